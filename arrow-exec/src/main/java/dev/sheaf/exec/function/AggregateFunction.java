@@ -1,0 +1,30 @@
+package dev.sheaf.exec.function;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One overload of an aggregate function. DISTINCT and FILTER are the planner's and the operator's business. */
+public interface AggregateFunction {
+    /** The lower-case name. {@code count(*)} is {@code count} without arguments. */
+    String name();
+
+    /** The signature for these arguments, or null if this overload does not take them. */
+    @Nullable
+    Signature resolve(List<Argument> arguments);
+
+    /** The columns of the partial state, which is what workers, partitions and roll-ups exchange. */
+    List<DataType> stateTypes(CallSite call);
+
+    Accumulator accumulator(CallSite call, MemoryReservation memory);
+
+    /** The result over no rows. */
+    default Scalar emptyResult(CallSite call) {
+        return Scalar.nullOf(call.result());
+    }
+
+    /** Whether any values of the arguments' types raise an error, as a sum that overflows does. */
+    boolean canFail(CallSite call);
+}

@@ -1,0 +1,35 @@
+package dev.sheaf.exec.function;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One overload of a scalar function or operator: its signature, its kernel and what planners may assume of it. */
+public interface ScalarFunction {
+    /** The lower-case name, or the symbol of an operator. */
+    String name();
+
+    /** The signature for these arguments, or null if this overload does not take them. */
+    @Nullable
+    Signature resolve(List<Argument> arguments);
+
+    Kernel kernel(CallSite call, MemoryReservation memory);
+
+    /** Whether any values of the arguments' types raise an error. */
+    boolean canFail(CallSite call);
+
+    /** Whether a NULL argument always gives NULL. */
+    default boolean isStrict() {
+        return true;
+    }
+
+    /** Whether two calls with equal arguments may differ. */
+    default boolean isVolatile() {
+        return false;
+    }
+
+    /** A function that keeps order is strict, and gives NULL for no other reason. */
+    default Monotonicity order(CallSite call, int argument) {
+        return Monotonicity.NONE;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.sheaf.exec.memory;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * One owner's share of a {@link MemoryBudget}, and the allocator of its arrays: each is charged before it exists.
+ * Closing returns whatever is still charged, so an owner need not free its arrays one by one. Thread-safe.
+ */
+public final class MemoryReservation implements AutoCloseable {
+    /** The longest array that every JVM can allocate. */
+    public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+    private final MemoryBudget budget;
+    private final String owner;
+    private final AtomicLong held = new AtomicLong();
+
+    MemoryReservation(MemoryBudget budget, String owner) {
+        this.budget = budget;
+        this.owner = owner;
+    }
+
+    /** For small, short-lived work outside any query, such as folding a constant. It need not be closed. */
+    public static MemoryReservation unbudgeted() {
+        return new MemoryBudget(Long.MAX_VALUE).reservation("Planning");
+    }
+
+    /** A separate account of the same owner, for memory that is freed at another time. */
+    public MemoryReservation sibling() {
+        return budget.reservation(owner);
+    }
+
+    public long held() {
+        return held.get();
+    }
+
+    public void reserve(long bytes) {
+        if (!budget.tryTake(bytes)) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "Out of memory: " + owner + " needs " + bytes + " more bytes, and " + budget.used()
+                            + " of the memory_limit of " + budget.limit() + " bytes are in use");
+        }
+        held.addAndGet(bytes);
+    }
+
+    public void release(long bytes) {
+        held.addAndGet(-bytes);
+        budget.giveBack(bytes);
+    }
+
+    public long[] longs(int length) {
+        reserve((long) length * Long.BYTES);
+        return new long[length];
+    }
+
+    public int[] ints(int length) {
+        reserve((long) length * Integer.BYTES);
+        return new int[length];
+    }
+
+    public byte[] bytes(int length) {
+        reserve(length);
+        return new byte[length];
+    }
+
+    public boolean[] booleans(int length) {
+        reserve(length);
+        return new boolean[length];
+    }
+
+    /** Returns {@code array} if it has {@code length} elements, and otherwise a zero-padded copy that has. */
+    public long[] grow(long[] array, long length) {
+        return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, Long.BYTES));
+    }
+
+    public int[] grow(int[] array, long length) {
+        return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, Integer.BYTES));
+    }
+
+    public byte[] grow(byte[] array, long length) {
+        return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, 1));
+    }
+
+    public boolean[] grow(boolean[] array, long length) {
+        return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, 1));
+    }
+
+    /** Picks a length that at least doubles, so that appending stays linear, and pays for the difference. */
+    private int charge(int current, long needed, int elementBytes) {
+        if (needed > MAX_ARRAY_LENGTH) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE, owner + " cannot hold more than 2^31 rows, or 2 GB of one text column");
+        }
+        int length = Math.clamp(2L * current, (int) needed, MAX_ARRAY_LENGTH);
+        reserve((long) (length - current) * elementBytes);
+        return length;
+    }
+
+    @Override
+    public void close() {
+        budget.giveBack(held.getAndSet(0));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sheaf.exec.vector;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Byte strings as views: position {@code p} is {@code lengths()[p]} bytes of {@code data()} from {@code starts()[p]}.
+ * Views may overlap and come in any order. The data is either the vector's own, which {@link #set} appends to, or
+ * {@linkplain #borrow borrowed} from a page or another vector; one filling never mixes the two.
+ */
+public final class BytesVector extends FlatVector {
+    private int[] starts;
+    private int[] lengths;
+    private byte[] owned = {};
+    private byte[] data = owned;
+    private int used;
+
+    public BytesVector(int capacity, MemoryReservation memory) {
+        super(memory);
+        starts = memory.ints(capacity);
+        lengths = memory.ints(capacity);
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public int[] starts() {
+        return starts;
+    }
+
+    public int[] lengths() {
+        return lengths;
+    }
+
+    /** Makes the views point into {@code bytes}. The caller then writes the starts and lengths. */
+    public void borrow(byte[] bytes) {
+        data = bytes;
+    }
+
+    /** Gives {@code position} room for {@code length} bytes, and returns their offset in the new {@link #data}. */
+    public int allocate(int position, int length) {
+        int start = used;
+        reserveBytes(length);
+        used += length;
+        starts[position] = start;
+        lengths[position] = length;
+        return start;
+    }
+
+    public void set(int position, byte[] source, int offset, int length) {
+        int start = allocate(position, length);
+        System.arraycopy(source, offset, data, start, length);
+    }
+
+    public void set(int position, byte[] value) {
+        set(position, value, 0, value.length);
+    }
+
+    public String getText(int position) {
+        return new String(data, starts[position], lengths[position], StandardCharsets.UTF_8);
+    }
+
+    private void reserveBytes(long length) {
+        if (length > owned.length - used) {
+            owned = memory.grow(owned, used + length);
+            data = owned;
+        }
+    }
+
+    @Override
+    public void reset() {
+        super.reset();
+        data = owned;
+        used = 0;
+    }
+
+    @Override
+    public int capacity() {
+        return starts.length;
+    }
+
+    @Override
+    void growValues(long positions) {
+        starts = memory.grow(starts, positions);
+        lengths = memory.grow(lengths, positions);
+    }
+
+    @Override
+    Scalar getValue(int position, DataType type) {
+        return Scalar.ofBytes(type, Arrays.copyOfRange(data, starts[position], starts[position] + lengths[position]));
+    }
+
+    @Override
+    void setValue(int position, Scalar value) {
+        set(position, value.bytes());
+    }
+
+    @Override
+    void borrowValues(Vector source, Selection selection) {
+        BytesVector base = (BytesVector) source.base();
+        int[] ids = source.ids();
+        int[] rows = selection.rows();
+        data = base.data;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            starts[row] = base.starts[ids[row]];
+            lengths[row] = base.lengths[ids[row]];
+        }
+    }
+
+    @Override
+    void copyValues(Vector source, int[] from, int[] to, int offset, int count) {
+        BytesVector base = (BytesVector) source.base();
+        int[] ids = source.ids();
+        for (int i = 0; i < count; i++) {
+            int id = ids[from[i]];
+            if (!base.isNull(id)) {
+                set(offset + to[i], base.data, base.starts[id], base.lengths[id]);
+            }
+        }
+    }
+
+    /** {@code source} must own its data, which is copied whole. */
+    @Override
+    void copyRange(FlatVector source, int count, int offset) {
+        BytesVector bytes = (BytesVector) source;
+        reserveBytes(bytes.used);
+        System.arraycopy(bytes.owned, 0, owned, used, bytes.used);
+        System.arraycopy(bytes.lengths, 0, lengths, offset, count);
+        for (int i = 0; i < count; i++) {
+            starts[offset + i] = bytes.starts[i] + used;
+        }
+        used += bytes.used;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sheaf.exec.vector;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/** Rows that outlive their batch: any number of them, copied into flat columns. One writer, then many readers. */
+public final class RowBuffer {
+    private final FlatVector[] columns;
+    private int size;
+
+    public RowBuffer(List<DataType> types, int capacity, MemoryReservation memory) {
+        columns = new FlatVector[types.size()];
+        Arrays.setAll(columns, i -> FlatVector.allocate(types.get(i), capacity, memory));
+    }
+
+    /** A compact batch of flat columns that owns its data. */
+    public static Batch copyOf(Batch batch, List<DataType> types, MemoryReservation memory) {
+        var buffer = new RowBuffer(types, batch.count(), memory);
+        buffer.append(batch.columns(), batch.rows());
+        return new Batch(buffer.columns, Selection.first(buffer.size));
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public FlatVector column(int index) {
+        return columns[index];
+    }
+
+    public void append(Vector[] source, Selection rows) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].append(source[i], rows, size);
+        }
+        size = Math.addExact(size, rows.count());
+    }
+
+    public void appendAll(RowBuffer source) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].appendAll(source.columns[i], source.size, size);
+        }
+        size = Math.addExact(size, source.size);
+    }
+
+    public void clear() {
+        for (FlatVector column : columns) {
+            column.reset();
+        }
+        size = 0;
+    }
+
+    /** Columns whose row {@code r} is the buffer's row {@code positions[r]}. Nothing is copied. */
+    public Vector[] view(int[] positions) {
+        var views = new Vector[columns.length];
+        for (int i = 0; i < views.length; i++) {
+            views[i] = DictionaryVector.view(columns[i], positions);
+        }
+        return views;
+    }
+}

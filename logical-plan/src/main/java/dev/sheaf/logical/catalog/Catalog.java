@@ -1,0 +1,19 @@
+package dev.sheaf.logical.catalog;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The names that a front end can resolve. Names match in any case. */
+public interface Catalog {
+    Optional<Relation> relation(String name);
+
+    /** For suggesting the nearest. */
+    List<String> relationNames();
+
+    Optional<TableFunction> tableFunction(String name);
+
+    List<String> tableFunctionNames();
+
+    /** The table in a file, a folder or a glob, as in {@code FROM 'file.parquet'}. */
+    Table open(String location);
+}

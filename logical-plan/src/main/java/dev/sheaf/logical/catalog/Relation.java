@@ -1,0 +1,11 @@
+package dev.sheaf.logical.catalog;
+
+import java.util.List;
+
+/** What a name in FROM stands for. */
+public sealed interface Relation {
+    record Stored(Table table) implements Relation {}
+
+    /** A query that is bound anew at each use. {@code columnNames} rename its leading columns. */
+    record View(String sql, List<String> columnNames) implements Relation {}
+}

@@ -1,0 +1,32 @@
+package dev.sheaf.logical.catalog;
+
+import dev.sheaf.exec.type.Field;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * A source of rows, as it was when a statement was bound. Tables that are {@code equals} have the same rows, so their
+ * scans can be shared.
+ */
+public interface Table {
+    /** A short name for plans to show. */
+    String name();
+
+    List<Field> fields();
+
+    /** An estimate. */
+    double rowCount();
+
+    /** Estimates for one field. They steer plans, and never decide an answer. */
+    ColumnStatistics statistics(int field);
+
+    /** The number of rows, if it is certain without a scan. */
+    default OptionalLong exactRowCount() {
+        return OptionalLong.empty();
+    }
+
+    /** What is certain of one field without a scan. */
+    default ExactSummary exactSummary(int field) {
+        return ExactSummary.UNKNOWN;
+    }
+}

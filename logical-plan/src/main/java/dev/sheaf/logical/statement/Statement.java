@@ -1,0 +1,48 @@
+package dev.sheaf.logical.statement;
+
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.plan.Plan;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A statement whose queries are bound. Each {@link Plan} here has one root. */
+public sealed interface Statement {
+    /** What CREATE does when the name is taken. */
+    enum OnConflict {
+        FAIL,
+        IGNORE,
+        REPLACE
+    }
+
+    record Query(Plan plan) implements Statement {}
+
+    record Explain(Plan plan, boolean analyze) implements Statement {}
+
+    /** An in-memory table: empty, or filled by {@code rows}, whose types are those of the fields. */
+    record CreateTable(
+            String name,
+            List<ColumnDefinition> columns,
+            @Nullable Plan rows,
+            OnConflict onConflict) implements Statement {}
+
+    record ColumnDefinition(Field field, boolean notNull) {}
+
+    /** {@code format} is in lower case. {@code fields} is empty unless the statement declares them. */
+    record CreateExternalTable(String name, List<Field> fields, String format, String location, OnConflict onConflict)
+            implements Statement {}
+
+    record CreateView(String name, Relation.View view, OnConflict onConflict) implements Statement {}
+
+    record Drop(String name, boolean view, boolean ifExists) implements Statement {}
+
+    /** {@code rows} has every column of the table, in its order and types. */
+    record Insert(String table, Plan rows) implements Statement {}
+
+    /** The names of {@code options} are in lower case, and their values unquoted. */
+    record CopyTo(Plan rows, String location, Map<String, String> options) implements Statement {}
+
+    /** {@code value} is unquoted, or null to restore the default. */
+    record Set(String name, @Nullable String value) implements Statement {}
+}

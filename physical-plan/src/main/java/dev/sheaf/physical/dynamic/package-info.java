@@ -1,0 +1,5 @@
+/** Internal: dynamic filters, the bounds that an operator tightens and a scan consults. */
+@NullMarked
+package dev.sheaf.physical.dynamic;
+
+import org.jspecify.annotations.NullMarked;

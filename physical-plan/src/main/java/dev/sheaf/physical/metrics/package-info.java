@@ -1,0 +1,5 @@
+/** Internal: what EXPLAIN ANALYZE counts. */
+@NullMarked
+package dev.sheaf.physical.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+package dev.sheaf.physical.scan;
+
+import dev.sheaf.physical.dynamic.DynamicFilter;
+import dev.sheaf.physical.dynamic.SharedBound;
+import dev.sheaf.physical.metrics.Metrics;
+
+/** The state of one pass of a scan that all its workers share. */
+public interface ScanContext {
+    Metrics metrics();
+
+    /** The engine takes and drops the readers' references. */
+    SharedBound bound(DynamicFilter filter);
+}
