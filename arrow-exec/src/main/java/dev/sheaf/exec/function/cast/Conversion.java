@@ -1,0 +1,56 @@
+package dev.sheaf.exec.function.cast;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+
+/** The families of casts, each with one way to convert. */
+enum Conversion {
+    /** The same type, or from a bare NULL. */
+    IDENTITY,
+    FROM_TEXT,
+    TO_TEXT,
+    BOOLEAN_TO_NUMBER,
+    NUMBER_TO_BOOLEAN,
+    EXACT_TO_EXACT,
+    EXACT_TO_FLOAT,
+    FLOAT_TO_EXACT,
+    FLOAT_TO_FLOAT,
+    /** Between dates and timestamps. */
+    POINT_TO_POINT,
+    TIMESTAMP_TO_TIME,
+    IMPOSSIBLE;
+
+    static Conversion of(DataType from, DataType to) {
+        if (from.equals(to) || from.kind() == TypeKind.NULL) {
+            return IDENTITY;
+        }
+        if (to.kind() == TypeKind.VARCHAR) {
+            return TO_TEXT;
+        }
+        return switch (from.kind()) {
+            case VARCHAR -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_TEXT;
+            case BOOLEAN -> to.isNumeric() ? BOOLEAN_TO_NUMBER : IMPOSSIBLE;
+            case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
+            case REAL, DOUBLE -> ofNumber(to, FLOAT_TO_EXACT, FLOAT_TO_FLOAT);
+            case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> ofPointInTime(from, to);
+            case NULL, TIME, INTERVAL, BLOB -> IMPOSSIBLE;
+        };
+    }
+
+    private static Conversion ofNumber(DataType to, Conversion toExact, Conversion toFloat) {
+        return switch (to.kind()) {
+            case BOOLEAN -> NUMBER_TO_BOOLEAN;
+            case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> toExact;
+            case REAL, DOUBLE -> toFloat;
+            default -> IMPOSSIBLE;
+        };
+    }
+
+    private static Conversion ofPointInTime(DataType from, DataType to) {
+        return switch (to.kind()) {
+            case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> POINT_TO_POINT;
+            case TIME -> from.kind() == TypeKind.DATE ? IMPOSSIBLE : TIMESTAMP_TO_TIME;
+            default -> IMPOSSIBLE;
+        };
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sheaf.exec.function.registry;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.name.Suggestions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every function and operator by name, for all front ends. A name's overloads are tried in order. Immutable. */
+public final class FunctionRegistry {
+    private static final FunctionRegistry BUILT_IN = new FunctionRegistry(List.of(), List.of());
+
+    private final Map<String, List<ScalarFunction>> scalars = new LinkedHashMap<>();
+    private final Map<String, List<AggregateFunction>> aggregates = new LinkedHashMap<>();
+
+    private FunctionRegistry(List<ScalarFunction> scalarOverloads, List<AggregateFunction> aggregateOverloads) {
+        for (ScalarFunction overload : scalarOverloads) {
+            scalars.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
+        }
+        for (AggregateFunction overload : aggregateOverloads) {
+            aggregates.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
+        }
+    }
+
+    public static FunctionRegistry builtIn() {
+        return BUILT_IN;
+    }
+
+    public boolean isAggregate(String name) {
+        return aggregates.containsKey(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** Operators go by their symbol, and negation is {@code -} with one argument. */
+    public Resolved<ScalarFunction> resolveScalar(String name, List<Argument> arguments) {
+        return resolve(scalars, name, arguments, overload -> overload.resolve(arguments));
+    }
+
+    public Resolved<AggregateFunction> resolveAggregate(String name, List<Argument> arguments) {
+        return resolve(aggregates, name, arguments, overload -> overload.resolve(arguments));
+    }
+
+    private <F> Resolved<F> resolve(
+            Map<String, List<F>> functions,
+            String name,
+            List<Argument> arguments,
+            Function<F, @Nullable Signature> signatureOf) {
+        List<F> overloads = functions.get(name.toLowerCase(Locale.ROOT));
+        if (overloads == null) {
+            throw unknown(name);
+        }
+        for (F overload : overloads) {
+            Signature signature = signatureOf.apply(overload);
+            if (signature != null) {
+                return new Resolved<>(overload, signature);
+            }
+        }
+        throw noOverload(name, arguments);
+    }
+
+    private SheafException unknown(String name) {
+        List<String> names = Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream()).toList();
+        return new SheafException(ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names));
+    }
+
+    private static SheafException noOverload(String name, List<Argument> arguments) {
+        String types = arguments.stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", "));
+        String what = Character.isLetter(name.charAt(0)) ? "Function " : "Operator ";
+        return new SheafException(ErrorKind.INVALID, what + name + " does not take arguments of type (" + types + ")");
+    }
+}
