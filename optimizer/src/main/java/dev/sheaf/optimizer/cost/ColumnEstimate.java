@@ -1,0 +1,66 @@
+package dev.sheaf.optimizer.cost;
+
+import dev.sheaf.exec.type.Scalar;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is expected of one column's values.
+ *
+ * <p>A filter on another column lowers {@code distinct} but not {@code domain}: 5 nations out of 25 still meet only a
+ * fifth of the suppliers.
+ *
+ * @param distinct an upper estimate of the values present
+ * @param domain how many values those present were drawn from
+ * @param low the least value's {@link #position}, or NaN
+ * @param high the greatest value's position, or NaN
+ */
+record ColumnEstimate(double distinct, double domain, double low, double high, double nullFraction, Origin origin) {
+    /** The relation, known by identity, that columns come from. Together they have no more values than it has rows. */
+    static final class Origin {
+        final double rows;
+
+        Origin(double rows) {
+            this.rows = rows;
+        }
+    }
+
+    static ColumnEstimate unbounded(double distinct, Origin origin) {
+        double atLeastOne = Math.max(1, distinct);
+        return new ColumnEstimate(atLeastOne, atLeastOne, Double.NaN, Double.NaN, 0, origin);
+    }
+
+    /** A value's place on a line where neighbours of an exact type are 1 apart, or NaN if it has none. */
+    static double position(@Nullable Scalar value) {
+        if (value == null || value.isNull()) {
+            return Double.NaN;
+        }
+        if (value.type().isFloating()) {
+            return Double.isFinite(value.asDouble()) ? value.asDouble() : Double.NaN;
+        }
+        return value.type().comparesAsInteger() && value.isNarrow() ? (double) value.low() : Double.NaN;
+    }
+
+    boolean hasRange() {
+        return low <= high;
+    }
+
+    ColumnEstimate atMost(double values) {
+        return distinct <= values
+                ? this
+                : new ColumnEstimate(Math.max(1, values), domain, low, high, nullFraction, origin);
+    }
+
+    /** The column after a predicate on it has kept {@code share} of its values, and no NULL. */
+    ColumnEstimate narrow(double share, double newLow, double newHigh) {
+        return new ColumnEstimate(
+                Math.max(1, distinct * share), Math.max(1, domain * share), newLow, newHigh, 0, origin);
+    }
+
+    ColumnEstimate withNullFraction(double fraction) {
+        return new ColumnEstimate(distinct, domain, low, high, fraction, origin);
+    }
+
+    ColumnEstimate withoutRange() {
+        return new ColumnEstimate(distinct, domain, Double.NaN, Double.NaN, nullFraction, origin);
+    }
+}
