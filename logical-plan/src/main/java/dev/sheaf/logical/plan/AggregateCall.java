@@ -12,6 +12,11 @@ public record AggregateCall(
         return Exprs.site(arguments, column.type());
     }
 
+    /** The same aggregate, as the definition of another column. */
+    public AggregateCall defining(Column other) {
+        return new AggregateCall(other, function, arguments, distinct, filter);
+    }
+
     public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {
         return new AggregateCall(column, function, Rewrites.map(arguments, mapper), distinct, mapper.apply(filter));
     }
