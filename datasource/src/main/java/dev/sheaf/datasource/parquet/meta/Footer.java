@@ -1,0 +1,128 @@
+package dev.sheaf.datasource.parquet.meta;
+
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.ErrorKind;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+
+/**
+ * The footer of one version of a Parquet file. It is shared between threads, so nobody changes the Thrift structures,
+ * and their binary fields are read through {@code bufferForX()}: {@code getX()} writes to the structure.
+ *
+ * <p>Every row group has a row count that is not negative, and one chunk for each leaf. Offsets are still unchecked.
+ */
+public final class Footer {
+    /** The largest footer that is read. */
+    public static final int MAX_BYTES = 100 << 20;
+
+    private static final String MAGIC = "PAR1";
+    private static final String ENCRYPTED_MAGIC = "PARE";
+    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+
+    private final StoredFile file;
+    private final FileMetaData metadata;
+    private final int byteSize;
+    private final List<FileColumn> columns;
+    private final long rowCount;
+
+    private Footer(StoredFile file, FileMetaData metadata, int byteSize) {
+        this.file = file;
+        this.metadata = metadata;
+        this.byteSize = byteSize;
+        FileSchema schema = FileSchema.of(file, metadata.getSchema());
+        columns = schema.columns();
+        long rows = 0;
+        for (RowGroup group : metadata.getRow_groups()) {
+            rows += group.getNum_rows();
+            if (group.getNum_rows() < 0 || rows < 0 || group.getColumnsSize() != schema.leafCount()) {
+                throw file.error("the footer is corrupt: a row group has " + group.getNum_rows() + " rows and "
+                        + group.getColumnsSize() + " of " + schema.leafCount() + " columns");
+            }
+        }
+        rowCount = rows;
+    }
+
+    public static Footer read(FileInput input) {
+        StoredFile file = input.file();
+        int length = readLength(input);
+        byte[] bytes = input.read(file.size() - TAIL_BYTES - length, length);
+        return new Footer(file, parse(file, bytes), length);
+    }
+
+    private static int readLength(FileInput input) {
+        StoredFile file = input.file();
+        if (file.size() < MAGIC.length() + TAIL_BYTES) {
+            throw file.error("at " + file.size() + " bytes it is too short to be a Parquet file");
+        }
+        byte[] tail = input.read(file.size() - TAIL_BYTES, TAIL_BYTES);
+        String magic = magicAt(tail, Integer.BYTES);
+        if (magic.equals(ENCRYPTED_MAGIC)) {
+            throw file.error(ErrorKind.UNSUPPORTED, "encrypted Parquet files are not supported", null);
+        }
+        if (!magic.equals(MAGIC)) {
+            throw file.error(
+                    magicAt(input.read(0, MAGIC.length()), 0).equals(MAGIC)
+                            ? "the Parquet footer is missing: the file is truncated or still being written"
+                            : "it is not a Parquet file");
+        }
+        int length = LittleEndian.getInt(tail, 0);
+        if (length <= 0 || length > file.size() - MAGIC.length() - TAIL_BYTES) {
+            throw file.error("the footer is corrupt: its length of " + length + " bytes does not fit the file");
+        }
+        if (length > MAX_BYTES) {
+            throw file.error(
+                    ErrorKind.RESOURCE, "its footer of " + length + " bytes is over the limit of " + MAX_BYTES, null);
+        }
+        return length;
+    }
+
+    private static String magicAt(byte[] bytes, int offset) {
+        return new String(bytes, offset, MAGIC.length(), StandardCharsets.ISO_8859_1);
+    }
+
+    private static FileMetaData parse(StoredFile file, byte[] bytes) {
+        try {
+            // The size bounds what a corrupt length inside the footer can make Thrift allocate.
+            return Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
+        } catch (IOException | RuntimeException e) {
+            throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
+        }
+    }
+
+    public StoredFile file() {
+        return file;
+    }
+
+    public FileMetaData metadata() {
+        return metadata;
+    }
+
+    /** The size of the footer in the file. */
+    public int byteSize() {
+        return byteSize;
+    }
+
+    public List<FileColumn> columns() {
+        return columns;
+    }
+
+    /** The sum over the row groups. Some writers leave the file's own count at zero. */
+    public long rowCount() {
+        return rowCount;
+    }
+
+    public List<RowGroup> rowGroups() {
+        return metadata.getRow_groups();
+    }
+
+    public ColumnChunk chunk(int rowGroup, LeafColumn column) {
+        return rowGroups().get(rowGroup).getColumns().get(column.ordinal());
+    }
+}
