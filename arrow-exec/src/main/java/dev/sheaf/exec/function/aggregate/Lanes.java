@@ -1,0 +1,125 @@
+package dev.sheaf.exec.function.aggregate;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import java.util.Arrays;
+
+/**
+ * The sums and row counts of one batch that falls into few groups.
+ *
+ * <p>With few groups, neighbouring rows update the same word, and each waits for the store before it. Here every group
+ * has four words, which the rows take in turn. A word holds a sum above a row count, so that one addition keeps both:
+ * after 5 and -2 it is {@code (3 << COUNT_BITS) + 2}. No row checks for overflow. The batch is refused instead, once it
+ * has been read, if any value was large enough to cause one.
+ */
+final class Lanes {
+    private static final int MAX_GROUPS = 64;
+    private static final int LANE_BITS = 2;
+    private static final int LANES = 1 << LANE_BITS;
+    private static final int LANE_MASK = LANES - 1;
+
+    /** Clearing and reading the words must cost little beside the rows. */
+    private static final int MIN_ROWS_PER_GROUP = 4 * LANES;
+
+    private static final int ROWS_PER_LANE_BITS = Integer.numberOfTrailingZeros(Batch.CAPACITY / LANES);
+    private static final int COUNT_BITS = ROWS_PER_LANE_BITS + 1;
+    private static final long COUNT_MASK = (1L << COUNT_BITS) - 1;
+
+    /** The widest signed values whose sum over a full lane fits above the count. */
+    private static final int VALUE_BITS = Long.SIZE - COUNT_BITS - ROWS_PER_LANE_BITS;
+
+    private static final long VALUE_BIAS = 1L << (VALUE_BITS - 1);
+
+    private final long[] words;
+
+    Lanes(MemoryReservation memory) {
+        words = memory.longs(MAX_GROUPS * LANES);
+    }
+
+    static boolean suit(int groupCount, Selection rows) {
+        return groupCount <= MAX_GROUPS && rows.count() >= groupCount * MIN_ROWS_PER_GROUP;
+    }
+
+    /** Replaces the contents with the row counts of a batch. */
+    void count(int[] groups, int groupCount, Selection rows) {
+        Arrays.fill(words, 0, groupCount * LANES, 0);
+        countRows(words, groups, rows.rows(), rows.count());
+    }
+
+    /** Replaces the contents with those of a narrow batch, unless its values are too large. */
+    boolean trySum(int[] groups, int groupCount, Vector input, Selection rows) {
+        Arrays.fill(words, 0, groupCount * LANES, 0);
+        long[] values = ((FixedVector) input.base()).values();
+        long biasedBits;
+        if (!(input instanceof FlatVector)) {
+            biasedBits = sumIndirect(words, groups, values, input.ids(), rows.rows(), rows.count());
+        } else if (rows.isDense()) {
+            biasedBits = sumDense(words, groups, values, rows.count());
+        } else {
+            biasedBits = sumSparse(words, groups, values, rows.rows(), rows.count());
+        }
+        return biasedBits >>> VALUE_BITS == 0;
+    }
+
+    long rowsOf(int group) {
+        long rows = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            rows += words[wordOf(group, lane)] & COUNT_MASK;
+        }
+        return rows;
+    }
+
+    long sumOf(int group) {
+        long sum = 0;
+        for (int lane = 0; lane < LANES; lane++) {
+            sum += words[wordOf(group, lane)] >> COUNT_BITS;
+        }
+        return sum;
+    }
+
+    private static int wordOf(int group, int turn) {
+        return (group << LANE_BITS) + (turn & LANE_MASK);
+    }
+
+    private static void countRows(long[] words, int[] groups, int[] rows, int count) {
+        for (int i = 0; i < count; i++) {
+            words[wordOf(groups[rows[i]], i)]++;
+        }
+    }
+
+    private static long sumDense(long[] words, int[] groups, long[] values, int count) {
+        long biasedBits = 0;
+        for (int row = 0; row < count; row++) {
+            long value = values[row];
+            biasedBits |= value + VALUE_BIAS;
+            words[wordOf(groups[row], row)] += (value << COUNT_BITS) + 1;
+        }
+        return biasedBits;
+    }
+
+    private static long sumSparse(long[] words, int[] groups, long[] values, int[] rows, int count) {
+        long biasedBits = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            long value = values[row];
+            biasedBits |= value + VALUE_BIAS;
+            words[wordOf(groups[row], i)] += (value << COUNT_BITS) + 1;
+        }
+        return biasedBits;
+    }
+
+    private static long sumIndirect(long[] words, int[] groups, long[] values, int[] ids, int[] rows, int count) {
+        long biasedBits = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            long value = values[ids[row]];
+            biasedBits |= value + VALUE_BIAS;
+            words[wordOf(groups[row], i)] += (value << COUNT_BITS) + 1;
+        }
+        return biasedBits;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sheaf.exec.function.aggregate;
+
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import java.util.List;
+
+/** Tests that several aggregates make of their arguments. A bare NULL passes for any type. */
+final class Parameters {
+    private Parameters() {}
+
+    static boolean isOneBoolean(List<Argument> arguments) {
+        return arguments.size() == 1 && isBoolean(arguments.getFirst().type());
+    }
+
+    static boolean isBoolean(DataType type) {
+        return type.kind() == TypeKind.BOOLEAN || type.kind() == TypeKind.NULL;
+    }
+
+    static boolean isNumeric(DataType type) {
+        return type.isNumeric() || type.kind() == TypeKind.NULL;
+    }
+}
