@@ -1,0 +1,60 @@
+package dev.sheaf.datasource.memory;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.catalog.ColumnStatistics;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+
+/** Estimates a column's statistics from a fixed number of its rows, so that planning costs the same for any table. */
+final class ColumnSample {
+    private static final int MAX_ROWS = 2048;
+
+    private ColumnSample() {}
+
+    static ColumnStatistics estimate(List<Batch> batches, long rows, int field, DataType type) {
+        List<Scalar> sample = draw(batches, rows, field, type);
+        var frequencies = new TreeMap<Scalar, Integer>();
+        sample.stream().filter(value -> !value.isNull()).forEach(value -> frequencies.merge(value, 1, Integer::sum));
+        if (frequencies.isEmpty()) {
+            return new ColumnStatistics(null, null, 1, sample.isEmpty() ? 0 : 1, Long.BYTES);
+        }
+        double values =
+                frequencies.values().stream().mapToInt(Integer::intValue).sum();
+        double seenOnce = Collections.frequency(frequencies.values(), 1);
+        double sampledShare = (double) sample.size() / (double) rows;
+        // The estimator of Haas and Stokes: the more values were seen only once, the more were not seen at all.
+        double distinct = values * frequencies.size() / (values - seenOnce + seenOnce * sampledShare);
+        double textBytes = sample.stream()
+                .mapToInt(value -> value.bytes().length)
+                .average()
+                .orElse(0);
+        return new ColumnStatistics(
+                frequencies.firstKey(),
+                frequencies.lastKey(),
+                distinct,
+                1 - values / sample.size(),
+                Long.BYTES + textBytes);
+    }
+
+    /** One row from each stretch of the table. Its place varies, because a fixed stride would fall in with a cycle. */
+    private static List<Scalar> draw(List<Batch> batches, long rows, int field, DataType type) {
+        long stretch = Math.max(1, Math.ceilDiv(rows, MAX_ROWS));
+        var places = new SplittableRandom(rows);
+        List<Scalar> sample = new ArrayList<>();
+        long next = 0;
+        long first = 0;
+        for (Batch batch : batches) {
+            while (next < first + batch.count()) {
+                sample.add(batch.column(field).get((int) (next - first), type));
+                next = sample.size() * stretch + places.nextLong(stretch);
+            }
+            first += batch.count();
+        }
+        return sample;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sheaf.datasource.parquet.write;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+
+/** A file that is written under a hidden name beside its target, and takes the target's place in one step. */
+final class PendingFile {
+    private final Path target;
+    private final Path draft;
+
+    PendingFile(Path target) {
+        if (Files.isDirectory(target)) {
+            throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is a folder");
+        }
+        this.target = target;
+        this.draft = target.resolveSibling(".sheaf-" + UUID.randomUUID() + ".tmp");
+    }
+
+    Path draft() {
+        return draft;
+    }
+
+    /** The bytes reach the disk first, or a crash could leave the target's name on an unfinished file. */
+    void publish() throws IOException {
+        try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            channel.force(false);
+        }
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    void discard() throws IOException {
+        Files.deleteIfExists(draft);
+    }
+
+    SheafException failure(IOException cause) {
+        String reason = switch (cause) {
+            case NoSuchFileException _ -> "its folder does not exist";
+            case AccessDeniedException _ -> "permission denied";
+            case FileSystemException other when other.getReason() != null -> other.getReason();
+            default -> String.valueOf(cause.getMessage());
+        };
+        return new SheafException(ErrorKind.FILE, "Cannot write " + target + ": " + reason, cause);
+    }
+}

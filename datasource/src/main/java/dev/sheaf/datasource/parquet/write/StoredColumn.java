@@ -1,0 +1,145 @@
+package dev.sheaf.datasource.parquet.write;
+
+import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MICROS;
+import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BOOLEAN;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FLOAT;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Vector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.parquet.column.ColumnWriter;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Types;
+
+/** How one field is stored in a file: its Parquet type, and each value in that type. Every column is optional. */
+final class StoredColumn {
+    private static final int MAX_INT32_PRECISION = 9;
+    private static final int WIDE_DECIMAL_BYTES = 16;
+    private static final int INTERVAL_BYTES = 12;
+    private static final long MICROS_PER_MILLI = 1000;
+    private static final int NOT_REPEATED = 0;
+    private static final int ABSENT = 0;
+    private static final int PRESENT = 1;
+
+    private final Field field;
+    private final PrimitiveType type;
+
+    StoredColumn(Field field) {
+        this.field = field;
+        this.type = describe(field.type()).named(field.name());
+    }
+
+    PrimitiveType type() {
+        return type;
+    }
+
+    boolean isInterval() {
+        return field.type().equals(DataType.INTERVAL);
+    }
+
+    private static Types.PrimitiveBuilder<PrimitiveType> describe(DataType type) {
+        return switch (type.kind()) {
+            case NULL -> Types.optional(INT32).as(LogicalTypeAnnotation.unknownType());
+            case BOOLEAN -> Types.optional(BOOLEAN);
+            case TINYINT -> Types.optional(INT32).as(LogicalTypeAnnotation.intType(Byte.SIZE, true));
+            case SMALLINT -> Types.optional(INT32).as(LogicalTypeAnnotation.intType(Short.SIZE, true));
+            case INTEGER -> Types.optional(INT32);
+            case BIGINT -> Types.optional(INT64);
+            case DECIMAL ->
+                decimal(type.precision()).as(LogicalTypeAnnotation.decimalType(type.scale(), type.precision()));
+            case REAL -> Types.optional(FLOAT);
+            case DOUBLE -> Types.optional(DOUBLE);
+            case DATE -> Types.optional(INT32).as(LogicalTypeAnnotation.dateType());
+            case TIME -> Types.optional(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS));
+            case TIMESTAMP -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, MICROS));
+            case TIMESTAMP_NS -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, NANOS));
+            case TIMESTAMPTZ -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(true, MICROS));
+            case INTERVAL ->
+                Types.optional(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
+            case VARCHAR -> Types.optional(BINARY).as(LogicalTypeAnnotation.stringType());
+            case BLOB -> Types.optional(BINARY);
+        };
+    }
+
+    private static Types.PrimitiveBuilder<PrimitiveType> decimal(int precision) {
+        if (precision > DataType.MAX_NARROW_PRECISION) {
+            return Types.optional(FIXED_LEN_BYTE_ARRAY).length(WIDE_DECIMAL_BYTES);
+        }
+        return Types.optional(precision > MAX_INT32_PRECISION ? INT64 : INT32);
+    }
+
+    void write(Vector vector, int row, ColumnWriter writer) {
+        FlatVector base = vector.base();
+        int position = vector.ids()[row];
+        if (base.isNull(position)) {
+            writer.writeNull(NOT_REPEATED, ABSENT);
+            return;
+        }
+        switch (base) {
+            case FixedVector fixed -> writeFixed(fixed, position, writer);
+            case BytesVector bytes ->
+                writer.write(
+                        Binary.fromReusedByteArray(bytes.data(), bytes.starts()[position], bytes.lengths()[position]),
+                        NOT_REPEATED,
+                        PRESENT);
+        }
+    }
+
+    private void writeFixed(FixedVector vector, int position, ColumnWriter writer) {
+        long bits = vector.values()[position];
+        switch (type.getPrimitiveTypeName()) {
+            case BOOLEAN -> writer.write(bits != 0, NOT_REPEATED, PRESENT);
+            case INT32 -> writer.write((int) bits, NOT_REPEATED, PRESENT);
+            case INT64 -> writer.write(bits, NOT_REPEATED, PRESENT);
+            case FLOAT -> writer.write((float) vector.getDouble(position), NOT_REPEATED, PRESENT);
+            case DOUBLE -> writer.write(vector.getDouble(position), NOT_REPEATED, PRESENT);
+            default -> {
+                long high = vector.high(position);
+                byte[] bytes = isInterval() ? interval(high, bits) : wideDecimal(high, bits);
+                writer.write(Binary.fromConstantByteArray(bytes), NOT_REPEATED, PRESENT);
+            }
+        }
+    }
+
+    private static byte[] wideDecimal(long high, long low) {
+        return ByteBuffer.allocate(WIDE_DECIMAL_BYTES)
+                .putLong(high)
+                .putLong(low)
+                .array();
+    }
+
+    /** Three unsigned little-endian 32-bit numbers: months, days and milliseconds. */
+    private byte[] interval(long high, long micros) {
+        Interval span = Interval.fromBits(high, micros);
+        long millis = micros / MICROS_PER_MILLI;
+        if (span.months() < 0 || span.days() < 0 || micros % MICROS_PER_MILLI != 0 || millis >>> Integer.SIZE != 0) {
+            throw new SheafException(
+                    ErrorKind.DATA,
+                    "Parquet cannot store the interval " + Scalar.ofInterval(span) + " of column " + field.name()
+                            + ": no part may be negative, and the time must be whole milliseconds under 2^32");
+        }
+        return ByteBuffer.allocate(INTERVAL_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(span.months())
+                .putInt(span.days())
+                .putInt((int) millis)
+                .array();
+    }
+}
