@@ -1,7 +1,14 @@
 package dev.sheaf.exec.function.cast;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import java.util.List;
+
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
@@ -16,11 +23,24 @@ public final class Casts {
     private Casts() {}
 
     public static ScalarFunction function(boolean lenient) {
-        throw new SheafException(ErrorKind.UNSUPPORTED, (lenient ? "TRY_CAST" : "CAST") + " is not supported");
+        return new CastFunction(lenient);
     }
 
     public static boolean exists(DataType from, DataType to) {
         return Conversion.of(from, to) != Conversion.IMPOSSIBLE;
+    }
+
+    /** Whether the constant has a counterpart in the type. */
+    public static boolean converts(Scalar constant, DataType to) {
+        if (constant.isNull()) {
+            return true;
+        }
+        MemoryReservation memory = MemoryReservation.unbudgeted();
+        FlatVector result = FlatVector.allocate(to, 1, memory);
+        function(true)
+                .kernel(new CallSite(List.of(Argument.of(constant)), to), memory)
+                .apply(new FlatVector[] {new ConstantVector(constant).base()}, Selection.first(1), result);
+        return !result.isNull(0);
     }
 
     /** Whether every vector of {@code from} already is the converted vector. */
@@ -49,7 +69,7 @@ public final class Casts {
         };
     }
 
-    private static boolean canFail(DataType from, DataType to) {
+    static boolean canFail(DataType from, DataType to) {
         return switch (Conversion.of(from, to)) {
             case IDENTITY, TO_TEXT, NUMBER_TO_BOOLEAN, EXACT_TO_FLOAT, TIMESTAMP_TO_TIME -> false;
             case FROM_TEXT, FLOAT_TO_EXACT, IMPOSSIBLE -> true;

@@ -37,6 +37,13 @@ enum Conversion {
         };
     }
 
+    boolean keepsOrder() {
+        return switch (this) {
+            case FROM_TEXT, TO_TEXT, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, IMPOSSIBLE -> false;
+            default -> true;
+        };
+    }
+
     private static Conversion ofNumber(DataType to, Conversion toExact, Conversion toFloat) {
         return switch (to.kind()) {
             case BOOLEAN -> NUMBER_TO_BOOLEAN;

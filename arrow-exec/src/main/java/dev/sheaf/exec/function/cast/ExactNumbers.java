@@ -1,5 +1,11 @@
 package dev.sheaf.exec.function.cast;
 
+import dev.sheaf.exec.function.kernel.DecimalRegister;
+import dev.sheaf.exec.vector.FixedVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Int128;
 
@@ -30,6 +36,33 @@ public final class ExactNumbers {
         return type.isDecimal()
                 ? Int128.fitsPrecision(high, low, type.precision())
                 : Int128.isNarrow(high, low) && fitsInteger(low, type);
+    }
+
+    /** The greatest unscaled value of the type that fits 64 bits. */
+    public static long narrowMaximum(DataType type) {
+        return type.isDecimal() && type.precision() <= DataType.MAX_NARROW_PRECISION
+                ? Int128.powerOfTenLow(type.precision()) - 1
+                : maximum(type);
+    }
+
+    /** Writes a value that has the type's scale, or returns false if it is out of range. */
+    public static boolean store(DecimalRegister value, DataType type, FixedVector target, int row) {
+        boolean fits = fits(value.high(), value.low(), type);
+        if (fits) {
+            value.store(target, row);
+        }
+        return fits;
+    }
+
+    /** Writes a value rounded to the type's scale, or returns false if it is out of range. */
+    public static boolean store(BigDecimal value, DataType type, FixedVector target, int row) {
+        BigInteger unscaled = value.setScale(type.scale(), RoundingMode.HALF_UP).unscaledValue();
+        long high = unscaled.shiftRight(Long.SIZE).longValue();
+        boolean fits = unscaled.bitLength() < 2 * Long.SIZE && fits(high, unscaled.longValue(), type);
+        if (fits) {
+            target.set(row, high, unscaled.longValue());
+        }
+        return fits;
     }
 
     /** The most digits that a value has before its point. */

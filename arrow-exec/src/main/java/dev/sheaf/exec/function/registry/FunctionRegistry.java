@@ -1,5 +1,12 @@
 package dev.sheaf.exec.function.registry;
 
+import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import java.util.stream.IntStream;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.AggregateFunction;
@@ -19,14 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Every function and operator by name, for all front ends. A name's overloads are tried in order. Immutable. */
 public final class FunctionRegistry {
-    private static final FunctionRegistry BUILT_IN = new FunctionRegistry(List.of(), List.of());
+    private static final FunctionRegistry BUILT_IN = new FunctionRegistry(ScalarFunctions.all(), Aggregates.all());
 
     private final Map<String, List<ScalarFunction>> scalars = new LinkedHashMap<>();
     private final Map<String, List<AggregateFunction>> aggregates = new LinkedHashMap<>();
 
-    private FunctionRegistry(List<ScalarFunction> scalarOverloads, List<AggregateFunction> aggregateOverloads) {
-        for (ScalarFunction overload : scalarOverloads) {
-            scalars.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
+    private FunctionRegistry(List<Overload> scalarOverloads, List<AggregateFunction> aggregateOverloads) {
+        for (Overload overload : scalarOverloads) {
+            for (String name : overload.names()) {
+                scalars.computeIfAbsent(name, _ -> new ArrayList<>()).add(overload);
+            }
         }
         for (AggregateFunction overload : aggregateOverloads) {
             aggregates.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
@@ -59,13 +68,28 @@ public final class FunctionRegistry {
         if (overloads == null) {
             throw unknown(name);
         }
+        List<Resolved<F>> doomed = new ArrayList<>();
         for (F overload : overloads) {
             Signature signature = signatureOf.apply(overload);
             if (signature != null) {
-                return new Resolved<>(overload, signature);
+                var resolved = new Resolved<>(overload, signature);
+                if (textConverts(arguments, signature)) {
+                    return resolved;
+                }
+                doomed.add(resolved);
             }
         }
-        throw noOverload(name, arguments);
+        return doomed.stream().findFirst().orElseThrow(() -> noOverload(name, arguments));
+    }
+
+    /** A text constant fits any parameter, so what it spells tells {@code day - '1 week'} from {@code day - '7'}. */
+    private static boolean textConverts(List<Argument> arguments, Signature signature) {
+        return IntStream.range(0, arguments.size()).allMatch(i -> {
+            Scalar constant = arguments.get(i).constant();
+            return constant == null
+                    || !constant.type().equals(DataType.VARCHAR)
+                    || Casts.converts(constant, signature.parameters().get(i));
+        });
     }
 
     private SheafException unknown(String name) {

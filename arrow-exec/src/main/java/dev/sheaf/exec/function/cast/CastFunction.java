@@ -1,0 +1,110 @@
+package dev.sheaf.exec.function.cast;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.Monotonicity;
+import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.Timeline;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A cast as a function: picks the conversion, and turns a value that fails it into an error or a NULL. */
+record CastFunction(boolean lenient) implements ScalarFunction {
+    private static final int MAX_QUOTED_LENGTH = 200;
+
+    @Override
+    public String name() {
+        return lenient ? "try_cast" : "cast";
+    }
+
+    /** The arguments do not tell the target type, so a cast is never looked up. */
+    @Override
+    public @Nullable Signature resolve(List<Argument> arguments) {
+        return null;
+    }
+
+    @Override
+    public boolean canFail(CallSite call) {
+        return !lenient && Casts.canFail(call.type(0), call.result());
+    }
+
+    @Override
+    public Monotonicity order(CallSite call, int argument) {
+        DataType from = call.type(0);
+        DataType to = call.result();
+        boolean givesNull = lenient && Casts.canFail(from, to);
+        return Conversion.of(from, to).keepsOrder() && !givesNull ? Monotonicity.INCREASING : Monotonicity.NONE;
+    }
+
+    @Override
+    public Kernel kernel(CallSite call, MemoryReservation memory) {
+        DataType from = call.type(0);
+        DataType to = call.result();
+        if (Casts.keepsBits(from, to)) {
+            return Kernels::copy;
+        }
+        RowCast cast = rowCast(from, to);
+        return (arguments, selection, result) -> {
+            FlatVector source = arguments[0];
+            if (cast.convertAll(source, selection, result)) {
+                return;
+            }
+            int[] rows = selection.rows();
+            for (int i = 0; i < selection.count(); i++) {
+                if (!cast.convert(source, rows[i], result)) {
+                    if (!lenient) {
+                        throw failure(source.get(rows[i], from), to);
+                    }
+                    result.setNull(rows[i]);
+                }
+            }
+        };
+    }
+
+    private static RowCast rowCast(DataType from, DataType to) {
+        return switch (Conversion.of(from, to)) {
+            case FROM_TEXT -> FromText.to(to);
+            case IDENTITY, TO_TEXT ->
+                (source, row, result) -> {
+                    String text = TextForms.format(source.get(row, from));
+                    ((BytesVector) result).set(row, text.getBytes(StandardCharsets.UTF_8));
+                    return true;
+                };
+            case BOOLEAN_TO_NUMBER -> to.isFloating() ? new ExactToFloat(from, to) : new ExactToExact(from, to);
+            case NUMBER_TO_BOOLEAN -> NumberCasts.toBoolean(from);
+            case EXACT_TO_EXACT -> new ExactToExact(from, to);
+            case EXACT_TO_FLOAT -> new ExactToFloat(from, to);
+            case FLOAT_TO_EXACT -> to.isInteger() ? NumberCasts.toInteger(to) : NumberCasts.toDecimal(from, to);
+            case FLOAT_TO_FLOAT -> NumberCasts::toReal;
+            case POINT_TO_POINT -> new PointToPoint(from, to);
+            case TIMESTAMP_TO_TIME ->
+                (source, row, result) -> {
+                    Kernels.longs(result)[row] = Timeline.microOfDay(Kernels.longs(source)[row], from.kind());
+                    return true;
+                };
+            case IMPOSSIBLE -> throw new SheafException(ErrorKind.INVALID, "Cannot cast " + from + " to " + to);
+        };
+    }
+
+    private static SheafException failure(Scalar value, DataType to) {
+        String text = TextForms.format(value);
+        if (value.type().isBytes()) {
+            String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
+            return Failures.data(
+                    "Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": invalid or out of range");
+        }
+        return Failures.overflow(text, to);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.sheaf.exec.function.cast;
+
+import dev.sheaf.exec.function.kernel.DecimalRegister;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.HexFormat;
+import java.util.Locale;
+
+import java.io.ByteArrayOutputStream;
+import java.util.regex.Pattern;
+
+/** The casts from text. White space around a value is ignored. */
+final class FromText {
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?");
+
+    private final DataType to;
+    private final TextCursor cursor = new TextCursor();
+    private final DecimalRegister number = new DecimalRegister();
+
+    private FromText(DataType to) {
+        this.to = to;
+    }
+
+    static RowCast to(DataType to) {
+        var parser = new FromText(to);
+        return switch (to.kind()) {
+            case BOOLEAN -> parser::readBoolean;
+            case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> parser::readExact;
+            case REAL, DOUBLE -> parser::readFloat;
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to);
+            case INTERVAL -> new IntervalParser();
+            case BLOB -> FromText::readBlob;
+            case NULL, VARCHAR -> throw new IllegalArgumentException(to.toString());
+        };
+    }
+
+    private boolean readBoolean(FlatVector source, int row, FlatVector result) {
+        int value =
+                switch (cursor.open(source, row).rest().toLowerCase(Locale.ROOT)) {
+                    case "true", "t", "yes", "y", "on", "1" -> 1;
+                    case "false", "f", "no", "n", "off", "0" -> 0;
+                    default -> -1;
+                };
+        Kernels.longs(result)[row] = value;
+        return value >= 0;
+    }
+
+    private boolean readExact(FlatVector source, int row, FlatVector result) {
+        cursor.open(source, row);
+        if (readShortNumber()) {
+            return ExactNumbers.store(number, to, (FixedVector) result, row);
+        }
+        String text = cursor.open(source, row).rest();
+        return NUMBER.matcher(text).matches() && ExactNumbers.store(new BigDecimal(text), to, (FixedVector) result, row);
+    }
+
+    /** Reads the usual number, of up to 18 digits and without an exponent, at the target's scale. */
+    private boolean readShortNumber() {
+        int sign = cursor.sign();
+        int start = cursor.position();
+        long digits = cursor.number(DataType.MAX_NARROW_PRECISION);
+        int room = DataType.MAX_NARROW_PRECISION - (cursor.position() - start);
+        int places = 0;
+        if (digits >= 0 && cursor.accept('.')) {
+            for (; places < room && cursor.atDigit(); places++) {
+                digits = 10 * digits + cursor.digit();
+            }
+        }
+        if (digits < 0 || !cursor.atEnd()) {
+            return false;
+        }
+        number.load(sign < 0 ? -digits : digits);
+        if (places > to.scale()) {
+            number.scaleDown(places - to.scale(), RoundingMode.HALF_UP);
+            return true;
+        }
+        return number.scaleUp(to.scale() - places);
+    }
+
+    private boolean readFloat(FlatVector source, int row, FlatVector result) {
+        String text = cursor.open(source, row).rest();
+        if (NUMBER.matcher(text).matches()) {
+            double value = to.kind() == TypeKind.REAL ? Float.parseFloat(text) : Double.parseDouble(text);
+            ((FixedVector) result).setDouble(row, value);
+            return Double.isFinite(value);
+        }
+        double special =
+                switch (text.toLowerCase(Locale.ROOT)) {
+                    case "nan", "+nan", "-nan" -> Double.NaN;
+                    case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+                    case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+                    default -> 0;
+                };
+        ((FixedVector) result).setDouble(row, special);
+        return !Double.isFinite(special);
+    }
+
+    /** A backslash starts one byte in hexadecimal, as in {@code \x0A}. Every other byte stands for itself. */
+    private static boolean readBlob(FlatVector source, int row, FlatVector result) {
+        byte[] text = source.get(row, DataType.VARCHAR).bytes();
+        var blob = new ByteArrayOutputStream(text.length);
+        int i = 0;
+        while (i < text.length) {
+            if (text[i] != '\\') {
+                blob.write(text[i++]);
+            } else if (i + 3 < text.length
+                    && text[i + 1] == 'x'
+                    && HexFormat.isHexDigit(text[i + 2])
+                    && HexFormat.isHexDigit(text[i + 3])) {
+                blob.write(16 * HexFormat.fromHexDigit(text[i + 2]) + HexFormat.fromHexDigit(text[i + 3]));
+                i += 4;
+            } else {
+                return false;
+            }
+        }
+        ((BytesVector) result).set(row, blob.toByteArray());
+        return true;
+    }
+}

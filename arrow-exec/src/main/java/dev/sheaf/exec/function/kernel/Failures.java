@@ -1,0 +1,22 @@
+package dev.sheaf.exec.function.kernel;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+
+/** The errors that values raise in more than one function. */
+public final class Failures {
+    private Failures() {}
+
+    public static SheafException data(String message) {
+        return new SheafException(ErrorKind.DATA, message);
+    }
+
+    public static SheafException divisionByZero() {
+        return data("Division by zero");
+    }
+
+    public static SheafException overflow(String computation, DataType type) {
+        return data("Overflow: " + computation + " is out of range for " + type);
+    }
+}
