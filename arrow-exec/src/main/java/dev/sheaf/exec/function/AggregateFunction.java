@@ -25,6 +25,11 @@ public interface AggregateFunction {
         return Scalar.nullOf(call.result());
     }
 
+    /** Whether repeating a row cannot change the result, so that DISTINCT means nothing to it. */
+    default boolean ignoresDuplicates() {
+        return false;
+    }
+
     /** Whether any values of the arguments' types raise an error, as a sum that overflows does. */
     boolean canFail(CallSite call);
 }

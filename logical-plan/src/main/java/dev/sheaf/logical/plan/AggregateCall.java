@@ -2,6 +2,7 @@ package dev.sheaf.logical.plan;
 
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.type.Scalar;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -15,6 +16,12 @@ public record AggregateCall(
     /** The same aggregate, as the definition of another column. */
     public AggregateCall defining(Column other) {
         return new AggregateCall(other, function, arguments, distinct, filter);
+    }
+
+    /** This aggregate's value, from a column that holds it for a group of rows and is NULL if there was no group. */
+    public Expr orEmptyResult(Column grouped) {
+        Scalar empty = function.emptyResult(site());
+        return empty.isNull() ? grouped.ref() : Exprs.coalesce(grouped.ref(), new Expr.Literal(empty));
     }
 
     public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {

@@ -54,6 +54,21 @@ public final class Exprs {
         return operand.type().equals(type) ? operand : new Call(new Operation.Cast(false), List.of(operand), type);
     }
 
+    public static Expr coalesce(Expr first, Expr second) {
+        return new Call(new Operation.Coalesce(), List.of(first, second), first.type());
+    }
+
+    /** {@code value} where {@code condition} is true, and NULL elsewhere. */
+    public static Expr when(Expr condition, Expr value) {
+        return when(condition, value, nullOf(value.type()));
+    }
+
+    public static Expr when(Expr condition, Expr value, Expr otherwise) {
+        return condition.equals(TRUE)
+                ? value
+                : new Call(new Operation.Case(), List.of(condition, value, otherwise), value.type());
+    }
+
     /** The flat conjunction, which is TRUE if there are no terms. */
     public static Expr and(Collection<? extends Expr> terms) {
         return connect(new Operation.And(), TRUE, terms);

@@ -44,9 +44,11 @@ public final class Nodes {
     public static PlanNode mapInputs(PlanNode node, UnaryOperator<PlanNode> mapper) {
         List<PlanNode> before = inputs(node);
         List<PlanNode> inputs = Rewrites.map(before, mapper);
-        if (Rewrites.same(before, inputs)) {
-            return node;
-        }
+        return Rewrites.same(before, inputs) ? node : withInputs(node, inputs);
+    }
+
+    /** The same operator, which is not a leaf, over other inputs. */
+    public static PlanNode withInputs(PlanNode node, List<PlanNode> inputs) {
         PlanNode first = inputs.getFirst();
         PlanNode last = inputs.getLast();
         return switch (node) {
@@ -62,7 +64,7 @@ public final class Nodes {
             case DependentJoin join ->
                 new DependentJoin(join.kind(), join.correlation(), first, last, join.condition());
             case SetOperation set -> new SetOperation(set.kind(), set.all(), first, last);
-            case Union union -> new Union(inputs, union.columns());
+            case Union union -> new Union(List.copyOf(inputs), union.columns());
         };
     }
 

@@ -40,6 +40,11 @@ record AnyValueFunction() implements AggregateFunction {
     }
 
     @Override
+    public boolean ignoresDuplicates() {
+        return true;
+    }
+
+    @Override
     public boolean canFail(CallSite call) {
         return false;
     }

@@ -46,6 +46,11 @@ record ExtremeFunction(String name, Extreme extreme, boolean booleansOnly) imple
     }
 
     @Override
+    public boolean ignoresDuplicates() {
+        return true;
+    }
+
+    @Override
     public boolean canFail(CallSite call) {
         return false;
     }

@@ -1,0 +1,50 @@
+package dev.sheaf.optimizer.decorrelate;
+
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.BitSet;
+
+/**
+ * Removes every subquery, dependent join and outer reference from a plan, after Neumann and Kemper, "Unnesting
+ * Arbitrary Queries".
+ *
+ * <p>Dependent joins go outermost first. The one at hand therefore has an uncorrelated left input, and hands the outer
+ * values on to those nested in its right input as columns of their own left inputs.
+ */
+public final class Decorrelation {
+    private final Correlations correlations;
+    private final BitSet finished = new BitSet();
+
+    private Decorrelation(Correlations correlations) {
+        this.correlations = correlations;
+    }
+
+    public static Plan apply(Plan plan) {
+        var correlations = new Correlations(plan.subtrees());
+        var subqueries = new SubqueryJoins(correlations);
+        for (int ordinal = 0; ordinal < plan.subtrees().size(); ordinal++) {
+            correlations.rewrite(ordinal, subqueries::rewrite);
+        }
+        var decorrelation = new Decorrelation(correlations);
+        var roots = new ArrayList<Plan.Root>();
+        for (Plan.Root root : plan.roots()) {
+            roots.add(new Plan.Root(decorrelation.unnest(subqueries.rewrite(root.node())), root.names()));
+        }
+        return correlations.toPlan(roots);
+    }
+
+    private PlanNode unnest(PlanNode node) {
+        if (node instanceof PlanNode.DependentJoin join) {
+            var outermost = new PlanNode.DependentJoin(
+                    join.kind(), join.correlation(), unnest(join.left()), join.right(), join.condition());
+            return unnest(new DependentJoinRemoval(outermost, correlations).toJoin());
+        }
+        if (node instanceof PlanNode.Reference reference && !finished.get(reference.ordinal())) {
+            finished.set(reference.ordinal());
+            correlations.rewrite(reference.ordinal(), this::unnest);
+        }
+        return Nodes.mapInputs(node, this::unnest);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.sheaf.optimizer.subtree;
+
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanCopier;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.optimizer.cost.Estimator;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Copies a shared subtree into its readers where it need not, or should not, be computed once. The plan is already
+ * decorrelated.
+ *
+ * <p>Subtrees are judged in order, each with the earlier ones already inlined into it. Its size therefore counts
+ * everything that a copy would repeat, and a bound on that keeps a chain of subtrees from doubling at every link.
+ */
+public final class InlineSubtrees {
+    /** The most nodes that obeying NOT MATERIALIZED may add for one subtree. */
+    private static final int MAX_REQUESTED_GROWTH = 500;
+    /** The largest subtree that is recomputed unasked. */
+    private static final int MAX_RECOMPUTED_SIZE = 16;
+    /** Buffering a row and reading it back costs about as much as scanning and filtering this many. */
+    private static final double BUFFERING_COST = 4;
+
+    private final Estimator estimator;
+    private final SubtreeList subtrees;
+    private final BitSet inlined = new BitSet();
+
+    private InlineSubtrees(Plan plan) {
+        estimator = new Estimator(plan);
+        subtrees = new SubtreeList(plan.subtrees());
+    }
+
+    public static Plan apply(Plan plan) {
+        if (plan.subtrees().isEmpty()) {
+            return plan;
+        }
+        Plan reachable = new SubtreeList(plan.subtrees()).toPlan(plan.roots());
+        return new InlineSubtrees(reachable).inline(reachable);
+    }
+
+    private Plan inline(Plan plan) {
+        int[] readers = countReaders(plan);
+        for (int ordinal = 0; ordinal < readers.length; ordinal++) {
+            subtrees.replace(ordinal, expand(subtrees.get(ordinal).node()));
+            inlined.set(ordinal, shouldInline(subtrees.get(ordinal), readers[ordinal]));
+        }
+        return subtrees.toPlan(plan.roots().stream()
+                .map(root -> new Plan.Root(expand(root.node()), root.names()))
+                .toList());
+    }
+
+    private static int[] countReaders(Plan plan) {
+        int[] readers = new int[plan.subtrees().size()];
+        Consumer<PlanNode> count = node -> {
+            if (node instanceof PlanNode.Reference reference) {
+                readers[reference.ordinal()]++;
+            }
+        };
+        plan.subtrees().forEach(subtree -> Nodes.forEach(subtree.node(), count));
+        plan.roots().forEach(root -> Nodes.forEach(root.node(), count));
+        return readers;
+    }
+
+    private boolean shouldInline(Plan.Subtree subtree, int readers) {
+        if (readers == 1) {
+            return subtree.materialization() != Plan.Materialization.ALWAYS;
+        }
+        var nodes = new ArrayList<PlanNode>();
+        Nodes.forEach(subtree.node(), nodes::add);
+        if (nodes.stream().flatMap(node -> Nodes.expressions(node).stream()).anyMatch(Exprs::isVolatile)) {
+            return false;
+        }
+        return switch (subtree.materialization()) {
+            case ALWAYS -> false;
+            case NEVER -> (long) nodes.size() * (readers - 1) <= MAX_REQUESTED_GROWTH;
+            case BY_COST -> isCheapToRecompute(nodes, readers);
+        };
+    }
+
+    /** Any other node either does real work or, as LIMIT does, may choose other rows each time. */
+    private static boolean onlyStreams(PlanNode node) {
+        return node instanceof PlanNode.Filter
+                || node instanceof PlanNode.Project
+                || node instanceof PlanNode.Union
+                || Nodes.inputs(node).isEmpty();
+    }
+
+    /** {@code nodes} are those of one subtree, its top first. */
+    private boolean isCheapToRecompute(List<PlanNode> nodes, int readers) {
+        if (nodes.size() > MAX_RECOMPUTED_SIZE || !nodes.stream().allMatch(InlineSubtrees::onlyStreams)) {
+            return false;
+        }
+        double scanned = nodes.stream()
+                .filter(node -> Nodes.inputs(node).isEmpty())
+                .mapToDouble(estimator::rows)
+                .sum();
+        return readers * scanned <= scanned + readers * BUFFERING_COST * estimator.rows(nodes.getFirst());
+    }
+
+    /** A projection renames the copy's columns, since that keeps the order of a subtree that ends in ORDER BY. */
+    private PlanNode expand(PlanNode top) {
+        return Nodes.transformUp(top, node -> {
+            if (!(node instanceof PlanNode.Reference(int ordinal, List<Column> columns)) || !inlined.get(ordinal)) {
+                return node;
+            }
+            return Projections.rename(
+                    PlanCopier.copy(subtrees.get(ordinal).node()).node(), columns);
+        });
+    }
+}
