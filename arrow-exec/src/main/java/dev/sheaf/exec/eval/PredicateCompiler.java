@@ -1,0 +1,52 @@
+package dev.sheaf.exec.eval;
+
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import java.util.List;
+
+/** Picks the {@link Matcher} for each predicate that is NULL exactly where an operand is. */
+record PredicateCompiler(ValueCompiler values) {
+    StrictPredicate booleanIs(BoundExpr operand, boolean wanted) {
+        return inRange(Range.of(operand, Comparison.EQUAL, Scalar.ofBoolean(wanted)), true);
+    }
+
+    StrictPredicate inRange(Range range, boolean inside) {
+        return predicate(new RangeMatcher(range.lowest(), range.highest(), inside), operand(range.operand()));
+    }
+
+    StrictPredicate compare(Comparison comparison, BoundExpr left, BoundExpr right) {
+        boolean excludes = comparison == Comparison.NOT_EQUAL;
+        Range range = Range.of(excludes ? Comparison.EQUAL : comparison, left, right);
+        return range == null ? compareOperands(comparison, left, right) : inRange(range, !excludes);
+    }
+
+    /** Keeps both sides as operands, even a constant one. */
+    StrictPredicate compareOperands(Comparison comparison, BoundExpr left, BoundExpr right) {
+        Matcher matcher = left.type().isBytes() ? new BytesComparison(comparison) : new FixedComparison(comparison);
+        return predicate(matcher, operand(left), operand(right));
+    }
+
+    /** {@code list} holds no NULL. */
+    StrictPredicate in(BoundExpr operand, List<Scalar> list, boolean member) {
+        MemoryReservation memory = values.workspace().memory();
+        Matcher matcher = operand.type().isBytes()
+                ? new BytesSet(list, member, memory)
+                : new FixedSet(list.stream().map(OrderKeyValue::keyOf).toList(), member, memory);
+        return predicate(matcher, operand(operand));
+    }
+
+    private Evaluator operand(BoundExpr expression) {
+        Evaluator evaluator = values.compile(expression);
+        DataType type = expression.type();
+        return type.isBytes() || type.comparesAsInteger()
+                ? evaluator
+                : new OrderKeyValue(evaluator, type, values.workspace());
+    }
+
+    private StrictPredicate predicate(Matcher matcher, Evaluator... operands) {
+        return new StrictPredicate(operands, matcher, values.workspace());
+    }
+}
