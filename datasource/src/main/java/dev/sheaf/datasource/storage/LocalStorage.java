@@ -5,16 +5,12 @@ import dev.sheaf.error.SheafException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +38,7 @@ public final class LocalStorage implements Storage {
             }
             return files;
         } catch (IOException e) {
-            throw unreadable(location, reason(e), e);
+            throw unreadable(location, FileErrors.reason(e), e);
         } catch (InvalidPathException e) {
             throw unreadable(location, "it is not a valid path: " + e.getReason(), e);
         } catch (PatternSyntaxException e) {
@@ -66,7 +62,7 @@ public final class LocalStorage implements Storage {
                 throw e;
             }
         } catch (IOException e) {
-            throw file.error(ErrorKind.FILE, reason(e), e);
+            throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
         }
     }
 
@@ -86,17 +82,6 @@ public final class LocalStorage implements Storage {
         return new SheafException(ErrorKind.FILE, "Cannot read '" + location + "': " + reason, cause);
     }
 
-    private static String reason(IOException failure) {
-        return switch (failure) {
-            case NoSuchFileException _ -> "no such file or folder";
-            case AccessDeniedException denied -> "permission denied for " + denied.getFile();
-            case FileSystemLoopException loop -> "symbolic links form a loop at " + loop.getFile();
-            default ->
-                Objects.requireNonNullElse(
-                        failure.getMessage(), failure.getClass().getSimpleName());
-        };
-    }
-
     private record ChannelInput(StoredFile file, FileChannel channel) implements FileInput {
         @Override
         public void read(long position, ByteBuffer target) {
@@ -110,7 +95,7 @@ public final class LocalStorage implements Storage {
                     next += count;
                 }
             } catch (IOException e) {
-                throw file.error(ErrorKind.FILE, reason(e), e);
+                throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
             }
         }
 
@@ -119,7 +104,7 @@ public final class LocalStorage implements Storage {
             try {
                 channel.close();
             } catch (IOException e) {
-                throw file.error(ErrorKind.FILE, reason(e), e);
+                throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
             }
         }
     }

@@ -1,11 +1,10 @@
 package dev.sheaf.datasource.parquet.write;
 
+import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -43,12 +42,7 @@ final class PendingFile {
     }
 
     SheafException failure(IOException cause) {
-        String reason = switch (cause) {
-            case NoSuchFileException _ -> "its folder does not exist";
-            case AccessDeniedException _ -> "permission denied";
-            case FileSystemException other when other.getReason() != null -> other.getReason();
-            default -> String.valueOf(cause.getMessage());
-        };
+        String reason = cause instanceof NoSuchFileException ? "its folder does not exist" : FileErrors.reason(cause);
         return new SheafException(ErrorKind.FILE, "Cannot write " + target + ": " + reason, cause);
     }
 }
