@@ -159,7 +159,9 @@ public final class Exprs {
         return anyMatch(
                 expr,
                 part -> part instanceof Subquery
-                        || (part instanceof Call call && Operations.canFail(call.operation(), call.site())));
+                        || (part instanceof Call call
+                                && Operations.function(call.operation()) != null
+                                && Operations.canFail(call.operation(), call.site())));
     }
 
     public static boolean isVolatile(Expr expr) {

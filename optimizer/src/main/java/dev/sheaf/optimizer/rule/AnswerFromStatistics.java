@@ -1,0 +1,78 @@
+package dev.sheaf.optimizer.rule;
+
+import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.ExactSummary;
+import dev.sheaf.logical.plan.AggregateCall;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Expr.ColumnRef;
+import dev.sheaf.logical.plan.Expr.Literal;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.PlanNode.Aggregate;
+import dev.sheaf.logical.plan.PlanNode.Scan;
+import dev.sheaf.logical.plan.Projections;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers {@code min}, {@code max} and {@code count} of a whole table from what the table knows for certain. The
+ * aggregate keeps the other calls; if there are none, {@link PruneColumns} then removes the scan.
+ */
+public final class AnswerFromStatistics {
+    private AnswerFromStatistics() {}
+
+    public static Plan apply(Plan plan) {
+        return plan.mapNodes(top -> Nodes.transformUp(top, AnswerFromStatistics::rewrite));
+    }
+
+    private static PlanNode rewrite(PlanNode node) {
+        if (!(node instanceof Aggregate(Scan scan, List<Column> keys, List<AggregateCall> calls)) || !keys.isEmpty()) {
+            return node;
+        }
+        var answers = new HashMap<Column, Expr>();
+        var unanswered = new ArrayList<AggregateCall>();
+        for (AggregateCall call : calls) {
+            Scalar answer = call.distinct() || !call.filter().equals(Exprs.TRUE) ? null : answer(call, scan);
+            if (answer == null) {
+                unanswered.add(call);
+            } else {
+                answers.put(call.column(), new Literal(answer));
+            }
+        }
+        return answers.isEmpty()
+                ? node
+                : Projections.select(new Aggregate(scan, keys, List.copyOf(unanswered)), node.columns(), answers);
+    }
+
+    private static @Nullable Scalar answer(AggregateCall call, Scan scan) {
+        AggregateFunction function = call.function();
+        if (function.equals(Aggregates.COUNT) && call.arguments().stream().allMatch(AnswerFromStatistics::isValue)) {
+            OptionalLong rows = scan.table().exactRowCount();
+            return rows.isPresent() ? Scalar.ofLong(DataType.BIGINT, rows.getAsLong()) : null;
+        }
+        if (!List.of(Aggregates.MIN, Aggregates.MAX, Aggregates.COUNT).contains(function)
+                || !(call.arguments().getFirst() instanceof ColumnRef(Column column))) {
+            return null;
+        }
+        ExactSummary summary =
+                scan.table().exactSummary(scan.fields().get(scan.columns().indexOf(column)));
+        if (function.equals(Aggregates.COUNT)) {
+            Long count = summary.count();
+            return count == null ? null : Scalar.ofLong(DataType.BIGINT, count);
+        }
+        return function.equals(Aggregates.MIN) ? summary.min() : summary.max();
+    }
+
+    private static boolean isValue(Expr expr) {
+        return expr instanceof Literal(Scalar value) && !value.isNull();
+    }
+}
