@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.decorrelate;
 
+import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -7,6 +8,7 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanCopier;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.optimizer.subtree.SubtreeList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -62,6 +64,29 @@ final class Correlations {
             rewrite(ordinal, rebind);
         }
         return rebind.apply(node);
+    }
+
+    /** Moves each correlated CTE that has one reader into it, where its filters can be lifted like any others. */
+    List<Plan.Root> inlineSingleReads(List<Plan.Root> roots) {
+        int[] readers = subtrees.countReaders(roots);
+        UnaryOperator<PlanNode> inline = top -> Nodes.transformUp(top, node -> {
+            if (node instanceof PlanNode.Reference(int ordinal, List<Column> columns)
+                    && ordinal < declared
+                    && readers[ordinal] == 1
+                    && subtree(ordinal).materialization() != Plan.Materialization.ALWAYS
+                    && !outerValues(node).isEmpty()) {
+                return Projections.rename(subtree(ordinal).node(), columns);
+            }
+            return node;
+        });
+        for (int ordinal = 0; ordinal < subtrees.size(); ordinal++) {
+            rewrite(ordinal, inline);
+        }
+        return mapRoots(roots, inline);
+    }
+
+    static List<Plan.Root> mapRoots(List<Plan.Root> roots, UnaryOperator<PlanNode> mapper) {
+        return new Plan(List.of(), roots).mapNodes(mapper).roots();
     }
 
     Plan toPlan(List<Plan.Root> roots) {

@@ -3,8 +3,8 @@ package dev.sheaf.optimizer.decorrelate;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * Removes every subquery, dependent join and outer reference from a plan, after Neumann and Kemper, "Unnesting
@@ -27,12 +27,9 @@ public final class Decorrelation {
         for (int ordinal = 0; ordinal < plan.subtrees().size(); ordinal++) {
             correlations.rewrite(ordinal, subqueries::rewrite);
         }
-        var decorrelation = new Decorrelation(correlations);
-        var roots = new ArrayList<Plan.Root>();
-        for (Plan.Root root : plan.roots()) {
-            roots.add(new Plan.Root(decorrelation.unnest(subqueries.rewrite(root.node())), root.names()));
-        }
-        return correlations.toPlan(roots);
+        List<Plan.Root> joined =
+                correlations.inlineSingleReads(Correlations.mapRoots(plan.roots(), subqueries::rewrite));
+        return correlations.toPlan(Correlations.mapRoots(joined, new Decorrelation(correlations)::unnest));
     }
 
     private PlanNode unnest(PlanNode node) {

@@ -11,7 +11,6 @@ import dev.sheaf.optimizer.cost.Estimator;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Copies a shared subtree into its readers where it need not, or should not, be computed once. The plan is already
@@ -46,7 +45,7 @@ public final class InlineSubtrees {
     }
 
     private Plan inline(Plan plan) {
-        int[] readers = countReaders(plan);
+        int[] readers = subtrees.countReaders(plan.roots());
         for (int ordinal = 0; ordinal < readers.length; ordinal++) {
             subtrees.replace(ordinal, expand(subtrees.get(ordinal).node()));
             inlined.set(ordinal, shouldInline(subtrees.get(ordinal), readers[ordinal]));
@@ -54,18 +53,6 @@ public final class InlineSubtrees {
         return subtrees.toPlan(plan.roots().stream()
                 .map(root -> new Plan.Root(expand(root.node()), root.names()))
                 .toList());
-    }
-
-    private static int[] countReaders(Plan plan) {
-        int[] readers = new int[plan.subtrees().size()];
-        Consumer<PlanNode> count = node -> {
-            if (node instanceof PlanNode.Reference reference) {
-                readers[reference.ordinal()]++;
-            }
-        };
-        plan.subtrees().forEach(subtree -> Nodes.forEach(subtree.node(), count));
-        plan.roots().forEach(root -> Nodes.forEach(root.node(), count));
-        return readers;
     }
 
     private boolean shouldInline(Plan.Subtree subtree, int readers) {

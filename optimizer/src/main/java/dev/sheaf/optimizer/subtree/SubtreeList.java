@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * A plan's shared subtrees while a rewrite adds and replaces them. Meanwhile they may read each other in any order, and
@@ -37,6 +38,19 @@ public final class SubtreeList {
     public void replace(int ordinal, PlanNode node) {
         Plan.Subtree old = get(ordinal);
         subtrees.set(ordinal, new Plan.Subtree(old.name(), node, old.materialization()));
+    }
+
+    /** For each ordinal, the number of references to it in the subtrees and {@code roots}. */
+    public int[] countReaders(List<Plan.Root> roots) {
+        int[] readers = new int[size()];
+        Consumer<PlanNode> count = node -> {
+            if (node instanceof PlanNode.Reference reference) {
+                readers[reference.ordinal()]++;
+            }
+        };
+        subtrees.forEach(subtree -> Nodes.forEach(subtree.node(), count));
+        roots.forEach(root -> Nodes.forEach(root.node(), count));
+        return readers;
     }
 
     /** The plan of {@code roots} and the subtrees that they reach, each after those that it reads. */
