@@ -7,6 +7,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -31,6 +33,7 @@ public final class Footer {
     private final int byteSize;
     private final List<FileColumn> columns;
     private final long rowCount;
+    private final Map<Integer, List<ChunkStatistics>> statistics = new ConcurrentHashMap<>();
 
     private Footer(StoredFile file, FileMetaData metadata, int byteSize) {
         this.file = file;
@@ -124,5 +127,15 @@ public final class Footer {
 
     public ColumnChunk chunk(int rowGroup, LeafColumn column) {
         return rowGroups().get(rowGroup).getColumns().get(column.ordinal());
+    }
+
+    /** A column's statistics in each row group, in its type in this file. They are decoded on first use. */
+    public List<ChunkStatistics> statistics(LeafColumn column) {
+        return statistics.computeIfAbsent(column.ordinal(), ordinal -> {
+            var reader = new StatisticsReader(this, column);
+            return rowGroups().stream()
+                    .map(group -> reader.ofChunk(group.getColumns().get(ordinal).getMeta_data(), group.getNum_rows()))
+                    .toList();
+        });
     }
 }
