@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
@@ -97,6 +98,13 @@ public final class Footer {
         } catch (IOException | RuntimeException e) {
             throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
         }
+    }
+
+    /** A chunk's first byte. Some writers give 0 for no dictionary, and some point the data offset at it. */
+    public static long startOf(ColumnMetaData metadata) {
+        long dictionary = metadata.getDictionary_page_offset();
+        long data = metadata.getData_page_offset();
+        return dictionary > 0 && dictionary < data ? dictionary : data;
     }
 
     public StoredFile file() {

@@ -1,0 +1,108 @@
+package dev.sheaf.datasource.parquet;
+
+import dev.sheaf.datasource.parquet.decode.ColumnReader;
+import dev.sheaf.datasource.parquet.decode.Workspace;
+import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.eval.Evaluator;
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.OffsetIndex;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one field of a table in the table's type, from files that store it in one way. */
+sealed interface FieldReader {
+    /** {@code column} is null for files that lack the field. */
+    static FieldReader create(
+            @Nullable LeafColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+        return column == null
+                ? new Missing(new ConstantVector(Scalar.nullOf(type)))
+                : new Stored(column, type, workspace, memory.sibling());
+    }
+
+    boolean reads(@Nullable LeafColumn column);
+
+    /** See {@link ColumnReader#read}. */
+    Vector read(long firstRow, Selection rows);
+
+    default void close() {}
+
+    record Missing(Vector nulls) implements FieldReader {
+        @Override
+        public boolean reads(@Nullable LeafColumn column) {
+            return column == null;
+        }
+
+        @Override
+        public Vector read(long firstRow, Selection rows) {
+            return nulls;
+        }
+    }
+
+    final class Stored implements FieldReader {
+        private final LeafColumn column;
+        private final DataType type;
+        private final ColumnReader reader;
+        private final MemoryReservation memory;
+        private @Nullable Evaluator widening;
+        private @Nullable StoredFile file;
+
+        private Stored(LeafColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+            this.column = column;
+            this.type = type;
+            this.memory = memory;
+            reader = new ColumnReader(column, workspace);
+        }
+
+        void open(FileInput input, Footer footer, int rowGroup, @Nullable OffsetIndex index) {
+            file = footer.file();
+            reader.open(
+                    input,
+                    footer.chunk(rowGroup, column),
+                    footer.rowGroups().get(rowGroup).getNum_rows(),
+                    index);
+        }
+
+        @Override
+        public boolean reads(@Nullable LeafColumn other) {
+            return column.equals(other);
+        }
+
+        @Override
+        public Vector read(long firstRow, Selection rows) {
+            Vector values = reader.read(firstRow, rows);
+            return column.type().equals(type) ? values : widen(values, rows);
+        }
+
+        private Vector widen(Vector values, Selection rows) {
+            if (widening == null) {
+                BoundExpr input = new BoundExpr.Input(0, column.name(), column.type());
+                widening =
+                        Evaluator.compile(new BoundExpr.Call(new Operation.Cast(false), List.of(input), type), memory);
+            }
+            try {
+                return widening.evaluate(new Vector[] {values}, rows);
+            } catch (SheafException e) {
+                String reason = "column '" + column.name() + "' does not widen to " + type + ": " + e.getMessage();
+                throw Objects.requireNonNull(file).error(e.kind(), reason, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            reader.close();
+            memory.close();
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package dev.sheaf.datasource.parquet;
+
+import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.exec.eval.Constants;
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.catalog.ColumnStatistics;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates one field of a table from its chunks. These steer plans only, so any statistic will do, sound or not. */
+final class FooterEstimates {
+    /** The chunks whose distinct values are looked up, since each may cost a small read. */
+    private static final int SAMPLED_CHUNKS = 4;
+
+    private static final int DICTIONARY_HEADER_BYTES = 128;
+
+    private record Chunk(Footer footer, RowGroup group, LeafColumn column, ColumnMetaData metadata) {
+        Statistics statistics() {
+            return Objects.requireNonNullElseGet(metadata.getStatistics(), Statistics::new);
+        }
+
+        long values() {
+            return group.getNum_rows() - Math.clamp(statistics().getNull_count(), 0, group.getNum_rows());
+        }
+    }
+
+    private final DataType type;
+    private final Storage storage;
+    private final List<Chunk> chunks = new ArrayList<>();
+    private double rows;
+    private double values;
+    private double bytes;
+    private @Nullable Scalar min;
+    private @Nullable Scalar max;
+    private boolean isBounded = true;
+
+    /** Whether each chunk's values start where those before it end, and how often exactly there. */
+    private boolean isClustered = true;
+
+    private int sharedBounds;
+
+    private FooterEstimates(DataType type, Storage storage) {
+        this.type = type;
+        this.storage = storage;
+    }
+
+    static ColumnStatistics of(TableLayout layout, int field, Storage storage) {
+        if (!layout.files().stream().allMatch(file -> file.canRead(field))) {
+            return ColumnStatistics.UNKNOWN;
+        }
+        var estimates = new FooterEstimates(layout.fields().get(field).type(), storage);
+        layout.files().forEach(file -> estimates.addFile(file.footer(), file.column(field)));
+        return estimates.finish();
+    }
+
+    private void addFile(Footer footer, @Nullable LeafColumn column) {
+        rows += (double) footer.rowCount();
+        if (column == null) {
+            return;
+        }
+        for (RowGroup group : footer.rowGroups()) {
+            ColumnMetaData metadata = group.getColumns().get(column.ordinal()).getMeta_data();
+            if (metadata != null) {
+                addChunk(new Chunk(footer, group, column, metadata));
+            }
+        }
+    }
+
+    private void addChunk(Chunk chunk) {
+        bytes += (double) Math.max(0, chunk.metadata.getTotal_uncompressed_size());
+        if (chunk.values() == 0) {
+            return;
+        }
+        chunks.add(chunk);
+        values += (double) chunk.values();
+        Statistics statistics = chunk.statistics();
+        Scalar low =
+                bound(chunk, statistics.isSetMin_value() ? statistics.bufferForMin_value() : statistics.bufferForMin());
+        Scalar high =
+                bound(chunk, statistics.isSetMax_value() ? statistics.bufferForMax_value() : statistics.bufferForMax());
+        if (low == null || high == null || low.compareTo(high) > 0) {
+            isBounded = false;
+            return;
+        }
+        int order = max == null ? 1 : low.compareTo(max);
+        isClustered &= order >= 0;
+        sharedBounds += order == 0 ? 1 : 0;
+        min = min == null || low.compareTo(min) < 0 ? low : min;
+        max = max == null || high.compareTo(max) > 0 ? high : max;
+    }
+
+    private @Nullable Scalar bound(Chunk chunk, @Nullable ByteBuffer stored) {
+        if (stored == null) {
+            return null;
+        }
+        byte[] plain = new byte[stored.remaining()];
+        stored.get(stored.position(), plain);
+        Scalar value = chunk.column.decodeStatistic(plain);
+        if (value != null && !value.type().equals(type)) {
+            value = Constants.evaluate(
+                    new BoundExpr.Call(new Operation.Cast(true), List.of(new BoundExpr.Constant(value)), type));
+        }
+        boolean isUsable =
+                value != null && !value.isNull() && (!type.isFloating() || Double.isFinite(value.asDouble()));
+        return isUsable ? value : null;
+    }
+
+    private ColumnStatistics finish() {
+        double nullFraction = rows == 0 ? 0 : 1 - values / rows;
+        return new ColumnStatistics(min, max, distinctValues(), nullFraction, rows == 0 ? 0 : bytes / rows);
+    }
+
+    private double distinctValues() {
+        if (chunks.isEmpty()) {
+            return 0;
+        }
+        double range = integerRange();
+        double counted = distinctFromSample();
+        if (Double.isNaN(counted) && Double.isInfinite(range)) {
+            return Double.NaN;
+        }
+        return Math.max(1, Math.min(Double.isNaN(counted) ? values : Math.min(counted, values), range));
+    }
+
+    /** How many values fit between the bounds. */
+    private double integerRange() {
+        if (type.kind() == TypeKind.BOOLEAN) {
+            return 2;
+        }
+        if (!isBounded
+                || min == null
+                || max == null
+                || !type.comparesAsInteger()
+                || !min.isNarrow()
+                || !max.isNarrow()) {
+            return Double.POSITIVE_INFINITY;
+        }
+        return (double) max.low() - (double) min.low() + 1;
+    }
+
+    private double distinctFromSample() {
+        int samples = Math.min(SAMPLED_CHUNKS, chunks.size());
+        double sampledValues = 0;
+        double sampledDistinct = 0;
+        double largest = 0;
+        for (int i = 0; i < samples; i++) {
+            Chunk chunk = chunks.get(i * chunks.size() / samples);
+            double distinct = distinctIn(chunk);
+            sampledValues += (double) chunk.values();
+            sampledDistinct += distinct;
+            largest = Math.max(largest, distinct);
+        }
+        if (Double.isNaN(largest) || chunks.size() == 1) {
+            return largest;
+        }
+        if (isBounded && isClustered) {
+            return Math.max(largest, sampledDistinct / sampledValues * values - sharedBounds);
+        }
+        return Math.max(largest, extrapolate(sampledDistinct / samples, sampledValues / samples));
+    }
+
+    /** Finds the size of the domain from which {@code draws} even draws give {@code distinct} different values. */
+    private double extrapolate(double distinct, double draws) {
+        double low = distinct;
+        double high = values;
+        while (high - low > 1e-4 * high) {
+            double domain = (low + high) / 2;
+            if (domain * -Math.expm1(-draws / domain) < distinct) {
+                low = domain;
+            } else {
+                high = domain;
+            }
+        }
+        return low;
+    }
+
+    /** NaN if nothing tells. */
+    private double distinctIn(Chunk chunk) {
+        if (chunk.statistics().getDistinct_count() > 0) {
+            return (double) chunk.statistics().getDistinct_count();
+        }
+        if (usesDictionary(chunk.metadata) && !hasPlainPages(chunk.metadata)) {
+            return dictionarySize(chunk);
+        }
+        // A writer that uses dictionaries does without one where the values hardly repeat.
+        boolean writerUsesDictionaries = chunk.group.getColumns().stream()
+                .anyMatch(other -> other.isSetMeta_data() && usesDictionary(other.getMeta_data()));
+        return writerUsesDictionaries ? (double) chunk.values() : Double.NaN;
+    }
+
+    private static boolean usesDictionary(ColumnMetaData metadata) {
+        return metadata.getEncodings().stream().anyMatch(FooterEstimates::isDictionary);
+    }
+
+    private static boolean hasPlainPages(ColumnMetaData metadata) {
+        return metadata.isSetEncoding_stats()
+                && metadata.getEncoding_stats().stream()
+                        .anyMatch(pages ->
+                                pages.getPage_type() != PageType.DICTIONARY_PAGE && !isDictionary(pages.getEncoding()));
+    }
+
+    private static boolean isDictionary(@Nullable Encoding encoding) {
+        return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+    }
+
+    private double dictionarySize(Chunk chunk) {
+        int length = Math.clamp(chunk.metadata.getTotal_compressed_size(), 0, DICTIONARY_HEADER_BYTES);
+        try (FileInput input = storage.open(chunk.footer.file())) {
+            byte[] start = input.read(Footer.startOf(chunk.metadata), length);
+            PageHeader header = Util.readPageHeader(new ByteArrayInputStream(start));
+            return header.isSetDictionary_page_header()
+                    ? Math.max(1, header.getDictionary_page_header().getNum_values())
+                    : Double.NaN;
+        } catch (IOException | RuntimeException unreadable) {
+            // The scan reports the fault, if the query needs this chunk at all.
+            return Double.NaN;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sheaf.datasource.parquet;
+
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** The one file that a worker has open, however many its table has. It counts the bytes that are read. */
+final class OpenFile implements AutoCloseable {
+    private final Storage storage;
+    private final LongAdder bytesRead;
+    private @Nullable FileInput current;
+
+    OpenFile(Storage storage, LongAdder bytesRead) {
+        this.storage = storage;
+        this.bytesRead = bytesRead;
+    }
+
+    /** The input stays valid until another file is asked for. */
+    FileInput of(StoredFile file) {
+        if (current == null || !current.file().equals(file)) {
+            close();
+            current = new Counting(storage.open(file), bytesRead);
+        }
+        return current;
+    }
+
+    @Override
+    public void close() {
+        FileInput closing = current;
+        current = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+
+    private record Counting(FileInput input, LongAdder bytesRead) implements FileInput {
+        @Override
+        public StoredFile file() {
+            return input.file();
+        }
+
+        @Override
+        public void read(long position, ByteBuffer target) {
+            bytesRead.add(target.remaining());
+            input.read(position, target);
+        }
+
+        @Override
+        public void close() {
+            input.close();
+        }
+    }
+}

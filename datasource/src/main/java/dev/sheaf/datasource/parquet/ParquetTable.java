@@ -1,0 +1,116 @@
+package dev.sheaf.datasource.parquet;
+
+import dev.sheaf.datasource.parquet.decode.BufferPool;
+import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.TableFile;
+import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.scan.ScanExec;
+import dev.sheaf.physical.scan.ScanProvider;
+import dev.sheaf.physical.scan.ScanRequest;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Certain versions of some Parquet files, read as one table. Tables of the same versions are equal. */
+public final class ParquetTable implements Table, ScanProvider {
+    private final String name;
+    private final TableLayout layout;
+    private final Storage storage;
+    private final BufferPool buffers;
+    private final List<StoredFile> versions;
+    private final int hash;
+    private final long rowCount;
+    private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+
+    ParquetTable(String name, TableLayout layout, Storage storage, BufferPool buffers) {
+        this.name = name;
+        this.layout = layout;
+        this.storage = storage;
+        this.buffers = buffers;
+        versions = footers().map(Footer::file).toList();
+        hash = versions.hashCode();
+        rowCount = footers().mapToLong(Footer::rowCount).sum();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Field> fields() {
+        return layout.fields();
+    }
+
+    @Override
+    public double rowCount() {
+        return (double) rowCount;
+    }
+
+    @Override
+    public OptionalLong exactRowCount() {
+        return OptionalLong.of(rowCount);
+    }
+
+    @Override
+    public ColumnStatistics statistics(int field) {
+        return statistics.computeIfAbsent(field, _ -> FooterEstimates.of(layout, field, storage));
+    }
+
+    @Override
+    public ScanExec scan(ScanRequest request) {
+        var fields = new BitSet();
+        request.readers().forEach(reader -> fields.or(reader.fields()));
+        // Asking for a column that cannot be read fails, and should do so before any row is returned.
+        layout.files().forEach(file -> fields.stream().forEach(file::column));
+        return new ParquetScanExec(this, request);
+    }
+
+    TableLayout layout() {
+        return layout;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    BufferPool buffers() {
+        return buffers;
+    }
+
+    List<StoredFile> versions() {
+        return versions;
+    }
+
+    long footerBytes() {
+        return footers().mapToLong(Footer::byteSize).sum();
+    }
+
+    private Stream<Footer> footers() {
+        return layout.files().stream().map(TableFile::footer);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return object instanceof ParquetTable other && hash == other.hash && versions.equals(other.versions);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sheaf.datasource.parquet.decode;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Page buffers that one session keeps between scans, because a fresh megabyte costs zeroing, page faults and, outside
+ * the heap, a wait for the collector. A buffer is charged to a query while it is taken; idle ones are bounded by
+ * {@link #IDLE_BYTES} on the heap and as much again outside it. Thread-safe.
+ */
+public final class BufferPool {
+    private static final long IDLE_BYTES = 32 << 20;
+
+    /** Smaller arrays are cheaper to allocate than to look for. */
+    private static final int MIN_POOLED_BYTES = 32 << 10;
+
+    private final Shelf heap = new Shelf(ByteBuffer::allocate, MIN_POOLED_BYTES);
+    private final Shelf direct = new Shelf(ByteBuffer::allocateDirect, 0);
+
+    /** A buffer of at least {@code size} bytes with any contents, which is charged to {@code memory}. */
+    ByteBuffer take(int size, boolean isDirect, MemoryReservation memory) {
+        return isDirect ? direct.take(Math.max(size, MIN_POOLED_BYTES), memory) : heap.take(size, memory);
+    }
+
+    void giveBack(ByteBuffer buffer, MemoryReservation memory) {
+        memory.release(buffer.capacity());
+        (buffer.isDirect() ? direct : heap).put(buffer);
+    }
+
+    private static final class Shelf {
+        private final IntFunction<ByteBuffer> allocator;
+        private final int minimumSize;
+
+        /** Oldest first. */
+        private final List<ByteBuffer> idle = new ArrayList<>();
+
+        private long idleBytes;
+
+        Shelf(IntFunction<ByteBuffer> allocator, int minimumSize) {
+            this.allocator = allocator;
+            this.minimumSize = minimumSize;
+        }
+
+        ByteBuffer take(int size, MemoryReservation memory) {
+            ByteBuffer found = size < minimumSize ? null : removeBestFit(size);
+            // The pages of a column are about one size, so a little room saves growing again.
+            int capacity = found == null ? size + size / 8 : found.capacity();
+            memory.reserve(capacity);
+            return found == null ? allocator.apply(capacity) : found;
+        }
+
+        private synchronized @Nullable ByteBuffer removeBestFit(int size) {
+            int best = -1;
+            long bestCapacity = 2L * size;
+            for (int i = 0; i < idle.size(); i++) {
+                int capacity = idle.get(i).capacity();
+                if (capacity >= size && capacity <= bestCapacity) {
+                    best = i;
+                    bestCapacity = capacity;
+                }
+            }
+            if (best < 0) {
+                return null;
+            }
+            idleBytes -= bestCapacity;
+            return idle.remove(best);
+        }
+
+        synchronized void put(ByteBuffer buffer) {
+            if (buffer.capacity() < minimumSize || buffer.capacity() > IDLE_BYTES) {
+                return;
+            }
+            idle.add(buffer);
+            idleBytes += buffer.capacity();
+            while (idleBytes > IDLE_BYTES) {
+                idleBytes -= idle.removeFirst().capacity();
+            }
+        }
+    }
+}

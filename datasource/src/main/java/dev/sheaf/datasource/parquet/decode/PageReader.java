@@ -1,0 +1,187 @@
+package dev.sheaf.datasource.parquet.decode;
+
+import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.error.SheafException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks forward over the pages of one chunk of a flat column. Of a page that it passes it reads only the header, and
+ * with an offset index not even that.
+ */
+final class PageReader {
+    private final ChunkInput input;
+    private final Codecs codecs;
+    private final CompressionCodec codec;
+    private final long rowCount;
+    private final List<PageLocation> locations;
+
+    /** The entry of {@link #locations} for the latest data page. */
+    private int location;
+
+    private long firstRow;
+    private long endRow;
+
+    PageReader(
+            FileInput file,
+            ColumnChunk chunk,
+            long rowCount,
+            @Nullable OffsetIndex index,
+            PageBuffer window,
+            Workspace workspace) {
+        ColumnMetaData metadata = metadataOf(chunk);
+        long start = Footer.startOf(metadata);
+        long size = metadata.getTotal_compressed_size();
+        if (start < 0 || size < 0 || size > file.file().size() - start) {
+            throw PageException.corrupt("a chunk lies outside the file");
+        }
+        this.rowCount = rowCount;
+        input = new ChunkInput(file, start, start + size, window, workspace.stored);
+        codecs = workspace.codecs;
+        codec = metadata.getCodec();
+        locations = index == null ? List.of() : index.getPage_locations();
+        if (!locations.isEmpty()) {
+            input.limitReadAhead(locations.getFirst().getOffset());
+        }
+    }
+
+    private static ColumnMetaData metadataOf(ColumnChunk chunk) {
+        if (chunk.isSetCrypto_metadata()) {
+            throw PageException.unsupported("encryption");
+        }
+        if (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty()) {
+            throw PageException.unsupported("data in another file");
+        }
+        if (!chunk.isSetMeta_data()) {
+            throw PageException.corrupt("a chunk has no metadata");
+        }
+        return chunk.getMeta_data();
+    }
+
+    /** The first row of the latest data page, counted within the row group. */
+    long firstRow() {
+        return firstRow;
+    }
+
+    /** One past the last row of the latest data page. */
+    long endRow() {
+        return endRow;
+    }
+
+    /**
+     * Moves to the data page that holds {@code row}, which is not before {@link #endRow}, but stops at a dictionary
+     * page on the way. The caller must then {@link #load} the page.
+     */
+    PageHeader next(long row) {
+        while (true) {
+            boolean isIndexed = !locations.isEmpty()
+                    && input.position() >= locations.getFirst().getOffset();
+            if (isIndexed) {
+                jumpTo(row);
+            }
+            PageHeader header = readHeader();
+            PageType type = header.getType();
+            if (type == PageType.DICTIONARY_PAGE && !isIndexed) {
+                return header;
+            }
+            if (type != PageType.INDEX_PAGE) {
+                firstRow = endRow;
+                endRow += rowsOf(header);
+            }
+            if (isIndexed && endRow != indexedEndRow()) {
+                throw PageException.corrupt("its offset index does not match its pages");
+            }
+            if (row < endRow) {
+                return header;
+            }
+            input.advance(header.getCompressed_page_size());
+        }
+    }
+
+    private void jumpTo(long row) {
+        while (location + 1 < locations.size() && indexedEndRow() <= row) {
+            location++;
+        }
+        PageLocation page = locations.get(location);
+        if (page.getFirst_row_index() < endRow || page.getFirst_row_index() > row) {
+            throw PageException.corrupt("its offset index is out of order");
+        }
+        input.advance(page.getOffset() - input.position());
+        input.limitReadAhead(page.getOffset() + page.getCompressed_page_size());
+        endRow = page.getFirst_row_index();
+    }
+
+    private long indexedEndRow() {
+        return location + 1 < locations.size() ? locations.get(location + 1).getFirst_row_index() : rowCount;
+    }
+
+    private PageHeader readHeader() {
+        if (input.remaining() == 0) {
+            throw PageException.corrupt("a chunk ends after " + endRow + " of " + rowCount + " rows");
+        }
+        try {
+            return Util.readPageHeader(input);
+        } catch (SheafException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            throw PageException.corrupt("a page header does not parse", e);
+        }
+    }
+
+    private int rowsOf(PageHeader header) {
+        int rows;
+        if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
+            rows = header.getData_page_header().getNum_values();
+        } else if (header.getType() == PageType.DATA_PAGE_V2 && header.isSetData_page_header_v2()) {
+            rows = header.getData_page_header_v2().getNum_values();
+        } else {
+            throw PageException.corrupt("a data page lacks its header");
+        }
+        if (rows < 0 || rows > rowCount - endRow) {
+            throw PageException.corrupt("a page has " + rows + " rows where " + (rowCount - endRow) + " are left");
+        }
+        return rows;
+    }
+
+    /** Reads, verifies and decompresses the body of the page whose header {@link #next} has just returned. */
+    Bytes load(PageHeader header, PageBuffer buffer) {
+        ByteBuffer body = input.take(header.getCompressed_page_size());
+        if (header.isSetCrc()) {
+            var checksum = new CRC32();
+            checksum.update(body.duplicate());
+            if ((int) checksum.getValue() != header.getCrc()) {
+                throw PageException.corrupt("a page does not match its checksum");
+            }
+        }
+        long levelBytes = 0;
+        CompressionCodec bodyCodec = codec;
+        if (header.getType() == PageType.DATA_PAGE_V2) {
+            // In version 2 the levels are never compressed.
+            DataPageHeaderV2 page = header.getData_page_header_v2();
+            levelBytes = Integer.toUnsignedLong(page.getRepetition_levels_byte_length())
+                    + Integer.toUnsignedLong(page.getDefinition_levels_byte_length());
+            bodyCodec = page.isSetIs_compressed() && !page.isIs_compressed() ? CompressionCodec.UNCOMPRESSED : codec;
+        }
+        int size = header.getUncompressed_page_size();
+        if (levelBytes > Math.min(size, body.remaining())) {
+            throw PageException.corrupt("the sizes in a page header contradict each other");
+        }
+        byte[] data = buffer.array(size);
+        body.get(data, 0, (int) levelBytes);
+        codecs.decompress(bodyCodec, body, data, (int) levelBytes, size - (int) levelBytes);
+        return new Bytes(data, 0, size);
+    }
+}
