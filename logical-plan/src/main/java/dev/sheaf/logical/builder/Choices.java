@@ -1,0 +1,49 @@
+package dev.sheaf.logical.builder;
+
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Expressions that choose among values of one type. */
+public final class Choices {
+    public record Branch(Expr condition, Expr result) {}
+
+    private Choices() {}
+
+    /** The result of the first branch whose condition is true. There is at least one branch. */
+    public static Expr caseWhen(List<Branch> branches, Expr otherwise) {
+        List<Expr> results = Conversions.unify(
+                Stream.concat(branches.stream().map(Branch::result), Stream.of(otherwise))
+                        .toList(),
+                "the results of CASE");
+        var arguments = new ArrayList<Expr>();
+        for (int i = 0; i < branches.size(); i++) {
+            arguments.add(Conversions.condition(branches.get(i).condition(), "The condition of WHEN"));
+            arguments.add(results.get(i));
+        }
+        arguments.add(results.getLast());
+        return new Expr.Call(
+                new Operation.Case(), List.copyOf(arguments), results.getLast().type());
+    }
+
+    /** The first of one or more values that is not NULL. */
+    public static Expr coalesce(List<Expr> values) {
+        List<Expr> unified = Conversions.unify(values, "the arguments of coalesce");
+        return unified.size() == 1
+                ? unified.getFirst()
+                : new Expr.Call(
+                        new Operation.Coalesce(), unified, unified.getFirst().type());
+    }
+
+    /** {@code value} is asked twice, for the reason that {@link Predicates} gives. */
+    public static Expr nullIf(Supplier<Expr> value, Expr excluded) {
+        Expr matches = Predicates.compare(Comparison.EQUAL, value.get(), excluded);
+        return caseWhen(List.of(new Branch(matches, Exprs.nullOf(DataType.NULL))), value.get());
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sheaf.logical.builder;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Comparisons and boolean connectives.
+ *
+ * <p>An operand that stands more than once in the result comes from a supplier, which is asked once for each place: a
+ * subquery defines columns, so one instance may not stand twice in a plan.
+ */
+public final class Predicates {
+    private Predicates() {}
+
+    public static Expr and(List<Expr> terms) {
+        return Exprs.and(conditions(terms, "An operand of AND"));
+    }
+
+    public static Expr or(List<Expr> terms) {
+        return Exprs.or(conditions(terms, "An operand of OR"));
+    }
+
+    private static List<Expr> conditions(List<Expr> terms, String role) {
+        return terms.stream().map(term -> Conversions.condition(term, role)).toList();
+    }
+
+    public static Expr not(Expr operand) {
+        return Exprs.not(Conversions.condition(operand, "The operand of NOT"));
+    }
+
+    /** IS TRUE or IS FALSE, which never give NULL. */
+    public static Expr is(Expr operand, boolean truth) {
+        Expr condition = Conversions.condition(operand, "The operand of IS " + (truth ? "TRUE" : "FALSE"));
+        return Exprs.compare(Comparison.NOT_DISTINCT, condition, truth ? Exprs.TRUE : Exprs.FALSE);
+    }
+
+    public static Expr compare(Comparison comparison, Expr left, Expr right) {
+        List<Expr> operands = Conversions.unify(List.of(left, right), "the comparison " + comparison.symbol());
+        return Exprs.compare(comparison, operands.getFirst(), operands.getLast());
+    }
+
+    /** Compares two rows field by field. In an ordering, the first pair of fields that differ decides. */
+    public static Expr compareRows(Comparison comparison, List<Supplier<Expr>> left, List<Supplier<Expr>> right) {
+        if (left.size() != right.size()) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "Cannot compare a row of " + left.size() + " values with one of " + right.size());
+        }
+        BiFunction<Comparison, Integer, Expr> field = (operator, i) ->
+                compare(operator, left.get(i).get(), right.get(i).get());
+        var terms = new ArrayList<Expr>();
+        for (int i = 0; i < left.size(); i++) {
+            terms.add(
+                    switch (comparison) {
+                        case EQUAL, NOT_EQUAL, DISTINCT, NOT_DISTINCT -> field.apply(comparison, i);
+                        case LESS, LESS_OR_EQUAL ->
+                            decidedAt(i, i < left.size() - 1 ? Comparison.LESS : comparison, field);
+                        case GREATER, GREATER_OR_EQUAL ->
+                            decidedAt(i, i < left.size() - 1 ? Comparison.GREATER : comparison, field);
+                    });
+        }
+        boolean needsAll = comparison == Comparison.EQUAL || comparison == Comparison.NOT_DISTINCT;
+        return needsAll ? Exprs.and(terms) : Exprs.or(terms);
+    }
+
+    private static Expr decidedAt(int position, Comparison comparison, BiFunction<Comparison, Integer, Expr> field) {
+        return Exprs.and(IntStream.rangeClosed(0, position)
+                .mapToObj(i -> field.apply(i < position ? Comparison.EQUAL : comparison, i))
+                .toList());
+    }
+
+    public static Expr between(Supplier<Expr> operand, Expr low, Expr high) {
+        return Exprs.and(List.of(
+                compare(Comparison.GREATER_OR_EQUAL, operand.get(), low),
+                compare(Comparison.LESS_OR_EQUAL, operand.get(), high)));
+    }
+
+    /** A lookup in a set if every item is a literal, and otherwise an OR of equalities. */
+    public static Expr in(Supplier<Expr> operand, List<Expr> items) {
+        if (!items.stream().allMatch(Expr.Literal.class::isInstance)) {
+            return Exprs.or(items.stream()
+                    .map(item -> compare(Comparison.EQUAL, operand.get(), item))
+                    .toList());
+        }
+        List<Expr> unified = Conversions.unify(
+                Stream.concat(Stream.of(operand.get()), items.stream()).toList(), "the IN list");
+        List<Scalar> values =
+                unified.stream().skip(1).map(Conversions::evaluate).toList();
+        return new Expr.Call(new Operation.In(values), List.of(unified.getFirst()), DataType.BOOLEAN);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.sheaf.logical.builder;
+
+import dev.sheaf.logical.plan.Assignment;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Collects the assignments of a Project. A bare column passes through, unless that would repeat it in the output. */
+public final class Projection {
+    private final List<Assignment> assignments = new ArrayList<>();
+    private final Map<Expr, Column> columnsByValue = new HashMap<>();
+
+    /** A projection that keeps these columns, and to which more can be added. */
+    public static Projection keeping(List<Column> columns) {
+        var projection = new Projection();
+        columns.forEach(column -> projection.add(column.name(), column.ref()));
+        return projection;
+    }
+
+    /** Appends an output. {@code name} is for the column, if it takes a new one. */
+    public Column add(String name, Expr value) {
+        Column column = value instanceof Expr.ColumnRef(Column source) && !columnsByValue.containsKey(value)
+                ? source
+                : Column.fresh(name, value.type());
+        assignments.add(new Assignment(column, value));
+        columnsByValue.putIfAbsent(value, column);
+        return column;
+    }
+
+    /** The output that has this value, which is appended if there is none yet. */
+    public Column columnFor(String name, Expr value) {
+        Column existing = columnsByValue.get(value);
+        return existing != null ? existing : add(name, value);
+    }
+
+    /** The Project, or {@code input} itself if it would change nothing. */
+    public PlanNode over(PlanNode input) {
+        var project = new PlanNode.Project(input, List.copyOf(assignments));
+        return project.columns().equals(input.columns()) ? input : project;
+    }
+}

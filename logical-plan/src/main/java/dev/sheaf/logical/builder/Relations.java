@@ -1,0 +1,95 @@
+package dev.sheaf.logical.builder;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.PlanNode;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Nodes whose inputs or rows must agree in type, column by column. */
+public final class Relations {
+    private Relations() {}
+
+    /** The input of a query without FROM. */
+    public static PlanNode singleRow() {
+        return new PlanNode.Values(List.of(), List.of(List.of()));
+    }
+
+    /** One or more rows, each with a value for every name. */
+    public static PlanNode values(List<String> names, List<List<Expr>> rows) {
+        List<DataType> types = commonTypes(rows, "VALUES");
+        List<Column> columns = IntStream.range(0, types.size())
+                .mapToObj(i -> Column.fresh(names.get(i), types.get(i)))
+                .toList();
+        List<List<Expr>> typed =
+                rows.stream().map(row -> Conversions.cast(row, types)).toList();
+        if (typed.stream().flatMap(List::stream).noneMatch(Subqueries::occurIn)) {
+            return new PlanNode.Values(columns, typed);
+        }
+        // A subquery is joined to the input of the node that holds it, and Values has no input.
+        return unionAll(typed.stream().map(row -> projectRow(names, row)).toList());
+    }
+
+    private static PlanNode projectRow(List<String> names, List<Expr> row) {
+        var projection = new Projection();
+        for (int i = 0; i < row.size(); i++) {
+            projection.add(names.get(i), row.get(i));
+        }
+        return projection.over(singleRow());
+    }
+
+    public static PlanNode distinct(PlanNode input) {
+        return new PlanNode.Aggregate(input, input.columns(), List.of());
+    }
+
+    public static PlanNode unionAll(List<PlanNode> inputs) {
+        if (inputs.size() == 1) {
+            return inputs.getFirst();
+        }
+        List<PlanNode> aligned = align(inputs, "UNION");
+        return new PlanNode.Union(
+                aligned, aligned.getFirst().columns().stream().map(Column::copy).toList());
+    }
+
+    public static PlanNode setOperation(PlanNode.SetOperation.Kind kind, boolean all, PlanNode left, PlanNode right) {
+        List<PlanNode> aligned = align(List.of(left, right), kind.name());
+        return new PlanNode.SetOperation(kind, all, aligned.getFirst(), aligned.getLast());
+    }
+
+    private static List<PlanNode> align(List<PlanNode> inputs, String operation) {
+        List<DataType> types =
+                commonTypes(inputs.stream().map(Relations::columnValues).toList(), operation);
+        return inputs.stream().map(input -> Conversions.cast(input, types)).toList();
+    }
+
+    /** The node's columns, with its projected literals in their place, so that these coerce as they do elsewhere. */
+    static List<Expr> columnValues(PlanNode node) {
+        if (node instanceof PlanNode.Project project) {
+            return project.assignments().stream()
+                    .map(each -> each.value() instanceof Expr.Literal
+                            ? each.value()
+                            : each.column().ref())
+                    .toList();
+        }
+        return node.columns().stream().<Expr>map(Column::ref).toList();
+    }
+
+    private static List<DataType> commonTypes(List<List<Expr>> rows, String operation) {
+        int width = rows.getFirst().size();
+        for (List<Expr> row : rows) {
+            if (row.size() != width) {
+                throw new SheafException(
+                        ErrorKind.INVALID,
+                        operation + " needs the same number of columns throughout, not " + width + " and "
+                                + row.size());
+            }
+        }
+        return IntStream.range(0, width)
+                .mapToObj(i -> Conversions.commonType(
+                        rows.stream().map(row -> row.get(i)).toList(), "column " + (i + 1) + " of " + operation))
+                .toList();
+    }
+}

@@ -1,0 +1,186 @@
+// Sheaf's SQL. Two properties keep parsing fast and safe:
+// - Nearly every decision takes one or two tokens, so SLL prediction suffices.
+// - Rules recurse only between brackets (parentheses, or CASE and END). Chains are loops, so counting brackets bounds
+//   the parser's stack.
+// Well-known SQL that is absent here is named by UnsupportedSyntax when it fails to parse.
+parser grammar SqlParser;
+
+options { tokenVocab = SqlLexer; }
+
+script: statement? (';' statement?)* EOF;
+
+statement
+    : query                                                                             # queryStatement
+    | EXPLAIN (ANALYZE | '(' ANALYZE ')')? query                                        # explain
+    | createPrefix TABLE newName (columnDefinitions | nameList? AS query)               # createTable
+    | createPrefix EXTERNAL TABLE newName columnDefinitions?
+        (STORED AS identifier LOCATION STRING | LOCATION STRING STORED AS identifier)   # createExternalTable
+    | createPrefix VIEW newName nameList? AS query                                      # createView
+    | DROP (TABLE | VIEW) (IF EXISTS)? qualifiedName                                    # drop
+    | INSERT INTO qualifiedName nameList? query                                         # insert
+    | COPY (qualifiedName nameList? | '(' query ')') TO STRING
+        (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
+    | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
+    | RESET qualifiedName                                                               # reset
+    ;
+
+createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
+newName: (IF NOT EXISTS)? qualifiedName;
+columnDefinitions: '(' columnDefinition (',' columnDefinition)* ','? ')';
+columnDefinition: identifier type (NOT? NULL)?;
+copyOption: label EQUAL? (optionValue | nameList)?;
+optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
+
+type: identifier (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? zone?;
+zone: (WITH | WITHOUT) TIME ZONE;
+
+// Queries
+
+query: (WITH commonTable (',' commonTable)*)? union orderBy? (limit offset? | offset limit?)?;
+commonTable: identifier nameList? AS (NOT? MATERIALIZED)? '(' query ')';
+union: intersection unionTail*;
+unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? intersection;
+intersection: queryTerm intersectionTail*;
+intersectionTail: INTERSECT (ALL | DISTINCT)? queryTerm;
+queryTerm: select | values | '(' query ')';
+
+values: VALUES valuesRow (',' valuesRow)*;
+valuesRow: '(' expressions ')';
+
+orderBy: ORDER BY (ALL direction | sortKey (',' sortKey)*);
+sortKey: expression direction;
+direction: (ASC | DESC)? (NULLS (FIRST | LAST))?;
+limit: LIMIT (ALL | expression) | FETCH (FIRST | NEXT) expression? (ROW | ROWS) ONLY;
+offset: OFFSET expression (ROW | ROWS)?;
+
+select
+    : (selectList from? | from selectList?)
+      (WHERE where=expression)?
+      groupBy?
+      (HAVING having=expression)?
+      (WINDOW namedWindow (',' namedWindow)*)?
+      (QUALIFY qualify=expression)?
+    ;
+selectList: SELECT (ALL | DISTINCT (ON '(' expressions ')')?)? selectItem (',' selectItem)* ','?;
+selectItem: star | expression (AS label | bareAlias)?;
+star
+    : (identifier '.')? '*'
+      (EXCLUDE (qualifiedName | '(' qualifiedName (',' qualifiedName)* ')'))?
+      (REPLACE '(' replacement (',' replacement)* ')')?
+    ;
+replacement: expression AS label;
+groupBy: GROUP BY (ALL | '(' ')' | expressions);
+namedWindow: identifier AS window;
+
+from: FROM joinedTable (',' joinedTable)*;
+joinedTable: table join*;
+join
+    : CROSS JOIN table
+    | NATURAL joinType JOIN table
+    | joinType JOIN table (ON expression | USING nameList)
+    ;
+joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?;
+table: LATERAL? tableSource (AS identifier nameList? | bareAlias nameList?)?;
+tableSource
+    : qualifiedName                                        # namedTable
+    | STRING                                               # fileTable
+    | word '(' (tableArgument (',' tableArgument)*)? ')'   # functionTable
+    | '(' query ')'                                        # derivedTable
+    | '(' joinedTable ')'                                  # nestedJoin
+    ;
+tableArgument: (identifier (NAMED | EQUAL))? expression;
+
+// Expressions: one rule for each of PostgreSQL's precedence levels, the loosest first.
+
+expressions: expression (',' expression)*;
+expression: conjunction (OR conjunction)*;
+conjunction: negation (AND negation)*;
+negation: NOT* test;
+test: comparison testTail*;
+testTail
+    : (IS NOT? (NULL | TRUE | FALSE | UNKNOWN) | ISNULL | NOTNULL) comparisonTail?
+    | IS NOT? DISTINCT FROM comparison
+    ;
+comparison: membership comparisonTail?;
+comparisonTail
+    : operator=(EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') (membership | (ANY | SOME | ALL) '(' query ')')
+    ;
+membership
+    : operation
+      ( NOT?
+        ( BETWEEN SYMMETRIC? operation AND operation
+        | IN '(' (query | expressions) ')'
+        | (LIKE | ILIKE) operation (ESCAPE operation)?
+        )
+      )?
+    ;
+operation: sum (OTHER_OPERATOR sum)*;
+sum: product (('+' | '-') product)*;
+product: power (('*' | '/' | '%') power)*;
+power: zoned (POWER zoned)*;
+zoned: signed (AT TIME ZONE signed)*;
+signed: signs+=('+' | '-')* primary ('::' type)*;
+
+primary
+    : literal                                                                           # constant
+    | qualifiedName                                                                     # columnName
+    | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy?)? ')'
+        withinGroup? filter? (OVER (identifier | window))?                              # call
+    | '(' query ')'                                                                     # scalarSubquery
+    | '(' expressions ')'                                                               # parenthesized
+    | EXISTS '(' query ')'                                                              # exists
+    | CASE operand=expression? when+ (ELSE otherwise=expression)? END                   # case
+    | (CAST | TRY_CAST) '(' expression AS type ')'                                      # cast
+    | EXTRACT '(' (identifier | STRING) FROM expression ')'                             # extract
+    | POSITION '(' operation IN operation ')'                                           # position
+    | SUBSTRING '(' expressions (FROM first=expression)? (FOR length=expression)? ')'  # substring
+    | TRIM '(' (BOTH | LEADING | TRAILING)? expressions? (FROM expression)? ')'         # trim
+    | DEFAULT                                                                           # default
+    ;
+when: WHEN condition=expression THEN result=expression;
+withinGroup: WITHIN GROUP '(' ORDER BY sortKey ')';
+filter: FILTER '(' WHERE? expression ')';
+
+window: '(' identifier? (PARTITION BY expressions)? (ORDER BY sortKey (',' sortKey)*)? frame? ')';
+frame: (ROWS | RANGE | GROUPS) (frameBound | BETWEEN frameBound AND frameBound);
+frameBound: CURRENT ROW | (UNBOUNDED | operation) (PRECEDING | FOLLOWING);
+
+literal
+    : (NULL | TRUE | FALSE)                                                             # keywordLiteral
+    | (INTEGER | FRACTION)                                                              # numberLiteral
+    | STRING                                                                            # textLiteral
+    | HEX_STRING                                                                        # blobLiteral
+    | INTERVAL STRING (TIME_UNIT ('(' INTEGER ')')? (TO TIME_UNIT)?)?                   # intervalLiteral
+    | INTERVAL ('-'? (INTEGER | FRACTION) | '(' expression ')') TIME_UNIT               # countedInterval
+    | word PRECISION? zone? STRING                                                      # typedLiteral
+    ;
+
+// Names. Each rule admits more keywords than the one before it.
+
+nameList: '(' identifier (',' identifier)* ')';
+qualifiedName: identifier ('.' label)*;
+
+// Any name, a function's included.
+word
+    : NAME | QUOTED_NAME | TIME_UNIT | ANALYZE | AT | BY | COPY | CURRENT | DROP | ESCAPE | EXCLUDE
+    | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | GROUPS | IF | INSERT | LAST | LOCATION
+    | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
+    | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
+    | VARYING | VIEW | WITHIN | WITHOUT | ZONE
+    ;
+
+// These have their own syntax before a parenthesis.
+bareAlias: word | EXISTS | EXTRACT | INTERVAL | POSITION | SUBSTRING | TRIM | TRY_CAST;
+
+// These may start the next clause, so as aliases they need AS.
+identifier: bareAlias | ANTI | ASOF | OFFSET | POSITIONAL | SEMI | VALUES | WINDOW;
+
+// Reserved words are names only after a dot, or after AS in a select list.
+label
+    : identifier | ALL | AND | ANY | AS | ASC | BETWEEN | BOTH | CASE | CAST | CREATE | CROSS
+    | DEFAULT | DESC | DISTINCT | ELSE | END | EXCEPT | FALSE | FETCH | FOR | FROM | FULL | GROUP
+    | HAVING | ILIKE | IN | INNER | INTERSECT | INTO | IS | ISNULL | JOIN | LATERAL | LEADING | LEFT
+    | LIKE | LIMIT | NATURAL | NOT | NOTNULL | NULL | ON | OR | ORDER | OUTER | QUALIFY | RIGHT
+    | SELECT | SOME | SYMMETRIC | TABLE | THEN | TO | TRAILING | TRUE | UNION | USING | WHEN | WHERE
+    | WITH
+    ;

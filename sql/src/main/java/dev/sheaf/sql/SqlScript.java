@@ -1,0 +1,14 @@
+package dev.sheaf.sql;
+
+import dev.sheaf.sql.parser.Parsing;
+import java.util.List;
+
+/** Splits SQL text into statements. */
+public final class SqlScript {
+    private SqlScript() {}
+
+    /** The statements between semicolons, without the empty ones. A syntax error anywhere fails the whole text. */
+    public static List<SqlStatement> parse(String text) {
+        return Parsing.script(text).statement().stream().map(SqlStatement::new).toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.sql.parser.SqlParser.CallContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Binds {@code name(...)}: a scalar function, a conditional that looks like one, an aggregate or a window function. */
+final class CallBinder {
+    /** Names of constructs that parse as calls. */
+    private static final Set<String> UNSUPPORTED = Set.of("rollup", "cube", "grouping", "unnest", "row", "columns");
+
+    private final Scope scope;
+    private final ExpressionBinder expressions;
+
+    CallBinder(Scope scope) {
+        this.scope = scope;
+        this.expressions = new ExpressionBinder(scope);
+    }
+
+    static List<ExpressionContext> arguments(CallContext syntax) {
+        return syntax.expressions() == null ? List.of() : syntax.expressions().expression();
+    }
+
+    Expr bind(CallContext syntax) {
+        String name = Name.of(syntax).lowerCase();
+        if (UNSUPPORTED.contains(name)) {
+            throw Errors.unsupported(name.toUpperCase(Locale.ROOT));
+        }
+        if (syntax.OVER() != null) {
+            return scope.windows().bind(name, syntax, scope);
+        }
+        if (Windows.isWindowFunction(name)) {
+            throw Errors.invalid("The window function " + name + " needs an OVER clause");
+        }
+        if (scope.binding().calls().isAggregate(name)) {
+            return new AggregateBinder(scope).bind(name, syntax);
+        }
+        String modifier = aggregateModifier(syntax);
+        if (modifier != null) {
+            throw Errors.invalid(name + " is not an aggregate function, so it does not take " + modifier);
+        }
+        return scalar(name, arguments(syntax));
+    }
+
+    /** The first part of the call that only an aggregate may have, or null. */
+    static @Nullable String aggregateModifier(CallContext syntax) {
+        if (syntax.STAR() != null) {
+            return "*";
+        }
+        if (syntax.DISTINCT() != null) {
+            return "DISTINCT";
+        }
+        if (syntax.filter() != null) {
+            return "FILTER";
+        }
+        return syntax.orderBy() != null || syntax.withinGroup() != null ? "ORDER BY" : null;
+    }
+
+    private Expr scalar(String name, List<ExpressionContext> arguments) {
+        Expr time = arguments.isEmpty() ? CurrentTime.call(name, scope.binding().now()) : null;
+        if (time != null) {
+            return time;
+        }
+        return switch (name) {
+            case "coalesce" -> {
+                if (arguments.isEmpty()) {
+                    throw Errors.invalid("Function coalesce takes at least one argument");
+                }
+                yield Choices.coalesce(expressions.bindAll(arguments));
+            }
+            case "ifnull", "nvl" -> Choices.coalesce(expressions.bindAll(exactly(2, name, arguments)));
+            case "nullif" -> {
+                Expr excluded = expressions.bind(exactly(2, name, arguments).getLast());
+                yield Choices.nullIf(expressions.stable(arguments.getFirst(), "nullif"), excluded);
+            }
+            case "if", "iif" -> {
+                List<Expr> bound = expressions.bindAll(exactly(3, name, arguments));
+                yield Choices.caseWhen(List.of(new Choices.Branch(bound.get(0), bound.get(1))), bound.get(2));
+            }
+            default -> scope.binding().calls().scalar(name, expressions.bindAll(arguments));
+        };
+    }
+
+    private static List<ExpressionContext> exactly(int count, String name, List<ExpressionContext> arguments) {
+        if (arguments.size() != count) {
+            throw Errors.invalid("Function " + name + " takes " + count + " arguments, not " + arguments.size());
+        }
+        return arguments;
+    }
+}

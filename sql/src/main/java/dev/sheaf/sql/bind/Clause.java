@@ -1,0 +1,42 @@
+package dev.sheaf.sql.bind;
+
+/** Where an expression stands, which decides whether it may hold aggregates and window functions. */
+enum Clause {
+    SELECT("the select list"),
+    JOIN("a join condition"),
+    WHERE("WHERE"),
+    GROUP_BY("GROUP BY"),
+    HAVING("HAVING"),
+    QUALIFY("QUALIFY"),
+    ORDER_BY("ORDER BY"),
+    ORDER_OF_RESULT("the ORDER BY of a set operation or of a query in parentheses"),
+    AGGREGATE("another aggregate"),
+    WINDOW("a window definition"),
+    VALUES("VALUES"),
+    LIMIT("LIMIT or OFFSET"),
+    TABLE_ARGUMENT("the arguments of a table function");
+
+    private final String description;
+
+    Clause(String description) {
+        this.description = description;
+    }
+
+    boolean allowsAggregates() {
+        return allowsWindows() || this == HAVING || this == WINDOW;
+    }
+
+    boolean allowsWindows() {
+        return this == SELECT || this == QUALIFY || this == ORDER_BY;
+    }
+
+    /** Whether it is written after the select list and evaluated after grouping, and so speaks of the outputs. */
+    boolean followsGrouping() {
+        return this == HAVING || this == QUALIFY || this == ORDER_BY;
+    }
+
+    @Override
+    public String toString() {
+        return description;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what a name in an expression means. It tries the columns of FROM, then those of outer queries, then the select
+ * list's aliases, so that an alias never changes the meaning of a query that PostgreSQL accepts.
+ *
+ * <p>The one exception is a column that grouping has made unusable: in {@code SELECT k, sum(x) AS x ... GROUP BY k
+ * HAVING x > 1} the name means the alias.
+ */
+final class ColumnResolver {
+    private final Scope scope;
+
+    ColumnResolver(Scope scope) {
+        this.scope = scope;
+    }
+
+    Expr resolve(QualifiedNameContext syntax) {
+        if (syntax.label().size() > 1) {
+            throw Errors.unsupported("A name of more than two parts, as in " + syntax.getText() + ",");
+        }
+        Name table = syntax.label().isEmpty() ? null : Name.of(syntax);
+        Name name = Name.of(table == null ? syntax : syntax.label(0));
+        List<Namespace.Entry> local = scope.namespace().find(table, name);
+        if (local.size() > 1) {
+            throw Namespace.ambiguous(name, local);
+        }
+        Expr found = local.isEmpty()
+                ? findOuter(table, name)
+                : local.getFirst().column().ref();
+        if (table == null && (found == null || isGroupedAway(found))) {
+            Expr aliased = findAlias(name);
+            found = aliased == null ? found : aliased;
+        }
+        if (found == null && table == null && !name.quoted()) {
+            found = CurrentTime.value(name.lowerCase(), scope.binding().now());
+        }
+        if (found == null) {
+            throw unknown(table, name);
+        }
+        return found;
+    }
+
+    private boolean isGroupedAway(Expr found) {
+        return scope.clause().followsGrouping()
+                && found instanceof Expr.ColumnRef(Column column)
+                && scope.grouping().hides(column);
+    }
+
+    private @Nullable Expr findOuter(@Nullable Name table, Name name) {
+        if (table != null && hasTable(scope, table)) {
+            return null;
+        }
+        for (List<Correlation> level : scope.environment().outerLevels()) {
+            var matches = new ArrayList<Namespace.Entry>();
+            Expr found = null;
+            for (Correlation row : level) {
+                for (Namespace.Entry entry : row.scope().namespace().find(table, name)) {
+                    matches.add(entry);
+                    found = row.reference(entry.column());
+                }
+            }
+            if (matches.size() > 1) {
+                throw Namespace.ambiguous(name, matches);
+            }
+            if (found != null || (table != null && level.stream().anyMatch(row -> hasTable(row.scope(), table)))) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    private static boolean hasTable(Scope scope, Name table) {
+        return !scope.namespace().columnsOf(table).isEmpty();
+    }
+
+    private @Nullable Expr findAlias(Name name) {
+        List<Scope.Alias> matching = name.select(scope.aliases(), Scope.Alias::name);
+        if (matching.isEmpty()) {
+            return null;
+        }
+        if (matching.size() > 1) {
+            throw Errors.name("The name " + name + " is ambiguous: several select items have it as their alias");
+        }
+        Scope.Alias alias = matching.getFirst();
+        List<Scope.Alias> earlier = scope.aliases().subList(0, scope.aliases().indexOf(alias));
+        // Inside the alias, names mean what they do in the select list.
+        Scope inner = scope.clause().followsGrouping() ? scope.in(Clause.SELECT) : scope;
+        scope.binding().limits().repeat(alias.expression());
+        Expr value = inner.withAliases(earlier).bind(alias.expression());
+        if (Exprs.isVolatile(value)) {
+            throw Errors.unsupported("Reusing " + name + ", the alias of a volatile expression, in " + scope.clause());
+        }
+        if (!scope.clause().allowsWindows() && scope.windows().occurIn(value)) {
+            throw Windows.misplaced(name.toString(), scope.clause());
+        }
+        return value;
+    }
+
+    private SheafException unknown(@Nullable Name table, Name name) {
+        List<Namespace> visible = Stream.concat(
+                        Stream.of(scope), scope.environment().outerRows().map(Correlation::scope))
+                .map(Scope::namespace)
+                .toList();
+        if (table == null) {
+            Stream<String> columns = visible.stream().flatMap(each -> each.columnNames().stream());
+            Stream<String> aliases = scope.aliases().stream().map(Scope.Alias::name);
+            return Errors.unknown(
+                    "column", name.text(), Stream.concat(columns, aliases).toList());
+        }
+        for (Namespace namespace : visible) {
+            List<String> columns = namespace.columnsOf(table).stream()
+                    .map(Namespace.Entry::name)
+                    .toList();
+            if (!columns.isEmpty()) {
+                return Errors.name(
+                        "Unknown column " + name + " in table " + table + Suggestions.hint(name.text(), columns));
+            }
+        }
+        return Errors.unknown(
+                "table or alias",
+                table.text(),
+                visible.stream().flatMap(each -> each.tableNames().stream()).toList());
+    }
+}

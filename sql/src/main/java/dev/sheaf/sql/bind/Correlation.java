@@ -1,0 +1,33 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.CorrelationId;
+import dev.sheaf.logical.plan.Expr;
+
+/** The row that a subquery or a lateral join lends to the query inside it. */
+final class Correlation {
+    private final CorrelationId id = CorrelationId.fresh();
+    private final Scope scope;
+    private boolean used;
+
+    Correlation(Scope scope) {
+        this.scope = scope;
+    }
+
+    CorrelationId id() {
+        return id;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    boolean isUsed() {
+        return used;
+    }
+
+    Expr reference(Column column) {
+        used = true;
+        return new Expr.OuterRef(id, column);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import java.util.Collection;
+
+/** The binder's kinds of failure. */
+final class Errors {
+    private Errors() {}
+
+    static SheafException name(String message) {
+        return new SheafException(ErrorKind.NAME, message);
+    }
+
+    static SheafException unknown(String what, String name, Collection<String> candidates) {
+        return name("Unknown " + what + " " + quote(name) + Suggestions.hint(name, candidates));
+    }
+
+    static SheafException invalid(String message) {
+        return new SheafException(ErrorKind.INVALID, message);
+    }
+
+    static SheafException unsupported(String feature) {
+        return new SheafException(ErrorKind.UNSUPPORTED, feature + " is not supported");
+    }
+
+    static String quote(String name) {
+        return '"' + name + '"';
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.sql.parser.SqlParser.DerivedTableContext;
+import dev.sheaf.sql.parser.SqlParser.FileTableContext;
+import dev.sheaf.sql.parser.SqlParser.FromContext;
+import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
+import dev.sheaf.sql.parser.SqlParser.JoinContext;
+import dev.sheaf.sql.parser.SqlParser.JoinedTableContext;
+import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
+import dev.sheaf.sql.parser.SqlParser.NestedJoinContext;
+import dev.sheaf.sql.parser.SqlParser.TableContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.List;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Binds a FROM clause from left to right.
+ *
+ * <p>Each join lends its left row to everything on its right, and becomes a dependent join if something reads it. After
+ * LATERAL those rows hide the rows of enclosing queries. Elsewhere they are searched last, so a query that omits the
+ * keyword works as in DuckDB, and one that PostgreSQL accepts keeps its meaning.
+ */
+final class FromBinder {
+    private final Environment environment;
+
+    FromBinder(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** The height of the clause's tree of joins, not counting those in parentheses. */
+    static int joinCount(FromContext syntax) {
+        return syntax.joinedTable().stream()
+                        .mapToInt(ParserRuleContext::getChildCount)
+                        .sum()
+                - 1;
+    }
+
+    Source bind(FromContext syntax) {
+        List<JoinedTableContext> tables = syntax.joinedTable();
+        Source result = joinedTable(tables.getFirst(), List.of());
+        for (JoinedTableContext table : tables.subList(1, tables.size())) {
+            Correlation row = lend(result);
+            Source right = joinedTable(table, List.of(row));
+            result = new JoinBinder(JoinBinder.Type.INNER, result, row, right).on(Exprs.TRUE);
+        }
+        return result;
+    }
+
+    private Correlation lend(Source left) {
+        return new Correlation(Scope.of(environment, left.namespace(), Clause.JOIN));
+    }
+
+    /** {@code leftRows} are lent by the joins on whose right side it stands. */
+    private Source joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
+        Source result = table(syntax.table(), leftRows);
+        for (JoinContext join : syntax.join()) {
+            Correlation row = lend(result);
+            Source right = table(
+                    join.table(),
+                    Stream.concat(leftRows.stream(), Stream.of(row)).toList());
+            var binder = new JoinBinder(JoinBinder.Type.of(join.joinType()), result, row, right);
+            if (join.ON() != null) {
+                Namespace both = result.namespace().beside(right.namespace());
+                Scope scope = Scope.of(environment.withFarthest(leftRows), both, Clause.JOIN);
+                result = binder.on(scope.bindCondition(join.expression(), "ON"));
+            } else if (join.CROSS() != null) {
+                result = binder.on(Exprs.TRUE);
+            } else {
+                result = join.NATURAL() != null ? binder.natural() : binder.using(Name.listOf(join.nameList()));
+            }
+        }
+        return result;
+    }
+
+    private Source table(TableContext syntax, List<Correlation> leftRows) {
+        Environment inside =
+                syntax.LATERAL() != null ? environment.withNearest(leftRows) : environment.withFarthest(leftRows);
+        Source source = switch (syntax.tableSource()) {
+            case NamedTableContext named -> new TableBinder(environment).named(Name.ofTable(named.qualifiedName()));
+            case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
+            case FunctionTableContext function -> new TableBinder(inside).function(function);
+            case DerivedTableContext derived -> Source.of("", new QueryBinder(inside).bind(derived.query()));
+            case NestedJoinContext nested ->
+                environment
+                        .binding()
+                        .limits()
+                        .nested(
+                                nested.joinedTable().getChildCount(),
+                                () -> joinedTable(nested.joinedTable(), leftRows));
+            default -> throw new IllegalStateException("Not a table: " + syntax.getText());
+        };
+        ParserRuleContext alias = syntax.identifier() != null ? syntax.identifier() : syntax.bareAlias();
+        return alias == null ? source : source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
+    }
+}

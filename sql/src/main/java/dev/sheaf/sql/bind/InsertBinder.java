@@ -1,0 +1,120 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.sql.parser.SqlParser.DefaultContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
+import dev.sheaf.sql.parser.SqlParser.ValuesContext;
+import dev.sheaf.sql.parser.SqlParser.ValuesRowContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Binds the rows of an INSERT to the columns and types of its table. */
+final class InsertBinder {
+    private final Environment environment;
+    private final Name table;
+    private final List<Field> fields;
+
+    /** For each value of a row, the index of the field that it fills. */
+    private final List<Integer> targets;
+
+    InsertBinder(Environment environment, Name table, List<Name> columns) {
+        this.environment = environment;
+        this.table = table;
+        if (!(new TableBinder(environment).relation(table) instanceof Relation.Stored(Table stored))) {
+            throw Errors.invalid("Cannot insert into " + table + ", which is a view");
+        }
+        this.fields = stored.fields();
+        this.targets =
+                columns.isEmpty() ? IntStream.range(0, fields.size()).boxed().toList() : positions(columns);
+    }
+
+    private List<Integer> positions(List<Name> columns) {
+        var positions = new ArrayList<Integer>();
+        for (Name column : columns) {
+            List<Field> matching = column.select(fields, Field::name);
+            if (matching.isEmpty()) {
+                throw Errors.name(
+                        "Unknown column " + column + " in table " + table + Suggestions.hint(column.text(), names()));
+            }
+            int position = fields.indexOf(matching.getFirst());
+            if (positions.contains(position)) {
+                throw Errors.name("The column " + column + " is named twice in INSERT");
+            }
+            positions.add(position);
+        }
+        return positions;
+    }
+
+    private List<String> names() {
+        return fields.stream().map(Field::name).toList();
+    }
+
+    Plan.Root bind(QueryContext syntax) {
+        QueryTermContext term = QueryBinder.onlyTerm(syntax);
+        boolean isBareValues = syntax.getChildCount() == 1 && term != null && term.values() != null;
+        return new Plan.Root(term != null && isBareValues ? values(term.values()) : query(syntax), names());
+    }
+
+    /** Each value is cast straight to its column, so the rows need no type in common. */
+    private PlanNode values(ValuesContext syntax) {
+        Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.VALUES);
+        var rows = new ArrayList<List<Expr>>();
+        for (ValuesRowContext row : syntax.valuesRow()) {
+            rows.add(environment
+                    .binding()
+                    .limits()
+                    .query(() -> assign(row.expressions().expression().stream()
+                            .map(value -> Syntax.unwrap(value) instanceof DefaultContext
+                                    ? Exprs.nullOf(DataType.NULL)
+                                    : scope.bind(value))
+                            .toList())));
+        }
+        return Relations.values(names(), rows);
+    }
+
+    private PlanNode query(QueryContext syntax) {
+        PlanNode input = new QueryBinder(environment).bind(syntax).node();
+        List<Expr> row = assign(input.columns().stream().<Expr>map(Column::ref).toList());
+        var projection = new Projection();
+        for (int i = 0; i < row.size(); i++) {
+            projection.add(fields.get(i).name(), row.get(i));
+        }
+        return projection.over(input);
+    }
+
+    /** A whole row of the table, with NULL in the columns that get no value. */
+    private List<Expr> assign(List<Expr> values) {
+        if (values.size() != targets.size()) {
+            throw Errors.invalid("INSERT into " + table + " needs values for " + targets.size() + " columns, but has "
+                    + values.size());
+        }
+        var row = new ArrayList<Expr>();
+        fields.forEach(field -> row.add(Exprs.nullOf(field.type())));
+        for (int i = 0; i < values.size(); i++) {
+            Field field = fields.get(targets.get(i));
+            Expr value = values.get(i);
+            if (!value.type().equals(field.type()) && !Casts.exists(value.type(), field.type())) {
+                throw Errors.invalid("Cannot insert a value of type " + value.type() + " into the " + field.type()
+                        + " column " + Errors.quote(field.name()));
+            }
+            row.set(targets.get(i), Conversions.cast(value, field.type()));
+        }
+        return row;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/**
+ * Keeps a statement's plan shallow and small enough for the recursive passes that follow.
+ *
+ * <p>Depth approximates the height of the plan with its views and CTEs inlined. An operator, a call or a join counts
+ * one level, and a query {@link #QUERY_LEVELS}. A chain of AND, OR or UNION counts one level whatever its length.
+ */
+final class Limits {
+    static final int MAX_DEPTH = 500;
+    static final int QUERY_LEVELS = 3;
+
+    /** Views, aliases and operands such as BETWEEN's are bound once for each use, which can grow exponentially. */
+    static final int MAX_REPEATED_TOKENS = 1_000_000;
+
+    record Measured<T>(T value, int height) {}
+
+    private int depth;
+    private int deepest;
+    private long repeatedTokens;
+
+    /** The nodes that subquery expressions and windows stack on the queries being bound. */
+    private int stacked;
+
+    <T> T nested(int levels, Supplier<T> binding) {
+        reach(levels);
+        depth += levels;
+        T bound = binding.get();
+        depth -= levels;
+        return bound;
+    }
+
+    <T> T query(Supplier<T> binding) {
+        int before = stacked;
+        T bound = nested(QUERY_LEVELS, binding);
+        stacked = before;
+        return bound;
+    }
+
+    /** Counts one level until the end of the current query. */
+    void stack() {
+        stacked++;
+        reach(0);
+    }
+
+    /** Binds a shared subtree. Each of its readers must {@link #reach} its height. */
+    <T> Measured<T> measure(Supplier<T> binding) {
+        int before = deepest;
+        deepest = depth + stacked;
+        T bound = binding.get();
+        int height = deepest - depth - stacked;
+        deepest = Math.max(before, deepest);
+        return new Measured<>(bound, height);
+    }
+
+    void reach(int levels) {
+        deepest = Math.max(deepest, depth + stacked + levels);
+        if (deepest > MAX_DEPTH) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The statement is nested too deeply: the limit is " + MAX_DEPTH
+                            + " levels of operators, joins and queries");
+        }
+    }
+
+    void repeat(ParserRuleContext syntax) {
+        repeatedTokens += Syntax.tokenCount(syntax);
+        if (repeatedTokens > MAX_REPEATED_TOKENS) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The statement is too large: its views, aliases and repeated operands expand beyond the limit of "
+                            + MAX_REPEATED_TOKENS + " tokens");
+        }
+    }
+}

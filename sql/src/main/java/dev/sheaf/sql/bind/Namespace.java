@@ -1,0 +1,69 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.plan.Column;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that a FROM clause gives to its columns. In {@code a JOIN b USING (k)} the merged {@code k} is among the
+ * {@code columns}, while {@code a.k} and {@code b.k} are reached only through their {@code tables}.
+ *
+ * @param columns what a bare name can mean, in the order of {@code *}
+ */
+record Namespace(List<Entry> columns, List<NamedTable> tables) {
+    static final Namespace EMPTY = new Namespace(List.of(), List.of());
+
+    /** {@code table} is empty if the column belongs to no named table. */
+    record Entry(String table, String name, Column column) {
+        @Override
+        public String toString() {
+            return table.isEmpty() ? name : table + "." + name;
+        }
+    }
+
+    record NamedTable(String name, List<Entry> columns) {}
+
+    /** The columns of one table, whose name may be empty. */
+    static Namespace of(String table, List<String> names, List<Column> columns) {
+        List<Entry> entries = IntStream.range(0, names.size())
+                .mapToObj(i -> new Entry(table, names.get(i), columns.get(i)))
+                .toList();
+        return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)));
+    }
+
+    Namespace beside(Namespace other) {
+        return new Namespace(
+                Stream.concat(columns.stream(), other.columns.stream()).toList(),
+                Stream.concat(tables.stream(), other.tables.stream()).toList());
+    }
+
+    List<Entry> find(@Nullable Name table, Name name) {
+        return name.select(table == null ? columns : columnsOf(table), Entry::name);
+    }
+
+    /** Empty if there is no such table. */
+    List<Entry> columnsOf(Name table) {
+        List<NamedTable> matching = table.select(tables, NamedTable::name);
+        if (matching.size() > 1) {
+            throw Errors.name("The table name " + table + " is ambiguous: give each of its uses an alias");
+        }
+        return matching.isEmpty() ? List.of() : matching.getFirst().columns();
+    }
+
+    List<String> columnNames() {
+        return columns.stream().map(Entry::name).toList();
+    }
+
+    List<String> tableNames() {
+        return tables.stream().map(NamedTable::name).toList();
+    }
+
+    static SheafException ambiguous(Name name, List<Entry> matches) {
+        return Errors.name("The column name " + name + " is ambiguous: it could be "
+                + matches.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
+    }
+}

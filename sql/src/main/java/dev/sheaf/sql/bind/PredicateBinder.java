@@ -1,0 +1,148 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.logical.builder.Calls;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Predicates;
+import dev.sheaf.logical.builder.Subqueries;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.sql.parser.SqlLexer;
+import dev.sheaf.sql.parser.SqlParser.ComparisonContext;
+import dev.sheaf.sql.parser.SqlParser.ComparisonTailContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.MembershipContext;
+import dev.sheaf.sql.parser.SqlParser.OperationContext;
+import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.ScalarSubqueryContext;
+import dev.sheaf.sql.parser.SqlParser.TestContext;
+import dev.sheaf.sql.parser.SqlParser.TestTailContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** Binds IS, comparisons, BETWEEN, IN and LIKE, on values, rows and subqueries. */
+final class PredicateBinder {
+    private final ExpressionBinder expressions;
+    private final Calls calls;
+
+    PredicateBinder(Scope scope) {
+        this.expressions = new ExpressionBinder(scope);
+        this.calls = scope.binding().calls();
+    }
+
+    Expr test(TestContext syntax) {
+        List<Supplier<Expr>> operand = row(syntax.comparison());
+        for (TestTailContext tail : syntax.testTail()) {
+            Expr tested = test(operand, tail);
+            Expr result =
+                    tail.comparisonTail() == null ? tested : compare(List.of(() -> tested), tail.comparisonTail());
+            operand = List.of(() -> result);
+        }
+        return operand.getFirst().get();
+    }
+
+    private Expr test(List<Supplier<Expr>> operand, TestTailContext tail) {
+        boolean negated = tail.NOT() != null || tail.NOTNULL() != null;
+        if (tail.DISTINCT() != null) {
+            Comparison comparison = negated ? Comparison.NOT_DISTINCT : Comparison.DISTINCT;
+            return Predicates.compareRows(comparison, operand, row(tail.comparison()));
+        }
+        if (operand.size() > 1) {
+            throw Errors.unsupported("IS on a row value");
+        }
+        Expr value = operand.getFirst().get();
+        Expr result;
+        if (tail.TRUE() != null || tail.FALSE() != null) {
+            result = Predicates.is(value, tail.TRUE() != null);
+        } else if (tail.UNKNOWN() != null) {
+            result = Exprs.isNull(Conversions.condition(value, "The operand of IS UNKNOWN"));
+        } else {
+            result = Exprs.isNull(value);
+        }
+        return negated ? Exprs.not(result) : result;
+    }
+
+    Expr comparison(ComparisonContext syntax) {
+        return compare(row(syntax.membership()), syntax.comparisonTail());
+    }
+
+    private Expr compare(List<Supplier<Expr>> left, ComparisonTailContext tail) {
+        Comparison comparison = switch (tail.operator.getType()) {
+            case SqlLexer.EQUAL -> Comparison.EQUAL;
+            case SqlLexer.NOT_EQUAL -> Comparison.NOT_EQUAL;
+            case SqlLexer.LESS -> Comparison.LESS;
+            case SqlLexer.LESS_OR_EQUAL -> Comparison.LESS_OR_EQUAL;
+            case SqlLexer.GREATER -> Comparison.GREATER;
+            default -> Comparison.GREATER_OR_EQUAL;
+        };
+        if (tail.query() != null) {
+            return quantified(left, comparison, tail.ALL() != null, tail.query());
+        }
+        if (left.size() > 1 && Syntax.unwrap(tail.membership()) instanceof ScalarSubqueryContext) {
+            throw Errors.unsupported("Comparing a row with a subquery, except by [NOT] IN,");
+        }
+        return Predicates.compareRows(comparison, left, row(tail.membership()));
+    }
+
+    private Expr quantified(List<Supplier<Expr>> left, Comparison comparison, boolean all, QueryContext query) {
+        List<Expr> operands = left.stream().map(Supplier::get).toList();
+        return expressions.subquery(
+                query,
+                (correlation, node) -> all
+                        ? Subqueries.all(operands, comparison, correlation, node)
+                        : Subqueries.any(operands, comparison, correlation, node));
+    }
+
+    Expr membership(MembershipContext syntax) {
+        Expr result;
+        if (syntax.IN() != null) {
+            result = in(syntax);
+        } else if (syntax.BETWEEN() != null) {
+            result = between(syntax);
+        } else {
+            result = calls.scalar(syntax.LIKE() != null ? "like" : "ilike", expressions.bindAll(syntax.operation()));
+        }
+        return syntax.NOT() == null ? result : Exprs.not(result);
+    }
+
+    /** As in PostgreSQL, a volatile operand is evaluated once for each bound. */
+    private Expr between(MembershipContext syntax) {
+        Supplier<Expr> operand = expressions.repeatable(syntax.operation(0));
+        Supplier<Expr> low = expressions.repeatable(syntax.operation(1));
+        Supplier<Expr> high = expressions.repeatable(syntax.operation(2));
+        Expr ascending = Predicates.between(operand, low.get(), high.get());
+        return syntax.SYMMETRIC() == null
+                ? ascending
+                : Exprs.or(List.of(ascending, Predicates.between(operand, high.get(), low.get())));
+    }
+
+    private Expr in(MembershipContext syntax) {
+        OperationContext operand = syntax.operation(0);
+        if (syntax.query() != null) {
+            return quantified(row(operand), Comparison.EQUAL, false, syntax.query());
+        }
+        List<ExpressionContext> items = syntax.expressions().expression();
+        if (!(Syntax.unwrap(operand) instanceof ParenthesizedContext)) {
+            return Predicates.in(
+                    expressions.stable(operand, "IN with items that are not literals"), expressions.bindAll(items));
+        }
+        List<Supplier<Expr>> fields = row(operand);
+        return Exprs.or(items.stream()
+                .map(item -> Predicates.compareRows(Comparison.EQUAL, fields, row(item)))
+                .toList());
+    }
+
+    /** The fields of {@code (a, b)}. Any other expression is a row of one field, and is asked for only once. */
+    private List<Supplier<Expr>> row(ParserRuleContext syntax) {
+        if (Syntax.unwrap(syntax) instanceof ParenthesizedContext row) {
+            return row.expressions().expression().stream()
+                    .map(field -> expressions.stable(field, "a row comparison"))
+                    .toList();
+        }
+        Expr value = expressions.bind(syntax);
+        return List.of(() -> value);
+    }
+}

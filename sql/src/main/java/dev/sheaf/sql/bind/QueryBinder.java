@@ -1,0 +1,198 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.function.cast.Coercions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.sql.parser.SqlParser.CommonTableContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.IntersectionContext;
+import dev.sheaf.sql.parser.SqlParser.IntersectionTailContext;
+import dev.sheaf.sql.parser.SqlParser.LimitContext;
+import dev.sheaf.sql.parser.SqlParser.OrderByContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
+import dev.sheaf.sql.parser.SqlParser.SelectContext;
+import dev.sheaf.sql.parser.SqlParser.UnionContext;
+import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
+import dev.sheaf.sql.parser.SqlParser.ValuesContext;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds what surrounds SELECT: WITH, set operations, VALUES, ORDER BY and LIMIT. */
+final class QueryBinder {
+    private final Environment environment;
+    private final Limits limits;
+
+    QueryBinder(Environment environment) {
+        this.environment = environment;
+        this.limits = environment.binding().limits();
+    }
+
+    Plan.Root bind(QueryContext syntax) {
+        return new QueryBinder(withCommonTables(syntax.commonTable())).bindBody(syntax);
+    }
+
+    /** Each CTE is bound once, where it is defined, whether it has no reader or many. */
+    private Environment withCommonTables(List<CommonTableContext> definitions) {
+        Environment extended = environment;
+        var defined = new HashSet<String>();
+        for (CommonTableContext definition : definitions) {
+            Name name = Name.of(definition);
+            if (!defined.add(name.lowerCase())) {
+                throw Errors.name("The name " + name + " is defined twice in one WITH clause");
+            }
+            var binder = new QueryBinder(extended);
+            Limits.Measured<Plan.Root> body = limits.measure(() -> binder.bind(definition.query()));
+            List<String> names = Source.rename(body.value().names(), Name.textsOf(definition.nameList()), name.text());
+            PlanNode node = body.value().node();
+            List<Plan.Subtree> subtrees = environment.binding().subtrees();
+            extended =
+                    extended.withCommonTable(name.text(), subtrees.size(), new Plan.Root(node, names), body.height());
+            subtrees.add(new Plan.Subtree(name.text(), node, materialization(definition)));
+        }
+        return extended;
+    }
+
+    private static Plan.Materialization materialization(CommonTableContext definition) {
+        if (definition.MATERIALIZED() == null) {
+            return Plan.Materialization.BY_COST;
+        }
+        return definition.NOT() == null ? Plan.Materialization.ALWAYS : Plan.Materialization.NEVER;
+    }
+
+    private Plan.Root bindBody(QueryContext syntax) {
+        QueryTermContext only = onlyTerm(syntax);
+        Plan.Root sorted = only != null && only.select() != null
+                ? select(only.select(), syntax.orderBy())
+                : sort(union(syntax.union()), syntax.orderBy());
+        long offset = syntax.offset() == null ? 0 : rowCount(syntax.offset().expression(), "OFFSET", 0);
+        long count = count(syntax.limit());
+        if (offset == 0 && count == PlanNode.Limit.ALL) {
+            return sorted;
+        }
+        return new Plan.Root(new PlanNode.Limit(sorted.node(), offset, count), sorted.names());
+    }
+
+    /** The query's body, unless that is a set operation. */
+    static @Nullable QueryTermContext onlyTerm(QueryContext syntax) {
+        IntersectionContext first = syntax.union().intersection();
+        return syntax.union().getChildCount() == 1 && first.getChildCount() == 1 ? first.queryTerm() : null;
+    }
+
+    private Plan.Root select(SelectContext syntax, @Nullable OrderByContext orderBy) {
+        int joins = syntax.from() == null ? 0 : FromBinder.joinCount(syntax.from());
+        return limits.query(() -> limits.nested(joins, () -> new SelectBinder(environment, syntax).bind(orderBy)));
+    }
+
+    private Plan.Root sort(Plan.Root query, @Nullable OrderByContext orderBy) {
+        if (orderBy == null) {
+            return query;
+        }
+        Namespace namespace = Source.of("", query).namespace();
+        SelectList list = SelectList.of(namespace);
+        List<Ordering> keys = list.orderings(orderBy, Scope.of(environment, namespace, Clause.ORDER_OF_RESULT));
+        return new Output(list, false, List.of(), keys).over(query.node(), UnaryOperator.identity());
+    }
+
+    private long count(@Nullable LimitContext syntax) {
+        if (syntax == null || syntax.ALL() != null) {
+            return PlanNode.Limit.ALL;
+        }
+        return syntax.expression() == null ? 1 : rowCount(syntax.expression(), "LIMIT", PlanNode.Limit.ALL);
+    }
+
+    private long rowCount(ExpressionContext syntax, String keyword, long ifNull) {
+        var value = new Expr.Literal(
+                Scope.of(environment, Namespace.EMPTY, Clause.LIMIT).evaluate(syntax));
+        if (!value.type().isNumeric() && !Coercions.isUntyped(Exprs.argument(value))) {
+            throw Errors.invalid(keyword + " must be a number, not of type " + value.type());
+        }
+        Scalar count = Conversions.evaluate(Conversions.cast(value, DataType.BIGINT));
+        if (!count.isNull() && count.low() < 0) {
+            throw Errors.invalid(keyword + " must not be negative, but is " + count);
+        }
+        return count.isNull() ? ifNull : count.low();
+    }
+
+    private Plan.Root union(UnionContext syntax) {
+        List<UnionTailContext> tails = syntax.unionTail();
+        int runs = (int) IntStream.range(0, tails.size())
+                .filter(i -> !continuesRun(tails, i))
+                .count();
+        return limits.nested(runs, () -> union(intersection(syntax.intersection()), tails));
+    }
+
+    /** A run of UNIONs of one kind becomes one node, however long it is. */
+    private Plan.Root union(Plan.Root first, List<UnionTailContext> tails) {
+        PlanNode result = first.node();
+        var operands = new ArrayList<PlanNode>();
+        for (int i = 0; i < tails.size(); i++) {
+            UnionTailContext tail = tails.get(i);
+            operands.add(intersection(tail.intersection()).node());
+            if (i + 1 < tails.size() && continuesRun(tails, i + 1)) {
+                continue;
+            }
+            boolean all = tail.ALL() != null;
+            if (tail.EXCEPT() != null) {
+                result = Relations.setOperation(PlanNode.SetOperation.Kind.EXCEPT, all, result, operands.getFirst());
+            } else {
+                operands.addFirst(result);
+                result = all ? Relations.unionAll(operands) : Relations.distinct(Relations.unionAll(operands));
+            }
+            operands.clear();
+        }
+        return new Plan.Root(result, first.names());
+    }
+
+    private static boolean continuesRun(List<UnionTailContext> tails, int index) {
+        if (index == 0) {
+            return false;
+        }
+        UnionTailContext previous = tails.get(index - 1);
+        UnionTailContext tail = tails.get(index);
+        return previous.UNION() != null && tail.UNION() != null && (previous.ALL() == null) == (tail.ALL() == null);
+    }
+
+    private Plan.Root intersection(IntersectionContext syntax) {
+        List<IntersectionTailContext> tails = syntax.intersectionTail();
+        return limits.nested(tails.size(), () -> {
+            Plan.Root first = term(syntax.queryTerm());
+            PlanNode result = first.node();
+            for (IntersectionTailContext tail : tails) {
+                PlanNode right = term(tail.queryTerm()).node();
+                result =
+                        Relations.setOperation(PlanNode.SetOperation.Kind.INTERSECT, tail.ALL() != null, result, right);
+            }
+            return new Plan.Root(result, first.names());
+        });
+    }
+
+    private Plan.Root term(QueryTermContext syntax) {
+        if (syntax.select() != null) {
+            return select(syntax.select(), null);
+        }
+        return syntax.values() != null ? values(syntax.values()) : limits.nested(1, () -> bind(syntax.query()));
+    }
+
+    private Plan.Root values(ValuesContext syntax) {
+        var expressions = new ExpressionBinder(Scope.of(environment, Namespace.EMPTY, Clause.VALUES));
+        List<List<Expr>> rows = syntax.valuesRow().stream()
+                .map(row ->
+                        limits.query(() -> expressions.bindAll(row.expressions().expression())))
+                .toList();
+        List<String> names = IntStream.rangeClosed(1, rows.getFirst().size())
+                .mapToObj(position -> "column" + position)
+                .toList();
+        return new Plan.Root(Relations.values(names, rows), names);
+    }
+}

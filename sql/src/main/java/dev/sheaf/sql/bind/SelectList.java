@@ -1,0 +1,185 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.builder.Subqueries;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
+import dev.sheaf.sql.parser.SqlParser.OrderByContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import dev.sheaf.sql.parser.SqlParser.ReplacementContext;
+import dev.sheaf.sql.parser.SqlParser.SelectItemContext;
+import dev.sheaf.sql.parser.SqlParser.SelectListContext;
+import dev.sheaf.sql.parser.SqlParser.StarContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** The outputs of a query, with stars expanded, and the ways in which later clauses point at them. */
+record SelectList(List<Item> items, List<Scope.Alias> aliases) {
+    private static final Pattern WHITESPACE = Pattern.compile("\\s+");
+
+    /** {@code syntax} is null for a column that a star stands for. */
+    record Item(String name, Expr value, @Nullable ExpressionContext syntax) {}
+
+    /** Every column of the namespace. */
+    static SelectList of(Namespace namespace) {
+        return new SelectList(namespace.columns().stream().map(SelectList::item).toList(), List.of());
+    }
+
+    static SelectList bind(SelectListContext syntax, Scope scope) {
+        var items = new ArrayList<Item>();
+        var aliases = new ArrayList<Scope.Alias>();
+        // The list grows as items are bound, so that each sees the aliases before it.
+        Scope growing = scope.withAliases(aliases);
+        for (SelectItemContext item : syntax.selectItem()) {
+            if (item.star() != null) {
+                items.addAll(expand(item.star(), growing));
+                continue;
+            }
+            ExpressionContext expression = item.expression();
+            ParserRuleContext alias = item.label() != null ? item.label() : item.bareAlias();
+            String name = alias != null ? Name.of(alias).text() : implicitName(expression, scope.namespace());
+            items.add(new Item(name, growing.bind(expression), expression));
+            if (alias != null) {
+                aliases.add(new Scope.Alias(name, expression));
+            }
+        }
+        if (items.isEmpty()) {
+            throw Errors.invalid("The select list is empty: EXCLUDE removes every column");
+        }
+        return new SelectList(items, aliases);
+    }
+
+    /** A column keeps the name that its table gives it, and any other expression goes by its text. */
+    private static String implicitName(ExpressionContext expression, Namespace namespace) {
+        if (!(Syntax.unwrap(expression) instanceof ColumnNameContext column)) {
+            return describe(expression);
+        }
+        QualifiedNameContext path = column.qualifiedName();
+        Name table = path.label().isEmpty() ? null : Name.of(path);
+        Name name = Name.of(table == null ? path : path.label().getLast());
+        List<Namespace.Entry> found = namespace.find(table, name);
+        return found.isEmpty() ? name.text() : found.getFirst().name();
+    }
+
+    /** An expression's text on one line. */
+    static String describe(ParserRuleContext expression) {
+        return WHITESPACE.matcher(Syntax.source(expression)).replaceAll(" ");
+    }
+
+    private static Item item(Namespace.Entry entry) {
+        return new Item(entry.name(), entry.column().ref(), null);
+    }
+
+    private static List<Item> expand(StarContext star, Scope scope) {
+        Namespace namespace = scope.namespace();
+        List<Namespace.Entry> all = namespace.columns();
+        if (star.identifier() != null) {
+            Name table = Name.of(star.identifier());
+            all = namespace.columnsOf(table);
+            if (all.isEmpty()) {
+                throw Errors.unknown("table or alias", table.text(), namespace.tableNames());
+            }
+        } else if (all.isEmpty()) {
+            throw Errors.invalid("SELECT * needs a FROM clause");
+        }
+        var kept = new ArrayList<>(all);
+        for (QualifiedNameContext path : star.qualifiedName()) {
+            kept.removeAll(excluded(path, all));
+        }
+        var items = new ArrayList<>(kept.stream().map(SelectList::item).toList());
+        for (ReplacementContext replacement : star.replacement()) {
+            Name name = Name.of(replacement.label());
+            List<Namespace.Entry> replaced = require(name, kept, "REPLACE");
+            if (replaced.size() > 1) {
+                throw Namespace.ambiguous(name, replaced);
+            }
+            int position = kept.indexOf(replaced.getFirst());
+            if (items.get(position).syntax() != null) {
+                throw Errors.name("The column " + name + " is named twice in REPLACE");
+            }
+            items.set(position, new Item(name.text(), scope.bind(replacement.expression()), replacement.expression()));
+        }
+        return items;
+    }
+
+    private static List<Namespace.Entry> excluded(QualifiedNameContext path, List<Namespace.Entry> columns) {
+        if (path.label().isEmpty()) {
+            return require(Name.of(path), columns, "EXCLUDE");
+        }
+        return require(
+                Name.of(path.label().getLast()), Name.of(path).select(columns, Namespace.Entry::table), "EXCLUDE");
+    }
+
+    private static List<Namespace.Entry> require(Name name, List<Namespace.Entry> columns, String clause) {
+        List<Namespace.Entry> matching = name.select(columns, Namespace.Entry::name);
+        if (matching.isEmpty()) {
+            List<String> names = columns.stream().map(Namespace.Entry::name).toList();
+            throw Errors.name("Unknown column " + name + " in " + clause + Suggestions.hint(name.text(), names));
+        }
+        return matching;
+    }
+
+    List<String> names() {
+        return items.stream().map(Item::name).toList();
+    }
+
+    /** The item that a key of {@code clause} points at by its position or its name, or null if it does neither. */
+    @Nullable
+    Item pointedAt(ExpressionContext key, String clause) {
+        if (Syntax.unwrap(key) instanceof NumberLiteralContext number && number.INTEGER() != null) {
+            var position = new BigInteger(number.getText().replace("_", ""));
+            if (position.signum() == 0 || position.compareTo(BigInteger.valueOf(items.size())) > 0) {
+                throw Errors.invalid(
+                        clause + " position " + position + " is out of range: it must be 1 to " + items.size());
+            }
+            return items.get(position.intValue() - 1);
+        }
+        Name name = Name.ofBare(key);
+        List<Item> named = name == null ? List.of() : name.select(items, Item::name);
+        if (named.stream().map(Item::value).distinct().count() > 1) {
+            throw Errors.name("The name " + name + " in " + clause + " is ambiguous: several outputs have it");
+        }
+        return named.isEmpty() ? null : named.getFirst();
+    }
+
+    /** Binds a key that points at no item. If it repeats an item's text it has that item's value, subqueries and all. */
+    Expr bindKey(ExpressionContext key, Scope scope) {
+        Expr value = scope.bind(key);
+        if (!Subqueries.occurIn(value)) {
+            return value;
+        }
+        String text = describe(key);
+        return items.stream()
+                .filter(item -> item.syntax() != null && describe(item.syntax()).equals(text))
+                .map(Item::value)
+                .findFirst()
+                .orElse(value);
+    }
+
+    /** The value of a key of ORDER BY or DISTINCT ON, where an output's name hides a column of FROM. */
+    Expr resolve(ExpressionContext key, String clause, Scope scope) {
+        Item item = pointedAt(key, clause);
+        return item != null ? item.value() : bindKey(key, scope);
+    }
+
+    List<Ordering> orderings(@Nullable OrderByContext syntax, Scope scope) {
+        if (syntax == null) {
+            return List.of();
+        }
+        if (syntax.ALL() != null) {
+            return items.stream()
+                    .map(item -> Ordering.of(item.value(), syntax.direction()))
+                    .toList();
+        }
+        return syntax.sortKey().stream()
+                .map(key -> Ordering.of(resolve(key.expression(), "ORDER BY", scope), key.direction()))
+                .toList();
+    }
+}

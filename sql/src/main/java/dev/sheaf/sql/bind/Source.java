@@ -1,0 +1,33 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A bound part of a FROM clause. The node may have more columns than the namespace names, in any order. */
+record Source(PlanNode node, Namespace namespace) {
+    static Source of(String table, Plan.Root query) {
+        return new Source(
+                query.node(), Namespace.of(table, query.names(), query.node().columns()));
+    }
+
+    /** {@code names} with the leading ones replaced, as the column list of {@code owner} asks. */
+    static List<String> rename(List<String> names, List<String> leading, String owner) {
+        if (leading.size() > names.size()) {
+            throw Errors.invalid(Errors.quote(owner) + " is given " + leading.size() + " column names, but has only "
+                    + names.size());
+        }
+        return Stream.concat(leading.stream(), names.stream().skip(leading.size()))
+                .toList();
+    }
+
+    /** As one table with a new name. */
+    Source as(String table, List<String> leadingNames) {
+        List<String> names = rename(namespace.columnNames(), leadingNames, table);
+        List<Column> columns =
+                namespace.columns().stream().map(Namespace.Entry::column).toList();
+        return new Source(node, Namespace.of(table, names, columns));
+    }
+}

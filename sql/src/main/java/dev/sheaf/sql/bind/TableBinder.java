@@ -1,0 +1,128 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.sql.parser.Parsing;
+import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Binds the leaves of FROM: CTEs, views, tables, files and table functions. */
+final class TableBinder {
+    /** A view's parse tree lives as long as the view does, so that its text is parsed once. */
+    private static final Map<Relation.View, QueryContext> PARSED_VIEWS =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    private final Environment environment;
+    private final Binding binding;
+
+    TableBinder(Environment environment) {
+        this.environment = environment;
+        this.binding = environment.binding();
+    }
+
+    Source named(Name name) {
+        Optional<Environment.CommonTable> common = environment
+                .visibleCommonTables()
+                .filter(table -> name.matches(table.name()))
+                .findFirst();
+        if (common.isPresent()) {
+            return Source.of(name.text(), reference(common.get()));
+        }
+        if (binding.openViews().stream().anyMatch(name::matches)) {
+            throw Errors.invalid("The view " + name + " is cyclic: " + String.join(" reads ", binding.openViews())
+                    + " reads " + name.text());
+        }
+        return switch (relation(name)) {
+            case Relation.Stored(Table table) -> scan(name.text(), table);
+            case Relation.View view -> Source.of(name.text(), expand(name.text(), view));
+        };
+    }
+
+    /** What the catalog holds under the name. */
+    Relation relation(Name name) {
+        return binding.catalog().relation(name.text()).orElseThrow(() -> {
+            Stream<String> common = environment.visibleCommonTables().map(Environment.CommonTable::name);
+            return Errors.unknown(
+                    "table",
+                    name.text(),
+                    Stream.concat(common, binding.catalog().relationNames().stream())
+                            .toList());
+        });
+    }
+
+    private Plan.Root reference(Environment.CommonTable table) {
+        binding.limits().reach(table.height());
+        List<String> names = table.query().names();
+        List<Column> source = table.query().node().columns();
+        List<Column> columns = IntStream.range(0, names.size())
+                .mapToObj(i -> Column.fresh(names.get(i), source.get(i).type()))
+                .toList();
+        return new Plan.Root(new PlanNode.Reference(table.ordinal(), columns), names);
+    }
+
+    /** A view sees only the catalog: neither the CTEs nor the rows around its use. */
+    Plan.Root expand(String name, Relation.View view) {
+        QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
+        binding.limits().repeat(query);
+        binding.openViews().add(name);
+        Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
+        binding.openViews().removeLast();
+        return new Plan.Root(bound.node(), Source.rename(bound.names(), view.columnNames(), name));
+    }
+
+    /** The table goes by the file's name up to its first dot. */
+    Source file(String location) {
+        String file = location.substring(location.lastIndexOf('/') + 1);
+        int dot = file.indexOf('.');
+        return scan(dot < 0 ? file : file.substring(0, dot), binding.catalog().open(location));
+    }
+
+    Source function(FunctionTableContext syntax) {
+        String name = Name.of(syntax).lowerCase();
+        TableFunction function = binding.catalog()
+                .tableFunction(name)
+                .orElseThrow(() -> name.equals("unnest")
+                        ? Errors.unsupported("UNNEST")
+                        : Errors.unknown(
+                                "table function", name, binding.catalog().tableFunctionNames()));
+        Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
+        var arguments = new ArrayList<Scalar>();
+        var options = new LinkedHashMap<String, Scalar>();
+        for (TableArgumentContext argument : syntax.tableArgument()) {
+            Scalar value = scope.evaluate(argument.expression());
+            if (argument.identifier() == null) {
+                arguments.add(value);
+            } else if (options.put(Name.of(argument).lowerCase(), value) != null) {
+                throw Errors.invalid("The argument " + Name.of(argument) + " of " + name + " is given twice");
+            }
+        }
+        return scan(name, function.apply(arguments, options));
+    }
+
+    private static Source scan(String name, Table table) {
+        List<Field> fields = table.fields();
+        List<Column> columns = fields.stream()
+                .map(field -> Column.fresh(field.name(), field.type()))
+                .toList();
+        var scan = new PlanNode.Scan(
+                table, IntStream.range(0, fields.size()).boxed().toList(), columns);
+        return new Source(
+                scan, Namespace.of(name, fields.stream().map(Field::name).toList(), columns));
+    }
+}

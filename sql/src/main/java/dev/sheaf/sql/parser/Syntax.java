@@ -1,0 +1,48 @@
+package dev.sheaf.sql.parser;
+
+import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.TerminalNode;
+
+/** Reads names, strings and source text out of parse trees. */
+public final class Syntax {
+    private Syntax() {}
+
+    /** The text as it was written. */
+    public static String source(ParserRuleContext syntax) {
+        var span = org.antlr.v4.runtime.misc.Interval.of(syntax.start.getStartIndex(), syntax.stop.getStopIndex());
+        return syntax.start.getInputStream().getText(span);
+    }
+
+    public static int tokenCount(ParserRuleContext syntax) {
+        return syntax.getSourceInterval().length();
+    }
+
+    /** The node under all the precedence levels that add no operator, and all the parentheses that only group. */
+    public static ParserRuleContext unwrap(ParserRuleContext expression) {
+        ParserRuleContext node = expression;
+        while (true) {
+            if (node instanceof ParenthesizedContext group
+                    && group.expressions().getChildCount() == 1) {
+                node = group.expressions().expression(0);
+            } else if (node.getChildCount() == 1
+                    && !(node instanceof ColumnNameContext)
+                    && node.getChild(0) instanceof ParserRuleContext only) {
+                node = only;
+            } else {
+                return node;
+            }
+        }
+    }
+
+    /** The value of a STRING token. */
+    public static String string(TerminalNode token) {
+        String text = token.getText();
+        return switch (text.charAt(0)) {
+            case '\'' -> text.substring(1, text.length() - 1).replace("''", "'");
+            case '$' -> text.substring(2, text.length() - 2);
+            default -> StringEscapes.decode(text.substring(2, text.length() - 1), token.getSymbol());
+        };
+    }
+}

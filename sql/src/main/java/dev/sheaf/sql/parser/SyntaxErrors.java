@@ -1,0 +1,90 @@
+package dev.sheaf.sql.parser;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.IntervalSet;
+
+/** Words a parser's failure for the person who wrote the text. */
+final class SyntaxErrors {
+    /** How much of a long line is shown on each side of the caret. */
+    private static final int CONTEXT_WIDTH = 60;
+
+    private static final int MAX_LISTED_TOKENS = 4;
+
+    private SyntaxErrors() {}
+
+    static SheafException explain(List<Token> tokens, RecognitionException failure) {
+        Token offender = failure.getOffendingToken();
+        return UnsupportedSyntax.featureAt(tokens, offender.getTokenIndex())
+                .map(feature -> new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        feature + " is not supported (" + position(offender) + ")\n" + excerpt(offender)))
+                .orElseGet(() -> at(offender, problem(offender, failure)));
+    }
+
+    static SheafException at(Token token, String problem) {
+        return new SheafException(
+                ErrorKind.SYNTAX, "Syntax error at " + position(token) + ": " + problem + "\n" + excerpt(token));
+    }
+
+    private static String problem(Token offender, RecognitionException failure) {
+        String text = offender.getText().lines().findFirst().orElse("");
+        if (text.equals("'") || text.equals("\"")) {
+            return text.equals("'") ? "the string is not closed" : "the quoted name is empty or not closed";
+        }
+        String found = switch (offender.getType()) {
+            case Token.EOF -> "end of input";
+            case SqlLexer.STRING, SqlLexer.QUOTED_NAME -> text;
+            default -> '"' + text + '"';
+        };
+        return "unexpected " + found + expectation(offender, failure);
+    }
+
+    private static String expectation(Token offender, RecognitionException failure) {
+        // A prediction that failed further on knows only what could have stood at its own start.
+        if (failure instanceof NoViableAltException prediction
+                && prediction.getStartToken().getTokenIndex() != offender.getTokenIndex()) {
+            return "";
+        }
+        IntervalSet expected = failure.getExpectedTokens();
+        if (expected.contains(Token.EOF)) {
+            return "";
+        }
+        if (expected.contains(SqlLexer.CASE) && expected.contains(SqlLexer.OPEN)) {
+            return ", expected an expression";
+        }
+        if (expected.contains(SqlLexer.NAME)) {
+            boolean isKeyword = offender.getText().chars().allMatch(Character::isLetter);
+            return ", expected a name" + (isKeyword ? " (write a reserved word in double quotes)" : "");
+        }
+        if (expected.size() > MAX_LISTED_TOKENS) {
+            return "";
+        }
+        return expected.toList().stream()
+                .map(type -> SqlLexer.VOCABULARY.getDisplayName(type).replace('\'', '"'))
+                .collect(Collectors.joining(" or ", ", expected ", ""));
+    }
+
+    private static String position(Token token) {
+        return "line " + token.getLine() + ", column " + (token.getCharPositionInLine() + 1);
+    }
+
+    /** The token's line, with a caret beneath it. */
+    private static String excerpt(Token token) {
+        CharStream input = token.getInputStream();
+        int shown = Math.min(token.getCharPositionInLine(), CONTEXT_WIDTH);
+        int start = token.getStartIndex() - shown;
+        String text = start < input.size()
+                ? input.getText(org.antlr.v4.runtime.misc.Interval.of(start, token.getStartIndex() + CONTEXT_WIDTH))
+                : "";
+        String cut = shown < token.getCharPositionInLine() ? "..." : "";
+        String line = text.lines().findFirst().orElse("").replace('\t', ' ');
+        return cut + line + "\n" + " ".repeat(cut.length() + shown) + "^";
+    }
+}

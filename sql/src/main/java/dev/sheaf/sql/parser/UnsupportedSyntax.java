@@ -1,0 +1,168 @@
+package dev.sheaf.sql.parser;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Recognizes well-known SQL that the grammar lacks, so that it is called unsupported and not malformed.
+ *
+ * <p>It looks only where parsing failed. A phrase counts if it includes the offending token or the one before, which
+ * the parser may have taken for a name: in {@code FROM t TABLESAMPLE SYSTEM (1)} the alias is {@code TABLESAMPLE} and
+ * the offender {@code SYSTEM}.
+ */
+final class UnsupportedSyntax {
+    /** A feature that {@code phrases} reveal in a statement whose first word is {@code verb}, or in any if empty. */
+    private record Feature(String name, String verb, List<String> phrases) {}
+
+    private static final List<String> STATEMENTS = List.of(
+            "UPDATE",
+            "DELETE",
+            "MERGE",
+            "TRUNCATE",
+            "ALTER",
+            "BEGIN",
+            "START TRANSACTION",
+            "COMMIT",
+            "ROLLBACK",
+            "SHOW",
+            "DESCRIBE",
+            "DESC",
+            "SUMMARIZE",
+            "PREPARE",
+            "EXECUTE",
+            "DEALLOCATE",
+            "CALL",
+            "PRAGMA",
+            "USE",
+            "ATTACH",
+            "DETACH",
+            "INSTALL",
+            "LOAD",
+            "GRANT",
+            "REVOKE",
+            "VACUUM",
+            "ANALYZE",
+            "CHECKPOINT",
+            "COMMENT ON",
+            "PIVOT",
+            "UNPIVOT",
+            "TABLE",
+            "SET TIME ZONE",
+            "INSERT OR",
+            "CREATE UNIQUE INDEX");
+
+    private static final List<String> OBJECTS = List.of(
+            "INDEX",
+            "SCHEMA",
+            "DATABASE",
+            "SEQUENCE",
+            "TYPE",
+            "FUNCTION",
+            "MACRO",
+            "PROCEDURE",
+            "TRIGGER",
+            "MATERIALIZED VIEW");
+
+    private static final List<Feature> FEATURES = List.of(
+            anywhere("WITH RECURSIVE"),
+            anywhere("GROUPING SETS"),
+            anywhere("WITH ORDINALITY"),
+            anywhere("WITH TIES"),
+            anywhere("ASOF JOIN", "ASOF"),
+            anywhere("POSITIONAL JOIN", "POSITIONAL"),
+            anywhere("RIGHT SEMI JOIN"),
+            anywhere("RIGHT ANTI JOIN"),
+            anywhere("TABLESAMPLE", "TABLESAMPLE", "USING SAMPLE"),
+            anywhere("PIVOT", "PIVOT ("),
+            anywhere("UNPIVOT", "UNPIVOT ("),
+            anywhere("BY NAME"),
+            anywhere("SIMILAR TO", "SIMILAR TO", "NOT SIMILAR TO"),
+            anywhere("COLLATE"),
+            anywhere("OVERLAPS"),
+            anywhere("OVERLAY", "PLACING"),
+            anywhere("IGNORE NULLS"),
+            anywhere("RESPECT NULLS"),
+            anywhere("FOR UPDATE"),
+            within("SELECT", "SELECT INTO", "INTO"),
+            anywhere("RENAME in a star", "* RENAME"),
+            anywhere("EXCLUDE in a window frame", "ROW EXCLUDE", "FOLLOWING EXCLUDE", "PRECEDING EXCLUDE"),
+            anywhere("List syntax", "[", "ARRAY ("),
+            anywhere("ANY or ALL over a list", "ANY (", "SOME (", "ALL ("),
+            anywhere("Struct and map syntax", "{", "STRUCT (", "MAP (", ") ."),
+            anywhere("A named argument of a scalar function", "=>", ":="),
+            within("CREATE", "A PRIMARY KEY constraint", "PRIMARY KEY", "PRIMARY KEY ("),
+            within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),
+            within("CREATE", "A UNIQUE constraint", "UNIQUE"),
+            within("CREATE", "A CHECK constraint", "CHECK"),
+            within("CREATE", "A named constraint", "CONSTRAINT"),
+            within("CREATE", "A column DEFAULT", "DEFAULT"),
+            within("CREATE", "A generated column", "GENERATED"),
+            within("CREATE", "PARTITIONED BY", "PARTITIONED BY"),
+            within("CREATE", "WITH HEADER ROW", "WITH HEADER ROW"),
+            within("CREATE", "OPTIONS", "OPTIONS ("),
+            within("DROP", "CASCADE", "CASCADE"),
+            within("INSERT", "ON CONFLICT", "ON CONFLICT"),
+            within("INSERT", "RETURNING", "RETURNING"),
+            within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
+            within("COPY", "COPY ... FROM", "FROM '"),
+            within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),
+            within("EXPLAIN", "EXPLAIN of anything but a query", "INSERT", "CREATE", "COPY", "UPDATE", "DELETE"));
+
+    private UnsupportedSyntax() {}
+
+    private static Feature anywhere(String name, String... phrases) {
+        return new Feature(name, "", phrases.length == 0 ? List.of(name) : List.of(phrases));
+    }
+
+    private static Feature within(String verb, String name, String... phrases) {
+        return new Feature(name, verb, List.of(phrases));
+    }
+
+    static Optional<String> featureAt(List<Token> tokens, int offender) {
+        if (tokens.get(offender).getType() == SqlLexer.PARAMETER) {
+            return Optional.of("A statement parameter");
+        }
+        int start = statementStart(tokens, offender);
+        return statementAt(tokens, start)
+                .or(() -> FEATURES.stream()
+                        .filter(feature -> feature.verb().isEmpty() || standsAt(tokens, start, feature.verb()))
+                        .filter(feature -> feature.phrases().stream().anyMatch(each -> touches(tokens, offender, each)))
+                        .map(Feature::name)
+                        .findFirst());
+    }
+
+    private static int statementStart(List<Token> tokens, int offender) {
+        int start = offender;
+        while (start > 0 && tokens.get(start - 1).getType() != SqlLexer.SEMICOLON) {
+            start--;
+        }
+        return start;
+    }
+
+    private static Optional<String> statementAt(List<Token> tokens, int start) {
+        Stream<String> definitions = OBJECTS.stream()
+                .flatMap(object -> Stream.of("CREATE " + object, "CREATE OR REPLACE " + object, "DROP " + object));
+        return Stream.concat(STATEMENTS.stream(), definitions)
+                .filter(phrase -> standsAt(tokens, start, phrase))
+                .findFirst();
+    }
+
+    private static boolean touches(List<Token> tokens, int offender, String phrase) {
+        int length = phrase.split(" ", -1).length;
+        return IntStream.rangeClosed(Math.max(0, offender - length), offender)
+                .anyMatch(start -> standsAt(tokens, start, phrase));
+    }
+
+    /** In a phrase, a lone quote stands for any string. */
+    private static boolean standsAt(List<Token> tokens, int start, String phrase) {
+        String[] words = phrase.split(" ", -1);
+        return start + words.length <= tokens.size()
+                && IntStream.range(0, words.length).allMatch(i -> {
+                    Token token = tokens.get(start + i);
+                    return words[i].equalsIgnoreCase(token.getType() == SqlLexer.STRING ? "'" : token.getText());
+                });
+    }
+}
