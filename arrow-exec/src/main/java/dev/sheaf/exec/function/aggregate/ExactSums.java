@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.aggregate;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -180,7 +181,7 @@ final class ExactSums implements Sums {
 
     private void addWide(int group, long high, long low) {
         long pending = words[group] >> 1;
-        if (high == low >> 63 && fitsWord(pending + low)) {
+        if (Int128.isNarrow(high, low) && fitsWord(pending + low)) {
             words[group] = 2 * (pending + low) + 1;
             return;
         }
@@ -197,9 +198,8 @@ final class ExactSums implements Sums {
     }
 
     private long highWithCarry(int group, long high, long low) {
-        long carried = carryHighs[group];
-        long sum = carried + high + (Long.compareUnsigned(carryLows[group] + low, low) < 0 ? 1 : 0);
-        if (((carried ^ sum) & (high ^ sum)) < 0) {
+        long sum = Int128.addHigh(carryHighs[group], carryLows[group], high, low);
+        if (Int128.addOverflowed(carryHighs[group], high, sum)) {
             throw new SheafException(ErrorKind.DATA, "Overflow: a sum has more than 38 digits");
         }
         return sum;

@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FixedVector;
@@ -55,9 +56,8 @@ sealed interface Mean {
             long remainder = sum % count * factor;
             long fraction = (remainder + Long.signum(remainder) * (count / 2)) / count;
             long scaled = whole * factor;
-            long low = scaled + fraction;
-            long carry = Long.compareUnsigned(low, scaled) < 0 ? 1 : 0;
-            sums.set(position, Math.multiplyHigh(whole, factor) + (fraction >> 63) + carry, low);
+            long high = Int128.addHigh(Math.multiplyHigh(whole, factor), scaled, fraction >> 63, fraction);
+            sums.set(position, high, scaled + fraction);
         }
 
         private void divideWide(FixedVector sums, int position, long count) {
