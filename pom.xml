@@ -116,6 +116,11 @@
         <version>3.5.0</version>
       </dependency>
       <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
+      </dependency>
+      <dependency>
         <groupId>io.airlift</groupId>
         <artifactId>aircompressor-v3</artifactId>
         <version>3.16</version>

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import java.util.function.LongPredicate;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
@@ -9,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 public record CallSite(List<Argument> arguments, DataType result) {
     public DataType type(int argument) {
         return arguments.get(argument).type();
+    }
+
+    /** Whether an integer argument is a constant, and one that passes {@code test}. */
+    public boolean isConstant(int argument, LongPredicate test) {
+        Scalar value = constant(argument);
+        return value != null && !value.isNull() && test.test(value.low());
     }
 
     public @Nullable Scalar constant(int argument) {

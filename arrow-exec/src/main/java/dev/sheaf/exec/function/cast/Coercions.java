@@ -55,10 +55,10 @@ public final class Coercions {
 
     /** Whether the argument may stand where {@code target} is wanted. */
     public static boolean isImplicit(Argument argument, DataType target) {
-        if (isUntyped(argument)) {
+        if (isUntyped(argument) && !target.isInteger()) {
             return true;
         }
-        Scalar constant = argument.constant();
+        Scalar constant = readNumber(argument).constant();
         if (constant != null && constant.type().isInteger() && target.isInteger()) {
             return ExactNumbers.fitsInteger(constant.low(), target);
         }

@@ -1,5 +1,17 @@
 package dev.sheaf.exec.function.registry;
 
+import dev.sheaf.exec.function.scalar.Extremes;
+import dev.sheaf.exec.function.scalar.number.Mathematics;
+import dev.sheaf.exec.function.scalar.number.Rounding;
+import dev.sheaf.exec.function.scalar.text.Assembling;
+import dev.sheaf.exec.function.scalar.text.Characters;
+import dev.sheaf.exec.function.scalar.text.RegularExpressions;
+import dev.sheaf.exec.function.scalar.text.Searching;
+import dev.sheaf.exec.function.scalar.text.Slicing;
+import dev.sheaf.exec.function.scalar.time.DateBuckets;
+import dev.sheaf.exec.function.scalar.time.DateConversions;
+import dev.sheaf.exec.function.scalar.time.DateParts;
+
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.number.Arithmetic;
 import dev.sheaf.exec.function.scalar.time.DateArithmetic;
@@ -14,9 +26,22 @@ final class ScalarFunctions {
     static final List<Section> SECTIONS = List.of(
             new Section("Arithmetic", Arithmetic.operators()),
             new Section("Bits", Arithmetic.bitOperators()),
+            new Section("Sign and rounding", Rounding.functions()),
+            new Section("Powers and logarithms", Mathematics.powers()),
+            new Section("Trigonometry", Mathematics.trigonometry()),
+            new Section("Other functions of floats", Mathematics.others()),
+            new Section("Choosing", Extremes.functions()),
+            new Section("Measuring and searching text", Searching.functions()),
+            new Section("Parts of text", Slicing.functions()),
+            new Section("Assembling text", Assembling.functions()),
+            new Section("Converting characters", Characters.functions()),
+            new Section("Regular expressions", RegularExpressions.functions()),
             new Section("Interval arithmetic", IntervalArithmetic.operators()),
             new Section("Adding to dates and times", DateArithmetic.additions()),
-            new Section("Subtracting from dates and times", DateArithmetic.subtractions()));
+            new Section("Subtracting from dates and times", DateArithmetic.subtractions()),
+            new Section("Fields of dates and times", DateParts.functions()),
+            new Section("Units of time", DateBuckets.functions()),
+            new Section("Converting dates and times", DateConversions.functions()));
 
     private ScalarFunctions() {}
 

@@ -19,9 +19,9 @@ import java.util.function.Predicate;
  * Declares one overload, with all that is known of it in one place:
  *
  * <pre>{@code
- * function("degrees", "Radians as degrees.")
+ * function("radians", "Degrees as radians.")
  *         .takes(DOUBLE).returns(DOUBLE).neverFails().increasing()
- *         .kernel(mapDouble(Math::toDegrees))
+ *         .kernel(mapDouble(Math::toRadians))
  * }</pre>
  *
  * <p>What is left unsaid is the safe assumption: the function is strict, can fail, and keeps no order. A kernel may
@@ -61,9 +61,13 @@ public final class Definition {
         return this;
     }
 
-    /** A parameter that a call may leave out, along with those after it. */
     public Definition optionally(DataType type) {
-        parameters.addOptional(Parameter.of(type));
+        return optionally(Parameter.of(type));
+    }
+
+    /** A parameter that a call may leave out, along with those after it. */
+    public Definition optionally(Parameter parameter) {
+        parameters.addOptional(parameter);
         return this;
     }
 

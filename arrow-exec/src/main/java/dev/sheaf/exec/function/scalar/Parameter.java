@@ -18,6 +18,8 @@ public record Parameter(String label, Function<Argument, @Nullable DataType> coe
 
     public static final Parameter NUMBER = family("number", DataType::isNumeric, DataType.DOUBLE);
 
+    public static final Parameter ANY_INTEGER = family("integer", DataType::isInteger, DataType.INTEGER);
+
     /** A date, or a timestamp of any kind. */
     public static final Parameter POINT = family("point", Timeline::isPoint, DataType.TIMESTAMP);
 

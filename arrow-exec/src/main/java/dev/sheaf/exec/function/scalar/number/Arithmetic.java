@@ -1,12 +1,12 @@
 package dev.sheaf.exec.function.scalar.number;
 
+import static dev.sheaf.exec.function.scalar.Parameter.ANY_INTEGER;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.cast.ExactNumbers;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
@@ -20,8 +20,6 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 
 /** The operators on numbers. */
 public final class Arithmetic {
-    private static final Parameter INTEGER = Parameter.family("integer", DataType::isInteger, DataType.INTEGER);
-
     private Arithmetic() {}
 
     public static List<Overload> operators() {
@@ -74,14 +72,14 @@ public final class Arithmetic {
                         .typed(NumberTyping.INTEGERS).neverFails()
                         .kernel(combineLongs((left, right) -> left ^ right)),
                 function("~", "Bitwise not.")
-                        .takes(INTEGER).returnsTypeOf(0).neverFails()
+                        .takes(ANY_INTEGER).returnsTypeOf(0).neverFails()
                         .kernel(mapLong(value -> ~value)),
                 function("<<", "Shifts left. Losing a bit is an overflow.")
-                        .takes(INTEGER).takes(BIGINT).returnsTypeOf(0)
+                        .takes(ANY_INTEGER).takes(BIGINT).returnsTypeOf(0)
                         .kernelFor(call -> combineLongs((value, bits) -> shiftLeft(value, bits, call.result()))),
                 function(">>", "Shifts right, keeping the sign.")
-                        .takes(INTEGER).takes(BIGINT).returnsTypeOf(0)
-                        .failsIf(call -> signOf(call.constant(1)) <= 0)
+                        .takes(ANY_INTEGER).takes(BIGINT).returnsTypeOf(0)
+                        .failsIf(call -> !call.isConstant(1, bits -> bits >= 0))
                         .increasingIn(0)
                         .kernel(combineLongs((value, bits) -> value >> Math.min(distance(bits), Long.SIZE - 1))));
     }

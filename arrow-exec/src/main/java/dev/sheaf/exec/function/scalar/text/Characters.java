@@ -1,0 +1,112 @@
+package dev.sheaf.exec.function.scalar.text;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.scalar.Overload;
+import java.util.HexFormat;
+import java.util.List;
+
+import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.kernel.Kernels.textAt;
+import static dev.sheaf.exec.function.kernel.Kernels.textPerRow;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.BYTES;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.INTEGER;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The functions that convert characters, or encode bytes as characters. */
+public final class Characters {
+    private Characters() {}
+
+    public static List<Overload> functions() {
+        return List.of(
+                function("upper", "In upper case, character by character.")
+                        .alias("ucase")
+                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .kernel(LetterCase.UPPER.kernel()),
+                function("lower", "In lower case, character by character.")
+                        .alias("lcase")
+                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .kernel(LetterCase.LOWER.kernel()),
+                function("initcap", "Each run of letters and digits in lower case, after a capital.")
+                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .kernel(textPerRow((in, row) -> capitalize(textAt(in[0], row)))),
+                function("translate", "Replaces each character of the second text with that in its place in the third.")
+                        .takes(VARCHAR, VARCHAR, VARCHAR).returns(VARCHAR).neverFails()
+                        .kernel(textPerRow(
+                                (in, row) -> translate(textAt(in[0], row), textAt(in[1], row), textAt(in[2], row)))),
+                function("ascii", "The code point of the first character, or 0.")
+                        .takes(VARCHAR).returns(INTEGER).neverFails()
+                        .kernel(longPerRow((in, row) -> textAt(in[0], row).codePoints().findFirst().orElse(0))),
+                function("chr", "The character of a code point.")
+                        .takes(BIGINT).returns(VARCHAR)
+                        .kernel(textPerRow((in, row) -> character(longs(in[0])[row]))),
+                function("md5", "The MD5 digest in hexadecimal.")
+                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .kernelFor(_ -> digest("MD5")),
+                function("sha256", "The SHA-256 digest in hexadecimal.")
+                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .kernelFor(_ -> digest("SHA-256")),
+                function("hex", "The bytes in upper-case hexadecimal.")
+                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .kernel(textPerRow((in, row) -> hex(Text.at(in[0], row)))));
+    }
+
+    private static String capitalize(String text) {
+        var capitalized = new StringBuilder(text.length());
+        boolean isInWord = false;
+        for (int character : text.codePoints().toArray()) {
+            capitalized.appendCodePoint((isInWord ? LetterCase.LOWER : LetterCase.UPPER).convert(character));
+            isInWord = Character.isLetterOrDigit(character);
+        }
+        return capitalized.toString();
+    }
+
+    private static String translate(String text, String from, String to) {
+        int[] replacements = to.codePoints().toArray();
+        var translated = new StringBuilder(text.length());
+        for (int character : text.codePoints().toArray()) {
+            int found = from.indexOf(character);
+            if (found < 0) {
+                translated.appendCodePoint(character);
+            } else if (from.codePointCount(0, found) < replacements.length) {
+                translated.appendCodePoint(replacements[from.codePointCount(0, found)]);
+            }
+        }
+        return translated.toString();
+    }
+
+    private static String character(long codePoint) {
+        if (codePoint < 0
+                || codePoint > Character.MAX_CODE_POINT
+                || Character.getType((int) codePoint) == Character.SURROGATE) {
+            throw Failures.data("Invalid code point for chr: " + codePoint);
+        }
+        return Character.toString((int) codePoint);
+    }
+
+    private static String hex(Text bytes) {
+        return HexFormat.of().withUpperCase().formatHex(bytes.data(), bytes.start(), bytes.end());
+    }
+
+    private static Kernel digest(String algorithm) {
+        MessageDigest digest;
+        try {
+            digest = MessageDigest.getInstance(algorithm);
+        } catch (NoSuchAlgorithmException missing) {
+            throw new SheafException(ErrorKind.UNSUPPORTED, "This JVM does not offer " + algorithm, missing);
+        }
+        return textPerRow((arguments, row) -> {
+            Text text = Text.at(arguments[0], row);
+            digest.update(text.data(), text.start(), text.length());
+            return HexFormat.of().formatHex(digest.digest());
+        });
+    }
+}

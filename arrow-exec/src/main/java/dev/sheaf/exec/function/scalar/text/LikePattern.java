@@ -1,0 +1,120 @@
+package dev.sheaf.exec.function.scalar.text;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.type.Scalar;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import java.io.ByteArrayOutputStream;
+import java.util.PrimitiveIterator;
+
+/**
+ * A compiled LIKE pattern: its segments between the {@code %} signs. The first must begin the text, the last must end
+ * it, and the others must lie between in order. A segment spans a fixed number of characters, so its earliest match is
+ * always as good as any other, and matching never backtracks.
+ *
+ * <p>{@code ab%c_d%} has the head {@code ab}, the middle segment {@code c_d} and an empty tail.
+ */
+public final class LikePattern {
+    public static final String DEFAULT_ESCAPE = "\\";
+
+    private final LikeSegment head;
+    private final LikeSegment[] middle;
+
+    /** Null if the pattern has no {@code %}. */
+    private final @Nullable LikeSegment tail;
+
+    private LikePattern(List<LikeSegment> segments) {
+        head = segments.getFirst();
+        tail = segments.size() > 1 ? segments.getLast() : null;
+        middle = segments.stream()
+                .limit(segments.size() - 1L)
+                .skip(1)
+                .filter(segment -> !segment.isEmpty())
+                .toArray(LikeSegment[]::new);
+    }
+
+    /** The pattern of a call of {@code like}, or null unless it is a valid constant. */
+    public static @Nullable LikePattern of(CallSite call) {
+        Scalar pattern = call.constant(1);
+        Scalar escape = call.arguments().size() > 2 ? call.constant(2) : Scalar.ofText(DEFAULT_ESCAPE);
+        if (pattern == null || escape == null || pattern.isNull() || escape.isNull()) {
+            return null;
+        }
+        try {
+            return compile(pattern.asText(), escape.asText(), false);
+        } catch (SheafException _) {
+            return null;
+        }
+    }
+
+    /** An empty escape means none. With {@code lowerCase}, the pattern is for text that is in lower case too. */
+    public static LikePattern compile(String pattern, String escape, boolean lowerCase) {
+        if (escape.codePointCount(0, escape.length()) > 1) {
+            throw Failures.data("The escape of a LIKE pattern must be one character or none, not '" + escape + "'");
+        }
+        int escapeCharacter = escape.isEmpty() ? -1 : escape.codePointAt(0);
+        List<LikeSegment> segments = new ArrayList<>();
+        var bytes = new ByteArrayOutputStream();
+        for (PrimitiveIterator.OfInt characters = pattern.codePoints().iterator(); characters.hasNext(); ) {
+            int character = characters.nextInt();
+            if (character == escapeCharacter) {
+                if (!characters.hasNext()) {
+                    throw Failures.data("The LIKE pattern '" + pattern + "' must not end with its escape character");
+                }
+                bytes.writeBytes(encode(characters.nextInt(), lowerCase));
+            } else if (character == '%') {
+                segments.add(new LikeSegment(bytes.toByteArray()));
+                bytes.reset();
+            } else if (character == '_') {
+                bytes.write(LikeSegment.ANY);
+            } else {
+                bytes.writeBytes(encode(character, lowerCase));
+            }
+        }
+        segments.add(new LikeSegment(bytes.toByteArray()));
+        return new LikePattern(segments);
+    }
+
+    private static byte[] encode(int character, boolean lowerCase) {
+        return Character.toString(lowerCase ? Character.toLowerCase(character) : character)
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** The bytes that every matching text begins with. */
+    public byte[] prefix() {
+        return head.literalPrefix();
+    }
+
+    /** Whether nothing but the {@link #prefix} itself matches. */
+    public boolean isExact() {
+        return tail == null && head.isLiteral();
+    }
+
+    /** Whether everything that begins with the {@link #prefix} matches. */
+    public boolean isPrefixOnly() {
+        return tail != null && tail.isEmpty() && middle.length == 0 && head.isLiteral();
+    }
+
+    public boolean matches(byte[] data, int start, int end) {
+        int from = head.matchFrom(data, start, end);
+        if (from == LikeSegment.NO_MATCH || tail == null) {
+            return from == end;
+        }
+        int to = tail.matchUpTo(data, from, end);
+        if (to == LikeSegment.NO_MATCH) {
+            return false;
+        }
+        for (LikeSegment segment : middle) {
+            from = segment.find(data, from, to);
+            if (from == LikeSegment.NO_MATCH) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sheaf.exec.function.scalar.text;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Characters in a range of bytes. A character is a byte and the continuation bytes after it, so that text that is not
+ * valid UTF-8 still never leads outside its range.
+ */
+final class Utf8 {
+    /** The top bit of each byte of a word. */
+    static final long TOP_BITS = 0x8080_8080_8080_8080L;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Utf8() {}
+
+    /** Eight bytes, with the first in the lowest bits. */
+    static long word(byte[] data, int offset) {
+        return (long) WORDS.get(data, offset);
+    }
+
+    static boolean isAscii(byte[] data, int start, int end) {
+        long bits = 0;
+        int i = start;
+        for (; i <= end - Long.BYTES; i += Long.BYTES) {
+            bits |= word(data, i);
+        }
+        for (; i < end; i++) {
+            bits |= data[i];
+        }
+        return (bits & TOP_BITS) == 0;
+    }
+
+    static int count(byte[] data, int start, int end) {
+        int continuations = 0;
+        int i = start;
+        for (; i <= end - Long.BYTES; i += Long.BYTES) {
+            long word = word(data, i);
+            continuations += Long.bitCount(word & ~(word << 1) & TOP_BITS);
+        }
+        for (; i < end; i++) {
+            continuations += isContinuation(data[i]) ? 1 : 0;
+        }
+        return end - start - continuations;
+    }
+
+    /** The offset after the character at {@code offset}, which is before {@code end}. */
+    static int next(byte[] data, int offset, int end) {
+        int next = offset + 1;
+        while (next < end && isContinuation(data[next])) {
+            next++;
+        }
+        return next;
+    }
+
+    /** The offset of the character before {@code offset}, which is after {@code start}. */
+    static int previous(byte[] data, int start, int offset) {
+        int previous = offset - 1;
+        while (previous > start && isContinuation(data[previous])) {
+            previous--;
+        }
+        return previous;
+    }
+
+    /** The offset so many characters after {@code start}, or {@code end} if there are fewer. */
+    static int skip(byte[] data, int start, int end, long characters) {
+        if (characters >= end - start) {
+            return end;
+        }
+        int ifAscii = start + (int) characters;
+        if (isAscii(data, start, ifAscii)) {
+            return ifAscii;
+        }
+        int offset = start;
+        for (long i = 0; i < characters && offset < end; i++) {
+            offset = next(data, offset, end);
+        }
+        return offset;
+    }
+
+    /** The offset so many characters before {@code end}, or {@code start} if there are fewer. */
+    static int skipBack(byte[] data, int start, int end, long characters) {
+        int offset = end;
+        for (long i = 0; i < characters && offset > start; i++) {
+            offset = previous(data, start, offset);
+        }
+        return offset;
+    }
+
+    private static boolean isContinuation(byte value) {
+        return (value & 0xC0) == 0x80;
+    }
+}
