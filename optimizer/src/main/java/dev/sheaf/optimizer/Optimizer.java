@@ -35,7 +35,7 @@ public final class Optimizer {
         return optimize(plan, true);
     }
 
-    /** @param useExactStatistics whether a table's statistics may stand in for a scan of it */
+    /** With {@code useExactStatistics}, what a table knows for certain may stand in for a scan of it. */
     public static Plan optimize(Plan plan, boolean useExactStatistics) {
         Plan rewritten = plan;
         for (UnaryOperator<Plan> pass : passes(useExactStatistics)) {
