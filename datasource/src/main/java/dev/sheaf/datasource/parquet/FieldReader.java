@@ -14,6 +14,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
@@ -72,6 +73,11 @@ sealed interface FieldReader {
                     footer.chunk(rowGroup, column),
                     footer.rowGroups().get(rowGroup).getNum_rows(),
                     index);
+        }
+
+        @Nullable
+        DictionaryVector dictionary() {
+            return reader.dictionary();
         }
 
         @Override

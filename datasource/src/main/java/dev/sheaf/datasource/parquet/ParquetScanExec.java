@@ -31,10 +31,8 @@ public final class ParquetScanExec implements ScanExec {
 
     @Override
     public Morsels start(ScanContext context) {
-        var choice = new RowGroupChoice(table.layout(), request);
         LongAdder bytesRead = context.metrics().counter("bytes_read");
-        context.metrics().counter("row_groups").add(choice.count());
-        LongAdder skipped = context.metrics().counter("row_groups_skipped");
+        var choice = new RowGroupChoice(table.rowGroups(), request, context);
         return new Morsels() {
             @Override
             public int count() {
@@ -43,27 +41,8 @@ public final class ParquetScanExec implements ScanExec {
 
             @Override
             public Reader open(ScanOutput output, MemoryReservation memory) {
-                return new Worker(choice, output, new RowGroupReader(table, bytesRead, memory), skipped);
+                return new RowGroupVisitor(choice, output, new RowGroupReader(table, bytesRead, memory), memory);
             }
         };
-    }
-
-    private record Worker(RowGroupChoice choice, ScanOutput output, RowGroupReader reader, LongAdder skipped)
-            implements Morsels.Reader {
-        @Override
-        public void read(int morsel) {
-            if (output.admit(choice.admissions(morsel)) == null) {
-                skipped.increment();
-                return;
-            }
-            RowGroupChoice.Candidate group = choice.get(morsel);
-            reader.moveTo(group.file(), group.index());
-            reader.emit(0, reader.rowCount(), output);
-        }
-
-        @Override
-        public void close() {
-            reader.close();
-        }
     }
 }

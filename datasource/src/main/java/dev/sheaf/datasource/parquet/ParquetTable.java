@@ -4,11 +4,16 @@ import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.parquet.prune.RowGroups;
+import dev.sheaf.datasource.prune.ExprBounds;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanRequest;
@@ -29,6 +34,7 @@ public final class ParquetTable implements Table, ScanProvider {
     private final List<StoredFile> versions;
     private final int hash;
     private final long rowCount;
+    private final RowGroups rowGroups;
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
 
     ParquetTable(String name, TableLayout layout, Storage storage, BufferPool buffers) {
@@ -38,6 +44,7 @@ public final class ParquetTable implements Table, ScanProvider {
         this.buffers = buffers;
         versions = footers().map(Footer::file).toList();
         hash = versions.hashCode();
+        rowGroups = new RowGroups(layout);
         rowCount = footers().mapToLong(Footer::rowCount).sum();
     }
 
@@ -67,12 +74,32 @@ public final class ParquetTable implements Table, ScanProvider {
     }
 
     @Override
+    public ExactSummary exactSummary(int field) {
+        return rowGroups.summary(field);
+    }
+
+    @Override
+    public Pushdown pushdown(FilterTarget target) {
+        boolean canPrune = target.terms().stream().allMatch(ExprBounds::canJudge);
+        return canPrune ? Pushdown.INEXACT : ScanProvider.super.pushdown(target);
+    }
+
+    @Override
+    public double shareLeftByPruning(List<BoundExpr> filters) {
+        return rowGroups.shareLeftBy(filters);
+    }
+
+    @Override
     public ScanExec scan(ScanRequest request) {
         var fields = new BitSet();
         request.readers().forEach(reader -> fields.or(reader.fields()));
         // Asking for a column that cannot be read fails, and should do so before any row is returned.
         layout.files().forEach(file -> fields.stream().forEach(file::column));
         return new ParquetScanExec(this, request);
+    }
+
+    RowGroups rowGroups() {
+        return rowGroups;
     }
 
     TableLayout layout() {

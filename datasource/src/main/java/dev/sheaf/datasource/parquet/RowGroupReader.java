@@ -4,9 +4,12 @@ import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
+import dev.sheaf.datasource.parquet.prune.Indexes;
+import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.scan.LazyBatch;
@@ -15,6 +18,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.parquet.format.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,7 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
 
     private @Nullable TableFile file;
     private int rowGroup;
+    private boolean usesOffsetIndexes;
     private long firstRow;
     private int size;
 
@@ -47,7 +52,23 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
     void moveTo(TableFile newFile, int newRowGroup) {
         file = newFile;
         rowGroup = newRowGroup;
+        usesOffsetIndexes = false;
         started.clear();
+    }
+
+    /** Makes the columns that start from now on jump over pages, at the price of reading where those lie. */
+    void useOffsetIndexes() {
+        usesOffsetIndexes = true;
+    }
+
+    FileInput input() {
+        return input.of(file().footer().file());
+    }
+
+    /** The dictionary of a field's chunk, in the file's type, or null if it has none. */
+    @Nullable
+    DictionaryVector dictionary(int field) {
+        return reader(field) instanceof FieldReader.Stored stored ? stored.dictionary() : null;
     }
 
     long rowCount() {
@@ -95,9 +116,11 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
             reader = FieldReader.create(column, fields.get(field).type(), workspace, memory);
             readers[field] = reader;
         }
-        if (reader instanceof FieldReader.Stored stored) {
+        if (column != null && reader instanceof FieldReader.Stored stored) {
             Footer footer = file().footer();
-            stored.open(input.of(footer.file()), footer, rowGroup, null);
+            OffsetIndex index =
+                    usesOffsetIndexes ? Indexes.offsetIndex(input(), footer.chunk(rowGroup, column), rowCount()) : null;
+            stored.open(input(), footer, rowGroup, index);
         }
         started.set(field);
         return reader;

@@ -3,6 +3,7 @@ package dev.sheaf.datasource.prune;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,21 @@ public final class ExprBounds {
             case BoundExpr.Constant(Scalar value) -> everywhere(Bounds.of(value), zones);
             case BoundExpr.Call call -> ofCall(call, zones);
         };
+    }
+
+    /** The bounds of values once they are cast, as those of a file are to the wider type of its table. */
+    public static Bounds[] cast(Bounds[] bounds, DataType from, DataType to) {
+        if (from.equals(to)) {
+            return bounds;
+        }
+        OrderedCall cast = OrderedCall.of(
+                new BoundExpr.Call(new Operation.Cast(false), List.of(new BoundExpr.Input(0, "stored", from)), to));
+        if (cast != null) {
+            return cast.apply(bounds);
+        }
+        return Arrays.stream(bounds)
+                .map(each -> each.hasValues() ? Bounds.UNKNOWN : each)
+                .toArray(Bounds[]::new);
     }
 
     /** Whether some bounds could settle {@code filter}, so that it is worth reading any. */

@@ -1,14 +1,12 @@
 package dev.sheaf.datasource.parquet.meta;
 
 import dev.sheaf.datasource.prune.Bounds;
-import dev.sheaf.exec.type.Scalar;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What can be trusted of one column's statistics in one row group.
  *
- * @param min the least value itself, where the statistics give more than a bound; likewise {@code max}
+ * @param minIsValue whether the first range of the bounds starts at the least value itself, not merely below it
+ * @param maxIsValue whether it ends at the greatest value itself
  * @param nullCount negative if unknown
  */
-public record ChunkStatistics(
-        Bounds bounds, @Nullable Scalar min, @Nullable Scalar max, long nullCount) {}
+public record ChunkStatistics(Bounds bounds, boolean minIsValue, boolean maxIsValue, long nullCount) {}

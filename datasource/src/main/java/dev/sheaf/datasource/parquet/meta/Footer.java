@@ -140,7 +140,7 @@ public final class Footer {
     /** A column's statistics in each row group, in its type in this file. They are decoded on first use. */
     public List<ChunkStatistics> statistics(LeafColumn column) {
         return statistics.computeIfAbsent(column.ordinal(), ordinal -> {
-            var reader = new StatisticsReader(this, column);
+            var reader = new StatisticsReader(metadata, column);
             return rowGroups().stream()
                     .map(group -> reader.ofChunk(group.getColumns().get(ordinal).getMeta_data(), group.getNum_rows()))
                     .toList();

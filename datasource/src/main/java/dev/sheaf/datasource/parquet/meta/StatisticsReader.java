@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +32,14 @@ public final class StatisticsReader {
     private final boolean sortsSigned;
     private final boolean trustsBounds;
 
-    public StatisticsReader(Footer footer, LeafColumn column) {
+    public StatisticsReader(FileMetaData footer, LeafColumn column) {
         this.column = column;
         sortsSigned = !column.storesBytes()
                 && column.conversion() != Conversion.UNSIGNED_INT32
                 && column.conversion() != Conversion.UNSIGNED_INT64;
-        List<ColumnOrder> orders = footer.metadata().getColumn_orders();
+        List<ColumnOrder> orders = footer.getColumn_orders();
         boolean declared = orders != null && column.ordinal() < orders.size();
-        trustsBounds = hasOrder(column.conversion(), footer.metadata().getCreated_by())
+        trustsBounds = hasOrder(column.conversion(), footer.getCreated_by())
                 && (declared ? orders.get(column.ordinal()).isSet() : sortsSigned);
     }
 
@@ -56,15 +57,15 @@ public final class StatisticsReader {
         Range range = isDeprecated ? range(stated.min, stated.max) : range(stated.min_value, stated.max_value);
         long nulls = nullCount(stated.isSetNull_count() ? stated.getNull_count() : UNKNOWN, rows);
         if (nulls == rows && !range.equals(Range.ALL)) {
-            return new ChunkStatistics(Bounds.UNKNOWN, null, null, UNKNOWN);
+            return new ChunkStatistics(Bounds.UNKNOWN, false, false, UNKNOWN);
         }
         long nans = stated.isSetNan_count() ? stated.getNan_count() : UNKNOWN;
         boolean minIsValue = isValue(range.min(), stated.isSetIs_min_value_exact(), stated.isIs_min_value_exact());
         boolean maxIsValue = isValue(range.max(), stated.isSetIs_max_value_exact(), stated.isIs_max_value_exact());
         return new ChunkStatistics(
                 nulls == rows ? Bounds.ONLY_NULL : bounds(range, nulls, nans),
-                minIsValue ? range.min() : null,
-                maxIsValue && !mayHoldNan(nans) ? range.max() : null,
+                minIsValue,
+                maxIsValue && !mayHoldNan(nans),
                 nulls);
     }
 
