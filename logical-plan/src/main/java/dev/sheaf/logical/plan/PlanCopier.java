@@ -1,12 +1,5 @@
 package dev.sheaf.logical.plan;
 
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.DependentJoin;
 import dev.sheaf.logical.plan.PlanNode.Expand;
@@ -21,6 +14,12 @@ import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Copies a node under fresh columns and correlation ids, so that one plan can hold both. The plans of subquery
@@ -38,7 +37,10 @@ public final class PlanCopier {
         /** An expression over the original's columns, as one over the copy's. */
         public Expr of(Expr original) {
             return Exprs.transformUp(
-                    original, part -> part instanceof Expr.ColumnRef(Column column) ? of(column).ref() : part);
+                    original,
+                    part -> part instanceof Expr.ColumnRef(Column column)
+                            ? of(column).ref()
+                            : part);
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer.decorrelate;
 
-import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.Nodes;
@@ -9,11 +8,6 @@ import dev.sheaf.logical.plan.PlanNode;
 /** Tells which work can raise an error, and so must not meet rows that the query as written keeps from it. */
 final class Hazards {
     private Hazards() {}
-
-    /** Whether it may be evaluated for more rows than the query asks, or more often. */
-    static boolean isSafe(Expr expr) {
-        return !Exprs.canFail(expr) && !Exprs.isVolatile(expr);
-    }
 
     /** Whether more rows from its inputs can make the node fail. A dependent join runs its right input for each. */
     static boolean canFail(PlanNode node) {

@@ -10,6 +10,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.optimizer.rule.Conjuncts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -83,7 +84,7 @@ final class Substitution {
 
     private static boolean isFunctionOfOuterRow(Expr expr, CorrelationId binder) {
         return Correlations.reads(expr, binder)
-                && Hazards.isSafe(expr)
+                && Conjuncts.isSafe(expr)
                 && !Exprs.anyMatch(
                         expr,
                         part -> part instanceof Expr.ColumnRef
@@ -142,7 +143,7 @@ final class Substitution {
             List<Expr> sides = Exprs.children(conjuncts.get(i));
             if (isEquality(conjuncts.get(i)) && sides.contains(value)) {
                 Expr other = sides.get(1 - sides.indexOf(value));
-                if (!Correlations.reads(other, domain.binder()) && Hazards.isSafe(other)) {
+                if (!Correlations.reads(other, domain.binder()) && Conjuncts.isSafe(other)) {
                     conjuncts.remove(i);
                     return Optional.of(other);
                 }
