@@ -55,12 +55,4 @@ record ColumnEstimate(double distinct, double domain, double low, double high, d
         return new ColumnEstimate(
                 Math.max(1, distinct * share), Math.max(1, domain * share), newLow, newHigh, 0, origin);
     }
-
-    ColumnEstimate withNullFraction(double fraction) {
-        return new ColumnEstimate(distinct, domain, low, high, fraction, origin);
-    }
-
-    ColumnEstimate withoutRange() {
-        return new ColumnEstimate(distinct, domain, Double.NaN, Double.NaN, nullFraction, origin);
-    }
 }

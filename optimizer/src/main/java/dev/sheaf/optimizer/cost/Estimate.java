@@ -54,7 +54,8 @@ record Estimate(double rows, Map<Column, ColumnEstimate> columns) {
         } else {
             Set<Column> inputs = Exprs.columns(call);
             if (inputs.size() == 1) {
-                return column(inputs.iterator().next()).withoutRange();
+                Column input = inputs.iterator().next();
+                return FunctionEstimates.of(call, input, column(input));
             }
             distinct = combinations(inputs);
         }

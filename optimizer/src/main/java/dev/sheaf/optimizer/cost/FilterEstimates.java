@@ -91,8 +91,8 @@ final class FilterEstimates {
     private double amongValues(Expr operand, int count) {
         ColumnEstimate column = column(operand);
         double share = Math.min(1, count / column.domain());
-        if (operand instanceof Expr.Call) {
-            // A function may map many values to one, as a prefix or a year does.
+        if (operand instanceof Expr.Call && !column.hasRange()) {
+            // A function may map many values to one, as a prefix does.
             return Math.max(share, Math.min(count * PATTERN_SHARE, 0.5));
         }
         return keep(operand, column, share, column.low(), column.high());

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * to hold the same values, and share the lowest of their guesses.
  */
 final class ScanEstimates {
+    private static final double NEARLY_ALL = 0.99;
+
     private record Bounds(Scalar min, Scalar max) {}
 
     private final Map<Bounds, Double> lowestGuesses = new HashMap<>();
@@ -34,7 +36,7 @@ final class ScanEstimates {
             for (int field : fields) {
                 ColumnStatistics statistics = table.statistics(field);
                 Bounds bounds = bounds(statistics);
-                if (bounds != null && Double.isNaN(statistics.distinctCount())) {
+                if (bounds != null && isGuessed(statistics, table.rowCount())) {
                     lowestGuesses.merge(bounds, mostValues(statistics, table.rowCount()), Math::min);
                 }
             }
@@ -59,11 +61,17 @@ final class ScanEstimates {
 
     private double distinct(ColumnStatistics statistics, double rows) {
         double most = mostValues(statistics, rows);
-        if (!Double.isNaN(statistics.distinctCount())) {
-            return Math.min(most, statistics.distinctCount());
+        if (!isGuessed(statistics, rows)) {
+            return statistics.distinctCount();
         }
         Bounds bounds = bounds(statistics);
         return bounds == null ? most : Math.min(most, lowestGuesses.getOrDefault(bounds, most));
+    }
+
+    /** A table that could not count may report the upper limit as its count. */
+    private static boolean isGuessed(ColumnStatistics statistics, double rows) {
+        double count = statistics.distinctCount();
+        return Double.isNaN(count) || count >= NEARLY_ALL * mostValues(statistics, rows);
     }
 
     private static double mostValues(ColumnStatistics statistics, double rows) {

@@ -102,7 +102,7 @@ public final class Simplifier {
     }
 
     /** The value of an expression that reads no column, or null if computing it fails. */
-    static @Nullable Scalar valueOf(Expr constant) {
+    public static @Nullable Scalar valueOf(Expr constant) {
         try {
             return Constants.evaluate(Exprs.bind(constant, column -> {
                 throw new IllegalArgumentException("Not a constant: " + column);

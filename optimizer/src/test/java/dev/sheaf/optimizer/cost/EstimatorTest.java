@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind.Plain;
@@ -63,6 +64,12 @@ class EstimatorTest {
         assertRows(new Aggregate(lines, lines.columns().subList(2, 3), List.of()), 100);
         assertRows(new Aggregate(lines, lines.columns(), List.of()), 50_000);
         assertRows(new Aggregate(lines, List.of(), List.of(call(Aggregates.COUNT))), 1);
+    }
+
+    @Test
+    void followsARangeThroughAFunctionThatKeepsOrder() {
+        Expr wide = Exprs.cast(value(orders), DataType.BIGINT);
+        assertRows(filter(orders, Exprs.compare(Comparison.GREATER, wide, Exprs.bigint(900))), 1_000);
     }
 
     private static void assertRows(PlanNode node, double expected) {
