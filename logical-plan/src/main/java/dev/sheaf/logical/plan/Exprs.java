@@ -98,14 +98,19 @@ public final class Exprs {
 
     private static List<Expr> terms(Operation connective, Expr identity, Collection<? extends Expr> operands) {
         var terms = new ArrayList<Expr>();
+        addTerms(connective, identity, operands, terms);
+        return List.copyOf(terms);
+    }
+
+    private static void addTerms(
+            Operation connective, Expr identity, Collection<? extends Expr> operands, List<Expr> terms) {
         for (Expr operand : operands) {
             if (operand instanceof Call call && call.operation().equals(connective)) {
-                terms.addAll(terms(connective, identity, call.arguments()));
+                addTerms(connective, identity, call.arguments(), terms);
             } else if (!operand.equals(identity)) {
                 terms.add(operand);
             }
         }
-        return List.copyOf(terms);
     }
 
     public static Argument argument(Expr expr) {

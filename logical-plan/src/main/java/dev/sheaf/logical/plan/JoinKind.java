@@ -1,8 +1,9 @@
 package dev.sheaf.logical.plan;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** What a join returns. A right join is a left join with its inputs exchanged. */
 public sealed interface JoinKind {
@@ -29,7 +30,9 @@ public sealed interface JoinKind {
             case Mark mark -> List.of(mark.column());
             case Plain plain -> plain == Plain.SEMI || plain == Plain.ANTI ? List.of() : right;
         };
-        return Stream.concat(left.stream(), added.stream()).toList();
+        var columns = new ArrayList<>(left);
+        columns.addAll(added);
+        return Collections.unmodifiableList(columns);
     }
 
     default JoinKind mapExpressions(UnaryOperator<Expr> mapper) {

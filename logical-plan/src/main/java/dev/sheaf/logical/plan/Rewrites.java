@@ -12,6 +12,9 @@ final class Rewrites {
         if (items.isEmpty()) {
             return items;
         }
+        if (items.size() == 1) {
+            return List.of(mapper.apply(items.getFirst()));
+        }
         var mapped = new ArrayList<T>(items.size());
         for (T item : items) {
             mapped.add(mapper.apply(item));
