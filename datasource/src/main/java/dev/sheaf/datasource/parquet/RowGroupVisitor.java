@@ -23,7 +23,7 @@ import java.util.List;
  * against the latest dynamic filters, bloom filters, dictionaries, page indexes) and emits the rows that are left.
  */
 final class RowGroupVisitor implements Morsels.Reader {
-    /** The rows after which dynamic filters are consulted again, where pages do not end sooner or later. */
+    /** The rows after which dynamic filters are consulted again, in a row group without a page index. */
     private static final int RECHECK_ROWS = 8 * Batch.CAPACITY;
 
     private record ReaderCheck(int reader, int filter, DictionaryCheck check) {}

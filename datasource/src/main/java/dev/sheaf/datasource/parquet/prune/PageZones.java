@@ -10,7 +10,9 @@ import dev.sheaf.datasource.storage.FileInput;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
@@ -24,21 +26,22 @@ import org.apache.parquet.format.PageLocation;
  * and 120. A field without an index has the row group's bounds in all of them.
  */
 public final class PageZones implements Zones {
-    private record Pages(long[] starts, Bounds[] bounds) {}
+    /** A page: one past its last row, and its bounds in the table's type. */
+    private record Page(long end, Bounds bounds) {}
 
     private final RowGroups groups;
     private final int rowGroup;
-    private final Map<Integer, Pages> pagesByField = new LinkedHashMap<>();
-    private final long[] starts;
+    private final Map<Integer, List<Page>> pagesByField = new LinkedHashMap<>();
+    private final long[] ends;
 
     /** Reads the page indexes of {@code fields}. */
     public PageZones(RowGroups groups, int rowGroup, BitSet fields, FileInput input) {
         this.groups = groups;
         this.rowGroup = rowGroup;
         fields.stream().forEach(field -> addPages(field, input));
-        starts = LongStream.concat(
-                        LongStream.of(0),
-                        pagesByField.values().stream().flatMapToLong(pages -> Arrays.stream(pages.starts())))
+        ends = LongStream.concat(
+                        LongStream.of(groups.get(rowGroup).rowCount()),
+                        pagesByField.values().stream().flatMap(List::stream).mapToLong(Page::end))
                 .sorted()
                 .distinct()
                 .toArray();
@@ -62,43 +65,42 @@ public final class PageZones implements Zones {
         if (offsets == null || index == null) {
             return;
         }
-        long[] firstRows = offsets.getPage_locations().stream()
-                .mapToLong(PageLocation::getFirst_row_index)
+        long[] edges = LongStream.concat(
+                        offsets.getPage_locations().stream().mapToLong(PageLocation::getFirst_row_index),
+                        LongStream.of(group.rowCount()))
                 .toArray();
         var reader = new StatisticsReader(footer.metadata(), column);
-        var bounds = new Bounds[firstRows.length];
-        Arrays.setAll(bounds, page -> reader.ofPage(index, page, end(firstRows, page) - firstRows[page]));
-        pagesByField.put(field, new Pages(firstRows, ExprBounds.cast(bounds, column.type(), groups.type(field))));
+        var stored = new Bounds[edges.length - 1];
+        Arrays.setAll(stored, page -> reader.ofPage(index, page, edges[page + 1] - edges[page]));
+        Bounds[] widened = ExprBounds.cast(stored, column.type(), groups.type(field));
+        pagesByField.put(
+                field,
+                IntStream.range(0, widened.length)
+                        .mapToObj(page -> new Page(edges[page + 1], widened[page]))
+                        .toList());
     }
 
     /** One past the zone's last row, counted within the row group. */
     public long end(int zone) {
-        return end(starts, zone);
-    }
-
-    private long end(long[] firstRows, int index) {
-        return index + 1 < firstRows.length
-                ? firstRows[index + 1]
-                : groups.get(rowGroup).rowCount();
+        return ends[zone];
     }
 
     @Override
     public int count() {
-        return starts.length;
+        return ends.length;
     }
 
     @Override
     public Bounds[] bounds(int field) {
-        var bounds = new Bounds[starts.length];
-        Pages pages = pagesByField.get(field);
+        List<Page> pages = pagesByField.get(field);
         if (pages == null) {
-            Arrays.fill(bounds, groups.bounds(field)[rowGroup]);
-            return bounds;
+            pages = List.of(new Page(ends[ends.length - 1], groups.bounds(field)[rowGroup]));
         }
+        var bounds = new Bounds[ends.length];
         int page = 0;
         for (int zone = 0; zone < bounds.length; zone++) {
-            page += starts[zone] == end(pages.starts(), page) ? 1 : 0;
-            bounds[zone] = pages.bounds()[page];
+            page += ends[zone] > pages.get(page).end() ? 1 : 0;
+            bounds[zone] = pages.get(page).bounds();
         }
         return bounds;
     }
