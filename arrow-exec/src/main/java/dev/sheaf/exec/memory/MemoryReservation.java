@@ -32,6 +32,11 @@ public final class MemoryReservation implements AutoCloseable {
         return budget.reservation(owner);
     }
 
+    /** The limit of the whole budget, for sizing optional structures. */
+    public long budgetLimit() {
+        return budget.limit();
+    }
+
     public long held() {
         return held.get();
     }

@@ -55,6 +55,24 @@ public final class RowBuffer {
         size = 0;
     }
 
+    /** Receives consecutive rows of a buffer as a batch whose row 0 is the buffer's row {@code first}. */
+    @FunctionalInterface
+    public interface SliceVisitor {
+        void visit(int first, Vector[] columns, Selection rows);
+    }
+
+    /** Visits rows {@code from} to {@code to - 1}, a batch at a time. */
+    public void forEachSlice(int from, int to, SliceVisitor visitor) {
+        var positions = new int[Math.min(to - from, Batch.CAPACITY)];
+        Vector[] views = view(positions);
+        for (int first = from; first < to; first += positions.length) {
+            for (int i = 0; i < positions.length; i++) {
+                positions[i] = first + i;
+            }
+            visitor.visit(first, views, Selection.first(Math.min(to - first, positions.length)));
+        }
+    }
+
     /** Columns whose row {@code r} is the buffer's row {@code positions[r]}. Nothing is copied. */
     public Vector[] view(int[] positions) {
         var views = new Vector[columns.length];

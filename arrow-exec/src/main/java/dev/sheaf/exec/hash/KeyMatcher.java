@@ -1,0 +1,93 @@
+package dev.sheaf.exec.hash;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.RowBuffer;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.ValueOrder;
+import dev.sheaf.exec.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/** Checks, a column at a time, whether keys equal the stored keys that their hashes led to. NULL equals NULL. */
+final class KeyMatcher {
+    private final boolean[] differs = new boolean[Batch.CAPACITY];
+
+    /** Writes to {@code mismatches} each row {@code r} whose key is not row {@code candidates[r]} of {@code stored}. */
+    void findMismatches(
+            Vector[] keys, List<DataType> types, RowBuffer stored, int[] candidates, Selection rows, Selection mismatches) {
+        boolean any = false;
+        for (int i = 0; i < keys.length; i++) {
+            any |= markDifferences(keys[i], types.get(i), stored.column(i), candidates, rows);
+        }
+        int count = 0;
+        for (int i = 0; any && i < rows.count(); i++) {
+            int row = rows.rows()[i];
+            if (differs[row]) {
+                differs[row] = false;
+                mismatches.rows()[count++] = row;
+            }
+        }
+        mismatches.setCount(count);
+    }
+
+    private boolean markDifferences(Vector key, DataType type, FlatVector stored, int[] candidates, Selection rows) {
+        if (!key.mayHaveNulls() && !stored.mayHaveNulls()) {
+            if (key.base() instanceof BytesVector left) {
+                return markBytes(left, key.ids(), (BytesVector) stored, candidates, rows);
+            }
+            FixedVector left = (FixedVector) key.base();
+            FixedVector right = (FixedVector) stored;
+            if (type.comparesAsInteger() && !left.isWide() && !right.isWide()) {
+                return markIntegers(left.values(), key.ids(), right.values(), candidates, rows);
+            }
+        }
+        return markAny(key.base(), key.ids(), type, stored, candidates, rows);
+    }
+
+    private boolean markIntegers(long[] values, int[] ids, long[] stored, int[] candidates, Selection selection) {
+        boolean any = false;
+        int[] rows = selection.rows();
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            boolean different = values[ids[row]] != stored[candidates[row]];
+            differs[row] |= different;
+            any |= different;
+        }
+        return any;
+    }
+
+    private boolean markBytes(BytesVector key, int[] ids, BytesVector stored, int[] candidates, Selection selection) {
+        boolean any = false;
+        int[] rows = selection.rows();
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            int start = key.starts()[ids[row]];
+            int storedStart = stored.starts()[candidates[row]];
+            boolean different = !Arrays.equals(
+                    key.data(), start, start + key.lengths()[ids[row]],
+                    stored.data(), storedStart, storedStart + stored.lengths()[candidates[row]]);
+            differs[row] |= different;
+            any |= different;
+        }
+        return any;
+    }
+
+    private boolean markAny(
+            FlatVector key, int[] ids, DataType type, FlatVector stored, int[] candidates, Selection selection) {
+        boolean any = false;
+        int[] rows = selection.rows();
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            boolean isNull = key.isNull(ids[row]);
+            boolean different = isNull != stored.isNull(candidates[row])
+                    || (!isNull && ValueOrder.compare(type, key, ids[row], stored, candidates[row]) != 0);
+            differs[row] |= different;
+            any |= different;
+        }
+        return any;
+    }
+}

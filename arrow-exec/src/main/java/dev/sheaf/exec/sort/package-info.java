@@ -1,0 +1,5 @@
+/** Internal: orders buffered rows. */
+@NullMarked
+package dev.sheaf.exec.sort;
+
+import org.jspecify.annotations.NullMarked;
