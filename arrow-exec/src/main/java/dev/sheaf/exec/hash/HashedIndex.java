@@ -38,7 +38,9 @@ final class HashedIndex extends JoinIndex {
         var probe = new Probe();
         var positions = new int[Batch.CAPACITY];
         var ids = new int[Batch.CAPACITY];
-        Vector[] columns = keys.stream().map(key -> DictionaryVector.view(key.column(), positions)).toArray(Vector[]::new);
+        Vector[] columns = keys.stream()
+                .map(key -> DictionaryVector.view(key.column(), positions))
+                .toArray(Vector[]::new);
         tables[part].makeRoom(next.length / tables.length + 1);
         for (int end = next.length; end > 0; end -= Batch.CAPACITY) {
             int last = end - 1;

@@ -18,7 +18,12 @@ final class KeyMatcher {
 
     /** Writes to {@code mismatches} each row {@code r} whose key is not row {@code candidates[r]} of {@code stored}. */
     void findMismatches(
-            Vector[] keys, List<DataType> types, RowBuffer stored, int[] candidates, Selection rows, Selection mismatches) {
+            Vector[] keys,
+            List<DataType> types,
+            RowBuffer stored,
+            int[] candidates,
+            Selection rows,
+            Selection mismatches) {
         boolean any = false;
         for (int i = 0; i < keys.length; i++) {
             any |= markDifferences(keys[i], types.get(i), stored.column(i), candidates, rows);
@@ -68,8 +73,12 @@ final class KeyMatcher {
             int start = key.starts()[ids[row]];
             int storedStart = stored.starts()[candidates[row]];
             boolean different = !Arrays.equals(
-                    key.data(), start, start + key.lengths()[ids[row]],
-                    stored.data(), storedStart, storedStart + stored.lengths()[candidates[row]]);
+                    key.data(),
+                    start,
+                    start + key.lengths()[ids[row]],
+                    stored.data(),
+                    storedStart,
+                    storedStart + stored.lengths()[candidates[row]]);
             differs[row] |= different;
             any |= different;
         }

@@ -28,11 +28,12 @@ public final class MemoryBudget {
         return used.get();
     }
 
-    boolean tryTake(long bytes) {
+    /** Takes {@code bytes} if at least {@code spare} are free afterwards. */
+    boolean tryTake(long bytes, long spare) {
         long before;
         do {
             before = used.get();
-            if (bytes > limit - before) {
+            if (bytes > limit - spare - before) {
                 return false;
             }
         } while (!used.compareAndSet(before, before + bytes));

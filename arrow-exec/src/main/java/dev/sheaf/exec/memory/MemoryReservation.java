@@ -3,6 +3,8 @@ package dev.sheaf.exec.memory;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -16,6 +18,7 @@ public final class MemoryReservation implements AutoCloseable {
     private final MemoryBudget budget;
     private final String owner;
     private final AtomicLong held = new AtomicLong();
+    private final Queue<MemoryReservation> children = new ConcurrentLinkedQueue<>();
 
     MemoryReservation(MemoryBudget budget, String owner) {
         this.budget = budget;
@@ -32,6 +35,13 @@ public final class MemoryReservation implements AutoCloseable {
         return budget.reservation(owner);
     }
 
+    /** A part of this account that can be closed early. */
+    public MemoryReservation child() {
+        MemoryReservation child = sibling();
+        children.add(child);
+        return child;
+    }
+
     /** The limit of the whole budget, for sizing optional structures. */
     public long budgetLimit() {
         return budget.limit();
@@ -42,13 +52,20 @@ public final class MemoryReservation implements AutoCloseable {
     }
 
     public void reserve(long bytes) {
-        if (!budget.tryTake(bytes)) {
+        if (!budget.tryTake(bytes, 0)) {
             throw new SheafException(
                     ErrorKind.RESOURCE,
                     "Out of memory: " + owner + " needs " + bytes + " more bytes, and " + budget.used()
                             + " of the memory_limit of " + budget.limit() + " bytes are in use");
         }
         held.addAndGet(bytes);
+    }
+
+    /** For data that has somewhere else to go: reserves only if half the budget stays free. */
+    public boolean reserveIfPlentiful(long bytes) {
+        boolean granted = budget.tryTake(bytes, budget.limit() / 2);
+        held.addAndGet(granted ? bytes : 0);
+        return granted;
     }
 
     public void release(long bytes) {
@@ -107,5 +124,7 @@ public final class MemoryReservation implements AutoCloseable {
     @Override
     public void close() {
         budget.giveBack(held.getAndSet(0));
+        children.forEach(MemoryReservation::close);
+        children.clear();
     }
 }

@@ -62,7 +62,8 @@ public final class RowSorter {
 
     private void beginKey(int from, int to, int key) {
         if (to - from > 1 && key < keys.size()) {
-            unsorted.push(new Run(from, to, key, buffer.column(keys.get(key).index()).mayHaveNulls() ? NULL_WORD : 0));
+            unsorted.push(
+                    new Run(from, to, key, buffer.column(keys.get(key).index()).mayHaveNulls() ? NULL_WORD : 0));
         }
     }
 

@@ -6,6 +6,8 @@ import dev.sheaf.exec.type.DataType;
 public record SortColumn(int index, String name, DataType type, boolean descending, boolean nullsFirst) {
     @Override
     public String toString() {
-        return name + (descending ? " DESC" : "") + (nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+        return name
+                + (descending ? " DESC" : "")
+                + (nullsFirst == descending ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 }

@@ -116,6 +116,11 @@ public final class BytesVector extends FlatVector {
     void copyValues(Vector source, int[] from, int[] to, int offset, int count) {
         BytesVector base = (BytesVector) source.base();
         int[] ids = source.ids();
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            total += base.isNull(ids[from[i]]) ? 0 : base.lengths[ids[from[i]]];
+        }
+        reserveBytes(total);
         for (int i = 0; i < count; i++) {
             int id = ids[from[i]];
             if (!base.isNull(id)) {

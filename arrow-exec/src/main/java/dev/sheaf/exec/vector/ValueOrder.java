@@ -19,8 +19,12 @@ public final class ValueOrder {
         int leftStart = left.starts()[leftAt];
         int rightStart = right.starts()[rightAt];
         return Arrays.compareUnsigned(
-                left.data(), leftStart, leftStart + left.lengths()[leftAt],
-                right.data(), rightStart, rightStart + right.lengths()[rightAt]);
+                left.data(),
+                leftStart,
+                leftStart + left.lengths()[leftAt],
+                right.data(),
+                rightStart,
+                rightStart + right.lengths()[rightAt]);
     }
 
     private static int compareFixed(DataType type, FixedVector left, int leftAt, FixedVector right, int rightAt) {

@@ -11,6 +11,13 @@ import java.util.List;
  *     A term that can fail, such as {@code a + 1}, serves for pruning only, and only where its bounds compute.
  */
 public record FilterTarget(DynamicFilter filter, List<BoundExpr> terms) {
+    /** Whether it drops single rows, rather than only pruning. */
+    public boolean filtersRows() {
+        return filter.use() == DynamicFilter.Use.FILTER_ROWS
+                && terms.size() == 1
+                && !terms.getFirst().canFail();
+    }
+
     @Override
     public String toString() {
         return filter.name() + terms;

@@ -1,7 +1,6 @@
 package dev.sheaf.physical.scan;
 
 import dev.sheaf.exec.expr.BoundExpr;
-import dev.sheaf.physical.dynamic.DynamicFilter;
 import java.util.List;
 
 /** A table that can be scanned. A file format implements this, and nothing above it names the format. */
@@ -23,7 +22,7 @@ public interface ScanProvider {
 
     /** The default suits a scan that cannot prune. */
     default Pushdown pushdown(FilterTarget target) {
-        return target.filter().use() == DynamicFilter.Use.FILTER_ROWS ? Pushdown.INEXACT : Pushdown.UNSUPPORTED;
+        return target.filtersRows() ? Pushdown.INEXACT : Pushdown.UNSUPPORTED;
     }
 
     /** Estimates the share of the rows that is left to read once the conjuncts {@code filters} have pruned. */

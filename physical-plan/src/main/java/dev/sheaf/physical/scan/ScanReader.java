@@ -1,6 +1,7 @@
 package dev.sheaf.physical.scan;
 
 import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.type.DataType;
 import java.util.BitSet;
 import java.util.List;
 
@@ -18,5 +19,15 @@ public record ScanReader(List<BoundExpr> outputs, List<BoundExpr> filters, List<
         filters.forEach(filter -> fields.or(filter.inputs()));
         dynamicFilters.forEach(target -> target.terms().forEach(term -> fields.or(term.inputs())));
         return fields;
+    }
+
+    public List<DataType> types() {
+        return outputs.stream().map(BoundExpr::type).toList();
+    }
+
+    @Override
+    public String toString() {
+        return "columns=" + outputs + (filters.isEmpty() ? "" : " filters=" + filters)
+                + (dynamicFilters.isEmpty() ? "" : " dynamic=" + dynamicFilters);
     }
 }

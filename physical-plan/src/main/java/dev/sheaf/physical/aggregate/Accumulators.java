@@ -1,0 +1,53 @@
+package dev.sheaf.physical.aggregate;
+
+import dev.sheaf.exec.function.Accumulator;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import java.util.List;
+
+/** The accumulators of all of an operator's aggregates, over the same groups. */
+final class Accumulators {
+    private final Accumulator[] accumulators;
+
+    Accumulators(List<AggregateSpec> specs, MemoryReservation memory) {
+        accumulators = specs.stream()
+                .map(spec -> spec.function().accumulator(spec.site(), memory))
+                .toArray(Accumulator[]::new);
+    }
+
+    /** The vectors that {@link #merge} moves partial states through. */
+    static FlatVector[][] stateVectors(List<AggregateSpec> specs, MemoryReservation memory) {
+        return specs.stream()
+                .map(spec -> FlatVector.allocate(spec.function().stateTypes(spec.site()), memory))
+                .toArray(FlatVector[][]::new);
+    }
+
+    Accumulator get(int aggregate) {
+        return accumulators[aggregate];
+    }
+
+    void ensureGroups(int count) {
+        for (Accumulator accumulator : accumulators) {
+            accumulator.ensureGroups(count);
+        }
+    }
+
+    /** Merges group {@code from[i]} of {@code source} into group {@code to[i]}, for {@code i < count}. */
+    void merge(Accumulators source, int[] from, int[] to, int count, FlatVector[][] states) {
+        for (int i = 0; i < accumulators.length; i++) {
+            for (FlatVector state : states[i]) {
+                state.reset();
+            }
+            source.accumulators[i].writeStates(from, count, states[i]);
+            accumulators[i].merge(to, states[i], Selection.first(count));
+        }
+    }
+
+    void writeResults(int[] groups, int count, FlatVector[] results) {
+        for (int i = 0; i < accumulators.length; i++) {
+            results[i].reset();
+            accumulators[i].writeResults(groups, count, results[i]);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.sheaf.physical.dynamic;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.ValueOrder;
+import dev.sheaf.exec.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Selects the rows whose value a {@link Domain} wants. It belongs to one worker. */
+public final class DomainSelector {
+    private final DataType type;
+    private final FlatVector limit;
+    private final Selection kept = new Selection();
+    private final Selection notNull = new Selection();
+    private final Selection rejected = new Selection();
+
+    public DomainSelector(DataType type, MemoryReservation memory) {
+        this.type = type;
+        this.limit = FlatVector.allocate(type, 1, memory);
+    }
+
+    /** The result is valid until the next call. */
+    public Selection select(Domain domain, Vector values, Selection rows) {
+        Selection present = notNull.withoutNulls(rows, values);
+        Selection wanted = selectValues(domain, values, present);
+        if (!domain.nulls() || present.count() == rows.count()) {
+            return wanted;
+        }
+        return kept.setDifference(rows, rejected.setDifference(present, wanted));
+    }
+
+    private Selection selectValues(Domain domain, Vector values, Selection rows) {
+        if (!domain.values()) {
+            return kept.setCount(0);
+        }
+        if (domain.keys() != null) {
+            domain.keys().select(values, rows, kept);
+            return kept;
+        }
+        return within(domain.high(), -1, values, within(domain.low(), 1, values, rows));
+    }
+
+    /** Keeps the rows above the bound if {@code side} is 1, and below it if -1. */
+    private Selection within(Domain.@Nullable Bound bound, int side, Vector values, Selection rows) {
+        if (bound == null) {
+            return rows;
+        }
+        if (values.base() instanceof FixedVector fixed
+                && type.comparesAsInteger()
+                && !fixed.isWide()
+                && bound.value().isNarrow()) {
+            // Complementing both sides turns "below" into "above".
+            long flip = side >> 1;
+            return above(fixed.values(), values.ids(), flip, bound.value().low() ^ flip, bound.inclusive(), rows);
+        }
+        limit.reset();
+        limit.set(0, bound.value());
+        int count = 0;
+        for (int i = 0; i < rows.count(); i++) {
+            int row = rows.rows()[i];
+            int order = side * Integer.signum(ValueOrder.compare(type, values.base(), values.ids()[row], limit, 0));
+            kept.rows()[count] = row;
+            count += order > 0 || (order == 0 && bound.inclusive()) ? 1 : 0;
+        }
+        return kept.setCount(count);
+    }
+
+    private Selection above(long[] values, int[] ids, long flip, long bound, boolean inclusive, Selection selection) {
+        int[] rows = selection.rows();
+        int[] out = kept.rows();
+        int count = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            long value = values[ids[row]] ^ flip;
+            if (value > bound || (inclusive && value == bound)) {
+                out[count++] = row;
+            }
+        }
+        return kept.setCount(count);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sheaf.physical.operator;
+
+import dev.sheaf.exec.eval.Projector;
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.physical.pipeline.Exec;
+import dev.sheaf.physical.pipeline.Flow;
+import dev.sheaf.physical.pipeline.PipelineGraph;
+import java.util.List;
+
+/** Computes expressions. A bare column passes through without a copy. */
+public record ProjectExec(Exec input, List<BoundExpr> expressions) implements Exec {
+    @Override
+    public List<DataType> types() {
+        return expressions.stream().map(BoundExpr::type).toList();
+    }
+
+    @Override
+    public List<Exec> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public String describe() {
+        return expressions.toString();
+    }
+
+    @Override
+    public Flow connect(PipelineGraph graph) {
+        return input.connect(graph).through(this, (worker, output) -> {
+            Projector projector = Projector.compile(expressions, worker.memory(name()));
+            return batch -> output.push(new Batch(projector.project(batch.columns(), batch.rows()), batch.rows()));
+        });
+    }
+}

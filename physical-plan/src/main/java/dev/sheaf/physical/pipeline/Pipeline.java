@@ -1,0 +1,69 @@
+package dev.sheaf.physical.pipeline;
+
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.physical.metrics.Metrics;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A source, the operators that its rows stream through, and at last a sink. It runs as one {@link Step}. */
+public final class Pipeline implements Work {
+    private final Source source;
+    private final Step step;
+    private final List<Stage> stages = new ArrayList<>();
+
+    private record Stage(Metrics metrics, Operator operator) {}
+
+    Pipeline(PipelineGraph graph, Exec origin, Source source) {
+        this.source = source;
+        this.step = graph.step(origin, this);
+        step.onEnd(stages::clear);
+    }
+
+    public Step step() {
+        return step;
+    }
+
+    void add(Metrics metrics, Operator operator) {
+        stages.add(new Stage(metrics, operator));
+    }
+
+    @Override
+    public int begin() {
+        return source.begin();
+    }
+
+    @Override
+    public Task open(Worker worker) {
+        return source.open(worker, openStages(worker));
+    }
+
+    /** Opens everything after the source for one worker, which may be another step's. */
+    public BatchConsumer openStages(Worker worker) {
+        BatchConsumer next = _ -> false;
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            Stage stage = stages.get(i);
+            Metrics producer = i == 0 ? step.metrics() : stages.get(i - 1).metrics();
+            next = new Link(
+                    step, worker, producer, stage.metrics(), stage.operator().open(worker, next));
+        }
+        return next;
+    }
+
+    /** Between any two operators: counts rows and time, and is where an abandoned pipeline stops. */
+    private record Link(Step step, Worker worker, Metrics producer, Metrics consumer, BatchConsumer next)
+            implements BatchConsumer {
+        @Override
+        public boolean push(Batch batch) {
+            if (!step.isWanted() || batch.count() == 0) {
+                return step.isWanted();
+            }
+            producer.rows().add(batch.count());
+            Metrics caller = worker.workFor(consumer);
+            try {
+                return next.push(batch);
+            } finally {
+                worker.workFor(caller);
+            }
+        }
+    }
+}

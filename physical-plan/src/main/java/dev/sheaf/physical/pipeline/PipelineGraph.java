@@ -1,0 +1,120 @@
+package dev.sheaf.physical.pipeline;
+
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.physical.dynamic.DynamicFilter;
+import dev.sheaf.physical.dynamic.SharedBound;
+import dev.sheaf.physical.metrics.Metrics;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one execution, and the state that its operators share. One thread builds it. */
+public final class PipelineGraph implements AutoCloseable {
+    private final MemoryBudget budget;
+    private final int threads;
+    private final Path tempDirectory;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<FanOutPoint> fanOutPoints = new ArrayList<>();
+    private final List<FanOutPoint> spools = new ArrayList<>();
+    private final List<MemoryReservation> reservations = new ArrayList<>();
+    private final IdentityHashMap<Exec, Metrics> metrics = new IdentityHashMap<>();
+    private final Map<DynamicFilter, SharedBound> bounds = new LinkedHashMap<>();
+    private final Map<DynamicFilter, Step> publishers = new HashMap<>();
+
+    public PipelineGraph(MemoryBudget budget, int threads, Path tempDirectory) {
+        this.budget = budget;
+        this.threads = threads;
+        this.tempDirectory = tempDirectory;
+    }
+
+    public int threads() {
+        return threads;
+    }
+
+    public Path tempDirectory() {
+        return tempDirectory;
+    }
+
+    public Metrics metrics(Exec exec) {
+        return metrics.computeIfAbsent(exec, _ -> new Metrics());
+    }
+
+    /** Memory that lasts until it is closed, at the latest with the execution. */
+    public MemoryReservation memory(String owner) {
+        MemoryReservation reservation = budget.reservation(owner);
+        reservations.add(reservation);
+        return reservation;
+    }
+
+    public Step step(Exec owner, Work work) {
+        var step = new Step(steps.size(), metrics(owner), work);
+        steps.add(step);
+        return step;
+    }
+
+    public Pipeline pipeline(Exec origin, Source source) {
+        return new Pipeline(this, origin, source);
+    }
+
+    public Flow flow(Pipeline pipeline) {
+        return new Flow(this, List.of(pipeline));
+    }
+
+    public Flow from(Exec origin, Source source) {
+        return flow(pipeline(origin, source));
+    }
+
+    public SharedBound bound(DynamicFilter filter) {
+        return bounds.computeIfAbsent(filter, _ -> new SharedBound());
+    }
+
+    public Map<DynamicFilter, SharedBound> bounds() {
+        return bounds;
+    }
+
+    /** Declares that {@code filter} has its final value when {@code step} ends. */
+    public void setPublisher(DynamicFilter filter, Step step) {
+        publishers.put(filter, step);
+    }
+
+    public @Nullable Step publisher(DynamicFilter filter) {
+        return publishers.get(filter);
+    }
+
+    public void add(FanOutPoint point) {
+        fanOutPoints.add(point);
+    }
+
+    /** Gives the next ordinal to a point that was added. */
+    public void share(FanOutPoint spool) {
+        spools.add(spool);
+    }
+
+    public FanOutPoint spool(int ordinal) {
+        return spools.get(ordinal);
+    }
+
+    /**
+     * Completes the schedule. Later points go first, because fusing their readers adds to what their producers, the
+     * readers of earlier points, wait for. Filters come last: they must not cost a reader its fusion.
+     */
+    public List<Step> finish() {
+        fanOutPoints.reversed().forEach(FanOutPoint::fuseReaders);
+        fanOutPoints.reversed().forEach(FanOutPoint::awaitFilters);
+        fanOutPoints.clear();
+        spools.clear();
+        return steps;
+    }
+
+    /** Call when no step runs. */
+    @Override
+    public void close() {
+        reservations.forEach(MemoryReservation::close);
+    }
+}

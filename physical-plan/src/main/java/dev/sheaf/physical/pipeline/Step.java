@@ -1,0 +1,124 @@
+package dev.sheaf.physical.pipeline;
+
+import dev.sheaf.physical.metrics.Metrics;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of an execution's schedule. It starts when all its predecessors have ended, and every step ends exactly once:
+ * done, failed, or skipped because no query wants it any more.
+ */
+public final class Step {
+    private final int number;
+    private final Metrics metrics;
+    private final List<Step> inputs = new ArrayList<>();
+    private final Set<Step> predecessors = new LinkedHashSet<>();
+    private final List<Runnable> cleanups = new ArrayList<>();
+    private List<Step> hosts = List.of();
+    private @Nullable Work work;
+    private volatile boolean wanted = true;
+
+    Step(int number, Metrics metrics, Work work) {
+        this.number = number;
+        this.metrics = metrics;
+        this.work = work;
+    }
+
+    /** Its place in its graph. Among steps that can start, the lowest goes first. */
+    public int number() {
+        return number;
+    }
+
+    public Metrics metrics() {
+        return metrics;
+    }
+
+    /** Null if other steps do its work, and once it has ended. */
+    public @Nullable Work work() {
+        return work;
+    }
+
+    /** The steps whose results it uses. */
+    public List<Step> inputs() {
+        return inputs;
+    }
+
+    /** Its inputs, and the steps that it merely waits for. */
+    public Set<Step> predecessors() {
+        return predecessors;
+    }
+
+    public void needs(Step input) {
+        inputs.add(input);
+        predecessors.add(input);
+    }
+
+    /** Whether this is one of {@code others} or waits for one, directly or not. */
+    private boolean follows(List<Step> others) {
+        var seen = new BitSet();
+        var pending = new ArrayDeque<>(List.of(this));
+        while (!pending.isEmpty()) {
+            Step step = pending.pop();
+            if (others.contains(step)) {
+                return true;
+            }
+            if (!seen.get(step.number)) {
+                seen.set(step.number);
+                pending.addAll(step.predecessors);
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Hands its work to {@code producers}, its inputs, which then wait for whatever else it waits for.
+     *
+     * @return false, having changed nothing, if some of that waits for the producers
+     */
+    public boolean fuseInto(List<Step> producers) {
+        List<Step> others =
+                predecessors.stream().filter(step -> !producers.contains(step)).toList();
+        if (others.stream().anyMatch(step -> step.follows(producers))) {
+            return false;
+        }
+        producers.forEach(producer -> producer.predecessors.addAll(others));
+        hosts = producers;
+        work = null;
+        return true;
+    }
+
+    /** Delays its work until {@code earlier} has ended, unless that would make a cycle. */
+    public void preferAfter(Step earlier) {
+        if (!hosts.isEmpty()) {
+            hosts.forEach(host -> host.preferAfter(earlier));
+        } else if (!predecessors.contains(earlier) && !earlier.follows(List.of(this))) {
+            predecessors.add(earlier);
+        }
+    }
+
+    /** Whether some query still needs it. Long loops check this. */
+    public boolean isWanted() {
+        return wanted;
+    }
+
+    public void abandon() {
+        wanted = false;
+    }
+
+    /** Runs {@code cleanup} when the step ends, in whichever way. */
+    public void onEnd(Runnable cleanup) {
+        cleanups.add(cleanup);
+    }
+
+    /** Lets go of the step's state. */
+    public void end() {
+        work = null;
+        cleanups.forEach(Runnable::run);
+        cleanups.clear();
+    }
+}

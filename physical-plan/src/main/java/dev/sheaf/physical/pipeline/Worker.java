@@ -1,0 +1,34 @@
+package dev.sheaf.physical.pipeline;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.physical.metrics.Metrics;
+
+/** A thread at work on one step. While it waits in any method here, another thread has its place in the pool. */
+public interface Worker {
+    /** Scratch memory, which is given back when the worker leaves the step. */
+    MemoryReservation memory(String owner);
+
+    /** The morsel in hand. */
+    int morsel();
+
+    /** Whether all earlier morsels are finished. */
+    boolean hasTurn();
+
+    /** Waits for {@link #hasTurn}, or for the step to be abandoned. */
+    void awaitTurn();
+
+    /** Runs {@code action} at the end of each morsel, before its turn passes on. */
+    void afterEachMorsel(Runnable action);
+
+    /** Waits for as long as every query that depends on the step is waiting for the application to fetch rows. */
+    void awaitDemand();
+
+    /** Counts the worker's time toward {@code metrics} from now on, and returns those that it counted toward so far. */
+    Metrics workFor(Metrics metrics);
+
+    /** Lets other executions run if this one has had its time slice. Every push does so too. */
+    void offerPlace();
+
+    /** Fails the queries of a step that this worker runs on behalf of, and leaves its own step going. */
+    void fail(Step guest, Throwable cause);
+}

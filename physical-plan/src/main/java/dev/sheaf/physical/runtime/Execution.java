@@ -1,0 +1,133 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.physical.pipeline.PipelineGraph;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a physical plan. Its queries proceed together, and their results can be read in any order. */
+public final class Execution implements AutoCloseable {
+    private final PhysicalPlan plan;
+    private final WorkerPool pool;
+    private final MemoryBudget budget;
+    private final PipelineGraph graph;
+    private final Scheduler scheduler;
+    private final List<ResultStream> streams;
+
+    private Execution(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, Path tempDirectory) {
+        this.plan = plan;
+        this.pool = pool;
+        this.budget = budget;
+        this.graph = new PipelineGraph(budget, pool.threads(), tempDirectory);
+        plan.spools().forEach(spool -> spool.connect(graph));
+        List<ResultQueue> queues =
+                plan.roots().stream().map(root -> new ResultQueue(root, graph)).toList();
+        this.scheduler = new Scheduler(graph.finish(), queues, pool.newLane(), budget);
+        this.streams = IntStream.range(0, queues.size())
+                .<ResultStream>mapToObj(query -> new QueryStream(query, queues.get(query)))
+                .toList();
+    }
+
+    public static Execution start(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, Path tempDirectory) {
+        var execution = new Execution(plan, pool, budget, tempDirectory);
+        execution.scheduler.start();
+        return execution;
+    }
+
+    public ResultStream result(int root) {
+        return streams.get(root);
+    }
+
+    /** The plan with what each operator and dynamic filter has done so far. */
+    public String explainAnalyze() {
+        var text = new StringBuilder(PlanText.of(plan, exec -> " [" + graph.metrics(exec) + "]"));
+        graph.bounds().forEach((filter, bound) -> text.append("Dynamic filter " + filter.name() + ": " + bound + "\n"));
+        return text.toString();
+    }
+
+    /** Stops what still runs, and returns when every worker has left and all memory is given back. */
+    @Override
+    public void close() {
+        streams.forEach(ResultStream::close);
+        scheduler.awaitEnd();
+        graph.close();
+    }
+
+    /** Reads a query's queue, or runs the query again by itself if it failed through no clear fault of its own. */
+    private final class QueryStream implements ResultStream {
+        private final int query;
+        private final ResultQueue queue;
+        private boolean delivered;
+        private @Nullable SheafException cancellation;
+        private @Nullable Execution rerun;
+
+        QueryStream(int query, ResultQueue queue) {
+            this.query = query;
+            this.queue = queue;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = take();
+            ResultQueue.Failure failure = queue.failure();
+            if (failure == null) {
+                delivered |= batch != null;
+                return batch;
+            }
+            if (delivered || !failure.othersMayBeToBlame() || plan.roots().size() == 1) {
+                throw failure.error();
+            }
+            return rerun().result(0).next();
+        }
+
+        private @Nullable Batch take() {
+            try {
+                return queue.take();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                cancel(new SheafException(
+                        ErrorKind.CANCELLED, "The query was cancelled: its reader was interrupted", e));
+                return null;
+            } finally {
+                scheduler.wakeWorkers();
+            }
+        }
+
+        private Execution rerun() {
+            scheduler.awaitLull();
+            synchronized (this) {
+                if (cancellation != null) {
+                    throw cancellation;
+                }
+                if (rerun == null) {
+                    rerun = start(plan.alone().apply(query), pool, budget, graph.tempDirectory());
+                }
+                return rerun;
+            }
+        }
+
+        @Override
+        public synchronized void cancel(SheafException reason) {
+            cancellation = cancellation == null ? reason : cancellation;
+            scheduler.stop(query, reason, false);
+            if (rerun != null) {
+                rerun.result(0).cancel(reason);
+            }
+        }
+
+        @Override
+        public synchronized void close() {
+            if (cancellation == null) {
+                cancel(new SheafException(ErrorKind.CANCELLED, "The result is closed"));
+            }
+            if (rerun != null) {
+                rerun.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+
+final class Failures {
+    private Failures() {}
+
+    /** Whatever a worker threw, as the error that the application gets. */
+    static SheafException describe(Throwable cause) {
+        return switch (cause) {
+            case SheafException known -> known;
+            case OutOfMemoryError _ ->
+                new SheafException(
+                        ErrorKind.RESOURCE,
+                        "Out of memory: the Java heap is full; raise -Xmx or lower memory_limit",
+                        cause);
+            case StackOverflowError _ ->
+                new SheafException(ErrorKind.RESOURCE, "The query is nested too deeply to run", cause);
+            default -> new SheafException(ErrorKind.INTERNAL, "Internal error: " + cause, cause);
+        };
+    }
+}

@@ -1,0 +1,178 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.physical.pipeline.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/**
+ * Runs the steps of one execution, each when its predecessors have ended and only while a live query needs it. A step
+ * that fails takes down the queries that need its result, and no others.
+ *
+ * <p>Its monitor guards the schedule, and is what paused workers wait on.
+ */
+final class Scheduler {
+    private final WorkerPool.Lane lane;
+    private final MemoryBudget budget;
+    private final List<ResultQueue> results;
+    private final Node[] nodes;
+    private final BitSet live = new BitSet();
+    private int unended;
+    private int running;
+    private int pausedWorkers;
+
+    private static final class Node {
+        final Step step;
+        final List<Node> successors = new ArrayList<>();
+        /** The queries that use its result. */
+        final BitSet users = new BitSet();
+        /** Those, and the queries that merely wait for it. */
+        final BitSet waiters = new BitSet();
+
+        int predecessorsLeft;
+
+        Node(Step step) {
+            this.step = step;
+            this.predecessorsLeft = step.predecessors().size();
+        }
+    }
+
+    Scheduler(List<Step> steps, List<ResultQueue> results, WorkerPool.Lane lane, MemoryBudget budget) {
+        this.lane = lane;
+        this.budget = budget;
+        this.results = results;
+        this.nodes = steps.stream().map(Node::new).toArray(Node[]::new);
+        this.unended = nodes.length;
+        for (Node node : nodes) {
+            node.step.predecessors().forEach(step -> nodes[step.number()].successors.add(node));
+        }
+        for (int query = 0; query < results.size(); query++) {
+            markUpstream(query, node -> node.users, Step::inputs);
+            markUpstream(query, node -> node.waiters, Step::predecessors);
+        }
+        live.set(0, results.size());
+    }
+
+    private void markUpstream(int query, Function<Node, BitSet> marks, Function<Step, Collection<Step>> edges) {
+        var pending = new ArrayDeque<>(results.get(query).steps());
+        while (!pending.isEmpty()) {
+            Step step = pending.pop();
+            BitSet marked = marks.apply(nodes[step.number()]);
+            if (!marked.get(query)) {
+                marked.set(query);
+                pending.addAll(edges.apply(step));
+            }
+        }
+    }
+
+    WorkerPool.Lane lane() {
+        return lane;
+    }
+
+    MemoryBudget budget() {
+        return budget;
+    }
+
+    synchronized void start() {
+        for (Node node : nodes) {
+            if (node.predecessorsLeft == 0) {
+                running++;
+                lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
+            }
+        }
+    }
+
+    /** Called by the last worker to leave {@code step}. */
+    synchronized void end(Step step) {
+        running--;
+        var ending = new ArrayDeque<>(List.of(nodes[step.number()]));
+        while (!ending.isEmpty()) {
+            Node node = ending.remove();
+            cleanUp(node.step);
+            unended--;
+            for (Node successor : node.successors) {
+                if (--successor.predecessorsLeft > 0) {
+                    continue;
+                }
+                if (successor.step.work() == null || !successor.step.isWanted()) {
+                    ending.add(successor);
+                } else {
+                    running++;
+                    lane.submitNext(successor.step.number(), new StepRun(this, successor.step)::lead);
+                }
+            }
+        }
+        notifyAll();
+    }
+
+    private void cleanUp(Step step) {
+        try {
+            step.end();
+        } catch (RuntimeException e) {
+            fail(step, e);
+        }
+    }
+
+    synchronized void fail(Step step, Throwable cause) {
+        BitSet users = nodes[step.number()].users;
+        SheafException error = Failures.describe(cause);
+        boolean othersMayBeToBlame =
+                users.cardinality() > 1 || (results.size() > 1 && error.kind() == ErrorKind.RESOURCE);
+        users.stream().forEach(query -> stop(query, error, othersMayBeToBlame));
+    }
+
+    /** Ends a query before its time, and abandons the steps that were only for it. */
+    synchronized void stop(int query, SheafException reason, boolean othersMayBeToBlame) {
+        if (!live.get(query)) {
+            return;
+        }
+        live.clear(query);
+        results.get(query).fail(reason, othersMayBeToBlame);
+        for (Node node : nodes) {
+            if (!node.users.intersects(live)) {
+                node.step.abandon();
+            }
+        }
+        notifyAll();
+    }
+
+    /** Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. */
+    synchronized boolean isAheadOfApplication(Step step) {
+        return nodes[step.number()].waiters.stream()
+                .allMatch(query -> !live.get(query) || results.get(query).isFull());
+    }
+
+    /** Parks the calling worker. {@code blocked} is checked again at each {@link #wakeWorkers}. */
+    void pauseWhile(BooleanSupplier blocked) {
+        lane.withoutPlace(() -> {
+            synchronized (this) {
+                pausedWorkers++;
+                notifyAll();
+                Monitors.waitWhile(this, blocked);
+                pausedWorkers--;
+            }
+        });
+    }
+
+    synchronized void wakeWorkers() {
+        if (pausedWorkers > 0) {
+            notifyAll();
+        }
+    }
+
+    /** Waits until the steps have all ended, or some are waiting for the application. */
+    synchronized void awaitLull() {
+        Monitors.waitWhile(this, () -> running > pausedWorkers);
+    }
+
+    synchronized void awaitEnd() {
+        Monitors.waitWhile(this, () -> unended > 0);
+    }
+}

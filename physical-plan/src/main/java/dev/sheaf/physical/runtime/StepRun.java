@@ -1,0 +1,95 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.physical.pipeline.Step;
+import dev.sheaf.physical.pipeline.Work;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** A step in progress: hands its morsels to the workers that join it. The last to leave ends it. */
+final class StepRun {
+    private final Scheduler scheduler;
+    private final Step step;
+    private final AtomicInteger nextMorsel = new AtomicInteger();
+    private final BitSet finished = new BitSet();
+    private volatile int morsels;
+    private volatile int firstUnfinished;
+    private int workers = 1;
+
+    StepRun(Scheduler scheduler, Step step) {
+        this.scheduler = scheduler;
+        this.step = step;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    int firstUnfinished() {
+        return firstUnfinished;
+    }
+
+    /** The job of the first worker, which calls in the others. */
+    void lead() {
+        participate(worker -> {
+            Work work = Objects.requireNonNull(step.work());
+            morsels = step.isWanted() ? work.begin() : 0;
+            for (int i = 1; i < Math.min(morsels, scheduler.lane().places()); i++) {
+                scheduler.lane().submit(step.number(), this::help);
+            }
+            takeMorsels(work, worker);
+        });
+    }
+
+    private void help() {
+        if (tryJoin()) {
+            participate(worker -> takeMorsels(Objects.requireNonNull(step.work()), worker));
+        }
+    }
+
+    private synchronized boolean tryJoin() {
+        boolean useful = workers > 0 && nextMorsel.get() < morsels;
+        workers += useful ? 1 : 0;
+        return useful;
+    }
+
+    private synchronized boolean leaveAsLast() {
+        return --workers == 0;
+    }
+
+    private void participate(Consumer<StepWorker> job) {
+        try (var worker = new StepWorker(scheduler, this)) {
+            job.accept(worker);
+        } catch (RuntimeException | Error e) {
+            scheduler.fail(step, e);
+        }
+        if (leaveAsLast()) {
+            scheduler.end(step);
+        }
+    }
+
+    private void takeMorsels(Work work, StepWorker worker) {
+        if (nextMorsel.get() >= morsels) {
+            return;
+        }
+        try (Work.Task task = work.open(worker)) {
+            for (int morsel; step.isWanted() && (morsel = nextMorsel.getAndIncrement()) < morsels; ) {
+                worker.beginMorsel(morsel);
+                if (!task.run(morsel)) {
+                    nextMorsel.set(morsels);
+                }
+                worker.endMorsel();
+                passTurn(morsel);
+            }
+        }
+    }
+
+    private void passTurn(int morsel) {
+        synchronized (this) {
+            finished.set(morsel);
+            firstUnfinished = finished.nextClearBit(firstUnfinished);
+        }
+        scheduler.wakeWorkers();
+    }
+}
