@@ -1,0 +1,126 @@
+package dev.sheaf.optimizer.physical;
+
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.plan.Assignment;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.JoinKind;
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.physical.dynamic.DynamicFilter;
+import dev.sheaf.physical.join.HashJoinExec;
+import dev.sheaf.physical.join.JoinKey;
+import dev.sheaf.physical.join.JoinMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a hash join, starts the filters of its keys down the probe side, and routes those from above through it. */
+final class JoinPlanner {
+    private final PhysicalPlanner planner;
+    private final PlanNode.Join join;
+    private final JoinShape shape;
+
+    JoinPlanner(PhysicalPlanner planner, PlanNode.Join join, JoinShape shape) {
+        this.planner = planner;
+        this.join = join;
+        this.shape = shape;
+    }
+
+    Planned plan(List<PendingFilter> fromAbove, boolean producesFilters) {
+        List<PendingFilter> filters = PendingFilter.past(passable(fromAbove), Nodes.expressions(join));
+        var probeFilters =
+                new ArrayList<>(PendingFilter.within(filters, shape.probe().columns()));
+        Planned build = planner.plan(shape.build(), buildFilters(filters, probeFilters));
+        var produced = new ArrayList<@Nullable DynamicFilter>();
+        for (JoinShape.Key key : shape.keys()) {
+            boolean produces = producesFilters && shape.mode().ignoresUnmatchedProbeRows();
+            produced.add(produces ? start(key, probeFilters) : null);
+        }
+        Planned probe = planner.plan(shape.probe(), probeFilters);
+        return assemble(probe, build, produced);
+    }
+
+    /** Dropping rows on a side that a join pads or merely tests would change rows that are wanted. */
+    private List<PendingFilter> passable(List<PendingFilter> filters) {
+        if (join.kind() == JoinKind.Plain.INNER) {
+            return filters;
+        }
+        return join.kind() == JoinKind.Plain.FULL
+                ? List.of()
+                : PendingFilter.within(filters, join.left().columns());
+    }
+
+    /** The filters on build columns, and those on probe keys, which a matching build row has the same value for. */
+    private List<PendingFilter> buildFilters(List<PendingFilter> filters, List<PendingFilter> probeFilters) {
+        var equalBuildKeys = new HashMap<Column, Expr>();
+        for (JoinShape.Key key : shape.keys()) {
+            if (key.probe() instanceof Expr.ColumnRef(Column column)
+                    && !column.type().isFloating()
+                    && column.type().kind() != TypeKind.INTERVAL
+                    && (shape.mode() == JoinMode.INNER || shape.mode() == JoinMode.PROBE_SEMI)) {
+                equalBuildKeys.put(column, key.build());
+            }
+        }
+        List<PendingFilter> all = Stream.concat(
+                        filters.stream(), PendingFilter.substitute(probeFilters, equalBuildKeys).stream())
+                .toList();
+        return PendingFilter.finalOnes(PendingFilter.within(all, shape.build().columns()));
+    }
+
+    private @Nullable DynamicFilter start(JoinShape.Key key, List<PendingFilter> probeFilters) {
+        DynamicFilter filter =
+                planner.newFilter("join", DynamicFilter.Use.FILTER_ROWS, List.of(DynamicFilter.Preference.NONE));
+        var pending = new PendingFilter(filter, List.of(key.probe()), true, true);
+        if (!pending.isUsable()) {
+            return null;
+        }
+        probeFilters.addAll(PendingFilter.past(List.of(pending), List.of(key.probe())));
+        return filter;
+    }
+
+    private Planned assemble(Planned probeInput, Planned buildInput, List<@Nullable DynamicFilter> filters) {
+        List<Assignment> probeKeys =
+                shape.keys().stream().map(key -> asColumn(key.probe())).toList();
+        List<Assignment> buildKeys =
+                shape.keys().stream().map(key -> asColumn(key.build())).toList();
+        Planned probe = withKeys(probeInput, probeKeys);
+        Planned build = withKeys(buildInput, buildKeys);
+        List<JoinKey> keys = IntStream.range(0, probeKeys.size())
+                .mapToObj(i -> new JoinKey(
+                        probe.layout().input(probeKeys.get(i).column()),
+                        build.layout().input(buildKeys.get(i).column()),
+                        shape.keys().get(i).nullsMatch(),
+                        filters.get(i)))
+                .toList();
+        var pair = new Layout(Stream.concat(probe.columns().stream(), build.columns().stream())
+                .toList());
+        JoinMode mode = shape.mode();
+        var exec = new HashJoinExec(
+                mode,
+                probe.exec(),
+                build.exec(),
+                keys,
+                pair.bindPredicate(shape.residual()),
+                pair.bindPredicate(shape.markTest()));
+        if (mode.emitsPairs()) {
+            return new Planned(exec, pair);
+        }
+        return new Planned(exec, join.kind().columns((mode.emitsBuildRows() ? build : probe).columns(), List.of()));
+    }
+
+    private static Assignment asColumn(Expr key) {
+        return new Assignment(
+                key instanceof Expr.ColumnRef(Column column) ? column : Column.fresh(key.toString(), key.type()), key);
+    }
+
+    private static Planned withKeys(Planned side, List<Assignment> keys) {
+        return side.project(Stream.concat(
+                        side.columns().stream().map(Assignment::passing),
+                        keys.stream().filter(key -> !key.isPassThrough()))
+                .toList());
+    }
+}

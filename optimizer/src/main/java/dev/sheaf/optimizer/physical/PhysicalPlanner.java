@@ -1,0 +1,224 @@
+package dev.sheaf.optimizer.physical;
+
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.logical.plan.AggregateCall;
+import dev.sheaf.logical.plan.Assignment;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.SortKey;
+import dev.sheaf.logical.plan.WindowCall;
+import dev.sheaf.optimizer.cost.Estimator;
+import dev.sheaf.physical.aggregate.AggregateSpec;
+import dev.sheaf.physical.aggregate.HashAggregateExec;
+import dev.sheaf.physical.aggregate.UngroupedAggregateExec;
+import dev.sheaf.physical.dynamic.DynamicFilter;
+import dev.sheaf.physical.dynamic.DynamicFilter.Preference;
+import dev.sheaf.physical.operator.ExpandExec;
+import dev.sheaf.physical.operator.LimitExec;
+import dev.sheaf.physical.operator.UnionExec;
+import dev.sheaf.physical.operator.ValuesExec;
+import dev.sheaf.physical.pipeline.Exec;
+import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.physical.sort.SortExec;
+import dev.sheaf.physical.sort.TopKExec;
+import dev.sheaf.physical.sort.WindowExec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Picks the operator for each node of an optimized plan, top down, carrying dynamic filters toward the scans. */
+public final class PhysicalPlanner {
+    /** Beyond this many rows, a full sort is as good as a top-k. */
+    private static final long MAX_TOP_K = 1 << 20;
+
+    private final Skipping skipping;
+    private final Estimator estimator;
+    private final AccessPlanner accesses;
+    private int filterCount;
+
+    private PhysicalPlanner(Plan plan, Skipping skipping) {
+        this.skipping = skipping;
+        this.estimator = new Estimator(plan);
+        this.accesses = new AccessPlanner(plan, skipping.pruning());
+    }
+
+    /** {@code alone} is as in {@link PhysicalPlan}. */
+    public static PhysicalPlan plan(Plan plan, Skipping skipping, IntFunction<PhysicalPlan> alone) {
+        var planner = new PhysicalPlanner(plan, skipping);
+        List<Exec> roots =
+                plan.roots().stream().map(root -> planner.planTop(root.node())).toList();
+        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, alone);
+    }
+
+    private Exec planTop(PlanNode node) {
+        return plan(node, List.of()).arrange(node.columns());
+    }
+
+    DynamicFilter newFilter(String producer, DynamicFilter.Use use, List<Preference> terms) {
+        return new DynamicFilter(producer + "#" + ++filterCount, use, terms);
+    }
+
+    Planned plan(PlanNode node, List<PendingFilter> filters) {
+        Access access = Access.of(node);
+        if (access != null) {
+            return accesses.plan(access, filters);
+        }
+        return switch (node) {
+            case PlanNode.Filter(PlanNode input, Expr predicate) ->
+                plan(input, PendingFilter.past(filters, List.of(predicate))).filter(List.of(predicate));
+            case PlanNode.Project project -> planProject(project, filters);
+            case PlanNode.Join join ->
+                new JoinPlanner(this, join, JoinShape.of(join, estimator)).plan(filters, skipping.joinFilters());
+            case PlanNode.Aggregate aggregate ->
+                aggregate.keys().isEmpty() ? planUngrouped(aggregate) : planGrouped(aggregate, filters);
+            case PlanNode.Sort sort -> {
+                Planned input = plan(sort.input(), PendingFilter.finalOnes(filters));
+                yield new Planned(new SortExec(input.exec(), bind(sort.keys(), input)), input.layout());
+            }
+            case PlanNode.Limit limit -> planLimit(limit);
+            case PlanNode.Window window -> planWindow(window);
+            case PlanNode.Union union -> planUnion(union, filters);
+            case PlanNode.Expand expand -> {
+                Planned input = plan(expand.input(), List.of());
+                yield new Planned(
+                        new ExpandExec(input.exec(), bindRows(expand.projections(), input.layout())), expand.columns());
+            }
+            case PlanNode.Values(List<Column> columns, List<List<Expr>> rows) ->
+                new Planned(
+                        new ValuesExec(
+                                columns.stream().map(Column::type).toList(), bindRows(rows, new Layout(List.of()))),
+                        columns);
+            case PlanNode.Scan _, PlanNode.Reference _, PlanNode.DependentJoin _, PlanNode.SetOperation _ ->
+                throw new IllegalArgumentException(
+                        "Not optimized: " + node.getClass().getSimpleName());
+        };
+    }
+
+    private static List<List<BoundExpr>> bindRows(List<List<Expr>> rows, Layout layout) {
+        return rows.stream().map(layout::bind).toList();
+    }
+
+    private static List<SortColumn> bind(List<SortKey> keys, Planned input) {
+        return keys.stream().map(input.layout()::bind).toList();
+    }
+
+    private Planned planProject(PlanNode.Project project, List<PendingFilter> filters) {
+        Map<Column, Expr> definitions =
+                project.assignments().stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
+        List<PendingFilter> below =
+                PendingFilter.past(PendingFilter.substitute(filters, definitions), Nodes.expressions(project));
+        return plan(project.input(), below).project(project.assignments());
+    }
+
+    private Planned planGrouped(PlanNode.Aggregate aggregate, List<PendingFilter> filters) {
+        List<PendingFilter> onKeys = PendingFilter.within(PendingFilter.finalOnes(filters), aggregate.keys());
+        List<PendingFilter> below =
+                onKeys.stream().filter(PendingFilter::crossesGroups).toList();
+        Planned input = plan(aggregate.input(), PendingFilter.past(below, Nodes.expressions(aggregate)));
+        List<BoundExpr.Input> keys =
+                aggregate.keys().stream().map(input.layout()::input).toList();
+        return new Planned(new HashAggregateExec(input.exec(), keys, bindCalls(aggregate, input)), aggregate.columns());
+    }
+
+    private Planned planUngrouped(PlanNode.Aggregate aggregate) {
+        List<Preference> ends =
+                aggregate.calls().stream().map(PhysicalPlanner::preference).toList();
+        DynamicFilter filter = null;
+        List<PendingFilter> below = List.of();
+        if (skipping.aggregateFilters() && !ends.isEmpty() && !ends.contains(Preference.NONE)) {
+            filter = newFilter("minmax", DynamicFilter.Use.PRUNE, ends);
+            List<Expr> terms = aggregate.calls().stream()
+                    .map(call -> call.arguments().getFirst())
+                    .toList();
+            below = Stream.of(new PendingFilter(filter, terms, false, false))
+                    .filter(PendingFilter::isUsable)
+                    .toList();
+        }
+        Planned input = plan(aggregate.input(), below);
+        return new Planned(
+                new UngroupedAggregateExec(input.exec(), bindCalls(aggregate, input), filter), aggregate.columns());
+    }
+
+    private static Preference preference(AggregateCall call) {
+        if (call.function().equals(Aggregates.MIN)) {
+            return Preference.SMALLEST;
+        }
+        return call.function().equals(Aggregates.MAX) ? Preference.LARGEST : Preference.NONE;
+    }
+
+    private static List<AggregateSpec> bindCalls(PlanNode.Aggregate aggregate, Planned input) {
+        Layout layout = input.layout();
+        return aggregate.calls().stream()
+                .map(call -> new AggregateSpec(
+                        call.function(),
+                        call.site(),
+                        layout.bind(call.arguments()),
+                        layout.bindPredicate(call.filter())))
+                .toList();
+    }
+
+    private Planned planLimit(PlanNode.Limit limit) {
+        long end = LimitExec.end(limit.offset(), limit.count());
+        Planned input =
+                limit.input() instanceof PlanNode.Sort sort && !sort.keys().isEmpty() && end > 0 && end <= MAX_TOP_K
+                        ? planTopK(sort, (int) end)
+                        : plan(limit.input(), List.of());
+        return new Planned(new LimitExec(input.exec(), limit.offset(), limit.count()), input.layout());
+    }
+
+    private Planned planTopK(PlanNode.Sort sort, int count) {
+        SortKey first = sort.keys().getFirst();
+        Preference end = first.nullsFirst()
+                ? (first.descending() ? Preference.NULLS_THEN_LARGEST : Preference.NULLS_THEN_SMALLEST)
+                : (first.descending() ? Preference.LARGEST : Preference.SMALLEST);
+        DynamicFilter filter =
+                skipping.topKFilters() ? newFilter("topk", DynamicFilter.Use.FILTER_ROWS, List.of(end)) : null;
+        Planned input = plan(
+                sort.input(),
+                filter == null
+                        ? List.of()
+                        : List.of(
+                                new PendingFilter(filter, List.of(first.column().ref()), false, false)));
+        return new Planned(new TopKExec(input.exec(), bind(sort.keys(), input), count, filter), input.layout());
+    }
+
+    private Planned planWindow(PlanNode.Window window) {
+        Planned input = plan(window.input(), List.of());
+        List<SortKey> partitionBy = window.partitionBy().stream()
+                .map(column -> new SortKey(column, false, false))
+                .toList();
+        var exec = new WindowExec(
+                input.exec(),
+                bind(partitionBy, input),
+                bind(window.orderBy(), input),
+                window.calls().stream().map(WindowCall::ranking).toList());
+        return new Planned(
+                exec,
+                Stream.concat(input.columns().stream(), window.calls().stream().map(WindowCall::column))
+                        .toList());
+    }
+
+    private Planned planUnion(PlanNode.Union union, List<PendingFilter> filters) {
+        var branches = new ArrayList<Exec>();
+        for (PlanNode branch : union.inputs()) {
+            List<Column> columns = branch.columns();
+            var definitions = new HashMap<Column, Expr>();
+            IntStream.range(0, columns.size())
+                    .forEach(i -> definitions.put(
+                            union.columns().get(i), columns.get(i).ref()));
+            branches.add(
+                    plan(branch, PendingFilter.substitute(filters, definitions)).arrange(columns));
+        }
+        return new Planned(new UnionExec(List.copyOf(branches)), union.columns());
+    }
+}
