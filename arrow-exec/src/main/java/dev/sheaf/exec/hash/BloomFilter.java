@@ -41,7 +41,7 @@ public final class BloomFilter {
     }
 
     private static long bits(int hash) {
-        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash * 0x9E37_79B9 >>> 26);
+        return 1L << hash | 1L << (hash >>> 6) | 1L << ((hash * 0x9E37_79B9) >>> 26);
     }
 
     /** Writes to {@code kept}, which may be {@code rows}, the rows whose value may be in the set. Thread-safe. */
