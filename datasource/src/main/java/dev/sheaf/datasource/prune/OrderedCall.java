@@ -63,8 +63,8 @@ final class OrderedCall {
         List<Scalar> ends = new ArrayList<>();
         for (Bounds bounds : arguments) {
             for (Range range : bounds.ranges()) {
-                ends.add(range.min() == null ? Scalar.nullOf(argument.type()) : range.min());
-                ends.add(range.max() == null ? Scalar.nullOf(argument.type()) : range.max());
+                ends.add(toEvaluate(range.min()));
+                ends.add(toEvaluate(range.max()));
             }
         }
         Iterator<Scalar> images = evaluate(ends).iterator();
@@ -85,6 +85,13 @@ final class OrderedCall {
             results[zone] = new Bounds(nulls, ranges);
         }
         return results;
+    }
+
+    /** NULL for an unknown end, and for a NaN that the result cannot hold, which would fail slowly in every zone. */
+    private Scalar toEvaluate(@Nullable Scalar end) {
+        return end == null || (Range.isNan(end) && !overEnds.type().isFloating())
+                ? Scalar.nullOf(argument.type())
+                : end;
     }
 
     /** The images are NULL where an end is unknown, or failed. */

@@ -64,6 +64,8 @@ public final class ParquetWriter implements AutoCloseable {
     }
 
     /**
+     * Starts a file that is to become {@code target}.
+     *
      * @param options those of {@code COPY ... TO}, by their names in lower case: {@code format}, {@code row_group_size}
      *     (rows), {@code compression}, {@code bloom_filter_columns} (names between commas), {@code page_size} (bytes)
      *     and {@code page_rows}
