@@ -3,8 +3,8 @@ package dev.sheaf.datasource.prune;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.scalar.text.LikePattern;
 import dev.sheaf.exec.type.Scalar;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -20,32 +20,17 @@ final class TextPrefix {
 
     /** Null unless {@code call} is a LIKE or a {@code starts_with} whose constant pattern has a literal start. */
     static @Nullable TextPrefix of(BoundExpr.Call call) {
-        if (!(call.operation() instanceof Operation.Invoke(ScalarFunction function))
-                || !(function.name().equals("like") || function.name().equals("starts_with"))) {
+        if (!(call.operation() instanceof Operation.Invoke(ScalarFunction function))) {
             return null;
         }
-        String pattern = text(call.arguments().get(1));
-        String escape = call.arguments().size() > 2 ? text(call.arguments().get(2)) : "\\";
-        if (pattern == null || escape == null) {
-            return null;
+        if (function.name().equals("starts_with")) {
+            Scalar start = call.site().constant(1);
+            return start == null || start.isNull() ? null : new TextPrefix(start.bytes(), true);
         }
-        if (!function.name().equals("like")) {
-            return new TextPrefix(pattern.getBytes(StandardCharsets.UTF_8), true);
-        }
-        int end = 0;
-        while (end < pattern.length()
-                && "%_".indexOf(pattern.charAt(end)) < 0
-                && (escape.isEmpty() || !pattern.startsWith(escape, end))) {
-            end++;
-        }
-        boolean anythingMayFollow = pattern.substring(end).equals("%") && !escape.equals("%");
-        return end == 0
+        LikePattern pattern = function.name().equals("like") ? LikePattern.of(call.site()) : null;
+        return pattern == null || pattern.prefix().length == 0
                 ? null
-                : new TextPrefix(pattern.substring(0, end).getBytes(StandardCharsets.UTF_8), anythingMayFollow);
-    }
-
-    private static @Nullable String text(BoundExpr argument) {
-        return argument instanceof BoundExpr.Constant(Scalar value) && !value.isNull() ? value.asText() : null;
+                : new TextPrefix(pattern.prefix(), pattern.isPrefixOnly());
     }
 
     Bounds match(Bounds text) {

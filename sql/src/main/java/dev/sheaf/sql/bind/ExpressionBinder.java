@@ -167,6 +167,7 @@ final class ExpressionBinder {
     private Expr infix(String symbol, Expr left, Expr right) {
         return switch (symbol) {
             case "+", "-", "*", "/", "%", "^", "||" -> calls.scalar(symbol, left, right);
+            case "&", "|", "#", "<<", ">>", "~", "~*", "!~", "!~*" -> calls.scalar(symbol, left, right);
             case "**" -> calls.scalar("^", left, right);
             case "~~" -> calls.scalar("like", left, right);
             case "~~*" -> calls.scalar("ilike", left, right);

@@ -1,6 +1,11 @@
 package dev.sheaf.exec.function.scalar.number;
 
+import static dev.sheaf.exec.function.kernel.Kernels.combineLongs;
+import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.function.scalar.Parameter.ANY_INTEGER;
+import static dev.sheaf.exec.function.scalar.Parameter.NUMBER;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.cast.ExactNumbers;
@@ -11,12 +16,6 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import static dev.sheaf.exec.function.kernel.Kernels.combineLongs;
-import static dev.sheaf.exec.function.kernel.Kernels.mapLong;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.NUMBER;
-import static dev.sheaf.exec.type.DataType.BIGINT;
 
 /** The operators on numbers. */
 public final class Arithmetic {
@@ -50,10 +49,14 @@ public final class Arithmetic {
                         .failsIf(call -> signOf(call.constant(1)) == 0)
                         .kernelFor(Operator.REMAINDER::kernel),
                 function("+", "The number itself.")
-                        .takes(NUMBER).returnsTypeOf(0).neverFails().increasing()
+                        .takes(NUMBER)
+                        .returnsTypeOf(0)
+                        .neverFails()
+                        .increasing()
                         .kernel(Kernels::copy),
                 function("-", "The negation.")
-                        .takes(NUMBER).returnsTypeOf(0)
+                        .takes(NUMBER)
+                        .returnsTypeOf(0)
                         .failsIf(call -> call.result().isInteger())
                         .ordered((call, _) -> order(call, -1))
                         .kernelFor(Signs::negate));
@@ -62,23 +65,27 @@ public final class Arithmetic {
     public static List<Overload> bitOperators() {
         return List.of(
                 function("&", "Bitwise and.")
-                        .typed(NumberTyping.INTEGERS).neverFails()
+                        .typed(NumberTyping.INTEGERS)
+                        .neverFails()
                         .kernel(combineLongs((left, right) -> left & right)),
                 function("|", "Bitwise or.")
-                        .typed(NumberTyping.INTEGERS).neverFails()
+                        .typed(NumberTyping.INTEGERS)
+                        .neverFails()
                         .kernel(combineLongs((left, right) -> left | right)),
                 function("#", "Bitwise exclusive or.")
                         .alias("xor")
-                        .typed(NumberTyping.INTEGERS).neverFails()
+                        .typed(NumberTyping.INTEGERS)
+                        .neverFails()
                         .kernel(combineLongs((left, right) -> left ^ right)),
-                function("~", "Bitwise not.")
-                        .takes(ANY_INTEGER).returnsTypeOf(0).neverFails()
-                        .kernel(mapLong(value -> ~value)),
                 function("<<", "Shifts left. Losing a bit is an overflow.")
-                        .takes(ANY_INTEGER).takes(BIGINT).returnsTypeOf(0)
+                        .takes(ANY_INTEGER)
+                        .takes(BIGINT)
+                        .returnsTypeOf(0)
                         .kernelFor(call -> combineLongs((value, bits) -> shiftLeft(value, bits, call.result()))),
                 function(">>", "Shifts right, keeping the sign.")
-                        .takes(ANY_INTEGER).takes(BIGINT).returnsTypeOf(0)
+                        .takes(ANY_INTEGER)
+                        .takes(BIGINT)
+                        .returnsTypeOf(0)
                         .failsIf(call -> !call.isConstant(1, bits -> bits >= 0))
                         .increasingIn(0)
                         .kernel(combineLongs((value, bits) -> value >> Math.min(distance(bits), Long.SIZE - 1))));

@@ -16,7 +16,7 @@ final class NumberTyping {
     /** A quotient has this many places if its whole digits leave room for them, and otherwise no fewer than the least. */
     private static final int QUOTIENT_SCALE = 16;
 
-    private static final int LEAST_QUOTIENT_SCALE = 12;
+    private static final int LEAST_QUOTIENT_SCALE = 14;
 
     /** A product that may exceed 38 digits is exact up to this many places. */
     private static final int LEAST_ROUNDED_PRODUCT_SCALE = 20;
@@ -73,7 +73,8 @@ final class NumberTyping {
         int scale = Math.max(left.scale(), right.scale());
         int wholeDigits = Math.min(ExactNumbers.wholeDigits(left), ExactNumbers.wholeDigits(right));
         return new Signature(
-                List.of(withScale(left, scale), withScale(right, scale)), ExactNumbers.cappedDecimal(wholeDigits, scale));
+                List.of(withScale(left, scale), withScale(right, scale)),
+                ExactNumbers.cappedDecimal(wholeDigits, scale));
     }
 
     private static Signature product(DataType left, DataType right) {

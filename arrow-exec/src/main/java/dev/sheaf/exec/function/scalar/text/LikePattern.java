@@ -4,13 +4,12 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.type.Scalar;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-import java.io.ByteArrayOutputStream;
 import java.util.PrimitiveIterator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled LIKE pattern: its segments between the {@code %} signs. The first must begin the text, the last must end
@@ -20,7 +19,7 @@ import java.util.PrimitiveIterator;
  * <p>{@code ab%c_d%} has the head {@code ab}, the middle segment {@code c_d} and an empty tail.
  */
 public final class LikePattern {
-    public static final String DEFAULT_ESCAPE = "\\";
+    static final String DEFAULT_ESCAPE = "\\";
 
     private final LikeSegment head;
     private final LikeSegment[] middle;
@@ -53,7 +52,7 @@ public final class LikePattern {
     }
 
     /** An empty escape means none. With {@code lowerCase}, the pattern is for text that is in lower case too. */
-    public static LikePattern compile(String pattern, String escape, boolean lowerCase) {
+    static LikePattern compile(String pattern, String escape, boolean lowerCase) {
         if (escape.codePointCount(0, escape.length()) > 1) {
             throw Failures.data("The escape of a LIKE pattern must be one character or none, not '" + escape + "'");
         }
@@ -90,17 +89,12 @@ public final class LikePattern {
         return head.literalPrefix();
     }
 
-    /** Whether nothing but the {@link #prefix} itself matches. */
-    public boolean isExact() {
-        return tail == null && head.isLiteral();
-    }
-
     /** Whether everything that begins with the {@link #prefix} matches. */
     public boolean isPrefixOnly() {
         return tail != null && tail.isEmpty() && middle.length == 0 && head.isLiteral();
     }
 
-    public boolean matches(byte[] data, int start, int end) {
+    boolean matches(byte[] data, int start, int end) {
         int from = head.matchFrom(data, start, end);
         if (from == LikeSegment.NO_MATCH || tail == null) {
             return from == end;
