@@ -1,5 +1,7 @@
 package dev.sheaf.sql.parser;
 
+import java.util.Set;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.List;
@@ -17,6 +19,9 @@ final class SyntaxErrors {
 
     private static final int MAX_LISTED_TOKENS = 4;
 
+    private static final Set<Integer> BEFORE_A_NAME =
+            Set.of(SqlLexer.OPEN, SqlLexer.COMMA, SqlLexer.AS, SqlLexer.TABLE, SqlLexer.FROM, SqlLexer.JOIN);
+
     private SyntaxErrors() {}
 
     static SheafException explain(List<Token> tokens, RecognitionException failure) {
@@ -25,7 +30,7 @@ final class SyntaxErrors {
                 .map(feature -> new SheafException(
                         ErrorKind.UNSUPPORTED,
                         feature + " is not supported (" + position(offender) + ")\n" + excerpt(offender)))
-                .orElseGet(() -> at(offender, problem(offender, failure)));
+                .orElseGet(() -> at(offender, problem(offender, failure) + quotingHint(tokens, offender)));
     }
 
     static SheafException at(Token token, String problem) {
@@ -60,8 +65,7 @@ final class SyntaxErrors {
             return ", expected an expression";
         }
         if (expected.contains(SqlLexer.NAME)) {
-            boolean isKeyword = offender.getText().chars().allMatch(Character::isLetter);
-            return ", expected a name" + (isKeyword ? " (write a reserved word in double quotes)" : "");
+            return ", expected a name";
         }
         if (expected.size() > MAX_LISTED_TOKENS) {
             return "";
@@ -69,6 +73,17 @@ final class SyntaxErrors {
         return expected.toList().stream()
                 .map(type -> SqlLexer.VOCABULARY.getDisplayName(type).replace('\'', '"'))
                 .collect(Collectors.joining(" or ", ", expected ", ""));
+    }
+
+    private static String quotingHint(List<Token> tokens, Token offender) {
+        int index = offender.getTokenIndex();
+        boolean isKeyword = SqlLexer.VOCABULARY
+                .getDisplayName(offender.getType())
+                .equalsIgnoreCase("'" + offender.getText() + "'")
+                && Character.isLetter(offender.getText().charAt(0));
+        return isKeyword && index > 0 && BEFORE_A_NAME.contains(tokens.get(index - 1).getType())
+                ? " (as a name, a reserved word needs double quotes)"
+                : "";
     }
 
     private static String position(Token token) {
