@@ -65,7 +65,7 @@ class SqlScriptTest {
             SELECT 1 /* a /* b */            | comment is not closed
             SELECT 0x1F                      | unexpected "0x1F"
             SELECT 1 < 2 < 3                 | column 14: unexpected "<"
-            SELECT 1 # 2                     | unexpected "#"
+            SELECT 1 \\ 2                    | unexpected "\\"
             SELECT 1 FROM a JOIN b           | unexpected end of input
             SELECT 1 SELECT 2                | column 10: unexpected "SELECT"
             """)

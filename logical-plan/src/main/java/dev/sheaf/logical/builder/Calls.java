@@ -21,6 +21,10 @@ public final class Calls {
         this.registry = registry;
     }
 
+    public boolean isScalar(String name) {
+        return registry.isScalar(name);
+    }
+
     public boolean isAggregate(String name) {
         return registry.isAggregate(name);
     }

@@ -12,7 +12,7 @@ import java.util.Map;
 /** Collects the assignments of a Project. A bare column passes through, unless that would repeat it in the output. */
 public final class Projection {
     private final List<Assignment> assignments = new ArrayList<>();
-    private final Map<Expr, Column> columnsByValue = new HashMap<>();
+    private final Map<SameValue, Column> columnsByValue = new HashMap<>();
 
     /** A projection that keeps these columns, and to which more can be added. */
     public static Projection keeping(List<Column> columns) {
@@ -23,17 +23,18 @@ public final class Projection {
 
     /** Appends an output. {@code name} is for the column, if it takes a new one. */
     public Column add(String name, Expr value) {
-        Column column = value instanceof Expr.ColumnRef(Column source) && !columnsByValue.containsKey(value)
+        var key = new SameValue(value);
+        Column column = value instanceof Expr.ColumnRef(Column source) && !columnsByValue.containsKey(key)
                 ? source
                 : Column.fresh(name, value.type());
         assignments.add(new Assignment(column, value));
-        columnsByValue.putIfAbsent(value, column);
+        columnsByValue.putIfAbsent(key, column);
         return column;
     }
 
     /** The output that has this value, which is appended if there is none yet. */
     public Column columnFor(String name, Expr value) {
-        Column existing = columnsByValue.get(value);
+        Column existing = columnsByValue.get(new SameValue(value));
         return existing != null ? existing : add(name, value);
     }
 

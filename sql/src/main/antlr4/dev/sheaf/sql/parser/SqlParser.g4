@@ -114,7 +114,8 @@ membership
         )
       )?
     ;
-operation: sum (OTHER_OPERATOR sum)*;
+operation: complement ((OTHER_OPERATOR | '~') complement)*;
+complement: '~'* sum;
 sum: product (('+' | '-') product)*;
 product: power (('*' | '/' | '%') power)*;
 power: zoned (POWER zoned)*;

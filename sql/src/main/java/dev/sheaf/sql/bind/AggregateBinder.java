@@ -76,7 +76,7 @@ final class AggregateBinder {
 
     /** The nearest outer row that the call reads, or null if it reads this query's columns or none at all. */
     private @Nullable Correlation outerOwner(AggregateCall call) {
-        if (scope.environment().outerLevels().isEmpty()) {
+        if (scope.environment().outerRows().findAny().isEmpty()) {
             return null;
         }
         var reads = new ColumnReads(scope.binding().subtrees());

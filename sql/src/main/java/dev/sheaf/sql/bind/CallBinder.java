@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
@@ -37,10 +38,15 @@ final class CallBinder {
         if (Windows.isWindowFunction(name)) {
             throw Errors.invalid("The window function " + name + " needs an OVER clause");
         }
-        if (scope.binding().calls().isAggregate(name)) {
+        Calls calls = scope.binding().calls();
+        String modifier = aggregateModifier(syntax);
+        if (calls.isAggregate(name) || (modifier != null && !calls.isScalar(name))) {
             return new AggregateBinder(scope).bind(name, syntax);
         }
-        String modifier = aggregateModifier(syntax);
+        if (!calls.isScalar(name)
+                && scope.binding().catalog().tableFunction(name).isPresent()) {
+            throw Errors.unsupported("The table function " + name + " outside FROM");
+        }
         if (modifier != null) {
             throw Errors.invalid(name + " is not an aggregate function, so it does not take " + modifier);
         }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what a name in an expression means. It tries the columns of FROM, then those of outer queries, then the select
- * list's aliases, so that an alias never changes the meaning of a query that PostgreSQL accepts.
+ * list's aliases, so that an alias never changes the meaning of a query that PostgreSQL accepts. The neighbours of a subquery
+ * in FROM come last of all.
  *
  * <p>The one exception is a column that grouping has made unusable: in {@code SELECT k, sum(x) AS x ... GROUP BY k
  * HAVING x > 1} the name means the alias.
@@ -35,33 +36,47 @@ final class ColumnResolver {
         if (local.size() > 1) {
             throw Namespace.ambiguous(name, local);
         }
-        Expr found = local.isEmpty()
-                ? findOuter(table, name)
-                : local.getFirst().column().ref();
-        if (table == null && (found == null || isGroupedAway(found))) {
-            Expr aliased = findAlias(name);
-            found = aliased == null ? found : aliased;
-        }
-        if (found == null && table == null && !name.quoted()) {
-            found = CurrentTime.value(name.lowerCase(), scope.binding().now());
-        }
+        Expr found = table == null ? findBare(name, local) : findQualified(table, name, local);
         if (found == null) {
             throw unknown(table, name);
         }
         return found;
     }
 
-    private boolean isGroupedAway(Expr found) {
-        return scope.clause().followsGrouping()
-                && found instanceof Expr.ColumnRef(Column column)
-                && scope.grouping().hides(column);
+    private @Nullable Expr findBare(Name name, List<Namespace.Entry> local) {
+        if (!local.isEmpty()) {
+            Column column = local.getFirst().column();
+            boolean isUnusable =
+                    scope.clause().followsGrouping() && scope.grouping().hides(column);
+            Expr aliased = isUnusable ? findAlias(name) : null;
+            return aliased != null ? aliased : column.ref();
+        }
+        Expr found = findOuter(scope.environment().outerLevels(), null, name);
+        if (found == null) {
+            found = findAlias(name);
+        }
+        if (found == null && !name.quoted()) {
+            found = CurrentTime.value(name.lowerCase(), scope.binding().now());
+        }
+        return found != null ? found : findOuter(scope.environment().neighbourLevels(), null, name);
     }
 
-    private @Nullable Expr findOuter(@Nullable Name table, Name name) {
-        if (table != null && hasTable(scope, table)) {
-            return null;
+    /** The nearest table of that name hides all others, even if it lacks the column. */
+    private @Nullable Expr findQualified(Name table, Name name, List<Namespace.Entry> local) {
+        if (hasTable(scope, table)) {
+            return local.isEmpty() ? null : local.getFirst().column().ref();
         }
-        for (List<Correlation> level : scope.environment().outerLevels()) {
+        Environment environment = scope.environment();
+        List<List<Correlation>> nearest = Stream.concat(
+                        environment.outerLevels().stream(), environment.neighbourLevels().stream())
+                .filter(level -> level.stream().anyMatch(row -> hasTable(row.scope(), table)))
+                .limit(1)
+                .toList();
+        return findOuter(nearest, table, name);
+    }
+
+    private static @Nullable Expr findOuter(List<List<Correlation>> levels, @Nullable Name table, Name name) {
+        for (List<Correlation> level : levels) {
             var matches = new ArrayList<Namespace.Entry>();
             Expr found = null;
             for (Correlation row : level) {
@@ -73,7 +88,7 @@ final class ColumnResolver {
             if (matches.size() > 1) {
                 throw Namespace.ambiguous(name, matches);
             }
-            if (found != null || (table != null && level.stream().anyMatch(row -> hasTable(row.scope(), table)))) {
+            if (found != null) {
                 return found;
             }
         }

@@ -1,7 +1,6 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.logical.plan.Plan;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -10,13 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query can see from outside itself.
  *
- * @param outerLevels the rows that outer references can read, in the order in which they are searched. A name that
- *     occurs twice in one level is ambiguous.
+ * @param outerLevels the rows that outer references can read, the nearest first. A name that occurs twice in one
+ *     level is ambiguous.
+ * @param neighbourLevels likewise, the tables to its left that no LATERAL has lent. They are a last resort.
  * @param commonTables the CTEs in scope, the innermost first
  */
 record Environment(
         Binding binding,
         List<List<Correlation>> outerLevels,
+        List<List<Correlation>> neighbourLevels,
         @Nullable CommonTable commonTables) {
     /** A CTE, linked to those that it may shadow. {@code height} is as {@link Limits} measures it. */
     record CommonTable(
@@ -27,34 +28,31 @@ record Environment(
             @Nullable CommonTable earlier) {}
 
     static Environment topLevel(Binding binding) {
-        return new Environment(binding, List.of(), null);
+        return new Environment(binding, List.of(), List.of(), null);
     }
 
-    /** With rows that hide all other outer rows. */
-    Environment withNearest(List<Correlation> rows) {
-        return withLevel(0, rows);
+    Environment withOuter(List<Correlation> rows) {
+        return new Environment(binding, prepend(rows, outerLevels), neighbourLevels, commonTables);
     }
 
-    /** With rows that are searched when nothing else has the name. */
-    Environment withFarthest(List<Correlation> rows) {
-        return withLevel(outerLevels.size(), rows);
+    Environment withNeighbours(List<Correlation> rows) {
+        return new Environment(binding, outerLevels, prepend(rows, neighbourLevels), commonTables);
     }
 
-    private Environment withLevel(int position, List<Correlation> rows) {
-        if (rows.isEmpty()) {
-            return this;
-        }
-        var levels = new ArrayList<>(outerLevels);
-        levels.add(position, rows);
-        return new Environment(binding, levels, commonTables);
+    private static List<List<Correlation>> prepend(List<Correlation> rows, List<List<Correlation>> levels) {
+        return rows.isEmpty()
+                ? levels
+                : Stream.concat(Stream.of(rows), levels.stream()).toList();
     }
 
+    /** The rows of both kinds, in the order in which they are searched. */
     Stream<Correlation> outerRows() {
-        return outerLevels.stream().flatMap(List::stream);
+        return Stream.concat(outerLevels.stream(), neighbourLevels.stream()).flatMap(List::stream);
     }
 
     Environment withCommonTable(String name, int ordinal, Plan.Root query, int height) {
-        return new Environment(binding, outerLevels, new CommonTable(name, ordinal, query, height, commonTables));
+        var table = new CommonTable(name, ordinal, query, height, commonTables);
+        return new Environment(binding, outerLevels, neighbourLevels, table);
     }
 
     Stream<CommonTable> visibleCommonTables() {

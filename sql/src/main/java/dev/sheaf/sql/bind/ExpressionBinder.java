@@ -17,6 +17,7 @@ import dev.sheaf.sql.parser.SqlParser.CaseContext;
 import dev.sheaf.sql.parser.SqlParser.CastContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ComparisonContext;
+import dev.sheaf.sql.parser.SqlParser.ComplementContext;
 import dev.sheaf.sql.parser.SqlParser.ConjunctionContext;
 import dev.sheaf.sql.parser.SqlParser.CountedIntervalContext;
 import dev.sheaf.sql.parser.SqlParser.DefaultContext;
@@ -101,7 +102,7 @@ final class ExpressionBinder {
     private static int levels(ParserRuleContext syntax) {
         return switch (syntax) {
             case OperationContext _, SumContext _, ProductContext _, PowerContext _ -> syntax.getChildCount() / 2;
-            case NegationContext _, TestContext _ -> syntax.getChildCount() - 1;
+            case NegationContext _, TestContext _, ComplementContext _ -> syntax.getChildCount() - 1;
             case ZonedContext zoned -> zoned.AT().size();
             case SignedContext signed -> signed.signs.size() + signed.type().size();
             default -> 1;
@@ -120,6 +121,7 @@ final class ExpressionBinder {
             case ComparisonContext comparison -> new PredicateBinder(scope).comparison(comparison);
             case MembershipContext membership -> new PredicateBinder(scope).membership(membership);
             case OperationContext _, SumContext _, ProductContext _, PowerContext _ -> chain(syntax);
+            case ComplementContext complement -> complement(complement);
             case ZonedContext zoned -> zoned(zoned);
             case SignedContext signed -> signed(signed);
             case CallContext call -> new CallBinder(scope).bind(call);
@@ -143,7 +145,7 @@ final class ExpressionBinder {
     Expr subquery(QueryContext query, BiFunction<CorrelationId, PlanNode, Expr> form) {
         limits.stack();
         var row = new Correlation(scope);
-        Environment inside = scope.environment().withNearest(List.of(row));
+        Environment inside = scope.environment().withOuter(List.of(row));
         return form.apply(row.id(), new QueryBinder(inside).bind(query).node());
     }
 
@@ -151,6 +153,14 @@ final class ExpressionBinder {
         Expr result = bind(syntax.test());
         for (int i = syntax.NOT().size(); i > 0; i--) {
             result = Predicates.not(result);
+        }
+        return result;
+    }
+
+    private Expr complement(ComplementContext syntax) {
+        Expr result = bind(syntax.sum());
+        for (int i = syntax.TILDE().size(); i > 0; i--) {
+            result = calls.scalar("~", result);
         }
         return result;
     }
@@ -166,13 +176,16 @@ final class ExpressionBinder {
 
     private Expr infix(String symbol, Expr left, Expr right) {
         return switch (symbol) {
-            case "+", "-", "*", "/", "%", "^", "||" -> calls.scalar(symbol, left, right);
-            case "&", "|", "#", "<<", ">>", "~", "~*", "!~", "!~*" -> calls.scalar(symbol, left, right);
             case "**" -> calls.scalar("^", left, right);
             case "~~" -> calls.scalar("like", left, right);
             case "~~*" -> calls.scalar("ilike", left, right);
             case "!~~", "!~~*" -> Exprs.not(infix(symbol.substring(1), left, right));
-            default -> throw Errors.unsupported("The operator " + symbol);
+            default -> {
+                if (!calls.isScalar(symbol)) {
+                    throw Errors.unsupported("The operator " + symbol);
+                }
+                yield calls.scalar(symbol, left, right);
+            }
         };
     }
 

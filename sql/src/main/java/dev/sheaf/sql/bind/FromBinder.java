@@ -63,7 +63,7 @@ final class FromBinder {
             var binder = new JoinBinder(JoinBinder.Type.of(join.joinType()), result, row, right);
             if (join.ON() != null) {
                 Namespace both = result.namespace().beside(right.namespace());
-                Scope scope = Scope.of(environment.withFarthest(leftRows), both, Clause.JOIN);
+                Scope scope = Scope.of(environment.withNeighbours(leftRows), both, Clause.JOIN);
                 result = binder.on(scope.bindCondition(join.expression(), "ON"));
             } else if (join.CROSS() != null) {
                 result = binder.on(Exprs.TRUE);
@@ -76,9 +76,9 @@ final class FromBinder {
 
     private Source table(TableContext syntax, List<Correlation> leftRows) {
         Environment inside =
-                syntax.LATERAL() != null ? environment.withNearest(leftRows) : environment.withFarthest(leftRows);
+                syntax.LATERAL() != null ? environment.withOuter(leftRows) : environment.withNeighbours(leftRows);
         Source source = switch (syntax.tableSource()) {
-            case NamedTableContext named -> new TableBinder(environment).named(Name.ofTable(named.qualifiedName()));
+            case NamedTableContext table -> new TableBinder(environment).named(Name.ofTable(table.qualifiedName()));
             case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
             case FunctionTableContext function -> new TableBinder(inside).function(function);
             case DerivedTableContext derived -> Source.of("", new QueryBinder(inside).bind(derived.query()));
@@ -92,6 +92,14 @@ final class FromBinder {
             default -> throw new IllegalStateException("Not a table: " + syntax.getText());
         };
         ParserRuleContext alias = syntax.identifier() != null ? syntax.identifier() : syntax.bareAlias();
-        return alias == null ? source : source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
+        if (alias == null) {
+            return source;
+        }
+        Source named = source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
+        // After generate_series(1, 3) AS i, PostgreSQL calls the column i, and DuckDB calls it generate_series.
+        boolean aliasNamesColumn = syntax.tableSource() instanceof FunctionTableContext
+                && syntax.nameList() == null
+                && named.namespace().columns().size() == 1;
+        return aliasNamesColumn ? new Source(named.node(), named.namespace().withTableAsSynonym()) : named;
     }
 }

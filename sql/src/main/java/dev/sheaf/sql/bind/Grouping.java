@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.logical.builder.SameValue;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -25,7 +26,7 @@ import java.util.Set;
 final class Grouping {
     private record Computation(AggregateFunction function, List<Expr> arguments, boolean distinct, Expr filter) {}
 
-    private final Map<Expr, Column> keys = new LinkedHashMap<>();
+    private final Map<SameValue, Column> keys = new LinkedHashMap<>();
     private final Set<Column> columnsInKeys = new HashSet<>();
     private final Map<Computation, AggregateCall> aggregates = new LinkedHashMap<>();
 
@@ -45,7 +46,8 @@ final class Grouping {
 
     void addKey(String name, Expr key) {
         outputs.add(keys.computeIfAbsent(
-                key, _ -> key instanceof Expr.ColumnRef(Column column) ? column : Column.fresh(name, key.type())));
+                new SameValue(key),
+                _ -> key instanceof Expr.ColumnRef(Column column) ? column : Column.fresh(name, key.type())));
         columnsInKeys.addAll(Exprs.columns(key));
     }
 
@@ -81,8 +83,8 @@ final class Grouping {
         }
         var assignments = new ArrayList<Assignment>();
         keys.forEach((key, column) -> {
-            if (!(key instanceof Expr.ColumnRef)) {
-                assignments.add(new Assignment(column, key));
+            if (!(key.expr() instanceof Expr.ColumnRef)) {
+                assignments.add(new Assignment(column, key.expr()));
             }
         });
         PlanNode keyed = input;
@@ -110,7 +112,7 @@ final class Grouping {
 
     /** A literal stays even if it is a key, since a function may have been resolved for its value. */
     private Expr replaceKeys(Expr expr) {
-        Column key = expr instanceof Expr.Literal ? null : keys.get(expr);
+        Column key = expr instanceof Expr.Literal ? null : keys.get(new SameValue(expr));
         return key != null ? key.ref() : Exprs.mapChildren(expr, this::replaceKeys);
     }
 

@@ -91,9 +91,7 @@ final class JoinBinder {
             others.removeAll(List.of(pair.left(), pair.right()));
         }
         merged.addAll(others);
-        return new Source(
-                projection.over(joined.node()),
-                new Namespace(merged, joined.namespace().tables()));
+        return new Source(projection.over(joined.node()), joined.namespace().withColumns(merged));
     }
 
     /** The side that is never padded with NULL stands for both, so that {@code k} and {@code a.k} are one key. */

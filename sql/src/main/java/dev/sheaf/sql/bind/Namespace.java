@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * {@code columns}, while {@code a.k} and {@code b.k} are reached only through their {@code tables}.
  *
  * @param columns what a bare name can mean, in the order of {@code *}
+ * @param synonyms second names of columns, which count only where no column has the name
  */
-record Namespace(List<Entry> columns, List<NamedTable> tables) {
-    static final Namespace EMPTY = new Namespace(List.of(), List.of());
+record Namespace(List<Entry> columns, List<NamedTable> tables, List<Entry> synonyms) {
+    static final Namespace EMPTY = new Namespace(List.of(), List.of(), List.of());
 
     /** {@code table} is empty if the column belongs to no named table. */
     record Entry(String table, String name, Column column) {
@@ -32,17 +33,33 @@ record Namespace(List<Entry> columns, List<NamedTable> tables) {
         List<Entry> entries = IntStream.range(0, names.size())
                 .mapToObj(i -> new Entry(table, names.get(i), columns.get(i)))
                 .toList();
-        return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)));
+        return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)), List.of());
     }
 
     Namespace beside(Namespace other) {
         return new Namespace(
-                Stream.concat(columns.stream(), other.columns.stream()).toList(),
-                Stream.concat(tables.stream(), other.tables.stream()).toList());
+                concat(columns, other.columns), concat(tables, other.tables), concat(synonyms, other.synonyms));
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    Namespace withColumns(List<Entry> others) {
+        return new Namespace(others, tables, synonyms);
+    }
+
+    /** Lets the only column also go by the name of its table. */
+    Namespace withTableAsSynonym() {
+        Entry only = columns.getFirst();
+        return new Namespace(columns, tables, List.of(new Entry(only.table(), only.table(), only.column())));
     }
 
     List<Entry> find(@Nullable Name table, Name name) {
-        return name.select(table == null ? columns : columnsOf(table), Entry::name);
+        List<Entry> found = name.select(table == null ? columns : columnsOf(table), Entry::name);
+        return found.isEmpty()
+                ? name.select(table == null ? synonyms : table.select(synonyms, Entry::table), Entry::name)
+                : found;
     }
 
     /** Empty if there is no such table. */

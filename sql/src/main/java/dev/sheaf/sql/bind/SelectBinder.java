@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.builder.SameValue;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -13,6 +14,7 @@ import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.SelectListContext;
 import dev.sheaf.sql.parser.Syntax;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -59,7 +61,10 @@ final class SelectBinder {
             throw Errors.invalid("QUALIFY needs a window function, in itself or in the select list");
         }
 
-        UnaryOperator<Expr> restate = expr -> grouping.above(expr, scope);
+        // A sort key that points at a volatile output must still be that very expression afterwards.
+        var restated = new HashMap<SameValue, Expr>();
+        UnaryOperator<Expr> restate =
+                expr -> restated.computeIfAbsent(new SameValue(expr), _ -> grouping.above(expr, scope));
         PlanNode node = grouping.over(filter(source.node(), where));
         node = windows.over(filter(node, restate.apply(having)), restate);
         return output.over(filter(node, restate.apply(qualify)), restate);

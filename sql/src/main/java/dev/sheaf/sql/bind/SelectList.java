@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
@@ -149,10 +150,13 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         return named.isEmpty() ? null : named.getFirst();
     }
 
-    /** Binds a key that points at no item. If it repeats an item's text it has that item's value, subqueries and all. */
+    /**
+     * Binds a key that points at no item. Subqueries and volatile calls differ each time that they are bound, so a key
+     * that holds one is matched with the items by its text.
+     */
     Expr bindKey(ExpressionContext key, Scope scope) {
         Expr value = scope.bind(key);
-        if (!Subqueries.occurIn(value)) {
+        if (!Subqueries.occurIn(value) && !Exprs.isVolatile(value)) {
             return value;
         }
         String text = describe(key);

@@ -1,10 +1,9 @@
 package dev.sheaf.sql.parser;
 
-import java.util.Set;
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.NoViableAltException;
@@ -77,11 +76,12 @@ final class SyntaxErrors {
 
     private static String quotingHint(List<Token> tokens, Token offender) {
         int index = offender.getTokenIndex();
-        boolean isKeyword = SqlLexer.VOCABULARY
-                .getDisplayName(offender.getType())
-                .equalsIgnoreCase("'" + offender.getText() + "'")
-                && Character.isLetter(offender.getText().charAt(0));
-        return isKeyword && index > 0 && BEFORE_A_NAME.contains(tokens.get(index - 1).getType())
+        boolean isKeyword =
+                SqlLexer.VOCABULARY.getDisplayName(offender.getType()).equalsIgnoreCase("'" + offender.getText() + "'")
+                        && Character.isLetter(offender.getText().charAt(0));
+        return isKeyword
+                        && index > 0
+                        && BEFORE_A_NAME.contains(tokens.get(index - 1).getType())
                 ? " (as a name, a reserved word needs double quotes)"
                 : "";
     }

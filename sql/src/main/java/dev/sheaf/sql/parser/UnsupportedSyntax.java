@@ -89,6 +89,7 @@ final class UnsupportedSyntax {
             within("SELECT", "SELECT INTO", "INTO"),
             anywhere("RENAME in a star", "* RENAME"),
             anywhere("EXCLUDE in a window frame", "ROW EXCLUDE", "FOLLOWING EXCLUDE", "PRECEDING EXCLUDE"),
+            anywhere("A star as a value", ". *"),
             anywhere("List syntax", "[", "ARRAY ("),
             anywhere("ANY or ALL over a list", "ANY (", "SOME (", "ALL ("),
             anywhere("Struct and map syntax", "{", "STRUCT (", "MAP (", ") ."),
@@ -110,6 +111,7 @@ final class UnsupportedSyntax {
             within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
             within("COPY", "COPY ... FROM", "FROM '"),
             within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),
+            within("EXPLAIN", "EXPLAIN VERBOSE", "VERBOSE"),
             within("EXPLAIN", "EXPLAIN of anything but a query", "INSERT", "CREATE", "COPY", "UPDATE", "DELETE"));
 
     private UnsupportedSyntax() {}

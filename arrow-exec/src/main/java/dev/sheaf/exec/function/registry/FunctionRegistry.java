@@ -46,6 +46,10 @@ public final class FunctionRegistry {
         return BUILT_IN;
     }
 
+    public boolean isScalar(String name) {
+        return scalars.containsKey(name.toLowerCase(Locale.ROOT));
+    }
+
     public boolean isAggregate(String name) {
         return aggregates.containsKey(name.toLowerCase(Locale.ROOT));
     }
