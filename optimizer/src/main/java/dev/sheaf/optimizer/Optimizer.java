@@ -10,6 +10,7 @@ import dev.sheaf.optimizer.rule.FlattenUnions;
 import dev.sheaf.optimizer.rule.InlineAliases;
 import dev.sheaf.optimizer.rule.MergeAggregateCalls;
 import dev.sheaf.optimizer.rule.MergeProjects;
+import dev.sheaf.optimizer.rule.NarrowInputs;
 import dev.sheaf.optimizer.rule.PruneColumns;
 import dev.sheaf.optimizer.rule.PushDownLimits;
 import dev.sheaf.optimizer.rule.PushDownPredicates;
@@ -65,6 +66,7 @@ public final class Optimizer {
                 ReorderJoins::apply,
                 PruneColumns::apply,
                 PushDownLimits::apply,
-                MergeProjects::apply);
+                MergeProjects::apply,
+                NarrowInputs::apply);
     }
 }

@@ -1,11 +1,11 @@
 package dev.sheaf.logical.plan;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.DataType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlanPrinterTest {
     @Test
@@ -17,7 +17,8 @@ class PlanPrinterTest {
         var any = new Expr.Subquery(Expr.Subquery.Form.ANY, binder, query, List.of(outer.ref()), Comparison.LESS);
         var filter = new PlanNode.Filter(new PlanNode.Values(List.of(outer), List.of(List.of(Exprs.bigint(1)))), any);
 
-        assertThat(PlanPrinter.print(new PlanNode.Limit(filter, 2, PlanNode.Limit.ALL))).isEqualTo("""
+        assertThat(PlanPrinter.print(new PlanNode.Limit(filter, 2, PlanNode.Limit.ALL)))
+                .isEqualTo("""
                 Limit ALL OFFSET 2
                   Filter (id) < ANY(subquery)
                     Subquery ANY

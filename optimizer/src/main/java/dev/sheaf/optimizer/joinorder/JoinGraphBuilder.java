@@ -177,7 +177,8 @@ final class JoinGraphBuilder {
         var rest = new ArrayList<Expr>();
         for (Expr conjunct : unsafe) {
             if (link(conjunct, keyed)) {
-                conditions.add(new Condition(conjunct, relationsOf(conjunct)));
+                // First, since an equality that can fail is a hash key only if no other test precedes it.
+                conditions.addFirst(new Condition(conjunct, relationsOf(conjunct)));
             } else {
                 rest.add(conjunct);
             }

@@ -40,7 +40,7 @@ public record Equality(Expr left, Expr right) {
         return equalities;
     }
 
-    private Equality flip() {
+    Equality flip() {
         return new Equality(right, left);
     }
 

@@ -96,7 +96,7 @@ final class Uniqueness {
         for (Expr conjunct : Exprs.conjuncts(predicate)) {
             Equality equality = Equality.of(conjunct);
             if (equality != null && equality.right() instanceof Literal) {
-                constants.add(new Equality(equality.right(), equality.left()));
+                constants.add(equality.flip());
             }
         }
         return constants;

@@ -4,6 +4,8 @@ import static dev.sheaf.optimizer.TestPlans.after;
 import static dev.sheaf.optimizer.TestPlans.call;
 import static dev.sheaf.optimizer.TestPlans.coin;
 import static dev.sheaf.optimizer.TestPlans.countByKey;
+import static dev.sheaf.optimizer.TestPlans.filter;
+import static dev.sheaf.optimizer.TestPlans.joinOnKeys;
 import static dev.sheaf.optimizer.TestPlans.key;
 import static dev.sheaf.optimizer.TestPlans.less;
 import static dev.sheaf.optimizer.TestPlans.project;
@@ -16,10 +18,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.logical.plan.AggregateCall;
+import dev.sheaf.logical.plan.JoinKind.Plain;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Scan;
+import dev.sheaf.optimizer.StatisticsTable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +101,20 @@ class TidyingRulesTest {
                     Scan a [ak, av]
                     Scan b [bk, bv]
                     Scan c [ck, cv]
+                """);
+    }
+
+    @Test
+    void dropsAFiltersColumnBeforeAJoinAndAKeyBeforeAGrouping() {
+        PlanNode join = joinOnKeys(Plain.INNER, filter(a, less(value(a), 3)), StatisticsTable.scan("b", 9, "bk:9"));
+        assertThat(after(NarrowInputs::apply, countByKey(join))).isEqualTo("""
+                Aggregate [ak] count := count()
+                  Project ak
+                    Join INNER ON (ak = bk)
+                      Project ak
+                        Filter (av < 3)
+                          Scan a [ak, av]
+                      Scan b [bk]
                 """);
     }
 
