@@ -2,9 +2,20 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import java.util.function.Supplier;
 
-final class Failures {
+/** Makes every failure of a statement a {@link SheafException}, so that applications have one thing to catch. */
+public final class Failures {
     private Failures() {}
+
+    /** Does work on the application's own thread, such as planning. */
+    public static <T> T guard(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            throw describe(e);
+        }
+    }
 
     /** Whatever a worker threw, as the error that the application gets. */
     static SheafException describe(Throwable cause) {

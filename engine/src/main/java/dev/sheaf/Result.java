@@ -1,0 +1,89 @@
+package dev.sheaf;
+
+import dev.sheaf.engine.Database;
+import dev.sheaf.engine.arrow.ArrowResultReader;
+import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.engine.result.Outcome;
+import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.engine.result.UpdateCount;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * What one statement returned: the rows of a query, or else a count. Rows stream, so they can be read once, by one
+ * thread, through one of {@link #rows}, {@link #toList} and {@link #arrow()}. A query that fails throws
+ * {@link dev.sheaf.error.SheafException} from the call that reaches the failure.
+ */
+public final class Result implements AutoCloseable {
+    private final Database database;
+    private final Outcome outcome;
+    private final AtomicBoolean claimed = new AtomicBoolean();
+
+    Result(Database database, Outcome outcome) {
+        this.database = database;
+        this.outcome = outcome;
+    }
+
+    /** Whether the statement is a query or an EXPLAIN, even one that finds no rows. */
+    public boolean hasRows() {
+        return outcome instanceof QueryOutput;
+    }
+
+    /** The rows that INSERT, CREATE TABLE AS or COPY wrote, and zero for any other statement. */
+    public long updateCount() {
+        return outcome instanceof UpdateCount(long rows) ? rows : 0;
+    }
+
+    /** Empty unless the statement {@link #hasRows}. */
+    public List<Column> columns() {
+        return outcome instanceof QueryOutput output ? Column.of(output.fields()) : List.of();
+    }
+
+    /** The rows as they arrive, to iterate over once. */
+    public Iterable<Row> rows() {
+        return () -> new RowIterator(claim());
+    }
+
+    /** Reads all the rows, after which the result needs no closing. The list is outside the memory budget. */
+    public List<Row> toList() {
+        var rows = new ArrayList<Row>();
+        rows().forEach(rows::add);
+        return rows;
+    }
+
+    /** The rows as Arrow batches in the session's memory. Closing the reader, the result or the session frees them. */
+    public ArrowReader arrow() {
+        return database.arrowMemory().read(claim());
+    }
+
+    /** As {@link #arrow()}, but in the application's memory, so that it can transfer the vectors and keep them. */
+    public ArrowReader arrow(BufferAllocator allocator) {
+        return ArrowResultReader.open(claim(), allocator);
+    }
+
+    private QueryOutput claim() {
+        if (!(outcome instanceof QueryOutput output)) {
+            throw new IllegalStateException("The statement is not a query, so it has no rows");
+        }
+        if (claimed.getAndSet(true)) {
+            throw new IllegalStateException("The rows of a result can be read only once");
+        }
+        return output;
+    }
+
+    /** Stops this query alone; reading it then fails. Any thread may call this. */
+    public void cancel() {
+        if (outcome instanceof QueryOutput output) {
+            output.cancel(Cancellation.requested());
+        }
+    }
+
+    /** Stops this query if it is still running, and frees its memory. */
+    @Override
+    public void close() {
+        outcome.close();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.sheaf;
+
+import dev.sheaf.engine.Database;
+import dev.sheaf.engine.Query;
+import dev.sheaf.engine.result.Cancellation;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Tables, views and settings, with the threads and the memory budget that their queries share. Thread-safe.
+ *
+ * <p>A statement that fails throws {@link dev.sheaf.error.SheafException}, and leaves the session usable. Interrupting
+ * a thread that waits for a statement cancels that statement.
+ */
+public final class Session implements AutoCloseable {
+    private final Database database;
+
+    Session(Database database) {
+        this.database = database;
+    }
+
+    /** Makes a table of a Parquet file, or of a folder of them. Each query sees the files as they are when it starts. */
+    public void register(String name, Path location) {
+        database.register(name, location);
+    }
+
+    /** The same as {@code SET name = 'value'}. */
+    public void set(String name, String value) {
+        database.set(name, value);
+    }
+
+    /** One query, checked now and run when it is executed. */
+    public DataFrame sql(String query) {
+        return new DataFrame(database, Query.parse(query));
+    }
+
+    /** All of a table or a view. */
+    public DataFrame table(String name) {
+        return new DataFrame(database, Query.table(name));
+    }
+
+    /**
+     * Runs a script, and gives one result for each of its statements. Consecutive queries run as one batch.
+     *
+     * <p>Every statement has finished when this returns, except for the queries at the end of the script: those stream,
+     * and each fails alone. The rows of earlier queries wait in memory, and any earlier failure stops the script and
+     * is thrown here. A script that does not end in a query needs no closing.
+     */
+    public Results execute(String script) {
+        return execute(script, new Cancellation());
+    }
+
+    /** As {@link #execute(String)}, but whatever is still running or streaming after {@code timeout} fails. */
+    public Results execute(String script, Duration timeout) {
+        return execute(script, new Cancellation(timeout));
+    }
+
+    private Results execute(String script, Cancellation cancellation) {
+        return new Results(database, database.execute(script, cancellation));
+    }
+
+    /**
+     * Runs a script, and hands each result in turn to {@code consumer}, which must not keep it. All rows stream. The
+     * first failure stops the script.
+     */
+    public void stream(String script, Consumer<Result> consumer) {
+        database.stream(script, new Cancellation(), outcome -> consumer.accept(new Result(database, outcome)));
+    }
+
+    /** Starts the frames as one batch, which is planned as a whole. Each fails alone, when its result is read. */
+    public Results executeAll(DataFrame... frames) {
+        return executeAll(List.of(frames));
+    }
+
+    /** See {@link #executeAll(DataFrame...)}. */
+    public Results executeAll(List<DataFrame> frames) {
+        return executeAll(frames, new Cancellation());
+    }
+
+    /** As {@link #executeAll(List)}, but a result that has not been read to its end after {@code timeout} fails. */
+    public Results executeAll(List<DataFrame> frames, Duration timeout) {
+        return executeAll(frames, new Cancellation(timeout));
+    }
+
+    private Results executeAll(List<DataFrame> frames, Cancellation cancellation) {
+        List<Query> queries =
+                frames.stream().map(frame -> frame.queryIn(database)).toList();
+        return new Results(database, database.start(queries, cancellation));
+    }
+
+    /** Cancels what is running, closes every result, and drops the in-memory tables. */
+    @Override
+    public void close() {
+        database.close();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sheaf;
+
+import dev.sheaf.engine.Database;
+
+/**
+ * The way in.
+ *
+ * {@snippet :
+ * try (Session session = Sheaf.open();
+ *         Result result = session.sql("SELECT count(*) FROM 'trips.parquet'").execute()) {
+ *     for (Row row : result.rows()) {
+ *         System.out.println(row.getLong(0));
+ *     }
+ * }
+ * }
+ */
+public final class Sheaf {
+    private Sheaf() {}
+
+    /** A new session, with no tables and the default settings. */
+    public static Session open() {
+        return new Session(new Database());
+    }
+}

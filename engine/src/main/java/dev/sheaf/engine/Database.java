@@ -1,0 +1,161 @@
+package dev.sheaf.engine;
+
+import dev.sheaf.engine.arrow.ArrowMemory;
+import dev.sheaf.engine.catalog.CatalogEntry;
+import dev.sheaf.engine.catalog.SessionCatalog;
+import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.engine.result.Outcome;
+import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.logical.statement.Statement.OnConflict;
+import dev.sheaf.physical.runtime.Failures;
+import dev.sheaf.sql.Binder;
+import dev.sheaf.sql.SqlScript;
+import dev.sheaf.sql.SqlStatement;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One session, as the Java API and the JDBC driver both use it. Thread-safe.
+ *
+ * <p>A script runs in steps. A step is one statement that is not a query, or a run of consecutive queries, which start
+ * together as one batch. A step is bound only when the one before it has finished, so
+ * {@code CREATE TABLE t ...; SELECT ... FROM t; SELECT ...; DROP TABLE t} is three steps.
+ */
+public final class Database implements AutoCloseable {
+    private final SessionCatalog catalog = new SessionCatalog();
+    private final QueryRunner runner = new QueryRunner();
+    private final Commands commands = new Commands(catalog, runner);
+    private @Nullable ArrowMemory arrowMemory;
+
+    /**
+     * Runs a script, and returns an outcome for each statement. Queries in the last step stream and fail alone; earlier
+     * ones are read into memory, and a failure among them or of any other statement stops the script and is thrown.
+     */
+    public List<Outcome> execute(String script, Cancellation cancellation) {
+        List<List<SqlStatement>> steps = steps(script);
+        var outcomes = new ArrayList<Outcome>();
+        try {
+            for (int step = 0; step < steps.size(); step++) {
+                int first = outcomes.size();
+                outcomes.addAll(run(steps.get(step), cancellation));
+                if (step < steps.size() - 1) {
+                    outcomes.subList(first, outcomes.size())
+                            .replaceAll(outcome -> outcome instanceof QueryOutput rows ? runner.buffer(rows) : outcome);
+                }
+            }
+            return outcomes;
+        } catch (RuntimeException e) {
+            outcomes.forEach(Outcome::close);
+            throw e;
+        }
+    }
+
+    /** Runs a script, and lends each outcome in turn to {@code consumer}. The first failure stops it. */
+    public void stream(String script, Cancellation cancellation, Consumer<Outcome> consumer) {
+        for (List<SqlStatement> step : steps(script)) {
+            List<? extends Outcome> outcomes = run(step, cancellation);
+            try {
+                for (Outcome outcome : outcomes) {
+                    if (outcome instanceof QueryOutput rows) {
+                        // A query that fails at once stops the script, even if the consumer ignores its rows.
+                        rows.peek();
+                    }
+                    consumer.accept(outcome);
+                    outcome.close();
+                }
+            } finally {
+                outcomes.forEach(Outcome::close);
+            }
+        }
+    }
+
+    private static List<List<SqlStatement>> steps(String script) {
+        var steps = new ArrayList<List<SqlStatement>>();
+        for (SqlStatement statement : Failures.guard(() -> SqlScript.parse(script))) {
+            if (steps.isEmpty()
+                    || !statement.isQuery()
+                    || !steps.getLast().getFirst().isQuery()) {
+                steps.add(new ArrayList<>());
+            }
+            steps.getLast().add(statement);
+        }
+        return steps;
+    }
+
+    private List<? extends Outcome> run(List<SqlStatement> step, Cancellation cancellation) {
+        SqlStatement first = step.getFirst();
+        if (first.isQuery()) {
+            return start(step.stream().map(Query::of).toList(), cancellation);
+        }
+        cancellation.check();
+        Binder binder = binder();
+        return List.of(Failures.guard(() -> commands.run(binder.bind(first), binder, cancellation)));
+    }
+
+    /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
+    public List<QueryOutput> start(List<Query> queries, Cancellation cancellation) {
+        return runner.startAll(queries, binder(), cancellation);
+    }
+
+    public List<Field> describe(Query query) {
+        return Failures.guard(() -> query.bind(binder()).roots().getFirst().fields());
+    }
+
+    public String explain(Query query) {
+        return Failures.guard(() -> runner.explain(query.bind(binder())));
+    }
+
+    public void register(String name, Path location) {
+        String absolute = location.toAbsolutePath().toString();
+        run(new Statement.CreateExternalTable(name, List.of(), "parquet", absolute, OnConflict.FAIL));
+    }
+
+    public void set(String name, String value) {
+        run(new Statement.Set(name, value));
+    }
+
+    private void run(Statement statement) {
+        Failures.guard(() -> commands.run(statement, binder(), new Cancellation()))
+                .close();
+    }
+
+    public List<CatalogEntry> catalogEntries() {
+        return catalog.entries();
+    }
+
+    public MemoryBudget budget() {
+        return runner.budget();
+    }
+
+    /** Made on first use, because starting Arrow takes longer than many queries do. */
+    public synchronized ArrowMemory arrowMemory() {
+        runner.checkOpen();
+        if (arrowMemory == null) {
+            arrowMemory = new ArrowMemory(budget().reservation("Arrow results"));
+        }
+        return arrowMemory;
+    }
+
+    /** Everything bound by one binder sees the same tables and the same {@code now()}. */
+    private Binder binder() {
+        runner.checkOpen();
+        return new Binder(catalog.snapshot(), FunctionRegistry.builtIn(), Instant.now());
+    }
+
+    @Override
+    public synchronized void close() {
+        runner.close();
+        catalog.close();
+        if (arrowMemory != null) {
+            arrowMemory.close();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sheaf.engine.arrow;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float4Vector;
+import org.apache.arrow.vector.IntervalMonthDayNanoVector;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Maps SQL types to Arrow's, and copies the engine's columns into Arrow's vectors. */
+final class ArrowColumns {
+    private static final int DECIMAL_BITS = 128;
+    private static final long NANOS_PER_MICRO = 1000;
+
+    private ArrowColumns() {}
+
+    static Field field(dev.sheaf.exec.type.Field field) {
+        return Field.nullable(field.name(), type(field.type()));
+    }
+
+    private static ArrowType type(DataType type) {
+        return switch (type.kind()) {
+            case NULL -> ArrowType.Null.INSTANCE;
+            case BOOLEAN -> ArrowType.Bool.INSTANCE;
+            case TINYINT -> new ArrowType.Int(Byte.SIZE, true);
+            case SMALLINT -> new ArrowType.Int(Short.SIZE, true);
+            case INTEGER -> new ArrowType.Int(Integer.SIZE, true);
+            case BIGINT -> new ArrowType.Int(Long.SIZE, true);
+            case DECIMAL -> new ArrowType.Decimal(type.precision(), type.scale(), DECIMAL_BITS);
+            case REAL -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+            case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+            case DATE -> new ArrowType.Date(DateUnit.DAY);
+            case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
+            case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+            case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
+            case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+            case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
+            case VARCHAR -> ArrowType.Utf8.INSTANCE;
+            case BLOB -> ArrowType.Binary.INSTANCE;
+        };
+    }
+
+    /** Allocates the empty {@code target}, and copies the first {@code count} values of {@code source} to it. */
+    static void fill(FieldVector target, FlatVector source, int count) {
+        if (target instanceof BaseVariableWidthVector strings) {
+            fillBytes(strings, (BytesVector) source, count);
+        } else if (target instanceof BaseFixedWidthVector fixed) {
+            fixed.allocateNew(count);
+            fillValidity(fixed.getValidityBuffer(), source, count);
+            fillFixed(fixed, (FixedVector) source, count);
+        }
+    }
+
+    private static void fillBytes(BaseVariableWidthVector target, BytesVector source, int count) {
+        long bytes = 0;
+        for (int row = 0; row < count; row++) {
+            bytes += source.isNull(row) ? 0 : source.lengths()[row];
+        }
+        target.allocateNew(bytes, count);
+        for (int row = 0; row < count; row++) {
+            if (!source.isNull(row)) {
+                target.set(row, source.data(), source.starts()[row], source.lengths()[row]);
+            }
+        }
+    }
+
+    private static void fillValidity(ArrowBuf validity, FlatVector source, int count) {
+        validity.setOne(0L, Math.ceilDiv((long) count, Byte.SIZE));
+        if (source.mayHaveNulls()) {
+            for (int row = 0; row < count; row++) {
+                if (source.isNull(row)) {
+                    BitVectorHelper.unsetBit(validity, row);
+                }
+            }
+        }
+    }
+
+    private static void fillFixed(BaseFixedWidthVector target, FixedVector source, int count) {
+        ArrowBuf data = target.getDataBuffer();
+        long[] values = source.values();
+        switch (target) {
+            case BitVector _ -> {
+                for (int row = 0; row < count; row++) {
+                    BitVectorHelper.setValidityBit(data, row, (int) values[row]);
+                }
+            }
+            case Float4Vector _ -> {
+                for (int row = 0; row < count; row++) {
+                    data.setFloat((long) row * Float.BYTES, (float) source.getDouble(row));
+                }
+            }
+            case DecimalVector _ -> {
+                for (int row = 0; row < count; row++) {
+                    long offset = (long) row * DecimalVector.TYPE_WIDTH;
+                    data.setLong(offset, values[row]);
+                    data.setLong(offset + Long.BYTES, source.high(row));
+                }
+            }
+            case IntervalMonthDayNanoVector intervals -> fillIntervals(intervals, source, count);
+            default -> fillBits(data, target.getTypeWidth(), values, count);
+        }
+    }
+
+    /** Every other type is the low {@code width} bytes of the stored word. */
+    private static void fillBits(ArrowBuf data, int width, long[] values, int count) {
+        for (int row = 0; row < count; row++) {
+            long offset = (long) row * width;
+            switch (width) {
+                case Byte.BYTES -> data.setByte(offset, (byte) values[row]);
+                case Short.BYTES -> data.setShort(offset, (short) values[row]);
+                case Integer.BYTES -> data.setInt(offset, (int) values[row]);
+                default -> data.setLong(offset, values[row]);
+            }
+        }
+    }
+
+    private static void fillIntervals(IntervalMonthDayNanoVector target, FixedVector source, int count) {
+        for (int row = 0; row < count; row++) {
+            if (!source.isNull(row)) {
+                long high = source.high(row);
+                target.set(row, Interval.monthsOf(high), Interval.daysOf(high), nanos(source.values()[row]));
+            }
+        }
+    }
+
+    private static long nanos(long micros) {
+        try {
+            return Math.multiplyExact(micros, NANOS_PER_MICRO);
+        } catch (ArithmeticException e) {
+            throw new SheafException(
+                    ErrorKind.DATA, "An interval of " + micros + " microseconds overflows Arrow's nanoseconds", e);
+        }
+    }
+}

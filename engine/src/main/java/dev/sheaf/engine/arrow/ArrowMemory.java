@@ -1,0 +1,45 @@
+package dev.sheaf.engine.arrow;
+
+import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/** A session's Arrow allocator and the readers that use it. Every buffer is charged to the budget before it exists. */
+public final class ArrowMemory implements AutoCloseable {
+    private final BufferAllocator allocator;
+    private final Set<QueryOutput> beingRead = ConcurrentHashMap.newKeySet();
+
+    public ArrowMemory(MemoryReservation memory) {
+        allocator = new RootAllocator(new Charger(memory), Long.MAX_VALUE);
+    }
+
+    public ArrowReader read(QueryOutput output) {
+        beingRead.add(output);
+        output.whenClosed(() -> beingRead.remove(output));
+        return ArrowResultReader.open(output, allocator);
+    }
+
+    /** Closes the readers. Throws if the application still holds a buffer that it took from one. */
+    @Override
+    public void close() {
+        beingRead.forEach(QueryOutput::close);
+        allocator.close();
+    }
+
+    private record Charger(MemoryReservation memory) implements AllocationListener {
+        @Override
+        public void onPreAllocation(long size) {
+            memory.reserve(size);
+        }
+
+        @Override
+        public void onRelease(long size) {
+            memory.release(size);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sheaf.engine.catalog;
+
+import dev.sheaf.datasource.memory.MemoryTable;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.statement.Statement.ColumnDefinition;
+import java.util.List;
+
+/** A named table or view. */
+public sealed interface CatalogEntry {
+    /** As it was spelled at creation. */
+    String name();
+
+    default boolean isView() {
+        return this instanceof View;
+    }
+
+    record InMemory(String name, List<ColumnDefinition> columns, MemoryTable table) implements CatalogEntry {}
+
+    /** Files, which are looked up anew for each statement. */
+    record External(String name, String location) implements CatalogEntry {}
+
+    /** Files under columns that the user declared: a table to the user, and a view of casts to the binder. */
+    record DeclaredExternal(String name, Relation.View casts) implements CatalogEntry {}
+
+    record View(String name, Relation.View view) implements CatalogEntry {}
+}

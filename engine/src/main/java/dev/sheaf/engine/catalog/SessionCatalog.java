@@ -1,0 +1,152 @@
+package dev.sheaf.engine.catalog;
+
+import dev.sheaf.datasource.memory.MemoryTable;
+import dev.sheaf.datasource.parquet.ParquetTables;
+import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.logical.statement.Statement.OnConflict;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's tables and views, whose names match in any case. Thread-safe: writers take turns, and each publishes a new
+ * map when it has succeeded, so readers never wait and never see half a statement.
+ */
+public final class SessionCatalog implements AutoCloseable {
+    private static final long CANCELLATION_POLL_MILLIS = 20;
+
+    private final ParquetTables files = new ParquetTables();
+    private final Lock writer = new ReentrantLock();
+    private volatile SortedMap<String, CatalogEntry> entries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public Catalog snapshot() {
+        return new CatalogSnapshot(entries, files);
+    }
+
+    public List<CatalogEntry> entries() {
+        return List.copyOf(entries.values());
+    }
+
+    /** Calls {@code definition} only if its entry is wanted, and returns that entry, or else null. */
+    public <E extends CatalogEntry> @Nullable E create(
+            String name, OnConflict onConflict, boolean view, Cancellation cancellation, Supplier<E> definition) {
+        lock(cancellation);
+        try {
+            CatalogEntry old = entries.get(name);
+            if (old != null) {
+                switch (onConflict) {
+                    case FAIL -> throw new SheafException(ErrorKind.NAME, describe(old) + " already exists");
+                    case REPLACE -> requireKind(old, view, "replaced by a ");
+                    case IGNORE -> {
+                        return null;
+                    }
+                }
+            }
+            E entry = definition.get();
+            publish(name, entry);
+            release(old);
+            return entry;
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    public void drop(Statement.Drop drop, Cancellation cancellation) {
+        lock(cancellation);
+        try {
+            if (!drop.ifExists() || entries.containsKey(drop.name())) {
+                CatalogEntry old = existing(drop.name());
+                requireKind(old, drop.view(), "dropped as a ");
+                publish(drop.name(), null);
+                release(old);
+            }
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    /** Replaces the rows of an in-memory table by what {@code append} makes of it, and returns how many were added. */
+    public long append(String name, Cancellation cancellation, Function<CatalogEntry.InMemory, MemoryTable> append) {
+        lock(cancellation);
+        try {
+            CatalogEntry entry = existing(name);
+            if (!(entry instanceof CatalogEntry.InMemory old)) {
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        describe(entry) + " does not support INSERT: it is not a table in memory");
+            }
+            MemoryTable table = append.apply(old);
+            publish(name, new CatalogEntry.InMemory(old.name(), old.columns(), table));
+            return table.exactRowCount().orElseThrow()
+                    - old.table().exactRowCount().orElseThrow();
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    /** Waits for a running writer, so cancel that first. */
+    @Override
+    public void close() {
+        writer.lock();
+        try {
+            entries.values().forEach(SessionCatalog::release);
+            entries = new TreeMap<>(entries.comparator());
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    private void lock(Cancellation cancellation) {
+        try {
+            while (!writer.tryLock(CANCELLATION_POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+                cancellation.check();
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw Cancellation.requested();
+        }
+    }
+
+    private CatalogEntry existing(String name) {
+        CatalogEntry entry = entries.get(name);
+        if (entry == null) {
+            String hint = Suggestions.hint(name, snapshot().relationNames());
+            throw new SheafException(ErrorKind.NAME, "Unknown table or view \"" + name + "\"" + hint);
+        }
+        return entry;
+    }
+
+    private void publish(String name, @Nullable CatalogEntry entry) {
+        var next = new TreeMap<>(entries);
+        next.compute(name, (_, _) -> entry);
+        entries = next;
+    }
+
+    private static void requireKind(CatalogEntry entry, boolean view, String action) {
+        if (entry.isView() != view) {
+            throw new SheafException(
+                    ErrorKind.INVALID, describe(entry) + " cannot be " + action + (view ? "view" : "table"));
+        }
+    }
+
+    private static void release(@Nullable CatalogEntry entry) {
+        if (entry instanceof CatalogEntry.InMemory memory) {
+            memory.table().release();
+        }
+    }
+
+    private static String describe(CatalogEntry entry) {
+        return (entry.isView() ? "View \"" : "Table \"") + entry.name() + "\"";
+    }
+}
