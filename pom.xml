@@ -136,6 +136,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.23.0</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.4.0</version>
@@ -285,12 +290,30 @@
           <name>launcher</name>
         </property>
       </activation>
-      <properties>
-        <maven.test.skip>true</maven.test.skip>
-      </properties>
       <build>
         <directory>${project.basedir}/target/launcher</directory>
         <finalName>${project.artifactId}</finalName>
+        <!-- Unbound, not skipped: a skipped goal still downloads the tests' large dependencies. -->
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
 

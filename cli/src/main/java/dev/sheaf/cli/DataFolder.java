@@ -1,0 +1,43 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.Session;
+import dev.sheaf.datasource.storage.FileErrors;
+import dev.sheaf.error.SheafException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The {@code --data} option: {@code orders.parquet} and {@code orders/} each become the table {@code orders}. */
+final class DataFolder {
+    private DataFolder() {}
+
+    /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
+    static void register(Path folder, Session session, PrintWriter messages) {
+        for (Path entry : visibleEntries(folder)) {
+            try {
+                session.register(tableName(entry), entry);
+            } catch (SheafException e) {
+                messages.println("Warning: skipped " + entry.getFileName() + ". " + e.getMessage());
+            }
+        }
+    }
+
+    private static List<Path> visibleEntries(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.filter(entry -> !entry.getFileName().toString().matches("[._].*"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot list the folder " + folder, e);
+        }
+    }
+
+    private static String tableName(Path entry) {
+        String name = entry.getFileName().toString();
+        int extension = name.lastIndexOf('.');
+        return extension < 0 || Files.isDirectory(entry) ? name : name.substring(0, extension);
+    }
+}

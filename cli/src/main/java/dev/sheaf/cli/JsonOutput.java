@@ -1,0 +1,61 @@
+package dev.sheaf.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sheaf.Column;
+import dev.sheaf.Row;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/**
+ * A JSON array with one object per row and one row per line. Numbers keep all their digits. What JSON lacks (dates,
+ * NaN, the infinities) is a string.
+ */
+final class JsonOutput {
+    private JsonOutput() {}
+
+    static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+        List<String> keys = distinctKeys(columns);
+        JsonGenerator json = new JsonFactory().setRootValueSeparator(",\n").createGenerator(out);
+        json.writeRaw('[');
+        while (rows.hasNext()) {
+            Row row = rows.next();
+            json.writeStartObject();
+            for (int column = 0; column < keys.size(); column++) {
+                json.writeFieldName(keys.get(column));
+                writeValue(json, row, column);
+            }
+            json.writeEndObject();
+        }
+        json.writeRaw("]\n");
+        json.flush();
+    }
+
+    private static void writeValue(JsonGenerator json, Row row, int column) throws IOException {
+        switch (row.get(column)) {
+            case null -> json.writeNull();
+            case Boolean value -> json.writeBoolean(value);
+            case BigDecimal value -> json.writeNumber(value.toPlainString());
+            case Double value -> json.writeNumber(value);
+            case Float value -> json.writeNumber(value);
+            case Number value -> json.writeNumber(value.toString());
+            default -> json.writeString(row.getString(column));
+        }
+    }
+
+    /** Parsers keep only one value of a repeated key, so a second {@code id} becomes {@code id_1}. */
+    private static List<String> distinctKeys(List<Column> columns) {
+        var keys = new LinkedHashSet<String>();
+        for (Column column : columns) {
+            String key = column.name();
+            for (int suffix = 1; !keys.add(key); suffix++) {
+                key = column.name() + "_" + suffix;
+            }
+        }
+        return List.copyOf(keys);
+    }
+}

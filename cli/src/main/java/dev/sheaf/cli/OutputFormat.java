@@ -1,0 +1,38 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.Column;
+import dev.sheaf.Result;
+import dev.sheaf.Row;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+
+/** The values of {@code --format}. Every format streams, so a result may be larger than memory. */
+enum OutputFormat {
+    TABLE,
+    CSV,
+    JSON;
+
+    /** Prints the rows of a query, and nothing for any other statement. */
+    void print(Result result, Writer out) {
+        if (!result.hasRows()) {
+            return;
+        }
+        List<Column> columns = result.columns();
+        Iterator<Row> rows = result.rows().iterator();
+        // Waiting for the first row keeps a query that fails before it from leaving a header behind.
+        var _ = rows.hasNext();
+        try {
+            switch (this) {
+                case TABLE -> TableOutput.write(columns, rows, out);
+                case CSV -> CsvOutput.write(columns, rows, out);
+                case JSON -> JsonOutput.write(columns, rows, out);
+            }
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

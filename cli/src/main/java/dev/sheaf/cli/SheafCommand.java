@@ -1,0 +1,100 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.Session;
+import dev.sheaf.Sheaf;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code sheaf} without a subcommand: runs SQL scripts in one session and prints the rows of their queries. */
+@Command(
+        name = "sheaf",
+        description = "Runs SQL over Parquet files. Without -c or -f, reads a script from standard input.",
+        sortOptions = false,
+        footer = {
+            "  classpath  Print the class path of Sheaf and its dependencies.",
+            "",
+            "Example:",
+            "  sheaf -c \"SELECT count(*) FROM 'trips/*.parquet'\""
+        })
+final class SheafCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @ArgGroup(multiplicity = "0..*")
+    List<ScriptOption> scripts = new ArrayList<>();
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Make a table of each file and subfolder. Repeatable.")
+    List<Path> dataFolders = new ArrayList<>();
+
+    @Mixin
+    SettingOptions settings = new SettingOptions();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    OutputFormat format = OutputFormat.TABLE;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    /** One {@code -c} or one {@code -f}. A group of the two keeps their order on the command line. */
+    static final class ScriptOption {
+        @Option(
+                names = {"-c", "--command"},
+                paramLabel = "SQL",
+                description = "Run these statements. Repeatable.")
+        String sql = "";
+
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "Run the statements in a file. Repeatable.")
+        @Nullable
+        Path file;
+
+        String text() {
+            return file == null ? sql : ScriptText.read(file);
+        }
+    }
+
+    SheafCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (scripts.isEmpty() && isInteractive()) {
+            terminal.messages().println("Give SQL with -c or -f, or pipe it in. See sheaf --help.");
+            return ExitCode.USAGE;
+        }
+        List<String> texts = scripts.isEmpty()
+                ? List.of(ScriptText.decode(terminal.input().readAllBytes(), "standard input"))
+                : scripts.stream().map(ScriptOption::text).toList();
+        try (Session session = Sheaf.open()) {
+            settings.applyTo(session);
+            for (Path folder : dataFolders) {
+                DataFolder.register(folder, session, terminal.messages());
+            }
+            for (String text : texts) {
+                session.stream(text, result -> format.print(result, terminal.results()));
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private static boolean isInteractive() {
+        return System.console() instanceof Console console && console.isTerminal();
+    }
+}
