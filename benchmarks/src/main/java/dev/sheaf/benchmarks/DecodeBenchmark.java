@@ -2,6 +2,7 @@ package dev.sheaf.benchmarks;
 
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.decode.ColumnReader;
+import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
@@ -14,15 +15,13 @@ import dev.sheaf.exec.vector.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
-
-import dev.sheaf.datasource.parquet.decode.Workspace;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

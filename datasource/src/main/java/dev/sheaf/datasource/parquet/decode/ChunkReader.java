@@ -114,19 +114,21 @@ final class ChunkReader {
     }
 
     private DataPage load(PageHeader header) {
-        Bytes body = pages.load(header, buffers.page);
-        Levels levels = Levels.read(header, body, (int) (pages.endRow() - pages.firstRow()), buffers.column.optional());
+        PageReader.Body body = pages.load(header, buffers.page);
+        Bytes values = body.values();
+        Levels levels = Levels.read(
+                header, body.levels(), (int) (pages.endRow() - pages.firstRow()), buffers.column.optional());
         Encoding encoding = header.getType() == PageType.DATA_PAGE
                 ? header.getData_page_header().getEncoding()
                 : header.getData_page_header_v2().getEncoding();
         boolean hasIds = encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
         if (hasIds && hasDictionary) {
-            return new IdPage(levels, new RunDecoder(body, levels.valueCount() == 0 ? 0 : body.readByte()));
+            return new IdPage(levels, new RunDecoder(values, levels.valueCount() == 0 ? 0 : values.readByte()));
         }
         if (hasIds && levels.valueCount() > 0) {
             throw PageException.corrupt("a page needs a dictionary, and its chunk has none");
         }
-        return new ValuePage(levels, buffers.encodings.open(encoding, body, levels.valueCount()));
+        return new ValuePage(levels, buffers.encodings.open(encoding, values, levels.valueCount()));
     }
 
     private void loadDictionary(PageHeader header) {
@@ -138,7 +140,8 @@ final class ChunkReader {
             throw PageException.unsupported("the encoding " + details.getEncoding() + " for its dictionary");
         }
         int count = details.getNum_values();
-        PageValues entries = buffers.encodings.plain(pages.load(header, buffers.dictionaryPage), count);
+        PageValues entries = buffers.encodings.plain(
+                pages.load(header, buffers.dictionaryPage).values(), count);
         buffers.dictionary().load(entries, count, expectNulls);
         hasDictionary = true;
     }

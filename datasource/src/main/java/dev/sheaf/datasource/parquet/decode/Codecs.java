@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.parquet.decode;
 
+import dev.sheaf.error.SheafException;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.MalformedInputException;
 import io.airlift.compress.v3.lz4.Lz4Decompressor;
-import io.airlift.compress.v3.snappy.SnappyDecompressor;
 import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,32 +17,42 @@ import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.format.CompressionCodec;
 
-/** The decompressors of one worker: native where the platform has them, and otherwise in Java. */
+/** The decompressors of one worker. Zstd and LZ4 are native where the platform has them. */
 final class Codecs {
     private static final ValueLayout.OfInt BIG_ENDIAN_INT =
             ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
     private static final int GZIP_BUFFER_BYTES = 16 << 10;
 
     private final Map<CompressionCodec, Decompressor> decompressors = new EnumMap<>(CompressionCodec.class);
+    private final PageBuffer snappyInput;
+
+    Codecs(PageBuffer snappyInput) {
+        this.snappyInput = snappyInput;
+    }
+
+    void release() {
+        snappyInput.release();
+    }
 
     /** Decompresses what remains of {@code source}, which must give exactly {@code length} bytes. */
-    void decompress(CompressionCodec codec, ByteBuffer source, byte[] target, int offset, int length) {
+    void decompress(CompressionCodec codec, ByteBuffer source, byte[] target, int length) {
         if (length == 0) {
             // Some writers store nothing for an empty page, which no codec accepts.
             return;
         }
         MemorySegment input = MemorySegment.ofBuffer(source);
-        MemorySegment output = MemorySegment.ofArray(target).asSlice(offset, length);
+        MemorySegment output = MemorySegment.ofArray(target).asSlice(0, length);
         long produced;
         try {
             produced = switch (codec) {
                 case UNCOMPRESSED -> copy(input, output);
-                case SNAPPY, ZSTD, LZ4_RAW -> decompressor(codec).decompress(input, output);
+                case SNAPPY -> unsnappy(source, target, length);
+                case ZSTD, LZ4_RAW -> decompressor(codec).decompress(input, output);
                 case LZ4 -> isHadoopLz4(input, output) ? length : lz4(input, output);
-                case GZIP -> gunzip(source, target, offset, length);
+                case GZIP -> gunzip(source, target, length);
                 case LZO, BROTLI -> throw PageException.unsupported(codec + " compression");
             };
-        } catch (PageException e) {
+        } catch (PageException | SheafException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
             // The codecs report bad input by many kinds of exception.
@@ -54,11 +64,16 @@ final class Codecs {
     }
 
     private Decompressor decompressor(CompressionCodec codec) {
-        return decompressors.computeIfAbsent(codec, _ -> switch (codec) {
-            case SNAPPY -> SnappyDecompressor.create();
-            case ZSTD -> ZstdDecompressor.create();
-            default -> Lz4Decompressor.create();
-        });
+        return decompressors.computeIfAbsent(
+                codec, _ -> codec == CompressionCodec.ZSTD ? ZstdDecompressor.create() : Lz4Decompressor.create());
+    }
+
+    private int unsnappy(ByteBuffer source, byte[] target, int length) {
+        int size = source.remaining();
+        byte[] block = snappyInput.array(size);
+        source.get(block, 0, size);
+        SnappyDecoder.decompress(new Bytes(block, 0, size), target, length);
+        return length;
     }
 
     private static long copy(MemorySegment input, MemorySegment output) {
@@ -99,9 +114,9 @@ final class Codecs {
         return read == input.byteSize() && written == output.byteSize();
     }
 
-    private static long gunzip(ByteBuffer source, byte[] target, int offset, int length) throws IOException {
+    private static long gunzip(ByteBuffer source, byte[] target, int length) throws IOException {
         try (InputStream stream = new GZIPInputStream(ByteBufferInputStream.wrap(source), GZIP_BUFFER_BYTES)) {
-            int count = stream.readNBytes(target, offset, length);
+            int count = stream.readNBytes(target, 0, length);
             // Reading on to the end also verifies the stream's own checksum.
             return stream.read() < 0 ? count : count + 1L;
         }

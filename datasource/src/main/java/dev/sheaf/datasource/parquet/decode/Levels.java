@@ -1,7 +1,6 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import java.util.function.Function;
-import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -24,16 +23,13 @@ final class Levels {
         this.valueCount = valueCount;
     }
 
-    /** Reads the levels at the start of {@code page}, and leaves it at the values. */
+    /** Reads the levels at the start of {@code page}, and in version 1 leaves it at the values. */
     static Levels read(PageHeader header, Bytes page, int rowCount, boolean optional) {
-        if (header.getType() == PageType.DATA_PAGE_V2) {
-            DataPageHeaderV2 sizes = header.getData_page_header_v2();
-            page.advance(sizes.getRepetition_levels_byte_length());
-            Bytes section = page.split(sizes.getDefinition_levels_byte_length());
-            return optional ? of(section, rowCount, runs -> new RunDecoder(runs, 1)) : new Levels(null, rowCount);
-        }
         if (!optional) {
             return new Levels(null, rowCount);
+        }
+        if (header.getType() == PageType.DATA_PAGE_V2) {
+            return of(page, rowCount, runs -> new RunDecoder(runs, 1));
         }
         Encoding encoding = header.getData_page_header().getDefinition_level_encoding();
         return switch (encoding) {

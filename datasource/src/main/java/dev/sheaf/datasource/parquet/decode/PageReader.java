@@ -156,32 +156,45 @@ final class PageReader {
         return rows;
     }
 
+    /** A decompressed page. Unless it is of version 2, the two are one cursor, at the levels that the values follow. */
+    record Body(Bytes levels, Bytes values) {}
+
     /** Reads, verifies and decompresses the body of the page whose header {@link #next} has just returned. */
-    Bytes load(PageHeader header, PageBuffer buffer) {
-        ByteBuffer body = input.take(header.getCompressed_page_size());
+    Body load(PageHeader header, PageBuffer buffer) {
+        ByteBuffer stored = input.take(header.getCompressed_page_size());
         if (header.isSetCrc()) {
             var checksum = new CRC32();
-            checksum.update(body.duplicate());
+            checksum.update(stored.duplicate());
             if ((int) checksum.getValue() != header.getCrc()) {
                 throw PageException.corrupt("a page does not match its checksum");
             }
         }
-        long levelBytes = 0;
-        CompressionCodec bodyCodec = codec;
-        if (header.getType() == PageType.DATA_PAGE_V2) {
-            // In version 2 the levels are never compressed.
-            DataPageHeaderV2 page = header.getData_page_header_v2();
-            levelBytes = Integer.toUnsignedLong(page.getRepetition_levels_byte_length())
-                    + Integer.toUnsignedLong(page.getDefinition_levels_byte_length());
-            bodyCodec = page.isSetIs_compressed() && !page.isIs_compressed() ? CompressionCodec.UNCOMPRESSED : codec;
-        }
         int size = header.getUncompressed_page_size();
-        if (levelBytes > Math.min(size, body.remaining())) {
-            throw PageException.corrupt("the sizes in a page header contradict each other");
+        if (size < 0) {
+            throw PageException.corrupt("a page has a negative size");
         }
         byte[] data = buffer.array(size);
-        body.get(data, 0, (int) levelBytes);
-        codecs.decompress(bodyCodec, body, data, (int) levelBytes, size - (int) levelBytes);
-        return new Bytes(data, 0, size);
+        if (header.getType() == PageType.DATA_PAGE_V2) {
+            return loadVersion2(header.getData_page_header_v2(), stored, data, size);
+        }
+        codecs.decompress(codec, stored, data, size);
+        var whole = new Bytes(data, 0, size);
+        return new Body(whole, whole);
+    }
+
+    /** The levels are never compressed. They go behind the values, since codecs write to the start of an array. */
+    private Body loadVersion2(DataPageHeaderV2 header, ByteBuffer stored, byte[] data, int size) {
+        int repetitionBytes = header.getRepetition_levels_byte_length();
+        int definitionBytes = header.getDefinition_levels_byte_length();
+        if (repetitionBytes < 0
+                || definitionBytes < 0
+                || (long) repetitionBytes + definitionBytes > Math.min(size, stored.remaining())) {
+            throw PageException.corrupt("the sizes in a page header contradict each other");
+        }
+        int valueBytes = size - repetitionBytes - definitionBytes;
+        stored.get(data, valueBytes, size - valueBytes);
+        boolean isCompressed = !header.isSetIs_compressed() || header.isIs_compressed();
+        codecs.decompress(isCompressed ? codec : CompressionCodec.UNCOMPRESSED, stored, data, valueBytes);
+        return new Body(new Bytes(data, size - definitionBytes, size), new Bytes(data, 0, valueBytes));
     }
 }

@@ -8,7 +8,7 @@ import dev.sheaf.exec.vector.Selection;
 public final class Workspace implements AutoCloseable {
     final BufferPool pool;
     final MemoryReservation memory;
-    final Codecs codecs = new Codecs();
+    final Codecs codecs;
 
     /** Holds a page as it is stored. It is direct, so that the bytes go from the kernel to the codec uncopied. */
     final PageBuffer stored;
@@ -24,6 +24,7 @@ public final class Workspace implements AutoCloseable {
         this.pool = pool;
         this.memory = memory;
         stored = new PageBuffer(pool, memory, true);
+        codecs = new Codecs(new PageBuffer(pool, memory, false));
         picks = new Picks(memory);
         numbers = memory.ints(Batch.CAPACITY + 1);
     }
@@ -31,5 +32,6 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         stored.release();
+        codecs.release();
     }
 }
