@@ -78,7 +78,9 @@ final class DistinctAggregates {
                 .allMatch(call -> call.distinct()
                         && call.arguments().equals(arguments)
                         && call.filter().equals(Exprs.TRUE));
-        return oneSet ? groupTwice(needed, arguments) : new DistinctAggregates(needed).expand();
+        // With only constants to group by, the lower aggregate would be keyless, and make a row of no input.
+        boolean hasVariable = !arguments.stream().allMatch(Expr.Literal.class::isInstance);
+        return oneSet && hasVariable ? groupTwice(needed, arguments) : new DistinctAggregates(needed).expand();
     }
 
     private static PlanNode groupTwice(Aggregate aggregate, List<Expr> arguments) {
