@@ -56,7 +56,7 @@ sealed interface Series {
             long count = 0;
             OptionalLong value = OptionalLong.of(start);
             while (value.isPresent()
-                    && Long.compare(stop, value.getAsLong()) * Integer.signum(months) >= (inclusive ? 0 : 1)) {
+                    && (value.getAsLong() == stop ? inclusive : (value.getAsLong() < stop) == (months > 0))) {
                 if (count++ % Batch.CAPACITY == 0) {
                     batchStarts.add(value.getAsLong());
                 }
