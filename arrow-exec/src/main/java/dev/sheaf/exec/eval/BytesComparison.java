@@ -19,7 +19,11 @@ final class BytesComparison implements Matcher {
     }
 
     @Override
-    public int match(Vector[] operands, Selection rows, int[] output) {
+    public void match(Vector[] operands, Selection rows, Selection output) {
+        output.setCount(matchInto(operands, rows, output.rows()));
+    }
+
+    private int matchInto(Vector[] operands, Selection rows, int[] output) {
         return switch (comparison) {
             case EQUAL -> matchEquality(operands[0], operands[1], rows, true, output);
             case NOT_EQUAL -> matchEquality(operands[0], operands[1], rows, false, output);
@@ -42,7 +46,7 @@ final class BytesComparison implements Matcher {
         return kept;
     }
 
-    static boolean equal(BytesVector lefts, int leftId, BytesVector rights, int rightId) {
+    private static boolean equal(BytesVector lefts, int leftId, BytesVector rights, int rightId) {
         int length = lefts.lengths()[leftId];
         if (length != rights.lengths()[rightId]) {
             return false;
@@ -72,6 +76,11 @@ final class BytesComparison implements Matcher {
         int left = lefts.starts()[leftId];
         int right = rights.starts()[rightId];
         return Arrays.compareUnsigned(
-                lefts.data(), left, left + lefts.lengths()[leftId], rights.data(), right, right + rights.lengths()[rightId]);
+                lefts.data(),
+                left,
+                left + lefts.lengths()[leftId],
+                rights.data(),
+                right,
+                right + rights.lengths()[rightId]);
     }
 }

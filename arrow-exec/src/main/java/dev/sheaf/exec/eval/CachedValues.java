@@ -34,7 +34,8 @@ final class CachedValues implements Evaluator {
         if (!tracker.isVisited()) {
             entries.reset();
             generation = DictionaryVector.nextGeneration();
-            tracker.visitEntries(dictionary, (run, all, first) -> entries.append(direct.evaluate(run, all), all, first));
+            tracker.visitEntries(
+                    dictionary, (run, all, first) -> entries.append(direct.evaluate(run, all), all, first));
         }
         return new DictionaryVector(entries, dictionary.size(), generation, dictionary.ids());
     }

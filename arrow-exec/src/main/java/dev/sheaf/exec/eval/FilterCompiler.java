@@ -39,8 +39,8 @@ record FilterCompiler(ValueCompiler values) {
             case Operation.IsNull _ -> new NullFilter(values.compile(arguments.getFirst()), wanted, values.workspace());
             case Operation.Compare(Comparison comparison) ->
                 compare(wanted ? comparison : comparison.negate(), arguments.getFirst(), arguments.getLast());
-            case Operation.In(List<Scalar> list) when Shapes.hasNull(list) ->
-                compile(Shapes.withNullApart(call, list), wanted);
+            case Operation.In(List<Scalar> list)
+            when Shapes.hasNull(list) -> compile(Shapes.withNullApart(call, list), wanted);
             case Operation.In(List<Scalar> list) -> values.predicates().in(arguments.getFirst(), list, wanted);
             case Operation.Case _, Operation.Coalesce _, Operation.Cast _, Operation.Invoke _ ->
                 values.predicates().booleanIs(call, wanted);
@@ -124,7 +124,8 @@ record FilterCompiler(ValueCompiler values) {
             group.add(term);
         }
         return groups.stream()
-                .map(group -> group.size() == 1 ? group.getFirst() : new BoundExpr.Call(junction, group, DataType.BOOLEAN))
+                .map(group ->
+                        group.size() == 1 ? group.getFirst() : new BoundExpr.Call(junction, group, DataType.BOOLEAN))
                 .toList();
     }
 }

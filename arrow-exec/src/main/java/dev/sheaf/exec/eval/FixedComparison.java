@@ -3,11 +3,13 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.vector.FixedVector;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 
-/** Compares two fixed-width operands. Each operator is "differs" or "is less", perhaps exchanged, perhaps negated. */
+/**
+ * Compares two flat fixed-width operands: gathering a dictionary first is quicker than one loop through two sets of ids.
+ * Each operator is "differs" or "is less", perhaps exchanged, perhaps negated.
+ */
 final class FixedComparison implements Matcher {
     private final Comparison comparison;
     private final boolean testsEquality;
@@ -22,24 +24,26 @@ final class FixedComparison implements Matcher {
     }
 
     @Override
-    public int match(Vector[] operands, Selection rows, int[] output) {
-        Vector left = operands[leftIndex];
-        Vector right = operands[1 - leftIndex];
-        FixedVector leftBase = (FixedVector) left.base();
-        FixedVector rightBase = (FixedVector) right.base();
-        if (leftBase.isWide() || rightBase.isWide()) {
-            return matchWide(operands[0], operands[1], rows, output);
+    public void match(Vector[] operands, Selection rows, Selection output) {
+        output.setCount(matchInto(operands, rows, output.rows()));
+    }
+
+    private int matchInto(Vector[] operands, Selection rows, int[] output) {
+        FixedVector left = (FixedVector) operands[leftIndex];
+        FixedVector right = (FixedVector) operands[1 - leftIndex];
+        if (left.isWide() || right.isWide()) {
+            return matchWide((FixedVector) operands[0], (FixedVector) operands[1], rows, output);
         }
-        long[] lefts = leftBase.values();
-        long[] rights = rightBase.values();
-        if (left instanceof FlatVector && right instanceof FlatVector && rows.isDense()) {
+        long[] lefts = left.values();
+        long[] rights = right.values();
+        if (rows.isDense()) {
             return testsEquality
                     ? differsDense(lefts, rights, rows.count(), negation, output)
                     : lessDense(lefts, rights, rows.count(), negation, output);
         }
         return testsEquality
-                ? differsIndirect(lefts, left.ids(), rights, right.ids(), rows, negation, output)
-                : lessIndirect(lefts, left.ids(), rights, right.ids(), rows, negation, output);
+                ? differsSparse(lefts, rights, rows.rows(), rows.count(), negation, output)
+                : lessSparse(lefts, rights, rows.rows(), rows.count(), negation, output);
     }
 
     private static int differs(long left, long right) {
@@ -71,43 +75,33 @@ final class FixedComparison implements Matcher {
         return kept;
     }
 
-    private static int differsIndirect(
-            long[] lefts, int[] leftIds, long[] rights, int[] rightIds, Selection selection, int negation, int[] output) {
-        int[] rows = selection.rows();
+    private static int differsSparse(long[] lefts, long[] rights, int[] rows, int count, int negation, int[] output) {
         int kept = 0;
-        for (int i = 0; i < selection.count(); i++) {
+        for (int i = 0; i < count; i++) {
             int row = rows[i];
             output[kept] = row;
-            kept += differs(lefts[leftIds[row]], rights[rightIds[row]]) ^ negation;
+            kept += differs(lefts[row], rights[row]) ^ negation;
         }
         return kept;
     }
 
-    private static int lessIndirect(
-            long[] lefts, int[] leftIds, long[] rights, int[] rightIds, Selection selection, int negation, int[] output) {
-        int[] rows = selection.rows();
+    private static int lessSparse(long[] lefts, long[] rights, int[] rows, int count, int negation, int[] output) {
         int kept = 0;
-        for (int i = 0; i < selection.count(); i++) {
+        for (int i = 0; i < count; i++) {
             int row = rows[i];
             output[kept] = row;
-            kept += less(lefts[leftIds[row]], rights[rightIds[row]]) ^ negation;
+            kept += less(lefts[row], rights[row]) ^ negation;
         }
         return kept;
     }
 
-    private int matchWide(Vector left, Vector right, Selection selection, int[] output) {
-        FixedVector lefts = (FixedVector) left.base();
-        FixedVector rights = (FixedVector) right.base();
-        int[] leftIds = left.ids();
-        int[] rightIds = right.ids();
+    private int matchWide(FixedVector left, FixedVector right, Selection selection, int[] output) {
         int[] rows = selection.rows();
         int kept = 0;
         for (int i = 0; i < selection.count(); i++) {
-            int leftId = leftIds[rows[i]];
-            int rightId = rightIds[rows[i]];
-            int order = OrderKeys.compare(
-                    lefts.high(leftId), lefts.values()[leftId], rights.high(rightId), rights.values()[rightId]);
-            output[kept] = rows[i];
+            int row = rows[i];
+            int order = OrderKeys.compare(left.high(row), left.values()[row], right.high(row), right.values()[row]);
+            output[kept] = row;
             kept += comparison.holds(order) ? 1 : 0;
         }
         return kept;

@@ -11,7 +11,7 @@ import dev.sheaf.exec.vector.Vector;
 final class FunctionCall implements Evaluator {
     private final Kernel kernel;
     private final boolean strict;
-    private final FlatArgument[] sources;
+    private final FlatValue[] sources;
     private final FlatVector[] arguments;
     private final PresentRows presentRows;
     private final FlatVector result;
@@ -20,10 +20,10 @@ final class FunctionCall implements Evaluator {
         Workspace workspace = compiler.workspace();
         kernel = function.kernel(call.site(), workspace.memory());
         strict = function.isStrict();
-        sources = new FlatArgument[call.arguments().size()];
+        sources = new FlatValue[call.arguments().size()];
         for (int i = 0; i < sources.length; i++) {
             BoundExpr argument = call.arguments().get(i);
-            sources[i] = new FlatArgument(compiler.compile(argument), argument.type(), workspace);
+            sources[i] = new FlatValue(compiler.compile(argument), argument.type(), workspace);
         }
         arguments = new FlatVector[sources.length];
         presentRows = new PresentRows(workspace);

@@ -24,7 +24,8 @@ final class NullFilter implements RowFilter {
         if (!values.mayHaveNulls()) {
             return output.setCount(0);
         }
-        return output.setCount(selectNulls(values.base().nulls(), values.ids(), rows.rows(), rows.count(), output.rows()));
+        return output.setCount(
+                selectNulls(values.base().nulls(), values.ids(), rows.rows(), rows.count(), output.rows()));
     }
 
     private static int selectNulls(boolean[] nulls, int[] ids, int[] rows, int count, int[] output) {

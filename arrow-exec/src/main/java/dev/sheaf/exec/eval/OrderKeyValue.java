@@ -2,7 +2,7 @@ package dev.sheaf.exec.eval;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.OrderKeys;
-import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -10,43 +10,29 @@ import dev.sheaf.exec.vector.Vector;
 /** Floats or intervals as their {@link OrderKeys}, so that the loops for integers can compare them. */
 final class OrderKeyValue implements Evaluator {
     private final Evaluator input;
-    private final boolean floating;
+    private final DataType type;
     private final FixedVector keys;
-    private final PresentRows presentRows;
-    private final Vector[] operand = new Vector[1];
+    private final Selection present;
 
     OrderKeyValue(Evaluator input, DataType type, Workspace workspace) {
         this.input = input;
-        floating = type.isFloating();
+        this.type = type;
         keys = workspace.fixedVector();
-        presentRows = new PresentRows(workspace);
-    }
-
-    /** The key of any fixed-width value that is not NULL. Only its bits have meaning. */
-    static Scalar keyOf(Scalar value) {
-        return switch (value.type().kind()) {
-            case REAL, DOUBLE -> Scalar.ofLong(value.type(), OrderKeys.ofDouble(value.low()));
-            case INTERVAL ->
-                Scalar.ofBits(
-                        value.type(),
-                        OrderKeys.highOfInterval(value.high(), value.low()),
-                        OrderKeys.lowOfInterval(value.low()));
-            default -> value;
-        };
+        present = workspace.selection();
     }
 
     @Override
     public Vector evaluate(Vector[] columns, Selection rows) {
         Vector values = input.evaluate(columns, rows);
-        operand[0] = values;
-        Selection present = presentRows.of(operand, rows);
         keys.reset();
-        PresentRows.setOthersNull(rows, present, keys);
+        if (values.mayHaveNulls()) {
+            PresentRows.setOthersNull(rows, present.withoutNulls(rows, values), keys);
+        }
         FixedVector base = (FixedVector) values.base();
-        if (floating) {
-            writeFloatKeys(base.values(), values.ids(), present.rows(), present.count(), keys.values());
+        if (type.isFloating()) {
+            writeFloatKeys(base.values(), values.ids(), rows.rows(), rows.count(), keys.values());
         } else {
-            writeIntervalKeys(base, values.ids(), present.rows(), present.count(), keys);
+            writeIntervalKeys(base, values.ids(), rows.rows(), rows.count());
         }
         return keys;
     }
@@ -57,11 +43,10 @@ final class OrderKeyValue implements Evaluator {
         }
     }
 
-    private static void writeIntervalKeys(FixedVector intervals, int[] ids, int[] rows, int count, FixedVector keys) {
+    private void writeIntervalKeys(FixedVector intervals, int[] ids, int[] rows, int count) {
         for (int i = 0; i < count; i++) {
             int id = ids[rows[i]];
-            long low = intervals.values()[id];
-            keys.set(rows[i], OrderKeys.highOfInterval(intervals.high(id), low), OrderKeys.lowOfInterval(low));
+            keys.set(rows[i], FixedKeys.high(intervals, id, type), FixedKeys.low(intervals, id, type));
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.sheaf.exec.eval;
 
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Comparison;
-import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
@@ -25,17 +24,18 @@ record PredicateCompiler(ValueCompiler values) {
 
     /** Keeps both sides as operands, even a constant one. */
     StrictPredicate compareOperands(Comparison comparison, BoundExpr left, BoundExpr right) {
-        Matcher matcher = left.type().isBytes() ? new BytesComparison(comparison) : new FixedComparison(comparison);
-        return predicate(matcher, operand(left), operand(right));
+        return left.type().isBytes()
+                ? predicate(new BytesComparison(comparison), operand(left), operand(right))
+                : predicate(new FixedComparison(comparison), flatOperand(left), flatOperand(right));
     }
 
     /** {@code list} holds no NULL. */
     StrictPredicate in(BoundExpr operand, List<Scalar> list, boolean member) {
-        MemoryReservation memory = values.workspace().memory();
-        Matcher matcher = operand.type().isBytes()
-                ? new BytesSet(list, member, memory)
-                : new FixedSet(list.stream().map(OrderKeyValue::keyOf).toList(), member, memory);
-        return predicate(matcher, operand(operand));
+        return predicate(new Membership(list, operand.type(), member, values.workspace()), values.compile(operand));
+    }
+
+    private Evaluator flatOperand(BoundExpr expression) {
+        return new FlatValue(operand(expression), expression.type(), values.workspace());
     }
 
     private Evaluator operand(BoundExpr expression) {

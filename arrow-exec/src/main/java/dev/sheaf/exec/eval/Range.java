@@ -5,8 +5,10 @@ import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.FixedKeys;
+import dev.sheaf.exec.vector.FixedVector;
 import java.math.BigInteger;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a fixed-width operand whose order keys lie from {@code lowest} to {@code highest}, both included. */
@@ -16,9 +18,13 @@ record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
 
     /** The range where {@code predicate} equals {@code wanted}, if there is one that may be fused with others. */
     static @Nullable Range of(BoundExpr predicate, boolean wanted) {
-        if (predicate instanceof BoundExpr.Call(Operation.Compare(Comparison comparison), List<BoundExpr> sides, _)
-                && !predicate.isVolatile()) {
-            return of(wanted ? comparison : comparison.negate(), sides.getFirst(), sides.getLast());
+        if (predicate instanceof BoundExpr.Call call
+                && call.operation() instanceof Operation.Compare(Comparison comparison)
+                && !call.isVolatile()) {
+            return of(
+                    wanted ? comparison : comparison.negate(),
+                    call.arguments().getFirst(),
+                    call.arguments().getLast());
         }
         return null;
     }
@@ -38,8 +44,9 @@ record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
     }
 
     static Range of(BoundExpr operand, Comparison comparison, Scalar bound) {
-        Scalar bits = OrderKeyValue.keyOf(bound);
-        BigInteger key = Int128.toBigInteger(bits.high(), bits.low());
+        FixedVector bits = (FixedVector) new ConstantVector(bound).base();
+        BigInteger key =
+                Int128.toBigInteger(FixedKeys.high(bits, 0, bound.type()), FixedKeys.low(bits, 0, bound.type()));
         BigInteger nearestAbove = comparison.holds(0) ? key : key.add(BigInteger.ONE);
         BigInteger nearestBelow = comparison.holds(0) ? key : key.subtract(BigInteger.ONE);
         return new Range(

@@ -48,7 +48,11 @@ final class RangeMatcher implements Matcher {
     }
 
     @Override
-    public int match(Vector[] operands, Selection rows, int[] output) {
+    public void match(Vector[] operands, Selection rows, Selection output) {
+        output.setCount(matchInto(operands, rows, output.rows()));
+    }
+
+    private int matchInto(Vector[] operands, Selection rows, int[] output) {
         Vector operand = operands[0];
         FixedVector base = (FixedVector) operand.base();
         if (base.isWide()) {
@@ -63,7 +67,7 @@ final class RangeMatcher implements Matcher {
     }
 
     /** 1 if {@code distance}, read as unsigned, exceeds {@code span}, and otherwise 0. */
-    static int beyond(long distance, long span) {
+    private static int beyond(long distance, long span) {
         return (int) ((distance | (span - distance)) >>> 63);
     }
 

@@ -50,7 +50,8 @@ final class Shapes {
 
     /** {@code x IN (1, NULL)} as {@code x IN (1) OR NULL}. */
     static BoundExpr withNullApart(BoundExpr.Call in, List<Scalar> values) {
-        var present = new Operation.In(values.stream().filter(value -> !value.isNull()).toList());
+        var present = new Operation.In(
+                values.stream().filter(value -> !value.isNull()).toList());
         return new BoundExpr.Call(
                 new Operation.Or(),
                 List.of(

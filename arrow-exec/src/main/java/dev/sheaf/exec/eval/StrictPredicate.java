@@ -27,7 +27,8 @@ final class StrictPredicate implements RowFilter {
             operands[i] = evaluators[i].evaluate(columns, rows);
         }
         present = presentRows.of(operands, rows);
-        return matched.setCount(matcher.match(operands, present, matched.rows()));
+        matcher.match(operands, present, matched);
+        return matched;
     }
 
     /** The rows of the last call for which the predicate was not NULL. */

@@ -65,14 +65,16 @@ record ValueCompiler(Workspace workspace, boolean cachesEntries) {
             case Operation.And _ -> new JunctionValue(compileAll(arguments), false, workspace);
             case Operation.Or _ -> new JunctionValue(compileAll(arguments), true, workspace);
             case Operation.Not _ -> PredicateValue.of(predicates().booleanIs(arguments.getFirst(), false), workspace);
-            case Operation.IsNull _ -> PredicateValue.neverNull(new FilterCompiler(this).compile(call, true), workspace);
-            case Operation.Compare(Comparison comparison) when comparison.isNullSafe() ->
+            case Operation.IsNull _ ->
+                PredicateValue.neverNull(new FilterCompiler(this).compile(call, true), workspace);
+            case Operation.Compare(Comparison comparison)
+            when comparison.isNullSafe() ->
                 PredicateValue.neverNull(new FilterCompiler(this).compile(call, true), workspace);
             case Operation.Compare(Comparison comparison) ->
                 PredicateValue.of(
                         predicates().compare(comparison, arguments.getFirst(), arguments.getLast()), workspace);
-            case Operation.In(List<Scalar> values) when Shapes.hasNull(values) ->
-                compile(Shapes.withNullApart(call, values));
+            case Operation.In(List<Scalar> values)
+            when Shapes.hasNull(values) -> compile(Shapes.withNullApart(call, values));
             case Operation.In(List<Scalar> values) ->
                 PredicateValue.of(predicates().in(arguments.getFirst(), values, true), workspace);
         };

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.vector;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The live rows of a batch: the first {@link #count} entries of {@link #rows}, strictly ascending. */
@@ -7,8 +8,13 @@ public final class Selection {
     /** 0, 1, 2, ... Never written. */
     static final int[] IDENTITY = IntStream.range(0, Batch.CAPACITY).toArray();
 
+    private static final byte[] NO_MARKS = {};
+
     private final int[] rows;
     private int count;
+
+    /** By row, and all zero between calls. */
+    private byte[] marks = NO_MARKS;
 
     /** An empty selection to write into. */
     public Selection() {
@@ -65,18 +71,31 @@ public final class Selection {
 
     /** Becomes the rows of {@code all} that are not in its subset {@code removed}. May be {@code all} itself. */
     public Selection setDifference(Selection all, Selection removed) {
-        int kept = 0;
-        int next = 0;
-        int i = 0;
-        for (; next < removed.count; i++) {
-            int row = all.rows[i];
-            int isRemoved = row == removed.rows[next] ? 1 : 0;
-            rows[kept] = row;
-            kept += 1 - isRemoved;
-            next += isRemoved;
+        // Marking is several times quicker than merging, where each step waits for the load of the one before.
+        if (marks.length == 0) {
+            marks = new byte[Batch.CAPACITY];
         }
-        System.arraycopy(all.rows, i, rows, kept, all.count - i);
-        return setCount(kept + all.count - i);
+        int end = removed.end();
+        mark(marks, removed.rows, removed.count);
+        setCount(keepUnmarked(marks, all.rows, all.count, rows));
+        Arrays.fill(marks, 0, end, (byte) 0);
+        return this;
+    }
+
+    private static void mark(byte[] marks, int[] rows, int count) {
+        for (int i = 0; i < count; i++) {
+            marks[rows[i]] = 1;
+        }
+    }
+
+    private static int keepUnmarked(byte[] marks, int[] rows, int count, int[] output) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            output[kept] = row;
+            kept += marks[row] ^ 1;
+        }
+        return kept;
     }
 
     /** The rows of {@code source} where {@code vector} is not NULL: {@code source} if it has no NULLs, else this. */

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** The built-in aggregate functions. Those that planners introduce or recognize have constants. */
 public final class Aggregates {
-    public static final AggregateFunction COUNT = CountFunction.COUNT;
-    public static final AggregateFunction SUM = new SumFunction();
+    public static final AggregateFunction COUNT = new CountFunction();
+    public static final AggregateFunction SUM = SumFunction.SUM;
     public static final AggregateFunction AVG = new AverageFunction();
     public static final AggregateFunction MIN = ExtremeFunction.ofAnyType("min", Extreme.LEAST);
     public static final AggregateFunction MAX = ExtremeFunction.ofAnyType("max", Extreme.GREATEST);
@@ -14,7 +14,7 @@ public final class Aggregates {
 
     private static final List<AggregateFunction> ALL = List.of(
             COUNT,
-            CountFunction.COUNT_IF,
+            SumFunction.COUNT_IF,
             SUM,
             AVG,
             MIN,

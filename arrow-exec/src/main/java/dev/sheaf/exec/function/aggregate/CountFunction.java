@@ -15,17 +15,16 @@ import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code count(*)} and {@code count(x)}, or {@code count_if(condition)} if {@code conditional}. */
-record CountFunction(String name, boolean conditional) implements AggregateFunction {
-    static final CountFunction COUNT = new CountFunction("count", false);
-    static final CountFunction COUNT_IF = new CountFunction("count_if", true);
+/** {@code count(*)} and {@code count(x)}. */
+record CountFunction() implements AggregateFunction {
+    @Override
+    public String name() {
+        return "count";
+    }
 
     @Override
     public @Nullable Signature resolve(List<Argument> arguments) {
         List<DataType> types = arguments.stream().map(Argument::type).toList();
-        if (conditional) {
-            return Parameters.isOneBoolean(arguments) ? new Signature(List.of(DataType.BOOLEAN), DataType.BIGINT) : null;
-        }
         return types.size() <= 1 ? new Signature(types, DataType.BIGINT) : null;
     }
 
@@ -36,7 +35,7 @@ record CountFunction(String name, boolean conditional) implements AggregateFunct
 
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
-        return new CountAccumulator(conditional, new Counts(memory));
+        return new CountAccumulator(new Counts(memory), new Selection());
     }
 
     @Override
@@ -49,16 +48,7 @@ record CountFunction(String name, boolean conditional) implements AggregateFunct
         return false;
     }
 
-    private static final class CountAccumulator implements Accumulator {
-        private final boolean conditional;
-        private final Counts counts;
-        private final Selection counted = new Selection();
-
-        CountAccumulator(boolean conditional, Counts counts) {
-            this.conditional = conditional;
-            this.counts = counts;
-        }
-
+    private record CountAccumulator(Counts counts, Selection present) implements Accumulator {
         @Override
         public void ensureGroups(int count) {
             counts.ensureGroups(count);
@@ -75,25 +65,7 @@ record CountFunction(String name, boolean conditional) implements AggregateFunct
         }
 
         private Selection rowsToCount(Vector[] arguments, Selection rows) {
-            if (arguments.length == 0) {
-                return rows;
-            }
-            Selection present = counted.withoutNulls(rows, arguments[0]);
-            return conditional ? whereTrue(arguments[0], present) : present;
-        }
-
-        private Selection whereTrue(Vector condition, Selection selection) {
-            long[] values = ((FixedVector) condition.base()).values();
-            int[] ids = condition.ids();
-            int[] rows = selection.rows();
-            int[] output = counted.rows();
-            int kept = 0;
-            for (int i = 0; i < selection.count(); i++) {
-                int row = rows[i];
-                output[kept] = row;
-                kept += (int) values[ids[row]];
-            }
-            return counted.setCount(kept);
+            return arguments.length == 0 ? rows : present.withoutNulls(rows, arguments[0]);
         }
 
         @Override

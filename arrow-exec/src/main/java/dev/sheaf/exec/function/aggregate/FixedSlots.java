@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.aggregate;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.OrderKeys;
+import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 
@@ -31,20 +32,11 @@ final class FixedSlots extends ValueSlots {
     @Override
     int compareToSlot(FlatVector source, int position, int group) {
         FixedVector fixed = (FixedVector) source;
-        long high = fixed.high(position);
-        long low = fixed.values()[position];
-        long slotHigh = slots.high(group);
-        long slotLow = slots.values()[group];
-        return switch (type.kind()) {
-            case REAL, DOUBLE -> Long.compare(OrderKeys.ofDouble(low), OrderKeys.ofDouble(slotLow));
-            case INTERVAL ->
-                OrderKeys.compare(
-                        OrderKeys.highOfInterval(high, low),
-                        OrderKeys.lowOfInterval(low),
-                        OrderKeys.highOfInterval(slotHigh, slotLow),
-                        OrderKeys.lowOfInterval(slotLow));
-            default -> OrderKeys.compare(high, low, slotHigh, slotLow);
-        };
+        return OrderKeys.compare(
+                FixedKeys.high(fixed, position, type),
+                FixedKeys.low(fixed, position, type),
+                FixedKeys.high(slots, group, type),
+                FixedKeys.low(slots, group, type));
     }
 
     @Override

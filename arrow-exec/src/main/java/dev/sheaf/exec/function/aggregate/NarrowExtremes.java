@@ -49,7 +49,7 @@ final class NarrowExtremes implements Accumulator {
         Selection rows = present.withoutNulls(selection, arguments[0]);
         Vector input = ordered(arguments[0], rows);
         long[] values = ((FixedVector) input.base()).values();
-        boolean metLowest = input instanceof FlatVector && rows.isDense()
+        boolean metLowest = (input instanceof FlatVector && rows.isDense())
                 ? raiseDense(keys, groups, values, complement, rows.count())
                 : raiseIndirect(keys, groups, values, complement, input.ids(), rows.rows(), rows.count());
         if (metLowest) {

@@ -15,18 +15,24 @@ import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code sum}: BIGINT for the smaller integers, 38 digits for BIGINT and decimals, DOUBLE for floats. */
-record SumFunction() implements AggregateFunction {
+/**
+ * {@code sum}: BIGINT for the smaller integers, 38 digits for BIGINT and decimals, DOUBLE for floats. As in DuckDB,
+ * {@code count_if} is the sum of booleans, and so NULL where it has seen none.
+ */
+record SumFunction(String name, boolean ofBooleans) implements AggregateFunction {
+    static final SumFunction SUM = new SumFunction("sum", false);
+    static final SumFunction COUNT_IF = new SumFunction("count_if", true);
+
     /** No table has 10^19 rows, so a sum grows by fewer digits than this. */
     static final int MAX_GROWTH_DIGITS = 19;
 
     @Override
-    public String name() {
-        return "sum";
-    }
-
-    @Override
     public @Nullable Signature resolve(List<Argument> arguments) {
+        if (ofBooleans) {
+            return Parameters.isOneBoolean(arguments)
+                    ? new Signature(List.of(DataType.BOOLEAN), DataType.BIGINT)
+                    : null;
+        }
         if (arguments.size() != 1) {
             return null;
         }

@@ -20,7 +20,7 @@ sealed interface Sums permits ExactSums, FloatSums, IntervalSums {
 
     /** The type of a partial sum of {@code type}. */
     static DataType partialType(DataType type) {
-        return type.isInteger() || type.isDecimal() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
+        return type.comparesAsInteger() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
     }
 
     void ensureGroups(int count);

@@ -8,21 +8,22 @@ import dev.sheaf.exec.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** An expression's values as a flat vector. A constant is spread over every position once, and then reused. */
-final class FlatArgument {
+final class FlatValue implements Evaluator {
     private final Evaluator source;
     private final DataType type;
     private final Workspace workspace;
     private @Nullable FlatVector buffer;
     private @Nullable Vector spreadConstant;
 
-    FlatArgument(Evaluator source, DataType type, Workspace workspace) {
+    FlatValue(Evaluator source, DataType type, Workspace workspace) {
         this.source = source;
         this.type = type;
         this.workspace = workspace;
     }
 
+    @Override
     @SuppressWarnings("ReferenceEquality")
-    FlatVector evaluate(Vector[] columns, Selection rows) {
+    public FlatVector evaluate(Vector[] columns, Selection rows) {
         Vector values = source.evaluate(columns, rows);
         if (values instanceof FlatVector flat) {
             return flat;
