@@ -2,6 +2,7 @@ package dev.sheaf.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.SheafException;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -40,12 +41,15 @@ public final class Main {
     private static int report(Exception failure, Terminal terminal) throws Exception {
         String message = switch (failure) {
             case SheafException e -> e.getMessage();
-            case UncheckedIOException e ->
-                "Input or output failed: " + e.getCause().getMessage();
-            case IOException e -> "Input or output failed: " + e.getMessage();
+            case UncheckedIOException e when e.getCause() != null -> describe(e.getCause());
+            case IOException e -> describe(e);
             default -> throw failure;
         };
         terminal.messages().println("Error: " + message);
         return ExitCode.SOFTWARE;
+    }
+
+    private static String describe(IOException failure) {
+        return "Input or output failed: " + FileErrors.reason(failure);
     }
 }

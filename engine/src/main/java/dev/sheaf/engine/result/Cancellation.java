@@ -57,9 +57,9 @@ public final class Cancellation {
         if (isRequested) {
             output.cancel(requested());
         }
-        if (timeout instanceof Duration limit) {
+        if (timeout != null) {
             Future<?> alarm =
-                    timer.schedule(() -> output.cancel(timedOut(limit)), nanosLeft(limit), TimeUnit.NANOSECONDS);
+                    timer.schedule(() -> output.cancel(timedOut(timeout)), nanosLeft(timeout), TimeUnit.NANOSECONDS);
             output.whenEnded(() -> alarm.cancel(false));
         }
     }

@@ -1,0 +1,170 @@
+package dev.sheaf.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MainTest {
+    private static final String AWKWARD = """
+            SELECT * FROM (VALUES (1.50, 'a,"é"', DATE '2024-02-29'), (-20.00, '', NULL), (NULL, 'x' || chr(10) || chr(27), NULL))
+            AS t(price, label, day)""";
+
+    @TempDir
+    Path folder;
+
+    private record Run(int status, String out, String err) {}
+
+    private static Run sheaf(String... arguments) {
+        return piped("", arguments);
+    }
+
+    private static Run piped(String input, String... arguments) {
+        var out = new ByteArrayOutputStream();
+        var err = new ByteArrayOutputStream();
+        int status = Main.run(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, arguments);
+        return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    private static Run success(String out) {
+        return new Run(0, out, "");
+    }
+
+    private static void assertFails(Run run, int status, String message) {
+        assertThat(run.status()).isEqualTo(status);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains(message).doesNotContain("\tat ");
+    }
+
+    @Test
+    void alignsATableAndEscapesControlCharacters() {
+        assertThat(sheaf("-c", AWKWARD)).isEqualTo(success("""
+                 price | label   | day
+                -------+---------+-----------
+                  1.50 | a,"é"   | 2024-02-29
+                -20.00 |         | NULL
+                  NULL | x\\n\\x1B | NULL
+
+                """));
+    }
+
+    @Test
+    void csvTellsNullFromTheEmptyString() {
+        assertThat(sheaf("--format", "csv", "-c", AWKWARD))
+                .isEqualTo(success("price,label,day\n1.50,\"a,\"\"é\"\"\",2024-02-29\n-20.00,\"\",\n,\"x\n\033\",\n"));
+    }
+
+    @Test
+    void jsonKeepsDigitsAndRepeatedNames() {
+        String script = "SELECT 12345678901234567890.10 AS n, 'NaN'::DOUBLE AS n, '\"' AS s, NULL AS z, true AS b;"
+                + "SELECT * FROM (VALUES (1), (2)) AS t(i); SELECT 1 WHERE false";
+        assertThat(sheaf("--format", "JSON", "-c", script)).isEqualTo(success("""
+                [{"n":12345678901234567890.10,"n_1":"NaN","s":"\\"","z":null,"b":true}]
+                [{"i":1},
+                {"i":2}]
+                []
+                """));
+    }
+
+    @Test
+    void runsCommandsAndFilesInTheirOrderAndPrintsOnlyRows() throws IOException {
+        Path file = Files.writeString(folder.resolve("fill.sql"), "\uFEFFINSERT INTO t VALUES (7); -- done");
+        assertThat(sheaf(
+                        "--format=csv",
+                        "-c",
+                        "CREATE TABLE t (i INTEGER)",
+                        "-f",
+                        file.toString(),
+                        "-c",
+                        "SELECT * FROM t"))
+                .isEqualTo(success("i\n7\n"));
+    }
+
+    @Test
+    void readsAScriptFromStandardInput() {
+        assertThat(piped("SELECT 'ü' AS u", "--format", "csv")).isEqualTo(success("u\nü\n"));
+    }
+
+    @Test
+    void makesTablesOfFilesAndSubfolders() throws IOException {
+        Files.createDirectory(folder.resolve("parts"));
+        Files.writeString(folder.resolve("README.md"), "Not a table");
+        Files.writeString(folder.resolve("_SUCCESS"), "");
+        for (String name : new String[] {"single", "parts/a", "parts/b"}) {
+            assertThat(sheaf("-c", "COPY (SELECT 2 AS i) TO '" + folder.resolve(name + ".parquet") + "'"))
+                    .isEqualTo(success(""));
+        }
+
+        Run run = sheaf(
+                "--data",
+                folder.toString(),
+                "--format",
+                "csv",
+                "-c",
+                "SELECT count(*) AS n FROM single JOIN parts USING (i)");
+        assertThat(run.out()).isEqualTo("n\n2\n");
+        assertThat(run.err()).startsWith("Warning: skipped README.md").hasLineCount(1);
+    }
+
+    @Test
+    void aFailureKeepsEarlierResultsAndStopsTheScript() {
+        Run run = sheaf(
+                "--format",
+                "csv",
+                "-c",
+                "SELECT 1 AS a; SELECT 1 / (i - i) AS b FROM generate_series(1, 2) AS t(i); SELECT 3 AS c");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).isEqualTo("a\n1\n");
+        assertThat(run.err()).startsWith("Error: ").contains("zero").hasLineCount(1);
+    }
+
+    @Test
+    void mistakesGetAMessageAndNoStackTrace() throws IOException {
+        Path latin = Files.writeString(folder.resolve("latin.sql"), "SELECT 'é'", ISO_8859_1);
+        assertFails(sheaf("-c", "SELECT (1"), 1, "^");
+        assertFails(sheaf("-f", "absent.sql"), 1, "absent.sql");
+        assertFails(sheaf("-f", latin.toString()), 1, "not UTF-8");
+        assertFails(sheaf("--data", latin.toString(), "-c", "SELECT 1"), 1, "not a folder");
+        assertFails(sheaf("--set", "threads=many", "-c", "SELECT 1"), 1, "threads");
+        assertFails(sheaf("--format", "xml", "-c", "SELECT 1"), 2, "xml");
+        assertFails(sheaf("tpch", "--sf", "0"), 1, "scale factor");
+        assertFails(sheaf("tpch", "--query", "23"), 1, "1 to 22");
+    }
+
+    @Test
+    void aFailedWriteIsAFailure() throws IOException {
+        OutputStream closed = OutputStream.nullOutputStream();
+        closed.close();
+        var err = new ByteArrayOutputStream();
+        assertThat(Main.run(InputStream.nullInputStream(), closed, err, "-c", "SELECT 1"))
+                .isEqualTo(1);
+        assertThat(err.toString(UTF_8)).contains("Stream closed");
+    }
+
+    @Test
+    void helpNamesEveryOption() {
+        assertThat(sheaf("--help").out()).contains("-c", "-f", "--data", "--set", "--format", "tpch", "classpath");
+        assertThat(sheaf("tpch", "--help").out()).contains("--sf", "--dir", "--runs", "--query", "--set");
+    }
+
+    @Test
+    void tpchGeneratesOnceThenTimesAndChecks() {
+        String[] arguments = {"tpch", "--sf", "0.01", "--query", "1,6", "--dir", folder.toString()};
+        Run first = sheaf(arguments);
+        assertThat(first.status()).isZero();
+        assertThat(first.err()).contains("Generating", "50%", "100%");
+        assertThat(first.out())
+                .containsPattern("Q1 +4 +[0-9.]+ +[0-9.]+\nQ6 +1 ")
+                .contains("2 of 2 answers match");
+        assertThat(sheaf(arguments).err()).isEmpty();
+    }
+}

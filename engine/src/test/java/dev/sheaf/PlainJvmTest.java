@@ -1,0 +1,86 @@
+package dev.sheaf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Sheaf as an application embeds it: no JVM flags, no Hadoop, a zone that skips an hour, and a locale in which
+ * {@code "I".toLowerCase()} is not {@code "i"}.
+ */
+class PlainJvmTest {
+    @Test
+    @Timeout(120)
+    void needsNoFlagAndIgnoresTheZoneAndLocale(@TempDir Path folder) throws IOException, InterruptedException {
+        String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> !entry.contains("hadoop-client") && !entry.contains("arrow-dataset"))
+                .collect(Collectors.joining(File.pathSeparator));
+        Path errors = folder.resolve("errors.txt");
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Duser.timezone=America/New_York",
+                        "-Duser.language=tr",
+                        "-Duser.country=TR",
+                        "-cp",
+                        classPath,
+                        Application.class.getName())
+                .directory(folder.toFile())
+                .redirectError(errors.toFile())
+                .start();
+        String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(child.waitFor()).as(Files.readString(errors)).isZero();
+        assertThat(output.lines())
+                .containsExactly(
+                        "(title, 2024-03-10 02:30:00, 2024-03-10 02:30:00+00, 1234.50)",
+                        "title",
+                        "2024-03-10T02:30",
+                        "2024-07-01 12:00:00.0",
+                        "2024-03-10");
+    }
+
+    static final class Application {
+        private Application() {}
+
+        public static void main(String[] arguments) throws IOException, SQLException {
+            try (Session session = Sheaf.open()) {
+                session.execute("""
+                        SET JOIN_DYNAMIC_FILTER = OFF;
+                        COPY (SELECT 'TITLE' AS ITEM, TIMESTAMP '2024-03-10 02:30:00' AS skipped, 1234.50 AS PRICE)
+                        TO 'items.parquet' (COMPRESSION GZIP);
+                        CREATE VIEW ITEMS AS SELECT * FROM 'items.parquet'""");
+                DataFrame items = session.sql(
+                        "SELECT lower(item), skipped, skipped::TIMESTAMPTZ, MIN(price) FROM items GROUP BY ALL");
+                items.execute().rows().forEach(System.out::println);
+                try (ArrowReader reader = items.execute().arrow()) {
+                    reader.loadNextBatch();
+                    System.out.println(reader.getVectorSchemaRoot().getVector(0).getObject(0));
+                }
+            }
+            try (Connection connection = DriverManager.getConnection("jdbc:sheaf:");
+                    ResultSet rows = connection
+                            .createStatement()
+                            .executeQuery(
+                                    "SELECT skipped, TIMESTAMP '2024-07-01 12:00:00', skipped::DATE FROM 'items.parquet'")) {
+                rows.next();
+                for (int column = 1; column <= 3; column++) {
+                    System.out.println(rows.getObject(column));
+                }
+            }
+        }
+    }
+}
