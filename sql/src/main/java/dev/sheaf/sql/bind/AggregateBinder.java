@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
@@ -60,7 +61,11 @@ final class AggregateBinder {
         }
         SortKeyContext key = syntax.withinGroup().sortKey();
         Expr descending = key.direction().DESC() != null ? Exprs.TRUE : Exprs.FALSE;
-        return List.of(inside.bind(key.expression()), inside.bind(fraction.getFirst()), descending);
+        return List.of(inside.bind(key.expression()), folded(inside.bind(fraction.getFirst())), descending);
+    }
+
+    private static Expr folded(Expr expr) {
+        return Conversions.isConstant(expr) ? new Expr.Literal(Conversions.evaluate(expr)) : expr;
     }
 
     private static Column add(AggregateCall call, CallContext syntax, Scope owner) {
