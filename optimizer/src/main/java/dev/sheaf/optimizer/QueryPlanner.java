@@ -3,8 +3,13 @@ package dev.sheaf.optimizer;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.physical.PhysicalPlanner;
 import dev.sheaf.optimizer.physical.Skipping;
+import dev.sheaf.optimizer.sharing.SharedPlan;
+import dev.sheaf.optimizer.sharing.SharingSearch;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
 
 /** From bound queries to the operators that run them. */
 public final class QueryPlanner {
@@ -17,11 +22,27 @@ public final class QueryPlanner {
                 options.aggregateDynamicFilter(),
                 options.topKDynamicFilter(),
                 options.joinDynamicFilter());
-        return PhysicalPlanner.plan(optimized, skipping, root -> planAlone(plan, root, options));
+        IntFunction<PhysicalPlan> alone = root -> planAlone(plan, root, options);
+        if (options.sharing() == PlannerOptions.Sharing.OFF || !SharingSearch.hasRepeats(optimized)) {
+            return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, alone, () -> "");
+        }
+        boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
+        SharedPlan shared =
+                SharingSearch.search(optimized, always, options.pruning()).shared();
+        return PhysicalPlanner.plan(
+                shared.plan(), shared.buffered(), skipping, alone, () -> costs(shared, optimized, options));
     }
 
     private static PhysicalPlan planAlone(Plan batch, int root, PlannerOptions options) {
         var alone = new Plan(batch.subtrees(), List.of(batch.roots().get(root)));
         return plan(alone, options.withSharing(PlannerOptions.Sharing.OFF));
+    }
+
+    private static String costs(SharedPlan shared, Plan separate, PlannerOptions options) {
+        return String.format(
+                Locale.ROOT,
+                "Estimated cost: shared=%.3fms, separate=%.3fms",
+                SharingSearch.costOf(shared, options.pruning()) / 1e6,
+                SharingSearch.separateCost(separate, options.pruning()) / 1e6);
     }
 }

@@ -85,8 +85,8 @@ public final class ParquetTable implements Table, ScanProvider {
     }
 
     @Override
-    public double shareLeftByPruning(List<BoundExpr> filters) {
-        return rowGroups.shareLeftBy(filters);
+    public Parts partsLeftByPruning(List<BoundExpr> filters) {
+        return new Parts(rowGroups.count(), rowGroups.leftBy(filters));
     }
 
     @Override

@@ -173,6 +173,11 @@ public final class Exprs {
         return anyMatch(expr, part -> part instanceof Call call && Operations.isVolatile(call.operation()));
     }
 
+    /** Whether it may be computed on any rows, any number of times. */
+    public static boolean isSafe(Expr expr) {
+        return !canFail(expr) && !isVolatile(expr);
+    }
+
     /** Returns {@code expr} itself if no child changes. */
     public static Expr mapChildren(Expr expr, UnaryOperator<Expr> mapper) {
         List<Expr> children = children(expr);

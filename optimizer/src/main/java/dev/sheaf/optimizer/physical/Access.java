@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outputs the projection, or every column of the leaf
  */
-record Access(PlanNode leaf, List<Expr> conjuncts, List<Assignment> outputs) {
+public record Access(PlanNode leaf, List<Expr> conjuncts, List<Assignment> outputs) {
     /** Null unless {@code node} is a scan or a reference under at most a filter and then a projection. */
-    static @Nullable Access of(PlanNode node) {
+    public static @Nullable Access of(PlanNode node) {
         PlanNode belowProject = node instanceof PlanNode.Project project ? project.input() : node;
         PlanNode leaf = belowProject instanceof PlanNode.Filter filter ? filter.input() : belowProject;
         if (!(leaf instanceof PlanNode.Scan || leaf instanceof PlanNode.Reference)) {
@@ -36,7 +36,13 @@ record Access(PlanNode leaf, List<Expr> conjuncts, List<Assignment> outputs) {
         return outputs.stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
     }
 
-    List<Expr> expressions() {
+    /** The same filter and projection over another leaf that has at least this one's columns. */
+    public PlanNode over(PlanNode other) {
+        return new PlanNode.Project(
+                conjuncts.isEmpty() ? other : new PlanNode.Filter(other, Exprs.and(conjuncts)), outputs);
+    }
+
+    public List<Expr> expressions() {
         return Stream.concat(conjuncts.stream(), outputs.stream().map(Assignment::value))
                 .toList();
     }

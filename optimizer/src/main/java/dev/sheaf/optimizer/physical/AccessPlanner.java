@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AccessPlanner {
     private final boolean pruning;
+    private final Set<PlanNode> buffered;
     private final List<@Nullable Shared> subtrees = new ArrayList<>();
 
     /** {@code scan} is set if the subtree is a scan that takes its readers into its request. */
@@ -46,8 +48,9 @@ final class AccessPlanner {
     /** What a reader is given to do, in the columns of its source, and the conjuncts that are left for above it. */
     private record Split(List<Expr> pushed, List<Expr> remaining) {}
 
-    AccessPlanner(Plan plan, boolean pruning) {
+    AccessPlanner(Plan plan, Set<PlanNode> buffered, boolean pruning) {
         this.pruning = pruning;
+        this.buffered = buffered;
         int[] readerCounts = countReaders(plan);
         int ordinal = 0;
         for (int i = 0; i < readerCounts.length; i++) {
@@ -77,17 +80,13 @@ final class AccessPlanner {
         Access access = Access.of(node);
         if (access == null
                 || !(access.leaf() instanceof PlanNode.Scan scan)
-                || !access.expressions().stream().allMatch(AccessPlanner::isSafe)) {
+                || !access.expressions().stream().allMatch(Exprs::isSafe)) {
             return null;
         }
         // An exact answer to a plain filter shows that the scan does its readers' filtering.
         return provider(scan).pushdown(new BoundExpr.Constant(Scalar.TRUE)) == ScanProvider.Pushdown.EXACT
                 ? access
                 : null;
-    }
-
-    private static boolean isSafe(Expr expr) {
-        return !Exprs.canFail(expr) && !Exprs.isVolatile(expr);
     }
 
     private static ScanProvider provider(PlanNode.Scan scan) {
@@ -126,11 +125,11 @@ final class AccessPlanner {
         // What can fail stays in the reader's own pipeline, where it fails no other.
         Split split = split(
                 access.conjuncts(),
-                conjunct -> isSafe(conjunct) ? ScanProvider.Pushdown.EXACT : ScanProvider.Pushdown.UNSUPPORTED);
+                conjunct -> Exprs.isSafe(conjunct) ? ScanProvider.Pushdown.EXACT : ScanProvider.Pushdown.UNSUPPORTED);
         var computed = new ArrayList<Assignment>();
         var above = new ArrayList<Assignment>();
         for (Assignment output : access.outputs()) {
-            boolean shareable = output.value() instanceof Expr.Call && isSafe(output.value());
+            boolean shareable = output.value() instanceof Expr.Call && Exprs.isSafe(output.value());
             (shareable ? computed : above).add(output);
         }
         var outputs = new ArrayList<>(columnsRead(split.remaining(), above).stream()
@@ -139,7 +138,7 @@ final class AccessPlanner {
         outputs.addAll(computed);
         ScanReader reader = bindReader(
                 shared, reference, outputs.stream().map(Assignment::value).toList(), split.pushed(), filters);
-        var exec = new SpoolReaderExec(shared.ordinal(), shared.readers().size(), reader);
+        var exec = new SpoolReaderExec(shared.ordinal(), shared.readers().size(), reader, buffered.contains(reference));
         shared.readers().add(reader);
         return new Planned(exec, outputs.stream().map(Assignment::column).toList())
                 .filter(split.remaining())

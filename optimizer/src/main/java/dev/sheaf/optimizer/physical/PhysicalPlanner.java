@@ -3,10 +3,12 @@ package dev.sheaf.optimizer.physical;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -29,9 +31,13 @@ import dev.sheaf.physical.sort.TopKExec;
 import dev.sheaf.physical.sort.WindowExec;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,18 +52,23 @@ public final class PhysicalPlanner {
     private final AccessPlanner accesses;
     private int filterCount;
 
-    private PhysicalPlanner(Plan plan, Skipping skipping) {
+    private PhysicalPlanner(Plan plan, Set<PlanNode> buffered, Skipping skipping) {
         this.skipping = skipping;
         this.estimator = new Estimator(plan);
-        this.accesses = new AccessPlanner(plan, skipping.pruning());
+        this.accesses = new AccessPlanner(plan, buffered, skipping.pruning());
     }
 
-    /** {@code alone} is as in {@link PhysicalPlan}. */
-    public static PhysicalPlan plan(Plan plan, Skipping skipping, IntFunction<PhysicalPlan> alone) {
-        var planner = new PhysicalPlanner(plan, skipping);
+    /** {@code buffered} holds the references that get a buffer. The last two are as in {@link PhysicalPlan}. */
+    public static PhysicalPlan plan(
+            Plan plan,
+            Set<PlanNode> buffered,
+            Skipping skipping,
+            IntFunction<PhysicalPlan> alone,
+            Supplier<String> costs) {
+        var planner = new PhysicalPlanner(plan, buffered, skipping);
         List<Exec> roots =
                 plan.roots().stream().map(root -> planner.planTop(root.node())).toList();
-        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, alone);
+        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, alone, costs);
     }
 
     private Exec planTop(PlanNode node) {
@@ -80,7 +91,9 @@ public final class PhysicalPlanner {
             case PlanNode.Join join ->
                 new JoinPlanner(this, join, JoinShape.of(join, estimator)).plan(filters, skipping.joinFilters());
             case PlanNode.Aggregate aggregate ->
-                aggregate.keys().isEmpty() ? planUngrouped(aggregate) : planGrouped(aggregate, filters);
+                aggregate.keys().isEmpty()
+                        ? planUngrouped(shareArguments(aggregate))
+                        : planGrouped(shareArguments(aggregate), filters);
             case PlanNode.Sort sort -> {
                 Planned input = plan(sort.input(), PendingFilter.finalOnes(filters));
                 yield new Planned(new SortExec(input.exec(), bind(sort.keys(), input)), input.layout());
@@ -120,6 +133,32 @@ public final class PhysicalPlanner {
         return plan(project.input(), below).project(project.assignments());
     }
 
+    /** Moves the arguments of an aggregate into the spool reader below it, where other readers can use them too. */
+    private static PlanNode.Aggregate shareArguments(PlanNode.Aggregate aggregate) {
+        Access access = Access.of(aggregate.input());
+        if (access == null
+                || !(access.leaf() instanceof PlanNode.Reference)
+                || !access.outputs().stream().map(Assignment::value).allMatch(Exprs::isSafe)) {
+            return aggregate;
+        }
+        var moved = new LinkedHashMap<Expr, Column>();
+        var rewritten = (PlanNode.Aggregate) Nodes.mapExpressions(
+                aggregate,
+                expr -> expr instanceof Expr.Call && !expr.type().equals(DataType.BOOLEAN) && Exprs.isSafe(expr)
+                        ? moved.computeIfAbsent(expr, _ -> Column.fresh(expr.toString(), expr.type()))
+                                .ref()
+                        : expr);
+        var used = new HashSet<>(aggregate.keys());
+        Nodes.expressions(rewritten).forEach(expr -> used.addAll(Exprs.columns(expr)));
+        var outputs = new ArrayList<>(access.outputs().stream()
+                .filter(output -> used.contains(output.column()))
+                .toList());
+        moved.forEach(
+                (expr, column) -> outputs.add(new Assignment(column, Exprs.substitute(expr, access.definitions()))));
+        PlanNode input = new Access(access.leaf(), access.conjuncts(), outputs).over(access.leaf());
+        return new PlanNode.Aggregate(input, rewritten.keys(), rewritten.calls());
+    }
+
     private Planned planGrouped(PlanNode.Aggregate aggregate, List<PendingFilter> filters) {
         List<PendingFilter> onKeys = PendingFilter.within(PendingFilter.finalOnes(filters), aggregate.keys());
         List<PendingFilter> below =
@@ -131,11 +170,12 @@ public final class PhysicalPlanner {
     }
 
     private Planned planUngrouped(PlanNode.Aggregate aggregate) {
-        List<Preference> ends =
-                aggregate.calls().stream().map(PhysicalPlanner::preference).toList();
+
         DynamicFilter filter = null;
         List<PendingFilter> below = List.of();
-        if (skipping.aggregateFilters() && !ends.isEmpty() && !ends.contains(Preference.NONE)) {
+        if (skipping.aggregateFilters() && isMinMax(aggregate)) {
+            List<Preference> ends =
+                    aggregate.calls().stream().map(PhysicalPlanner::preference).toList();
             filter = newFilter("minmax", DynamicFilter.Use.PRUNE, ends);
             List<Expr> terms = aggregate.calls().stream()
                     .map(call -> call.arguments().getFirst())
@@ -147,6 +187,13 @@ public final class PhysicalPlanner {
         Planned input = plan(aggregate.input(), below);
         return new Planned(
                 new UngroupedAggregateExec(input.exec(), bindCalls(aggregate, input), filter), aggregate.columns());
+    }
+
+    /** Whether it is ungrouped and made only of MINs and MAXes, so that it can tell its scan what to skip. */
+    public static boolean isMinMax(PlanNode.Aggregate aggregate) {
+        return aggregate.keys().isEmpty()
+                && !aggregate.calls().isEmpty()
+                && aggregate.calls().stream().allMatch(call -> preference(call) != Preference.NONE);
     }
 
     private static Preference preference(AggregateCall call) {

@@ -1,6 +1,7 @@
 package dev.sheaf.physical.scan;
 
 import dev.sheaf.exec.expr.BoundExpr;
+import java.util.BitSet;
 import java.util.List;
 
 /** A table that can be scanned. A file format implements this, and nothing above it names the format. */
@@ -25,9 +26,20 @@ public interface ScanProvider {
         return target.filtersRows() ? Pushdown.INEXACT : Pushdown.UNSUPPORTED;
     }
 
-    /** Estimates the share of the rows that is left to read once the conjuncts {@code filters} have pruned. */
-    default double shareLeftByPruning(List<BoundExpr> filters) {
-        return 1;
+    /** A table as {@code count} parts of about equal size, and those of them that are {@code left} to read. */
+    record Parts(int count, BitSet left) {
+        public static Parts whole() {
+            return new Parts(1, BitSet.valueOf(new long[] {1}));
+        }
+
+        public double shareOf(BitSet parts) {
+            return (double) parts.cardinality() / Math.max(count, 1);
+        }
+    }
+
+    /** Estimates what the conjuncts {@code filters} prune. The parts are the same for all filters. */
+    default Parts partsLeftByPruning(List<BoundExpr> filters) {
+        return Parts.whole();
     }
 
     ScanExec scan(ScanRequest request);

@@ -11,6 +11,7 @@ import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanReader;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** One execution's state of a producer and its readers. A scan with one reader is simply a spool with one tap. */
@@ -19,6 +20,7 @@ final class Spool implements FanOutPoint {
     private final List<ScanReader> readers;
     private final String owner;
     private final Tap[] taps;
+    private final BitSet plannedBuffers = new BitSet();
     private List<Step> producers = List.of();
 
     Spool(PipelineGraph graph, List<ScanReader> readers, String owner) {
@@ -34,7 +36,8 @@ final class Spool implements FanOutPoint {
     }
 
     @Override
-    public Flow reader(int index, Exec exec) {
+    public Flow reader(int index, Exec exec, boolean buffered) {
+        plannedBuffers.set(index, buffered);
         taps[index] = new Tap(graph, exec, readers.get(index));
         producers.forEach(taps[index].step()::needs);
         return graph.flow(taps[index].pipeline());
@@ -42,9 +45,9 @@ final class Spool implements FanOutPoint {
 
     @Override
     public void fuseReaders() {
-        for (Tap tap : taps) {
-            if (!tap.step().fuseInto(producers)) {
-                tap.useBuffer(graph);
+        for (int i = 0; i < taps.length; i++) {
+            if (plannedBuffers.get(i) || !taps[i].step().fuseInto(producers)) {
+                taps[i].useBuffer(graph);
             }
         }
     }

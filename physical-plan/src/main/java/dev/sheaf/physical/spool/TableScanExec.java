@@ -43,7 +43,7 @@ public record TableScanExec(ScanExec scan) implements Exec {
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        return spool(graph).reader(0, this);
+        return spool(graph).reader(0, this, false);
     }
 
     Spool spool(PipelineGraph graph) {

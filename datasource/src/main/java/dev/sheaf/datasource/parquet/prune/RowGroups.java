@@ -15,6 +15,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.physical.scan.Admission;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,17 +79,14 @@ public final class RowGroups implements Zones {
         return column == null ? type(field) : column.type();
     }
 
-    /** The share of the table's rows that are in row groups which the conjuncts {@code filters} may pass. */
-    public double shareLeftBy(List<BoundExpr> filters) {
+    /** The row groups that the conjuncts {@code filters} may pass. */
+    public BitSet leftBy(List<BoundExpr> filters) {
         Admission[] admissions = ZoneFilter.judge(filters, Admission.READ, this);
-        double all = 0;
-        double left = 0;
+        var left = new BitSet();
         for (int zone = 0; zone < admissions.length; zone++) {
-            double rows = (double) groups.get(zone).rowCount();
-            all += rows;
-            left += admissions[zone] instanceof Admission.Read ? rows : 0;
+            left.set(zone, admissions[zone] instanceof Admission.Read);
         }
-        return all == 0 ? 1 : left / all;
+        return left;
     }
 
     /** What the footers alone make certain of a field. */

@@ -1,0 +1,35 @@
+package dev.sheaf.optimizer.sharing;
+
+/** What running a plan costs, in nanoseconds of one core. docs/sharing.md says how each figure is measured. */
+final class Costs {
+    /** Reading and decompressing one byte of a page. */
+    static final double PAGE_BYTE = 1.0;
+
+    static final double DECODE_VALUE = 0.7;
+    /** One conjunct, or one operation of an expression, on one row. */
+    static final double EVALUATE = 0.7;
+
+    static final double BUILD_ROW = 6;
+    static final double BUILD_VALUE = 2;
+    static final double PROBE_ROW = 3;
+    /** Finding a row's group for each key, while the groups fit the cache. */
+    static final double GROUP_KEY = 1.5;
+    /** Making, merging and putting out one group. */
+    static final double GROUP = 25;
+
+    static final double ACCUMULATE = 1;
+    static final double SORT_ROW = 40;
+
+    /** What a reader of a spool adds for each row that the producer reads, and once. */
+    static final double READER_ROW = 0.05;
+
+    static final double READER = 5_000;
+    /** Copying one value into a reader's buffer and out again. */
+    static final double BUFFER_VALUE = 6;
+
+    private Costs() {}
+
+    static double buffer(double rows, int columns) {
+        return rows * Math.max(columns, 1) * BUFFER_VALUE;
+    }
+}
