@@ -1,9 +1,9 @@
 package dev.sheaf.exec.function;
 
-import java.util.function.LongPredicate;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A resolved call, whose arguments already have the types of its {@link Signature}. */

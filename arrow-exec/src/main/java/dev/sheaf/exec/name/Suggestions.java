@@ -12,7 +12,9 @@ public final class Suggestions {
 
     /** What to append to a message about an unknown name: {@code . Did you mean "salary"?}, or nothing. */
     public static String hint(String name, Collection<String> candidates) {
-        return nearest(name, candidates).map(nearest -> ". Did you mean \"" + nearest + "\"?").orElse("");
+        return nearest(name, candidates)
+                .map(nearest -> ". Did you mean \"" + nearest + "\"?")
+                .orElse("");
     }
 
     /** The nearest candidate that shares about half of its letters with {@code name}. */

@@ -51,7 +51,9 @@ public enum CalendarUnit {
     public static CalendarUnit named(String name) {
         CalendarUnit unit = find(name);
         if (unit == null) {
-            List<String> names = Stream.of(values()).map(known -> known.name().toLowerCase(Locale.ROOT)).toList();
+            List<String> names = Stream.of(values())
+                    .map(known -> known.name().toLowerCase(Locale.ROOT))
+                    .toList();
             throw new SheafException(
                     ErrorKind.INVALID, "Unknown unit of time \"" + name + "\"" + Suggestions.hint(name, names));
         }

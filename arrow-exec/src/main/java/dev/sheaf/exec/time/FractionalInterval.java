@@ -28,7 +28,8 @@ public record FractionalInterval(BigDecimal months, BigDecimal days, BigDecimal 
     /** Hands each fraction down to the next unit: 1.5 months are 1 month 15 days. May throw ArithmeticException. */
     public Interval toInterval() {
         BigDecimal wholeMonths = months.setScale(0, RoundingMode.DOWN);
-        BigDecimal allDays = days.add(months.subtract(wholeMonths).multiply(BigDecimal.valueOf(Interval.DAYS_PER_MONTH)))
+        BigDecimal allDays = days.add(
+                        months.subtract(wholeMonths).multiply(BigDecimal.valueOf(Interval.DAYS_PER_MONTH)))
                 .setScale(DAY_PLACES, RoundingMode.HALF_UP);
         BigDecimal wholeDays = allDays.setScale(0, RoundingMode.DOWN);
         BigDecimal allMicros =

@@ -123,6 +123,7 @@ public final class Int128 {
         if (isNarrow(high, low)) {
             return BigInteger.valueOf(low);
         }
-        return new BigInteger(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
+        return new BigInteger(
+                ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
     }
 }

@@ -2,16 +2,15 @@ package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;
-
-import dev.sheaf.exec.function.ScalarFunction;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.TypeKind;
 
 /** CAST and TRY_CAST, as functions of one argument whose result type the call site gives. */
 public final class Casts {

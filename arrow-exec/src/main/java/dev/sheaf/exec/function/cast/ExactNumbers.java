@@ -1,13 +1,12 @@
 package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.kernel.DecimalRegister;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Int128;
 
 /** The ranges of integer and decimal types. An integer is stored as a decimal of scale zero is. */
 public final class ExactNumbers {

@@ -7,12 +7,11 @@ import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.HexFormat;
 import java.util.Locale;
-
-import java.io.ByteArrayOutputStream;
 import java.util.regex.Pattern;
 
 /** The casts from text. White space around a value is ignored. */
@@ -41,12 +40,11 @@ final class FromText {
     }
 
     private boolean readBoolean(FlatVector source, int row, FlatVector result) {
-        int value =
-                switch (cursor.open(source, row).rest().toLowerCase(Locale.ROOT)) {
-                    case "true", "t", "yes", "y", "on", "1" -> 1;
-                    case "false", "f", "no", "n", "off", "0" -> 0;
-                    default -> -1;
-                };
+        int value = switch (cursor.open(source, row).rest().toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "on", "1" -> 1;
+            case "false", "f", "no", "n", "off", "0" -> 0;
+            default -> -1;
+        };
         Kernels.longs(result)[row] = value;
         return value >= 0;
     }
@@ -57,7 +55,8 @@ final class FromText {
             return ExactNumbers.store(number, to, (FixedVector) result, row);
         }
         String text = cursor.open(source, row).rest();
-        return NUMBER.matcher(text).matches() && ExactNumbers.store(new BigDecimal(text), to, (FixedVector) result, row);
+        return NUMBER.matcher(text).matches()
+                && ExactNumbers.store(new BigDecimal(text), to, (FixedVector) result, row);
     }
 
     /** Reads the usual number, of up to 18 digits and without an exponent, at the target's scale. */
@@ -90,13 +89,12 @@ final class FromText {
             ((FixedVector) result).setDouble(row, value);
             return Double.isFinite(value);
         }
-        double special =
-                switch (text.toLowerCase(Locale.ROOT)) {
-                    case "nan", "+nan", "-nan" -> Double.NaN;
-                    case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
-                    case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
-                    default -> 0;
-                };
+        double special = switch (text.toLowerCase(Locale.ROOT)) {
+            case "nan", "+nan", "-nan" -> Double.NaN;
+            case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+            case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+            default -> 0;
+        };
         ((FixedVector) result).setDouble(row, special);
         return !Double.isFinite(special);
     }

@@ -8,10 +8,9 @@ import dev.sheaf.exec.vector.FlatVector;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads amounts with units, and perhaps a clock time, as in {@code 1 year -2.5 days 04:05:06 ago} or {@code 1h30m}. A

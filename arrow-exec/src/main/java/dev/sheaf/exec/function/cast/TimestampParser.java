@@ -8,7 +8,6 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FlatVector;
-
 import java.time.zone.ZoneRules;
 
 /**

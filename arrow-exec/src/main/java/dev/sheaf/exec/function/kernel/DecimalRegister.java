@@ -88,14 +88,13 @@ public final class DecimalRegister {
         high = Long.compareUnsigned(top, by) < 0 ? 0 : Long.divideUnsigned(top, by);
         low = Int128.divideUnsigned(top - high * by, bottom, by);
         long remainder = bottom - low * by;
-        boolean awayFromZero =
-                switch (mode) {
-                    case HALF_UP -> Long.compareUnsigned(remainder, by - remainder) >= 0;
-                    case FLOOR -> remainder != 0 && negative;
-                    case CEILING -> remainder != 0 && !negative;
-                    case DOWN -> false;
-                    default -> throw new IllegalArgumentException(mode.name());
-                };
+        boolean awayFromZero = switch (mode) {
+            case HALF_UP -> Long.compareUnsigned(remainder, by - remainder) >= 0;
+            case FLOOR -> remainder != 0 && negative;
+            case CEILING -> remainder != 0 && !negative;
+            case DOWN -> false;
+            default -> throw new IllegalArgumentException(mode.name());
+        };
         if (awayFromZero) {
             add(0, 1);
         }

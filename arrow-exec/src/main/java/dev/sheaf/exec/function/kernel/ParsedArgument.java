@@ -23,7 +23,9 @@ public final class ParsedArgument<T> {
 
     /** Parses several arguments together. Positions that the call lacks are left out of the parser's list. */
     public ParsedArgument(CallSite call, Function<List<String>, T> parser, int... positions) {
-        this.positions = IntStream.of(positions).filter(position -> position < call.arguments().size()).toArray();
+        this.positions = IntStream.of(positions)
+                .filter(position -> position < call.arguments().size())
+                .toArray();
         this.parser = parser;
         isConstant = IntStream.of(this.positions).allMatch(position -> call.constant(position) != null);
     }
@@ -54,7 +56,8 @@ public final class ParsedArgument<T> {
         }
         try {
             parsed = parser.apply(IntStream.of(positions)
-                    .mapToObj(position -> Objects.requireNonNull(call.constant(position)).asText())
+                    .mapToObj(position ->
+                            Objects.requireNonNull(call.constant(position)).asText())
                     .toList());
             return false;
         } catch (SheafException _) {

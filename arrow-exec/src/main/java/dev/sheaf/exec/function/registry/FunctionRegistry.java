@@ -1,19 +1,17 @@
 package dev.sheaf.exec.function.registry;
 
-import dev.sheaf.exec.function.aggregate.Aggregates;
-import dev.sheaf.exec.function.cast.Casts;
-import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Scalar;
-import java.util.stream.IntStream;
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,12 +96,14 @@ public final class FunctionRegistry {
     }
 
     private SheafException unknown(String name) {
-        List<String> names = Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream()).toList();
+        List<String> names = Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream())
+                .toList();
         return new SheafException(ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names));
     }
 
     private static SheafException noOverload(String name, List<Argument> arguments) {
-        String types = arguments.stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", "));
+        String types =
+                arguments.stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", "));
         String what = Character.isLetter(name.charAt(0)) ? "Function " : "Operator ";
         return new SheafException(ErrorKind.INVALID, what + name + " does not take arguments of type (" + types + ")");
     }

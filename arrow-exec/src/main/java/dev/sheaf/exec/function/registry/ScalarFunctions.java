@@ -1,6 +1,8 @@
 package dev.sheaf.exec.function.registry;
 
 import dev.sheaf.exec.function.scalar.Extremes;
+import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.function.scalar.number.Arithmetic;
 import dev.sheaf.exec.function.scalar.number.Mathematics;
 import dev.sheaf.exec.function.scalar.number.Rounding;
 import dev.sheaf.exec.function.scalar.text.Assembling;
@@ -8,13 +10,10 @@ import dev.sheaf.exec.function.scalar.text.Characters;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
+import dev.sheaf.exec.function.scalar.time.DateArithmetic;
 import dev.sheaf.exec.function.scalar.time.DateBuckets;
 import dev.sheaf.exec.function.scalar.time.DateConversions;
 import dev.sheaf.exec.function.scalar.time.DateParts;
-
-import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.function.scalar.number.Arithmetic;
-import dev.sheaf.exec.function.scalar.time.DateArithmetic;
 import dev.sheaf.exec.function.scalar.time.IntervalArithmetic;
 import java.util.List;
 
@@ -46,6 +45,8 @@ final class ScalarFunctions {
     private ScalarFunctions() {}
 
     static List<Overload> all() {
-        return SECTIONS.stream().flatMap(section -> section.overloads().stream()).toList();
+        return SECTIONS.stream()
+                .flatMap(section -> section.overloads().stream())
+                .toList();
     }
 }

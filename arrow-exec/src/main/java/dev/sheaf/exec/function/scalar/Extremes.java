@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function.scalar;
 
+import static dev.sheaf.exec.function.scalar.Definition.function;
+
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
@@ -10,8 +12,6 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.Collections;
 import java.util.List;
-
-import static dev.sheaf.exec.function.scalar.Definition.function;
 
 /** The functions that choose among values of any one type, by its order. */
 public final class Extremes {
@@ -25,10 +25,14 @@ public final class Extremes {
     public static List<Overload> functions() {
         return List.of(
                 function("greatest", "The greatest of the values that are not NULL.")
-                        .typed(ALIKE).neverFails().seesNulls()
+                        .typed(ALIKE)
+                        .neverFails()
+                        .seesNulls()
                         .kernelFor(call -> extreme(call.result(), 1)),
                 function("least", "The least of the values that are not NULL.")
-                        .typed(ALIKE).neverFails().seesNulls()
+                        .typed(ALIKE)
+                        .neverFails()
+                        .seesNulls()
                         .kernelFor(call -> extreme(call.result(), -1)));
     }
 

@@ -10,9 +10,8 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A built-in scalar function, as a {@link Definition} declares it. The first name is the one that plans show. */
 public record Overload(

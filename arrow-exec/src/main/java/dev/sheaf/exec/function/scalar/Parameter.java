@@ -5,9 +5,9 @@ import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-import java.util.function.Predicate;
 /** What an overload takes in one place. {@code coercion} gives the type to cast an argument to, or null to refuse it. */
 public record Parameter(String label, Function<Argument, @Nullable DataType> coercion) {
     /** Any value, as its text. */

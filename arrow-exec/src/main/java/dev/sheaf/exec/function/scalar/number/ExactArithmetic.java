@@ -105,7 +105,8 @@ final class ExactArithmetic implements Kernel {
             return ExactNumbers.store(value, type, results, row);
         }
         BigDecimal exact = computeUnbounded(
-                left.get(row, call.type(0)).asDecimal(), right.get(row, call.type(1)).asDecimal());
+                left.get(row, call.type(0)).asDecimal(),
+                right.get(row, call.type(1)).asDecimal());
         return ExactNumbers.store(exact, type, results, row);
     }
 

@@ -1,12 +1,5 @@
 package dev.sheaf.exec.function.scalar.number;
 
-import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
-import dev.sheaf.exec.function.kernel.Kernels;
-import dev.sheaf.exec.function.scalar.Definition;
-import dev.sheaf.exec.function.scalar.Overload;
-import java.util.List;
-
 import static dev.sheaf.exec.function.kernel.Kernels.combineDoubles;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.mapDouble;
@@ -14,6 +7,12 @@ import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BOOLEAN;
 import static dev.sheaf.exec.type.DataType.DOUBLE;
 
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.scalar.Definition;
+import dev.sheaf.exec.function.scalar.Overload;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
@@ -28,7 +27,8 @@ public final class Mathematics {
         return List.of(
                 function("^", "The first to the power of the second.")
                         .alias("power", "pow")
-                        .takes(DOUBLE, DOUBLE).returns(DOUBLE)
+                        .takes(DOUBLE, DOUBLE)
+                        .returns(DOUBLE)
                         .kernel(combineDoubles(Mathematics::power)),
                 unary("sqrt", "The square root.").increasing().kernel(mapDouble(Mathematics::squareRoot)),
                 unary("cbrt", "The cube root.").neverFails().kernel(mapDouble(Math::cbrt)),
@@ -40,17 +40,22 @@ public final class Mathematics {
                         .increasing()
                         .kernel(mapDouble(x -> Math.log10(positive(x)))),
                 function("log", "The logarithm of the second to the base of the first.")
-                        .takes(DOUBLE, DOUBLE).returns(DOUBLE)
+                        .takes(DOUBLE, DOUBLE)
+                        .returns(DOUBLE)
                         .kernel(combineDoubles(Mathematics::logarithm)));
     }
 
     public static List<Overload> trigonometry() {
         return List.of(
                 function("pi", "3.14159...")
-                        .returns(DOUBLE).neverFails()
+                        .returns(DOUBLE)
+                        .neverFails()
                         .kernel(longPerRow((_, _) -> Double.doubleToRawLongBits(Math.PI))),
                 unary("degrees", "Radians as degrees.").increasing().kernel(checked("degrees", Math::toDegrees)),
-                unary("radians", "Degrees as radians.").increasing().neverFails().kernel(mapDouble(Math::toRadians)),
+                unary("radians", "Degrees as radians.")
+                        .increasing()
+                        .neverFails()
+                        .kernel(mapDouble(Math::toRadians)),
                 unary("sin", "The sine of radians.").kernel(checked("sin", Math::sin)),
                 unary("cos", "The cosine of radians.").kernel(checked("cos", Math::cos)),
                 unary("tan", "The tangent of radians.").kernel(checked("tan", Math::tan)),
@@ -59,7 +64,9 @@ public final class Mathematics {
                 unary("acos", "The inverse cosine.").kernel(checked("acos", Math::acos)),
                 unary("atan", "The inverse tangent.").neverFails().kernel(mapDouble(Math::atan)),
                 function("atan2", "The angle of the point (y, x).")
-                        .takes(DOUBLE, DOUBLE).returns(DOUBLE).neverFails()
+                        .takes(DOUBLE, DOUBLE)
+                        .returns(DOUBLE)
+                        .neverFails()
                         .kernel(combineDoubles(Math::atan2)),
                 unary("sinh", "The hyperbolic sine.").kernel(checked("sinh", Math::sinh)),
                 unary("cosh", "The hyperbolic cosine.").kernel(checked("cosh", Math::cosh)),
@@ -72,9 +79,11 @@ public final class Mathematics {
                 test("isinf", "Whether it is one of the infinities.", Double::isInfinite),
                 test("isfinite", "Whether it is neither NaN nor infinite.", Double::isFinite),
                 function("random", "A new number for each row, from 0 up to but not including 1.")
-                        .returns(DOUBLE).neverFails().isVolatile()
-                        .kernel(longPerRow(
-                                (_, _) -> Double.doubleToRawLongBits(ThreadLocalRandom.current().nextDouble()))));
+                        .returns(DOUBLE)
+                        .neverFails()
+                        .isVolatile()
+                        .kernel(longPerRow((_, _) -> Double.doubleToRawLongBits(
+                                ThreadLocalRandom.current().nextDouble()))));
     }
 
     private static Definition unary(String name, String description) {
@@ -83,7 +92,9 @@ public final class Mathematics {
 
     private static Overload test(String name, String description, DoublePredicate test) {
         return function(name, description)
-                .takes(DOUBLE).returns(BOOLEAN).neverFails()
+                .takes(DOUBLE)
+                .returns(BOOLEAN)
+                .neverFails()
                 .kernel(Kernels.mapLong(bits -> test.test(Double.longBitsToDouble(bits)) ? 1 : 0));
     }
 
@@ -136,7 +147,8 @@ public final class Mathematics {
 
     private static double positive(double value) {
         if (value <= 0) {
-            throw Failures.data("Cannot take the logarithm of " + (value == 0 ? "zero" : "a negative number: " + value));
+            throw Failures.data(
+                    "Cannot take the logarithm of " + (value == 0 ? "zero" : "a negative number: " + value));
         }
         return value;
     }

@@ -1,5 +1,9 @@
 package dev.sheaf.exec.function.scalar.number;
 
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.ANY_INTEGER;
+import static dev.sheaf.exec.function.scalar.Parameter.NUMBER;
+
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
@@ -18,10 +22,6 @@ import dev.sheaf.exec.vector.FlatVector;
 import java.math.RoundingMode;
 import java.util.List;
 
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.ANY_INTEGER;
-import static dev.sheaf.exec.function.scalar.Parameter.NUMBER;
-
 /** The functions that drop a number's digits or its sign, and keep its kind of type. */
 public final class Rounding {
     /** More places than any number has, either side of its point. */
@@ -35,21 +35,26 @@ public final class Rounding {
     public static List<Overload> functions() {
         return List.of(
                 function("abs", "The magnitude.")
-                        .takes(NUMBER).returnsTypeOf(0)
+                        .takes(NUMBER)
+                        .returnsTypeOf(0)
                         .failsIf(call -> call.result().isInteger())
                         .kernelFor(Signs::abs),
                 function("sign", "-1, 0 or 1.")
-                        .takes(NUMBER).returns(DataType.INTEGER).neverFails()
+                        .takes(NUMBER)
+                        .returns(DataType.INTEGER)
+                        .neverFails()
                         .kernelFor(Signs::sign),
                 rounding(function("floor", "Rounds down.").takes(NUMBER), RoundingMode.FLOOR),
                 rounding(function("ceil", "Rounds up.").alias("ceiling").takes(NUMBER), RoundingMode.CEILING),
                 rounding(
                         function("round", "Rounds to so many places, or none, with ties away from zero.")
-                                .takes(NUMBER).optionally(ANY_INTEGER),
+                                .takes(NUMBER)
+                                .optionally(ANY_INTEGER),
                         RoundingMode.HALF_UP),
                 rounding(
                         function("trunc", "Rounds towards zero, to so many places or none.")
-                                .takes(NUMBER).optionally(ANY_INTEGER),
+                                .takes(NUMBER)
+                                .optionally(ANY_INTEGER),
                         RoundingMode.DOWN));
     }
 
@@ -67,7 +72,9 @@ public final class Rounding {
         if (!type.isDecimal()) {
             return type;
         }
-        Scalar places = arguments.size() == 1 ? Scalar.ofLong(DataType.INTEGER, 0) : arguments.get(1).constant();
+        Scalar places = arguments.size() == 1
+                ? Scalar.ofLong(DataType.INTEGER, 0)
+                : arguments.get(1).constant();
         int scale = places == null ? type.scale() : Math.clamp(places.low(), 0, type.scale());
         return ExactNumbers.cappedDecimal(ExactNumbers.wholeDigits(type) + 1, scale);
     }

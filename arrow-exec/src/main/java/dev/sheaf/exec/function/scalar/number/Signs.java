@@ -44,7 +44,8 @@ final class Signs {
                     value.negate();
                 }
                 if (type.isInteger() && !ExactNumbers.fits(value.high(), value.low(), type)) {
-                    throw Failures.overflow(Int128.toBigInteger(value.high(), value.low()).toString(), type);
+                    throw Failures.overflow(
+                            Int128.toBigInteger(value.high(), value.low()).toString(), type);
                 }
                 value.store((FixedVector) result, rows[i]);
             }

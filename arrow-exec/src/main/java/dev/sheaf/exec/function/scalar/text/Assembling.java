@@ -1,5 +1,13 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.kernel.Kernels.perRow;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.ANY_AS_TEXT;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.BLOB;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
@@ -11,14 +19,6 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
-
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.kernel.Kernels.perRow;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.ANY_AS_TEXT;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.BLOB;
-import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 /** The functions that put text together from pieces of their arguments. Each measures its result, then fills it. */
 public final class Assembling {
@@ -40,31 +40,50 @@ public final class Assembling {
     public static List<Overload> functions() {
         return List.of(
                 function("||", "Joins two BLOBs, or the text of any two values.")
-                        .typed(JOINED).neverFails()
+                        .typed(JOINED)
+                        .neverFails()
                         .kernel(perRow((in, row, out) -> join(in, 0, EMPTY, row, out))),
                 function("concat", "Joins the text of the values that are not NULL.")
-                        .takes(ANY_AS_TEXT).repeated().returns(VARCHAR).neverFails().seesNulls()
+                        .takes(ANY_AS_TEXT)
+                        .repeated()
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .seesNulls()
                         .kernel(perRow((in, row, out) -> join(in, 0, EMPTY, row, out))),
                 function("concat_ws", "As `concat`, with the first argument between the others.")
-                        .takes(VARCHAR).takes(ANY_AS_TEXT).repeated().returns(VARCHAR).neverFails().seesNulls()
+                        .takes(VARCHAR)
+                        .takes(ANY_AS_TEXT)
+                        .repeated()
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .seesNulls()
                         .kernel(perRow(Assembling::joinWithSeparator)),
                 function("replace", "Replaces each occurrence of the second text with the third.")
-                        .takes(VARCHAR, VARCHAR, VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR, VARCHAR, VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(perRow(Assembling::replace)),
                 function("repeat", "The text so many times.")
-                        .takes(VARCHAR, BIGINT).returns(VARCHAR)
+                        .takes(VARCHAR, BIGINT)
+                        .returns(VARCHAR)
                         .failsIf(Assembling::mayBeTooLong)
                         .kernel(perRow(Assembling::repeat)),
                 function("lpad", "Cuts the text to a length, or fills it up in front with spaces or the given text.")
-                        .takes(VARCHAR, BIGINT).optionally(VARCHAR).returns(VARCHAR)
+                        .takes(VARCHAR, BIGINT)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
                         .failsIf(Assembling::mayBeTooLong)
                         .kernel(perRow((in, row, out) -> pad(in, true, row, out))),
                 function("rpad", "As `lpad`, but fills up behind.")
-                        .takes(VARCHAR, BIGINT).optionally(VARCHAR).returns(VARCHAR)
+                        .takes(VARCHAR, BIGINT)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
                         .failsIf(Assembling::mayBeTooLong)
                         .kernel(perRow((in, row, out) -> pad(in, false, row, out))),
                 function("reverse", "The characters from last to first.")
-                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(perRow(Assembling::reverse)));
     }
 
@@ -94,7 +113,9 @@ public final class Assembling {
     private static void join(FlatVector[] arguments, int first, Text separator, int row, FlatVector result) {
         long length = -separator.length();
         for (int i = first; i < arguments.length; i++) {
-            length += arguments[i].isNull(row) ? 0 : (long) separator.length() + Text.at(arguments[i], row).length();
+            length += arguments[i].isNull(row)
+                    ? 0
+                    : (long) separator.length() + Text.at(arguments[i], row).length();
         }
         int offset = allocate(result, row, Math.max(length, 0));
         boolean isFirst = true;

@@ -1,13 +1,5 @@
 package dev.sheaf.exec.function.scalar.text;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
-import dev.sheaf.exec.function.scalar.Overload;
-import java.util.HexFormat;
-import java.util.List;
-
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.longs;
 import static dev.sheaf.exec.function.kernel.Kernels.textAt;
@@ -18,8 +10,15 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.INTEGER;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.scalar.Overload;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
 
 /** The functions that convert characters, or encode bytes as characters. */
 public final class Characters {
@@ -29,33 +28,51 @@ public final class Characters {
         return List.of(
                 function("upper", "In upper case, character by character.")
                         .alias("ucase")
-                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(LetterCase.UPPER.kernel()),
                 function("lower", "In lower case, character by character.")
                         .alias("lcase")
-                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(LetterCase.LOWER.kernel()),
                 function("initcap", "Each run of letters and digits in lower case, after a capital.")
-                        .takes(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(textPerRow((in, row) -> capitalize(textAt(in[0], row)))),
                 function("translate", "Replaces each character of the second text with that in its place in the third.")
-                        .takes(VARCHAR, VARCHAR, VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR, VARCHAR, VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(textPerRow(
                                 (in, row) -> translate(textAt(in[0], row), textAt(in[1], row), textAt(in[2], row)))),
                 function("ascii", "The code point of the first character, or 0.")
-                        .takes(VARCHAR).returns(INTEGER).neverFails()
-                        .kernel(longPerRow((in, row) -> textAt(in[0], row).codePoints().findFirst().orElse(0))),
+                        .takes(VARCHAR)
+                        .returns(INTEGER)
+                        .neverFails()
+                        .kernel(longPerRow((in, row) ->
+                                textAt(in[0], row).codePoints().findFirst().orElse(0))),
                 function("chr", "The character of a code point.")
-                        .takes(BIGINT).returns(VARCHAR)
+                        .takes(BIGINT)
+                        .returns(VARCHAR)
                         .kernel(textPerRow((in, row) -> character(longs(in[0])[row]))),
                 function("md5", "The MD5 digest in hexadecimal.")
-                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .takes(BYTES)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernelFor(_ -> digest("MD5")),
                 function("sha256", "The SHA-256 digest in hexadecimal.")
-                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .takes(BYTES)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernelFor(_ -> digest("SHA-256")),
                 function("hex", "The bytes in upper-case hexadecimal.")
-                        .takes(BYTES).returns(VARCHAR).neverFails()
+                        .takes(BYTES)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(textPerRow((in, row) -> hex(Text.at(in[0], row)))));
     }
 

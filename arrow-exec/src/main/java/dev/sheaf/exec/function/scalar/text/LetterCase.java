@@ -21,7 +21,8 @@ enum LetterCase {
     }
 
     Kernel kernel() {
-        return Kernels.perRow((arguments, row, result) -> convert(Text.at(arguments[0], row), (BytesVector) result, row));
+        return Kernels.perRow(
+                (arguments, row, result) -> convert(Text.at(arguments[0], row), (BytesVector) result, row));
     }
 
     void convert(Text text, BytesVector result, int row) {

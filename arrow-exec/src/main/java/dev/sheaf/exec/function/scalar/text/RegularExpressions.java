@@ -1,15 +1,5 @@
 package dev.sheaf.exec.function.scalar.text;
 
-import dev.sheaf.exec.function.CallSite;
-import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
-import dev.sheaf.exec.function.kernel.Kernels;
-import dev.sheaf.exec.function.kernel.ParsedArgument;
-import dev.sheaf.exec.function.scalar.Overload;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
-
 import static dev.sheaf.exec.function.kernel.Kernels.textAt;
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
@@ -19,6 +9,15 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.kernel.ParsedArgument;
+import dev.sheaf.exec.function.scalar.Overload;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The functions of regular expressions. They have RE2's syntax, and take time linear in the text. */
@@ -29,32 +28,46 @@ public final class RegularExpressions {
 
     public static List<Overload> functions() {
         return List.of(
-                operator("~", "Whether the pattern matches anywhere. A dot matches a line break too.", "s", Matcher::find),
+                operator(
+                        "~",
+                        "Whether the pattern matches anywhere. A dot matches a line break too.",
+                        "s",
+                        Matcher::find),
                 operator("~*", "As `~`, ignoring case.", "si", Matcher::find),
                 operator("!~", "The opposite of `~`.", "s", matcher -> !matcher.find()),
                 operator("!~*", "The opposite of `~*`.", "si", matcher -> !matcher.find()),
                 function("regexp_matches", "Whether the pattern matches anywhere, under the options.")
                         .alias("regexp_like")
-                        .takes(VARCHAR, VARCHAR).optionally(VARCHAR).returns(BOOLEAN)
+                        .takes(VARCHAR, VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(BOOLEAN)
                         .failsIf(call -> expressions(call, 2, "").canFail(call))
                         .kernelFor(call -> test(expressions(call, 2, ""), Matcher::find)),
                 function("regexp_full_match", "Whether the pattern matches the whole text, under the options.")
-                        .takes(VARCHAR, VARCHAR).optionally(VARCHAR).returns(BOOLEAN)
+                        .takes(VARCHAR, VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(BOOLEAN)
                         .failsIf(call -> expressions(call, 2, "").canFail(call))
                         .kernelFor(call -> test(expressions(call, 2, ""), Matcher::matches)),
                 function("regexp_extract", "The first match or its group of that number, or else empty text.")
-                        .takes(VARCHAR, VARCHAR).optionally(BIGINT).optionally(VARCHAR).returns(VARCHAR)
+                        .takes(VARCHAR, VARCHAR)
+                        .optionally(BIGINT)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
                         .failsIf(call -> expressions(call, 3, "").canFail(call))
                         .kernelFor(RegularExpressions::extract),
                 function("regexp_replace", "Replaces the first match, or with option `g` all. `\\1` is a group.")
-                        .takes(VARCHAR, VARCHAR, VARCHAR).optionally(VARCHAR).returns(VARCHAR)
+                        .takes(VARCHAR, VARCHAR, VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
                         .failsIf(call -> expressions(call, 3, "").canFail(call))
                         .kernelFor(RegularExpressions::replace));
     }
 
     private static Overload operator(String symbol, String description, String options, Predicate<Matcher> test) {
         return function(symbol, description)
-                .takes(VARCHAR, VARCHAR).returns(BOOLEAN)
+                .takes(VARCHAR, VARCHAR)
+                .returns(BOOLEAN)
                 .failsIf(call -> expressions(call, 2, options).canFail(call))
                 .kernelFor(call -> test(expressions(call, 2, options), test));
     }

@@ -1,5 +1,12 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.BYTES;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.BOOLEAN;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
+
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Kernels;
@@ -12,13 +19,6 @@ import dev.sheaf.exec.vector.Selection;
 import java.util.List;
 import java.util.function.Function;
 
-import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.BYTES;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.BOOLEAN;
-import static dev.sheaf.exec.type.DataType.VARCHAR;
-
 /** The functions that measure text, or look for something in it. */
 public final class Searching {
     private Searching() {}
@@ -27,34 +27,50 @@ public final class Searching {
         return List.of(
                 function("length", "The number of characters, or of a BLOB's bytes.")
                         .alias("char_length", "character_length", "len")
-                        .takes(BYTES).returns(BIGINT).neverFails()
+                        .takes(BYTES)
+                        .returns(BIGINT)
+                        .neverFails()
                         .kernelFor(call -> call.type(0).equals(VARCHAR) ? Searching::characters : Searching::bytes),
                 function("octet_length", "The number of bytes.")
                         .alias("strlen")
-                        .takes(BYTES).returns(BIGINT).neverFails()
+                        .takes(BYTES)
+                        .returns(BIGINT)
+                        .neverFails()
                         .kernel(Searching::bytes),
                 function("like", "`text LIKE pattern ESCAPE escape`. The escape is a backslash unless given.")
-                        .takes(VARCHAR, VARCHAR).optionally(VARCHAR).returns(BOOLEAN)
+                        .takes(VARCHAR, VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(BOOLEAN)
                         .failsIf(call -> pattern(call, false).canFail(call))
                         .kernelFor(Searching::like),
                 function("ilike", "`text ILIKE pattern ESCAPE escape`, which ignores case.")
-                        .takes(VARCHAR, VARCHAR).optionally(VARCHAR).returns(BOOLEAN)
+                        .takes(VARCHAR, VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(BOOLEAN)
                         .failsIf(call -> pattern(call, true).canFail(call))
                         .kernelFor(Searching::ilike),
                 function("starts_with", "Whether the text begins with the second.")
                         .alias("prefix")
-                        .takes(VARCHAR, VARCHAR).returns(BOOLEAN).neverFails()
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BOOLEAN)
+                        .neverFails()
                         .kernel(longPerRow(Searching::startsWith)),
                 function("ends_with", "Whether the text ends with the second.")
                         .alias("suffix")
-                        .takes(VARCHAR, VARCHAR).returns(BOOLEAN).neverFails()
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BOOLEAN)
+                        .neverFails()
                         .kernel(longPerRow(Searching::endsWith)),
                 function("contains", "Whether the text holds the second.")
-                        .takes(VARCHAR, VARCHAR).returns(BOOLEAN).neverFails()
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BOOLEAN)
+                        .neverFails()
                         .kernel(longPerRow(Searching::contains)),
                 function("strpos", "Where the text first holds the second, from 1, or else 0.")
                         .alias("position", "instr")
-                        .takes(VARCHAR, VARCHAR).returns(BIGINT).neverFails()
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BIGINT)
+                        .neverFails()
                         .kernel(longPerRow(Searching::position)));
     }
 

@@ -1,5 +1,11 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.kernel.Kernels.perRow;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
+
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
@@ -9,12 +15,6 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;
 
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.kernel.Kernels.perRow;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.VARCHAR;
-
 /** The functions whose result is a part of their first argument. They copy no bytes. */
 public final class Slicing {
     private Slicing() {}
@@ -23,29 +23,47 @@ public final class Slicing {
         return List.of(
                 function("substring", "So many characters from a position. Positions before 1 count, and hold nothing.")
                         .alias("substr")
-                        .takes(VARCHAR, BIGINT).optionally(BIGINT).returns(VARCHAR)
+                        .takes(VARCHAR, BIGINT)
+                        .optionally(BIGINT)
+                        .returns(VARCHAR)
                         .failsIf(call -> call.arguments().size() > 2 && !call.isConstant(2, length -> length >= 0))
                         .ordered(Slicing::substringOrder)
                         .kernel(Slicing::substring),
                 function("left", "The first so many characters, or with a negative number all but the last so many.")
-                        .takes(VARCHAR, BIGINT).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR, BIGINT)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .ordered((call, argument) -> orderIf(argument == 0 && call.isConstant(1, count -> count >= 0)))
                         .kernel(perRow(Slicing::left)),
                 function("right", "The last so many characters, or with a negative number all but the first so many.")
-                        .takes(VARCHAR, BIGINT).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR, BIGINT)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(perRow(Slicing::right)),
                 function("trim", "Drops spaces, or any of the given characters, from both ends.")
                         .alias("btrim")
-                        .takes(VARCHAR).optionally(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(trim(true, true)),
                 function("ltrim", "Trims the start only.")
-                        .takes(VARCHAR).optionally(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(trim(true, false)),
                 function("rtrim", "Trims the end only.")
-                        .takes(VARCHAR).optionally(VARCHAR).returns(VARCHAR).neverFails()
+                        .takes(VARCHAR)
+                        .optionally(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernel(trim(false, true)),
-                function("split_part", "The field of that number between delimiters. A negative one counts from the end.")
-                        .takes(VARCHAR, VARCHAR, BIGINT).returns(VARCHAR)
+                function(
+                                "split_part",
+                                "The field of that number between delimiters. A negative one counts from the end.")
+                        .takes(VARCHAR, VARCHAR, BIGINT)
+                        .returns(VARCHAR)
                         .failsIf(call -> !call.isConstant(2, field -> field != 0))
                         .kernel(perRow(Slicing::splitPart)));
     }

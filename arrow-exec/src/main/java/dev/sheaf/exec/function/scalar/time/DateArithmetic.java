@@ -1,5 +1,15 @@
 package dev.sheaf.exec.function.scalar.time;
 
+import static dev.sheaf.exec.function.kernel.Kernels.combineLongs;
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.ANY_TIMESTAMP;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.DATE;
+import static dev.sheaf.exec.type.DataType.INTERVAL;
+import static dev.sheaf.exec.type.DataType.TIME;
+import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
@@ -16,16 +26,6 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FixedVector;
 import java.util.List;
 
-import static dev.sheaf.exec.function.kernel.Kernels.combineLongs;
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.ANY_TIMESTAMP;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.DATE;
-import static dev.sheaf.exec.type.DataType.INTERVAL;
-import static dev.sheaf.exec.type.DataType.TIME;
-import static dev.sheaf.exec.type.DataType.TIMESTAMP;
-
 /** The operators that move dates, timestamps and times, or measure between them. */
 public final class DateArithmetic {
     private static final Typing TWO_TIMESTAMPS = new Typing("timestamp, timestamp", "INTERVAL", arguments -> {
@@ -38,51 +38,76 @@ public final class DateArithmetic {
     public static List<Overload> additions() {
         return List.of(
                 function("+", "So many days later.")
-                        .takes(DATE, BIGINT).returns(DATE).increasing()
+                        .takes(DATE, BIGINT)
+                        .returns(DATE)
+                        .increasing()
                         .kernel(combineLongs(DateArithmetic::addDays)),
                 function("+", "So many days later.")
-                        .takes(BIGINT, DATE).returns(DATE).increasing()
+                        .takes(BIGINT, DATE)
+                        .returns(DATE)
+                        .increasing()
                         .kernel(combineLongs(DateArithmetic::addDays)),
                 function("+", "Adds the months, staying within the month reached, and then the rest.")
                         .alias("date_add")
-                        .takes(ANY_TIMESTAMP).takes(INTERVAL).returnsTypeOf(0)
+                        .takes(ANY_TIMESTAMP)
+                        .takes(INTERVAL)
+                        .returnsTypeOf(0)
                         .ordered(DateArithmetic::shiftOrder)
                         .kernelFor(call -> shift(call.result(), 0, 1)),
                 function("+", "The same, the other way round.")
-                        .takes(INTERVAL).takes(ANY_TIMESTAMP).returnsTypeOf(1)
+                        .takes(INTERVAL)
+                        .takes(ANY_TIMESTAMP)
+                        .returnsTypeOf(1)
                         .ordered(DateArithmetic::shiftOrder)
                         .kernelFor(call -> shift(call.result(), 1, 1)),
                 function("+", "That time of that day.")
-                        .takes(DATE, TIME).returns(TIMESTAMP)
+                        .takes(DATE, TIME)
+                        .returns(TIMESTAMP)
                         .kernel(combineLongs((day, time) -> Timeline.ticksExact(day, time, Interval.MICROS_PER_DAY))),
                 function("+", "A later time, wrapping at midnight.")
-                        .takes(TIME, INTERVAL).returns(TIME).neverFails()
+                        .takes(TIME, INTERVAL)
+                        .returns(TIME)
+                        .neverFails()
                         .kernel(combineLongs((time, micros) -> turnClock(time, micros, 1))),
                 function("+", "The same, the other way round.")
-                        .takes(INTERVAL, TIME).returns(TIME).neverFails()
+                        .takes(INTERVAL, TIME)
+                        .returns(TIME)
+                        .neverFails()
                         .kernel(combineLongs((micros, time) -> turnClock(time, micros, 1))));
     }
 
     public static List<Overload> subtractions() {
         return List.of(
                 function("-", "The days between.")
-                        .takes(DATE, DATE).returns(BIGINT).neverFails().ordered(Overload.Order.DIFFERENCE)
+                        .takes(DATE, DATE)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .ordered(Overload.Order.DIFFERENCE)
                         .kernel(combineLongs((end, start) -> end - start)),
                 function("-", "So many days earlier.")
-                        .takes(DATE, BIGINT).returns(DATE).ordered(Overload.Order.DIFFERENCE)
+                        .takes(DATE, BIGINT)
+                        .returns(DATE)
+                        .ordered(Overload.Order.DIFFERENCE)
                         .kernel(combineLongs((day, days) -> addDays(day, Math.negateExact(days)))),
                 function("-", "The time between, in days and less.")
-                        .typed(TWO_TIMESTAMPS).ordered(Overload.Order.DIFFERENCE)
+                        .typed(TWO_TIMESTAMPS)
+                        .ordered(Overload.Order.DIFFERENCE)
                         .kernelFor(call -> elapsed(Timeline.ticksPerMicro(call.type(0)))),
                 function("-", "Adds the negated interval.")
-                        .takes(ANY_TIMESTAMP).takes(INTERVAL).returnsTypeOf(0)
+                        .takes(ANY_TIMESTAMP)
+                        .takes(INTERVAL)
+                        .returnsTypeOf(0)
                         .ordered(DateArithmetic::shiftOrder)
                         .kernelFor(call -> shift(call.result(), 0, -1)),
                 function("-", "The time between.")
-                        .takes(TIME, TIME).returns(INTERVAL).neverFails()
+                        .takes(TIME, TIME)
+                        .returns(INTERVAL)
+                        .neverFails()
                         .kernel(elapsed(1)),
                 function("-", "An earlier time, wrapping at midnight.")
-                        .takes(TIME, INTERVAL).returns(TIME).neverFails()
+                        .takes(TIME, INTERVAL)
+                        .returns(TIME)
+                        .neverFails()
                         .kernel(combineLongs((time, micros) -> turnClock(time, micros, -1))));
     }
 

@@ -1,5 +1,16 @@
 package dev.sheaf.exec.function.scalar.time;
 
+import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.Parameter.ANY_TIMESTAMP;
+import static dev.sheaf.exec.function.scalar.Parameter.POINT;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.DATE;
+import static dev.sheaf.exec.type.DataType.INTERVAL;
+import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
+
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
@@ -22,17 +33,6 @@ import dev.sheaf.exec.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
 
-import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.ANY_TIMESTAMP;
-import static dev.sheaf.exec.function.scalar.Parameter.POINT;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.DATE;
-import static dev.sheaf.exec.type.DataType.INTERVAL;
-import static dev.sheaf.exec.type.DataType.TIMESTAMP;
-import static dev.sheaf.exec.type.DataType.VARCHAR;
-
 /** The functions that cut time into units or strides. */
 public final class DateBuckets {
     /** Months from January of year 0 to January 1970. */
@@ -54,19 +54,27 @@ public final class DateBuckets {
         return List.of(
                 function("date_trunc", "The start of the unit, such as `'month'`. A week starts on Monday.")
                         .alias("datetrunc")
-                        .takes(VARCHAR).takes(ANY_TIMESTAMP).returnsTypeOf(1)
-                        .failsIf(call -> units(call).canFail(call) || call.result().kind() == TypeKind.TIMESTAMP_NS)
+                        .takes(VARCHAR)
+                        .takes(ANY_TIMESTAMP)
+                        .returnsTypeOf(1)
+                        .failsIf(call ->
+                                units(call).canFail(call) || call.result().kind() == TypeKind.TIMESTAMP_NS)
                         .increasingIn(1)
                         .kernelFor(DateBuckets::truncation),
                 function("date_bin", "The start of the stride, counting strides from an origin or from 1970.")
-                        .typed(BINNED).increasingIn(1)
+                        .typed(BINNED)
+                        .increasingIn(1)
                         .kernelFor(call -> longPerRow((in, row) -> bin(in, row, call.result()))),
                 function("date_diff", "How many starts of the unit come after the first point, up to the second.")
                         .alias("datediff")
-                        .takes(VARCHAR).takes(POINT, POINT).returns(BIGINT)
+                        .takes(VARCHAR)
+                        .takes(POINT, POINT)
+                        .returns(BIGINT)
                         .kernelFor(DateBuckets::difference),
                 function("last_day", "The last day of the month.")
-                        .takes(POINT).returns(DATE).increasing()
+                        .takes(POINT)
+                        .returns(DATE)
+                        .increasing()
                         .kernelFor(call -> lastDay(call.type(0).kind())));
     }
 
@@ -107,8 +115,8 @@ public final class DateBuckets {
     private static long bin(FlatVector[] arguments, int row, DataType type) {
         var strides = (FixedVector) arguments[0];
         long high = strides.high(row);
-        long micros =
-                Math.addExact(Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(high)), strides.values()[row]);
+        long micros = Math.addExact(
+                Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(high)), strides.values()[row]);
         if (Interval.monthsOf(high) != 0 || micros <= 0) {
             throw Failures.data("The stride of date_bin must be greater than zero, and without months or years: "
                     + TextForms.format(strides.get(row, INTERVAL)));

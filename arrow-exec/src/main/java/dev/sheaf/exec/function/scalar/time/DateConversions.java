@@ -1,19 +1,5 @@
 package dev.sheaf.exec.function.scalar.time;
 
-import dev.sheaf.exec.function.CallSite;
-import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
-import dev.sheaf.exec.function.kernel.Kernels;
-import dev.sheaf.exec.function.kernel.ParsedArgument;
-import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.time.CivilCalendar;
-import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.time.Zones;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.vector.FlatVector;
-import java.util.List;
-
 import static dev.sheaf.exec.function.kernel.Kernels.doubleAt;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.longs;
@@ -29,7 +15,20 @@ import static dev.sheaf.exec.type.DataType.TIMESTAMP;
 import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.kernel.ParsedArgument;
+import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.Timeline;
+import dev.sheaf.exec.time.Zones;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.vector.FlatVector;
 import java.time.zone.ZoneRules;
+import java.util.List;
 
 /** The functions that convert points in time from and to numbers, text and other zones. */
 public final class DateConversions {
@@ -40,46 +39,71 @@ public final class DateConversions {
     public static List<Overload> functions() {
         return List.of(
                 function("make_date", "From year, month and day.")
-                        .takes(BIGINT, BIGINT, BIGINT).returns(DATE)
+                        .takes(BIGINT, BIGINT, BIGINT)
+                        .returns(DATE)
                         .kernel(longPerRow(DateConversions::makeDate)),
                 function("make_time", "From hour, minute and second.")
-                        .takes(BIGINT, BIGINT, DOUBLE).returns(TIME)
+                        .takes(BIGINT, BIGINT, DOUBLE)
+                        .returns(TIME)
                         .kernel(longPerRow((in, row) -> makeTime(in, 0, row))),
                 function("make_timestamp", "From year, month, day, hour, minute and second.")
-                        .takes(BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE).returns(TIMESTAMP)
+                        .takes(BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE)
+                        .returns(TIMESTAMP)
                         .kernel(longPerRow((in, row) ->
                                 Timeline.ticksExact(makeDate(in, row), makeTime(in, 3, row), Interval.MICROS_PER_DAY))),
                 function("make_timestamp", "From microseconds since 1970.")
-                        .takes(BIGINT).returns(TIMESTAMP).neverFails().increasing()
+                        .takes(BIGINT)
+                        .returns(TIMESTAMP)
+                        .neverFails()
+                        .increasing()
                         .kernel(Kernels::copy),
                 function("to_timestamp", "From seconds since 1970.")
-                        .takes(DOUBLE).returns(TIMESTAMPTZ).increasing()
+                        .takes(DOUBLE)
+                        .returns(TIMESTAMPTZ)
+                        .increasing()
                         .kernel(mapLong(bits -> secondsToMicros(Double.longBitsToDouble(bits)))),
                 function("epoch_ms", "The milliseconds since 1970.")
-                        .takes(ANY_TIMESTAMP).returns(BIGINT).neverFails().increasing()
+                        .takes(ANY_TIMESTAMP)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .increasing()
                         .kernelFor(call -> sinceEpoch(call.type(0), MICROS_PER_MILLI)),
                 function("epoch_ms", "From milliseconds since 1970.")
-                        .takes(BIGINT).returns(TIMESTAMP).increasing()
+                        .takes(BIGINT)
+                        .returns(TIMESTAMP)
+                        .increasing()
                         .kernel(mapLong(millis -> Math.multiplyExact(millis, MICROS_PER_MILLI))),
                 function("epoch_us", "The microseconds since 1970.")
-                        .takes(ANY_TIMESTAMP).returns(BIGINT).neverFails().increasing()
+                        .takes(ANY_TIMESTAMP)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .increasing()
                         .kernelFor(call -> sinceEpoch(call.type(0), 1)),
                 function("timezone", "`x AT TIME ZONE zone`: from an instant to the zone's wall clock, or back.")
-                        .takes(VARCHAR).takes(ANY_TIMESTAMP)
+                        .takes(VARCHAR)
+                        .takes(ANY_TIMESTAMP)
                         .returns("timestamp", in -> in.getLast().type().equals(TIMESTAMPTZ) ? TIMESTAMP : TIMESTAMPTZ)
                         .kernelFor(DateConversions::atTimeZone),
                 function("strftime", "As text, in a format of `%` codes.")
-                        .takes(POINT).takes(VARCHAR).returns(VARCHAR)
-                        .failsIf(call -> ParsedArgument.of(call, 1, TimeFormat::forPrinting).canFail(call))
+                        .takes(POINT)
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .failsIf(call -> ParsedArgument.of(call, 1, TimeFormat::forPrinting)
+                                .canFail(call))
                         .kernelFor(DateConversions::strftime),
                 function("strptime", "From text, in a format of `%` codes.")
-                        .takes(VARCHAR, VARCHAR).returns(TIMESTAMP)
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(TIMESTAMP)
                         .kernelFor(DateConversions::strptime),
                 function("dayname", "The English name of the day of the week.")
-                        .takes(POINT).returns(VARCHAR).neverFails()
+                        .takes(POINT)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernelFor(call -> print(call.type(0), "%A")),
                 function("monthname", "The English name of the month.")
-                        .takes(POINT).returns(VARCHAR).neverFails()
+                        .takes(POINT)
+                        .returns(VARCHAR)
+                        .neverFails()
                         .kernelFor(call -> print(call.type(0), "%B")));
     }
 

@@ -1,5 +1,8 @@
 package dev.sheaf.exec.function.scalar.time;
 
+import static dev.sheaf.exec.time.CivilCalendar.civil;
+import static dev.sheaf.exec.time.CivilCalendar.year;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
@@ -12,9 +15,6 @@ import dev.sheaf.exec.type.TypeKind;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-
-import static dev.sheaf.exec.time.CivilCalendar.civil;
-import static dev.sheaf.exec.time.CivilCalendar.year;
 
 /** What EXTRACT can take from a date, a timestamp, a time or an interval. */
 enum DateField {

@@ -1,5 +1,10 @@
 package dev.sheaf.exec.function.scalar.time;
 
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Argument;
@@ -20,11 +25,6 @@ import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
 import java.util.Locale;
 
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.TIMESTAMP;
-
 /** EXTRACT and its shorthands. */
 public final class DateParts {
     private static final Parameter TEMPORAL = Parameter.family(
@@ -38,7 +38,8 @@ public final class DateParts {
         return List.of(
                 function("date_part", "`EXTRACT(field FROM x)`, for any field below. Seconds keep their fraction.")
                         .alias("datepart")
-                        .takes(DataType.VARCHAR).takes(TEMPORAL)
+                        .takes(DataType.VARCHAR)
+                        .takes(TEMPORAL)
                         .returns("number", arguments -> resultType(field(arguments.getFirst()), arguments.getLast()))
                         .neverFails()
                         .ordered((call, argument) -> argument == 1
@@ -77,7 +78,9 @@ public final class DateParts {
 
     private static Overload wholeUnits(CalendarUnit unit, String description) {
         return function(unit.name().toLowerCase(Locale.ROOT), description)
-                .takes(TEMPORAL).returns(BIGINT).neverFails()
+                .takes(TEMPORAL)
+                .returns(BIGINT)
+                .neverFails()
                 .kernelFor(call -> {
                     Kernel microseconds = kernel(DateField.MICROSECOND, call.type(0));
                     Kernel division = Kernels.mapLong(micros -> micros / unit.micros());
@@ -115,13 +118,17 @@ public final class DateParts {
             return Kernels.longPerRow((arguments, row) -> {
                 var intervals = (FixedVector) arguments[arguments.length - 1];
                 long high = intervals.high(row);
-                return field.ofInterval(Interval.monthsOf(high), Interval.daysOf(high), intervals.values()[row]);
+                return field.ofInterval(
+                        Interval.monthsOf(high),
+                        Interval.daysOf(high),
+                        intervals.values()[row]);
             });
         }
         return switch (field) {
             case YEAR, MONTH, DAY -> civilField(field, kind);
             default ->
-                Kernels.mapLong(ticks -> field.ofPoint(Timeline.epochDay(ticks, kind), Timeline.microOfDay(ticks, kind)));
+                Kernels.mapLong(
+                        ticks -> field.ofPoint(Timeline.epochDay(ticks, kind), Timeline.microOfDay(ticks, kind)));
         };
     }
 

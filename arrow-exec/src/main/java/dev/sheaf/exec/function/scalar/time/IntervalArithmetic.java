@@ -1,5 +1,13 @@
 package dev.sheaf.exec.function.scalar.time;
 
+import static dev.sheaf.exec.function.kernel.Kernels.doubleAt;
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
+import static dev.sheaf.exec.function.kernel.Kernels.perRow;
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.DOUBLE;
+import static dev.sheaf.exec.type.DataType.INTERVAL;
+
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -9,19 +17,10 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.math.BigDecimal;
-import java.util.List;
-import java.util.function.UnaryOperator;
-
-import static dev.sheaf.exec.function.kernel.Kernels.doubleAt;
-import static dev.sheaf.exec.function.kernel.Kernels.longs;
-import static dev.sheaf.exec.function.kernel.Kernels.perRow;
-import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.DOUBLE;
-import static dev.sheaf.exec.type.DataType.INTERVAL;
-
 import java.math.MathContext;
+import java.util.List;
 import java.util.function.LongBinaryOperator;
+import java.util.function.UnaryOperator;
 
 /** The operators that give an interval from intervals and numbers. Months, days and microseconds stay apart. */
 public final class IntervalArithmetic {
@@ -30,28 +29,36 @@ public final class IntervalArithmetic {
     public static List<Overload> operators() {
         return List.of(
                 function("+", "The sum, unit by unit.")
-                        .takes(INTERVAL, INTERVAL).returns(INTERVAL)
+                        .takes(INTERVAL, INTERVAL)
+                        .returns(INTERVAL)
                         .kernel(combine(Math::addExact)),
                 function("-", "The difference, unit by unit.")
-                        .takes(INTERVAL, INTERVAL).returns(INTERVAL)
+                        .takes(INTERVAL, INTERVAL)
+                        .returns(INTERVAL)
                         .kernel(combine(Math::subtractExact)),
                 function("-", "The negation.")
-                        .takes(INTERVAL).returns(INTERVAL)
+                        .takes(INTERVAL)
+                        .returns(INTERVAL)
                         .kernel(perRow((in, row, out) -> multiply(in[0], -1, row, out))),
                 function("*", "Each unit so many times.")
-                        .takes(INTERVAL, BIGINT).returns(INTERVAL)
+                        .takes(INTERVAL, BIGINT)
+                        .returns(INTERVAL)
                         .kernel(perRow((in, row, out) -> multiply(in[0], longs(in[1])[row], row, out))),
                 function("*", "The same, the other way round.")
-                        .takes(BIGINT, INTERVAL).returns(INTERVAL)
+                        .takes(BIGINT, INTERVAL)
+                        .returns(INTERVAL)
                         .kernel(perRow((in, row, out) -> multiply(in[1], longs(in[0])[row], row, out))),
                 function("*", "Fractions of a month become days, and fractions of a day microseconds.")
-                        .takes(INTERVAL, DOUBLE).returns(INTERVAL)
+                        .takes(INTERVAL, DOUBLE)
+                        .returns(INTERVAL)
                         .kernel(perRow((in, row, out) -> scale(in[0], finite(in[1], row)::multiply, row, out))),
                 function("*", "The same, the other way round.")
-                        .takes(DOUBLE, INTERVAL).returns(INTERVAL)
+                        .takes(DOUBLE, INTERVAL)
+                        .returns(INTERVAL)
                         .kernel(perRow((in, row, out) -> scale(in[1], finite(in[0], row)::multiply, row, out))),
                 function("/", "Fractions are handed down as in a product.")
-                        .takes(INTERVAL, DOUBLE).returns(INTERVAL)
+                        .takes(INTERVAL, DOUBLE)
+                        .returns(INTERVAL)
                         .kernel(perRow(IntervalArithmetic::divide)));
     }
 

@@ -1,23 +1,5 @@
 package dev.sheaf.exec.function.scalar.time;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.kernel.Failures;
-import dev.sheaf.exec.time.CivilCalendar;
-import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Interval;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-
 import static java.time.temporal.ChronoField.AMPM_OF_DAY;
 import static java.time.temporal.ChronoField.CLOCK_HOUR_OF_AMPM;
 import static java.time.temporal.ChronoField.DAY_OF_MONTH;
@@ -31,7 +13,18 @@ import static java.time.temporal.ChronoField.OFFSET_SECONDS;
 import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.Timeline;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
 import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -40,6 +33,12 @@ import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** A format of {@code strftime} and {@code strptime}, translated to the JDK's formatter. */
 final class TimeFormat {
@@ -66,7 +65,8 @@ final class TimeFormat {
 
     /** Leading zeros are optional, and what the format leaves out is that of 1900-01-01 00:00. */
     static TimeFormat forParsing(String codes) {
-        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
+        DateTimeFormatterBuilder builder =
+                new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
         var translation = new Translation(builder, true);
         translation.append(codes);
         translation.addDefaults();
@@ -151,7 +151,8 @@ final class TimeFormat {
                 case 'T', 'X' -> append("%H:%M:%S");
                 case 'c' -> append("%F %T");
                 case '%' -> builder.appendLiteral('%');
-                default -> throw new SheafException(ErrorKind.UNSUPPORTED, "Unsupported code in a time format: %" + code);
+                default ->
+                    throw new SheafException(ErrorKind.UNSUPPORTED, "Unsupported code in a time format: %" + code);
             }
         }
 
