@@ -28,17 +28,19 @@ public final class CivilCalendar {
 
     private CivilCalendar() {}
 
+    /** Each multiplication and shift is a division that is exact over its operand's range, and cheaper. */
     public static long civil(long epochDay) {
         long quarterDays = 4 * (epochDay + SHIFT_DAYS) + 3;
-        long century = quarterDays / DAYS_PER_ERA;
+        long century = Math.multiplyHigh(quarterDays, Long.MAX_VALUE / DAYS_PER_ERA * 2 + 2);
         long inCentury = (quarterDays - century * DAYS_PER_ERA) | 3;
-        long yearOfCentury = inCentury / DAYS_PER_FOUR_YEARS;
+        long yearOfCentury = (inCentury * ((1L << 32) / DAYS_PER_FOUR_YEARS + 1)) >> 32;
         long sinceMarch = (inCentury - yearOfCentury * DAYS_PER_FOUR_YEARS) >> 2;
-        long monthFromMarch = (5 * sinceMarch + 2) / 153;
-        long day = sinceMarch - (153 * monthFromMarch + 2) / 5 + 1;
-        long inNextYear = (9 - monthFromMarch) >>> 63;
+        // A month is 2^16 / 2141 days on average. March is month 3 here, and February 14.
+        long monthAndDay = 2141 * sinceMarch + 197_913;
+        long day = (((monthAndDay & 0xFFFF) * ((1 << 26) / 2141 + 1)) >> 26) + 1;
+        long inNextYear = (MONTHS_PER_YEAR - (monthAndDay >> 16)) >>> 63;
         long year = 100 * century + yearOfCentury + inNextYear - SHIFT_YEARS;
-        long month = monthFromMarch + 3 - MONTHS_PER_YEAR * inNextYear;
+        long month = (monthAndDay >> 16) - MONTHS_PER_YEAR * inNextYear;
         return (year << YEAR_SHIFT) | (month << MONTH_SHIFT) | day;
     }
 

@@ -70,6 +70,11 @@ public final class Timeline {
                 : Math.floorMod(ticks, Interval.MICROS_PER_DAY);
     }
 
+    /** The nearest whole number of a coarser unit, with ties away from 1970. */
+    public static long rounded(long ticks, long ticksPerUnit) {
+        return ticks / ticksPerUnit + 2 * (ticks % ticksPerUnit) / ticksPerUnit;
+    }
+
     /** The ticks at {@code tickOfDay} of a day. Throws ArithmeticException only if they do not fit. */
     public static long ticksExact(long epochDay, long tickOfDay, long ticksPerDay) {
         // The midnight before the earliest timestamp is itself out of range, so count back from the next one.

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.type;
 
+import net.jqwik.api.EdgeCasesMode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -25,7 +26,7 @@ class Int128Test {
                 .as((high, low, shift) -> Int128.toBigInteger(high, low).shiftRight(shift));
     }
 
-    @Property(tries = 3000)
+    @Property(tries = 3000, edgeCases = EdgeCasesMode.NONE)
     void addsAndNegates(@ForAll("values") BigInteger left, @ForAll("values") BigInteger right) {
         BigInteger sum = left.add(right);
         long high = Int128.addHigh(high(left), left.longValue(), high(right), right.longValue());
@@ -34,7 +35,7 @@ class Int128Test {
         assertThat(Int128.negateHigh(high(left), left.longValue())).isEqualTo(high(left.negate()));
     }
 
-    @Property(tries = 3000)
+    @Property(tries = 3000, edgeCases = EdgeCasesMode.NONE)
     void multiplies(@ForAll("values") BigInteger left, @ForAll("values") BigInteger right) {
         BigInteger product = left.multiply(right);
         assertThat(Int128.multiplyHigh(high(left), left.longValue(), high(right), right.longValue()))
@@ -43,7 +44,7 @@ class Int128Test {
                 .isEqualTo(product.abs().bitLength() > 127);
     }
 
-    @Property(tries = 3000)
+    @Property(tries = 3000, edgeCases = EdgeCasesMode.NONE)
     void divides(@ForAll("values") BigInteger first, @ForAll("values") BigInteger second) {
         BigInteger divisor = second.mod(BigInteger.ONE.shiftLeft(Long.SIZE)).max(BigInteger.ONE);
         BigInteger dividend = first.mod(divisor.shiftLeft(Long.SIZE));

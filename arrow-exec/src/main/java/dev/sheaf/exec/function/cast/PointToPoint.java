@@ -7,7 +7,7 @@ import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 
-/** Between dates and timestamps. Going to coarser ticks rounds towards the past. */
+/** Between dates and timestamps. A date is the day that holds the timestamp, and nanoseconds round to nearest. */
 final class PointToPoint implements RowCast {
     private final TypeKind from;
     private final boolean toDate;
@@ -46,7 +46,7 @@ final class PointToPoint implements RowCast {
         if (factor != 0) {
             return ticks * factor;
         }
-        return toDate ? Timeline.epochDay(ticks, from) : Math.floorDiv(ticks, Timeline.NANOS_PER_MICRO);
+        return toDate ? Timeline.epochDay(ticks, from) : Timeline.rounded(ticks, Timeline.NANOS_PER_MICRO);
     }
 
     private long overflowBits(long ticks) {

@@ -97,7 +97,7 @@ final class TimestampParser implements RowCast {
         long minute = cursor.accept(':') ? cursor.number(2) : -1;
         boolean hasSeconds = cursor.accept(':');
         long second = hasSeconds ? cursor.number(2) : 0;
-        if ((hour | minute | second) < 0 || hour >= 24 || minute >= 60 || second >= 60) {
+        if ((hour | minute | second) < 0 || minute >= 60 || second >= 60) {
             return INVALID;
         }
         long nanos = 0;
@@ -109,7 +109,10 @@ final class TimestampParser implements RowCast {
                 cursor.digit();
             }
         }
-        return ((hour * 60 + minute) * 60 + second) * Timeline.NANOS_PER_SECOND + nanos;
+        nanos += ((hour * 60 + minute) * 60 + second) * Timeline.NANOS_PER_SECOND;
+        // 24:00 is the next midnight, which a TIME cannot tell from this one.
+        long latest = to.kind() == TypeKind.TIME ? Timeline.NANOS_PER_DAY - 1 : Timeline.NANOS_PER_DAY;
+        return nanos <= latest ? nanos : INVALID;
     }
 
     /** Seconds ahead of UTC, from {@code Z}, {@code +05:30}, {@code -0800} or a zone's name. */

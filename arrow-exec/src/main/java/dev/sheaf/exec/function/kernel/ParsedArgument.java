@@ -34,6 +34,10 @@ public final class ParsedArgument<T> {
         return new ParsedArgument<>(call, texts -> parser.apply(texts.getFirst()), position);
     }
 
+    public boolean isConstant() {
+        return isConstant;
+    }
+
     public T at(FlatVector[] arguments, int row) {
         if (parsed != null && isConstant) {
             return parsed;

@@ -6,8 +6,6 @@ package dev.sheaf.exec.function.scalar.text;
  * stay within its array.
  */
 final class ByteSearch {
-    private static final long LOW_BITS = 0x0101_0101_0101_0101L;
-
     private ByteSearch() {}
 
     /** The first offset from {@code from} where the needle lies wholly before {@code end}, or -1. */
@@ -17,13 +15,13 @@ final class ByteSearch {
         }
         int lastOffset = end - length;
         int lastWordOffset = Math.min(lastOffset, data.length - length - (Long.BYTES - 1));
-        long firsts = Byte.toUnsignedLong(needle[needleStart]) * LOW_BITS;
-        long lasts = Byte.toUnsignedLong(needle[needleStart + length - 1]) * LOW_BITS;
+        long firsts = Byte.toUnsignedLong(needle[needleStart]) * Utf8.LOW_BITS;
+        long lasts = Byte.toUnsignedLong(needle[needleStart + length - 1]) * Utf8.LOW_BITS;
         int offset = from;
         for (; offset <= lastWordOffset; offset += Long.BYTES) {
             long differences = (Utf8.word(data, offset) ^ firsts) | (Utf8.word(data, offset + length - 1) ^ lasts);
             // Marks every zero byte, and now and then the byte after one.
-            long candidates = (differences - LOW_BITS) & ~differences & Utf8.TOP_BITS;
+            long candidates = (differences - Utf8.LOW_BITS) & ~differences & Utf8.TOP_BITS;
             for (; candidates != 0; candidates &= candidates - 1) {
                 int candidate = offset + (Long.numberOfTrailingZeros(candidates) >> 3);
                 if (candidate <= lastOffset && equal(data, candidate, needle, needleStart, length)) {

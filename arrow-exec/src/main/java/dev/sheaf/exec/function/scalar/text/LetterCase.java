@@ -11,7 +11,7 @@ enum LetterCase {
     LOWER('A');
 
     private static final int LETTERS = 26;
-    private static final int CASE_BIT = 'a' ^ 'A';
+    private static final int TOP_TO_CASE_BIT = 2;
 
     /** The first ASCII letter of the other case. */
     private final char firstToChange;
@@ -37,12 +37,20 @@ enum LetterCase {
         }
         int offset = result.allocate(row, text.length());
         byte[] target = result.data();
-        for (int i = 0; i < text.length(); i++) {
-            int character = source[text.start() + i];
-            int letter = character - firstToChange;
-            int isLetter = (~letter & (letter - LETTERS)) >> 31;
-            target[offset + i] = (byte) (character ^ (isLetter & CASE_BIT));
+        int i = 0;
+        for (; i <= text.length() - Long.BYTES; i += Long.BYTES) {
+            Utf8.setWord(target, offset + i, convertAscii(Utf8.word(source, text.start() + i)));
         }
+        for (; i < text.length(); i++) {
+            target[offset + i] = (byte) convertAscii(source[text.start() + i]);
+        }
+    }
+
+    /** Eight characters at once. Each sum carries into a byte's top bit if the character has reached a bound. */
+    private long convertAscii(long word) {
+        long fromFirst = word + (0x80 - firstToChange) * Utf8.LOW_BITS;
+        long pastLast = fromFirst - LETTERS * Utf8.LOW_BITS;
+        return word ^ ((fromFirst & ~pastLast & Utf8.TOP_BITS) >>> TOP_TO_CASE_BIT);
     }
 
     int convert(int character) {

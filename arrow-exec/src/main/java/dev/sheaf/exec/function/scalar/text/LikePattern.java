@@ -1,5 +1,10 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.kernel.Failures;
@@ -21,11 +26,16 @@ import org.jspecify.annotations.Nullable;
 public final class LikePattern {
     static final String DEFAULT_ESCAPE = "\\";
 
+    private static final int NOT_A_RUN = -1;
+
     private final LikeSegment head;
     private final LikeSegment[] middle;
 
     /** Null if the pattern has no {@code %}. */
     private final @Nullable LikeSegment tail;
+
+    /** The longest run of bytes that a middle segment begins with. Every match holds it. */
+    private final byte[] clue;
 
     private LikePattern(List<LikeSegment> segments) {
         head = segments.getFirst();
@@ -35,6 +45,10 @@ public final class LikePattern {
                 .skip(1)
                 .filter(segment -> !segment.isEmpty())
                 .toArray(LikeSegment[]::new);
+        clue = Stream.of(middle)
+                .map(LikeSegment::literalPrefix)
+                .max(Comparator.comparingInt(bytes -> bytes.length))
+                .orElseGet(() -> new byte[0]);
     }
 
     /** The pattern of a call of {@code like}, or null unless it is a valid constant. */
@@ -92,6 +106,43 @@ public final class LikePattern {
     /** Whether everything that begins with the {@link #prefix} matches. */
     public boolean isPrefixOnly() {
         return tail != null && tail.isEmpty() && middle.length == 0 && head.isLiteral();
+    }
+
+    /**
+     * Writes 1 or 0 for each row. Where the rows lie one after another, as in a Parquet page, one search for the
+     * {@link #clue} runs across them all, and spares most rows a loop of their own with its mispredicted end.
+     */
+    void matchAll(BytesVector texts, Selection selection, long[] results) {
+        byte[] data = texts.data();
+        int[] starts = texts.starts();
+        int[] lengths = texts.lengths();
+        int[] rows = selection.rows();
+        int runEnd = clue.length > 1 && head.isEmpty() ? endOfRun(starts, lengths, selection) : NOT_A_RUN;
+        int nextClue = -1;
+        for (int i = 0; i < selection.count(); i++) {
+            int start = starts[rows[i]];
+            int end = start + lengths[rows[i]];
+            if (runEnd != NOT_A_RUN && nextClue < start) {
+                int found = ByteSearch.find(data, start, runEnd, clue, 0, clue.length);
+                nextClue = found < 0 ? runEnd : found;
+            }
+            results[rows[i]] = nextClue < end && matches(data, start, end) ? 1 : 0;
+        }
+    }
+
+    /** Where the rows' bytes end, if they come in order and fill at least half of the range that they span. */
+    private static int endOfRun(int[] starts, int[] lengths, Selection selection) {
+        int[] rows = selection.rows();
+        int end = 0;
+        long bytes = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            if (starts[rows[i]] < end) {
+                return NOT_A_RUN;
+            }
+            end = starts[rows[i]] + lengths[rows[i]];
+            bytes += lengths[rows[i]];
+        }
+        return 2 * bytes >= end - starts[rows[0]] ? end : NOT_A_RUN;
     }
 
     boolean matches(byte[] data, int start, int end) {

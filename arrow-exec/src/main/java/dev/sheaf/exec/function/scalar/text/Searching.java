@@ -101,6 +101,10 @@ public final class Searching {
         return (arguments, selection, result) -> {
             long[] results = Kernels.longs(result);
             int[] rows = selection.rows();
+            if (patterns.isConstant() && !selection.isEmpty()) {
+                patterns.at(arguments, rows[0]).matchAll((BytesVector) arguments[0], selection, results);
+                return;
+            }
             for (int i = 0; i < selection.count(); i++) {
                 int row = rows[i];
                 Text text = Text.at(arguments[0], row);

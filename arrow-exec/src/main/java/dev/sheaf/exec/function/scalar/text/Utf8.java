@@ -12,6 +12,9 @@ final class Utf8 {
     /** The top bit of each byte of a word. */
     static final long TOP_BITS = 0x8080_8080_8080_8080L;
 
+    /** Times a byte, gives a word of eight of it. */
+    static final long LOW_BITS = 0x0101_0101_0101_0101L;
+
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Utf8() {}
@@ -21,29 +24,42 @@ final class Utf8 {
         return (long) WORDS.get(data, offset);
     }
 
+    static void setWord(byte[] data, int offset, long word) {
+        WORDS.set(data, offset, word);
+    }
+
+    /** Fewer than eight bytes, with zeros above them. */
+    private static long partialWord(byte[] data, int offset, int end) {
+        if (offset <= data.length - Long.BYTES) {
+            return word(data, offset) & ~(-1L << (Byte.SIZE * (end - offset)));
+        }
+        long word = 0;
+        for (int i = end - 1; i >= offset; i--) {
+            word = (word << Byte.SIZE) | Byte.toUnsignedLong(data[i]);
+        }
+        return word;
+    }
+
     static boolean isAscii(byte[] data, int start, int end) {
         long bits = 0;
         int i = start;
         for (; i <= end - Long.BYTES; i += Long.BYTES) {
             bits |= word(data, i);
         }
-        for (; i < end; i++) {
-            bits |= data[i];
-        }
-        return (bits & TOP_BITS) == 0;
+        return ((bits | partialWord(data, i, end)) & TOP_BITS) == 0;
     }
 
     static int count(byte[] data, int start, int end) {
-        int continuations = 0;
+        int count = end - start;
         int i = start;
         for (; i <= end - Long.BYTES; i += Long.BYTES) {
-            long word = word(data, i);
-            continuations += Long.bitCount(word & ~(word << 1) & TOP_BITS);
+            count -= continuations(word(data, i));
         }
-        for (; i < end; i++) {
-            continuations += isContinuation(data[i]) ? 1 : 0;
-        }
-        return end - start - continuations;
+        return count - continuations(partialWord(data, i, end));
+    }
+
+    private static int continuations(long word) {
+        return Long.bitCount(word & ~(word << 1) & TOP_BITS);
     }
 
     /** The offset after the character at {@code offset}, which is before {@code end}. */

@@ -62,7 +62,7 @@ public final class DateConversions {
                         .returns(TIMESTAMPTZ)
                         .increasing()
                         .kernel(mapLong(bits -> secondsToMicros(Double.longBitsToDouble(bits)))),
-                function("epoch_ms", "The milliseconds since 1970.")
+                function("epoch_ms", "The milliseconds since 1970, rounded.")
                         .takes(ANY_TIMESTAMP)
                         .returns(BIGINT)
                         .neverFails()
@@ -139,7 +139,7 @@ public final class DateConversions {
 
     private static Kernel sinceEpoch(DataType type, long microsPerUnit) {
         long ticksPerUnit = microsPerUnit * Timeline.ticksPerMicro(type);
-        return mapLong(ticks -> Math.floorDiv(ticks, ticksPerUnit));
+        return mapLong(ticks -> Timeline.rounded(ticks, ticksPerUnit));
     }
 
     private static Kernel atTimeZone(CallSite call) {
@@ -148,7 +148,7 @@ public final class DateConversions {
         long ticksPerMicro = Timeline.ticksPerMicro(call.type(1));
         return longPerRow((arguments, row) -> {
             ZoneRules zone = zones.at(arguments, row);
-            long micros = Math.floorDiv(longs(arguments[1])[row], ticksPerMicro);
+            long micros = Timeline.rounded(longs(arguments[1])[row], ticksPerMicro);
             long second = Math.floorDiv(micros, Timeline.MICROS_PER_SECOND);
             long shift = isInstant ? Zones.offsetAtInstant(zone, second) : -Zones.offsetAtWallClock(zone, second);
             return Math.addExact(micros, shift * Timeline.MICROS_PER_SECOND);

@@ -1,5 +1,10 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,6 +39,30 @@ class LikePatternTest {
             matched += expected ? 1 : 0;
         }
         assertThat(matched).isGreaterThan(3000);
+    }
+
+    /** A hit may straddle two rows, or lie in a row that is not selected. */
+    @Test
+    void aBatchMatchesAsItsRowsDo() {
+        for (int trial = 0; trial < 2000; trial++) {
+            LikePattern pattern = compile("%" + randomText(SYMBOLS, 5) + "%");
+            var texts = new BytesVector(40, MemoryReservation.unbudgeted());
+            for (int i = 0; i < texts.capacity(); i++) {
+                int row = trial % 5 == 0 ? texts.capacity() - 1 - i : i;
+                texts.set(row, randomText(LETTERS, 6).getBytes(UTF_8));
+            }
+            int[] rows = IntStream.range(0, texts.capacity()).filter(row -> row == 1 || random.nextInt(4) > 0).toArray();
+            var selection = new Selection().setCount(rows.length);
+            System.arraycopy(rows, 0, selection.rows(), 0, rows.length);
+            long[] expected = new long[texts.capacity()];
+            for (int row : rows) {
+                Text text = Text.at(texts, row);
+                expected[row] = pattern.matches(text.data(), text.start(), text.end()) ? 1 : 0;
+            }
+            long[] results = new long[texts.capacity()];
+            pattern.matchAll(texts, selection, results);
+            assertThat(results).isEqualTo(expected);
+        }
     }
 
     @Test
