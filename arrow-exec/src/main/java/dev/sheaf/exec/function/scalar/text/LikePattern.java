@@ -1,19 +1,18 @@
 package dev.sheaf.exec.function.scalar.text;
 
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.Selection;
-import java.util.Comparator;
-import java.util.stream.Stream;
-
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

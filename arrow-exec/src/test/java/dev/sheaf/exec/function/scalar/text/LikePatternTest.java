@@ -1,17 +1,16 @@
 package dev.sheaf.exec.function.scalar.text;
 
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.Selection;
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -51,7 +50,9 @@ class LikePatternTest {
                 int row = trial % 5 == 0 ? texts.capacity() - 1 - i : i;
                 texts.set(row, randomText(LETTERS, 6).getBytes(UTF_8));
             }
-            int[] rows = IntStream.range(0, texts.capacity()).filter(row -> row == 1 || random.nextInt(4) > 0).toArray();
+            int[] rows = IntStream.range(0, texts.capacity())
+                    .filter(row -> row == 1 || random.nextInt(4) > 0)
+                    .toArray();
             var selection = new Selection().setCount(rows.length);
             System.arraycopy(rows, 0, selection.rows(), 0, rows.length);
             long[] expected = new long[texts.capacity()];
