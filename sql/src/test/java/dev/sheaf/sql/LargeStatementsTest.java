@@ -75,7 +75,7 @@ class LargeStatementsTest {
             200 | (                    | id | + 1)
             200 | coalesce(            | id | , 1)
             200 | 'CASE WHEN remote THEN ' | id | ' END'
-             90 | '(SELECT '           | id | )
+             80 | '(SELECT '           | id | )
              90 | '(SELECT * FROM '    | (SELECT 1) | )
              90 | (                    | (SELECT 1) | )
             490 | ''                   | id | + 1
@@ -91,6 +91,9 @@ class LargeStatementsTest {
         assertRefused("FROM " + join(1_000, ", ", i -> "emp e" + i), "nested too deeply");
         assertRefused(join(1_000, " EXCEPT ", i -> "SELECT " + i), "nested too deeply");
         assertRefused("SELECT " + join(1_000, ", ", i -> "(SELECT " + i + ")"), "nested too deeply");
+        assertRefused(
+                nest(100, "SELECT id FROM (", "FROM emp", ") WHERE true GROUP BY id ORDER BY id LIMIT 1"),
+                "nested too deeply");
         assertRefused("SELECT " + "NOT ".repeat(1_000) + "true", "nested too deeply");
         assertRefused(
                 "WITH c0 AS (SELECT 1), " + join(1_000, ", ", i -> "c" + (i + 1) + " AS (FROM c" + i + ")")

@@ -86,7 +86,7 @@ final class FromBinder {
                 environment
                         .binding()
                         .limits()
-                        .nested(
+                        .underNodes(
                                 nested.joinedTable().getChildCount(),
                                 () -> joinedTable(nested.joinedTable(), leftRows));
             default -> throw new IllegalStateException("Not a table: " + syntax.getText());

@@ -9,15 +9,18 @@ import org.antlr.v4.runtime.ParserRuleContext;
 /**
  * Keeps a statement's plan shallow and small enough for the recursive passes that follow.
  *
- * <p>Depth approximates the height of the plan with its views and CTEs inlined. An operator, a call or a join counts
- * one level, and a query {@link #QUERY_LEVELS}. A chain of AND, OR or UNION counts one level whatever its length.
+ * <p>Depth approximates the height of the plan with its views and CTEs inlined. An operator or a call counts one
+ * level; plan nodes take the planner more stack, and count more. A chain of AND, OR or UNION counts one level whatever its length.
  */
 final class Limits {
-    static final int MAX_DEPTH = 500;
-    static final int QUERY_LEVELS = 3;
+    private static final int MAX_DEPTH = 500;
+    private static final int QUERY_LEVELS = 2;
+
+    /** For a join, a set operation, a window, or the join that a subquery expression becomes. */
+    private static final int NODE_LEVELS = 2;
 
     /** Views, aliases and operands such as BETWEEN's are bound once for each use, which can grow exponentially. */
-    static final int MAX_REPEATED_TOKENS = 1_000_000;
+    private static final int MAX_REPEATED_TOKENS = 1_000_000;
 
     record Measured<T>(T value, int height) {}
 
@@ -25,7 +28,7 @@ final class Limits {
     private int deepest;
     private long repeatedTokens;
 
-    /** The nodes that subquery expressions and windows stack on the queries being bound. */
+    /** The levels that subquery expressions and windows stack on the queries being bound. */
     private int stacked;
 
     <T> T nested(int levels, Supplier<T> binding) {
@@ -36,6 +39,10 @@ final class Limits {
         return bound;
     }
 
+    <T> T underNodes(int count, Supplier<T> binding) {
+        return nested(count * NODE_LEVELS, binding);
+    }
+
     <T> T query(Supplier<T> binding) {
         int before = stacked;
         T bound = nested(QUERY_LEVELS, binding);
@@ -43,9 +50,9 @@ final class Limits {
         return bound;
     }
 
-    /** Counts one level until the end of the current query. */
+    /** Counts one node until the end of the current query. */
     void stack() {
-        stacked++;
+        stacked += NODE_LEVELS;
         reach(0);
     }
 

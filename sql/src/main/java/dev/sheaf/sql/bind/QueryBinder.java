@@ -22,10 +22,14 @@ import dev.sheaf.sql.parser.SqlParser.UnionContext;
 import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
 import dev.sheaf.sql.parser.SqlParser.ValuesContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Binds what surrounds SELECT: WITH, set operations, VALUES, ORDER BY and LIMIT. */
@@ -39,7 +43,13 @@ final class QueryBinder {
     }
 
     Plan.Root bind(QueryContext syntax) {
-        return new QueryBinder(withCommonTables(syntax.commonTable())).bindBody(syntax);
+        var body = new QueryBinder(withCommonTables(syntax.commonTable()));
+        return limits.nested(present(syntax.orderBy(), syntax.limit(), syntax.offset()), () -> body.bindBody(syntax));
+    }
+
+    /** How many of these optional clauses there are. Each makes the plan higher. */
+    private static int present(@Nullable ParseTree... clauses) {
+        return (int) Arrays.stream(clauses).filter(Objects::nonNull).count();
     }
 
     /** Each CTE is bound once, where it is defined, whether it has no reader or many. */
@@ -91,7 +101,11 @@ final class QueryBinder {
 
     private Plan.Root select(SelectContext syntax, @Nullable OrderByContext orderBy) {
         int joins = syntax.from() == null ? 0 : FromBinder.joinCount(syntax.from());
-        return limits.query(() -> limits.nested(joins, () -> new SelectBinder(environment, syntax).bind(orderBy)));
+        ParseTree distinct =
+                syntax.selectList() == null ? null : syntax.selectList().DISTINCT();
+        int clauses = present(distinct, syntax.where, syntax.groupBy(), syntax.having, syntax.qualify);
+        Supplier<Plan.Root> binding = () -> new SelectBinder(environment, syntax).bind(orderBy);
+        return limits.query(() -> limits.nested(clauses, () -> limits.underNodes(joins, binding)));
     }
 
     private Plan.Root sort(Plan.Root query, @Nullable OrderByContext orderBy) {
@@ -129,7 +143,7 @@ final class QueryBinder {
         int runs = (int) IntStream.range(0, tails.size())
                 .filter(i -> !continuesRun(tails, i))
                 .count();
-        return limits.nested(runs, () -> union(intersection(syntax.intersection()), tails));
+        return limits.underNodes(runs, () -> union(intersection(syntax.intersection()), tails));
     }
 
     /** A run of UNIONs of one kind becomes one node, however long it is. */
@@ -165,7 +179,7 @@ final class QueryBinder {
 
     private Plan.Root intersection(IntersectionContext syntax) {
         List<IntersectionTailContext> tails = syntax.intersectionTail();
-        return limits.nested(tails.size(), () -> {
+        return limits.underNodes(tails.size(), () -> {
             Plan.Root first = term(syntax.queryTerm());
             PlanNode result = first.node();
             for (IntersectionTailContext tail : tails) {
