@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.scalar.number;
 
 import static dev.sheaf.exec.function.kernel.Kernels.combineLongs;
+import static dev.sheaf.exec.function.kernel.Kernels.mapLong;
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.function.scalar.Parameter.ANY_INTEGER;
 import static dev.sheaf.exec.function.scalar.Parameter.NUMBER;
@@ -77,6 +78,11 @@ public final class Arithmetic {
                         .typed(NumberTyping.INTEGERS)
                         .neverFails()
                         .kernel(combineLongs((left, right) -> left ^ right)),
+                function("~", "Bitwise not.")
+                        .takes(ANY_INTEGER)
+                        .returnsTypeOf(0)
+                        .neverFails()
+                        .kernel(mapLong(value -> ~value)),
                 function("<<", "Shifts left. Losing a bit is an overflow.")
                         .takes(ANY_INTEGER)
                         .takes(BIGINT)
