@@ -3,6 +3,7 @@ package dev.sheaf;
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.time.Duration;
 import java.util.List;
 
@@ -39,7 +40,12 @@ public final class DataFrame {
 
     /** The plan that would run, as text for people. Its layout may change between releases. */
     public String explain() {
-        return database.explain(query);
+        return database.explain(List.of(query), PhysicalPlan::explain);
+    }
+
+    /** Runs the query, discards its rows, and gives the plan with what each operator did. */
+    public String explainAnalyze() {
+        return database.analyze(List.of(query));
     }
 
     Query queryIn(Database expected) {

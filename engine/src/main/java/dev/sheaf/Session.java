@@ -3,6 +3,7 @@ package dev.sheaf;
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -85,9 +86,35 @@ public final class Session implements AutoCloseable {
     }
 
     private Results executeAll(List<DataFrame> frames, Cancellation cancellation) {
-        List<Query> queries =
-                frames.stream().map(frame -> frame.queryIn(database)).toList();
-        return new Results(database, database.start(queries, cancellation));
+        return new Results(database, database.start(queries(frames), cancellation));
+    }
+
+    /** The plan of the frames as one batch: what they share, and its cost against that of separate plans. */
+    public String explainAll(List<DataFrame> frames, ExplainMode mode) {
+        return explain(queries(frames), mode);
+    }
+
+    /**
+     * The plan of each run of consecutive queries in a script, with an empty line between two plans. Statements that
+     * are not queries run as usual, since the queries may depend on them. The first failure stops the script.
+     */
+    public String explainAll(String script, ExplainMode mode) {
+        return String.join("\n", database.mapBatches(script, queries -> explain(queries, mode)));
+    }
+
+    private String explain(List<Query> queries, ExplainMode mode) {
+        if (queries.isEmpty()) {
+            return "";
+        }
+        return switch (mode) {
+            case TEXT -> database.explain(queries, PhysicalPlan::explain);
+            case MERMAID -> database.explain(queries, PhysicalPlan::mermaid);
+            case ANALYZE -> database.analyze(queries);
+        };
+    }
+
+    private List<Query> queries(List<DataFrame> frames) {
+        return frames.stream().map(frame -> frame.queryIn(database)).toList();
     }
 
     /** Cancels what is running, closes every result, and drops the in-memory tables. */

@@ -1,5 +1,6 @@
 package dev.sheaf.cli;
 
+import dev.sheaf.ExplainMode;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import java.io.Console;
@@ -41,6 +42,15 @@ final class SheafCommand implements Callable<Integer> {
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
     OutputFormat format = OutputFormat.TABLE;
+
+    @Option(
+            names = "--explain",
+            arity = "0..1",
+            fallbackValue = "text",
+            paramLabel = "MODE",
+            description = "Show the plan of each run of queries, not its rows: text (the default), mermaid or analyze.")
+    @Nullable
+    ExplainMode explain;
 
     @Option(
             names = {"-h", "--help"},
@@ -88,7 +98,11 @@ final class SheafCommand implements Callable<Integer> {
                 DataFolder.register(folder, session, terminal.messages());
             }
             for (String text : texts) {
-                session.stream(text, result -> format.print(result, terminal.results()));
+                if (explain == null) {
+                    session.stream(text, result -> format.print(result, terminal.results()));
+                } else {
+                    terminal.results().append(session.explainAll(text, explain)).flush();
+                }
             }
         }
         return ExitCode.OK;

@@ -58,6 +58,20 @@ class MainTest {
     }
 
     @Test
+    void explainsEachRunOfQueriesAsOneBatchAndRunsTheOtherStatements() {
+        String script = "CREATE TABLE t AS SELECT 1 AS a; SELECT a FROM t; SELECT 1 / (a - 1) FROM t;"
+                + "INSERT INTO t VALUES (2); SELECT max(a) FROM t";
+        assertThat(sheaf("--explain", "-c", script).out())
+                .containsOnlyOnce("Query 2")
+                .doesNotContain("Query 3");
+        assertThat(sheaf("--explain=mermaid", "-c", script).out().split("\n\n"))
+                .hasSize(2)
+                .allMatch(diagram -> diagram.startsWith("flowchart"));
+        assertFails(sheaf("--explain=analyze", "-c", script), 1, "Division by zero");
+        assertFails(sheaf("--explain=svg", "-c", script), 2, "svg");
+    }
+
+    @Test
     void csvTellsNullFromTheEmptyString() {
         assertThat(sheaf("--format", "csv", "-c", AWKWARD))
                 .isEqualTo(success("price,label,day\n1.50,\"a,\"\"é\"\"\",2024-02-29\n-20.00,\"\",\n,\"x\n\033\",\n"));

@@ -9,9 +9,11 @@ import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
 import dev.sheaf.physical.runtime.Failures;
+import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
@@ -20,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,8 +112,32 @@ public final class Database implements AutoCloseable {
         return Failures.guard(() -> query.bind(binder()).roots().getFirst().fields());
     }
 
-    public String explain(Query query) {
-        return Failures.guard(() -> runner.explain(query.bind(binder())));
+    /** Draws the plan of the queries as one batch. */
+    public String explain(List<Query> queries, Function<PhysicalPlan, String> drawing) {
+        return Failures.guard(() -> drawing.apply(runner.plan(bindTogether(queries))));
+    }
+
+    /** Runs the queries as one batch, discards their rows, and describes what the operators did. */
+    public String analyze(List<Query> queries) {
+        return Failures.guard(() -> runner.analyze(bindTogether(queries), new Cancellation()));
+    }
+
+    private Plan bindTogether(List<Query> queries) {
+        Binder binder = binder();
+        return Plan.batch(queries.stream().map(query -> query.bind(binder)).toList());
+    }
+
+    /** Runs a script, except that each batch of queries goes to {@code mapper} instead. */
+    public List<String> mapBatches(String script, Function<List<Query>, String> mapper) {
+        var mapped = new ArrayList<String>();
+        for (List<SqlStatement> step : steps(script)) {
+            if (step.getFirst().isQuery()) {
+                mapped.add(mapper.apply(step.stream().map(Query::of).toList()));
+            } else {
+                run(step, new Cancellation()).forEach(Outcome::close);
+            }
+        }
+        return mapped;
     }
 
     public void register(String name, Path location) {

@@ -112,7 +112,7 @@ final class QueryRunner implements AutoCloseable {
         }
     }
 
-    private PhysicalPlan plan(Plan plan) {
+    PhysicalPlan plan(Plan plan) {
         Settings current = settings;
         return QueryPlanner.plan(
                 plan,
@@ -128,13 +128,17 @@ final class QueryRunner implements AutoCloseable {
         return plan(plan).explain();
     }
 
-    /** Runs a plan of one root, discards its rows, and describes what its operators did. */
+    /** Runs a plan, discards its rows, and describes what its operators did. */
     String analyze(Plan plan, Cancellation cancellation) {
         Started started = launch(plan, cancellation);
-        try (QueryOutput output = started.outputs().getFirst()) {
-            while (output.peek() != null) {
-                output.next();
+        try {
+            for (QueryOutput output : started.outputs()) {
+                while (output.peek() != null) {
+                    output.next();
+                }
             }
+        } finally {
+            started.outputs().forEach(QueryOutput::close);
         }
         return started.execution().explainAnalyze();
     }
