@@ -2,11 +2,13 @@ package dev.sheaf.jdbc;
 
 import dev.sheaf.exec.type.DataType;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.util.Map;
 
 /**
  * A SQL type as JDBC describes it. TIME reads as {@link LocalTime}, because {@code java.sql.Time} drops microseconds.
@@ -38,6 +40,8 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
             case INTERVAL -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 6);
             case VARCHAR -> new JdbcType(Types.VARCHAR, String.class, UNBOUNDED, 0);
             case BLOB -> new JdbcType(Types.VARBINARY, byte[].class, UNBOUNDED, 0);
+            case LIST -> new JdbcType(Types.ARRAY, Array.class, UNBOUNDED, 0);
+            case STRUCT, MAP -> new JdbcType(Types.JAVA_OBJECT, Map.class, UNBOUNDED, 0);
         };
     }
 }

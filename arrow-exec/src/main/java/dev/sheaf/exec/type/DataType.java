@@ -2,9 +2,16 @@ package dev.sheaf.exec.type;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Collectors;
 
-/** A SQL type. Every type admits NULL. Precision and scale are zero except in decimals. */
-public record DataType(TypeKind kind, int precision, int scale) {
+/**
+ * A SQL type. Every type admits NULL. Precision and scale are zero except in decimals.
+ *
+ * @param children a list's element, a struct's fields, or a map's key and value; otherwise empty
+ */
+public record DataType(TypeKind kind, int precision, int scale, List<Field> children) {
     public static final int MAX_PRECISION = 38;
     /** Every decimal of at most this many digits fits 64 bits. */
     public static final int MAX_NARROW_PRECISION = 18;
@@ -27,7 +34,7 @@ public record DataType(TypeKind kind, int precision, int scale) {
     public static final DataType BLOB = of(TypeKind.BLOB);
 
     private static DataType of(TypeKind kind) {
-        return new DataType(kind, 0, 0);
+        return new DataType(kind, 0, 0, List.of());
     }
 
     public static DataType decimal(int precision, int scale) {
@@ -37,7 +44,41 @@ public record DataType(TypeKind kind, int precision, int scale) {
                     "DECIMAL(" + precision + "," + scale + ") is not a type: the precision must be 1 to "
                             + MAX_PRECISION + " and the scale 0 to the precision");
         }
-        return new DataType(TypeKind.DECIMAL, precision, scale);
+        return new DataType(TypeKind.DECIMAL, precision, scale, List.of());
+    }
+
+    public static DataType list(DataType element) {
+        return new DataType(TypeKind.LIST, 0, 0, List.of(new Field("element", element)));
+    }
+
+    public static DataType struct(List<Field> fields) {
+        if (fields.isEmpty()) {
+            throw new SheafException(ErrorKind.INVALID, "A struct needs at least one field");
+        }
+        var names = new HashSet<String>();
+        for (Field field : fields) {
+            if (!names.add(field.name())) {
+                throw new SheafException(ErrorKind.INVALID, "A struct cannot have two fields named " + field.name());
+            }
+        }
+        return new DataType(TypeKind.STRUCT, 0, 0, List.copyOf(fields));
+    }
+
+    public static DataType map(DataType key, DataType value) {
+        return new DataType(TypeKind.MAP, 0, 0, List.of(new Field("key", key), new Field("value", value)));
+    }
+
+    public DataType child(int index) {
+        return children.get(index).type();
+    }
+
+    /** The type of a list's elements, or of a map's, which are (key, value) structs. */
+    public DataType element() {
+        return kind == TypeKind.MAP ? new DataType(TypeKind.STRUCT, 0, 0, children) : child(0);
+    }
+
+    public boolean isNested() {
+        return kind == TypeKind.LIST || kind == TypeKind.STRUCT || kind == TypeKind.MAP;
     }
 
     public boolean isInteger() {
@@ -61,7 +102,7 @@ public record DataType(TypeKind kind, int precision, int scale) {
 
     /** Whether values are byte strings. All others have a fixed width. */
     public boolean isBytes() {
-        return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB;
+        return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || isNested();
     }
 
     /** Whether the stored bits, read as a signed integer, already compare as the values do. */
@@ -71,6 +112,18 @@ public record DataType(TypeKind kind, int precision, int scale) {
 
     @Override
     public String toString() {
-        return isDecimal() ? "DECIMAL(" + precision + "," + scale + ")" : kind.name();
+        return switch (kind) {
+            case DECIMAL -> "DECIMAL(" + precision + "," + scale + ")";
+            case LIST -> element() + "[]";
+            case STRUCT ->
+                children.stream().map(DataType::declaration).collect(Collectors.joining(", ", "STRUCT(", ")"));
+            case MAP -> "MAP(" + child(0) + ", " + child(1) + ")";
+            default -> kind.name();
+        };
+    }
+
+    private static String declaration(Field field) {
+        String name = field.name();
+        return (name.matches("[A-Za-z_]\\w*") ? name : '"' + name.replace("\"", "\"\"") + '"') + " " + field.type();
     }
 }

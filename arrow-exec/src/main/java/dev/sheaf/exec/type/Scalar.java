@@ -7,8 +7,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,7 +124,19 @@ public final class Scalar implements Comparable<Scalar> {
         return new BigDecimal(new BigInteger(bigEndian), type.scale());
     }
 
-    /** The value as its usual Java type, with {@code java.time} for dates and times. */
+    /** A list's elements, a struct's fields, or a map's (key, value) structs. */
+    public List<Scalar> elements() {
+        var elements = new ArrayList<Scalar>();
+        for (NestedReader reader = new NestedReader().open(bytes, 0, bytes.length); reader.next(); ) {
+            elements.add(reader.get(type.kind() == TypeKind.STRUCT ? type.child(elements.size()) : type.element()));
+        }
+        return elements;
+    }
+
+    /**
+     * The value as its usual Java type, with {@code java.time} for dates and times, a {@link List} for a list, and an
+     * ordered {@link Map} for a map and for a struct's fields by name.
+     */
     public @Nullable Object toObject() {
         if (isNull) {
             return null;
@@ -143,7 +159,22 @@ public final class Scalar implements Comparable<Scalar> {
             case INTERVAL -> Interval.fromBits(high, low);
             case VARCHAR -> asText();
             case BLOB -> bytes.clone();
+            case LIST -> elements().stream().map(Scalar::toObject).toList();
+            case STRUCT, MAP -> toMap();
         };
+    }
+
+    private Map<@Nullable Object, @Nullable Object> toMap() {
+        var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
+        for (Scalar element : elements()) {
+            if (type.kind() == TypeKind.STRUCT) {
+                map.put(type.children().get(map.size()).name(), element.toObject());
+            } else {
+                List<Scalar> entry = element.elements();
+                map.put(entry.getFirst().toObject(), entry.getLast().toObject());
+            }
+        }
+        return map;
     }
 
     private LocalDateTime dateTime(long unitsPerSecond) {
@@ -157,7 +188,7 @@ public final class Scalar implements Comparable<Scalar> {
             return Boolean.compare(isNull, other.isNull);
         }
         return switch (type.kind()) {
-            case VARCHAR, BLOB -> Arrays.compareUnsigned(bytes, other.bytes);
+            case VARCHAR, BLOB, LIST, STRUCT, MAP -> Arrays.compareUnsigned(bytes, other.bytes);
             case REAL, DOUBLE -> Long.compare(OrderKeys.ofDouble(low), OrderKeys.ofDouble(other.low));
             case INTERVAL ->
                 OrderKeys.compare(
@@ -187,6 +218,9 @@ public final class Scalar implements Comparable<Scalar> {
     /** The value as plans show it. */
     @Override
     public String toString() {
+        if (type.isNested() && !isNull) {
+            return elements().toString();
+        }
         return switch (toObject()) {
             case null -> "NULL";
             case String text -> "'" + text.replace("'", "''") + "'";

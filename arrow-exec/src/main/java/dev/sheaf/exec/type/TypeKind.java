@@ -30,5 +30,9 @@ public enum TypeKind {
     INTERVAL,
     /** UTF-8 bytes. */
     VARCHAR,
-    BLOB
+    BLOB,
+    /** Bytes in the {@link NestedEncoding}, as are the next two. */
+    LIST,
+    STRUCT,
+    MAP
 }

@@ -2,6 +2,7 @@ package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -64,6 +65,11 @@ public final class BytesVector extends FlatVector {
         return new String(data, starts[position], lengths[position], StandardCharsets.UTF_8);
     }
 
+    /** Moves {@code reader} before the first element of a list, a struct or a map. */
+    public NestedReader elements(int position, NestedReader reader) {
+        return reader.open(data, starts[position], lengths[position]);
+    }
+
     private void reserveBytes(long length) {
         if (length > owned.length - used) {
             owned = memory.grow(owned, used + length);
@@ -97,6 +103,13 @@ public final class BytesVector extends FlatVector {
     @Override
     void setValue(int position, Scalar value) {
         set(position, value.bytes());
+    }
+
+    @Override
+    void setElement(int position, NestedReader element) {
+        int length = element.valueLength();
+        int start = allocate(position, length);
+        element.copyValue(data, start, length);
     }
 
     @Override

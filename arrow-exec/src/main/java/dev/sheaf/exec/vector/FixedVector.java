@@ -2,6 +2,7 @@ package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 
 /**
@@ -92,6 +93,11 @@ public final class FixedVector extends FlatVector {
     @Override
     void setValue(int position, Scalar value) {
         set(position, value.high(), value.low());
+    }
+
+    @Override
+    void setElement(int position, NestedReader element) {
+        set(position, element.high(), element.low());
     }
 
     @Override

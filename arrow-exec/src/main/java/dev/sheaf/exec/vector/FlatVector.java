@@ -2,6 +2,7 @@ package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import java.util.Arrays;
 import java.util.List;
@@ -100,6 +101,15 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         }
     }
 
+    /** Stores the reader's current element. */
+    public final void set(int position, NestedReader element) {
+        if (element.isNull()) {
+            setNull(position);
+        } else {
+            setElement(position, element);
+        }
+    }
+
     /** {@code source} if it is flat; otherwise this, reset to its live rows. Strings stay borrowed. */
     public final FlatVector flatten(Vector source, Selection rows) {
         if (source instanceof FlatVector flat) {
@@ -152,6 +162,8 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
     abstract Scalar getValue(int position, DataType type);
 
     abstract void setValue(int position, Scalar value);
+
+    abstract void setElement(int position, NestedReader element);
 
     abstract void borrowValues(Vector source, Selection rows);
 

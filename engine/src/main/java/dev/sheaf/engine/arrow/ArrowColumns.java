@@ -53,6 +53,7 @@ final class ArrowColumns {
             case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
             case VARCHAR -> ArrowType.Utf8.INSTANCE;
             case BLOB -> ArrowType.Binary.INSTANCE;
+            case LIST, STRUCT, MAP -> throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot return " + type);
         };
     }
 

@@ -28,12 +28,12 @@ enum Conversion {
             return TO_TEXT;
         }
         return switch (from.kind()) {
-            case VARCHAR -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_TEXT;
+            case VARCHAR -> to.kind() == TypeKind.NULL || to.isNested() ? IMPOSSIBLE : FROM_TEXT;
             case BOOLEAN -> to.isNumeric() ? BOOLEAN_TO_NUMBER : IMPOSSIBLE;
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
             case REAL, DOUBLE -> ofNumber(to, FLOAT_TO_EXACT, FLOAT_TO_FLOAT);
             case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> ofPointInTime(from, to);
-            case NULL, TIME, INTERVAL, BLOB -> IMPOSSIBLE;
+            case NULL, TIME, INTERVAL, BLOB, LIST, STRUCT, MAP -> IMPOSSIBLE;
         };
     }
 

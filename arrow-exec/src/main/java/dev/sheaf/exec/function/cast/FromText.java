@@ -35,7 +35,7 @@ final class FromText {
             case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to);
             case INTERVAL -> new IntervalParser();
             case BLOB -> FromText::readBlob;
-            case NULL, VARCHAR -> throw new IllegalArgumentException(to.toString());
+            case NULL, VARCHAR, LIST, STRUCT, MAP -> throw new IllegalArgumentException(to.toString());
         };
     }
 

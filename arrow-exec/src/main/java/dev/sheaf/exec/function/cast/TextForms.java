@@ -37,6 +37,7 @@ public final class TextForms {
             case INTERVAL -> interval(Interval.fromBits(value.high(), value.low()));
             case VARCHAR -> value.asText();
             case BLOB -> blob(value.bytes());
+            case LIST, STRUCT, MAP -> NestedText.format(value);
         };
     }
 

@@ -75,6 +75,7 @@ final class StoredColumn {
                 Types.optional(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
             case VARCHAR -> Types.optional(BINARY).as(LogicalTypeAnnotation.stringType());
             case BLOB -> Types.optional(BINARY);
+            case LIST, STRUCT, MAP -> throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot write " + type);
         };
     }
 

@@ -1,0 +1,48 @@
+package dev.sheaf.exec.function.cast;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** Lists, structs and maps as text: {@code [1, NULL]}, {@code {'city': Oslo}} and {@code {tea=2, jam=5}}. */
+final class NestedText {
+    private static final String PUNCTUATION = "[]{}(),:='\"";
+
+    private NestedText() {}
+
+    static String format(Scalar value) {
+        DataType type = value.type();
+        List<Scalar> elements = value.elements();
+        var text = type.kind() == TypeKind.LIST ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
+        for (int i = 0; i < elements.size(); i++) {
+            Scalar element = elements.get(i);
+            text.add(
+                    switch (type.kind()) {
+                        case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element);
+                        case MAP ->
+                            element.elements().stream().map(NestedText::element).collect(Collectors.joining("="));
+                        default -> element(element);
+                    });
+        }
+        return text.toString();
+    }
+
+    private static String element(Scalar value) {
+        String text = TextForms.format(value);
+        return value.isNull() || value.type().isNested() || isUnambiguous(text) ? text : quoted(text);
+    }
+
+    private static boolean isUnambiguous(String text) {
+        return !text.isEmpty()
+                && text.strip().length() == text.length()
+                && !text.equalsIgnoreCase("NULL")
+                && text.chars().noneMatch(character -> PUNCTUATION.indexOf(character) >= 0);
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+}
