@@ -4,7 +4,7 @@ import dev.sheaf.engine.differential.Scope.Term;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Writes expressions that cannot fail, and that mean the same to Sheaf and to DuckDB. */
+/** Writes expressions that mean the same to Sheaf and to DuckDB. Whatever could fail stands behind a guard. */
 final class ExpressionGenerator {
     private final Dice dice;
     private final QueryGenerator queries;
@@ -18,6 +18,10 @@ final class ExpressionGenerator {
         if (queries.mayNest(12)) {
             return "(" + queries.scalar(kind, scope.nested()) + ")";
         }
+        if (queries.mayNest(3)) {
+            String rows = "(" + queries.query(List.of(kind), scope.nested()) + ")";
+            return "CASE WHEN (SELECT count(*) FROM " + rows + " counted) < 2 THEN " + rows + " END";
+        }
         return switch (dice.below(20)) {
             case 0 -> kind.literal(dice);
             case 1 -> "coalesce(" + value(kind, scope) + ", " + value(kind, scope) + ")";
@@ -25,6 +29,8 @@ final class ExpressionGenerator {
                 "CASE WHEN " + predicate(scope) + " THEN " + value(kind, scope)
                         + (dice.percent(70) ? " ELSE " + column(kind, scope) : "") + " END";
             case 3, 4 -> "(" + column(kind, scope) + operator(kind) + value(kind, scope) + ")";
+            case 5 ->
+                kind == Kind.NUMBER ? remainder("CASE WHEN %1$s <> 0 THEN 7 %% %1$s END", scope) : column(kind, scope);
             default -> column(kind, scope);
         };
     }
@@ -44,6 +50,9 @@ final class ExpressionGenerator {
                         + ")";
             case 6 -> "(" + predicate(scope) + dice.oneOf(" IS NULL)", " IS NOT TRUE)");
             case 7, 8 -> "(" + column(kind, scope) + comparison() + kind.literal(dice) + ")";
+            case 9 ->
+                remainder(dice.oneOf("(%1$s <> 0 AND 7 %% %1$s = ", "(%1$s = 0 OR 7 %% %1$s = "), scope)
+                        + column(Kind.NUMBER, scope) + ")";
             default -> "(" + value(kind, scope) + nullSafeOrNot() + value(kind, scope) + ")";
         };
     }
@@ -86,6 +95,10 @@ final class ExpressionGenerator {
         return keys.stream()
                 .map(key -> key + dice.oneOf("", " DESC") + dice.oneOf(" NULLS FIRST", " NULLS LAST"))
                 .collect(Collectors.joining(", ", "ORDER BY ", ""));
+    }
+
+    private String remainder(String template, Scope scope) {
+        return template.formatted(column(Kind.NUMBER, scope));
     }
 
     private String localPredicate(Scope scope) {

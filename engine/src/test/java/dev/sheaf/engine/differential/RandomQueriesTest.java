@@ -2,7 +2,10 @@ package dev.sheaf.engine.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compares Sheaf with DuckDB on random queries. Query {@code n} and its tables depend on {@code n} alone, so
@@ -27,7 +31,7 @@ class RandomQueriesTest {
     private static final int MOST_ROWS_SHOWN = 20;
 
     @Test
-    void answersAsDuckDbDoes() throws SQLException {
+    void answersAsDuckDbDoes(@TempDir Path folder) throws SQLException, IOException {
         var failures = new ArrayList<String>();
         int compared = 0;
         try (Connection sheaf = DriverManager.getConnection("jdbc:sheaf:");
@@ -40,6 +44,9 @@ class RandomQueriesTest {
                     tables = Tables.create(new Dice(~(seed / QUERIES_PER_DATA_SET)));
                     execute(sheaf, tables);
                     execute(duckDb, tables);
+                    if (seed / QUERIES_PER_DATA_SET % 2 == 1) {
+                        execute(sheaf, Tables.moveToParquet(Files.createTempDirectory(folder, "tables")));
+                    }
                 }
                 boolean ordered = seed % 4 == 0;
                 String query = QueryGenerator.generate(new Dice(seed), ordered);

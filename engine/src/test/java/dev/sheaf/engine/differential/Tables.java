@@ -2,6 +2,7 @@ package dev.sheaf.engine.differential;
 
 import dev.sheaf.engine.differential.Scope.Source;
 import dev.sheaf.engine.differential.Scope.Term;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,6 +31,18 @@ final class Tables {
             statements.add("INSERT INTO t" + table + " VALUES " + String.join(", ", rows));
         }
         statements.add("CREATE OR REPLACE TABLE vacant (a INTEGER, b INTEGER, c INTEGER, s VARCHAR)");
+        return statements;
+    }
+
+    /** Sheaf's statements that move the tables into files of tiny row groups, which scans prune and share out. */
+    static List<String> moveToParquet(Path folder) {
+        var statements = new ArrayList<String>();
+        for (int table = 0; table < DEFINITIONS.size(); table++) {
+            String file = "'" + folder.resolve("t" + table + ".parquet") + "'";
+            statements.add("COPY t" + table + " TO " + file + " (ROW_GROUP_SIZE 2)");
+            statements.add("DROP TABLE t" + table);
+            statements.add("CREATE EXTERNAL TABLE t" + table + " STORED AS PARQUET LOCATION " + file);
+        }
         return statements;
     }
 
