@@ -2,6 +2,8 @@ package dev.sheaf.optimizer.physical;
 
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.expr.Operations;
+import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -25,6 +27,8 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
     /** What one more build column costs, beside the cost of a build row. */
     private static final double COLUMN_WEIGHT = 0.15;
 
+    private static final Set<String> SHIFTS = Set.of("+", "-");
+
     public record Key(Expr probe, Expr build, boolean nullsMatch) {
         Key flip() {
             return new Key(build, probe, nullsMatch);
@@ -40,7 +44,8 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
         for (Expr conjunct : Exprs.conjuncts(join.condition())) {
             Key key = asKey(conjunct, left, right);
             // A key is computed for every row, so one that can fail must not have had a guard before it.
-            if (key == null || (Exprs.canFail(conjunct) && !residual.isEmpty())) {
+            boolean guarded = !residual.isEmpty() || (!keys.isEmpty() && !onlyShifts(conjunct));
+            if (key == null || (guarded && Exprs.canFail(conjunct))) {
                 residual.add(conjunct);
             } else {
                 keys.add(key);
@@ -64,6 +69,19 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
                         Exprs.and(residual),
                         test)
                 : new JoinShape(mode, join.left(), join.right(), keys, Exprs.and(residual), test);
+    }
+
+    /**
+     * Whether it can fail only by an addition or subtraction that overflows. No earlier key counts as a guard against
+     * that, or {@code a.id = b.id AND a.day = b.day + 1} would test every pair of rows with the same id.
+     */
+    private static boolean onlyShifts(Expr conjunct) {
+        return !Exprs.anyMatch(
+                conjunct,
+                part -> part instanceof Expr.Call call
+                        && Operations.canFail(call.operation(), call.site())
+                        && !(call.operation() instanceof Operation.Invoke(ScalarFunction function)
+                                && SHIFTS.contains(function.name())));
     }
 
     private static double weight(PlanNode side, Estimator estimator) {
