@@ -16,12 +16,12 @@ import java.util.List;
  * Copies a shared subtree into its readers where it need not, or should not, be computed once. The plan is already
  * decorrelated.
  *
- * <p>Subtrees are judged in order, each with the earlier ones already inlined into it. Its size therefore counts
- * everything that a copy would repeat, and a bound on that keeps a chain of subtrees from doubling at every link.
+ * <p>Subtrees are judged in order, each with the earlier ones already inlined into it. Copies of copies multiply, so
+ * bounds on their number and on a subtree's size keep a chain of subtrees from doubling at every link.
  */
 public final class InlineSubtrees {
-    /** The most nodes that obeying NOT MATERIALIZED may add for one subtree. */
-    private static final int MAX_REQUESTED_GROWTH = 500;
+    /** The most copies of one node that obeying NOT MATERIALIZED at several levels may make. */
+    private static final int MAX_NESTED_COPIES = 8;
     /** The largest subtree that is recomputed unasked. */
     private static final int MAX_RECOMPUTED_SIZE = 16;
     /** Buffering a row and reading it back costs about as much as scanning and filtering this many. */
@@ -30,10 +30,13 @@ public final class InlineSubtrees {
     private final Estimator estimator;
     private final SubtreeList subtrees;
     private final BitSet inlined = new BitSet();
+    /** For each inlined subtree, how often that repeats its most repeated node. */
+    private final long[] copies;
 
     private InlineSubtrees(Plan plan) {
         estimator = new Estimator(plan);
         subtrees = new SubtreeList(plan.subtrees());
+        copies = new long[subtrees.size()];
     }
 
     public static Plan apply(Plan plan) {
@@ -47,15 +50,24 @@ public final class InlineSubtrees {
     private Plan inline(Plan plan) {
         int[] readers = subtrees.countReaders(plan.roots());
         for (int ordinal = 0; ordinal < readers.length; ordinal++) {
-            subtrees.replace(ordinal, expand(subtrees.get(ordinal).node()));
-            inlined.set(ordinal, shouldInline(subtrees.get(ordinal), readers[ordinal]));
+            PlanNode declared = subtrees.get(ordinal).node();
+            copies[ordinal] = readers[ordinal] * copiesWithin(declared);
+            subtrees.replace(ordinal, expand(declared));
+            inlined.set(ordinal, shouldInline(subtrees.get(ordinal), readers[ordinal], copies[ordinal]));
         }
         return subtrees.toPlan(plan.roots().stream()
                 .map(root -> new Plan.Root(expand(root.node()), root.names()))
                 .toList());
     }
 
-    private boolean shouldInline(Plan.Subtree subtree, int readers) {
+    private long copiesWithin(PlanNode node) {
+        if (node instanceof PlanNode.Reference reference && inlined.get(reference.ordinal())) {
+            return copies[reference.ordinal()];
+        }
+        return Nodes.inputs(node).stream().mapToLong(this::copiesWithin).max().orElse(1);
+    }
+
+    private boolean shouldInline(Plan.Subtree subtree, int readers, long mostCopies) {
         if (readers == 1) {
             return subtree.materialization() != Plan.Materialization.ALWAYS;
         }
@@ -66,7 +78,7 @@ public final class InlineSubtrees {
         }
         return switch (subtree.materialization()) {
             case ALWAYS -> false;
-            case NEVER -> (long) nodes.size() * (readers - 1) <= MAX_REQUESTED_GROWTH;
+            case NEVER -> mostCopies <= Math.max(readers, MAX_NESTED_COPIES);
             case BY_COST -> isCheapToRecompute(nodes, readers);
         };
     }

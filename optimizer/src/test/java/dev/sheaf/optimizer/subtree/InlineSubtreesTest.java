@@ -75,7 +75,7 @@ class InlineSubtreesTest {
             chain.add(union(reference(link, chain.getLast()), reference(link, chain.getLast())));
         }
         Plan plan = declared(materialization, plan(chain, reference(30, chain.getLast())));
-        assertThat(PlanPrinter.print(InlineSubtrees.apply(plan)).lines()).hasSizeLessThan(5_000);
+        assertThat(PlanPrinter.print(InlineSubtrees.apply(plan)).lines()).hasSizeLessThan(1_000);
     }
 
     private static boolean staysShared(PlanNode subtree, Materialization materialization) {
