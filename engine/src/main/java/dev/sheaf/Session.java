@@ -22,7 +22,7 @@ public final class Session implements AutoCloseable {
         this.database = database;
     }
 
-    /** Makes a table of a Parquet file, or of a folder of them. Each query sees the files as they are when it starts. */
+    /** Makes a table of a file or a folder, by its extensions. Each query sees the files as they are when it starts. */
     public void register(String name, Path location) {
         database.register(name, location);
     }

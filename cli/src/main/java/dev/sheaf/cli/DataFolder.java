@@ -12,6 +12,8 @@ import java.util.stream.Stream;
 
 /** The {@code --data} option: {@code orders.parquet} and {@code orders/} each become the table {@code orders}. */
 final class DataFolder {
+    private static final String GZIP = ".gz";
+
     private DataFolder() {}
 
     /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
@@ -37,7 +39,7 @@ final class DataFolder {
 
     private static String tableName(Path entry) {
         String name = entry.getFileName().toString();
-        int extension = name.lastIndexOf('.');
+        int extension = name.lastIndexOf('.', name.length() - (name.endsWith(GZIP) ? GZIP.length() : 0) - 1);
         return extension < 0 || Files.isDirectory(entry) ? name : name.substring(0, extension);
     }
 }

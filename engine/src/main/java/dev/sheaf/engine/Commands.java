@@ -2,6 +2,7 @@ package dev.sheaf.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.datasource.parquet.write.ParquetWriter;
 import dev.sheaf.engine.catalog.CatalogEntry;
@@ -127,17 +128,17 @@ final class Commands {
 
     /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */
     private CatalogEntry external(Statement.CreateExternalTable create, Binder binder) {
-        if (!create.format().equals("parquet")) {
-            throw new SheafException(
-                    ErrorKind.UNSUPPORTED, "STORED AS " + create.format() + " is not supported: only PARQUET is");
-        }
         if (create.fields().isEmpty()) {
-            catalog.snapshot().open(create.location());
-            return new CatalogEntry.External(create.name(), create.location());
+            catalog.formats().open(List.of(create.location()), create.format(), ReadOptions.NONE);
+            return new CatalogEntry.External(create.name(), create.location(), create.format());
+        }
+        String files = SqlText.string(create.location());
+        if (create.format() instanceof String format) {
+            files = "read_" + catalog.formats().named(format).names().getFirst() + "(" + files + ")";
         }
         String casts = create.fields().stream()
                 .map(field -> "CAST(" + SqlText.name(field.name()) + " AS " + field.type() + ")")
-                .collect(joining(", ", "SELECT ", " FROM " + SqlText.string(create.location())));
+                .collect(joining(", ", "SELECT ", " FROM " + files));
         Query.parse(casts).bind(binder);
         List<String> names = create.fields().stream().map(Field::name).toList();
         return new CatalogEntry.DeclaredExternal(create.name(), new Relation.View(casts, names));

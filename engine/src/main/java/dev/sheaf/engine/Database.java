@@ -142,7 +142,7 @@ public final class Database implements AutoCloseable {
 
     public void register(String name, Path location) {
         String absolute = location.toAbsolutePath().toString();
-        run(new Statement.CreateExternalTable(name, List.of(), "parquet", absolute, OnConflict.FAIL));
+        run(new Statement.CreateExternalTable(name, List.of(), null, absolute, OnConflict.FAIL));
     }
 
     public void set(String name, String value) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -185,17 +186,16 @@ class ParquetTableTest {
     @Test
     void aTableIsReusedUntilItsFilesChange() throws IOException {
         Path path = write("1", plain(optional("id", Type.INT32), 1));
-        var tables = new ParquetTables();
-        List<String> locations = List.of(folder.toString());
-        ParquetTable first = tables.open(locations);
-        assertThat(tables.open(locations)).isSameAs(first);
+        var format = new ParquetFormat(new LocalStorage());
+        ParquetTable first = TestScan.open(format, folder);
+        assertThat(TestScan.open(format, folder)).isSameAs(first);
         assertThat(TestScan.open(path)).isEqualTo(first).hasSameHashCodeAs(first);
 
         write("1", plain(optional("id", Type.INT32), 1, 2));
-        assertThat(tables.open(locations)).isNotEqualTo(first);
-        assertThat(tables.open(locations).exactRowCount()).hasValue(2);
+        assertThat(TestScan.open(format, folder)).isNotEqualTo(first);
+        assertThat(TestScan.open(format, folder).exactRowCount()).hasValue(2);
         write("2", plain(optional("id", Type.INT32), 3));
-        assertThat(tables.open(locations).exactRowCount()).hasValue(3);
+        assertThat(TestScan.open(format, folder).exactRowCount()).hasValue(3);
     }
 
     @Test

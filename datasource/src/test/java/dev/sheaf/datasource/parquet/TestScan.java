@@ -2,6 +2,9 @@ package dev.sheaf.datasource.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -46,7 +49,12 @@ final class TestScan implements ScanOutput, ScanContext {
     }
 
     static ParquetTable open(Path... paths) {
-        return new ParquetTables().open(Arrays.stream(paths).map(Path::toString).toList());
+        return open(new ParquetFormat(new LocalStorage()), paths);
+    }
+
+    static ParquetTable open(ParquetFormat format, Path... paths) {
+        List<String> locations = Arrays.stream(paths).map(Path::toString).toList();
+        return format.open(FileSet.list(new LocalStorage(), locations), ReadOptions.NONE);
     }
 
     static TestScan ofAllFields(Path... paths) {

@@ -4,6 +4,7 @@ import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.statement.Statement.ColumnDefinition;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A named table or view. */
 public sealed interface CatalogEntry {
@@ -16,8 +17,8 @@ public sealed interface CatalogEntry {
 
     record InMemory(String name, List<ColumnDefinition> columns, MemoryTable table) implements CatalogEntry {}
 
-    /** Files, which are looked up anew for each statement. */
-    record External(String name, String location) implements CatalogEntry {}
+    /** Files, which are looked up anew for each statement. Without a format, their extensions decide. */
+    record External(String name, String location, @Nullable String format) implements CatalogEntry {}
 
     /** Files under columns that the user declared: a table to the user, and a view of casts to the binder. */
     record DeclaredExternal(String name, Relation.View casts) implements CatalogEntry {}

@@ -1,6 +1,7 @@
 package dev.sheaf.engine.catalog;
 
-import dev.sheaf.datasource.parquet.ParquetTables;
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.Relation;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The catalog as one statement or one batch sees it. Other threads' changes do not show, and a location is opened only
@@ -19,10 +22,10 @@ import java.util.SortedMap;
  */
 final class CatalogSnapshot implements Catalog {
     private final SortedMap<String, CatalogEntry> entries;
-    private final ParquetTables files;
-    private final Map<String, Table> opened = new HashMap<>();
+    private final FileFormats files;
+    private final Map<Opening, Table> opened = new HashMap<>();
 
-    CatalogSnapshot(SortedMap<String, CatalogEntry> entries, ParquetTables files) {
+    CatalogSnapshot(SortedMap<String, CatalogEntry> entries, FileFormats files) {
         this.entries = entries;
         this.files = files;
     }
@@ -31,7 +34,7 @@ final class CatalogSnapshot implements Catalog {
     public Optional<Relation> relation(String name) {
         return Optional.ofNullable(entries.get(name)).map(entry -> switch (entry) {
             case CatalogEntry.InMemory memory -> new Relation.Stored(memory.table());
-            case CatalogEntry.External external -> new Relation.Stored(open(external.location()));
+            case CatalogEntry.External external -> new Relation.Stored(open(external.location(), external.format()));
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
             case CatalogEntry.View view -> view.view();
         });
@@ -47,18 +50,27 @@ final class CatalogSnapshot implements Catalog {
         return Arrays.stream(GenerateSeries.values())
                 .filter(function -> function.functionName().equalsIgnoreCase(name))
                 .findFirst()
-                .map(TableFunction.class::cast);
+                .map(TableFunction.class::cast)
+                .or(() -> files.readFunction(name));
     }
 
     @Override
     public List<String> tableFunctionNames() {
-        return Arrays.stream(GenerateSeries.values())
-                .map(GenerateSeries::functionName)
+        return Stream.concat(
+                        Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
+                        files.readFunctionNames().stream())
                 .toList();
     }
 
     @Override
     public Table open(String location) {
-        return opened.computeIfAbsent(location, _ -> files.open(List.of(location)));
+        return open(location, null);
     }
+
+    private Table open(String location, @Nullable String format) {
+        return opened.computeIfAbsent(
+                new Opening(location, format), _ -> files.open(List.of(location), format, ReadOptions.NONE));
+    }
+
+    private record Opening(String location, @Nullable String format) {}
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.engine.catalog;
 
+import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.memory.MemoryTable;
-import dev.sheaf.datasource.parquet.ParquetTables;
 import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -26,12 +26,16 @@ import org.jspecify.annotations.Nullable;
 public final class SessionCatalog implements AutoCloseable {
     private static final long CANCELLATION_POLL_MILLIS = 20;
 
-    private final ParquetTables files = new ParquetTables();
+    private final FileFormats files = new FileFormats();
     private final Lock writer = new ReentrantLock();
     private volatile SortedMap<String, CatalogEntry> entries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     public Catalog snapshot() {
         return new CatalogSnapshot(entries, files);
+    }
+
+    public FileFormats formats() {
+        return files;
     }
 
     public List<CatalogEntry> entries() {

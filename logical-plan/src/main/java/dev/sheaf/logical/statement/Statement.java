@@ -29,8 +29,9 @@ public sealed interface Statement {
 
     record ColumnDefinition(Field field, boolean notNull) {}
 
-    /** {@code format} is in lower case. {@code fields} is empty unless the statement declares them. */
-    record CreateExternalTable(String name, List<Field> fields, String format, String location, OnConflict onConflict)
+    /** {@code format} is in lower case, or null to go by extension. {@code fields} is empty unless declared. */
+    record CreateExternalTable(
+            String name, List<Field> fields, @Nullable String format, String location, OnConflict onConflict)
             implements Statement {}
 
     record CreateView(String name, Relation.View view, OnConflict onConflict) implements Statement {}

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.parquet.write;
 
+import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.storage.PendingFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
-public final class ParquetWriter implements AutoCloseable {
+public final class ParquetWriter implements BatchWriter {
     private static final int NO_PADDING = 0;
 
     private final List<StoredColumn> columns;
@@ -103,7 +105,7 @@ public final class ParquetWriter implements AutoCloseable {
         return properties.build();
     }
 
-    /** Adds the live rows of a borrowed batch. */
+    @Override
     public void write(Batch batch) {
         int[] live = batch.rows().rows();
         for (int i = 0; i < batch.count(); i++) {
@@ -132,7 +134,7 @@ public final class ParquetWriter implements AutoCloseable {
         }
     }
 
-    /** Completes the file and puts it in place. Returns the number of its rows. */
+    @Override
     public long finish() {
         endRowGroup();
         try {

@@ -1,6 +1,5 @@
-package dev.sheaf.datasource.parquet.write;
+package dev.sheaf.datasource.storage;
 
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
@@ -13,11 +12,11 @@ import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
 /** A file that is written under a hidden name beside its target, and takes the target's place in one step. */
-final class PendingFile {
+public final class PendingFile {
     private final Path target;
     private final Path draft;
 
-    PendingFile(Path target) {
+    public PendingFile(Path target) {
         if (Files.isDirectory(target)) {
             throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is a folder");
         }
@@ -25,23 +24,23 @@ final class PendingFile {
         this.draft = target.resolveSibling(".sheaf-" + UUID.randomUUID() + ".tmp");
     }
 
-    Path draft() {
+    public Path draft() {
         return draft;
     }
 
     /** The bytes reach the disk first, or a crash could leave the target's name on an unfinished file. */
-    void publish() throws IOException {
+    public void publish() throws IOException {
         try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
             channel.force(false);
         }
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    void discard() throws IOException {
+    public void discard() throws IOException {
         Files.deleteIfExists(draft);
     }
 
-    SheafException failure(IOException cause) {
+    public SheafException failure(IOException cause) {
         String reason = cause instanceof NoSuchFileException ? "its folder does not exist" : FileErrors.reason(cause);
         return new SheafException(ErrorKind.FILE, "Cannot write " + target + ": " + reason, cause);
     }

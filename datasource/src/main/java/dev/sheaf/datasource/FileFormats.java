@@ -1,0 +1,110 @@
+package dev.sheaf.datasource;
+
+import dev.sheaf.datasource.format.FileFormat;
+import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.parquet.ParquetFormat;
+import dev.sheaf.datasource.storage.LocalStorage;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableFunction;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The file formats of one session. To add one, implement {@link FileFormat} and list it here. Thread-safe. */
+public final class FileFormats {
+    private static final String READ_PREFIX = "read_";
+
+    private final Storage storage = new LocalStorage();
+    private final FileFormat parquet = new ParquetFormat(storage);
+    private final List<FileFormat> formats = List.of(parquet);
+
+    public FileFormat named(String name) {
+        return find(name)
+                .orElseThrow(() -> new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        "The format " + name + " is not supported: the formats are "
+                                + formats.stream().map(FileFormats::usualName).collect(Collectors.joining(", "))));
+    }
+
+    public Optional<FileFormat> byExtension(String path) {
+        String lowerCase = path.toLowerCase(Locale.ROOT);
+        return formats.stream()
+                .filter(format -> format.extensions().stream().anyMatch(lowerCase::endsWith))
+                .findFirst();
+    }
+
+    /**
+     * The files, folders and globs as they are now, as one table.
+     *
+     * @param format null to go by the files' extensions
+     */
+    public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
+        FileFormat stated = format == null ? null : named(format);
+        FileSet files = FileSet.list(storage, locations);
+        return (stated == null ? formatOf(files) : stated).open(files, options);
+    }
+
+    public List<String> readFunctionNames() {
+        return formats.stream()
+                .flatMap(format -> format.names().stream())
+                .map(name -> READ_PREFIX + name)
+                .toList();
+    }
+
+    /** {@code read_<format>(location or list of them, option = value, ...)}, which may end in {@code _auto}. */
+    public Optional<TableFunction> readFunction(String name) {
+        if (!name.startsWith(READ_PREFIX)) {
+            return Optional.empty();
+        }
+        return find(name.substring(READ_PREFIX.length()).replaceFirst("_auto$", ""))
+                .map(format -> (arguments, options) ->
+                        open(locations(name, arguments), usualName(format), new ReadOptions(options)));
+    }
+
+    private static List<String> locations(String function, List<Scalar> arguments) {
+        if (arguments.size() == 1) {
+            Scalar argument = arguments.getFirst();
+            List<Scalar> paths =
+                    argument.type().kind() == TypeKind.LIST && !argument.isNull() ? argument.elements() : arguments;
+            if (paths.stream().allMatch(path -> path.type().equals(DataType.VARCHAR) && !path.isNull())) {
+                return paths.stream().map(Scalar::asText).toList();
+            }
+        }
+        throw new SheafException(
+                ErrorKind.INVALID, function + " takes a path or a list of paths, and then options as name = value");
+    }
+
+    /** A file without a known extension counts as Parquet: Hive and Trino give theirs none. */
+    private FileFormat formatOf(FileSet files) {
+        String first = files.files().getFirst().path();
+        FileFormat format = byExtension(first).orElse(parquet);
+        for (StoredFile file : files.files()) {
+            if (!byExtension(file.path()).orElse(parquet).equals(format)) {
+                throw file.error("its name does not end as that of '" + first
+                        + "' does, and a table has one format. Choose the files with a glob, such as *"
+                        + format.extensions().getFirst());
+            }
+        }
+        return format;
+    }
+
+    private Optional<FileFormat> find(String name) {
+        return formats.stream()
+                .filter(format -> format.names().contains(name.toLowerCase(Locale.ROOT)))
+                .findFirst();
+    }
+
+    private static String usualName(FileFormat format) {
+        return format.names().getFirst();
+    }
+}

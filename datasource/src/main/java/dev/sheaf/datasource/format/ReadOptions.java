@@ -1,0 +1,99 @@
+package dev.sheaf.datasource.format;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The named arguments of {@code read_<format>}, or the options of {@code COPY ... FROM}, which all arrive as text.
+ *
+ * @param values by their names in lower case
+ * @param target for {@code COPY ... FROM}, the columns that are being filled, and otherwise none. A format that stores
+ *     no types can parse its values as these. The caller converts whatever still differs.
+ */
+public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
+    public static final ReadOptions NONE = new ReadOptions(Map.of());
+
+    public ReadOptions(Map<String, Scalar> values) {
+        this(values, List.of());
+    }
+
+    public static ReadOptions ofText(Map<String, String> options, List<Field> target) {
+        var values = new LinkedHashMap<String, Scalar>();
+        options.forEach((name, value) -> values.put(name, Scalar.ofText(value)));
+        return new ReadOptions(values, target);
+    }
+
+    /** Fails on an option that is not among {@code known}. */
+    public void requireKnown(String format, List<String> known) {
+        for (String name : values.keySet()) {
+            if (!known.contains(name)) {
+                String choices = known.isEmpty() ? "it has none" : "the options are " + String.join(", ", known);
+                throw new SheafException(ErrorKind.INVALID, "Unknown " + format + " option " + name + ": " + choices);
+            }
+        }
+    }
+
+    public ReadOptions without(String... names) {
+        var rest = new LinkedHashMap<>(values);
+        Arrays.stream(names).forEach(rest::remove);
+        return new ReadOptions(rest, target);
+    }
+
+    /** The option that goes by any one of {@code names}. */
+    public Optional<Scalar> get(String... names) {
+        List<String> given = Arrays.stream(names).filter(values::containsKey).toList();
+        if (given.size() > 1) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "The options " + String.join(" and ", given) + " mean the same: give only one");
+        }
+        Optional<Scalar> value = given.stream().findFirst().map(values::get);
+        if (value.filter(Scalar::isNull).isPresent()) {
+            throw invalid(given.getFirst(), "cannot be NULL");
+        }
+        return value;
+    }
+
+    public Optional<String> text(String... names) {
+        return get(names).map(TextForms::format);
+    }
+
+    /** A list's elements as text, or the one value that stands in its place. */
+    public Optional<List<String>> texts(String... names) {
+        return get(names)
+                .map(value -> value.type().kind() == TypeKind.LIST
+                        ? value.elements().stream().map(TextForms::format).toList()
+                        : List.of(TextForms.format(value)));
+    }
+
+    public Optional<Boolean> flag(String... names) {
+        return text(names).map(text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1", "on" -> true;
+            case "false", "0", "off" -> false;
+            default -> throw invalid(names[0], "must be true or false, not '" + text + "'");
+        });
+    }
+
+    /** A whole number that is not negative. */
+    public Optional<Integer> count(String... names) {
+        return text(names).map(text -> {
+            if (!text.matches("[0-9]{1,9}")) {
+                throw invalid(names[0], "must be a whole number from 0 to 999999999, not '" + text + "'");
+            }
+            return Integer.parseInt(text);
+        });
+    }
+
+    public static SheafException invalid(String option, String complaint) {
+        return new SheafException(ErrorKind.INVALID, "The option " + option + " " + complaint);
+    }
+}

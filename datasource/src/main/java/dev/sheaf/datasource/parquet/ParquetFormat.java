@@ -1,0 +1,58 @@
+package dev.sheaf.datasource.parquet;
+
+import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.FileFormat;
+import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.parquet.decode.BufferPool;
+import dev.sheaf.datasource.parquet.meta.FooterCache;
+import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.parquet.write.ParquetWriter;
+import dev.sheaf.datasource.storage.SizedCache;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Opens the Parquet tables of one session, and keeps what they share: footers, estimates and buffers. */
+public final class ParquetFormat implements FileFormat {
+    private final FooterCache footers;
+    private final BufferPool buffers = new BufferPool();
+    private final SizedCache<List<String>, ParquetTable> tables =
+            new SizedCache<>(FooterCache.CAPACITY, ParquetTable::footerBytes);
+
+    public ParquetFormat(Storage storage) {
+        footers = new FooterCache(storage);
+    }
+
+    @Override
+    public List<String> names() {
+        return List.of("parquet");
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of(".parquet");
+    }
+
+    /** If no file has changed since the last call, this reads nothing. */
+    @Override
+    public ParquetTable open(FileSet files, ReadOptions options) {
+        options.requireKnown("Parquet", List.of());
+        ParquetTable table = tables.get(files.locations());
+        if (table == null || !table.versions().equals(files.files())) {
+            TableLayout layout =
+                    TableLayout.merge(files.files().stream().map(footers::get).toList());
+            table = new ParquetTable(files.shortName(this), layout, files.storage(), buffers);
+            tables.put(files.locations(), table);
+        }
+        return table;
+    }
+
+    @Override
+    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        return ParquetWriter.create(target, fields, options, memory);
+    }
+}
