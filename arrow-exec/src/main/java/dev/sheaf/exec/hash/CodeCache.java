@@ -113,6 +113,7 @@ final class CodeCache {
     }
 
     /** Columns of one join's build side share their ids, so the first of them determines the rest. */
+    @SuppressWarnings("ReferenceEquality") // It is the very same array that matters.
     private static boolean sharesIds(Vector[] keys, int index) {
         for (int i = 0; i < index; i++) {
             if (hasGeneration(keys[i]) && keys[i].ids() == keys[index].ids()) {
@@ -156,14 +157,18 @@ final class CodeCache {
 
     private Selection readGroups(Selection selection, int[] ids) {
         int[] rows = selection.rows();
-        int[] missed = misses.rows();
-        int count = 0;
+        int signs = 0;
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
             int group = groups[codes[row]];
             ids[row] = group;
-            missed[count] = row;
-            count += group >>> 31;
+            signs |= group;
+        }
+        int[] missed = misses.rows();
+        int count = 0;
+        for (int i = 0; signs < 0 && i < selection.count(); i++) {
+            missed[count] = rows[i];
+            count += ids[rows[i]] >>> 31;
         }
         return misses.setCount(count);
     }

@@ -20,11 +20,12 @@ final class DirectTable {
     private static final int KEY_BITS = 30;
     private static final int ENTRIES_PER_KEY = 16;
     /** Keys in random order touch all their pages before they fill any. */
-    private static final int SPARE_PAGES = 2048;
+    private static final int SPARE_PAGES = 1024;
 
     private final MemoryReservation memory;
     private final RowBuffer keys;
     private final Selection added = new Selection();
+    private final Selection unknown = new Selection();
     private final int sparePages;
     private int[][] pages = {};
     private int pageCount;
@@ -48,9 +49,31 @@ final class DirectTable {
             return false;
         }
         rowsSeen += rows.count();
-        boolean complete = assignIds(base, key.ids(), rows, ids);
+        // Looking up writes nothing, and is quicker than adding as long as most keys are known.
+        boolean mostlyKnown = added.count() < rows.count() / 8 && !base.mayHaveNulls();
+        boolean complete =
+                assignIds(base, key.ids(), mostlyKnown ? lookUp(base.values(), key.ids(), rows, ids) : rows, ids);
         keys.append(new Vector[] {key}, added);
         return complete;
+    }
+
+    /** Returns the rows whose key has no id yet. */
+    private Selection lookUp(long[] values, int[] positions, Selection selection, int[] ids) {
+        int[] rows = selection.rows();
+        int[] missed = unknown.rows();
+        int[][] directory = pages;
+        int count = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            long value = values[positions[row]];
+            int[] page = value >>> PAGE_BITS < directory.length ? directory[(int) (value >>> PAGE_BITS)] : null;
+            ids[row] = page == null ? KeyTable.ABSENT : page[(int) value & (PAGE_SIZE - 1)] - 1;
+        }
+        for (int i = 0; i < selection.count(); i++) {
+            missed[count] = rows[i];
+            count += ids[rows[i]] >>> 31;
+        }
+        return unknown.setCount(count);
     }
 
     private boolean assignIds(FixedVector base, int[] positions, Selection selection, int[] ids) {

@@ -38,14 +38,16 @@ final class BuildRows implements Source {
         var marks = new byte[Batch.CAPACITY];
         var selected = new Selection();
         var markColumn = new FixedVector(Batch.CAPACITY, worker.memory(join.name()));
-        Vector[] columns = Stream.concat(padding(), Arrays.stream(table.columns(positions)))
-                .toArray(Vector[]::new);
+        BuildColumns build = table.columns(positions);
+        List<Vector> padding = padding().toList();
         byte wanted = join.mode() == JoinMode.BUILD_SEMI ? Marks.TRUE : Marks.FALSE;
         return morsel -> {
             long end = Math.min((morsel + 1L) * ROWS_PER_MORSEL, table.size());
             for (int first = morsel * ROWS_PER_MORSEL; first < end; first += Batch.CAPACITY) {
                 Selection rows = Selection.first((int) Math.min(Batch.CAPACITY, end - first));
                 readMarks(first, rows.count(), positions, marks);
+                Vector[] columns = Stream.concat(padding.stream(), Arrays.stream(build.at(rows)))
+                        .toArray(Vector[]::new);
                 Batch batch = join.mode().appendsMark()
                         ? Marks.append(columns, rows, marks, markColumn)
                         : new Batch(columns, Marks.select(marks, wanted, rows, selected));

@@ -2,17 +2,13 @@ package dev.sheaf.physical.join;
 
 import dev.sheaf.exec.hash.JoinIndex;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.RowBuffer;
-import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.pipeline.PipelineGraph;
-import dev.sheaf.physical.pipeline.RowCollector;
-import java.util.Arrays;
+import dev.sheaf.physical.pipeline.Sink;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 
 /** The build side of one execution of a join. Once it is filled, probing workers only read it, and set its flags. */
@@ -20,9 +16,9 @@ final class JoinTable {
     private final HashJoinExec join;
     private final int threads;
     private final MemoryReservation memory;
-    private final RowCollector collector;
+    private final BuildCollector collector;
     private final List<SharedBound> bounds;
-    private RowBuffer rows;
+    private BuildCollector.Collected build;
     private JoinIndex index;
     private int size;
     private long[] generations = {};
@@ -36,21 +32,22 @@ final class JoinTable {
         this.join = join;
         this.threads = graph.threads();
         this.memory = memory;
-        this.collector = new RowCollector(join.build().types(), memory);
+        this.collector = new BuildCollector(join.build().types(), join.keys(), memory);
         this.bounds = join.keys().stream()
                 .map(key -> key.filter() == null ? new SharedBound() : graph.bound(key.filter()))
                 .toList();
-        this.rows = new RowBuffer(List.of(), 0, memory);
+        this.build = new BuildCollector.Collected(new RowBuffer(List.of(), 0, memory), Map.of());
         this.index = JoinIndex.create(List.of(), 0, 1, memory);
     }
 
-    RowCollector collector() {
+    Sink collector() {
         return collector;
     }
 
     /** Ends the collecting, publishes the filters, and returns the number of parts to {@link #fill}. */
     int seal() {
-        rows = collector.combine();
+        build = collector.combine();
+        RowBuffer rows = build.rows();
         size = rows.size();
         List<JoinIndex.Key> keys = join.keys().stream()
                 .map(key -> new JoinIndex.Key(
@@ -64,7 +61,7 @@ final class JoinTable {
             }
         }
         if (join.mode().padsProbeRows()) {
-            appendNullRow();
+            collector.appendNullRow(build);
         }
         matched = memory.booleans(join.mode().emitsBuildRows() ? size : 0);
         maybeMatched = memory.booleans(join.mode() == JoinMode.BUILD_MARK ? size : 0);
@@ -72,14 +69,6 @@ final class JoinTable {
                 .limit(rows.width())
                 .toArray();
         return index.parts();
-    }
-
-    private void appendNullRow() {
-        Vector[] nulls = join.build().types().stream()
-                .map(Scalar::nullOf)
-                .map(ConstantVector::new)
-                .toArray(Vector[]::new);
-        rows.append(nulls, Selection.first(1));
     }
 
     void fill(int part) {
@@ -112,10 +101,7 @@ final class JoinTable {
         return maybeMatched;
     }
 
-    /** Build columns whose row {@code r} is build row {@code buildRows[r]}. They are read only if they are used. */
-    Vector[] columns(int[] buildRows) {
-        var columns = new Vector[rows.width()];
-        Arrays.setAll(columns, i -> new DictionaryVector(rows.column(i), rows.size(), generations[i], buildRows));
-        return columns;
+    BuildColumns columns(int[] buildRows) {
+        return new BuildColumns(build, generations, buildRows);
     }
 }

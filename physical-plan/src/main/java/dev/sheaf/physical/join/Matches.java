@@ -36,7 +36,7 @@ final class Matches {
 
     private final int[] probeRows;
     private final int[] buildRows;
-    private final Vector[] buildColumns;
+    private final BuildColumns buildColumns;
     private final List<int[]> composedIds = new ArrayList<>();
     private Vector[] probeColumns = {};
     private Vector[] columns = {};
@@ -87,7 +87,7 @@ final class Matches {
         if (active == 0) {
             return false;
         }
-        columns = join(inPlace ? probeColumns : gatherProbeColumns(candidates.count()));
+        columns = join(inPlace ? probeColumns : gatherProbeColumns(candidates.count()), candidates);
         pairs = residual == null ? candidates : residual.select(columns, candidates);
         active = inPlace ? 0 : active;
         return true;
@@ -120,13 +120,14 @@ final class Matches {
     }
 
     /** The probe batch's own columns, then the build columns at {@link #buildRows}. */
-    Vector[] unexpandedColumns() {
-        return join(probeColumns);
+    Batch unexpanded(Selection rows) {
+        return new Batch(join(probeColumns, rows), rows);
     }
 
-    private Vector[] join(Vector[] probe) {
-        Vector[] joined = Arrays.copyOf(probe, probe.length + buildColumns.length, Vector[].class);
-        System.arraycopy(buildColumns, 0, joined, probe.length, buildColumns.length);
+    private Vector[] join(Vector[] probe, Selection rows) {
+        Vector[] build = buildColumns.at(rows);
+        Vector[] joined = Arrays.copyOf(probe, probe.length + build.length, Vector[].class);
+        System.arraycopy(build, 0, joined, probe.length, build.length);
         return joined;
     }
 

@@ -50,7 +50,7 @@ final class PairProbe implements BatchConsumer {
         for (int i = 0; i < unmatched.count(); i++) {
             matches.buildRows()[unmatched.rows()[i]] = table.nullRow();
         }
-        return output.push(new Batch(matches.unexpandedColumns(), padsInPlace ? batch.rows() : unmatched));
+        return output.push(matches.unexpanded(padsInPlace ? batch.rows() : unmatched));
     }
 
     private void markProbeRows(Selection pairs, int[] probeRows) {
