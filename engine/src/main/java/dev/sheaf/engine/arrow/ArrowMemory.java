@@ -1,12 +1,11 @@
 package dev.sheaf.engine.arrow;
 
+import dev.sheaf.datasource.arrow.ChargedAllocators;
 import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** A session's Arrow allocator and the readers that use it. Every buffer is charged to the budget before it exists. */
@@ -15,7 +14,7 @@ public final class ArrowMemory implements AutoCloseable {
     private final Set<QueryOutput> beingRead = ConcurrentHashMap.newKeySet();
 
     public ArrowMemory(MemoryReservation memory) {
-        allocator = new RootAllocator(new Charger(memory), Long.MAX_VALUE);
+        allocator = ChargedAllocators.create(memory);
     }
 
     public ArrowReader read(QueryOutput output) {
@@ -29,17 +28,5 @@ public final class ArrowMemory implements AutoCloseable {
     public void close() {
         beingRead.forEach(QueryOutput::close);
         allocator.close();
-    }
-
-    private record Charger(MemoryReservation memory) implements AllocationListener {
-        @Override
-        public void onPreAllocation(long size) {
-            memory.reserve(size);
-        }
-
-        @Override
-        public void onRelease(long size) {
-            memory.release(size);
-        }
     }
 }

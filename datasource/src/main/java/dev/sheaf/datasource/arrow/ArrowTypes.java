@@ -1,0 +1,137 @@
+package dev.sheaf.datasource.arrow;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Interval;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * Maps Arrow's types to SQL's. Fields are those of vectors in memory: a dictionary-encoded one has the type of its ids,
+ * and the {@link DictionaryProvider} has its values. An {@code ArrowReader} is its own provider.
+ */
+public final class ArrowTypes {
+    /** For data without dictionaries. */
+    public static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
+
+    private static final int UNSIGNED_LONG_DIGITS = 20;
+    private static final int MIN_DECIMAL_BITS = 128;
+    private static final String UUID_EXTENSION = "arrow.uuid";
+
+    private ArrowTypes() {}
+
+    /** @throws SheafException that names the first column without a SQL type */
+    public static List<Field> fields(Schema schema, DictionaryProvider dictionaries) {
+        return fields(schema.getFields(), dictionaries);
+    }
+
+    private static List<Field> fields(
+            List<org.apache.arrow.vector.types.pojo.Field> fields, DictionaryProvider dictionaries) {
+        return fields.stream()
+                .map(field -> new Field(field.getName(), type(field, dictionaries)))
+                .toList();
+    }
+
+    public static DataType type(org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {
+        if (field.getDictionary() != null) {
+            return type(dictionary(field, dictionaries).getVector().getField(), dictionaries);
+        }
+        if (isUuid(field)) {
+            return DataType.VARCHAR;
+        }
+        ArrowType type = storageType(field);
+        var children = field.getChildren();
+        return switch (type.getTypeID()) {
+            case Null -> DataType.NULL;
+            case Bool -> DataType.BOOLEAN;
+            case Int -> integer((ArrowType.Int) type);
+            case FloatingPoint ->
+                ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
+                        ? DataType.DOUBLE
+                        : DataType.REAL;
+            case Decimal -> decimal(field, (ArrowType.Decimal) type);
+            case Date -> DataType.DATE;
+            case Time -> DataType.TIME;
+            case Timestamp -> timestamp((ArrowType.Timestamp) type);
+            case Duration, Interval -> DataType.INTERVAL;
+            case Utf8, LargeUtf8, Utf8View -> DataType.VARCHAR;
+            case Binary, LargeBinary, BinaryView, FixedSizeBinary -> DataType.BLOB;
+            case List, LargeList, ListView, LargeListView, FixedSizeList ->
+                DataType.list(type(children.getFirst(), dictionaries));
+            case Struct -> DataType.struct(fields(children, dictionaries));
+            case Map -> {
+                var entry = children.getFirst().getChildren();
+                yield DataType.map(type(entry.getFirst(), dictionaries), type(entry.getLast(), dictionaries));
+            }
+            case RunEndEncoded -> type(children.getLast(), dictionaries);
+            case Union, NONE -> throw unsupported(field);
+        };
+    }
+
+    static ArrowType storageType(org.apache.arrow.vector.types.pojo.Field field) {
+        return field.getType() instanceof ArrowType.ExtensionType extension ? extension.storageType() : field.getType();
+    }
+
+    static boolean isUuid(org.apache.arrow.vector.types.pojo.Field field) {
+        String extension = field.getType() instanceof ArrowType.ExtensionType known
+                ? known.extensionName()
+                : field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME);
+        return UUID_EXTENSION.equals(extension)
+                && storageType(field).equals(new ArrowType.FixedSizeBinary(2 * Long.BYTES));
+    }
+
+    static Dictionary dictionary(org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {
+        Dictionary dictionary = dictionaries.lookup(field.getDictionary().getId());
+        if (dictionary == null) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "The Arrow column '" + field.getName() + "' is dictionary-encoded, but its dictionary is missing");
+        }
+        return dictionary;
+    }
+
+    /** An unsigned type takes the next wider one. */
+    private static DataType integer(ArrowType.Int type) {
+        return switch (type.getIsSigned() ? type.getBitWidth() : 2 * type.getBitWidth()) {
+            case Byte.SIZE -> DataType.TINYINT;
+            case Short.SIZE -> DataType.SMALLINT;
+            case Integer.SIZE -> DataType.INTEGER;
+            case Long.SIZE -> DataType.BIGINT;
+            default -> DataType.decimal(UNSIGNED_LONG_DIGITS, 0);
+        };
+    }
+
+    /** Arrow Java has no vectors for decimals of 32 or 64 bits, and would take their buffers for wider ones. */
+    private static DataType decimal(org.apache.arrow.vector.types.pojo.Field field, ArrowType.Decimal type) {
+        if (type.getPrecision() > DataType.MAX_PRECISION
+                || type.getScale() < 0
+                || type.getScale() > type.getPrecision()
+                || type.getBitWidth() < MIN_DECIMAL_BITS) {
+            throw unsupported(field);
+        }
+        return DataType.decimal(type.getPrecision(), type.getScale());
+    }
+
+    private static DataType timestamp(ArrowType.Timestamp type) {
+        if (type.getTimezone() != null && !type.getTimezone().isEmpty()) {
+            return DataType.TIMESTAMPTZ;
+        }
+        return type.getUnit() == TimeUnit.NANOSECOND ? DataType.TIMESTAMP_NS : DataType.TIMESTAMP;
+    }
+
+    private static SheafException unsupported(org.apache.arrow.vector.types.pojo.Field field) {
+        return new SheafException(
+                ErrorKind.UNSUPPORTED,
+                "The column '" + field.getName() + "' has the Arrow type " + field.getType()
+                        + ", which is not supported");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sheaf.datasource.arrow;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.physical.scan.LazyBatch;
+import dev.sheaf.physical.scan.ScanOutput;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/** Emits the rows of one part. The part explains its own failures, but not those of the operators downstream. */
+record PartReader(String table, List<Field> fields, ArrowPart part, BitSet wanted) {
+    void read(ScanOutput output, MemoryReservation memory) {
+        try (BufferAllocator allocator = ChargedAllocators.create(memory);
+                ArrowReader reader = explained(() -> part.open(wanted, allocator))) {
+            boolean wantsMore = true;
+            while (wantsMore && explained(reader::loadNextBatch)) {
+                VectorSchemaRoot root = reader.getVectorSchemaRoot();
+                wantsMore = ArrowBatches.offer(
+                        fields,
+                        field -> vector(root, field),
+                        root.getRowCount(),
+                        reader,
+                        memory,
+                        batch -> output.emit(explaining(batch)));
+            }
+        } catch (IOException e) {
+            throw part.explain(table, e);
+        }
+    }
+
+    private @Nullable FieldVector vector(VectorSchemaRoot root, int field) {
+        int column = part.column(field, wanted);
+        return column < 0 ? null : root.getVector(column);
+    }
+
+    private LazyBatch explaining(LazyBatch batch) {
+        return new LazyBatch() {
+            @Override
+            public int size() {
+                return batch.size();
+            }
+
+            @Override
+            public Vector decode(int field, Selection rows) {
+                return explained(() -> batch.decode(field, rows));
+            }
+        };
+    }
+
+    private <T> T explained(Step<T> step) {
+        try {
+            return step.run();
+        } catch (IOException | RuntimeException e) {
+            throw part.explain(table, e);
+        }
+    }
+
+    private interface Step<T> {
+        T run() throws IOException;
+    }
+}
