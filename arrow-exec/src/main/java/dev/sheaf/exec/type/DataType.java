@@ -33,6 +33,24 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
     public static final DataType VARCHAR = of(TypeKind.VARCHAR);
     public static final DataType BLOB = of(TypeKind.BLOB);
 
+    /** Keeps whatever recurses over a type within the stack. */
+    public static final int MAX_DEPTH = 100;
+
+    public DataType {
+        if (depthOf(children) > MAX_DEPTH) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE, "A type is nested too deeply: the limit is " + MAX_DEPTH + " levels");
+        }
+    }
+
+    private static int depthOf(List<Field> children) {
+        int depth = 0;
+        for (Field child : children) {
+            depth = Math.max(depth, 1 + depthOf(child.type().children));
+        }
+        return depth;
+    }
+
     private static DataType of(TypeKind kind) {
         return new DataType(kind, 0, 0, List.of());
     }
@@ -70,6 +88,18 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
 
     public DataType child(int index) {
         return children.get(index).type();
+    }
+
+    /** The position of the child of that name, in another case if need be, or -1. */
+    public int indexOf(String name) {
+        int found = -1;
+        for (int i = children.size() - 1; i >= 0; i--) {
+            if (children.get(i).name().equals(name)) {
+                return i;
+            }
+            found = children.get(i).name().equalsIgnoreCase(name) ? i : found;
+        }
+        return found;
     }
 
     /** The type of a list's elements, or of a map's, which are (key, value) structs. */

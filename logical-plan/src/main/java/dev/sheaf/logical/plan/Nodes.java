@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ public final class Nodes {
             case Project project -> List.of(project.input());
             case Aggregate aggregate -> List.of(aggregate.input());
             case Expand expand -> List.of(expand.input());
+            case Unnest unnest -> List.of(unnest.input());
             case Window window -> List.of(window.input());
             case Sort sort -> List.of(sort.input());
             case Limit limit -> List.of(limit.input());
@@ -58,6 +60,7 @@ public final class Nodes {
             case Aggregate aggregate -> new Aggregate(first, aggregate.keys(), aggregate.calls());
             case Expand expand -> new Expand(first, expand.columns(), expand.projections());
             case Window window -> new Window(first, window.partitionBy(), window.orderBy(), window.calls());
+            case Unnest unnest -> unnest.with(first, list -> list);
             case Sort sort -> new Sort(first, sort.keys());
             case Limit limit -> new Limit(first, limit.offset(), limit.count());
             case Join join -> new Join(join.kind(), first, last, join.condition());
@@ -73,6 +76,7 @@ public final class Nodes {
         return switch (node) {
             case Scan _, Reference _, Window _, Sort _, Limit _, Union _, SetOperation _ -> node;
             case Values values -> new Values(values.columns(), mapRows(values.rows(), mapper));
+            case Unnest unnest -> unnest.with(unnest.input(), mapper);
             case Filter filter -> new Filter(filter.input(), mapper.apply(filter.predicate()));
             case Project(PlanNode input, List<Assignment> assignments) ->
                 new Project(

@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import java.util.Collections;
@@ -60,10 +61,7 @@ public final class PlanCopier {
             case Values values -> new Values(columns(values.columns()), rows(values.rows()));
             case Reference reference -> new Reference(reference.ordinal(), columns(reference.columns()));
             case Filter filter -> new Filter(node(filter.input()), expr(filter.predicate()));
-            case Project(PlanNode input, List<Assignment> assignments) ->
-                new Project(
-                        node(input),
-                        Rewrites.map(assignments, each -> new Assignment(column(each.column()), expr(each.value()))));
+            case Project project -> new Project(node(project.input()), assignments(project.assignments()));
             case Aggregate(PlanNode input, List<Column> keys, List<AggregateCall> calls) ->
                 new Aggregate(node(input), columns(keys), Rewrites.map(calls, this::call));
             case Expand expand ->
@@ -78,6 +76,12 @@ public final class PlanCopier {
                         columns(window.partitionBy()),
                         keys(window.orderBy()),
                         Rewrites.map(window.calls(), call -> new WindowCall(column(call.column()), call.ranking())));
+            case Unnest unnest ->
+                new Unnest(
+                        node(unnest.input()),
+                        assignments(unnest.elements()),
+                        column(unnest.position()),
+                        unnest.padsEmpty());
             case Sort sort -> new Sort(node(sort.input()), keys(sort.keys()));
             case Limit limit -> new Limit(node(limit.input()), limit.offset(), limit.count());
             case Union union -> new Union(Rewrites.map(union.inputs(), this::node), columns(union.columns()));
@@ -110,6 +114,10 @@ public final class PlanCopier {
 
     private List<Column> columns(List<Column> originals) {
         return Rewrites.map(originals, this::column);
+    }
+
+    private List<Assignment> assignments(List<Assignment> originals) {
+        return Rewrites.map(originals, each -> new Assignment(column(each.column()), expr(each.value())));
     }
 
     private List<List<Expr>> rows(List<List<Expr>> rows) {

@@ -2,9 +2,10 @@ package dev.sheaf.logical.plan;
 
 import dev.sheaf.logical.catalog.Table;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A relational operator. Row order survives Filter, Project and Limit, and no other node. */
+/** A relational operator. Row order survives Filter, Project, Unnest and Limit, and no other node. */
 public sealed interface PlanNode {
     /** The output, without repeats. */
     List<Column> columns();
@@ -43,6 +44,32 @@ public sealed interface PlanNode {
 
     /** Emits every input row once for each projection, so that one aggregate can compute several groupings. */
     record Expand(PlanNode input, List<Column> columns, List<List<Expr>> projections) implements PlanNode {}
+
+    /**
+     * Gives each input row once for each element of its lists, which run in step, the shorter ones padded with NULL.
+     *
+     * @param elements each list, and the column that takes its elements
+     * @param position counts each row's elements from 1
+     * @param padsEmpty whether a row without elements is kept, with NULLs, as by a left join
+     */
+    record Unnest(PlanNode input, List<Assignment> elements, Column position, boolean padsEmpty) implements PlanNode {
+        @Override
+        public List<Column> columns() {
+            return Stream.concat(input.columns().stream(), added().stream()).toList();
+        }
+
+        /** The columns that it defines. */
+        public List<Column> added() {
+            return Stream.concat(elements.stream().map(Assignment::column), Stream.of(position))
+                    .toList();
+        }
+
+        public Unnest with(PlanNode newInput, UnaryOperator<Expr> listMapper) {
+            List<Assignment> mapped =
+                    Rewrites.map(elements, each -> new Assignment(each.column(), listMapper.apply(each.value())));
+            return new Unnest(newInput, mapped, position, padsEmpty);
+        }
+    }
 
     /** A cross join is an inner join on TRUE. */
     record Join(JoinKind kind, PlanNode left, PlanNode right, Expr condition) implements PlanNode {

@@ -14,6 +14,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import java.util.HashMap;
@@ -93,6 +94,9 @@ public final class PlanPrinter {
             case Expand expand -> "Expand " + columns(expand.columns()) + " " + list(expand.projections(), this::row);
             case Join join -> "Join " + join(join.kind(), join.condition());
             case DependentJoin join -> "DependentJoin " + join(join.kind(), join.condition());
+            case Unnest unnest ->
+                "Unnest " + columns(unnest.added()) + " of " + row(Nodes.expressions(unnest))
+                        + (unnest.padsEmpty() ? " padding empty lists" : "");
             case Window window -> window(window);
             case Sort sort -> "Sort " + list(sort.keys(), this::sortKey);
             case Limit(var _, long offset, long count) ->

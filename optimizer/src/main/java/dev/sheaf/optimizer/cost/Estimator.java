@@ -18,6 +18,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import dev.sheaf.logical.plan.WindowCall;
@@ -32,6 +33,9 @@ import java.util.function.IntToDoubleFunction;
  * are to the plan's subtrees. Each node is estimated once, by identity. An instance serves one thread.
  */
 public final class Estimator {
+    /** No table says how long its lists are. */
+    private static final double ELEMENTS_PER_LIST = 5;
+
     private final Plan plan;
     private final ScanEstimates scans;
     private final IdentityHashMap<PlanNode, Estimate> estimates = new IdentityHashMap<>();
@@ -77,6 +81,12 @@ public final class Estimator {
                 withUnknown(
                         estimate(window.input()),
                         window.calls().stream().map(WindowCall::column).toList());
+            case Unnest unnest ->
+                withUnknown(
+                        new Estimate(
+                                rows(unnest.input()) * ELEMENTS_PER_LIST,
+                                estimate(unnest.input()).columns()),
+                        unnest.added());
             case Sort sort -> estimate(sort.input());
             case Limit(PlanNode input, long offset, long count) ->
                 estimate(input).withRows(Math.min(rows(input) - (double) offset, (double) count));

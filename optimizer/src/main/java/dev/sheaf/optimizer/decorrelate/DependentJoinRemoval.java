@@ -11,6 +11,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.JoinKind.Plain;
+import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.Projections;
@@ -66,6 +67,9 @@ final class DependentJoinRemoval {
         if (repeatable && rest.equals(Projections.ONE_ROW)) {
             return extendLeftRows(join.left(), lifted);
         }
+        if (rest instanceof PlanNode.Unnest unnest && canUnnestLeftRows(unnest, lifted)) {
+            return unnestLeftRows(unnest, lifted);
+        }
         if (!correlated) {
             return assemble(new Inputs(join.left(), rest, List.of()), lifted);
         }
@@ -78,6 +82,28 @@ final class DependentJoinRemoval {
                 .orElseGet(() -> assemble(
                         withDomain(join.right(), pushdown -> pushdown.push(join.right())),
                         Lifted.nothing(join.right())));
+    }
+
+    private boolean canUnnestLeftRows(PlanNode.Unnest unnest, Lifted lifted) {
+        boolean keepsEveryElement =
+                lifted.values().isEmpty() && condition(lifted, List.of()).equals(Exprs.TRUE);
+        return unnest.input().equals(Projections.ONE_ROW)
+                && !unnest.padsEmpty()
+                && (join.kind() == Plain.INNER || (join.kind() == Plain.LEFT && keepsEveryElement));
+    }
+
+    /** {@code FROM t, unnest(t.list)} needs no join: the left rows stream through the unnesting. */
+    private PlanNode unnestLeftRows(PlanNode.Unnest unnest, Lifted lifted) {
+        PlanNode rows = new PlanNode.Unnest(
+                Projections.filter(join.left(), guards),
+                unnest.elements(),
+                unnest.position(),
+                join.kind() == Plain.LEFT);
+        PlanNode unnested = Nodes.mapExpressions(rows, list -> Domain.readOuterRow(list, binder));
+        var values = new HashMap<Column, Expr>();
+        join.right().columns().forEach(column -> values.put(column, resolve(column.ref(), lifted)));
+        PlanNode matching = Projections.filter(unnested, Exprs.conjuncts(condition(lifted, List.of())));
+        return Projections.select(matching, join.columns(), values);
     }
 
     /** The left input itself restores the outer values for which the aggregate has no group. */

@@ -18,6 +18,7 @@ import dev.sheaf.logical.plan.PlanNode.DependentJoin;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,6 +73,7 @@ final class DomainPushdown {
                 Keyed input = push(sort.input());
                 yield new Keyed(input.node(), input.keys(), input.strict(), sort.keys());
             }
+            case PlanNode.Unnest unnest -> unnest(unnest);
             case PlanNode.Limit limit -> limit(limit);
             case PlanNode.Union union -> union(union);
             case PlanNode.SetOperation set -> {
@@ -155,6 +157,12 @@ final class DomainPushdown {
         Keyed input = push(window.input());
         return input.unorderedUnder(new PlanNode.Window(
                 input.node(), input.keysAnd(window.partitionBy()), window.orderBy(), window.calls()));
+    }
+
+    private Keyed unnest(PlanNode.Unnest unnest) {
+        Keyed input = push(unnest.input());
+        List<SortKey> order = concat(input.order(), List.of(new SortKey(unnest.position(), false, false)));
+        return new Keyed(unnest.with(input.node(), list -> bind(list, input)), input.keys(), input.strict(), order);
     }
 
     private Keyed limit(PlanNode.Limit limit) {

@@ -23,6 +23,7 @@ import dev.sheaf.physical.dynamic.DynamicFilter.Preference;
 import dev.sheaf.physical.operator.ExpandExec;
 import dev.sheaf.physical.operator.LimitExec;
 import dev.sheaf.physical.operator.UnionExec;
+import dev.sheaf.physical.operator.UnnestExec;
 import dev.sheaf.physical.operator.ValuesExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.runtime.PhysicalPlan;
@@ -100,6 +101,7 @@ public final class PhysicalPlanner {
             }
             case PlanNode.Limit limit -> planLimit(limit);
             case PlanNode.Window window -> planWindow(window);
+            case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
             case PlanNode.Union union -> planUnion(union, filters);
             case PlanNode.Expand expand -> {
                 Planned input = plan(expand.input(), List.of());
@@ -253,6 +255,15 @@ public final class PhysicalPlanner {
                 exec,
                 Stream.concat(input.columns().stream(), window.calls().stream().map(WindowCall::column))
                         .toList());
+    }
+
+    private Planned planUnnest(PlanNode.Unnest unnest, List<PendingFilter> filters) {
+        List<Expr> lists = Nodes.expressions(unnest);
+        List<PendingFilter> below = PendingFilter.within(filters, unnest.input().columns());
+        Planned input = plan(unnest.input(), PendingFilter.past(below, lists));
+        return new Planned(
+                new UnnestExec(input.exec(), input.layout().bind(lists), unnest.padsEmpty()),
+                Stream.concat(input.columns().stream(), unnest.added().stream()).toList());
     }
 
     private Planned planUnion(PlanNode.Union union, List<PendingFilter> filters) {

@@ -16,6 +16,7 @@ import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +78,7 @@ public final class DeriveTransitivePredicates {
             known = switch (node) {
                 case Filter filter -> factsOfFilter(filter);
                 case Join join -> join.kind() == Plain.FULL ? Map.of() : factsOfJoin(join);
-                case Project _, Aggregate _, Window _, Sort _, Limit _ ->
+                case Project _, Unnest _, Aggregate _, Window _, Sort _, Limit _ ->
                     factsOf(Nodes.inputs(node).getFirst());
                 default -> Map.of();
             };

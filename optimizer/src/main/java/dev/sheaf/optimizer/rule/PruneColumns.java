@@ -23,6 +23,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import dev.sheaf.logical.plan.Projections;
@@ -108,7 +109,7 @@ public final class PruneColumns {
             }
             case Join join -> addsNothing(join) ? prune(join.left()) : pruneInputs(join);
             case Union union -> pruneUnion(union);
-            case Filter _, Limit _ -> pruneInputs(node);
+            case Filter _, Limit _, Unnest _ -> pruneInputs(node);
             case DependentJoin _, SetOperation _ ->
                 throw new IllegalArgumentException(
                         "Not lowered: " + node.getClass().getSimpleName());

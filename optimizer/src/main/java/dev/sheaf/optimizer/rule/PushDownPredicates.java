@@ -18,6 +18,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import dev.sheaf.optimizer.rule.Conjuncts.Split;
@@ -57,6 +58,10 @@ public final class PushDownPredicates {
             case Aggregate aggregate -> onKeys(aggregate, aggregate.keys(), conjuncts);
             case Window window -> onKeys(window, window.partitionBy(), conjuncts);
             case Sort sort -> through(sort, Split.keepingGuards(conjuncts, _ -> true));
+            case Unnest unnest -> {
+                Set<Column> repeated = Set.copyOf(unnest.input().columns());
+                yield through(unnest, Split.safeOnly(conjuncts, each -> Conjuncts.readsOnly(each, repeated)));
+            }
             case Union union -> intoBranches(union, conjuncts);
             case Scan _, Values _, Reference _, Limit _, SetOperation _, DependentJoin _ ->
                 through(node, new Split(List.of(), conjuncts));

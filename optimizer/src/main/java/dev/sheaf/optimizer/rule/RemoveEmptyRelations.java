@@ -19,6 +19,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import dev.sheaf.logical.plan.Projections;
@@ -38,7 +39,7 @@ public final class RemoveEmptyRelations {
             case Filter filter when isNeverTrue(filter.predicate()) -> empty(node);
             case Limit limit when limit.count() == 0 -> empty(node);
             case Aggregate aggregate when aggregate.keys().isEmpty() -> node;
-            case Filter _, Limit _, Aggregate _, Project _, Expand _, Window _, Sort _ ->
+            case Filter _, Limit _, Aggregate _, Project _, Expand _, Unnest _, Window _, Sort _ ->
                 isEmpty(Nodes.inputs(node).getFirst()) ? empty(node) : node;
             case Join join -> rewriteJoin(join);
             case Union union -> rewriteUnion(union);

@@ -26,8 +26,8 @@ public final class RemoveUselessSorts {
         if (node instanceof Sort sort && !orderMatters) {
             return rewrite(sort.input(), false);
         }
-        boolean inputOrderMatters =
-                node instanceof Limit || (orderMatters && (node instanceof Filter || node instanceof Project));
+        boolean keepsOrder = node instanceof Filter || node instanceof Project || node instanceof PlanNode.Unnest;
+        boolean inputOrderMatters = node instanceof Limit || (orderMatters && keepsOrder);
         return Nodes.mapInputs(node, input -> rewrite(input, inputOrderMatters));
     }
 }

@@ -24,6 +24,7 @@ import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
+import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class Uniqueness {
             case Window window -> isUnique(window.input(), columns) || isNumberedBy(window, columns);
             case Join join -> isUniqueJoin(join, columns);
             case Reference reference -> isUniqueSubtree(reference, columns);
-            case Scan _, Expand _, Union _, SetOperation _, DependentJoin _ -> false;
+            case Scan _, Expand _, Unnest _, Union _, SetOperation _, DependentJoin _ -> false;
         };
     }
 

@@ -100,6 +100,7 @@ final class Dependencies {
             case PlanNode.Filter filter -> walk(filter.input(), context);
             case PlanNode.Project project -> walk(project.input(), context);
             case PlanNode.Expand expand -> walk(expand.input(), context);
+            case PlanNode.Unnest unnest -> walk(unnest.input(), context);
             case PlanNode.Join join -> {
                 JoinShape shape = operators.shape(join);
                 Gate built = walk(shape.build(), Context.FREE);

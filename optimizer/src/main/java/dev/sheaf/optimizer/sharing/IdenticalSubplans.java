@@ -89,6 +89,7 @@ final class IdenticalSubplans implements Candidate.Finder {
                         values.rows().size(),
                         values.columns().stream().map(Column::type).toList());
             case PlanNode.Expand expand -> expand.projections().size();
+            case PlanNode.Unnest unnest -> unnest.padsEmpty();
             case PlanNode.Aggregate aggregate ->
                 List.of(
                         aggregate.keys().stream().map(position).toList(),

@@ -1,6 +1,6 @@
 // Sheaf's SQL. Two properties keep parsing fast and safe:
 // - Nearly every decision takes one or two tokens, so SLL prediction suffices.
-// - Rules recurse only between brackets (parentheses, or CASE and END). Chains are loops, so counting brackets bounds
+// - Rules recurse only between brackets (of any shape, or CASE and END). Chains are loops, so counting brackets bounds
 //   the parser's stack.
 // Well-known SQL that is absent here is named by UnsupportedSyntax when it fails to parse.
 parser grammar SqlParser;
@@ -31,7 +31,8 @@ columnDefinition: identifier type (NOT? NULL)?;
 copyOption: label EQUAL? (optionValue | nameList)?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 
-type: identifier (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? zone?;
+type: (STRUCT '(' label type (',' label type)* ')' | MAP '(' type ',' type ')' | scalarType) ('[' ']')*;
+scalarType: identifier (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? zone?;
 zone: (WITH | WITHOUT) TIME ZONE;
 
 // Queries
@@ -84,7 +85,8 @@ table: LATERAL? tableSource (AS identifier nameList? | bareAlias nameList?)?;
 tableSource
     : qualifiedName                                        # namedTable
     | STRING                                               # fileTable
-    | word '(' (tableArgument (',' tableArgument)*)? ')'   # functionTable
+    | word '(' (tableArgument (',' tableArgument)*)? ')'
+        (WITH ORDINALITY)?                                 # functionTable
     | '(' query ')'                                        # derivedTable
     | '(' joinedTable ')'                                  # nestedJoin
     ;
@@ -103,7 +105,7 @@ testTail
     ;
 comparison: membership comparisonTail?;
 comparisonTail
-    : operator=(EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') (membership | (ANY | SOME | ALL) '(' query ')')
+    : operator=(EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') (membership | (ANY | SOME | ALL) '(' (query | expression) ')')
     ;
 membership
     : operation
@@ -120,7 +122,9 @@ sum: product (('+' | '-') product)*;
 product: power (('*' | '/' | '%') power)*;
 power: zoned (POWER zoned)*;
 zoned: signed (AT TIME ZONE signed)*;
-signed: signs+=('+' | '-')* primary ('::' type)*;
+signed: signs+=('+' | '-')* selection ('::' type)*;
+selection: primary selector*;
+selector: '.' label | '[' (first=expression (':' last=expression?)? | ':' last=expression?) ']';
 
 primary
     : literal                                                                           # constant
@@ -136,8 +140,14 @@ primary
     | POSITION '(' operation IN operation ')'                                           # position
     | SUBSTRING '(' expressions (FROM first=expression)? (FOR length=expression)? ')'  # substring
     | TRIM '(' (BOTH | LEADING | TRAILING)? expressions? (FROM expression)? ')'         # trim
+    | ARRAY? '[' (expression (',' expression)* ','?)? ']'                               # listValue
+    | '{' structField (',' structField)* ','? '}'                                       # structValue
+    | MAP '{' (keys+=expression ':' items+=expression
+        (',' keys+=expression ':' items+=expression)* ','?)? '}'                        # mapValue
+    | word '(' label NAMED expression (',' label NAMED expression)* ')'                 # namedCall
     | DEFAULT                                                                           # default
     ;
+structField: (STRING | label) ':' expression;
 when: WHEN condition=expression THEN result=expression;
 withinGroup: WITHIN GROUP '(' ORDER BY sortKey ')';
 filter: FILTER '(' WHERE? expression ')';
@@ -167,7 +177,7 @@ word
     | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | GROUPS | IF | INSERT | LAST | LOCATION
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
-    | VARYING | VIEW | WITHIN | WITHOUT | ZONE
+    | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     ;
 
 // These have their own syntax before a parenthesis.
@@ -178,7 +188,7 @@ identifier: bareAlias | ANTI | ASOF | OFFSET | POSITIONAL | SEMI | VALUES | WIND
 
 // Reserved words are names only after a dot, or after AS in a select list.
 label
-    : identifier | ALL | AND | ANY | AS | ASC | BETWEEN | BOTH | CASE | CAST | CREATE | CROSS
+    : identifier | ALL | AND | ANY | ARRAY | AS | ASC | BETWEEN | BOTH | CASE | CAST | CREATE | CROSS
     | DEFAULT | DESC | DISTINCT | ELSE | END | EXCEPT | FALSE | FETCH | FOR | FROM | FULL | GROUP
     | HAVING | ILIKE | IN | INNER | INTERSECT | INTO | IS | ISNULL | JOIN | LATERAL | LEADING | LEFT
     | LIKE | LIMIT | NATURAL | NOT | NOTNULL | NULL | ON | OR | ORDER | OUTER | QUALIFY | RIGHT

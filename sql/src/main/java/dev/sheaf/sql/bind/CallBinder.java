@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Binds {@code name(...)}: a scalar function, a conditional that looks like one, an aggregate or a window function. */
 final class CallBinder {
     /** Names of constructs that parse as calls. */
-    private static final Set<String> UNSUPPORTED = Set.of("rollup", "cube", "grouping", "unnest", "row", "columns");
+    private static final Set<String> UNSUPPORTED =
+            Set.of("rollup", "cube", "grouping", "list_transform", "list_filter", "list_reduce", "row", "columns");
 
     private final Scope scope;
     private final ExpressionBinder expressions;
@@ -31,6 +32,12 @@ final class CallBinder {
         String name = Name.of(syntax).lowerCase();
         if (UNSUPPORTED.contains(name)) {
             throw Errors.unsupported(name.toUpperCase(Locale.ROOT));
+        }
+        if (name.equals("unnest")) {
+            return new NestedBinder(scope).unnest(syntax);
+        }
+        if (name.equals("struct_pack") && aggregateModifier(syntax) == null) {
+            return new NestedBinder(scope).structOfColumns(arguments(syntax));
         }
         if (syntax.OVER() != null) {
             return scope.windows().bind(name, syntax, scope);

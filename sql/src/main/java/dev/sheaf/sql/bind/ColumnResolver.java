@@ -2,6 +2,8 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.builder.NestedValues;
+import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -26,21 +28,36 @@ final class ColumnResolver {
         this.scope = scope;
     }
 
+    /** In {@code a.b.c}, the column is {@code a.b} if there is one, and otherwise {@code a}. The rest are fields. */
     Expr resolve(QualifiedNameContext syntax) {
-        if (syntax.label().size() > 1) {
-            throw Errors.unsupported("A name of more than two parts, as in " + syntax.getText() + ",");
+        Name first = Name.of(syntax);
+        List<Name> rest = syntax.label().stream().map(Name::of).toList();
+        Expr column = rest.isEmpty() ? null : find(first, rest.getFirst());
+        if (column != null) {
+            return fields(column, rest.subList(1, rest.size()));
         }
-        Name table = syntax.label().isEmpty() ? null : Name.of(syntax);
-        Name name = Name.of(table == null ? syntax : syntax.label(0));
+        column = find(null, first);
+        if (column == null || !(rest.isEmpty() || column.type().isNested())) {
+            throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
+        }
+        return fields(column, rest);
+    }
+
+    private Expr fields(Expr column, List<Name> names) {
+        Expr value = column;
+        for (Name name : names) {
+            value = new NestedValues(scope.binding().calls()).field(value, name.text());
+        }
+        return value;
+    }
+
+    @Nullable
+    Expr find(@Nullable Name table, Name name) {
         List<Namespace.Entry> local = scope.namespace().find(table, name);
         if (local.size() > 1) {
             throw Namespace.ambiguous(name, local);
         }
-        Expr found = table == null ? findBare(name, local) : findQualified(table, name, local);
-        if (found == null) {
-            throw unknown(table, name);
-        }
-        return found;
+        return table == null ? findBare(name, local) : findQualified(table, name, local);
     }
 
     private @Nullable Expr findBare(Name name, List<Namespace.Entry> local) {
@@ -115,6 +132,9 @@ final class ColumnResolver {
         Expr value = inner.withAliases(earlier).bind(alias.expression());
         if (Exprs.isVolatile(value)) {
             throw Errors.unsupported("Reusing " + name + ", the alias of a volatile expression, in " + scope.clause());
+        }
+        if ((scope.clause() == Clause.HAVING || scope.clause() == Clause.QUALIFY) && Unnests.occurIn(value)) {
+            throw NestedBinder.misplacedUnnest(scope.clause());
         }
         if (!scope.clause().allowsWindows() && scope.windows().occurIn(value)) {
             throw Windows.misplaced(name.toString(), scope.clause());

@@ -24,8 +24,11 @@ import dev.sheaf.sql.parser.SqlParser.DefaultContext;
 import dev.sheaf.sql.parser.SqlParser.ExistsContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.ExtractContext;
+import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.LiteralContext;
+import dev.sheaf.sql.parser.SqlParser.MapValueContext;
 import dev.sheaf.sql.parser.SqlParser.MembershipContext;
+import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
 import dev.sheaf.sql.parser.SqlParser.NegationContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OperationContext;
@@ -35,7 +38,9 @@ import dev.sheaf.sql.parser.SqlParser.PowerContext;
 import dev.sheaf.sql.parser.SqlParser.ProductContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.ScalarSubqueryContext;
+import dev.sheaf.sql.parser.SqlParser.SelectionContext;
 import dev.sheaf.sql.parser.SqlParser.SignedContext;
+import dev.sheaf.sql.parser.SqlParser.StructValueContext;
 import dev.sheaf.sql.parser.SqlParser.SubstringContext;
 import dev.sheaf.sql.parser.SqlParser.SumContext;
 import dev.sheaf.sql.parser.SqlParser.TestContext;
@@ -103,6 +108,7 @@ final class ExpressionBinder {
         return switch (syntax) {
             case OperationContext _, SumContext _, ProductContext _, PowerContext _ -> syntax.getChildCount() / 2;
             case NegationContext _, TestContext _, ComplementContext _ -> syntax.getChildCount() - 1;
+            case SelectionContext selection -> selection.selector().size();
             case ZonedContext zoned -> zoned.AT().size();
             case SignedContext signed -> signed.signs.size() + signed.type().size();
             default -> 1;
@@ -127,6 +133,11 @@ final class ExpressionBinder {
             case CallContext call -> new CallBinder(scope).bind(call);
             case ScalarSubqueryContext subquery -> subquery(subquery.query(), Subqueries::scalar);
             case ExistsContext exists -> subquery(exists.query(), Subqueries::exists);
+            case SelectionContext selection -> new NestedBinder(scope).selection(selection);
+            case ListValueContext list -> new NestedBinder(scope).list(list);
+            case StructValueContext struct -> new NestedBinder(scope).struct(struct);
+            case NamedCallContext struct -> new NestedBinder(scope).struct(struct);
+            case MapValueContext map -> new NestedBinder(scope).map(map);
             case CaseContext choice -> choice(choice);
             case CastContext cast
             when cast.TRY_CAST() != null -> Conversions.tryCast(bind(cast.expression()), Types.of(cast.type()));
@@ -202,11 +213,11 @@ final class ExpressionBinder {
         List<Token> signs = syntax.signs;
         Expr result;
         // The sign belongs to the number, or else the least BIGINT could not be written.
-        if (syntax.type().isEmpty() && Syntax.unwrap(syntax.primary()) instanceof NumberLiteralContext number) {
+        if (syntax.type().isEmpty() && Syntax.unwrap(syntax.selection()) instanceof NumberLiteralContext number) {
             result = Literals.number(signs.getLast().getText() + number.getText());
             signs = signs.subList(0, signs.size() - 1);
         } else {
-            result = bind(syntax.primary());
+            result = bind(syntax.selection());
         }
         for (TypeContext type : syntax.type()) {
             result = Conversions.cast(result, Types.of(type));

@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.logical.builder.SameValue;
+import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -90,7 +91,7 @@ final class Grouping {
         PlanNode keyed = input;
         if (!assignments.isEmpty()) {
             input.columns().forEach(column -> assignments.add(Assignment.passing(column)));
-            keyed = new PlanNode.Project(input, List.copyOf(assignments));
+            keyed = Unnests.extract(new PlanNode.Project(input, List.copyOf(assignments)));
         }
         return new PlanNode.Aggregate(keyed, List.copyOf(keys.values()), List.copyOf(aggregates.values()));
     }

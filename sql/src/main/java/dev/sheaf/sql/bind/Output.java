@@ -5,6 +5,7 @@ import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -31,7 +32,7 @@ record Output(SelectList list, boolean distinct, List<Expr> distinctOn, List<Ord
                 .map(key -> projection.columnFor("distinct_key", restate.apply(key)))
                 .distinct()
                 .toList();
-        PlanNode node = projection.over(input);
+        PlanNode node = Unnests.extract(projection.over(input));
         if (distinct) {
             if (node.columns().size() > outputs.size()) {
                 throw Errors.invalid("With SELECT DISTINCT, every ORDER BY expression must appear in the select list");

@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.Expr;
@@ -81,10 +82,27 @@ final class PredicateBinder {
         if (tail.query() != null) {
             return quantified(left, comparison, tail.ALL() != null, tail.query());
         }
+        if (tail.expression() != null) {
+            return overList(left, comparison, tail);
+        }
         if (left.size() > 1 && Syntax.unwrap(tail.membership()) instanceof ScalarSubqueryContext) {
             throw Errors.unsupported("Comparing a row with a subquery, except by [NOT] IN,");
         }
         return Predicates.compareRows(comparison, left, row(tail.membership()));
+    }
+
+    /** ALL is the negation of ANY with the opposite comparison. */
+    private Expr overList(List<Supplier<Expr>> left, Comparison comparison, ComparisonTailContext tail) {
+        if (left.size() > 1) {
+            throw Errors.unsupported("Comparing a row with the elements of a list");
+        }
+        boolean all = tail.ALL() != null;
+        Expr any = new NestedValues(calls)
+                .any(
+                        left.getFirst().get(),
+                        all ? comparison.negate() : comparison,
+                        expressions.bind(tail.expression()));
+        return all ? Exprs.not(any) : any;
     }
 
     private Expr quantified(List<Supplier<Expr>> left, Comparison comparison, boolean all, QueryContext query) {

@@ -1,7 +1,10 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Subqueries;
+import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
@@ -46,7 +49,9 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
             ExpressionContext expression = item.expression();
             ParserRuleContext alias = item.label() != null ? item.label() : item.bareAlias();
             String name = alias != null ? Name.of(alias).text() : implicitName(expression, scope.namespace());
-            items.add(new Item(name, growing.bind(expression), expression));
+            Expr value = growing.bind(expression);
+            Expr struct = Unnests.structOf(value);
+            items.addAll(struct == null ? List.of(new Item(name, value, expression)) : fields(struct, scope));
             if (alias != null) {
                 aliases.add(new Scope.Alias(name, expression));
             }
@@ -58,7 +63,7 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
     }
 
     /** A column keeps the name that its table gives it, and any other expression goes by its text. */
-    private static String implicitName(ExpressionContext expression, Namespace namespace) {
+    static String implicitName(ExpressionContext expression, Namespace namespace) {
         if (!(Syntax.unwrap(expression) instanceof ColumnNameContext column)) {
             return describe(expression);
         }
@@ -78,12 +83,26 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         return new Item(entry.name(), entry.column().ref(), null);
     }
 
+    private static List<Item> fields(Expr struct, Scope scope) {
+        var values = new NestedValues(scope.binding().calls());
+        return struct.type().children().stream()
+                .map(field -> new Item(field.name(), values.field(struct, field.name()), null))
+                .toList();
+    }
+
     private static List<Item> expand(StarContext star, Scope scope) {
         Namespace namespace = scope.namespace();
         List<Namespace.Entry> all = namespace.columns();
         if (star.identifier() != null) {
             Name table = Name.of(star.identifier());
             all = namespace.columnsOf(table);
+            Expr struct = all.isEmpty() ? new ColumnResolver(scope).find(null, table) : null;
+            if (struct != null && struct.type().kind() == TypeKind.STRUCT) {
+                if (star.EXCLUDE() != null || star.REPLACE() != null) {
+                    throw Errors.unsupported("EXCLUDE or REPLACE after the star of a struct");
+                }
+                return fields(struct, scope);
+            }
             if (all.isEmpty()) {
                 throw Errors.unknown("table or alias", table.text(), namespace.tableNames());
             }

@@ -95,13 +95,17 @@ final class TableBinder {
 
     Source function(FunctionTableContext syntax) {
         String name = Name.of(syntax).lowerCase();
+        Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
+        if (name.equals("unnest")) {
+            return new NestedBinder(scope).unnest(syntax);
+        }
+        if (syntax.ORDINALITY() != null) {
+            throw Errors.unsupported("WITH ORDINALITY after any function but UNNEST");
+        }
         TableFunction function = binding.catalog()
                 .tableFunction(name)
-                .orElseThrow(() -> name.equals("unnest")
-                        ? Errors.unsupported("UNNEST")
-                        : Errors.unknown(
-                                "table function", name, binding.catalog().tableFunctionNames()));
-        Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
+                .orElseThrow(() ->
+                        Errors.unknown("table function", name, binding.catalog().tableFunctionNames()));
         var arguments = new ArrayList<Scalar>();
         var options = new LinkedHashMap<String, Scalar>();
         for (TableArgumentContext argument : syntax.tableArgument()) {

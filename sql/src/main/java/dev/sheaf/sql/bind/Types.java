@@ -1,6 +1,8 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.sql.parser.SqlParser.ScalarTypeContext;
 import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import dev.sheaf.sql.parser.SqlParser.TypedLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.ZoneContext;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -43,11 +46,7 @@ final class Types {
             "timestamp_ms",
             "serial",
             "bigserial",
-            "enum",
-            "struct",
-            "map",
-            "list",
-            "array");
+            "enum");
 
     private Types() {}
 
@@ -75,6 +74,24 @@ final class Types {
     }
 
     static DataType of(TypeContext syntax) {
+        List<DataType> children = syntax.type().stream().map(Types::of).toList();
+        DataType type;
+        if (syntax.STRUCT() != null) {
+            type = DataType.struct(IntStream.range(0, children.size())
+                    .mapToObj(i -> new Field(Name.of(syntax.label(i)).text(), children.get(i)))
+                    .toList());
+        } else {
+            type = syntax.MAP() != null
+                    ? DataType.map(children.getFirst(), children.getLast())
+                    : of(syntax.scalarType());
+        }
+        for (int lists = syntax.OPEN_BRACKET().size(); lists > 0; lists--) {
+            type = DataType.list(type);
+        }
+        return type;
+    }
+
+    private static DataType of(ScalarTypeContext syntax) {
         String name = spelling(syntax.identifier(), syntax.PRECISION(), syntax.VARYING(), syntax.zone());
         DataType type = named(name);
         List<Integer> parameters =

@@ -7,6 +7,7 @@ import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ScriptContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -19,6 +20,9 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public final class Parsing {
     /** How deep parentheses and CASE may nest. The grammar recurses nowhere else, so this bounds the stack. */
     public static final int MAX_BRACKET_DEPTH = 200;
+
+    private static final Set<Integer> OPENING = Set.of(SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.OPEN_BRACE);
+    private static final Set<Integer> CLOSING = Set.of(SqlLexer.CLOSE, SqlLexer.CLOSE_BRACKET, SqlLexer.CLOSE_BRACE);
 
     private Parsing() {}
 
@@ -57,9 +61,9 @@ public final class Parsing {
         boolean isLabel = false;
         for (Token token : tokens) {
             int type = token.getType();
-            if (type == SqlLexer.OPEN || (type == SqlLexer.CASE && !isLabel)) {
+            if (OPENING.contains(type) || (type == SqlLexer.CASE && !isLabel)) {
                 depth++;
-            } else if (type == SqlLexer.CLOSE || (type == SqlLexer.END && !isLabel)) {
+            } else if (CLOSING.contains(type) || (type == SqlLexer.END && !isLabel)) {
                 depth = Math.max(0, depth - 1);
             }
             if (depth > MAX_BRACKET_DEPTH) {

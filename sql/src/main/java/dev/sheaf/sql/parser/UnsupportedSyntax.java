@@ -69,7 +69,6 @@ final class UnsupportedSyntax {
     private static final List<Feature> FEATURES = List.of(
             anywhere("WITH RECURSIVE"),
             anywhere("GROUPING SETS"),
-            anywhere("WITH ORDINALITY"),
             anywhere("WITH TIES"),
             anywhere("ASOF JOIN", "ASOF"),
             anywhere("POSITIONAL JOIN", "POSITIONAL"),
@@ -90,9 +89,7 @@ final class UnsupportedSyntax {
             anywhere("RENAME in a star", "* RENAME"),
             anywhere("EXCLUDE in a window frame", "ROW EXCLUDE", "FOLLOWING EXCLUDE", "PRECEDING EXCLUDE"),
             anywhere("A star as a value", ". *"),
-            anywhere("List syntax", "[", "ARRAY ("),
-            anywhere("ANY or ALL over a list", "ANY (", "SOME (", "ALL ("),
-            anywhere("Struct and map syntax", "{", "STRUCT (", "MAP (", ") ."),
+            anywhere("ARRAY of a subquery", "ARRAY ("),
             anywhere("A named argument of a scalar function", "=>", ":="),
             within("CREATE", "A PRIMARY KEY constraint", "PRIMARY KEY", "PRIMARY KEY ("),
             within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),

@@ -55,7 +55,7 @@ record CastFunction(boolean lenient) implements ScalarFunction {
         if (Casts.keepsBits(from, to)) {
             return Kernels::copy;
         }
-        RowCast cast = rowCast(from, to);
+        RowCast cast = rowCast(from, to, memory);
         return (arguments, selection, result) -> {
             FlatVector source = arguments[0];
             if (cast.convertAll(source, selection, result)) {
@@ -73,9 +73,10 @@ record CastFunction(boolean lenient) implements ScalarFunction {
         };
     }
 
-    private static RowCast rowCast(DataType from, DataType to) {
+    RowCast rowCast(DataType from, DataType to, MemoryReservation memory) {
         return switch (Conversion.of(from, to)) {
-            case FROM_TEXT -> FromText.to(to);
+            case FROM_TEXT -> to.isNested() ? NestedCast.fromText(to, lenient, memory) : FromText.to(to);
+            case NESTED -> new NestedCast(from, to, lenient, memory);
             case IDENTITY, TO_TEXT ->
                 (source, row, result) -> {
                     String text = TextForms.format(source.get(row, from));

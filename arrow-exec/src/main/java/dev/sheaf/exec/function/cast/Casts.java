@@ -50,6 +50,7 @@ public final class Casts {
             case EXACT_TO_EXACT -> from.scale() == to.scale() && ExactNumbers.alwaysFits(from, to);
             case FLOAT_TO_FLOAT -> to.kind() == TypeKind.DOUBLE;
             case POINT_TO_POINT -> isMicroseconds(from) && isMicroseconds(to);
+            case NESTED -> NestedTypes.keepsBits(from, to);
             default -> false;
         };
     }
@@ -76,6 +77,7 @@ public final class Casts {
             case EXACT_TO_EXACT -> !ExactNumbers.alwaysFits(from, to);
             case FLOAT_TO_FLOAT -> to.kind() == TypeKind.REAL;
             case POINT_TO_POINT -> to.kind() == TypeKind.TIMESTAMP_NS;
+            case NESTED -> !NestedTypes.allChildren(from, to, (source, target) -> !canFail(source, target));
         };
     }
 

@@ -49,7 +49,11 @@ public final class Coercions {
         if (POINTS_IN_TIME.containsAll(types)) {
             return Collections.max(types, Comparator.comparingInt(POINTS_IN_TIME::indexOf));
         }
-        return types.size() == 1 ? types.getFirst() : null;
+        DataType common = types.getFirst();
+        for (int i = 1; i < types.size() && common != null; i++) {
+            common = NestedTypes.common(common, types.get(i));
+        }
+        return common;
     }
 
     /** Whether the argument may stand where {@code target} is wanted. */

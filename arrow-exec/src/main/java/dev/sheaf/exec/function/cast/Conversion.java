@@ -18,6 +18,8 @@ enum Conversion {
     /** Between dates and timestamps. */
     POINT_TO_POINT,
     TIMESTAMP_TO_TIME,
+    /** Between lists, structs or maps, element by element. */
+    NESTED,
     IMPOSSIBLE;
 
     static Conversion of(DataType from, DataType to) {
@@ -28,18 +30,22 @@ enum Conversion {
             return TO_TEXT;
         }
         return switch (from.kind()) {
-            case VARCHAR -> to.kind() == TypeKind.NULL || to.isNested() ? IMPOSSIBLE : FROM_TEXT;
+            case VARCHAR -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_TEXT;
             case BOOLEAN -> to.isNumeric() ? BOOLEAN_TO_NUMBER : IMPOSSIBLE;
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
             case REAL, DOUBLE -> ofNumber(to, FLOAT_TO_EXACT, FLOAT_TO_FLOAT);
             case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> ofPointInTime(from, to);
-            case NULL, TIME, INTERVAL, BLOB, LIST, STRUCT, MAP -> IMPOSSIBLE;
+            case NULL, TIME, INTERVAL, BLOB -> IMPOSSIBLE;
+            case LIST, STRUCT, MAP ->
+                NestedTypes.correspond(from, to) && NestedTypes.allChildren(from, to, Casts::exists)
+                        ? NESTED
+                        : IMPOSSIBLE;
         };
     }
 
     boolean keepsOrder() {
         return switch (this) {
-            case FROM_TEXT, TO_TEXT, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, IMPOSSIBLE -> false;
+            case FROM_TEXT, TO_TEXT, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, NESTED, IMPOSSIBLE -> false;
             default -> true;
         };
     }

@@ -2,6 +2,11 @@ package dev.sheaf.exec.function.registry;
 
 import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.function.scalar.nested.ListBuilding;
+import dev.sheaf.exec.function.scalar.nested.ListSearching;
+import dev.sheaf.exec.function.scalar.nested.ListSummaries;
+import dev.sheaf.exec.function.scalar.nested.MapFunctions;
+import dev.sheaf.exec.function.scalar.nested.StructFunctions;
 import dev.sheaf.exec.function.scalar.number.Arithmetic;
 import dev.sheaf.exec.function.scalar.number.Mathematics;
 import dev.sheaf.exec.function.scalar.number.Rounding;
@@ -10,6 +15,7 @@ import dev.sheaf.exec.function.scalar.text.Characters;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
+import dev.sheaf.exec.function.scalar.text.Splitting;
 import dev.sheaf.exec.function.scalar.time.DateArithmetic;
 import dev.sheaf.exec.function.scalar.time.DateBuckets;
 import dev.sheaf.exec.function.scalar.time.DateConversions;
@@ -40,7 +46,14 @@ final class ScalarFunctions {
             new Section("Subtracting from dates and times", DateArithmetic.subtractions()),
             new Section("Fields of dates and times", DateParts.functions()),
             new Section("Units of time", DateBuckets.functions()),
-            new Section("Converting dates and times", DateConversions.functions()));
+            new Section("Converting dates and times", DateConversions.functions()),
+            new Section("Splitting text", Splitting.functions()),
+            new Section("Assembling lists", ListBuilding.assembling()),
+            new Section("Rearranging lists", ListBuilding.rearranging()),
+            new Section("Measuring and searching lists", ListSearching.functions()),
+            new Section("Summarizing lists", ListSummaries.functions()),
+            new Section("Structs", StructFunctions.functions()),
+            new Section("Maps", MapFunctions.functions()));
 
     private ScalarFunctions() {}
 

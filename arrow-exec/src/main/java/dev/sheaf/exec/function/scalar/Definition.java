@@ -141,6 +141,11 @@ public final class Definition {
 
     /** Ends the definition with a kernel for each call and worker. A bad constant must not fail before a row does. */
     public Overload kernelFor(Function<CallSite, Kernel> kernels) {
+        return kernelWith((call, _) -> kernels.apply(call));
+    }
+
+    /** As {@link #kernelFor}, for kernels whose scratch space grows with the values. */
+    public Overload kernelWith(Overload.KernelFactory kernels) {
         Typing rule = Objects.requireNonNull(typing, "The definition has no result type");
         return new Overload(List.copyOf(names), description, rule, kernels, canFail, order, isStrict, isVolatile);
     }

@@ -9,7 +9,6 @@ import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +17,18 @@ public record Overload(
         List<String> names,
         String description,
         Typing typing,
-        Function<CallSite, Kernel> kernels,
+        KernelFactory kernels,
         Predicate<CallSite> failure,
         Order ordering,
         boolean isStrict,
         boolean isVolatile)
         implements ScalarFunction {
+
+    /** See {@link ScalarFunction#kernel}. */
+    @FunctionalInterface
+    public interface KernelFactory {
+        Kernel create(CallSite call, MemoryReservation memory);
+    }
 
     /** See {@link ScalarFunction#order}. */
     @FunctionalInterface
@@ -46,7 +51,7 @@ public record Overload(
 
     @Override
     public Kernel kernel(CallSite call, MemoryReservation memory) {
-        Kernel kernel = kernels.apply(call);
+        Kernel kernel = kernels.create(call, memory);
         return (arguments, rows, result) -> {
             try {
                 kernel.apply(arguments, rows, result);

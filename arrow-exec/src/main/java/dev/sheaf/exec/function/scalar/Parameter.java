@@ -14,7 +14,7 @@ public record Parameter(String label, Function<Argument, @Nullable DataType> coe
     public static final Parameter ANY_AS_TEXT = new Parameter("any", _ -> DataType.VARCHAR);
 
     /** VARCHAR or BLOB. */
-    public static final Parameter BYTES = family("bytes", DataType::isBytes, DataType.VARCHAR);
+    public static final Parameter BYTES = family("bytes", type -> type.isBytes() && !type.isNested(), DataType.VARCHAR);
 
     public static final Parameter NUMBER = family("number", DataType::isNumeric, DataType.DOUBLE);
 

@@ -16,6 +16,7 @@ import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
@@ -32,14 +33,15 @@ public final class Assembling {
 
     private static final Typing JOINED = new Typing("any, any", "bytes", arguments -> {
         DataType type = BLOB.equals(Coercions.common(arguments)) ? BLOB : VARCHAR;
-        return arguments.size() == 2 ? new Signature(List.of(type, type), type) : null;
+        boolean joinsList = arguments.stream().anyMatch(each -> each.type().kind() == TypeKind.LIST);
+        return arguments.size() == 2 && !joinsList ? new Signature(List.of(type, type), type) : null;
     });
 
     private Assembling() {}
 
     public static List<Overload> functions() {
         return List.of(
-                function("||", "Joins two BLOBs, or the text of any two values.")
+                function("||", "Joins two BLOBs, or the text of any two values but lists.")
                         .typed(JOINED)
                         .neverFails()
                         .kernel(perRow((in, row, out) -> join(in, 0, EMPTY, row, out))),

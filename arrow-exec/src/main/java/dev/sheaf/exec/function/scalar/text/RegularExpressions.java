@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 public final class RegularExpressions {
     private RegularExpressions() {}
 
-    private record Expression(Pattern pattern, boolean isGlobal) {}
+    record Expression(Pattern pattern, boolean isGlobal) {}
 
     public static List<Overload> functions() {
         return List.of(
@@ -72,7 +72,7 @@ public final class RegularExpressions {
                 .kernelFor(call -> test(expressions(call, 2, options), test));
     }
 
-    private static ParsedArgument<Expression> expressions(CallSite call, int optionsArgument, String defaultOptions) {
+    static ParsedArgument<Expression> expressions(CallSite call, int optionsArgument, String defaultOptions) {
         Function<List<String>, Expression> compiler =
                 texts -> compile(texts.getFirst(), texts.size() > 1 ? texts.get(1) : defaultOptions);
         return new ParsedArgument<>(call, compiler, 1, optionsArgument);

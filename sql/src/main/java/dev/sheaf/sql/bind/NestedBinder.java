@@ -1,0 +1,130 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.builder.NestedValues;
+import dev.sheaf.logical.builder.Unnests;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.sql.parser.SqlParser.CallContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
+import dev.sheaf.sql.parser.SqlParser.ListValueContext;
+import dev.sheaf.sql.parser.SqlParser.MapValueContext;
+import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
+import dev.sheaf.sql.parser.SqlParser.SelectionContext;
+import dev.sheaf.sql.parser.SqlParser.SelectorContext;
+import dev.sheaf.sql.parser.SqlParser.StructFieldContext;
+import dev.sheaf.sql.parser.SqlParser.StructValueContext;
+import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.List;
+
+/** Binds the syntax of lists, structs and maps: their literals, subscripts and fields, and UNNEST. */
+final class NestedBinder {
+    private final Scope scope;
+    private final ExpressionBinder expressions;
+    private final NestedValues values;
+
+    NestedBinder(Scope scope) {
+        this.scope = scope;
+        this.expressions = new ExpressionBinder(scope);
+        this.values = new NestedValues(scope.binding().calls());
+    }
+
+    Expr list(ListValueContext syntax) {
+        return values.list(expressions.bindAll(syntax.expression()));
+    }
+
+    Expr struct(StructValueContext syntax) {
+        List<String> names = syntax.structField().stream()
+                .map(field -> field.STRING() != null
+                        ? Syntax.string(field.STRING())
+                        : Name.of(field).text())
+                .toList();
+        return struct(
+                names,
+                syntax.structField().stream()
+                        .map(StructFieldContext::expression)
+                        .toList());
+    }
+
+    /** {@code struct_pack(name := value)} is the one scalar function with named arguments. */
+    Expr struct(NamedCallContext syntax) {
+        if (!Name.of(syntax).matches("struct_pack")) {
+            throw Errors.unsupported("A named argument of a scalar function");
+        }
+        return struct(
+                syntax.label().stream().map(label -> Name.of(label).text()).toList(), syntax.expression());
+    }
+
+    /** {@code struct_pack(a, t.b)} names each field after its column. */
+    Expr structOfColumns(List<ExpressionContext> columns) {
+        return struct(
+                columns.stream()
+                        .map(column -> SelectList.implicitName(column, scope.namespace()))
+                        .toList(),
+                columns);
+    }
+
+    private Expr struct(List<String> names, List<ExpressionContext> fields) {
+        return values.struct(names, expressions.bindAll(fields));
+    }
+
+    Expr map(MapValueContext syntax) {
+        return values.map(expressions.bindAll(syntax.keys), expressions.bindAll(syntax.items));
+    }
+
+    Expr selection(SelectionContext syntax) {
+        Expr result = expressions.bind(syntax.primary());
+        for (SelectorContext selector : syntax.selector()) {
+            result = select(result, selector);
+        }
+        return result;
+    }
+
+    private Expr select(Expr value, SelectorContext selector) {
+        if (selector.label() != null) {
+            return values.field(value, Name.of(selector.label()).text());
+        }
+        if (selector.COLON() == null) {
+            return values.subscript(value, expressions.bind(selector.first));
+        }
+        Expr first = selector.first == null ? Exprs.bigint(1) : expressions.bind(selector.first);
+        Expr last = selector.last == null ? Exprs.bigint(-1) : expressions.bind(selector.last);
+        return scope.binding().calls().scalar("list_slice", value, first, last);
+    }
+
+    Expr unnest(CallContext syntax) {
+        Clause clause = scope.clause();
+        if (clause != Clause.SELECT && clause != Clause.GROUP_BY && clause != Clause.ORDER_BY) {
+            throw misplacedUnnest(clause);
+        }
+        List<ExpressionContext> arguments = CallBinder.arguments(syntax);
+        if (arguments.size() != 1 || syntax.OVER() != null || CallBinder.aggregateModifier(syntax) != null) {
+            throw Errors.invalid("UNNEST outside FROM takes one list and nothing else");
+        }
+        scope.binding().limits().stack();
+        return Unnests.of(expressions.bind(arguments.getFirst()));
+    }
+
+    static SheafException misplacedUnnest(Clause clause) {
+        return Errors.invalid("UNNEST is not allowed in " + clause + "; put it in FROM");
+    }
+
+    Source unnest(FunctionTableContext syntax) {
+        List<TableArgumentContext> arguments = syntax.tableArgument();
+        if (arguments.isEmpty() || arguments.stream().anyMatch(argument -> argument.identifier() != null)) {
+            throw Errors.invalid("UNNEST takes one or more lists and nothing else");
+        }
+        PlanNode.Unnest node = Unnests.over(
+                Projections.ONE_ROW,
+                expressions.bindAll(
+                        arguments.stream().map(TableArgumentContext::expression).toList()));
+        List<Column> columns = node.columns().subList(0, arguments.size() + (syntax.ORDINALITY() == null ? 0 : 1));
+        return new Source(
+                node, Namespace.of("unnest", columns.stream().map(Column::name).toList(), columns));
+    }
+}
