@@ -30,7 +30,7 @@ public record TpchQuery(int number, String sql) {
                 .toList();
     }
 
-    private static String resource(String name) {
+    static String resource(String name) {
         try (InputStream bytes = Objects.requireNonNull(TpchQuery.class.getResourceAsStream(name), name)) {
             return new String(bytes.readAllBytes(), UTF_8);
         } catch (IOException e) {
