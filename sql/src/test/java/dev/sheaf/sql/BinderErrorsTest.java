@@ -108,14 +108,9 @@ class BinderErrorsTest {
             delete from emp                                       | DELETE is not supported
             CREATE INDEX i ON emp (id)                            | CREATE INDEX is not supported
             WITH RECURSIVE n AS (SELECT 1) FROM n                 | WITH RECURSIVE
-            SELECT 1 FROM emp GROUP BY GROUPING SETS ((id), ())   | GROUPING SETS
-            SELECT 1 FROM emp GROUP BY id, ROLLUP (name)          | ROLLUP
             SELECT 1 FROM emp GROUP BY CUBE (name)                | CUBE
             SELECT unnest(name) FROM emp                          | UNNEST
             FROM emp, unnest(name)                                | UNNEST
-            SELECT sum(id) OVER () FROM emp                       | sum as a window function
-            SELECT sum(id) OVER (ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM emp | window frame
-            SELECT lag(id) OVER () FROM emp                       | window function lag
             SELECT max(id ORDER BY name) FROM emp                 | ORDER BY inside the aggregate
             SELECT ARRAY[1, 2]                                    | List syntax
             SELECT {'a': 1}                                       | Struct and map syntax

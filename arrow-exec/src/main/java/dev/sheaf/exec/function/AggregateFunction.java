@@ -30,6 +30,11 @@ public interface AggregateFunction {
         return false;
     }
 
+    /** Whether a state grows with its rows, as a median's does, so that merging states saves no work. */
+    default boolean keepsValues() {
+        return false;
+    }
+
     /** Whether any values of the arguments' types raise an error, as a sum that overflows does. */
     boolean canFail(CallSite call);
 }

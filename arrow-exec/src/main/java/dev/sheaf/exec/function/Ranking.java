@@ -3,7 +3,7 @@ package dev.sheaf.exec.function;
 import dev.sheaf.exec.type.DataType;
 
 /** The window functions that depend only on a row's place in its ordered partition. */
-public enum Ranking {
+public enum Ranking implements WindowFunction {
     ROW_NUMBER,
     RANK,
     DENSE_RANK,

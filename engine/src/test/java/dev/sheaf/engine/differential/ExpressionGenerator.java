@@ -91,6 +91,30 @@ final class ExpressionGenerator {
                 + orderBy(keys.stream().map(Term::sql).toList()) + ")";
     }
 
+    /** A function of a frame. It is ordered by every column wherever the order of ties would change its values. */
+    String framed(Scope scope) {
+        String unit = dice.oneOf("ROWS", "RANGE", "GROUPS");
+        String number = column(Kind.NUMBER, scope);
+        boolean navigates = !unit.equals("RANGE") && dice.percent(40);
+        String nulls = dice.oneOf("", " IGNORE NULLS");
+        String call = navigates
+                ? dice.oneOf(
+                                "lag(%s%s)",
+                                "lead(%s, 2, 0%s)", "first_value(%s%s)", "last_value(%s%s)", "nth_value(%s, 2%s)")
+                        .formatted(number, nulls)
+                : dice.oneOf("sum(%s)", "min(%s)", "count(%s)").formatted(number);
+        List<String> keys = navigates || unit.equals("ROWS")
+                ? scope.local().stream().map(Term::sql).toList()
+                : List.of(column(Kind.NUMBER, scope));
+        String partition = dice.percent(50) ? "PARTITION BY " + column(Kind.random(dice), scope) + " " : "";
+        String start = dice.oneOf("UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW");
+        String end = dice.oneOf("CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING");
+        String exclusion =
+                navigates ? "" : dice.oneOf("", "", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES");
+        return "%s OVER (%s%s %s BETWEEN %s AND %s%s)"
+                .formatted(call, partition, orderBy(keys), unit, start, end, exclusion);
+    }
+
     String orderBy(List<String> keys) {
         return keys.stream()
                 .map(key -> key + dice.oneOf("", " DESC") + dice.oneOf(" NULLS FIRST", " NULLS LAST"))

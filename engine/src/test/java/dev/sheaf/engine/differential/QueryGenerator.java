@@ -96,14 +96,29 @@ final class QueryGenerator {
         }
         Source from = fromAndWhere(scope);
         Scope rows = scope.withLocal(from.columns());
-        // Two row numberings could break their ties differently, so only the first column ranks.
-        boolean ranks = kinds.getFirst() == Kind.NUMBER && dice.percent(10);
+        // Two windows could break their ties differently, so only the first column has one.
+        boolean windowed = kinds.getFirst() == Kind.NUMBER && dice.percent(25);
         var items = new ArrayList<String>();
         for (Kind kind : kinds) {
-            items.add(ranks && items.isEmpty() ? expressions.ranking(rows) : expressions.value(kind, rows));
+            items.add(windowed && items.isEmpty() ? window(rows) : expressions.value(kind, rows));
         }
 
         return (dice.percent(12) ? "SELECT DISTINCT " : "SELECT ") + selectList(items) + from.sql();
+    }
+
+    private String window(Scope rows) {
+        return dice.percent(35) ? expressions.ranking(rows) : expressions.framed(rows);
+    }
+
+    /** DuckDB loses the row of an empty set for an outer row without matches, so correlated queries have no such set. */
+    private String groupBy(List<Term> keys, Scope scope) {
+        String all = Scope.list(keys);
+        if (dice.percent(65)) {
+            return all;
+        }
+        return scope.outer().isEmpty()
+                ? dice.oneOf("ROLLUP (", "CUBE (") + all + ")"
+                : "GROUPING SETS ((" + all + "), (" + keys.getLast().sql() + "))";
     }
 
     private String aggregation(List<Kind> kinds, Scope scope, int mostKeys) {
@@ -122,7 +137,7 @@ final class QueryGenerator {
                         + expressions.value(Kind.NUMBER, groups)
                 : "";
 
-        return "SELECT " + selectList(items) + from.sql() + (keys.isEmpty() ? "" : " GROUP BY " + Scope.list(keys))
+        return "SELECT " + selectList(items) + from.sql() + (keys.isEmpty() ? "" : " GROUP BY " + groupBy(keys, scope))
                 + having;
     }
 

@@ -38,6 +38,10 @@ public final class Projection {
         return existing != null ? existing : add(name, value);
     }
 
+    public List<Assignment> assignments() {
+        return List.copyOf(assignments);
+    }
+
     /** The Project, or {@code input} itself if it would change nothing. */
     public PlanNode over(PlanNode input) {
         var project = new PlanNode.Project(input, List.copyOf(assignments));

@@ -74,7 +74,7 @@ public final class Nodes {
     /** Maps the node's own expressions. Keys, which are bare columns, are not among them. */
     public static PlanNode mapExpressions(PlanNode node, UnaryOperator<Expr> mapper) {
         return switch (node) {
-            case Scan _, Reference _, Window _, Sort _, Limit _, Union _, SetOperation _ -> node;
+            case Scan _, Reference _, Sort _, Limit _, Union _, SetOperation _ -> node;
             case Values values -> new Values(values.columns(), mapRows(values.rows(), mapper));
             case Unnest unnest -> unnest.with(unnest.input(), mapper);
             case Filter filter -> new Filter(filter.input(), mapper.apply(filter.predicate()));
@@ -84,6 +84,8 @@ public final class Nodes {
                         Rewrites.map(assignments, each -> new Assignment(each.column(), mapper.apply(each.value()))));
             case Aggregate(PlanNode input, List<Column> keys, List<AggregateCall> calls) ->
                 new Aggregate(input, keys, Rewrites.map(calls, call -> call.mapExpressions(mapper)));
+            case Window(PlanNode input, List<Column> partitionBy, List<SortKey> orderBy, List<WindowCall> calls) ->
+                new Window(input, partitionBy, orderBy, Rewrites.map(calls, call -> call.mapExpressions(mapper)));
             case Expand expand -> new Expand(expand.input(), expand.columns(), mapRows(expand.projections(), mapper));
             case Join(JoinKind kind, PlanNode left, PlanNode right, Expr condition) ->
                 new Join(kind.mapExpressions(mapper), left, right, mapper.apply(condition));
@@ -121,6 +123,11 @@ public final class Nodes {
                         sub.comparison())
                 : part;
         return transformUp(node, each -> rule.apply(mapExpressions(each, expr -> Exprs.transformUp(expr, enter))));
+    }
+
+    /** Applies {@code rule} to every part of every expression under {@code node}, those of subqueries included. */
+    public static PlanNode transformExpressions(PlanNode node, UnaryOperator<Expr> rule) {
+        return transformDeep(node, each -> mapExpressions(each, expr -> Exprs.transformUp(expr, rule)));
     }
 
     /** Visits parents before their inputs. It does not enter subqueries. */

@@ -22,7 +22,11 @@ public record Plan(List<Subtree> subtrees, List<Root> roots) {
     }
 
     /** A CTE, a cached frame, or work that the optimizer found to be common. */
-    public record Subtree(String name, PlanNode node, Materialization materialization) {}
+    public record Subtree(String name, PlanNode node, Materialization materialization) {
+        public Subtree withNode(PlanNode other) {
+            return new Subtree(name, other, materialization);
+        }
+    }
 
     /** Whether a subtree is computed once, or copied into each reader. */
     public enum Materialization {

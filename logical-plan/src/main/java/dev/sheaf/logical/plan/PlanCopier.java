@@ -75,7 +75,9 @@ public final class PlanCopier {
                         node(window.input()),
                         columns(window.partitionBy()),
                         keys(window.orderBy()),
-                        Rewrites.map(window.calls(), call -> new WindowCall(column(call.column()), call.ranking())));
+                        Rewrites.map(
+                                window.calls(),
+                                call -> call.mapExpressions(this::expr).defining(column(call.column()))));
             case Unnest unnest ->
                 new Unnest(
                         node(unnest.input()),

@@ -1,6 +1,8 @@
 package dev.sheaf.logical.plan;
 
 import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.function.Ranking;
+import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.DependentJoin;
@@ -114,9 +116,16 @@ public final class PlanPrinter {
     }
 
     private String window(Window window) {
-        return "Window " + list(window.calls(), call -> label(call.column()) + " := " + call.ranking())
+        return "Window " + list(window.calls(), this::windowCall)
                 + " PARTITION BY " + columns(window.partitionBy())
                 + " ORDER BY " + list(window.orderBy(), this::sortKey);
+    }
+
+    private String windowCall(WindowCall call) {
+        return label(call.column()) + " := " + call.function()
+                + (call.function() instanceof Ranking ? "" : row(call.arguments()))
+                + (call.filter().equals(Exprs.TRUE) ? "" : " FILTER " + show(call.filter()))
+                + (call.frame().equals(WindowFrame.DEFAULT) ? "" : " " + call.frame());
     }
 
     private String assignment(Assignment assignment) {

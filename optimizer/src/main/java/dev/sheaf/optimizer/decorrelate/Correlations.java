@@ -58,8 +58,7 @@ final class Correlations {
 
     /** Applies {@code rule} to every part of the expressions of {@code node}, its subqueries' and every subtree's. */
     PlanNode rebindEverywhere(PlanNode node, UnaryOperator<Expr> rule) {
-        UnaryOperator<PlanNode> rebind = top ->
-                Nodes.transformDeep(top, each -> Nodes.mapExpressions(each, expr -> Exprs.transformUp(expr, rule)));
+        UnaryOperator<PlanNode> rebind = top -> Nodes.transformExpressions(top, rule);
         for (int ordinal = 0; ordinal < subtrees.size(); ordinal++) {
             rewrite(ordinal, rebind);
         }

@@ -155,8 +155,11 @@ final class DomainPushdown {
 
     private Keyed window(PlanNode.Window window) {
         Keyed input = push(window.input());
-        return input.unorderedUnder(new PlanNode.Window(
-                input.node(), input.keysAnd(window.partitionBy()), window.orderBy(), window.calls()));
+        List<WindowCall> calls = window.calls().stream()
+                .map(call -> call.mapExpressions(expr -> bind(expr, input)))
+                .toList();
+        return input.unorderedUnder(
+                new PlanNode.Window(input.node(), input.keysAnd(window.partitionBy()), window.orderBy(), calls));
     }
 
     private Keyed unnest(PlanNode.Unnest unnest) {

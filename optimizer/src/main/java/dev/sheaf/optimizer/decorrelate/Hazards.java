@@ -16,6 +16,8 @@ final class Hazards {
                     case PlanNode.Aggregate aggregate ->
                         aggregate.calls().stream()
                                 .anyMatch(call -> call.function().canFail(call.site()));
+                    case PlanNode.Window window ->
+                        window.calls().stream().anyMatch(call -> call.function().canFail(call.site()));
                     case PlanNode.Join join -> canMatchTwice(join.kind(), join.right());
                     case PlanNode.DependentJoin join ->
                         canMatchTwice(join.kind(), join.right()) || canFailAnywhere(join.right());

@@ -51,6 +51,7 @@ final class SubqueryJoins {
                 rewrite(new DependentJoin(kind, CorrelationId.fresh(), left, right, condition));
             case DependentJoin join -> Projections.select(rewrite(moveConditionRight(join)), join.columns());
             case PlanNode.Aggregate aggregate -> aggregate(aggregate);
+            case PlanNode.Window window -> window(window);
             default -> {
                 SubqueryExtraction extraction = extractFrom(Nodes.inputs(node).getFirst());
                 PlanNode plain = Nodes.mapExpressions(node, extraction::extract);
@@ -112,6 +113,22 @@ final class SubqueryJoins {
                     new AggregateCall(call.column(), call.function(), List.copyOf(arguments), call.distinct(), filter));
         }
         return new PlanNode.Aggregate(extraction.input(), aggregate.keys(), List.copyOf(calls));
+    }
+
+    private PlanNode window(PlanNode.Window window) {
+        SubqueryExtraction extraction = extractFrom(window.input());
+        var calls = new ArrayList<WindowCall>();
+        for (WindowCall call : window.calls()) {
+            Expr filter = extraction.extract(call.filter());
+            calls.add(call.with(
+                    call.arguments().stream()
+                            .map(each -> extraction.extractWhere(filter, each))
+                            .toList(),
+                    filter));
+        }
+        return Projections.select(
+                new PlanNode.Window(extraction.input(), window.partitionBy(), window.orderBy(), List.copyOf(calls)),
+                window.columns());
     }
 
     /** {@code L LEFT JOIN R ON p} is {@code L LEFT JOIN LATERAL (R WHERE p) ON TRUE}, and so for all but FULL. */

@@ -13,7 +13,6 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
-import dev.sheaf.logical.plan.WindowCall;
 import dev.sheaf.optimizer.cost.Estimator;
 import dev.sheaf.physical.aggregate.AggregateSpec;
 import dev.sheaf.physical.aggregate.HashAggregateExec;
@@ -29,7 +28,6 @@ import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.sort.SortExec;
 import dev.sheaf.physical.sort.TopKExec;
-import dev.sheaf.physical.sort.WindowExec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,7 +98,7 @@ public final class PhysicalPlanner {
                 yield new Planned(new SortExec(input.exec(), bind(sort.keys(), input)), input.layout());
             }
             case PlanNode.Limit limit -> planLimit(limit);
-            case PlanNode.Window window -> planWindow(window);
+            case PlanNode.Window window -> WindowPlanner.plan(window, plan(window.input(), List.of()));
             case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
             case PlanNode.Union union -> planUnion(union, filters);
             case PlanNode.Expand expand -> {
@@ -239,22 +237,6 @@ public final class PhysicalPlanner {
                         : List.of(
                                 new PendingFilter(filter, List.of(first.column().ref()), false, false)));
         return new Planned(new TopKExec(input.exec(), bind(sort.keys(), input), count, filter), input.layout());
-    }
-
-    private Planned planWindow(PlanNode.Window window) {
-        Planned input = plan(window.input(), List.of());
-        List<SortKey> partitionBy = window.partitionBy().stream()
-                .map(column -> new SortKey(column, false, false))
-                .toList();
-        var exec = new WindowExec(
-                input.exec(),
-                bind(partitionBy, input),
-                bind(window.orderBy(), input),
-                window.calls().stream().map(WindowCall::ranking).toList());
-        return new Planned(
-                exec,
-                Stream.concat(input.columns().stream(), window.calls().stream().map(WindowCall::column))
-                        .toList());
     }
 
     private Planned planUnnest(PlanNode.Unnest unnest, List<PendingFilter> filters) {

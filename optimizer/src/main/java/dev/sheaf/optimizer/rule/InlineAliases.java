@@ -40,7 +40,10 @@ public final class InlineAliases {
             case Aggregate(PlanNode input, List<Column> keys, List<AggregateCall> calls) ->
                 Nodes.mapExpressions(new Aggregate(input, columns(keys), calls), this::inline);
             case Window window ->
-                new Window(window.input(), columns(window.partitionBy()), keys(window.orderBy()), window.calls());
+                Nodes.mapExpressions(
+                        new Window(
+                                window.input(), columns(window.partitionBy()), keys(window.orderBy()), window.calls()),
+                        this::inline);
             case Sort sort -> new Sort(sort.input(), keys(sort.keys()));
             default -> Nodes.mapExpressions(node, this::inline);
         };

@@ -148,7 +148,7 @@ public final class PruneColumns {
         }
         needed.addAll(window.partitionBy());
         window.orderBy().forEach(key -> needed.add(key.column()));
-        return new Window(prune(window.input()), window.partitionBy(), window.orderBy(), calls);
+        return pruneInputs(new Window(window.input(), window.partitionBy(), window.orderBy(), calls));
     }
 
     private PlanNode pruneUnion(Union union) {

@@ -69,7 +69,7 @@ final class Uniqueness {
     private static boolean isNumberedBy(Window window, Set<Column> columns) {
         return columns.containsAll(window.partitionBy())
                 && window.calls().stream()
-                        .anyMatch(call -> call.ranking() == Ranking.ROW_NUMBER && columns.contains(call.column()));
+                        .anyMatch(call -> call.function() == Ranking.ROW_NUMBER && columns.contains(call.column()));
     }
 
     private boolean isUniqueJoin(Join join, Set<Column> columns) {

@@ -99,6 +99,14 @@ final class IdenticalSubplans implements Candidate.Finder {
                                 .toList());
             case PlanNode.Join join -> join.kind() instanceof JoinKind.Mark ? JoinKind.Mark.class : join.kind();
             case PlanNode.Sort sort -> sort.keys().stream().map(sortKey).toList();
+            case PlanNode.Window window ->
+                List.of(
+                        window.partitionBy().stream().map(position).toList(),
+                        window.orderBy().stream().map(sortKey).toList(),
+                        window.calls().stream()
+                                .map(call -> List.of(
+                                        call.function(), call.arguments().size(), call.frame()))
+                                .toList());
             case PlanNode.Limit limit -> List.of(limit.offset(), limit.count());
             case PlanNode.Filter _, PlanNode.Project _, PlanNode.Union _ -> List.of();
             default -> new Object();

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * A parallel sample sort. The collected rows are dealt into buckets of consecutive key ranges, and each bucket is then
  * sorted and passed on as one morsel, so nothing needs merging.
  */
-final class SortedRows {
+public final class SortedRows {
     private static final int ROWS_PER_BUCKET = 1 << 16;
     private static final int BUCKETS_PER_THREAD = 2;
     private static final int SAMPLES_PER_BUCKET = 64;
@@ -47,12 +47,12 @@ final class SortedRows {
 
     /** One worker's way to pass on a sorted bucket. */
     @FunctionalInterface
-    interface Emitter {
+    public interface Emitter {
         boolean emit(RowBuffer rows, int[] order);
     }
 
     /** Rows that tie on {@code bucketKeys}, a prefix of {@code keys}, land in one bucket. */
-    SortedRows(
+    public SortedRows(
             Exec owner, List<DataType> types, List<SortColumn> keys, List<SortColumn> bucketKeys, PipelineGraph graph) {
         this.owner = owner;
         this.graph = graph;
@@ -63,12 +63,12 @@ final class SortedRows {
         this.rows = new RowBuffer(types, 0, memory);
     }
 
-    RowCollector collector() {
+    public RowCollector collector() {
         return collector;
     }
 
     /** Ends {@code input} in {@code sink}, which fills the collector, and returns the pipeline of the sorted rows. */
-    Flow connect(Flow input, Sink sink, BiFunction<Worker, BatchConsumer, Emitter> emitters) {
+    public Flow connect(Flow input, Sink sink, BiFunction<Worker, BatchConsumer, Emitter> emitters) {
         Step dealt = input.into(owner, sink, Work.of(this::chooseSplitters, this::deal));
         Source source = new Source() {
             @Override

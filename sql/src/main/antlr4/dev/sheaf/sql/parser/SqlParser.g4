@@ -70,7 +70,13 @@ star
       (REPLACE '(' replacement (',' replacement)* ')')?
     ;
 replacement: expression AS label;
-groupBy: GROUP BY (ALL | '(' ')' | expressions);
+groupBy: GROUP BY (ALL | groupingElement (',' groupingElement)*);
+groupingElement
+    : '(' ')'
+    | (ROLLUP | CUBE) '(' expressions ')'
+    | GROUPING SETS '(' groupingElement (',' groupingElement)* ')'
+    | expression
+    ;
 namedWindow: identifier AS window;
 
 from: FROM joinedTable (',' joinedTable)*;
@@ -129,8 +135,8 @@ selector: '.' label | '[' (first=expression (':' last=expression?)? | ':' last=e
 primary
     : literal                                                                           # constant
     | qualifiedName                                                                     # columnName
-    | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy?)? ')'
-        withinGroup? filter? (OVER (identifier | window))?                              # call
+    | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy? nullTreatment?)? ')'
+        withinGroup? filter? nullTreatment? (OVER (identifier | window))?                              # call
     | '(' query ')'                                                                     # scalarSubquery
     | '(' expressions ')'                                                               # parenthesized
     | EXISTS '(' query ')'                                                              # exists
@@ -153,7 +159,11 @@ withinGroup: WITHIN GROUP '(' ORDER BY sortKey ')';
 filter: FILTER '(' WHERE? expression ')';
 
 window: '(' identifier? (PARTITION BY expressions)? (ORDER BY sortKey (',' sortKey)*)? frame? ')';
-frame: (ROWS | RANGE | GROUPS) (frameBound | BETWEEN frameBound AND frameBound);
+nullTreatment: (IGNORE | RESPECT) NULLS;
+frame
+    : (ROWS | RANGE | GROUPS) (frameBound | BETWEEN frameBound AND frameBound)
+        (EXCLUDE (CURRENT ROW | GROUP | TIES | NO OTHERS))?
+    ;
 frameBound: CURRENT ROW | (UNBOUNDED | operation) (PRECEDING | FOLLOWING);
 
 literal
@@ -178,10 +188,11 @@ word
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
+    | GROUPING | IGNORE | NO | OTHERS | RECURSIVE | RESPECT | SETS | TIES
     ;
 
 // These have their own syntax before a parenthesis.
-bareAlias: word | EXISTS | EXTRACT | INTERVAL | POSITION | SUBSTRING | TRIM | TRY_CAST;
+bareAlias: word | CUBE | ROLLUP | EXISTS | EXTRACT | INTERVAL | POSITION | SUBSTRING | TRIM | TRY_CAST;
 
 // These may start the next clause, so as aliases they need AS.
 identifier: bareAlias | ANTI | ASOF | OFFSET | POSITIONAL | SEMI | VALUES | WINDOW;

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
@@ -23,14 +24,17 @@ final class AggregateBinder {
     private static final Set<String> PERCENTILES = Set.of("percentile_cont", "percentile_disc");
 
     private final Scope scope;
-    private final ExpressionBinder inside;
 
     AggregateBinder(Scope scope) {
         this.scope = scope;
-        this.inside = new ExpressionBinder(scope.in(Clause.AGGREGATE));
     }
 
-    Expr bind(String name, CallContext syntax) {
+    /** The call alone, with its arguments bound in {@code scope}. */
+    static AggregateCall call(String name, CallContext syntax, Scope scope) {
+        var inside = new ExpressionBinder(scope);
+        if (!syntax.nullTreatment().isEmpty()) {
+            throw WindowCalls.nullsCannotBeIgnored(name);
+        }
         if (syntax.orderBy() != null) {
             throw Errors.unsupported("ORDER BY inside the aggregate " + name);
         }
@@ -39,11 +43,15 @@ final class AggregateBinder {
         }
         List<Expr> arguments = syntax.withinGroup() == null && !PERCENTILES.contains(name)
                 ? inside.bindAll(CallBinder.arguments(syntax))
-                : percentileArguments(name, syntax);
+                : percentileArguments(name, syntax, inside);
         Expr filter = syntax.filter() == null
                 ? Exprs.TRUE
                 : inside.bind(syntax.filter().expression());
-        AggregateCall call = scope.binding().calls().aggregate(name, arguments, syntax.DISTINCT() != null, filter);
+        return scope.binding().calls().aggregate(name, arguments, syntax.DISTINCT() != null, filter);
+    }
+
+    Expr bind(String name, CallContext syntax) {
+        AggregateCall call = call(name, syntax, scope.in(Clause.AGGREGATE));
         Correlation outer = outerOwner(call);
         if (outer == null) {
             return add(call, syntax, scope).ref();
@@ -51,7 +59,7 @@ final class AggregateBinder {
         return outer.reference(add(call.mapExpressions(expr -> asSeenBy(outer, expr)), syntax, outer.scope()));
     }
 
-    private List<Expr> percentileArguments(String name, CallContext syntax) {
+    private static List<Expr> percentileArguments(String name, CallContext syntax, ExpressionBinder inside) {
         if (!PERCENTILES.contains(name)) {
             throw Errors.unsupported("WITHIN GROUP for " + name);
         }

@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class CallBinder {
     /** Names of constructs that parse as calls. */
     private static final Set<String> UNSUPPORTED =
-            Set.of("rollup", "cube", "grouping", "list_transform", "list_filter", "list_reduce", "row", "columns");
+            Set.of("list_transform", "list_filter", "list_reduce", "row", "columns");
 
     private final Scope scope;
     private final ExpressionBinder expressions;
@@ -39,11 +40,17 @@ final class CallBinder {
         if (name.equals("struct_pack") && aggregateModifier(syntax) == null) {
             return new NestedBinder(scope).structOfColumns(arguments(syntax));
         }
+        if (name.equals("grouping") || name.equals("grouping_id")) {
+            return grouping(syntax);
+        }
         if (syntax.OVER() != null) {
             return scope.windows().bind(name, syntax, scope);
         }
         if (Windows.isWindowFunction(name)) {
             throw Errors.invalid("The window function " + name + " needs an OVER clause");
+        }
+        if (!syntax.nullTreatment().isEmpty()) {
+            throw WindowCalls.nullsCannotBeIgnored(name);
         }
         Calls calls = scope.binding().calls();
         String modifier = aggregateModifier(syntax);
@@ -58,6 +65,17 @@ final class CallBinder {
             throw Errors.invalid(name + " is not an aggregate function, so it does not take " + modifier);
         }
         return scalar(name, arguments(syntax));
+    }
+
+    private Expr grouping(CallContext syntax) {
+        if (!scope.clause().allowsAggregates()) {
+            throw Errors.invalid("Function grouping is not allowed in " + scope.clause());
+        }
+        if (syntax.OVER() != null || aggregateModifier(syntax) != null) {
+            throw Errors.invalid("Function grouping takes nothing but keys of GROUP BY");
+        }
+        List<Expr> keys = new ExpressionBinder(scope.in(Clause.GROUP_BY)).bindAll(arguments(syntax));
+        return scope.grouping().addIndicator(keys).ref();
     }
 
     /** The first part of the call that only an aggregate may have, or null. */

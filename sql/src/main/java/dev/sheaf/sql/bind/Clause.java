@@ -12,6 +12,8 @@ enum Clause {
     ORDER_OF_RESULT("the ORDER BY of a set operation or of a query in parentheses"),
     AGGREGATE("another aggregate"),
     WINDOW("a window definition"),
+    WINDOW_ARGUMENT("the arguments of another window function"),
+    FRAME("the offset of a window frame"),
     VALUES("VALUES"),
     LIMIT("LIMIT or OFFSET"),
     TABLE_ARGUMENT("the arguments of a table function");
@@ -23,7 +25,7 @@ enum Clause {
     }
 
     boolean allowsAggregates() {
-        return allowsWindows() || this == HAVING || this == WINDOW;
+        return allowsWindows() || this == HAVING || this == WINDOW || this == WINDOW_ARGUMENT;
     }
 
     boolean allowsWindows() {

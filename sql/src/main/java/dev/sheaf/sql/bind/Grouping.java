@@ -34,6 +34,7 @@ final class Grouping {
     /** The columns that the Aggregate gives. */
     private final Set<Column> outputs = new HashSet<>();
 
+    private final Subtotals subtotals = new Subtotals();
     private boolean required;
 
     /** Groups even without keys or aggregates, as HAVING does. */
@@ -45,11 +46,25 @@ final class Grouping {
         return required || !outputs.isEmpty();
     }
 
-    void addKey(String name, Expr key) {
+    SameValue addKey(String name, Expr key) {
+        var value = new SameValue(key);
         outputs.add(keys.computeIfAbsent(
-                new SameValue(key),
-                _ -> key instanceof Expr.ColumnRef(Column column) ? column : Column.fresh(name, key.type())));
+                value, _ -> key instanceof Expr.ColumnRef(Column column) ? column : Column.fresh(name, key.type())));
+        subtotals.addKey(name, value);
         columnsInKeys.addAll(Exprs.columns(key));
+        return value;
+    }
+
+    /** Groups by each of these sets of the keys in turn. */
+    void setSets(List<List<SameValue>> sets) {
+        subtotals.setSets(sets);
+    }
+
+    /** The column with the value of {@code grouping(arguments)}. */
+    Column addIndicator(List<Expr> arguments) {
+        Column column = subtotals.addIndicator(arguments);
+        outputs.add(column);
+        return column;
     }
 
     /** The column with the call's value. Equal calls share one. */
@@ -82,6 +97,9 @@ final class Grouping {
         if (!isActive()) {
             return input;
         }
+        if (subtotals.isActive()) {
+            return subtotals.aggregate(input, List.copyOf(aggregates.values()));
+        }
         var assignments = new ArrayList<Assignment>();
         keys.forEach((key, column) -> {
             if (!(key.expr() instanceof Expr.ColumnRef)) {
@@ -101,9 +119,11 @@ final class Grouping {
         if (!isActive()) {
             return expr;
         }
-        Expr restated = replaceKeys(expr);
+        Expr restated = replaceKeys(expr, scope);
         for (Column column : ColumnReads.inputsOf(restated, scope.binding().subtrees())) {
-            if (!outputs.contains(column) && !scope.windows().defines(column)) {
+            if (!outputs.contains(column)
+                    && !subtotals.keys().containsValue(column)
+                    && !scope.windows().defines(column)) {
                 throw Errors.invalid("The column " + Errors.quote(nameOf(column, scope.namespace()))
                         + " must appear in GROUP BY or be used in an aggregate function");
             }
@@ -111,10 +131,26 @@ final class Grouping {
         return restated;
     }
 
-    /** A literal stays even if it is a key, since a function may have been resolved for its value. */
-    private Expr replaceKeys(Expr expr) {
-        Column key = expr instanceof Expr.Literal ? null : keys.get(new SameValue(expr));
-        return key != null ? key.ref() : Exprs.mapChildren(expr, this::replaceKeys);
+    private Expr replaceKeys(Expr expr, Scope scope) {
+        Column key = (subtotals.isActive() ? subtotals.keys() : keys).get(new SameValue(expr));
+        if (key != null && (!(expr instanceof Expr.Literal) || isRolledUp(expr))) {
+            return key.ref();
+        }
+        Expr replaced = Exprs.mapChildren(expr, child -> replaceKeys(child, scope));
+        return subtotals.isActive() && replaced instanceof Expr.Subquery subquery
+                ? subtotals.readingKeys(subquery, scope.binding().subtrees())
+                : replaced;
+    }
+
+    /**
+     * Whether the literal is the very select item that a grouping set points at. Any other stays even if it equals a key,
+     * since a function may have been resolved for its value.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isRolledUp(Expr literal) {
+        return subtotals.isActive()
+                && literal != Exprs.TRUE
+                && keys.keySet().stream().anyMatch(key -> key.expr() == literal);
     }
 
     private static String nameOf(Column column, Namespace namespace) {

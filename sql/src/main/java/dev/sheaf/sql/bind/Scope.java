@@ -48,7 +48,7 @@ record Scope(
     }
 
     /** The value of an expression that must be known before any row is read. */
-    Scalar evaluate(ExpressionContext expression) {
+    Scalar evaluate(ParserRuleContext expression) {
         Expr bound = bind(expression);
         if (!Conversions.isConstant(bound)) {
             throw Errors.unsupported("A value that is not constant in " + clause);

@@ -10,10 +10,8 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.GroupByContext;
 import dev.sheaf.sql.parser.SqlParser.OrderByContext;
-import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.SelectListContext;
-import dev.sheaf.sql.parser.Syntax;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
@@ -63,8 +61,9 @@ final class SelectBinder {
 
         // A sort key that points at a volatile output must still be that very expression afterwards.
         var restated = new HashMap<SameValue, Expr>();
-        UnaryOperator<Expr> restate =
-                expr -> restated.computeIfAbsent(new SameValue(expr), _ -> grouping.above(expr, scope));
+        UnaryOperator<Expr> restate = expr -> expr instanceof Expr.Literal
+                ? grouping.above(expr, scope)
+                : restated.computeIfAbsent(new SameValue(expr), _ -> grouping.above(expr, scope));
         PlanNode node = grouping.over(filter(source.node(), where));
         node = windows.over(filter(node, restate.apply(having)), restate);
         return output.over(filter(node, restate.apply(qualify)), restate);
@@ -98,9 +97,7 @@ final class SelectBinder {
             return;
         }
         grouping.require();
-        if (groupBy.expressions() != null) {
-            groupBy.expressions().expression().forEach(this::bindKey);
-        }
+        grouping.setSets(new GroupingElements(this::bindKey).sets(groupBy.groupingElement()));
     }
 
     /** GROUP BY ALL takes the items that vary by row and hold no aggregate or window function. */
@@ -110,23 +107,19 @@ final class SelectBinder {
                 && inputs.stream().noneMatch(this::isComputedAfterGrouping);
     }
 
-    private void bindKey(ExpressionContext key) {
-        if (Syntax.unwrap(key) instanceof ParenthesizedContext row) {
-            row.expressions().expression().forEach(this::bindKey);
-            return;
-        }
+    private SameValue bindKey(ExpressionContext key) {
         // Unlike in ORDER BY, a column of FROM hides an output of the same name.
         Name name = Name.ofBare(key);
         boolean isInput = name != null && !source.namespace().find(null, name).isEmpty();
         SelectList.Item item = isInput ? null : list.pointedAt(key, "GROUP BY");
         if (item == null) {
-            grouping.addKey(SelectList.describe(key), list.bindKey(key, scope.in(Clause.GROUP_BY)));
-        } else if (inputsOf(item.value()).stream().anyMatch(this::isComputedAfterGrouping)) {
+            return grouping.addKey(SelectList.describe(key), list.bindKey(key, scope.in(Clause.GROUP_BY)));
+        }
+        if (inputsOf(item.value()).stream().anyMatch(this::isComputedAfterGrouping)) {
             throw Errors.invalid(
                     "Cannot group by " + Errors.quote(item.name()) + ", which holds an aggregate or a window function");
-        } else {
-            grouping.addKey(item.name(), item.value());
         }
+        return grouping.addKey(item.name(), item.value());
     }
 
     private Set<Column> inputsOf(Expr expr) {

@@ -68,7 +68,6 @@ final class UnsupportedSyntax {
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("WITH RECURSIVE"),
-            anywhere("GROUPING SETS"),
             anywhere("WITH TIES"),
             anywhere("ASOF JOIN", "ASOF"),
             anywhere("POSITIONAL JOIN", "POSITIONAL"),
@@ -82,12 +81,9 @@ final class UnsupportedSyntax {
             anywhere("COLLATE"),
             anywhere("OVERLAPS"),
             anywhere("OVERLAY", "PLACING"),
-            anywhere("IGNORE NULLS"),
-            anywhere("RESPECT NULLS"),
             anywhere("FOR UPDATE"),
             within("SELECT", "SELECT INTO", "INTO"),
             anywhere("RENAME in a star", "* RENAME"),
-            anywhere("EXCLUDE in a window frame", "ROW EXCLUDE", "FOLLOWING EXCLUDE", "PRECEDING EXCLUDE"),
             anywhere("A star as a value", ". *"),
             anywhere("ARRAY of a subquery", "ARRAY ("),
             anywhere("A named argument of a scalar function", "=>", ":="),

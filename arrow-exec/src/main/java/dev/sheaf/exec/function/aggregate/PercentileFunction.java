@@ -88,4 +88,9 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
     public boolean canFail(CallSite call) {
         return false;
     }
+
+    @Override
+    public boolean keepsValues() {
+        return true;
+    }
 }

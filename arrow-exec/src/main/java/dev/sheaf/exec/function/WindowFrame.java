@@ -1,0 +1,55 @@
+package dev.sheaf.exec.function;
+
+import dev.sheaf.exec.type.Scalar;
+
+/** The rows of its partition that a window function sees from each row. Both bounds are inclusive. */
+public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
+    /** Up to the row's last peer, which without an ordering is the whole partition. */
+    public static final WindowFrame DEFAULT =
+            new WindowFrame(Unit.RANGE, new Unbounded(), new Current(), Exclusion.NO_OTHERS);
+
+    /** What an offset counts: rows, the sort key's values, or groups of peers, which are rows that tie. */
+    public enum Unit {
+        ROWS,
+        RANGE,
+        GROUPS
+    }
+
+    public enum Exclusion {
+        NO_OTHERS,
+        CURRENT_ROW,
+        GROUP,
+        TIES
+    }
+
+    public sealed interface Bound {}
+
+    /** The partition's first row as a start, and its last as an end. */
+    public record Unbounded() implements Bound {}
+
+    public record Current() implements Bound {}
+
+    /** The distance is neither NULL nor negative. It is a BIGINT unless the unit is RANGE. */
+    public record Offset(Scalar distance, boolean preceding) implements Bound {}
+
+    /** Whether each row's frame is the first rows of its partition. */
+    public boolean isPrefix() {
+        return start instanceof Unbounded && exclusion == Exclusion.NO_OTHERS;
+    }
+
+    @Override
+    public String toString() {
+        return unit + " BETWEEN " + describe(start, "PRECEDING") + " AND " + describe(end, "FOLLOWING")
+                + (exclusion == Exclusion.NO_OTHERS
+                        ? ""
+                        : " EXCLUDE " + exclusion.name().replace('_', ' '));
+    }
+
+    private static String describe(Bound bound, String side) {
+        return switch (bound) {
+            case Unbounded _ -> "UNBOUNDED " + side;
+            case Current _ -> "CURRENT ROW";
+            case Offset(Scalar distance, boolean preceding) -> distance + (preceding ? " PRECEDING" : " FOLLOWING");
+        };
+    }
+}

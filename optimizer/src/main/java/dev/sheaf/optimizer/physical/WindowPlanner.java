@@ -1,0 +1,64 @@
+package dev.sheaf.optimizer.physical;
+
+import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.plan.Assignment;
+import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.SortKey;
+import dev.sheaf.logical.plan.WindowCall;
+import dev.sheaf.physical.window.WindowExec;
+import dev.sheaf.physical.window.WindowSpec;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Plans a window over a projection that computes its functions' arguments. */
+final class WindowPlanner {
+    private WindowPlanner() {}
+
+    static Planned plan(PlanNode.Window window, Planned input) {
+        Projection operands = Projection.keeping(input.columns());
+        List<WindowCall> calls =
+                window.calls().stream().map(call -> project(call, operands)).toList();
+        Planned projected = input.project(operands.assignments());
+        Layout layout = projected.layout();
+        var exec = new WindowExec(
+                projected.exec(),
+                window.partitionBy().stream()
+                        .map(key -> layout.bind(new SortKey(key, false, false)))
+                        .toList(),
+                window.orderBy().stream().map(layout::bind).toList(),
+                calls.stream().map(call -> bind(call, layout)).toList());
+        List<Column> results = calls.stream().map(WindowCall::column).toList();
+        return new Planned(
+                        exec,
+                        Stream.concat(projected.columns().stream(), results.stream())
+                                .toList())
+                .project(Stream.concat(input.columns().stream(), results.stream())
+                        .map(Assignment::passing)
+                        .toList());
+    }
+
+    private static WindowCall project(WindowCall call, Projection operands) {
+        List<Expr> arguments = call.arguments().stream()
+                .map(each -> project(Exprs.canFail(each) ? Exprs.when(call.filter(), each) : each, operands))
+                .toList();
+        return call.with(arguments, project(call.filter(), operands));
+    }
+
+    private static Expr project(Expr value, Projection operands) {
+        return value instanceof Expr.Literal
+                ? value
+                : operands.columnFor(value.toString(), value).ref();
+    }
+
+    private static WindowSpec bind(WindowCall call, Layout layout) {
+        return new WindowSpec(
+                call.function(),
+                call.site(),
+                layout.bind(call.arguments()),
+                layout.bindPredicate(call.filter()),
+                call.frame());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sheaf.physical.window;
+
+import dev.sheaf.exec.function.Accumulator;
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.hash.GroupTable;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+
+/** The arguments of an aggregate over a window, and the positions at which it takes them. */
+final class AggregatedRows {
+    private final Partitions input;
+    private final int[] rows = new int[Batch.CAPACITY];
+    private final Vector[] arguments;
+
+    /** By position. Empty if none is. */
+    private boolean[] skipped = {};
+
+    AggregatedRows(WindowSpec call, Partitions input) {
+        this.input = input;
+        this.arguments = call.arguments().stream()
+                .map(each -> input.operand(each).view(rows))
+                .toArray(Vector[]::new);
+        if (call.filter() != null) {
+            Operand filter = input.operand(call.filter());
+            skipped = input.memory().booleans(input.size());
+            for (int position = 0; position < skipped.length; position++) {
+                skipped[position] = filter.isNull(position) || filter.bits(position) == 0;
+            }
+        }
+    }
+
+    boolean takes(int position) {
+        return skipped.length == 0 || !skipped[position];
+    }
+
+    /** Skips arguments that occur earlier in their partition, which is DISTINCT for frames that start with it. */
+    void skipRepeats(CallSite call) {
+        skipped = input.memory().grow(skipped, input.size());
+        try (MemoryReservation scratch = input.memory().sibling()) {
+            var values =
+                    new GroupTable(call.arguments().stream().map(Argument::type).toList(), scratch);
+            var valueOf = new int[Batch.CAPACITY];
+            int[] seenUntil = {};
+            for (int first = 0; first < input.size(); first += Batch.CAPACITY) {
+                int count = Math.min(Batch.CAPACITY, input.size() - first);
+                System.arraycopy(input.order(), first, rows, 0, count);
+                values.findOrAdd(arguments, Selection.first(count), valueOf);
+                seenUntil = scratch.grow(seenUntil, values.size());
+                for (int i = 0; i < count; i++) {
+                    int position = first + i;
+                    skipped[position] |= position < seenUntil[valueOf[i]];
+                    if (!skipped[position]) {
+                        seenUntil[valueOf[i]] = input.extents().end(position);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Adds the row at {@code positions[i]} to group {@code groups[i]}, unless it is skipped. Overwrites the groups. */
+    void addTo(Accumulator accumulator, int[] groups, int[] positions, int count) {
+        int[] order = input.order();
+        int taken = 0;
+        for (int i = 0; i < count; i++) {
+            rows[taken] = order[positions[i]];
+            groups[taken] = groups[i];
+            taken += takes(positions[i]) ? 1 : 0;
+        }
+        if (taken > 0) {
+            accumulator.add(groups, arguments, Selection.first(taken));
+        }
+    }
+}

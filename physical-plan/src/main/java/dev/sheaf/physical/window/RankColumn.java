@@ -1,0 +1,42 @@
+package dev.sheaf.physical.window;
+
+import dev.sheaf.exec.function.Ranking;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.Vector;
+
+/** {@code row_number}, {@code rank} and their kin. */
+final class RankColumn implements WindowColumn {
+    private final Ranking ranking;
+    private final Runs partitions;
+    private final Runs peers;
+    private final FixedVector results;
+
+    RankColumn(Ranking ranking, Partitions input) {
+        this.ranking = ranking;
+        this.partitions = input.extents();
+        this.peers = ranking == Ranking.ROW_NUMBER ? partitions : input.peers();
+        this.results = new FixedVector(Batch.CAPACITY, input.memory());
+    }
+
+    @Override
+    public Vector compute(int first, int count) {
+        long[] values = results.values();
+        for (int i = 0; i < count; i++) {
+            values[i] = bits(first + i);
+        }
+        return results;
+    }
+
+    private long bits(int position) {
+        int start = partitions.start(position);
+        double size = partitions.end(position) - start;
+        return switch (ranking) {
+            case ROW_NUMBER -> position - start + 1L;
+            case RANK -> peers.start(position) - start + 1L;
+            case DENSE_RANK -> peers.number(position) - peers.number(start) + 1L;
+            case PERCENT_RANK -> Double.doubleToRawLongBits((peers.start(position) - start) / Math.max(size - 1, 1));
+            case CUME_DIST -> Double.doubleToRawLongBits((peers.end(position) - start) / size);
+        };
+    }
+}
