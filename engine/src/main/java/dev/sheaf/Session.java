@@ -39,7 +39,7 @@ public final class Session implements AutoCloseable {
 
     /** All of a table or a view. */
     public DataFrame table(String name) {
-        return new DataFrame(database, Query.table(name));
+        return new DataFrame(database, Query.table(name)).alias(name);
     }
 
     /**

@@ -6,9 +6,13 @@ import dev.sheaf.engine.catalog.SessionCatalog;
 import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.engine.result.Outcome;
 import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.engine.result.UpdateCount;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
@@ -21,6 +25,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +116,28 @@ public final class Database implements AutoCloseable {
     }
 
     public List<Field> describe(Query query) {
-        return Failures.guard(() -> query.bind(binder()).roots().getFirst().fields());
+        return bind(binder -> query.bind(binder).roots().getFirst().fields());
+    }
+
+    /** Binds something against the tables as they are now. */
+    public <T> T bind(Function<Binder, T> binding) {
+        return Failures.guard(() -> binding.apply(binder()));
+    }
+
+    /** Writes a query's rows as COPY does, and returns their number. */
+    public long copy(Query query, Path location, Map<String, String> options) {
+        var folded = new TreeMap<String, String>();
+        options.forEach((name, value) -> {
+            if (folded.put(name.toLowerCase(Locale.ROOT), value) != null) {
+                throw new SheafException(ErrorKind.INVALID, "The option \"" + name + "\" is given twice");
+            }
+        });
+        return bind(binder -> {
+            Plan rows = query.bind(binder);
+            Relations.requireDistinct(rows.roots().getFirst().names());
+            var copy = new Statement.CopyTo(rows, location.toAbsolutePath().toString(), folded);
+            return ((UpdateCount) commands.run(copy, binder, new Cancellation())).rows();
+        });
     }
 
     /** Draws the plan of the queries as one batch. */

@@ -1,16 +1,23 @@
 package dev.sheaf.sql;
 
 import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.logical.builder.Calls;
+import dev.sheaf.logical.builder.PlanBuilder;
+import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.bind.StatementBinder;
 import java.time.Instant;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
-/** Turns parsed statements into logical ones. It reads the catalog, and never changes it. */
+/** Turns parsed statements into logical ones. It reads the catalog, and never changes it. For one thread. */
 public final class Binder {
     private final Catalog catalog;
     private final FunctionRegistry functions;
     private final Instant now;
+    private final Map<Recipe, PlanBuilder> built = new IdentityHashMap<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
@@ -21,5 +28,24 @@ public final class Binder {
 
     public Statement bind(SqlStatement statement) {
         return new StatementBinder(catalog, functions, now).bind(statement.syntax());
+    }
+
+    /** Binds an expression over the row of a plan builder's operator. */
+    public Expr bind(SqlExpression expression, RowScope row) {
+        return new StatementBinder(catalog, functions, now).bind(expression.syntax(), row);
+    }
+
+    /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
+    public PlanBuilder build(Recipe recipe) {
+        PlanBuilder plan = built.get(recipe);
+        if (plan == null) {
+            plan = recipe.follow(this);
+            built.put(recipe, plan);
+        }
+        return plan;
+    }
+
+    public Calls calls() {
+        return new Calls(functions);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.logical.builder;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.type.DataType;
@@ -9,12 +11,47 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Expressions that choose among values of one type. */
 public final class Choices {
     public record Branch(Expr condition, Expr result) {}
 
     private Choices() {}
+
+    /** A choice that is written as a function, or null if {@code name} is none. Only nullif asks an argument twice. */
+    public static @Nullable Expr call(String name, List<Supplier<Expr>> arguments) {
+        return switch (name) {
+            case "coalesce" -> {
+                if (arguments.isEmpty()) {
+                    throw new SheafException(ErrorKind.INVALID, "Function coalesce takes at least one argument");
+                }
+                yield coalesce(values(arguments));
+            }
+            case "ifnull", "nvl" -> coalesce(values(exactly(2, name, arguments)));
+            case "nullif" ->
+                nullIf(
+                        exactly(2, name, arguments).getFirst(),
+                        arguments.getLast().get());
+            case "if", "iif" -> {
+                List<Expr> values = values(exactly(3, name, arguments));
+                yield caseWhen(List.of(new Branch(values.get(0), values.get(1))), values.get(2));
+            }
+            default -> null;
+        };
+    }
+
+    private static List<Expr> values(List<Supplier<Expr>> arguments) {
+        return arguments.stream().map(Supplier::get).toList();
+    }
+
+    private static List<Supplier<Expr>> exactly(int count, String name, List<Supplier<Expr>> arguments) {
+        if (arguments.size() != count) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "Function " + name + " takes " + count + " arguments, not " + arguments.size());
+        }
+        return arguments;
+    }
 
     /** The result of the first branch whose condition is true. There is at least one branch. */
     public static Expr caseWhen(List<Branch> branches, Expr otherwise) {

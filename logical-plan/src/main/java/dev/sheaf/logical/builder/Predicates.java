@@ -10,6 +10,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,6 +24,19 @@ import java.util.stream.Stream;
  */
 public final class Predicates {
     private Predicates() {}
+
+    /** An operand of {@code construct} that must have the same value in each place. */
+    public static Supplier<Expr> stable(Supplier<Expr> operand, String construct) {
+        var uses = new AtomicInteger();
+        return () -> {
+            Expr bound = operand.get();
+            if (uses.incrementAndGet() == 2 && Exprs.isVolatile(bound)) {
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED, "A volatile operand of " + construct + " is not supported");
+            }
+            return bound;
+        };
+    }
 
     public static Expr and(List<Expr> terms) {
         return Exprs.and(conditions(terms, "An operand of AND"));

@@ -6,7 +6,10 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Nodes whose inputs or rows must agree in type, column by column. */
@@ -41,6 +44,17 @@ public final class Relations {
         return projection.over(singleRow());
     }
 
+    /** The columns of a table, a view or a file need names that differ in more than case. */
+    public static List<String> requireDistinct(List<String> columnNames) {
+        var seen = new HashSet<String>();
+        for (String name : columnNames) {
+            if (!seen.add(name.toLowerCase(Locale.ROOT))) {
+                throw new SheafException(ErrorKind.NAME, "Duplicate column name \"" + name + "\"");
+            }
+        }
+        return columnNames;
+    }
+
     public static PlanNode distinct(PlanNode input) {
         return new PlanNode.Aggregate(input, input.columns(), List.of());
     }
@@ -52,6 +66,15 @@ public final class Relations {
         List<PlanNode> aligned = align(inputs, "UNION");
         return new PlanNode.Union(
                 aligned, aligned.getFirst().columns().stream().map(Column::copy).toList());
+    }
+
+    /** UNION ALL, as one node however many inputs have been appended. */
+    static PlanNode appendToUnion(PlanNode first, PlanNode last) {
+        List<PlanNode> aligned = align(List.of(first, last), "UNION");
+        var inputs = new ArrayList<>(
+                aligned.getFirst() instanceof PlanNode.Union union ? union.inputs() : aligned.subList(0, 1));
+        inputs.add(aligned.getLast());
+        return unionAll(inputs);
     }
 
     public static PlanNode setOperation(PlanNode.SetOperation.Kind kind, boolean all, PlanNode left, PlanNode right) {

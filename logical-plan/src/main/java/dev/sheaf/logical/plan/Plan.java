@@ -35,33 +35,21 @@ public record Plan(List<Subtree> subtrees, List<Root> roots) {
         BY_COST
     }
 
-    /** The queries of {@code plans}, which define no column in common, as one plan. */
+    /** The queries of {@code plans} as one plan. They define no column in common, except by holding one subtree. */
     public static Plan batch(List<Plan> plans) {
-        var subtrees = new ArrayList<Subtree>();
+        var merger = new SubtreeMerger();
         var roots = new ArrayList<Root>();
         for (Plan plan : plans) {
-            Plan rebased = plan.shiftOrdinals(subtrees.size());
-            subtrees.addAll(rebased.subtrees);
-            roots.addAll(rebased.roots);
+            UnaryOperator<PlanNode> rebase = merger.add(plan.subtrees);
+            plan.roots.forEach(root -> roots.add(new Root(rebase.apply(root.node()), root.names())));
         }
-        return new Plan(List.copyOf(subtrees), List.copyOf(roots));
+        return new Plan(merger.subtrees(), List.copyOf(roots));
     }
 
     /** Rewrites the top node of every subtree and root. */
     public Plan mapNodes(UnaryOperator<PlanNode> mapper) {
         return new Plan(
-                Rewrites.map(
-                        subtrees, each -> new Subtree(each.name(), mapper.apply(each.node()), each.materialization())),
+                Rewrites.map(subtrees, each -> each.withNode(mapper.apply(each.node()))),
                 Rewrites.map(roots, each -> new Root(mapper.apply(each.node()), each.names())));
-    }
-
-    private Plan shiftOrdinals(int offset) {
-        if (offset == 0 || subtrees.isEmpty()) {
-            return this;
-        }
-        UnaryOperator<PlanNode> shift = node -> node instanceof PlanNode.Reference(int ordinal, List<Column> columns)
-                ? new PlanNode.Reference(ordinal + offset, columns)
-                : node;
-        return mapNodes(top -> Nodes.transformDeep(top, shift));
     }
 }

@@ -26,7 +26,8 @@ import java.util.Objects;
  * Copies a node under fresh columns and correlation ids, so that one plan can hold both. The plans of subquery
  * expressions are copied too. Outer references whose binder lies above the node stay as they are.
  *
- * <p>A {@link Reference} keeps reading the same subtree, so the node must not bind an outer reference of a subtree.
+ * <p>A {@link Reference} keeps reading the same subtree, so if the node binds an outer reference of a subtree, the
+ * same copier must then copy that subtree.
  */
 public final class PlanCopier {
     /** {@code columns} maps every column that the original defines to its counterpart in {@code node}. */
@@ -48,14 +49,21 @@ public final class PlanCopier {
     private final Map<Column, Column> columns = new LinkedHashMap<>();
     private final Map<CorrelationId, CorrelationId> binders = new HashMap<>();
 
-    private PlanCopier() {}
-
     public static Copy copy(PlanNode node) {
         var copier = new PlanCopier();
         return new Copy(copier.node(node), Collections.unmodifiableMap(copier.columns));
     }
 
-    private PlanNode node(PlanNode node) {
+    public boolean hasCopiedBinders() {
+        return !binders.isEmpty();
+    }
+
+    public boolean hasCopiedBinderOf(Expr.OuterRef reference) {
+        return binders.containsKey(reference.correlation());
+    }
+
+    /** Copies one more node. Its outer references follow the binders that this copier has already copied. */
+    public PlanNode node(PlanNode node) {
         return switch (node) {
             case Scan scan -> new Scan(scan.table(), scan.fields(), columns(scan.columns()));
             case Values values -> new Values(columns(values.columns()), rows(values.rows()));

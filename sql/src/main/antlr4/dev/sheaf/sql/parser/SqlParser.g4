@@ -8,6 +8,8 @@ parser grammar SqlParser;
 options { tokenVocab = SqlLexer; }
 
 script: statement? (';' statement?)* EOF;
+loneExpression: expression EOF;
+loneType: type EOF;
 
 statement
     : query                                                                             # queryStatement

@@ -9,6 +9,7 @@ import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code name(...)}: a scalar function, a conditional that looks like one, an aggregate or a window function. */
@@ -97,30 +98,11 @@ final class CallBinder {
         if (time != null) {
             return time;
         }
-        return switch (name) {
-            case "coalesce" -> {
-                if (arguments.isEmpty()) {
-                    throw Errors.invalid("Function coalesce takes at least one argument");
-                }
-                yield Choices.coalesce(expressions.bindAll(arguments));
-            }
-            case "ifnull", "nvl" -> Choices.coalesce(expressions.bindAll(exactly(2, name, arguments)));
-            case "nullif" -> {
-                Expr excluded = expressions.bind(exactly(2, name, arguments).getLast());
-                yield Choices.nullIf(expressions.stable(arguments.getFirst(), "nullif"), excluded);
-            }
-            case "if", "iif" -> {
-                List<Expr> bound = expressions.bindAll(exactly(3, name, arguments));
-                yield Choices.caseWhen(List.of(new Choices.Branch(bound.get(0), bound.get(1))), bound.get(2));
-            }
-            default -> scope.binding().calls().scalar(name, expressions.bindAll(arguments));
-        };
-    }
-
-    private static List<ExpressionContext> exactly(int count, String name, List<ExpressionContext> arguments) {
-        if (arguments.size() != count) {
-            throw Errors.invalid("Function " + name + " takes " + count + " arguments, not " + arguments.size());
-        }
-        return arguments;
+        List<Supplier<Expr>> operands = arguments.stream()
+                .<Supplier<Expr>>map(
+                        each -> name.equals("nullif") ? expressions.stable(each, name) : () -> expressions.bind(each))
+                .toList();
+        Expr choice = Choices.call(name, operands);
+        return choice == null ? scope.binding().calls().scalar(name, expressions.bindAll(arguments)) : choice;
     }
 }

@@ -51,7 +51,6 @@ import dev.sheaf.sql.parser.SqlParser.ZonedContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -92,15 +91,7 @@ final class ExpressionBinder {
 
     /** As {@link #repeatable}, for an operand that must have the same value in each place. */
     Supplier<Expr> stable(ParserRuleContext expression, String construct) {
-        Supplier<Expr> operand = repeatable(expression);
-        var uses = new AtomicInteger();
-        return () -> {
-            Expr bound = operand.get();
-            if (uses.incrementAndGet() == 2 && Exprs.isVolatile(bound)) {
-                throw Errors.unsupported("A volatile operand of " + construct);
-            }
-            return bound;
-        };
+        return Predicates.stable(repeatable(expression), construct);
     }
 
     /** How many operators the node stacks on its first operand. */

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.JoinForm;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.DerivedTableContext;
 import dev.sheaf.sql.parser.SqlParser.FileTableContext;
@@ -43,7 +44,7 @@ final class FromBinder {
         for (JoinedTableContext table : tables.subList(1, tables.size())) {
             Correlation row = lend(result);
             Source right = joinedTable(table, List.of(row));
-            result = new JoinBinder(JoinBinder.Type.INNER, result, row, right).on(Exprs.TRUE);
+            result = new JoinBinder(JoinForm.INNER, result, row, right).on(Exprs.TRUE);
         }
         return result;
     }
@@ -60,7 +61,7 @@ final class FromBinder {
             Source right = table(
                     join.table(),
                     Stream.concat(leftRows.stream(), Stream.of(row)).toList());
-            var binder = new JoinBinder(JoinBinder.Type.of(join.joinType()), result, row, right);
+            var binder = new JoinBinder(JoinBinder.form(join.joinType()), result, row, right);
             if (join.ON() != null) {
                 Namespace both = result.namespace().beside(right.namespace());
                 Scope scope = Scope.of(environment.withNeighbours(leftRows), both, Clause.JOIN);

@@ -5,8 +5,11 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlLexer;
@@ -19,6 +22,7 @@ import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.OptionValueContext;
@@ -32,10 +36,8 @@ import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -70,6 +72,11 @@ public final class StatementBinder {
         };
     }
 
+    /** Binds an expression over the row of a plan builder's operator. */
+    public Expr bind(ExpressionContext syntax, RowScope row) {
+        return LoneExpressionBinder.bind(syntax, row, environment);
+    }
+
     private Plan.Root query(QueryContext syntax) {
         return new QueryBinder(environment).bind(syntax);
     }
@@ -81,7 +88,8 @@ public final class StatementBinder {
             return new Statement.CreateTable(name, columns(syntax.columnDefinitions()), null, onConflict);
         }
         Plan.Root query = query(syntax.query());
-        List<String> names = requireDistinct(Source.rename(query.names(), Name.textsOf(syntax.nameList()), name));
+        List<String> names =
+                Relations.requireDistinct(Source.rename(query.names(), Name.textsOf(syntax.nameList()), name));
         // A column of bare NULLs needs a type that can hold something.
         List<DataType> types = query.node().columns().stream()
                 .map(column -> column.type().equals(DataType.NULL) ? DataType.INTEGER : column.type())
@@ -108,7 +116,8 @@ public final class StatementBinder {
     private Statement createView(CreateViewContext syntax) {
         String name = Name.ofTable(syntax.newName().qualifiedName()).text();
         var view = new Relation.View(Syntax.source(syntax.query()), Name.textsOf(syntax.nameList()));
-        requireDistinct(new TableBinder(environment).expand(name, view).names());
+        Relations.requireDistinct(
+                new TableBinder(environment).expand(name, view).names());
         return new Statement.CreateView(name, view, onConflict(syntax.createPrefix(), syntax.newName()));
     }
 
@@ -127,18 +136,9 @@ public final class StatementBinder {
                 .map(column -> new Statement.ColumnDefinition(
                         new Field(Name.of(column).text(), Types.of(column.type())), column.NOT() != null))
                 .toList();
-        requireDistinct(columns.stream().map(column -> column.field().name()).toList());
+        Relations.requireDistinct(
+                columns.stream().map(column -> column.field().name()).toList());
         return columns;
-    }
-
-    private static List<String> requireDistinct(List<String> columnNames) {
-        var seen = new HashSet<String>();
-        for (String name : columnNames) {
-            if (!seen.add(name.toLowerCase(Locale.ROOT))) {
-                throw Errors.name("Duplicate column name " + Errors.quote(name));
-            }
-        }
-        return columnNames;
     }
 
     private Statement insert(InsertContext syntax) {
@@ -151,7 +151,7 @@ public final class StatementBinder {
         Plan.Root rows = syntax.query() != null
                 ? query(syntax.query())
                 : tableRows(Name.ofTable(syntax.qualifiedName()), Name.listOf(syntax.nameList()));
-        requireDistinct(rows.names());
+        Relations.requireDistinct(rows.names());
         var options = new LinkedHashMap<String, String>();
         if (syntax.identifier() != null) {
             options.put("format", Name.of(syntax.identifier()).text());

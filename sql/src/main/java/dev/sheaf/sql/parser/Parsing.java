@@ -2,12 +2,15 @@ package dev.sheaf.sql.parser;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ScriptContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
+import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -27,12 +30,24 @@ public final class Parsing {
     private Parsing() {}
 
     public static ScriptContext script(String text) {
+        return parse(text, SqlParser::script);
+    }
+
+    public static ExpressionContext expression(String text) {
+        return parse(text, SqlParser::loneExpression).expression();
+    }
+
+    public static TypeContext type(String text) {
+        return parse(text, SqlParser::loneType).type();
+    }
+
+    private static <T> T parse(String text, Function<SqlParser, T> rule) {
         CommonTokenStream tokens = tokenize(text);
         checkBracketDepth(tokens.getTokens());
         try {
-            return parse(tokens, PredictionMode.SLL);
+            return rule.apply(parser(tokens, PredictionMode.SLL));
         } catch (ParseCancellationException _) {
-            return parseOrExplain(tokens);
+            return parseOrExplain(tokens, rule);
         }
     }
 
@@ -76,9 +91,9 @@ public final class Parsing {
         }
     }
 
-    private static ScriptContext parseOrExplain(CommonTokenStream tokens) {
+    private static <T> T parseOrExplain(CommonTokenStream tokens, Function<SqlParser, T> rule) {
         try {
-            return parse(tokens, PredictionMode.LL);
+            return rule.apply(parser(tokens, PredictionMode.LL));
         } catch (ParseCancellationException failure) {
             if (failure.getCause() instanceof RecognitionException cause) {
                 throw SyntaxErrors.explain(tokens.getTokens(), cause);
@@ -87,12 +102,12 @@ public final class Parsing {
         }
     }
 
-    private static ScriptContext parse(CommonTokenStream tokens, PredictionMode mode) {
+    private static SqlParser parser(CommonTokenStream tokens, PredictionMode mode) {
         tokens.seek(0);
         var parser = new SqlParser(tokens);
         parser.removeErrorListeners();
         parser.setErrorHandler(new BailErrorStrategy());
         parser.getInterpreter().setPredictionMode(mode);
-        return parser.script();
+        return parser;
     }
 }
