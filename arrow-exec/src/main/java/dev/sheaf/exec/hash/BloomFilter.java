@@ -48,12 +48,17 @@ public final class BloomFilter {
     public void select(Vector values, Selection rows, Selection kept) {
         var hashes = new int[rows.end()];
         KeyHasher.hash(new Vector[] {values}, type, rows, hashes);
-        int count = 0;
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
             long missing = bits(hashes[row]) & ~words[KeyHasher.partition(hashes[row], words.length)];
+            hashes[row] = Long.numberOfLeadingZeros(missing) >>> 6;
+        }
+        // A pass of its own, so that the cache misses above overlap.
+        int count = 0;
+        for (int i = 0; i < rows.count(); i++) {
+            int row = rows.rows()[i];
             kept.rows()[count] = row;
-            count += Long.numberOfLeadingZeros(missing) >>> 6;
+            count += hashes[row];
         }
         kept.setCount(count);
     }

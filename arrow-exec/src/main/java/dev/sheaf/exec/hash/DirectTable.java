@@ -62,14 +62,17 @@ final class DirectTable {
         int[] rows = selection.rows();
         int[] missed = unknown.rows();
         int[][] directory = pages;
+        int signs = 0;
         int count = 0;
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
             long value = values[positions[row]];
             int[] page = value >>> PAGE_BITS < directory.length ? directory[(int) (value >>> PAGE_BITS)] : null;
-            ids[row] = page == null ? KeyTable.ABSENT : page[(int) value & (PAGE_SIZE - 1)] - 1;
+            int id = page == null ? KeyTable.ABSENT : page[(int) value & (PAGE_SIZE - 1)] - 1;
+            ids[row] = id;
+            signs |= id;
         }
-        for (int i = 0; i < selection.count(); i++) {
+        for (int i = 0; signs < 0 && i < selection.count(); i++) {
             missed[count] = rows[i];
             count += ids[rows[i]] >>> 31;
         }

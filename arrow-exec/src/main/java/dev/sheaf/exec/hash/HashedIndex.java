@@ -15,6 +15,7 @@ final class HashedIndex extends JoinIndex {
     private final List<DataType> types;
     private final MemoryReservation memory;
     private final KeyTable[] tables;
+    /** For each part, the head of each key at its id plus one, after an {@link #END} for keys that are absent. */
     private final int[][] heads;
 
     HashedIndex(List<Key> keys, int rows, int parts, MemoryReservation memory) {
@@ -23,7 +24,8 @@ final class HashedIndex extends JoinIndex {
         this.types = keys.stream().map(Key::type).toList();
         this.memory = memory;
         this.tables = new KeyTable[parts];
-        this.heads = new int[parts][0];
+        this.heads = new int[parts][];
+        Arrays.setAll(heads, _ -> new int[] {END});
         Arrays.setAll(tables, _ -> new KeyTable(types, memory));
     }
 
@@ -49,8 +51,8 @@ final class HashedIndex extends JoinIndex {
             Selection rows = probe.rowsOf(part, matchable);
             int known = tables[part].keys().size();
             tables[part].findOrAdd(columns, rows, ids, probe.scratch);
-            heads[part] = memory.grow(heads[part], tables[part].keys().size());
-            Arrays.fill(heads[part], known, tables[part].keys().size(), END);
+            heads[part] = memory.grow(heads[part], tables[part].keys().size() + 1L);
+            Arrays.fill(heads[part], known + 1, tables[part].keys().size() + 1, END);
             link(heads[part], ids, positions, rows);
         }
     }
@@ -59,9 +61,9 @@ final class HashedIndex extends JoinIndex {
         int allSuccessors = END;
         for (int i = 0; i < rows.count(); i++) {
             int row = rows.rows()[i];
-            next[positions[row]] = partHeads[ids[row]];
-            allSuccessors &= partHeads[ids[row]];
-            partHeads[ids[row]] = positions[row];
+            next[positions[row]] = partHeads[ids[row] + 1];
+            allSuccessors &= partHeads[ids[row] + 1];
+            partHeads[ids[row] + 1] = positions[row];
         }
         if (allSuccessors != END) {
             hasDuplicates = true;
@@ -85,9 +87,10 @@ final class HashedIndex extends JoinIndex {
             for (int part = 0; part < tables.length; part++) {
                 Selection rows = rowsOf(part, matchable);
                 tables[part].find(columns, rows, found, scratch);
+                int[] headOfId = heads[part];
                 for (int i = 0; i < rows.count(); i++) {
                     int row = rows.rows()[i];
-                    found[row] = found[row] == KeyTable.ABSENT ? END : heads[part][found[row]];
+                    found[row] = headOfId[found[row] + 1];
                 }
             }
             int count = 0;

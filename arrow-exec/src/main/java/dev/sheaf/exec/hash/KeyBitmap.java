@@ -91,17 +91,33 @@ public final class KeyBitmap {
         kept.setCount(base.isWide() ? dropWide(base, vector.ids(), kept.rows(), count) : count);
     }
 
+    /** Tests 64 rows before it keeps any: a store whose address awaits a cache miss holds up the loads after it. */
     private int select(long[] values, int[] ids, int[] rows, int count, int[] kept) {
         int keptCount = 0;
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            long offset = values[ids[row]] - min;
-            long outside = (offset | (span - offset)) >> 63;
-            offset ^= (offset ^ span) & outside;
-            kept[keptCount] = row;
-            keptCount += (int) (words[(int) (offset >>> 6)] >>> offset) & 1;
+        for (int from = 0; from < count; from += Long.SIZE) {
+            long present = test(values, ids, rows, from, Math.min(from + Long.SIZE, count));
+            if (present == -1L) {
+                System.arraycopy(rows, from, kept, keptCount, Long.SIZE);
+                keptCount += Long.SIZE;
+                continue;
+            }
+            for (; present != 0; present &= present - 1) {
+                kept[keptCount++] = rows[from + Long.numberOfTrailingZeros(present)];
+            }
         }
         return keptCount;
+    }
+
+    /** Bit {@code i - from} tells whether it has the value of {@code rows[i]}. {@code from} is a multiple of 64. */
+    private long test(long[] values, int[] ids, int[] rows, int from, int to) {
+        long present = 0;
+        for (int i = from; i < to; i++) {
+            long offset = values[ids[rows[i]]] - min;
+            long outside = (offset | (span - offset)) >> 63;
+            offset ^= (offset ^ span) & outside;
+            present |= ((words[(int) (offset >>> 6)] >>> offset) & 1) << i;
+        }
+        return present;
     }
 
     private static int dropWide(FixedVector base, int[] ids, int[] rows, int count) {

@@ -54,15 +54,15 @@ final class KeyMatcher {
     }
 
     private boolean markIntegers(long[] values, int[] ids, long[] stored, int[] candidates, Selection selection) {
-        boolean any = false;
+        long differences = 0;
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
-            int row = rows[i];
-            boolean different = values[ids[row]] != stored[candidates[row]];
-            differs[row] |= different;
-            any |= different;
+            differences |= values[ids[rows[i]]] ^ stored[candidates[rows[i]]];
         }
-        return any;
+        for (int i = 0; differences != 0 && i < selection.count(); i++) {
+            differs[rows[i]] |= values[ids[rows[i]]] != stored[candidates[rows[i]]];
+        }
+        return differences != 0;
     }
 
     private boolean markBytes(BytesVector key, int[] ids, BytesVector stored, int[] candidates, Selection selection) {

@@ -25,7 +25,7 @@ final class KeyTable {
     private final List<DataType> types;
     private final MemoryReservation memory;
     private RowBuffer keys;
-    private long[] slots = {};
+    private long[] slots;
 
     /** One thread's working space. The caller fills in the hashes, and the table consumes them. */
     static final class Scratch {
@@ -40,6 +40,7 @@ final class KeyTable {
         this.types = types;
         this.memory = memory;
         this.keys = new RowBuffer(types, 0, memory);
+        this.slots = memory.longs(1);
     }
 
     /** Row {@code id} is the key with that id. */
@@ -88,7 +89,25 @@ final class KeyTable {
         return hash * 0x2C92_77B5 + 0x6A09_E667;
     }
 
+    /**
+     * Writes to {@code ids} the id in each row's first slot if that has its hash, and otherwise a negative number. No
+     * branch or store address depends on a slot, so the cache misses of a whole batch overlap.
+     */
+    private void readFirstSlots(Selection pending, int[] ids, int[] hashes) {
+        int[] rows = pending.rows();
+        long[] table = slots;
+        int mask = table.length - 1;
+        for (int i = 0; i < pending.count(); i++) {
+            int row = rows[i];
+            long slot = table[hashes[row] & mask];
+            int otherHash = (int) (slot >>> Integer.SIZE) ^ hashes[row];
+            // The id; or -1, ABSENT, if the slot is free; or below that if it has another hash.
+            ids[row] = ((int) slot - 1) | ((otherHash | -otherHash) & Integer.MIN_VALUE);
+        }
+    }
+
     private void claimSlots(Selection pending, int[] ids, Scratch scratch) {
+        readFirstSlots(pending, ids, scratch.hashes);
         int[] rows = pending.rows();
         int[] added = scratch.added.rows();
         int[] found = scratch.found.rows();
@@ -96,30 +115,34 @@ final class KeyTable {
         int foundCount = 0;
         for (int i = 0; i < pending.count(); i++) {
             int row = rows[i];
-            int hash = scratch.hashes[row];
-            int index = locate(slots, hash);
-            if (slots[index] == 0) {
-                slots[index] = slot(hash, keys.size() + addedCount);
-                added[addedCount++] = row;
-            } else {
-                found[foundCount++] = row;
+            if (ids[row] < 0) {
+                int index = locate(slots, scratch.hashes[row]);
+                if (slots[index] == 0) {
+                    ids[row] = keys.size() + addedCount;
+                    slots[index] = slot(scratch.hashes[row], ids[row]);
+                    added[addedCount++] = row;
+                    continue;
+                }
+                ids[row] = (int) slots[index] - 1;
             }
-            ids[row] = (int) slots[index] - 1;
+            found[foundCount++] = row;
         }
         scratch.added.setCount(addedCount);
         scratch.found.setCount(foundCount);
     }
 
     private void readSlots(Selection pending, int[] ids, Scratch scratch) {
+        readFirstSlots(pending, ids, scratch.hashes);
         int[] rows = pending.rows();
         int[] found = scratch.found.rows();
         int foundCount = 0;
         for (int i = 0; i < pending.count(); i++) {
             int row = rows[i];
-            int id = slots.length == 0 ? ABSENT : (int) slots[locate(slots, scratch.hashes[row])] - 1;
-            ids[row] = id;
+            if (ids[row] < ABSENT) {
+                ids[row] = (int) slots[locate(slots, scratch.hashes[row])] - 1;
+            }
             found[foundCount] = row;
-            foundCount += ~id >>> 31;
+            foundCount += ~ids[row] >>> 31;
         }
         scratch.found.setCount(foundCount);
     }
