@@ -5,6 +5,7 @@ import dev.sheaf.optimizer.decorrelate.Decorrelation;
 import dev.sheaf.optimizer.joinorder.ReorderJoins;
 import dev.sheaf.optimizer.lower.Lowering;
 import dev.sheaf.optimizer.rule.AnswerFromStatistics;
+import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
 import dev.sheaf.optimizer.rule.FlattenUnions;
 import dev.sheaf.optimizer.rule.InlineAliases;
@@ -49,6 +50,7 @@ public final class Optimizer {
         return List.of(
                 FlattenUnions::apply,
                 SimplifyExpressions::apply,
+                CorrelateSubtrees::apply,
                 Decorrelation::apply,
                 InlineSubtrees::apply,
                 MergeAggregateCalls::apply,
