@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -27,6 +28,11 @@ final class JdbcValues {
      * year before the first. Those values keep their {@code java.time} class.
      */
     static @Nullable Object standard(Scalar value) {
+        if (value.type().isNested() && !value.isNull()) {
+            return value.type().kind() == TypeKind.LIST
+                    ? new SheafArray(value)
+                    : value.toCollection(JdbcValues::standard);
+        }
         return switch (value.toObject()) {
             case null -> null;
             case LocalDate date -> {
@@ -58,7 +64,9 @@ final class JdbcValues {
                 return type.cast(
                         new Time(inZone(time.atDate(LocalDate.EPOCH), calendar).getTime()));
             }
-            return type == Object.class ? type.cast(standard(value)) : JavaValues.convert(value, type);
+            boolean isStandard =
+                    type == Object.class || (type == Array.class && value.type().kind() == TypeKind.LIST);
+            return isStandard ? type.cast(standard(value)) : JavaValues.convert(value, type);
         } catch (SheafException e) {
             throw SqlErrors.translate(e);
         }

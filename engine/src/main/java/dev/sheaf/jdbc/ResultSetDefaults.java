@@ -4,7 +4,6 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.NClob;
@@ -222,11 +221,6 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     }
 
     @Override
-    public Array getArray(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getArray");
-    }
-
-    @Override
     public Object getObject(String label, Map<String, Class<?>> map) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getObject");
     }
@@ -244,11 +238,6 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     @Override
     public Clob getClob(String label) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getClob");
-    }
-
-    @Override
-    public Array getArray(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getArray");
     }
 
     @Override

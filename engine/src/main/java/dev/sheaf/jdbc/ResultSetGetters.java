@@ -2,6 +2,7 @@ package dev.sheaf.jdbc;
 
 import dev.sheaf.exec.type.Scalar;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -107,5 +108,10 @@ abstract class ResultSetGetters extends ResultSetLabels {
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
         return JdbcValues.convert(value(column), Timestamp.class, calendar);
+    }
+
+    @Override
+    public @Nullable Array getArray(int column) throws SQLException {
+        return getObject(column, Array.class);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.jdbc;
 
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -103,5 +104,10 @@ abstract class ResultSetLabels extends ResultSetDefaults {
     @Override
     public <T> @Nullable T getObject(String label, Class<T> type) throws SQLException {
         return getObject(findColumn(label), type);
+    }
+
+    @Override
+    public @Nullable Array getArray(String label) throws SQLException {
+        return getArray(findColumn(label));
     }
 }

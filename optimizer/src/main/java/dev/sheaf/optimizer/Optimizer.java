@@ -16,6 +16,7 @@ import dev.sheaf.optimizer.rule.PruneColumns;
 import dev.sheaf.optimizer.rule.PushDownLimits;
 import dev.sheaf.optimizer.rule.PushDownPredicates;
 import dev.sheaf.optimizer.rule.PushPredicatesIntoSubtrees;
+import dev.sheaf.optimizer.rule.ReadStructFields;
 import dev.sheaf.optimizer.rule.RelaxSingleJoins;
 import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
 import dev.sheaf.optimizer.rule.RemoveUselessSorts;
@@ -55,6 +56,7 @@ public final class Optimizer {
                 InlineSubtrees::apply,
                 MergeAggregateCalls::apply,
                 Lowering::apply,
+                ReadStructFields::apply,
                 InlineAliases::apply,
                 SimplifyExpressions::apply,
                 RelaxSingleJoins::apply,

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,19 +160,22 @@ public final class Scalar implements Comparable<Scalar> {
             case INTERVAL -> Interval.fromBits(high, low);
             case VARCHAR -> asText();
             case BLOB -> bytes.clone();
-            case LIST -> elements().stream().map(Scalar::toObject).toList();
-            case STRUCT, MAP -> toMap();
+            case LIST, STRUCT, MAP -> toCollection(Scalar::toObject);
         };
     }
 
-    private Map<@Nullable Object, @Nullable Object> toMap() {
+    /** A nested value as {@link #toObject} gives it, but with its elements as {@code convert} gives them. */
+    public Object toCollection(Function<Scalar, @Nullable Object> convert) {
+        if (type.kind() == TypeKind.LIST) {
+            return elements().stream().map(convert).toList();
+        }
         var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
         for (Scalar element : elements()) {
             if (type.kind() == TypeKind.STRUCT) {
-                map.put(type.children().get(map.size()).name(), element.toObject());
+                map.put(type.children().get(map.size()).name(), convert.apply(element));
             } else {
                 List<Scalar> entry = element.elements();
-                map.put(entry.getFirst().toObject(), entry.getLast().toObject());
+                map.put(convert.apply(entry.getFirst()), convert.apply(entry.getLast()));
             }
         }
         return map;

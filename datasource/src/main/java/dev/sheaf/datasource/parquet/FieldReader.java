@@ -1,9 +1,14 @@
 package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.decode.ColumnReader;
+import dev.sheaf.datasource.parquet.decode.ColumnSource;
+import dev.sheaf.datasource.parquet.decode.NestedColumnReader;
 import dev.sheaf.datasource.parquet.decode.Workspace;
+import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
+import dev.sheaf.datasource.parquet.prune.Indexes;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.SheafException;
@@ -19,20 +24,20 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.ColumnChunk;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one field of a table in the table's type, from files that store it in one way. */
 sealed interface FieldReader {
     /** {@code column} is null for files that lack the field. */
     static FieldReader create(
-            @Nullable LeafColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+            @Nullable FileColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
         return column == null
                 ? new Missing(new ConstantVector(Scalar.nullOf(type)))
                 : new Stored(column, type, workspace, memory.sibling());
     }
 
-    boolean reads(@Nullable LeafColumn column);
+    boolean reads(@Nullable FileColumn column);
 
     /** See {@link ColumnReader#read}. */
     Vector read(long firstRow, Selection rows);
@@ -41,7 +46,7 @@ sealed interface FieldReader {
 
     record Missing(Vector nulls) implements FieldReader {
         @Override
-        public boolean reads(@Nullable LeafColumn column) {
+        public boolean reads(@Nullable FileColumn column) {
             return column == null;
         }
 
@@ -52,36 +57,41 @@ sealed interface FieldReader {
     }
 
     final class Stored implements FieldReader {
-        private final LeafColumn column;
+        private final FileColumn column;
         private final DataType type;
-        private final ColumnReader reader;
+        private final ColumnSource reader;
         private final MemoryReservation memory;
         private @Nullable Evaluator widening;
         private @Nullable StoredFile file;
 
-        private Stored(LeafColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+        private Stored(FileColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
             this.column = column;
             this.type = type;
             this.memory = memory;
-            reader = new ColumnReader(column, workspace);
+            reader = column instanceof NestedColumn nested
+                    ? new NestedColumnReader(nested, workspace)
+                    : new ColumnReader((LeafColumn) column, workspace);
         }
 
-        void open(FileInput input, Footer footer, int rowGroup, @Nullable OffsetIndex index) {
+        void open(FileInput input, Footer footer, int rowGroup, boolean usesOffsetIndex) {
             file = footer.file();
-            reader.open(
-                    input,
-                    footer.chunk(rowGroup, column),
-                    footer.rowGroups().get(rowGroup).getNum_rows(),
-                    index);
+            switch (reader) {
+                case NestedColumnReader nested -> nested.open(input, footer, rowGroup);
+                case ColumnReader flat -> {
+                    ColumnChunk chunk = footer.chunk(rowGroup, (LeafColumn) column);
+                    long rows = footer.rowGroups().get(rowGroup).getNum_rows();
+                    flat.open(input, chunk, rows, usesOffsetIndex ? Indexes.offsetIndex(input, chunk, rows) : null);
+                }
+            }
         }
 
         @Nullable
         DictionaryVector dictionary() {
-            return reader.dictionary();
+            return reader instanceof ColumnReader flat ? flat.dictionary() : null;
         }
 
         @Override
-        public boolean reads(@Nullable LeafColumn other) {
+        public boolean reads(@Nullable FileColumn other) {
             return column.equals(other);
         }
 

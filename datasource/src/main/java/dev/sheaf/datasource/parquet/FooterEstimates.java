@@ -2,6 +2,8 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
+import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.Storage;
@@ -68,9 +70,35 @@ final class FooterEstimates {
         if (!layout.files().stream().allMatch(file -> file.canRead(field))) {
             return ColumnStatistics.UNKNOWN;
         }
+        if (layout.fields().get(field).type().isNested()) {
+            return ofNested(layout, field);
+        }
         var estimates = new FooterEstimates(layout.fields().get(field).type(), storage);
         layout.files().forEach(file -> estimates.addFile(file.footer(), file.column(field)));
         return estimates.finish();
+    }
+
+    /** The footers tell only the size of a nested column. */
+    private static ColumnStatistics ofNested(TableLayout layout, int field) {
+        double rows = 0;
+        double bytes = 0;
+        for (TableFile file : layout.files()) {
+            rows += (double) file.footer().rowCount();
+            if (file.stored(field) instanceof NestedColumn nested) {
+                bytes += nested.leaves()
+                        .mapToDouble(leaf -> size(file.footer(), (LeafColumn) leaf))
+                        .sum();
+            }
+        }
+        return new ColumnStatistics(null, null, Double.NaN, 0, rows == 0 ? 0 : bytes / rows);
+    }
+
+    private static double size(Footer footer, LeafColumn leaf) {
+        return footer.rowGroups().stream()
+                .map(group -> group.getColumns().get(leaf.ordinal()).getMeta_data())
+                .filter(Objects::nonNull)
+                .mapToDouble(chunk -> (double) Math.max(0, chunk.getTotal_uncompressed_size()))
+                .sum();
     }
 
     private void addFile(Footer footer, @Nullable LeafColumn column) {

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.StructFields;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.parquet.prune.RowGroups;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetTable implements Table, ScanProvider {
     private final String name;
     private final TableLayout layout;
+    private final Map<Integer, Integer> firstParts;
     private final Storage storage;
     private final BufferPool buffers;
     private final List<StoredFile> versions;
@@ -36,10 +39,16 @@ public final class ParquetTable implements Table, ScanProvider {
     private final long rowCount;
     private final RowGroups rowGroups;
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+    private @Nullable ParquetTable withStructFields;
 
     ParquetTable(String name, TableLayout layout, Storage storage, BufferPool buffers) {
+        this(name, new StructFields(layout, Map.of()), storage, buffers);
+    }
+
+    private ParquetTable(String name, StructFields fields, Storage storage, BufferPool buffers) {
         this.name = name;
-        this.layout = layout;
+        this.layout = fields.layout();
+        this.firstParts = fields.firstParts();
         this.storage = storage;
         this.buffers = buffers;
         versions = footers().map(Footer::file).toList();
@@ -56,6 +65,24 @@ public final class ParquetTable implements Table, ScanProvider {
     @Override
     public List<Field> fields() {
         return layout.fields();
+    }
+
+    @Override
+    public synchronized Table withStructFields() {
+        if (withStructFields == null) {
+            withStructFields =
+                    firstParts.isEmpty() ? new ParquetTable(name, StructFields.of(layout), storage, buffers) : this;
+        }
+        return withStructFields;
+    }
+
+    @Override
+    public List<Integer> fieldsWithin(int field) {
+        Integer first = firstParts.get(field);
+        int count = fields().get(field).type().children().size();
+        return first == null
+                ? List.of()
+                : IntStream.range(first, first + count).boxed().toList();
     }
 
     @Override
@@ -94,7 +121,7 @@ public final class ParquetTable implements Table, ScanProvider {
         var fields = new BitSet();
         request.readers().forEach(reader -> fields.or(reader.fields()));
         // Asking for a column that cannot be read fails, and should do so before any row is returned.
-        layout.files().forEach(file -> fields.stream().forEach(file::column));
+        layout.files().forEach(file -> fields.stream().forEach(file::stored));
         return new ParquetScanExec(this, request);
     }
 
@@ -128,7 +155,10 @@ public final class ParquetTable implements Table, ScanProvider {
 
     @Override
     public boolean equals(@Nullable Object object) {
-        return object instanceof ParquetTable other && hash == other.hash && versions.equals(other.versions);
+        return object instanceof ParquetTable other
+                && hash == other.hash
+                && versions.equals(other.versions)
+                && firstParts.equals(other.firstParts);
     }
 
     @Override

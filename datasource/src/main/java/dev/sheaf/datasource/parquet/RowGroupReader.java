@@ -1,10 +1,8 @@
 package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.decode.Workspace;
-import dev.sheaf.datasource.parquet.meta.Footer;
-import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
-import dev.sheaf.datasource.parquet.prune.Indexes;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
@@ -18,7 +16,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import org.apache.parquet.format.OffsetIndex;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +103,7 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
     }
 
     private FieldReader start(int field) {
-        LeafColumn column = file().column(field);
+        FileColumn column = file().stored(field);
         FieldReader reader = readers[field];
         if (reader == null || !reader.reads(column)) {
             if (reader != null) {
@@ -116,11 +113,8 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
             reader = FieldReader.create(column, fields.get(field).type(), workspace, memory);
             readers[field] = reader;
         }
-        if (column != null && reader instanceof FieldReader.Stored stored) {
-            Footer footer = file().footer();
-            OffsetIndex index =
-                    usesOffsetIndexes ? Indexes.offsetIndex(input(), footer.chunk(rowGroup, column), rowCount()) : null;
-            stored.open(input(), footer, rowGroup, index);
+        if (reader instanceof FieldReader.Stored stored) {
+            stored.open(input(), file().footer(), rowGroup, usesOffsetIndexes);
         }
         started.set(field);
         return reader;

@@ -25,6 +25,9 @@ public final class JavaValues {
 
     /** The value as the usual class of its type. */
     public static @Nullable Object natural(Scalar value) {
+        if (value.type().isNested() && !value.isNull()) {
+            return value.toCollection(JavaValues::natural);
+        }
         Object object = value.toObject();
         return object instanceof Interval(int months, int days, long micros)
                 ? new PeriodDuration(Period.of(0, months, days), Duration.of(micros, ChronoUnit.MICROS))

@@ -20,6 +20,16 @@ public interface Table {
     /** Estimates for one field. They steer plans, and never decide an answer. */
     ColumnStatistics statistics(int field);
 
+    /** The same rows, with a further field for each field of a struct that is stored apart from the others. */
+    default Table withStructFields() {
+        return this;
+    }
+
+    /** In a table that {@link #withStructFields} gave, the fields that hold a struct's fields; otherwise none. */
+    default List<Integer> fieldsWithin(int field) {
+        return List.of();
+    }
+
     /** The number of rows, if it is certain without a scan. */
     default OptionalLong exactRowCount() {
         return OptionalLong.empty();

@@ -47,7 +47,11 @@ final class ChunkReader {
             DataPage current = pageOf(firstRow + rows[from]);
             to = endOfPage(selection, from, pages.endRow() - firstRow);
             boolean isOnlyPage = to - from == count;
-            Picks picks = current.levels().pick(rows, from, to, (int) (firstRow - pages.firstRow()), workspace);
+            int shift = (int) (firstRow - pages.firstRow());
+            Picks picks = current.levels().pick(rows, from, to, shift, workspace);
+            if (buffers.levels != null) {
+                current.levels().copyTo(buffers.levels, rows[from] + shift, rows[to - 1] + 1 - rows[from], rows[from]);
+            }
             switch (current) {
                 case IdPage(Levels _, RunDecoder ids) -> {
                     buffers.dictionary().readIds(ids, picks);
@@ -116,8 +120,7 @@ final class ChunkReader {
     private DataPage load(PageHeader header) {
         PageReader.Body body = pages.load(header, buffers.page);
         Bytes values = body.values();
-        Levels levels = Levels.read(
-                header, body.levels(), (int) (pages.endRow() - pages.firstRow()), buffers.column.optional());
+        Levels levels = Levels.read(header, body, (int) (pages.endRow() - pages.firstRow()), buffers.column.nesting());
         Encoding encoding = header.getType() == PageType.DATA_PAGE
                 ? header.getData_page_header().getEncoding()
                 : header.getData_page_header_v2().getEncoding();

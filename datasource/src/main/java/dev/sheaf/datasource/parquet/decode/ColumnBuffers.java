@@ -14,12 +14,16 @@ final class ColumnBuffers {
     final PageBuffer dictionaryPage;
     final Encodings encodings;
 
+    /** Null unless the column is read as a leaf of a nested one. */
+    final @Nullable EntryLevels levels;
+
     private final MemoryReservation memory;
     private final List<PageBuffer> buffers = new ArrayList<>();
     private @Nullable ChunkDictionary dictionary;
     private @Nullable FlatValues flat;
 
-    ColumnBuffers(LeafColumn column, Workspace workspace) {
+    ColumnBuffers(LeafColumn column, Workspace workspace, @Nullable EntryLevels levels) {
+        this.levels = levels;
         this.column = column;
         memory = workspace.memory.sibling();
         window = newBuffer(workspace.pool);

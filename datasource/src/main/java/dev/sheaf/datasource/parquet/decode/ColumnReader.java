@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Rows from dictionary pages come as a {@code DictionaryVector}, and strings borrow their page where they can.
  */
-public final class ColumnReader implements AutoCloseable {
+public final class ColumnReader implements ColumnSource {
     private final ColumnBuffers buffers;
     private final Workspace workspace;
     private @Nullable StoredFile file;
@@ -36,8 +36,13 @@ public final class ColumnReader implements AutoCloseable {
 
     /** The reader serves every column that is {@code equals} to {@code column}, in any file. */
     public ColumnReader(LeafColumn column, Workspace workspace) {
+        this(column, workspace, null);
+    }
+
+    /** Each read also leaves the levels of its positions in {@code levels}. */
+    ColumnReader(LeafColumn column, Workspace workspace, @Nullable EntryLevels levels) {
         this.workspace = workspace;
-        buffers = new ColumnBuffers(column, workspace);
+        buffers = new ColumnBuffers(column, workspace, levels);
     }
 
     /** Moves to the start of a chunk of {@code rowCount} rows. This reads nothing. */
@@ -59,6 +64,7 @@ public final class ColumnReader implements AutoCloseable {
      * Decodes the selected positions, of which there is at least one. Position {@code p} is row {@code firstRow + p} of
      * the chunk, and comes after every row that was selected before. The vector is valid until the next call.
      */
+    @Override
     public Vector read(long firstRow, Selection rows) {
         ChunkReader chunk = openChunk();
         try {

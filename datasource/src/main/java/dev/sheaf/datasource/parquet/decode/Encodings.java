@@ -59,7 +59,8 @@ final class Encodings {
     /** Fails at once if the page is too short for {@code count} values, so the count is safe to allocate for. */
     PageValues plain(Bytes page, int count) {
         return switch (column.physicalType()) {
-            case BOOLEAN -> new BooleanValues(RunDecoder.ofBits(page.split(Math.ceilDiv(count, 8))), workspace.numbers);
+            case BOOLEAN ->
+                new BooleanValues(RunDecoder.ofBits(page.split(Math.ceilDiv(count, 8)), 1), workspace.numbers);
             case BYTE_ARRAY -> new PrefixedBytes(page, count);
             default -> fixedWidth(page.data(), page.advance((long) count * column.byteWidth()));
         };

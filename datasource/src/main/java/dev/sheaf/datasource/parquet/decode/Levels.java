@@ -1,57 +1,61 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import java.util.function.Function;
-import org.apache.parquet.format.Encoding;
+import dev.sheaf.datasource.parquet.meta.Nesting;
+import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** The definition levels of one page of a flat column, which turn row numbers into value numbers. */
+/** The levels of one page, which turn row numbers into value numbers. Each entry of a repeated leaf counts as a row. */
 final class Levels {
     /** Null if every row has a value. */
     private final @Nullable RunDecoder levels;
 
+    private final int present;
     private final int valueCount;
+    /** For {@link #copyTo}. Each is null if all its levels are 0. */
+    private final @Nullable RunDecoder definitions;
 
+    private final @Nullable RunDecoder repetitions;
     /** {@code valuesBefore} of the rows before {@code nextRow} have a value. */
     private int nextRow;
 
     private int valuesBefore;
 
-    private Levels(@Nullable RunDecoder levels, int valueCount) {
-        this.levels = levels;
-        this.valueCount = valueCount;
+    private Levels(LevelRuns repetitionRuns, LevelRuns definitionRuns, int rowCount) {
+        present = definitionRuns.max();
+        RunDecoder counter = definitionRuns.open();
+        valueCount = counter == null ? rowCount : counter.count(present, 0, rowCount);
+        levels = valueCount == rowCount ? null : definitionRuns.open();
+        definitions = definitionRuns.open();
+        repetitions = repetitionRuns.open();
     }
 
-    /** Reads the levels at the start of {@code page}, and in version 1 leaves it at the values. */
-    static Levels read(PageHeader header, Bytes page, int rowCount, boolean optional) {
-        if (!optional) {
-            return new Levels(null, rowCount);
-        }
+    /** Reads the levels of a page, and in version 1 leaves it at the values. */
+    static Levels read(PageHeader header, PageReader.Body page, int rowCount, Nesting nesting) {
         if (header.getType() == PageType.DATA_PAGE_V2) {
-            return of(page, rowCount, runs -> new RunDecoder(runs, 1));
+            return new Levels(
+                    new LevelRuns(page.repetitions(), nesting.repetition(), false),
+                    new LevelRuns(page.definitions(), nesting.definition(), false),
+                    rowCount);
         }
-        Encoding encoding = header.getData_page_header().getDefinition_level_encoding();
-        return switch (encoding) {
-            case RLE -> of(page.splitPrefixed(), rowCount, runs -> new RunDecoder(runs, 1));
-            case BIT_PACKED -> of(reverseBits(page.split(Math.ceilDiv(rowCount, 8))), rowCount, RunDecoder::ofBits);
-            default -> throw PageException.unsupported("the encoding " + encoding + " for its levels");
-        };
+        DataPageHeader details = header.getData_page_header();
+        return new Levels(
+                LevelRuns.split(
+                        page.repetitions(), details.getRepetition_level_encoding(), rowCount, nesting.repetition()),
+                LevelRuns.split(
+                        page.definitions(), details.getDefinition_level_encoding(), rowCount, nesting.definition()),
+                rowCount);
     }
 
-    private static Levels of(Bytes section, int rowCount, Function<Bytes, RunDecoder> decoder) {
-        var copy = new Bytes(section.data(), section.position(), section.end());
-        int valueCount = decoder.apply(copy).countOnes(0, rowCount);
-        return new Levels(valueCount == rowCount ? null : decoder.apply(section), valueCount);
-    }
-
-    /** The deprecated BIT_PACKED encoding fills each byte from its highest bit. */
-    private static Bytes reverseBits(Bytes bits) {
-        byte[] data = bits.data();
-        for (int i = bits.position(); i < bits.end(); i++) {
-            data[i] = (byte) (Integer.reverse(data[i]) >>> 24);
+    /** Copies the levels of {@code count} rows from {@code firstRow} to the positions from {@code position}. */
+    void copyTo(EntryLevels target, int firstRow, int count, int position) {
+        if (definitions != null) {
+            definitions.readRange(firstRow, count, target.definitions, position);
         }
-        return bits;
+        if (repetitions != null) {
+            repetitions.readRange(firstRow, count, target.repetitions, position);
+        }
     }
 
     /** The number of rows that are not NULL. */
@@ -71,10 +75,10 @@ final class Levels {
         }
         int first = rows[from];
         int end = rows[to - 1] + 1;
-        int firstIndex = valuesBefore + levels.countOnes(nextRow, first + shift);
+        int firstIndex = valuesBefore + levels.count(present, nextRow, first + shift);
         int[] ranks = workspace.numbers;
         levels.readRange(first + shift, end - first, ranks, first);
-        int values = sumInPlace(ranks, first, end);
+        int values = countInPlace(ranks, first, end, present);
         if (values == end - first) {
             picks.setAligned(rows, from, to, firstIndex - first);
         } else {
@@ -85,13 +89,14 @@ final class Levels {
         return picks;
     }
 
-    /** Replaces each number, and the one at {@code end}, with the sum of those before it. Returns the total. */
-    private static int sumInPlace(int[] numbers, int first, int end) {
+    /** Replaces each level, and the one at {@code end}, with the number of values before it. Returns the total. */
+    private static int countInPlace(int[] numbers, int first, int end, int present) {
         int sum = 0;
         for (int i = first; i < end; i++) {
             int number = numbers[i];
             numbers[i] = sum;
-            sum += number;
+            // Adds one if they are equal, without a branch: no level is negative.
+            sum += ((number ^ present) - 1) >>> 31;
         }
         numbers[end] = sum;
         return sum;

@@ -19,7 +19,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks forward over the pages of one chunk of a flat column. Of a page that it passes it reads only the header, and
+ * Walks forward over the pages of one chunk. Of a page that it passes it reads only the header, and
  * with an offset index not even that.
  */
 final class PageReader {
@@ -156,8 +156,8 @@ final class PageReader {
         return rows;
     }
 
-    /** A decompressed page. Unless it is of version 2, the two are one cursor, at the levels that the values follow. */
-    record Body(Bytes levels, Bytes values) {}
+    /** A decompressed page. Unless it is of version 2, the three are one cursor, at the levels that the values follow. */
+    record Body(Bytes repetitions, Bytes definitions, Bytes values) {}
 
     /** Reads, verifies and decompresses the body of the page whose header {@link #next} has just returned. */
     Body load(PageHeader header, PageBuffer buffer) {
@@ -179,7 +179,7 @@ final class PageReader {
         }
         codecs.decompress(codec, stored, data, size);
         var whole = new Bytes(data, 0, size);
-        return new Body(whole, whole);
+        return new Body(whole, whole, whole);
     }
 
     /** The levels are never compressed. They go behind the values, since codecs write to the start of an array. */
@@ -195,6 +195,9 @@ final class PageReader {
         stored.get(data, valueBytes, size - valueBytes);
         boolean isCompressed = !header.isSetIs_compressed() || header.isIs_compressed();
         codecs.decompress(isCompressed ? codec : CompressionCodec.UNCOMPRESSED, stored, data, valueBytes);
-        return new Body(new Bytes(data, size - definitionBytes, size), new Bytes(data, 0, valueBytes));
+        return new Body(
+                new Bytes(data, valueBytes, size - definitionBytes),
+                new Bytes(data, size - definitionBytes, size),
+                new Bytes(data, 0, valueBytes));
     }
 }

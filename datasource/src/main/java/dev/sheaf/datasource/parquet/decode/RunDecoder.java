@@ -30,8 +30,8 @@ final class RunDecoder {
     }
 
     /** Bare bits, as one packed run without a header. */
-    static RunDecoder ofBits(Bytes bits) {
-        var decoder = new RunDecoder(bits, 1);
+    static RunDecoder ofBits(Bytes bits, int width) {
+        var decoder = new RunDecoder(bits, width);
         decoder.startPacked(bits.remaining());
         return decoder;
     }
@@ -84,17 +84,28 @@ final class RunDecoder {
         }
     }
 
-    /** For a width of 1, the ones among the numbers from {@code first} up to {@code end}. */
-    int countOnes(int first, int end) {
-        int ones = 0;
+    /** How many of the numbers from {@code first} up to {@code end} are {@code number}, which is not 0. */
+    int count(int number, int first, int end) {
+        int count = 0;
         int index = first;
         while (index < end) {
             seek(index);
             int length = Math.min(end, runEnd) - index;
-            ones += isPacked ? BitUnpacker.countOnes(data, packedOffset, index - runStart, length) : repeated * length;
+            count += isPacked ? countPacked(number, index - runStart, length) : repeated == number ? length : 0;
             index += length;
         }
-        return ones;
+        return count;
+    }
+
+    private int countPacked(int number, int first, int length) {
+        if (width == 1) {
+            return BitUnpacker.countOnes(data, packedOffset, first, length);
+        }
+        int count = 0;
+        for (int index = first; index < first + length; index++) {
+            count += BitUnpacker.get(data, packedOffset, width, index) == number ? 1 : 0;
+        }
+        return count;
     }
 
     private void seek(int index) {

@@ -1,9 +1,19 @@
 package dev.sheaf.datasource.parquet.meta;
 
-/** A top-level column of one file. */
-public sealed interface FileColumn permits LeafColumn, FileColumn.Unsupported {
+import dev.sheaf.exec.type.DataType;
+
+/** A column of one file, or a part of one. */
+public sealed interface FileColumn permits LeafColumn, NestedColumn, FileColumn.Unsupported {
     String name();
 
+    /** Its SQL type in this file, which a table of several files may widen. */
+    DataType type();
+
     /** A column that cannot be read. {@code reason} completes "column x ...". */
-    record Unsupported(String name, String reason) implements FileColumn {}
+    record Unsupported(String name, String reason) implements FileColumn {
+        @Override
+        public DataType type() {
+            return DataType.BLOB;
+        }
+    }
 }

@@ -3,7 +3,6 @@ package dev.sheaf.datasource.parquet.meta;
 import dev.sheaf.datasource.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
 /**
@@ -20,21 +19,18 @@ record FileSchema(List<FileColumn> columns, int leafCount) {
         var columns = new ArrayList<FileColumn>();
         int leafCount = 0;
         long descendantsToCome = 0;
-        for (SchemaElement element : elements.subList(1, elements.size())) {
+        for (int i = 1, start = 1, firstLeaf = 0; i < elements.size(); i++) {
+            SchemaElement element = elements.get(i);
             if (element.getNum_children() < 0) {
                 throw file.error("the footer's schema is corrupt at '" + element.getName() + "'");
             }
-            boolean isLeaf = element.getNum_children() == 0 && element.isSetType();
-            if (descendantsToCome > 0) {
-                descendantsToCome--;
-            } else if (isLeaf && element.getRepetition_type() != FieldRepetitionType.REPEATED) {
-                columns.add(TypeMapping.describe(element, leafCount));
-            } else {
-                columns.add(new FileColumn.Unsupported(
-                        element.getName(), "is a list, map or struct, and nested columns are not supported"));
+            descendantsToCome += element.getNum_children() - (i == start ? 0 : 1);
+            leafCount += SchemaTree.isLeaf(element) ? 1 : 0;
+            if (descendantsToCome == 0) {
+                columns.add(SchemaTree.describe(elements.subList(start, i + 1), firstLeaf));
+                start = i + 1;
+                firstLeaf = leafCount;
             }
-            descendantsToCome += element.getNum_children();
-            leafCount += isLeaf ? 1 : 0;
         }
         if (descendantsToCome > 0 || columns.size() != elements.getFirst().getNum_children()) {
             throw file.error("the footer's schema is corrupt: its groups and columns do not add up");

@@ -11,21 +11,24 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flat column of one file.
+ * A primitive column of one file, at any depth.
  *
  * @param ordinal its position among the chunks of a row group, and in the footer's column orders
  * @param byteWidth the size of a plain value; 0 for BYTE_ARRAY, and 1 for BOOLEAN as statistics store it
- * @param type its SQL type in this file, which a table of several files may widen
  */
 public record LeafColumn(
         String name,
         int ordinal,
         Type physicalType,
         int byteWidth,
-        boolean optional,
+        Nesting nesting,
         DataType type,
         Conversion conversion)
         implements FileColumn {
+
+    public boolean optional() {
+        return nesting.definition() > 0;
+    }
 
     /** Whether a stored value is a string of bytes rather than a number. */
     public boolean storesBytes() {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>INT96 and INTERVAL have no order. Before Arrow 4, parquet-cpp misordered decimals stored as bytes.
  *   <li>Float bounds leave NaN out, so a NaN may occur unless the NaNs were counted. A NaN as a bound spoils both.
  *   <li>A bound of a string may be cut, and one of zero may have either sign, so neither is taken for a value.
+ *   <li>Writers disagree on whether the NULLs of a struct count as NULLs of its fields.
  * </ul>
  */
 public final class StatisticsReader {
@@ -90,7 +91,8 @@ public final class StatisticsReader {
         if (!column.optional()) {
             return 0;
         }
-        return stated >= 0 && stated <= rows ? stated : UNKNOWN;
+        boolean mayOmitParents = column.nesting().isInGroup() && stated != rows;
+        return stated >= 0 && stated <= rows && !mayOmitParents ? stated : UNKNOWN;
     }
 
     private Bounds bounds(Range range, long nulls, long nans) {

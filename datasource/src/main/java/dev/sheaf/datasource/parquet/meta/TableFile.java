@@ -19,8 +19,16 @@ public final class TableFile {
         return footer;
     }
 
+    Map<Integer, FileColumn> columnsByField() {
+        return columnsByField;
+    }
+
+    TableFile withColumns(Map<Integer, FileColumn> others) {
+        return new TableFile(footer, others);
+    }
+
     public boolean canRead(int field) {
-        return !(columnsByField.get(field) instanceof FileColumn.Unsupported);
+        return unsupported(columnsByField.get(field)) == null;
     }
 
     /**
@@ -28,12 +36,26 @@ public final class TableFile {
      *
      * @throws SheafException if the column is one that cannot be read
      */
+    public @Nullable FileColumn stored(int field) {
+        FileColumn column = columnsByField.get(field);
+        if (unsupported(column) instanceof FileColumn.Unsupported(String name, String reason)) {
+            throw footer.file().error(ErrorKind.UNSUPPORTED, "column '" + name + "' " + reason, null);
+        }
+        return column == null || column.type().kind() == TypeKind.NULL ? null : column;
+    }
+
+    /** As {@link #stored}, but null for a nested column too, which has no chunk of its own. */
     public @Nullable LeafColumn column(int field) {
-        return switch (columnsByField.get(field)) {
-            case null -> null;
-            case LeafColumn leaf -> leaf.type().kind() == TypeKind.NULL ? null : leaf;
-            case FileColumn.Unsupported(String name, String reason) ->
-                throw footer.file().error(ErrorKind.UNSUPPORTED, "column '" + name + "' " + reason, null);
-        };
+        return stored(field) instanceof LeafColumn leaf ? leaf : null;
+    }
+
+    private static @Nullable FileColumn unsupported(@Nullable FileColumn column) {
+        if (column instanceof NestedColumn nested) {
+            return nested.leaves()
+                    .filter(FileColumn.Unsupported.class::isInstance)
+                    .findFirst()
+                    .orElse(null);
+        }
+        return column instanceof FileColumn.Unsupported ? column : null;
     }
 }

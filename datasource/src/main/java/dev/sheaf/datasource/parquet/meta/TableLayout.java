@@ -79,15 +79,15 @@ public record TableLayout(List<Field> fields, List<TableFile> files) {
         }
 
         void include(FileColumn column, StoredFile file) {
-            if (!(column instanceof LeafColumn leaf)) {
+            if (column instanceof FileColumn.Unsupported) {
                 isUnsupported = true;
                 return;
             }
-            DataType common = Coercions.common(List.of(Argument.of(type), Argument.of(leaf.type())));
+            DataType common = Coercions.common(List.of(Argument.of(type), Argument.of(column.type())));
             if (common == null) {
                 throw file.error(
                         ErrorKind.INVALID,
-                        "column '" + name + "' is " + leaf.type() + " here, but " + type + " in '" + typeSource + "'",
+                        "column '" + name + "' is " + column.type() + " here, but " + type + " in '" + typeSource + "'",
                         null);
             }
             if (!common.equals(type)) {

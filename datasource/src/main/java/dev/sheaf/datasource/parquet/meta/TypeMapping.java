@@ -4,7 +4,6 @@ import dev.sheaf.exec.type.DataType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
@@ -22,19 +21,23 @@ import org.apache.parquet.format.Type;
  */
 final class TypeMapping {
     private final SchemaElement element;
+    private final String name;
     private final int ordinal;
+    private final Nesting nesting;
     private final LogicalType annotation;
 
-    private TypeMapping(SchemaElement element, int ordinal) {
+    private TypeMapping(SchemaElement element, String name, int ordinal, Nesting nesting) {
         this.element = element;
+        this.name = name;
         this.ordinal = ordinal;
+        this.nesting = nesting;
         boolean hasKnownAnnotation =
                 element.isSetLogicalType() && element.getLogicalType().isSet();
         annotation = hasKnownAnnotation ? element.getLogicalType() : fromConvertedType(element);
     }
 
-    static FileColumn describe(SchemaElement element, int ordinal) {
-        return new TypeMapping(element, ordinal).column();
+    static FileColumn describe(SchemaElement element, String name, int ordinal, Nesting nesting) {
+        return new TypeMapping(element, name, ordinal, nesting).column();
     }
 
     private FileColumn column() {
@@ -98,7 +101,7 @@ final class TypeMapping {
 
     private FileColumn inMicros(DataType type, TimeUnit unit) {
         if (!unit.isSet()) {
-            return new FileColumn.Unsupported(element.getName(), "has an unknown time unit");
+            return new FileColumn.Unsupported(name, "has an unknown time unit");
         }
         if (unit.isSetMICROS()) {
             return leaf(type, Conversion.NONE);
@@ -109,7 +112,7 @@ final class TypeMapping {
     private FileColumn bytes() {
         int width = byteWidth();
         if (element.getType() == Type.FIXED_LEN_BYTE_ARRAY && width <= 0) {
-            return new FileColumn.Unsupported(element.getName(), "has a fixed length of " + width + " bytes");
+            return new FileColumn.Unsupported(name, "has a fixed length of " + width + " bytes");
         }
         if (annotation.isSetDECIMAL()) {
             return decimal(Conversion.BIG_ENDIAN_DECIMAL);
@@ -132,7 +135,7 @@ final class TypeMapping {
         int scale = annotation.getDECIMAL().getScale();
         if (precision < 1 || precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
             return new FileColumn.Unsupported(
-                    element.getName(),
+                    name,
                     "is a DECIMAL(" + precision + "," + scale + "), and only decimals of 1 to " + DataType.MAX_PRECISION
                             + " digits with a scale within them are supported");
         }
@@ -140,8 +143,7 @@ final class TypeMapping {
     }
 
     private LeafColumn leaf(DataType type, Conversion conversion) {
-        boolean optional = element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
-        return new LeafColumn(element.getName(), ordinal, element.getType(), byteWidth(), optional, type, conversion);
+        return new LeafColumn(name, ordinal, element.getType(), byteWidth(), nesting, type, conversion);
     }
 
     private int byteWidth() {

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.parquet.prune;
 
 import dev.sheaf.datasource.parquet.meta.ChunkStatistics;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.prune.Bounds;
 import org.apache.parquet.format.ColumnChunk;
@@ -13,7 +14,7 @@ public record TableRowGroup(TableFile file, int index) {
         return file.footer().rowGroups().get(index).getNum_rows();
     }
 
-    /** Null if the file lacks the field. */
+    /** Null if the file lacks the field, or it is nested. */
     @Nullable
     ColumnChunk chunk(int field) {
         LeafColumn column = file.column(field);
@@ -22,6 +23,9 @@ public record TableRowGroup(TableFile file, int index) {
 
     /** In the file's own type. A field that the file lacks is NULL in every row. */
     ChunkStatistics statistics(int field) {
+        if (file.stored(field) instanceof NestedColumn) {
+            return new ChunkStatistics(Bounds.UNKNOWN, false, false, -1);
+        }
         LeafColumn column = file.column(field);
         return column == null
                 ? new ChunkStatistics(Bounds.ONLY_NULL, false, false, rowCount())

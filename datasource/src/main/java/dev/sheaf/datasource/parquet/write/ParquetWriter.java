@@ -9,6 +9,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetWriter implements BatchWriter {
     private static final int NO_PADDING = 0;
 
-    private final List<StoredColumn> columns;
+    private final List<ShreddedColumn> columns = new ArrayList<>();
+    private final List<StoredColumn> leaves = new ArrayList<>();
     private final MessageType schema;
     private final WriteOptions options;
     private final ParquetProperties properties;
@@ -47,9 +49,12 @@ public final class ParquetWriter implements BatchWriter {
 
     private ParquetWriter(PendingFile pending, List<Field> fields, WriteOptions options, MemoryReservation memory)
             throws IOException {
-        this.columns = fields.stream().map(StoredColumn::new).toList();
+        for (Field field : fields) {
+            columns.add(new ShreddedColumn(field, leaves.size()));
+            leaves.addAll(columns.getLast().leaves());
+        }
         this.schema = new MessageType(
-                "schema", columns.stream().<Type>map(StoredColumn::type).toList());
+                "schema", columns.stream().<Type>map(ShreddedColumn::type).toList());
         this.options = options;
         this.properties = properties(options);
         this.memory = memory;
@@ -139,7 +144,7 @@ public final class ParquetWriter implements BatchWriter {
         endRowGroup();
         try {
             file.end(Map.of());
-            if (columns.stream().anyMatch(StoredColumn::isInterval)) {
+            if (leaves.stream().anyMatch(StoredColumn::isInterval)) {
                 IntervalAnnotations.repair(pending.draft());
             }
             pending.publish();

@@ -12,14 +12,14 @@ import org.apache.parquet.schema.MessageType;
 
 /** The encoded and compressed pages of the row group that is being filled. */
 final class RowGroupBuffer {
-    private final List<StoredColumn> columns;
+    private final List<ShreddedColumn> columns;
     private final ColumnChunkPageWriteStore pages;
     private final ColumnWriteStore store;
     private final ColumnWriter[] writers;
     private long rows;
 
     RowGroupBuffer(
-            List<StoredColumn> columns, MessageType schema, ParquetProperties properties, PageCompressor compressor) {
+            List<ShreddedColumn> columns, MessageType schema, ParquetProperties properties, PageCompressor compressor) {
         this.columns = columns;
         pages = ColumnChunkPageWriteStore.builder()
                 .withSchema(schema)
@@ -34,8 +34,8 @@ final class RowGroupBuffer {
 
     /** Row by row, because parquet-java ends pages only between whole records. */
     void add(Vector[] vectors, int row) {
-        for (int i = 0; i < writers.length; i++) {
-            columns.get(i).write(vectors[i], row, writers[i]);
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).write(vectors[i], row, writers);
         }
         store.endRecord();
         rows++;

@@ -19,29 +19,28 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 
-/** How one field is stored in a file: its Parquet type, and each value in that type. Every column is optional. */
+/** How one leaf is stored in a file: its Parquet type, and each value in that type. */
 final class StoredColumn {
     private static final int MAX_INT32_PRECISION = 9;
     private static final int WIDE_DECIMAL_BYTES = 16;
     private static final int INTERVAL_BYTES = 12;
     private static final long MICROS_PER_MILLI = 1000;
-    private static final int NOT_REPEATED = 0;
-    private static final int ABSENT = 0;
-    private static final int PRESENT = 1;
 
     private final Field field;
+    private final Repetition repetition;
     private final PrimitiveType type;
 
-    StoredColumn(Field field) {
+    StoredColumn(Field field, Repetition repetition) {
+        this.repetition = repetition;
         this.field = field;
         this.type = describe(field.type()).named(field.name());
     }
@@ -54,67 +53,66 @@ final class StoredColumn {
         return field.type().equals(DataType.INTERVAL);
     }
 
-    private static Types.PrimitiveBuilder<PrimitiveType> describe(DataType type) {
+    private Types.PrimitiveBuilder<PrimitiveType> describe(DataType type) {
         return switch (type.kind()) {
-            case NULL -> Types.optional(INT32).as(LogicalTypeAnnotation.unknownType());
-            case BOOLEAN -> Types.optional(BOOLEAN);
-            case TINYINT -> Types.optional(INT32).as(LogicalTypeAnnotation.intType(Byte.SIZE, true));
-            case SMALLINT -> Types.optional(INT32).as(LogicalTypeAnnotation.intType(Short.SIZE, true));
-            case INTEGER -> Types.optional(INT32);
-            case BIGINT -> Types.optional(INT64);
+            case NULL -> primitive(INT32).as(LogicalTypeAnnotation.unknownType());
+            case BOOLEAN -> primitive(BOOLEAN);
+            case TINYINT -> primitive(INT32).as(LogicalTypeAnnotation.intType(Byte.SIZE, true));
+            case SMALLINT -> primitive(INT32).as(LogicalTypeAnnotation.intType(Short.SIZE, true));
+            case INTEGER -> primitive(INT32);
+            case BIGINT -> primitive(INT64);
             case DECIMAL ->
                 decimal(type.precision()).as(LogicalTypeAnnotation.decimalType(type.scale(), type.precision()));
-            case REAL -> Types.optional(FLOAT);
-            case DOUBLE -> Types.optional(DOUBLE);
-            case DATE -> Types.optional(INT32).as(LogicalTypeAnnotation.dateType());
-            case TIME -> Types.optional(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS));
-            case TIMESTAMP -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, MICROS));
-            case TIMESTAMP_NS -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, NANOS));
-            case TIMESTAMPTZ -> Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(true, MICROS));
+            case REAL -> primitive(FLOAT);
+            case DOUBLE -> primitive(DOUBLE);
+            case DATE -> primitive(INT32).as(LogicalTypeAnnotation.dateType());
+            case TIME -> primitive(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS));
+            case TIMESTAMP -> primitive(INT64).as(LogicalTypeAnnotation.timestampType(false, MICROS));
+            case TIMESTAMP_NS -> primitive(INT64).as(LogicalTypeAnnotation.timestampType(false, NANOS));
+            case TIMESTAMPTZ -> primitive(INT64).as(LogicalTypeAnnotation.timestampType(true, MICROS));
             case INTERVAL ->
-                Types.optional(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
-            case VARCHAR -> Types.optional(BINARY).as(LogicalTypeAnnotation.stringType());
-            case BLOB -> Types.optional(BINARY);
-            case LIST, STRUCT, MAP -> throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot write " + type);
+                primitive(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
+            case VARCHAR -> primitive(BINARY).as(LogicalTypeAnnotation.stringType());
+            case BLOB -> primitive(BINARY);
+            case LIST, STRUCT, MAP -> throw new IllegalArgumentException("Not a leaf: " + type);
         };
     }
 
-    private static Types.PrimitiveBuilder<PrimitiveType> decimal(int precision) {
-        if (precision > DataType.MAX_NARROW_PRECISION) {
-            return Types.optional(FIXED_LEN_BYTE_ARRAY).length(WIDE_DECIMAL_BYTES);
-        }
-        return Types.optional(precision > MAX_INT32_PRECISION ? INT64 : INT32);
+    private Types.PrimitiveBuilder<PrimitiveType> primitive(PrimitiveType.PrimitiveTypeName name) {
+        return Types.primitive(name, repetition);
     }
 
-    void write(Vector vector, int row, ColumnWriter writer) {
-        FlatVector base = vector.base();
-        int position = vector.ids()[row];
-        if (base.isNull(position)) {
-            writer.writeNull(NOT_REPEATED, ABSENT);
-            return;
+    private Types.PrimitiveBuilder<PrimitiveType> decimal(int precision) {
+        if (precision > DataType.MAX_NARROW_PRECISION) {
+            return primitive(FIXED_LEN_BYTE_ARRAY).length(WIDE_DECIMAL_BYTES);
         }
+        return primitive(precision > MAX_INT32_PRECISION ? INT64 : INT32);
+    }
+
+    /** Writes a value that is not NULL, with its repetition and definition levels. */
+    void write(FlatVector base, int position, int repeated, int defined, ColumnWriter writer) {
         switch (base) {
-            case FixedVector fixed -> writeFixed(fixed, position, writer);
+            case FixedVector fixed -> writeFixed(fixed, position, repeated, defined, writer);
             case BytesVector bytes ->
                 writer.write(
                         Binary.fromReusedByteArray(bytes.data(), bytes.starts()[position], bytes.lengths()[position]),
-                        NOT_REPEATED,
-                        PRESENT);
+                        repeated,
+                        defined);
         }
     }
 
-    private void writeFixed(FixedVector vector, int position, ColumnWriter writer) {
+    private void writeFixed(FixedVector vector, int position, int repeated, int defined, ColumnWriter writer) {
         long bits = vector.values()[position];
         switch (type.getPrimitiveTypeName()) {
-            case BOOLEAN -> writer.write(bits != 0, NOT_REPEATED, PRESENT);
-            case INT32 -> writer.write((int) bits, NOT_REPEATED, PRESENT);
-            case INT64 -> writer.write(bits, NOT_REPEATED, PRESENT);
-            case FLOAT -> writer.write((float) vector.getDouble(position), NOT_REPEATED, PRESENT);
-            case DOUBLE -> writer.write(vector.getDouble(position), NOT_REPEATED, PRESENT);
+            case BOOLEAN -> writer.write(bits != 0, repeated, defined);
+            case INT32 -> writer.write((int) bits, repeated, defined);
+            case INT64 -> writer.write(bits, repeated, defined);
+            case FLOAT -> writer.write((float) vector.getDouble(position), repeated, defined);
+            case DOUBLE -> writer.write(vector.getDouble(position), repeated, defined);
             default -> {
                 long high = vector.high(position);
                 byte[] bytes = isInterval() ? interval(high, bits) : wideDecimal(high, bits);
-                writer.write(Binary.fromConstantByteArray(bytes), NOT_REPEATED, PRESENT);
+                writer.write(Binary.fromConstantByteArray(bytes), repeated, defined);
             }
         }
     }

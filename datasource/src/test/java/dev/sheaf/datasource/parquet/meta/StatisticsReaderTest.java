@@ -29,7 +29,7 @@ class StatisticsReaderTest {
             new FileMetaData().setColumn_orders(List.of(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
 
     private static LeafColumn leaf(Type physical, int width, DataType type, Conversion conversion) {
-        return new LeafColumn("c", 0, physical, width, true, type, conversion);
+        return new LeafColumn("c", 0, physical, width, Nesting.OPTIONAL, type, conversion);
     }
 
     private static byte[] int32(int value) {

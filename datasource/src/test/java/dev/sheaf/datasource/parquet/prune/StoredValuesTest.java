@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.datasource.parquet.meta.Conversion;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.Nesting;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.HexFormat;
@@ -15,8 +16,8 @@ import org.junit.jupiter.api.Test;
 class StoredValuesTest {
     private static @Nullable List<String> hex(
             Scalar value, Type physical, int width, DataType type, Conversion conversion) {
-        List<byte[]> encodings =
-                StoredValues.encodings(value, new LeafColumn("c", 0, physical, width, true, type, conversion));
+        List<byte[]> encodings = StoredValues.encodings(
+                value, new LeafColumn("c", 0, physical, width, Nesting.OPTIONAL, type, conversion));
         return encodings == null
                 ? null
                 : encodings.stream().map(HexFormat.of()::formatHex).toList();
