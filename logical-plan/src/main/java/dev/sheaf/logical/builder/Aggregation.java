@@ -56,7 +56,8 @@ final class Aggregation {
 
     private void requireGrouped(Expr value, RowScope scope) {
         for (Column column : new OuterReferences(scope.subtrees()).inputsOf(value)) {
-            if (!keys.containsValue(column) && input.outputs().find(column) instanceof NamedColumn loose) {
+            NamedColumn loose = input.outputs().find(column);
+            if (loose != null && !keys.containsValue(column)) {
                 throw new SheafException(
                         ErrorKind.INVALID,
                         "The column \"" + loose.name()

@@ -136,7 +136,8 @@ public final class PlanBuilder {
     /** Replaces the column of that name in its place, or else appends one. */
     public PlanBuilder withColumn(String name, Function<RowScope, Expr> value) {
         var items = new ArrayList<>(outputs.all().stream().map(Item::of).toList());
-        if (outputs.find(name) instanceof NamedColumn replaced) {
+        NamedColumn replaced = outputs.find(name);
+        if (replaced != null) {
             items.set(outputs.all().indexOf(replaced), new Item(replaced.name(), name, value));
         } else {
             items.add(new Item(name, name, value));

@@ -74,7 +74,8 @@ public final class RowScope {
         Fragment copy = query.fragment().copy();
         var bindings = new HashMap<Expr.OuterRef, Expr>();
         for (Expr.OuterRef handle : copy.freeReferences()) {
-            if (outputs.find(handle) instanceof NamedColumn found) {
+            NamedColumn found = outputs.find(handle);
+            if (found != null) {
                 bindings.put(handle, new Expr.OuterRef(correlation, found.column()));
             }
         }
