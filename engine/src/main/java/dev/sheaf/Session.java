@@ -7,6 +7,7 @@ import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /**
@@ -115,6 +116,11 @@ public final class Session implements AutoCloseable {
 
     private List<Query> queries(List<DataFrame> frames) {
         return frames.stream().map(frame -> frame.queryIn(database)).toList();
+    }
+
+    /** A rough figure from 0 to 1 of how far the running queries are, or empty if there are none. */
+    public OptionalDouble progress() {
+        return database.progress();
     }
 
     /** Cancels what is running, closes every result, and drops the in-memory tables. */

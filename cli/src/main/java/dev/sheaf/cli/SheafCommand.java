@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.Objects;
+import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
@@ -17,10 +19,10 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code sheaf} without a subcommand: runs SQL scripts in one session and prints the rows of their queries. */
+/** {@code sheaf} without a subcommand: runs SQL scripts or the shell in one session. */
 @Command(
         name = "sheaf",
-        description = "Runs SQL over Parquet files. Without -c or -f, reads a script from standard input.",
+        description = "Runs SQL over Parquet files. Without -c or -f, opens a shell, or runs a piped script.",
         sortOptions = false,
         footer = {
             "  classpath  Print the class path of Sheaf and its dependencies.",
@@ -41,7 +43,8 @@ final class SheafCommand implements Callable<Integer> {
     SettingOptions settings = new SettingOptions();
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
-    OutputFormat format = OutputFormat.TABLE;
+    @Nullable
+    OutputFormat format;
 
     @Option(
             names = "--explain",
@@ -85,11 +88,12 @@ final class SheafCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (scripts.isEmpty() && isInteractive()) {
-            terminal.messages().println("Give SQL with -c or -f, or pipe it in. See sheaf --help.");
+        boolean isShell = scripts.isEmpty() && isInteractive();
+        if (isShell && explain != null) {
+            terminal.messages().println("--explain needs a script. In the shell, put EXPLAIN before a query.");
             return ExitCode.USAGE;
         }
-        List<String> texts = scripts.isEmpty()
+        List<String> texts = scripts.isEmpty() && !isShell
                 ? List.of(ScriptText.decode(terminal.input().readAllBytes(), "standard input"))
                 : scripts.stream().map(ScriptOption::text).toList();
         try (Session session = Sheaf.open()) {
@@ -97,9 +101,15 @@ final class SheafCommand implements Callable<Integer> {
             for (Path folder : dataFolders) {
                 DataFolder.register(folder, session, terminal.messages());
             }
+            if (isShell) {
+                try (var console = TerminalBuilder.builder().system(true).build()) {
+                    new Shell(session, console, format, Path.of(System.getProperty("user.home"), ".sheaf_history")).run();
+                }
+            }
+            OutputFormat output = Objects.requireNonNullElse(format, OutputFormat.TABLE);
             for (String text : texts) {
                 if (explain == null) {
-                    session.stream(text, result -> format.print(result, terminal.results()));
+                    session.stream(text, result -> output.print(result, terminal.results()));
                 } else {
                     terminal.results().append(session.explainAll(text, explain)).flush();
                 }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -184,6 +185,10 @@ public final class Database implements AutoCloseable {
 
     public List<CatalogEntry> catalogEntries() {
         return catalog.entries();
+    }
+
+    public OptionalDouble progress() {
+        return runner.progress();
     }
 
     public MemoryBudget budget() {

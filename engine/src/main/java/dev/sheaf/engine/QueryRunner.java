@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -147,6 +148,10 @@ final class QueryRunner implements AutoCloseable {
     QueryOutput buffer(QueryOutput output) {
         BufferedStream rows = BufferedStream.drain(output, budget.reservation("A result in the middle of a script"));
         return outputs.track(new QueryOutput(output.fields(), rows), new Cancellation());
+    }
+
+    OptionalDouble progress() {
+        return executions.stream().mapToDouble(Execution::progress).average();
     }
 
     void checkOpen() {

@@ -53,7 +53,7 @@ public final class PipelineGraph implements AutoCloseable {
     }
 
     public Step step(Exec owner, Work work) {
-        var step = new Step(steps.size(), metrics(owner), work);
+        var step = new Step(steps.size(), metrics(owner), work, owner.inputs().isEmpty());
         steps.add(step);
         return step;
     }

@@ -16,17 +16,20 @@ import org.jspecify.annotations.Nullable;
 public final class Step {
     private final int number;
     private final Metrics metrics;
+    private final boolean isScan;
     private final List<Step> inputs = new ArrayList<>();
     private final Set<Step> predecessors = new LinkedHashSet<>();
     private final List<Runnable> cleanups = new ArrayList<>();
     private List<Step> hosts = List.of();
     private @Nullable Work work;
     private volatile boolean wanted = true;
+    private volatile double progress;
 
-    Step(int number, Metrics metrics, Work work) {
+    Step(int number, Metrics metrics, Work work, boolean isScan) {
         this.number = number;
         this.metrics = metrics;
         this.work = work;
+        this.isScan = isScan;
     }
 
     /** Its place in its graph. Among steps that can start, the lowest goes first. */
@@ -36,6 +39,11 @@ public final class Step {
 
     public Metrics metrics() {
         return metrics;
+    }
+
+    /** Whether its rows come from outside the plan. */
+    public boolean isScan() {
+        return isScan;
     }
 
     /** Null if other steps do its work, and once it has ended. */
@@ -110,6 +118,15 @@ public final class Step {
         wanted = false;
     }
 
+    /** The share of its morsels that are finished, and 1 once it has ended. */
+    public double progress() {
+        return progress;
+    }
+
+    public void reportProgress(double share) {
+        progress = share;
+    }
+
     /** Runs {@code cleanup} when the step ends, in whichever way. */
     public void onEnd(Runnable cleanup) {
         cleanups.add(cleanup);
@@ -118,6 +135,7 @@ public final class Step {
     /** Lets go of the step's state. */
     public void end() {
         work = null;
+        progress = 1;
         cleanups.forEach(Runnable::run);
         cleanups.clear();
     }

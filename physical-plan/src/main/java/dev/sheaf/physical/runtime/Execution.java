@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.PipelineGraph;
+import dev.sheaf.physical.pipeline.Step;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,10 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a physical plan. Its queries proceed together, and their results can be read in any order. */
 public final class Execution implements AutoCloseable {
+    /** A scan's step also filters, probes and aggregates, so it takes far longer than a step that merges or emits. */
+    private static final int SCAN_WEIGHT = 20;
+
     private final PhysicalPlan plan;
     private final WorkerPool pool;
     private final MemoryBudget budget;
     private final PipelineGraph graph;
+    private final List<Step> steps;
     private final Scheduler scheduler;
     private final List<ResultStream> streams;
 
@@ -27,7 +32,8 @@ public final class Execution implements AutoCloseable {
         plan.spools().forEach(spool -> spool.connect(graph));
         List<ResultQueue> queues =
                 plan.roots().stream().map(root -> new ResultQueue(root, graph)).toList();
-        this.scheduler = new Scheduler(graph.finish(), queues, pool.newLane(), budget);
+        this.steps = graph.finish();
+        this.scheduler = new Scheduler(steps, queues, pool.newLane(), budget);
         this.streams = IntStream.range(0, queues.size())
                 .<ResultStream>mapToObj(query -> new QueryStream(query, queues.get(query)))
                 .toList();
@@ -41,6 +47,18 @@ public final class Execution implements AutoCloseable {
 
     public ResultStream result(int root) {
         return streams.get(root);
+    }
+
+    /** From 0 to 1, by the morsels that each step has finished. It never falls. Any thread may call this. */
+    public double progress() {
+        double done = 0;
+        double total = 0;
+        for (Step step : steps) {
+            int weight = step.isScan() ? SCAN_WEIGHT : 1;
+            done += weight * step.progress();
+            total += weight;
+        }
+        return done / total;
     }
 
     /** The plan with what each operator and dynamic filter has done so far. */

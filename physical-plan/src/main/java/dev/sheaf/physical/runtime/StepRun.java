@@ -89,6 +89,7 @@ final class StepRun {
         synchronized (this) {
             finished.set(morsel);
             firstUnfinished = finished.nextClearBit(firstUnfinished);
+            step.reportProgress((double) firstUnfinished / morsels);
         }
         scheduler.wakeWorkers();
     }

@@ -45,6 +45,10 @@ public final class FunctionRegistry {
         return BUILT_IN;
     }
 
+    public List<String> names() {
+        return Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream()).toList();
+    }
+
     public boolean isScalar(String name) {
         return scalars.containsKey(name.toLowerCase(Locale.ROOT));
     }
@@ -96,9 +100,7 @@ public final class FunctionRegistry {
     }
 
     private SheafException unknown(String name) {
-        List<String> names = Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream())
-                .toList();
-        return new SheafException(ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names));
+        return new SheafException(ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names()));
     }
 
     private static SheafException noOverload(String name, List<Argument> arguments) {
