@@ -328,6 +328,15 @@
       </build>
     </profile>
 
+    <!-- The corpus runs in the engine module, so the modules that it uses have no test to run. -->
+    <profile>
+      <id>sqlite-corpus</id>
+      <properties>
+        <test>SqliteCorpus</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
+
     <!-- Error Prone on all code, and NullAway on every @NullMarked package of the main code. -->
     <profile>
       <id>error-prone</id>

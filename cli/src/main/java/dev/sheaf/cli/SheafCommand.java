@@ -8,8 +8,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -103,7 +103,8 @@ final class SheafCommand implements Callable<Integer> {
             }
             if (isShell) {
                 try (var console = TerminalBuilder.builder().system(true).build()) {
-                    new Shell(session, console, format, Path.of(System.getProperty("user.home"), ".sheaf_history")).run();
+                    new Shell(session, console, format, Path.of(System.getProperty("user.home"), ".sheaf_history"))
+                            .run();
                 }
             }
             OutputFormat output = Objects.requireNonNullElse(format, OutputFormat.TABLE);

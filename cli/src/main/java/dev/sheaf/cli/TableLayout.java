@@ -55,7 +55,8 @@ final class TableLayout {
     /** The layout of the first {@code count} columns, with none wider than {@code limit} unless it holds numbers. */
     TableLayout narrowed(int count, int limit) {
         var narrow = new int[count];
-        Arrays.setAll(narrow, column -> numeric[column] && count > 1 ? widths[column] : Math.min(widths[column], limit));
+        Arrays.setAll(
+                narrow, column -> numeric[column] && count > 1 ? widths[column] : Math.min(widths[column], limit));
         return new TableLayout(header, narrow, numeric);
     }
 

@@ -32,7 +32,8 @@ class ShellTest {
     Path folder;
 
     private Terminal typing(String keys) throws IOException {
-        return new DumbTerminal("test", Terminal.TYPE_DUMB, new ByteArrayInputStream(keys.getBytes(UTF_8)), output, UTF_8);
+        return new DumbTerminal(
+                "test", Terminal.TYPE_DUMB, new ByteArrayInputStream(keys.getBytes(UTF_8)), output, UTF_8);
     }
 
     private String run(Terminal terminal) throws IOException {
@@ -77,7 +78,9 @@ class ShellTest {
     void listsTables() throws IOException {
         assertThat(run(typing("CREATE TABLE trips (fare INT);\n.tables\n.schema\n")))
                 .containsSubsequence("--\ntrips", "trips\n  fare INTEGER\n");
-        assertThat(new SessionNames(session).functions()).contains("sum", "upper").doesNotContain("+");
+        assertThat(new SessionNames(session).functions())
+                .contains("sum", "upper")
+                .doesNotContain("+");
     }
 
     @Test
@@ -112,7 +115,10 @@ class ShellTest {
 
     @Test
     void keepsTheFirstAndLastRowsAndTheFirstColumns() {
-        assertThat(fitted("SELECT i, repeat('日', 30) AS wide, repeat('x', 30) AS dropped FROM generate_series(1, 1000) g(i)", 30, 11))
+        assertThat(fitted(
+                        "SELECT i, repeat('日', 30) AS wide, repeat('x', 30) AS dropped FROM generate_series(1, 1000) g(i)",
+                        30,
+                        11))
                 .isEqualTo("""
                            i | wide
                         -----+------------------------

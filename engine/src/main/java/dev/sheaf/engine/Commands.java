@@ -3,7 +3,6 @@ package dev.sheaf.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.sheaf.datasource.format.ReadOptions;
-import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.datasource.parquet.write.ParquetWriter;
 import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.catalog.SessionCatalog;
@@ -19,16 +18,13 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.logical.statement.Statement.ColumnDefinition;
 import dev.sheaf.sql.Binder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out one bound statement. A statement that changes something does so wholly or not at all. */
 final class Commands {
@@ -43,13 +39,14 @@ final class Commands {
     }
 
     Outcome run(Statement statement, Binder binder, Cancellation cancellation) {
+        var tables = new TableWriter(catalog, runner, cancellation);
         return switch (statement) {
             case Statement.Query(Plan plan) -> runner.start(plan, cancellation);
             case Statement.Explain(Plan plan, boolean analyze) -> {
                 String text = analyze ? runner.analyze(plan, cancellation) : runner.explain(plan);
                 yield new QueryOutput(PLAN_FIELDS, BufferedStream.ofLines(text));
             }
-            case Statement.CreateTable create -> createTable(create, cancellation);
+            case Statement.CreateTable create -> new UpdateCount(tables.create(create));
             case Statement.CreateExternalTable create -> {
                 catalog.create(create.name(), create.onConflict(), false, cancellation, () -> external(create, binder));
                 yield UpdateCount.NONE;
@@ -62,68 +59,20 @@ final class Commands {
                 catalog.drop(drop, cancellation);
                 yield UpdateCount.NONE;
             }
-            case Statement.Insert(String table, Plan rows) ->
-                new UpdateCount(catalog.append(table, cancellation, old -> append(old, rows, cancellation)));
+            case Statement.Insert(String table, Plan rows) -> new UpdateCount(tables.insert(table, rows));
+            case Statement.Delete delete -> new UpdateCount(tables.delete(delete));
+            case Statement.Update update -> new UpdateCount(tables.update(update));
+            case Statement.CreateIndex create -> new UpdateCount(tables.createIndex(create));
+            case Statement.DropIndex drop -> {
+                catalog.dropIndex(drop, cancellation);
+                yield UpdateCount.NONE;
+            }
             case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
             case Statement.Set set -> {
                 runner.set(set.name(), set.value());
                 yield UpdateCount.NONE;
             }
         };
-    }
-
-    private UpdateCount createTable(Statement.CreateTable create, Cancellation cancellation) {
-        List<Field> fields =
-                create.columns().stream().map(ColumnDefinition::field).toList();
-        var empty = new CatalogEntry.InMemory(
-                create.name(), create.columns(), MemoryTable.empty(create.name(), fields, runner.budget()));
-        CatalogEntry.InMemory created = catalog.create(
-                create.name(),
-                create.onConflict(),
-                false,
-                cancellation,
-                () -> create.rows() instanceof Plan rows
-                        ? new CatalogEntry.InMemory(empty.name(), empty.columns(), append(empty, rows, cancellation))
-                        : empty);
-        return created == null
-                ? UpdateCount.NONE
-                : new UpdateCount(created.table().exactRowCount().orElseThrow());
-    }
-
-    private MemoryTable append(CatalogEntry.InMemory target, Plan rows, Cancellation cancellation) {
-        if (!types(rows.roots().getFirst().fields()).equals(types(target.table().fields()))) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Table \"" + target.name() + "\" was replaced while the INSERT was starting");
-        }
-        try (QueryOutput output = runner.start(rows, cancellation)) {
-            return target.table().append(() -> checkNotNull(output.next(), target));
-        }
-    }
-
-    private static List<DataType> types(List<Field> fields) {
-        return fields.stream().map(Field::type).toList();
-    }
-
-    private static @Nullable Batch checkNotNull(@Nullable Batch batch, CatalogEntry.InMemory target) {
-        for (int i = 0; batch != null && i < target.columns().size(); i++) {
-            ColumnDefinition column = target.columns().get(i);
-            if (column.notNull() && hasNull(batch.column(i), batch.count())) {
-                throw new SheafException(
-                        ErrorKind.DATA,
-                        "NULL violates the NOT NULL constraint of " + target.name() + "."
-                                + column.field().name());
-            }
-        }
-        return batch;
-    }
-
-    private static boolean hasNull(Vector column, int count) {
-        for (int row = 0; row < count; row++) {
-            if (column.isNull(row)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */

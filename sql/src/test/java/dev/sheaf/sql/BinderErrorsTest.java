@@ -104,9 +104,6 @@ class BinderErrorsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            UPDATE emp SET id = 1                                 | UPDATE is not supported
-            delete from emp                                       | DELETE is not supported
-            CREATE INDEX i ON emp (id)                            | CREATE INDEX is not supported
             WITH RECURSIVE n AS (SELECT 1) FROM n                 | WITH RECURSIVE
             SELECT 1 FROM emp GROUP BY CUBE (name)                | CUBE
             SELECT unnest(name) FROM emp                          | UNNEST
@@ -128,11 +125,8 @@ class BinderErrorsTest {
             SELECT name -> 'a' FROM emp                           | The operator ->
             SELECT CASE random() WHEN 0 THEN 1 WHEN 1 THEN 2 END  | volatile operand of CASE
             SELECT random() AS r FROM emp WHERE r < 0.5           | alias of a volatile expression
-            FROM public.emp                                       | schema
+            FROM sales.emp                                        | schema
             SELECT CAST(1 AS UUID)                                | The type UUID
-            CREATE TABLE t (a INT PRIMARY KEY)                    | PRIMARY KEY
-            CREATE TABLE t (a INT, PRIMARY KEY (a))               | PRIMARY KEY
-            CREATE TABLE t (a INT NOT NULL UNIQUE)                | UNIQUE
             CREATE TABLE t (a INT, CHECK (a > 0))                 | CHECK
             CREATE TABLE t (a INT DEFAULT 1)                      | DEFAULT
             CREATE TABLE t (a INT REFERENCES emp)                 | FOREIGN KEY

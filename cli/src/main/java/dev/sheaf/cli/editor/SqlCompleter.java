@@ -53,9 +53,11 @@ record SqlCompleter(Names names) implements Completer {
                 .toList();
         List<String> tables = names.tables();
         List<String> mentioned = tables.stream()
-                .filter(table -> words.contains(SqlText.name(table)) || words.stream().anyMatch(table::equalsIgnoreCase))
+                .filter(table ->
+                        words.contains(SqlText.name(table)) || words.stream().anyMatch(table::equalsIgnoreCase))
                 .toList();
-        return spelled((mentioned.isEmpty() ? tables : mentioned).stream().flatMap(table -> names.columns(table).stream()));
+        return spelled(
+                (mentioned.isEmpty() ? tables : mentioned).stream().flatMap(table -> names.columns(table).stream()));
     }
 
     /** Names come from files, so one may need quotes, or hold a character that would command the terminal. */

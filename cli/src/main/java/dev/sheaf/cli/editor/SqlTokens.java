@@ -47,7 +47,8 @@ record SqlTokens(List<Span> tokens, boolean isOpen) {
     }
 
     static boolean isKeyword(int type) {
-        return Objects.equals(SqlLexer.VOCABULARY.getLiteralName(type), "'" + SqlLexer.VOCABULARY.getSymbolicName(type) + "'");
+        return Objects.equals(
+                SqlLexer.VOCABULARY.getLiteralName(type), "'" + SqlLexer.VOCABULARY.getSymbolicName(type) + "'");
     }
 
     /** Whether there is nothing to run, or a semicolon ends it. */

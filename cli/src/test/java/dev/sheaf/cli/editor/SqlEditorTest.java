@@ -33,15 +33,26 @@ class SqlEditorTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT 1", "SELECT ';", "SELECT \"a;", "SELECT $$;", "SELECT 1 -- ;", "SELECT 1; /* ;", "SELECT 1; SELECT 2"})
+    @ValueSource(
+            strings = {
+                "SELECT 1",
+                "SELECT ';",
+                "SELECT \"a;",
+                "SELECT $$;",
+                "SELECT 1 -- ;",
+                "SELECT 1; /* ;",
+                "SELECT 1; SELECT 2"
+            })
     void continuesAnEntryThatNoSemicolonEnds(String entry) {
-        assertThatThrownBy(() -> new EntryParser().parse(entry, 0, ParseContext.ACCEPT_LINE)).isInstanceOf(EOFError.class);
+        assertThatThrownBy(() -> new EntryParser().parse(entry, 0, ParseContext.ACCEPT_LINE))
+                .isInstanceOf(EOFError.class);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", ".tables", "-- note", "SELECT '😀''';", "SELECT\n1; -- it's done", "SELECT '\\';"})
     void acceptsAWholeEntry(String entry) {
-        assertThat(new EntryParser().parse(entry, 0, ParseContext.ACCEPT_LINE).line()).isEqualTo(entry);
+        assertThat(new EntryParser().parse(entry, 0, ParseContext.ACCEPT_LINE).line())
+                .isEqualTo(entry);
     }
 
     @Test

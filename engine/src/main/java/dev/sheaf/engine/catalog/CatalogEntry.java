@@ -3,6 +3,7 @@ package dev.sheaf.engine.catalog;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.statement.Statement.ColumnDefinition;
+import dev.sheaf.logical.statement.Statement.Index;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,20 @@ public sealed interface CatalogEntry {
         return this instanceof View;
     }
 
-    record InMemory(String name, List<ColumnDefinition> columns, MemoryTable table) implements CatalogEntry {}
+    record InMemory(String name, List<ColumnDefinition> columns, MemoryTable table, List<Index> indexes)
+            implements CatalogEntry {
+        public InMemory withTable(MemoryTable next) {
+            return new InMemory(name, columns, next, indexes);
+        }
+
+        public InMemory withIndexes(List<Index> next) {
+            return new InMemory(name, columns, table, next);
+        }
+
+        public long rowCount() {
+            return table.exactRowCount().orElseThrow();
+        }
+    }
 
     /** Files, which are looked up anew for each statement. Without a format, their extensions decide. */
     record External(String name, String location, @Nullable String format) implements CatalogEntry {}

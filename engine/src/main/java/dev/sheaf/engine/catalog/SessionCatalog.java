@@ -1,7 +1,6 @@
 package dev.sheaf.engine.catalog;
 
 import dev.sheaf.datasource.FileFormats;
-import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -10,13 +9,15 @@ import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ public final class SessionCatalog implements AutoCloseable {
 
     public Catalog snapshot() {
         return new CatalogSnapshot(entries, files);
+    }
+
+    /** A catalog of these tables instead, for a query that the engine asks itself. */
+    public Catalog snapshotOf(Map<String, CatalogEntry> tables) {
+        return new CatalogSnapshot(new TreeMap<>(tables), files);
     }
 
     public FileFormats formats() {
@@ -80,23 +86,52 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
-    /** Replaces the rows of an in-memory table by what {@code append} makes of it, and returns how many were added. */
-    public long append(String name, Cancellation cancellation, Function<CatalogEntry.InMemory, MemoryTable> append) {
+    /** Replaces an in-memory table by what {@code change} makes of it, and returns how many rows it gained. */
+    public long alter(String name, Cancellation cancellation, UnaryOperator<CatalogEntry.InMemory> change) {
         lock(cancellation);
         try {
             CatalogEntry entry = existing(name);
             if (!(entry instanceof CatalogEntry.InMemory old)) {
                 throw new SheafException(
                         ErrorKind.UNSUPPORTED,
-                        describe(entry) + " does not support INSERT: it is not a table in memory");
+                        describe(entry)
+                                + " does not support INSERT, UPDATE, DELETE or indexes: it is not a table in memory");
             }
-            MemoryTable table = append.apply(old);
-            publish(name, new CatalogEntry.InMemory(old.name(), old.columns(), table));
-            return table.exactRowCount().orElseThrow()
-                    - old.table().exactRowCount().orElseThrow();
+            CatalogEntry.InMemory changed = change.apply(old);
+            publish(name, changed);
+            return changed.rowCount() - old.rowCount();
         } finally {
             writer.unlock();
         }
+    }
+
+    /** Whether some table has an index of this name. */
+    public boolean hasIndex(String name) {
+        return ownerOfIndex(name).isPresent();
+    }
+
+    public void dropIndex(Statement.DropIndex drop, Cancellation cancellation) {
+        lock(cancellation);
+        try {
+            if (ownerOfIndex(drop.name()).orElse(null) instanceof CatalogEntry.InMemory owner) {
+                List<Statement.Index> others = owner.indexes().stream()
+                        .filter(index -> !index.name().equalsIgnoreCase(drop.name()))
+                        .toList();
+                publish(owner.name(), owner.withIndexes(others));
+            } else if (!drop.ifExists()) {
+                throw new SheafException(ErrorKind.NAME, "Unknown index \"" + drop.name() + "\"");
+            }
+        } finally {
+            writer.unlock();
+        }
+    }
+
+    private Optional<CatalogEntry> ownerOfIndex(String name) {
+        return entries.values().stream()
+                .filter(entry -> entry instanceof CatalogEntry.InMemory table
+                        && table.indexes().stream()
+                                .anyMatch(index -> index.name().equalsIgnoreCase(name)))
+                .findFirst();
     }
 
     /** Waits for a running writer, so cancel that first. */

@@ -2,6 +2,7 @@ package dev.sheaf.logical.statement;
 
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,18 @@ public sealed interface Statement {
     record CreateTable(
             String name,
             List<ColumnDefinition> columns,
+            List<Index> keys,
             @Nullable Plan rows,
             OnConflict onConflict) implements Statement {}
 
     record ColumnDefinition(Field field, boolean notNull) {}
+
+    /** A unique index is a constraint, and any other only a hint. The key of a CREATE TABLE has an empty name. */
+    record Index(String name, List<String> columns, boolean unique) {}
+
+    record CreateIndex(String table, Index index, boolean ifNotExists) implements Statement {}
+
+    record DropIndex(String name, boolean ifExists) implements Statement {}
 
     /** {@code format} is in lower case, or null to go by extension. {@code fields} is empty unless declared. */
     record CreateExternalTable(
@@ -40,6 +49,12 @@ public sealed interface Statement {
 
     /** {@code rows} has every column of the table, in its order and types. */
     record Insert(String table, Plan rows) implements Statement {}
+
+    /** {@code kept} gives the rows that stay, of the table as it was when it was {@code read}. */
+    record Delete(String table, Table read, Plan kept) implements Statement {}
+
+    /** {@code rows} gives every row with its new values, and then a column that says whether it matched. */
+    record Update(String table, Table read, Plan rows) implements Statement {}
 
     /** The names of {@code options} are in lower case, and their values unquoted. */
     record CopyTo(Plan rows, String location, Map<String, String> options) implements Statement {}

@@ -18,8 +18,13 @@ statement
     | createPrefix EXTERNAL TABLE newName columnDefinitions?
         (STORED AS identifier LOCATION STRING | LOCATION STRING STORED AS identifier)   # createExternalTable
     | createPrefix VIEW newName nameList? AS query                                      # createView
+    | CREATE UNIQUE? INDEX newName ON qualifiedName
+        '(' identifier direction (',' identifier direction)* ')'                        # createIndex
+    | DROP INDEX (IF EXISTS)? qualifiedName                                             # dropIndex
     | DROP (TABLE | VIEW) (IF EXISTS)? qualifiedName                                    # drop
     | INSERT INTO qualifiedName nameList? query                                         # insert
+    | DELETE FROM qualifiedName (WHERE expression)?                                     # delete
+    | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE where=expression)?   # update
     | COPY (qualifiedName nameList? | '(' query ')') TO STRING
         (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
     | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
@@ -28,8 +33,12 @@ statement
 
 createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
-columnDefinitions: '(' columnDefinition (',' columnDefinition)* ','? ')';
-columnDefinition: identifier type (NOT? NULL)?;
+columnDefinitions: '(' columnDefinition (',' (tableConstraint | columnDefinition))* ','? ')';
+columnDefinition: identifier type columnConstraint*;
+columnConstraint: NOT? NULL | key;
+tableConstraint: key nameList;
+key: PRIMARY KEY | UNIQUE;
+assignment: identifier EQUAL expression;
 copyOption: label EQUAL? (optionValue | nameList)?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 
@@ -186,6 +195,7 @@ qualifiedName: identifier ('.' label)*;
 // Any name, a function's included.
 word
     : NAME | QUOTED_NAME | TIME_UNIT | ANALYZE | AT | BY | COPY | CURRENT | DROP | ESCAPE | EXCLUDE
+    | DELETE | INDEX | KEY | PRIMARY | UNIQUE | UPDATE
     | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | GROUPS | IF | INSERT | LAST | LOCATION
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN

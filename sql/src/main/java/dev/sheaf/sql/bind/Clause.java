@@ -14,6 +14,7 @@ enum Clause {
     WINDOW("a window definition"),
     WINDOW_ARGUMENT("the arguments of another window function"),
     FRAME("the offset of a window frame"),
+    SET("SET"),
     VALUES("VALUES"),
     LIMIT("LIMIT or OFFSET"),
     TABLE_ARGUMENT("the arguments of a table function");

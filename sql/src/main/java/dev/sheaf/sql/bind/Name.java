@@ -35,10 +35,15 @@ record Name(String text, boolean quoted) {
     }
 
     static Name ofTable(QualifiedNameContext syntax) {
-        if (!syntax.label().isEmpty()) {
-            throw Errors.unsupported("A table name with a schema, as in " + syntax.getText() + ",");
+        if (syntax.label().isEmpty()) {
+            return of(syntax);
         }
-        return of(syntax);
+        // Those are what DuckDB and PostgreSQL call the schema that a session starts in.
+        if (syntax.label().size() > 1
+                || !(of(syntax).matches("main") || of(syntax).matches("public"))) {
+            throw Errors.unsupported("A schema other than main or public, as in " + syntax.getText() + ",");
+        }
+        return of(syntax.label(0));
     }
 
     /** The name that an expression consists of, or null if it is anything else. */

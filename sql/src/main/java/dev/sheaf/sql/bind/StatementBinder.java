@@ -17,10 +17,13 @@ import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionsContext;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
 import dev.sheaf.sql.parser.SqlParser.CopyOptionContext;
 import dev.sheaf.sql.parser.SqlParser.CreateExternalTableContext;
+import dev.sheaf.sql.parser.SqlParser.CreateIndexContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
+import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
+import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
@@ -32,6 +35,7 @@ import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
+import dev.sheaf.sql.parser.SqlParser.UpdateContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,6 +65,12 @@ public final class StatementBinder {
             case CreateViewContext create -> createView(create);
             case DropContext drop ->
                 new Statement.Drop(Name.ofTable(drop.qualifiedName()).text(), drop.VIEW() != null, drop.IF() != null);
+            case CreateIndexContext create -> TableKeys.createIndex(create, environment);
+            case DropIndexContext drop ->
+                new Statement.DropIndex(Name.ofTable(drop.qualifiedName()).text(), drop.IF() != null);
+            case DeleteContext delete ->
+                new RewriteBinder(environment, delete.qualifiedName()).delete(delete.expression());
+            case UpdateContext update -> new RewriteBinder(environment, update.qualifiedName()).update(update);
             case InsertContext insert -> insert(insert);
             case CopyContext copy -> copy(copy);
             case SetContext set ->
@@ -85,7 +95,9 @@ public final class StatementBinder {
         String name = Name.ofTable(syntax.newName().qualifiedName()).text();
         Statement.OnConflict onConflict = onConflict(syntax.createPrefix(), syntax.newName());
         if (syntax.query() == null) {
-            return new Statement.CreateTable(name, columns(syntax.columnDefinitions()), null, onConflict);
+            var keys = new TableKeys(syntax.columnDefinitions());
+            return new Statement.CreateTable(
+                    name, columns(syntax.columnDefinitions(), keys), keys.keys(), null, onConflict);
         }
         Plan.Root query = query(syntax.query());
         List<String> names =
@@ -98,12 +110,12 @@ public final class StatementBinder {
         List<Statement.ColumnDefinition> columns = rows.fields().stream()
                 .map(field -> new Statement.ColumnDefinition(field, false))
                 .toList();
-        return new Statement.CreateTable(name, columns, binding.plan(rows), onConflict);
+        return new Statement.CreateTable(name, columns, List.of(), binding.plan(rows), onConflict);
     }
 
     private static Statement createExternalTable(CreateExternalTableContext syntax) {
         List<Statement.ColumnDefinition> columns =
-                syntax.columnDefinitions() == null ? List.of() : columns(syntax.columnDefinitions());
+                syntax.columnDefinitions() == null ? List.of() : externalColumns(syntax.columnDefinitions());
         return new Statement.CreateExternalTable(
                 Name.ofTable(syntax.newName().qualifiedName()).text(),
                 columns.stream().map(Statement.ColumnDefinition::field).toList(),
@@ -131,10 +143,18 @@ public final class StatementBinder {
         return Statement.OnConflict.REPLACE;
     }
 
-    private static List<Statement.ColumnDefinition> columns(ColumnDefinitionsContext syntax) {
+    private static List<Statement.ColumnDefinition> externalColumns(ColumnDefinitionsContext syntax) {
+        var keys = new TableKeys(syntax);
+        if (!keys.keys().isEmpty()) {
+            throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on an external table");
+        }
+        return columns(syntax, keys);
+    }
+
+    private static List<Statement.ColumnDefinition> columns(ColumnDefinitionsContext syntax, TableKeys keys) {
         List<Statement.ColumnDefinition> columns = syntax.columnDefinition().stream()
                 .map(column -> new Statement.ColumnDefinition(
-                        new Field(Name.of(column).text(), Types.of(column.type())), column.NOT() != null))
+                        new Field(Name.of(column).text(), Types.of(column.type())), keys.forbidsNull(column)))
                 .toList();
         Relations.requireDistinct(
                 columns.stream().map(column -> column.field().name()).toList());

@@ -18,8 +18,6 @@ final class UnsupportedSyntax {
     private record Feature(String name, String verb, List<String> phrases) {}
 
     private static final List<String> STATEMENTS = List.of(
-            "UPDATE",
-            "DELETE",
             "MERGE",
             "TRUNCATE",
             "ALTER",
@@ -51,20 +49,10 @@ final class UnsupportedSyntax {
             "UNPIVOT",
             "TABLE",
             "SET TIME ZONE",
-            "INSERT OR",
-            "CREATE UNIQUE INDEX");
+            "INSERT OR");
 
     private static final List<String> OBJECTS = List.of(
-            "INDEX",
-            "SCHEMA",
-            "DATABASE",
-            "SEQUENCE",
-            "TYPE",
-            "FUNCTION",
-            "MACRO",
-            "PROCEDURE",
-            "TRIGGER",
-            "MATERIALIZED VIEW");
+            "SCHEMA", "DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("WITH RECURSIVE"),
@@ -87,9 +75,7 @@ final class UnsupportedSyntax {
             anywhere("A star as a value", ". *"),
             anywhere("ARRAY of a subquery", "ARRAY ("),
             anywhere("A named argument of a scalar function", "=>", ":="),
-            within("CREATE", "A PRIMARY KEY constraint", "PRIMARY KEY", "PRIMARY KEY ("),
             within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),
-            within("CREATE", "A UNIQUE constraint", "UNIQUE"),
             within("CREATE", "A CHECK constraint", "CHECK"),
             within("CREATE", "A named constraint", "CONSTRAINT"),
             within("CREATE", "A column DEFAULT", "DEFAULT"),
@@ -100,7 +86,9 @@ final class UnsupportedSyntax {
             within("DROP", "CASCADE", "CASCADE"),
             within("INSERT", "INSERT BY NAME", "BY"),
             within("INSERT", "ON CONFLICT", "ON CONFLICT"),
-            within("INSERT", "RETURNING", "RETURNING"),
+            anywhere("RETURNING"),
+            within("DELETE", "DELETE ... USING", "USING"),
+            within("UPDATE", "UPDATE ... FROM", "FROM"),
             within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
             within("COPY", "COPY ... FROM", "FROM '"),
             within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),

@@ -46,7 +46,8 @@ public final class FunctionRegistry {
     }
 
     public List<String> names() {
-        return Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream()).toList();
+        return Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream())
+                .toList();
     }
 
     public boolean isScalar(String name) {
@@ -100,7 +101,8 @@ public final class FunctionRegistry {
     }
 
     private SheafException unknown(String name) {
-        return new SheafException(ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names()));
+        return new SheafException(
+                ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names()));
     }
 
     private static SheafException noOverload(String name, List<Argument> arguments) {

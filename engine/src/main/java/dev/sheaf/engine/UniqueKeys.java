@@ -1,0 +1,66 @@
+package dev.sheaf.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sheaf.engine.catalog.CatalogEntry.InMemory;
+import dev.sheaf.engine.catalog.SessionCatalog;
+import dev.sheaf.engine.catalog.SqlText;
+import dev.sheaf.engine.result.BatchRow;
+import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.Binder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Checks that new rows repeat no key of a table, by a query: there is no index structure. As in SQL, a key that holds
+ * a NULL equals no other.
+ *
+ * @param kept rows whose keys are known to differ
+ */
+record UniqueKeys(
+        SessionCatalog catalog, QueryRunner runner, Cancellation cancellation, InMemory kept, InMemory added) {
+    private static final String FIRST_DUPLICATE = """
+            SELECT %1$s FROM (SELECT %1$s FROM kept SEMI JOIN added USING (%1$s) UNION ALL SELECT %1$s FROM added)
+            WHERE %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1""";
+
+    void check(List<Statement.Index> indexes) {
+        indexes.stream().filter(Statement.Index::unique).forEach(index -> checkKey(index.columns()));
+    }
+
+    private void checkKey(List<String> key) {
+        List<String> names = key.stream().map(SqlText::name).toList();
+        String known = names.stream().map(name -> name + " IS NOT NULL").collect(joining(" AND "));
+        try (QueryOutput output =
+                runner.start(plan(FIRST_DUPLICATE.formatted(String.join(", ", names), known)), cancellation)) {
+            if (output.next() instanceof Batch duplicate) {
+                String values = IntStream.range(0, key.size())
+                        .mapToObj(i -> TextForms.format(new BatchRow(output.fields(), duplicate, 0).get(i)))
+                        .collect(joining(", "));
+                throw new SheafException(
+                        ErrorKind.DATA,
+                        "Duplicate key (%s) violates the unique constraint of %s (%s)"
+                                .formatted(values, kept.name(), String.join(", ", key)));
+            }
+        }
+    }
+
+    Plan addedRows() {
+        return plan("FROM added");
+    }
+
+    private Plan plan(String query) {
+        Catalog tables = catalog.snapshotOf(Map.of("kept", kept, "added", added));
+        return Query.parse(query).bind(new Binder(tables, FunctionRegistry.builtIn(), Instant.EPOCH));
+    }
+}
