@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 
 /** Where Sheaf's dialect departs from SQLite's on purpose. {@code docs/development.md} explains each. */
 enum Difference {
-    TRIGGERS("TRIGGER", "TRIGGER is not supported");
+    EMPTY_IN_LIST("IN \\(\\)", "^Syntax error"),
+    COMPARING_UNLIKE_TYPES("^SELECT x?'\\w+' (NOT )?IN", "^(Cannot convert|Type mismatch)"),
+    COLUMN_SET_TWICE("^UPDATE", "is set twice"),
+    READING_WHAT_THAT_UPDATE_SETS("^SELECT count\\(\\*\\) FROM t1 WHERE x=[45]$", "^Expected \\[[03]], but got \\[[03]]");
 
     private final Pattern sql;
     private final Pattern failure;
