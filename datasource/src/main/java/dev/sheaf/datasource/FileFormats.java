@@ -1,5 +1,10 @@
 package dev.sheaf.datasource;
 
+import dev.sheaf.datasource.dataset.OrcFormat;
+import dev.sheaf.datasource.ipc.IpcFormat;
+import dev.sheaf.datasource.json.JsonFormat;
+import dev.sheaf.datasource.partition.PathColumns;
+
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -26,7 +31,7 @@ public final class FileFormats {
 
     private final Storage storage = new LocalStorage();
     private final FileFormat parquet = new ParquetFormat(storage);
-    private final List<FileFormat> formats = List.of(parquet);
+    private final List<FileFormat> formats = List.of(parquet, new JsonFormat(), new IpcFormat(), new OrcFormat());
 
     public FileFormat named(String name) {
         return find(name)
@@ -51,7 +56,7 @@ public final class FileFormats {
     public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
-        return (stated == null ? formatOf(files) : stated).open(files, options);
+        return PathColumns.open(stated == null ? formatOf(files) : stated, files, options);
     }
 
     public List<String> readFunctionNames() {

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.arrow;
 
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -67,7 +68,7 @@ public final class ArrowTypes {
             case Binary, LargeBinary, BinaryView, FixedSizeBinary -> DataType.BLOB;
             case List, LargeList, ListView, LargeListView, FixedSizeList ->
                 DataType.list(type(children.getFirst(), dictionaries));
-            case Struct -> DataType.struct(fields(children, dictionaries));
+            case Struct -> struct(fields(children, dictionaries));
             case Map -> {
                 var entry = children.getFirst().getChildren();
                 yield DataType.map(type(entry.getFirst(), dictionaries), type(entry.getLast(), dictionaries));
@@ -77,7 +78,12 @@ public final class ArrowTypes {
         };
     }
 
-    static ArrowType storageType(org.apache.arrow.vector.types.pojo.Field field) {
+    /** SQL has no struct without fields. The empty map says the same, and is stored alike. */
+    public static DataType struct(List<Field> fields) {
+        return fields.isEmpty() ? DataType.map(DataType.VARCHAR, DataType.VARCHAR) : DataType.struct(fields);
+    }
+
+    public static ArrowType storageType(org.apache.arrow.vector.types.pojo.Field field) {
         return field.getType() instanceof ArrowType.ExtensionType extension ? extension.storageType() : field.getType();
     }
 

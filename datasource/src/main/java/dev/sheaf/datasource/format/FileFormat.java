@@ -22,7 +22,7 @@ public interface FileFormat {
 
     /**
      * The files as one table. Unknown options are errors. Equal calls should give equal tables, so that their scans can
-     * be shared.
+     * be shared. The table is a {@code ScanProvider}, and its scans start {@link FileMorsels}.
      */
     Table open(FileSet files, ReadOptions options);
 

@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.format;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.cast.TextForms;
@@ -23,6 +26,9 @@ import java.util.Optional;
 public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
     public static final ReadOptions NONE = new ReadOptions(Map.of());
 
+    /** The options of every format. They concern the files' paths, so a format never sees them. */
+    public static final List<String> OF_PATHS = List.of("filename", "hive_partitioning", "hive_types", "hive_types_autocast");
+
     public ReadOptions(Map<String, Scalar> values) {
         this(values, List.of());
     }
@@ -37,8 +43,8 @@ public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
     public void requireKnown(String format, List<String> known) {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
-                String choices = known.isEmpty() ? "it has none" : "the options are " + String.join(", ", known);
-                throw new SheafException(ErrorKind.INVALID, "Unknown " + format + " option " + name + ": " + choices);
+                String choices = Stream.concat(known.stream(), OF_PATHS.stream()).collect(Collectors.joining(", "));
+                throw new SheafException(ErrorKind.INVALID, "Unknown " + format + " option " + name + ": the options are " + choices);
             }
         }
     }
@@ -91,6 +97,14 @@ public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
             }
             return Integer.parseInt(text);
         });
+    }
+
+    /** Names and types, as in <code>{'id': 'INTEGER'}</code>, or none if the option is not given. */
+    public List<Field> columns(String name) {
+        if (values.containsKey(name)) {
+            throw new SheafException(ErrorKind.UNSUPPORTED, "The option " + name + " is not supported");
+        }
+        return List.of();
     }
 
     public static SheafException invalid(String option, String complaint) {

@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.format.SchemaUnion;
+import dev.sheaf.datasource.parquet.meta.TableFile;
+
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
@@ -20,8 +23,10 @@ import java.util.Map;
 public final class ParquetFormat implements FileFormat {
     private final FooterCache footers;
     private final BufferPool buffers = new BufferPool();
-    private final SizedCache<List<String>, ParquetTable> tables =
+    private final SizedCache<Request, ParquetTable> tables =
             new SizedCache<>(FooterCache.CAPACITY, ParquetTable::footerBytes);
+
+    private record Request(List<String> locations, boolean binaryAsString) {}
 
     public ParquetFormat(Storage storage) {
         footers = new FooterCache(storage);
@@ -40,13 +45,17 @@ public final class ParquetFormat implements FileFormat {
     /** If no file has changed since the last call, this reads nothing. */
     @Override
     public ParquetTable open(FileSet files, ReadOptions options) {
-        options.requireKnown("Parquet", List.of());
-        ParquetTable table = tables.get(files.locations());
+        options.requireKnown("Parquet", List.of("binary_as_string", "union_by_name"));
+        var request = new Request(files.locations(), options.flag("binary_as_string").orElse(false));
+        ParquetTable table = tables.get(request);
         if (table == null || !table.versions().equals(files.files())) {
             TableLayout layout =
-                    TableLayout.merge(files.files().stream().map(footers::get).toList());
+                    TableLayout.merge(files.files().stream().map(footers::get).map(footer -> request.binaryAsString() ? footer.withBinaryAsString() : footer).toList());
             table = new ParquetTable(files.shortName(this), layout, files.storage(), buffers);
-            tables.put(files.locations(), table);
+            tables.put(request, table);
+        }
+        for (TableFile file : table.layout().files()) {
+            SchemaUnion.checkComplete(file.footer().file(), file.footer().columns().size(), table.fields(), options);
         }
         return table;
     }

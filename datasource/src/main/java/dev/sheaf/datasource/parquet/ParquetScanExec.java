@@ -1,7 +1,9 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.format.FileMorsels;
+import dev.sheaf.datasource.storage.StoredFile;
+
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
@@ -30,13 +32,18 @@ public final class ParquetScanExec implements ScanExec {
     }
 
     @Override
-    public Morsels start(ScanContext context) {
+    public FileMorsels start(ScanContext context) {
         LongAdder bytesRead = context.metrics().counter("bytes_read");
         var choice = new RowGroupChoice(table.rowGroups(), request, context);
-        return new Morsels() {
+        return new FileMorsels() {
             @Override
             public int count() {
                 return choice.count();
+            }
+
+            @Override
+            public StoredFile file(int morsel) {
+                return choice.groups.get(choice.zone(morsel)).file().footer().file();
             }
 
             @Override

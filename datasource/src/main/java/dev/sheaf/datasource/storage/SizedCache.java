@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.storage;
 
+import java.util.function.Function;
+
 import java.util.LinkedHashMap;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,16 @@ public final class SizedCache<K, V> {
         V value = entries.get(key);
         if (value != null) {
             entries.putLast(key, value);
+        }
+        return value;
+    }
+
+    /** Computes a missing value without holding the lock, so two threads may both compute it. */
+    public V get(K key, Function<K, V> compute) {
+        V value = get(key);
+        if (value == null) {
+            value = compute.apply(key);
+            put(key, value);
         }
         return value;
     }

@@ -130,8 +130,8 @@ class CorruptFileTest {
 
     @Test
     void anUnsupportedCodecIsNamed() throws IOException {
-        file.codec = CompressionCodec.BROTLI;
-        assertFails(write(Encoding.PLAIN), ErrorKind.UNSUPPORTED, "column 'amount' uses BROTLI compression");
+        file.codec = CompressionCodec.LZO;
+        assertFails(write(Encoding.PLAIN), ErrorKind.UNSUPPORTED, "column 'amount' uses LZO compression");
     }
 
     @Test

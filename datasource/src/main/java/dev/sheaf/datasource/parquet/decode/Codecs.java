@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.decode;
 
+import org.brotli.dec.BrotliInputStream;
 import dev.sheaf.error.SheafException;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.MalformedInputException;
@@ -49,8 +50,9 @@ final class Codecs {
                 case SNAPPY -> unsnappy(source, target, length);
                 case ZSTD, LZ4_RAW -> decompressor(codec).decompress(input, output);
                 case LZ4 -> isHadoopLz4(input, output) ? length : lz4(input, output);
-                case GZIP -> gunzip(source, target, length);
-                case LZO, BROTLI -> throw PageException.unsupported(codec + " compression");
+                case GZIP -> fill(new GZIPInputStream(ByteBufferInputStream.wrap(source), GZIP_BUFFER_BYTES), target, length);
+                case BROTLI -> fill(new BrotliInputStream(ByteBufferInputStream.wrap(source)), target, length);
+                case LZO -> throw PageException.unsupported(codec + " compression");
             };
         } catch (PageException | SheafException e) {
             throw e;
@@ -114,8 +116,8 @@ final class Codecs {
         return read == input.byteSize() && written == output.byteSize();
     }
 
-    private static long gunzip(ByteBuffer source, byte[] target, int length) throws IOException {
-        try (InputStream stream = new GZIPInputStream(ByteBufferInputStream.wrap(source), GZIP_BUFFER_BYTES)) {
+    private static long fill(InputStream stream, byte[] target, int length) throws IOException {
+        try (stream) {
             int count = stream.readNBytes(target, 0, length);
             // Reading on to the end also verifies the stream's own checksum.
             return stream.read() < 0 ? count : count + 1L;

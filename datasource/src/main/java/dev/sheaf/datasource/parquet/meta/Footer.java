@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
@@ -98,6 +101,17 @@ public final class Footer {
         } catch (IOException | RuntimeException e) {
             throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
         }
+    }
+
+    /** The same footer as if the writer had marked every bare byte array as text, which Impala and old Hive do not. */
+    public Footer withBinaryAsString() {
+        FileMetaData marked = metadata.deepCopy();
+        for (SchemaElement element : marked.getSchema()) {
+            if (element.getType() == Type.BYTE_ARRAY && !element.isSetLogicalType() && !element.isSetConverted_type()) {
+                element.setConverted_type(ConvertedType.UTF8);
+            }
+        }
+        return new Footer(file, marked, byteSize);
     }
 
     /** A chunk's first byte. Some writers give 0 for no dictionary, and some point the data offset at it. */

@@ -1,0 +1,139 @@
+package dev.sheaf.datasource.dataset;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.vector.Batch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import org.apache.arrow.dataset.file.FileFormat;
+import org.apache.arrow.dataset.file.FileSystemDatasetFactory;
+import org.apache.arrow.dataset.jni.JniLoader;
+import org.apache.arrow.dataset.jni.NativeMemoryPool;
+import org.apache.arrow.dataset.scanner.ScanOptions;
+import org.apache.arrow.dataset.scanner.Scanner;
+import org.apache.arrow.dataset.source.Dataset;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Reads some columns of one local file through Arrow Dataset. Call {@link DatasetLibrary#require} first. */
+public final class DatasetReader extends ArrowReader {
+    private static final int BATCH_ROWS = 8 * Batch.CAPACITY;
+
+    /** What is to be closed, the newest first. */
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+    private final ArrowReader batches;
+    private final OptionalLong expectedRows;
+    private long rows;
+
+    private DatasetReader(FileFormat format, Request request, BufferAllocator allocator) throws IOException {
+        super(allocator);
+        expectedRows = request.expectedRows();
+        resources.push(request.whenClosed());
+        try {
+            String[] names = request.columns().getFields().stream().map(Field::getName).toArray(String[]::new);
+            Dataset dataset = keep(keep(factory(format, request.path(), allocator)).finish(request.columns()));
+            Scanner scanner = keep(dataset.newScan(new ScanOptions(BATCH_ROWS, Optional.of(names))));
+            batches = keep(scanner.scanBatches());
+        } catch (IOException | RuntimeException e) {
+            AutoCloseables.close(e, resources);
+            throw e instanceof RuntimeException unchecked ? failure(unchecked) : (IOException) e;
+        }
+    }
+
+    /**
+     * @param columns those to read, which for JSON also decide the types
+     * @param expectedRows if known, any other number of rows is an error
+     */
+    public record Request(Path path, Schema columns, OptionalLong expectedRows, AutoCloseable whenClosed) {}
+
+    public static ArrowReader json(Request request, BufferAllocator allocator) throws IOException {
+        return new DatasetReader(FileFormat.JSON, request, allocator);
+    }
+
+    static ArrowReader orc(Request request, BufferAllocator allocator) throws IOException {
+        return new DatasetReader(FileFormat.ORC, request, allocator);
+    }
+
+    static Schema orcSchema(Path path) throws IOException {
+        try (BufferAllocator allocator = new RootAllocator();
+                FileSystemDatasetFactory factory = factory(FileFormat.ORC, path, allocator)) {
+            return factory.inspect();
+        } catch (RuntimeException e) {
+            throw failure(e);
+        }
+    }
+
+    private static FileSystemDatasetFactory factory(FileFormat format, Path path, BufferAllocator allocator)
+            throws IOException {
+        try {
+            JniLoader.get().ensureLoaded();
+        } catch (LinkageError | RuntimeException e) {
+            throw new IOException("the native library of Arrow Dataset does not load on this platform: " + e, e);
+        }
+        return new FileSystemDatasetFactory(
+                allocator, NativeMemoryPool.getDefault(), format, path.toUri().toASCIIString());
+    }
+
+    private <T extends AutoCloseable> T keep(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    /** The native code reports a bad file by a bare {@code RuntimeException}. */
+    private static IOException failure(RuntimeException cause) {
+        if (cause instanceof SheafException known) {
+            throw known;
+        }
+        return new IOException(cause.getMessage(), cause);
+    }
+
+    @Override
+    public boolean loadNextBatch() throws IOException {
+        try {
+            if (batches.loadNextBatch()) {
+                rows += batches.getVectorSchemaRoot().getRowCount();
+                return true;
+            }
+        } catch (RuntimeException e) {
+            throw failure(e);
+        }
+        if (expectedRows.orElse(rows) != rows) {
+            throw new IOException("Arrow Dataset read " + rows + " of its " + expectedRows.getAsLong() + " rows");
+        }
+        return false;
+    }
+
+    @Override
+    public VectorSchemaRoot getVectorSchemaRoot() throws IOException {
+        return batches.getVectorSchemaRoot();
+    }
+
+    @Override
+    protected Schema readSchema() throws IOException {
+        return getVectorSchemaRoot().getSchema();
+    }
+
+    @Override
+    public long bytesRead() {
+        return batches.bytesRead();
+    }
+
+    @Override
+    protected void closeReadSource() throws IOException {
+        try {
+            AutoCloseables.close(resources);
+        } catch (Exception e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sheaf.datasource.dataset;
+
+import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.arrow.ArrowFileTable;
+import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.datasource.format.FileFormat;
+import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.storage.SizedCache;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.logical.catalog.Table;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Opens ORC files. Arrow Dataset gives no control over stripes, so a file is one morsel. */
+public final class OrcFormat implements FileFormat {
+    private static final int CACHED_COLUMNS = 100_000;
+
+    private final SizedCache<StoredFile, OrcFile> inspected =
+            new SizedCache<>(CACHED_COLUMNS, file -> 1L + file.columns().size());
+
+    @Override
+    public List<String> names() {
+        return List.of("orc");
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of(".orc");
+    }
+
+    @Override
+    public Table open(FileSet files, ReadOptions options) {
+        options.requireKnown("ORC", List.of("union_by_name"));
+        DatasetLibrary.require("ORC");
+        List<OrcFile> opened = files.files().stream()
+                .map(file -> inspected.get(file, _ -> inspect(files.storage(), file)))
+                .toList();
+        return ArrowFileTable.of(files.shortName(this), opened, options);
+    }
+
+    private static OrcFile inspect(Storage storage, StoredFile file) {
+        try {
+            Schema schema = DatasetReader.orcSchema(Path.of(file.path()));
+            List<ArrowFile.Column> columns = schema.getFields().stream()
+                    .map(field -> ArrowFile.Column.of(field, ArrowTypes.NO_DICTIONARIES))
+                    .toList();
+            return new OrcFile(storage, file, schema, columns);
+        } catch (IOException e) {
+            throw ArrowFile.explain(file, e);
+        }
+    }
+
+    private record OrcFile(Storage storage, StoredFile file, Schema schema, List<Column> columns) implements ArrowFile {
+        @Override
+        public OptionalLong rowCount() {
+            return OptionalLong.empty();
+        }
+
+        @Override
+        public int sections() {
+            return 1;
+        }
+
+        @Override
+        public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) throws IOException {
+            var projected = new Schema(wanted.stream().map(schema.getFields()::get).toList());
+            // Opening checks that the file is still the version whose schema this is.
+            var request = new DatasetReader.Request(Path.of(file.path()), projected, rowCount(), storage.open(file));
+            return DatasetReader.orc(request, allocator);
+        }
+    }
+}

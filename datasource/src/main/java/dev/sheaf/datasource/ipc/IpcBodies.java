@@ -1,0 +1,128 @@
+package dev.sheaf.datasource.ipc;
+
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+import io.airlift.compress.v3.Decompressor;
+import io.airlift.compress.v3.lz4.Lz4FrameDecompressor;
+import io.airlift.compress.v3.zstd.ZstdDecompressor;
+import org.apache.arrow.flatbuf.BodyCompression;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.CompressionType;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.compression.NoCompressionCodec;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+
+/** Reads and decompresses the chosen buffers of messages. */
+final class IpcBodies {
+    /** A compressed buffer starts with its plain length, or with this if compression did not pay. */
+    private static final long STORED_PLAIN = -1;
+
+    /** Positions in a batch's lists of field nodes, of buffers, and of the buffer counts of views. */
+    record Choice(BitSet nodes, BitSet buffers, BitSet views) {
+        static Choice all(RecordBatch batch) {
+            return new Choice(
+                    first(batch.nodesLength()), first(batch.buffersLength()), first(batch.variadicBufferCountsLength()));
+        }
+
+        private static BitSet first(int count) {
+            var bits = new BitSet();
+            bits.set(0, count);
+            return bits;
+        }
+    }
+
+    private final FileInput input;
+    private final BufferAllocator allocator;
+    private final Map<Byte, Decompressor> decompressors = new HashMap<>();
+    private long bytesRead;
+
+    IpcBodies(FileInput input, BufferAllocator allocator) {
+        this.input = input;
+        this.allocator = allocator;
+    }
+
+    long bytesRead() {
+        return bytesRead;
+    }
+
+    ArrowRecordBatch read(IpcMessage message, Choice choice) {
+        RecordBatch batch = message.batch();
+        var buffers = new ArrayList<ArrowBuf>();
+        try {
+            choice.buffers().stream().forEach(index -> read(message, batch.buffers(index), buffers));
+            return new ArrowRecordBatch(
+                    (int) batch.length(),
+                    choice.nodes().stream()
+                            .mapToObj(batch::nodes)
+                            .map(node -> new ArrowFieldNode(node.length(), node.nullCount()))
+                            .toList(),
+                    buffers,
+                    NoCompressionCodec.DEFAULT_BODY_COMPRESSION,
+                    choice.views().stream().mapToObj(batch::variadicBufferCounts).toList(),
+                    false);
+        } finally {
+            // The batch holds references of its own.
+            buffers.forEach(ArrowBuf::close);
+        }
+    }
+
+    private void read(IpcMessage message, Buffer place, List<ArrowBuf> buffers) {
+        Objects.checkFromIndexSize(place.offset(), place.length(), message.header().bodyLength());
+        byte[] stored = input.read(message.bodyStart() + place.offset(), arrayLength(place.length()));
+        bytesRead += stored.length;
+        BodyCompression compression = message.batch().compression();
+        if (compression == null || stored.length == 0) {
+            allocate(stored.length, buffers).writeBytes(stored);
+            return;
+        }
+        long length = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getLong();
+        int rest = stored.length - Long.BYTES;
+        if (length == STORED_PLAIN) {
+            allocate(rest, buffers).writeBytes(stored, Long.BYTES, rest);
+            return;
+        }
+        // Allocated first, so that the budget refuses a corrupt length before the heap has to.
+        ArrowBuf target = allocate(arrayLength(length), buffers);
+        byte[] plain = new byte[(int) length];
+        Decompressor codec = decompressors.computeIfAbsent(compression.codec(), IpcBodies::decompressor);
+        if (length > 0 && codec.decompress(stored, Long.BYTES, rest, plain, 0, plain.length) != length) {
+            throw new IllegalArgumentException("a buffer does not have the " + length + " bytes that it states");
+        }
+        target.writeBytes(plain);
+    }
+
+    /** The allocator rounds up. The slice keeps a corrupt offset from reading the surplus. */
+    private ArrowBuf allocate(int length, List<ArrowBuf> buffers) {
+        buffers.add(allocator.buffer(length).slice(0, length).clear());
+        return buffers.getLast();
+    }
+
+    private static int arrayLength(long length) {
+        if (length < 0 || length > MemoryReservation.MAX_ARRAY_LENGTH) {
+            throw new SheafException(ErrorKind.RESOURCE, "a buffer of " + length + " bytes is over the limit of 2 GB");
+        }
+        return (int) length;
+    }
+
+    private static Decompressor decompressor(byte codec) {
+        return switch (codec) {
+            case CompressionType.LZ4_FRAME -> Lz4FrameDecompressor.create();
+            case CompressionType.ZSTD -> ZstdDecompressor.create();
+            default -> throw new SheafException(ErrorKind.UNSUPPORTED, "the codec " + codec + " is not supported");
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package dev.sheaf.datasource.ipc;
+
+import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import java.util.List;
+import java.util.OptionalLong;
+
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * An indexed file or stream.
+ *
+ * @param messages for each section, the offsets of the dictionaries that it starts with, and of its own messages
+ */
+record IpcFile(
+        Storage storage, StoredFile file, Schema schema, List<Column> columns, long rows, List<List<Long>> messages)
+        implements ArrowFile {
+    @Override
+    public OptionalLong rowCount() {
+        return OptionalLong.of(rows);
+    }
+
+    @Override
+    public int sections() {
+        return messages.size();
+    }
+
+    @Override
+    public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) {
+        return new IpcReader(storage.open(file), schema, wanted, messages.get(section), allocator);
+    }
+}

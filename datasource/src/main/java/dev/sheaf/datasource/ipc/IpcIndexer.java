@@ -1,0 +1,151 @@
+package dev.sheaf.datasource.ipc;
+
+import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.DictionaryUtility;
+
+/**
+ * Walks the message headers of a file or a stream. That finds a truncated one before any row is returned, counts its
+ * rows, and splits it into sections for parallel reading.
+ */
+final class IpcIndexer {
+    private static final String MAGIC = "ARROW1";
+    private static final String FEATHER_1_MAGIC = "FEA1";
+    private static final int SECTION_ROWS = 1 << 17;
+
+    private final FileInput input;
+    private final StoredFile file;
+
+    /** By id, the messages that make up each dictionary at this point: its latest replacement, and the deltas. */
+    private final Map<Long, List<Long>> dictionaries = new LinkedHashMap<>();
+
+    private final List<List<Long>> sections = new ArrayList<>();
+    private long rows;
+    private long sectionEnd;
+
+    private IpcIndexer(FileInput input) {
+        this.input = input;
+        file = input.file();
+    }
+
+    static IpcFile index(Storage storage, StoredFile file) {
+        try (FileInput input = storage.open(file)) {
+            var indexer = new IpcIndexer(input);
+            org.apache.arrow.flatbuf.Schema stored = indexer.has(MAGIC, 0) ? indexer.walkFile() : indexer.walkStream();
+            if (stored.endianness() != Endianness.Little) {
+                throw new SheafException(ErrorKind.UNSUPPORTED, "big-endian Arrow data is not supported");
+            }
+            Schema schema = Schema.convertSchema(stored);
+            return new IpcFile(storage, file, schema, columns(schema), indexer.rows, indexer.sections);
+        } catch (RuntimeException e) {
+            throw ArrowFile.explain(file, e);
+        }
+    }
+
+    private org.apache.arrow.flatbuf.Schema walkFile() {
+        long magic = file.size() - MAGIC.length();
+        if (magic < MAGIC.length() || !has(MAGIC, magic)) {
+            throw file.error("the Arrow footer is missing: the file is truncated or still being written");
+        }
+        long end = magic - Integer.BYTES;
+        int length = IpcMessage.bytes(input, end, Integer.BYTES).getInt();
+        Footer footer = Footer.getRootAsFooter(IpcMessage.bytes(input, end - length, length));
+        for (int i = 0; i < footer.dictionariesLength(); i++) {
+            addListed(footer.dictionaries(i).offset());
+        }
+        for (int i = 0; i < footer.recordBatchesLength(); i++) {
+            addListed(footer.recordBatches(i).offset());
+        }
+        return footer.schema();
+    }
+
+    private void addListed(long offset) {
+        if (add(offset) < 0) {
+            throw file.error("the Arrow footer is corrupt: there is no message at offset " + offset);
+        }
+    }
+
+    /** Only the end marker tells a whole stream from one that was cut between two batches, so it is required. */
+    private org.apache.arrow.flatbuf.Schema walkStream() {
+        if (has(FEATHER_1_MAGIC, 0)) {
+            throw new SheafException(ErrorKind.UNSUPPORTED, "Feather version 1 is not supported: write version 2");
+        }
+        boolean isStream = file.size() >= Integer.BYTES
+                && IpcMessage.bytes(input, 0, Integer.BYTES).getInt() == IpcMessage.CONTINUATION;
+        IpcMessage first = isStream ? IpcMessage.read(input, 0) : null;
+        if (first == null || first.header().headerType() != MessageHeader.Schema) {
+            throw file.error("it is not an Arrow file or stream");
+        }
+        long offset = first.end();
+        while (offset >= 0) {
+            offset = add(offset);
+        }
+        return (org.apache.arrow.flatbuf.Schema) first.header().header(new org.apache.arrow.flatbuf.Schema());
+    }
+
+    /** Returns where the message ends, or -1 for the end marker. */
+    private long add(long offset) {
+        IpcMessage message = IpcMessage.read(input, offset);
+        if (message == null) {
+            return -1;
+        }
+        DictionaryBatch dictionary = message.dictionary();
+        if (dictionary != null) {
+            List<Long> parts = dictionaries.computeIfAbsent(dictionary.id(), _ -> new ArrayList<>());
+            if (!dictionary.isDelta()) {
+                parts.clear();
+            }
+            parts.add(offset);
+        } else if (rows >= sectionEnd) {
+            sectionEnd = rows + SECTION_ROWS;
+            sections.add(dictionaries.values().stream()
+                    .flatMap(List::stream)
+                    .collect(Collectors.toCollection(ArrayList::new)));
+        }
+        if (rows < sectionEnd) {
+            sections.getLast().add(offset);
+        }
+        rows += dictionary == null ? message.batch().length() : 0;
+        return message.end();
+    }
+
+    private boolean has(String magic, long offset) {
+        return offset + magic.length() <= file.size()
+                && new String(input.read(offset, magic.length()), StandardCharsets.ISO_8859_1).equals(magic);
+    }
+
+    /** A stored field has the type of its values, and must first be split into ids and a dictionary, both empty. */
+    private static List<ArrowFile.Column> columns(Schema schema) {
+        try (BufferAllocator allocator = new RootAllocator()) {
+            var dictionaries = new LinkedHashMap<Long, Dictionary>();
+            var fields = schema.getFields().stream()
+                    .map(field -> DictionaryUtility.toMemoryFormat(field, allocator, dictionaries))
+                    .toList();
+            try (var provider = new MapDictionaryProvider(dictionaries.values().toArray(Dictionary[]::new))) {
+                return fields.stream()
+                        .map(field -> ArrowFile.Column.of(field, provider))
+                        .toList();
+            }
+        }
+    }
+}

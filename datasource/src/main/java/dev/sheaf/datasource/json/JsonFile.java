@@ -1,0 +1,52 @@
+package dev.sheaf.datasource.json;
+
+import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.dataset.DatasetReader;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.OptionalLong;
+
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** A surveyed file, read with the columns of its whole table. */
+record JsonFile(Storage storage, JsonSurvey survey, List<JsonColumn> sources, List<Column> columns)
+        implements ArrowFile {
+    @Override
+    public StoredFile file() {
+        return survey.file();
+    }
+
+    @Override
+    public OptionalLong rowCount() {
+        return OptionalLong.of(survey.rows());
+    }
+
+    @Override
+    public int sections() {
+        return survey.rows() == 0 ? 0 : 1;
+    }
+
+    @Override
+    public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) throws IOException {
+        var shapes = new LinkedHashMap<String, JsonShape>();
+        wanted.stream().map(sources::get).forEach(column -> shapes.put(column.key(), column.shape()));
+        var schema = new Schema(shapes.entrySet().stream()
+                .map(column -> column.getValue().arrowField(column.getKey()))
+                .toList());
+        if (survey.isPlain() && shapes.values().stream().noneMatch(JsonShape::isMixedAnywhere)) {
+            // Opening checks that the file is still the version that was surveyed.
+            var request = new DatasetReader.Request(Path.of(file().path()), schema, rowCount(), storage.open(file()));
+            return DatasetReader.json(request, allocator);
+        }
+        Path copy = PlainCopy.write(storage, file(), shapes);
+        return DatasetReader.json(
+                new DatasetReader.Request(copy, schema, rowCount(), () -> Files.delete(copy)), allocator);
+    }
+}

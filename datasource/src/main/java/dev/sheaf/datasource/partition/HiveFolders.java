@@ -1,0 +1,59 @@
+package dev.sheaf.datasource.partition;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.TreeMap;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.SortedMap;
+
+/** Reads the folders of a path that are named {@code key=value}. */
+final class HiveFolders {
+    private static final int ESCAPE_LENGTH = 3;
+
+    private HiveFolders() {}
+
+    /** The unescaped values by key, in any case. Of two folders with one key, the inner counts. */
+    static SortedMap<String, String> of(Path file) {
+        var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        for (int i = 0; i < file.getNameCount() - 1; i++) {
+            String folder = file.getName(i).toString();
+            int equals = folder.indexOf('=');
+            if (equals > 0) {
+                values.put(unescape(folder.substring(0, equals)), unescape(folder.substring(equals + 1)));
+            }
+        }
+        return values;
+    }
+
+    /** Unlike in a URL, {@code +} is itself, and so is a {@code %} that starts no escape or does not give UTF-8. */
+    private static String unescape(String name) {
+        if (name.indexOf('%') < 0) {
+            return name;
+        }
+        byte[] escaped = name.getBytes(StandardCharsets.UTF_8);
+        var plain = new ByteArrayOutputStream();
+        for (int at = 0; at < escaped.length; ) {
+            if (escaped[at] == '%'
+                    && at + ESCAPE_LENGTH <= escaped.length
+                    && HexFormat.isHexDigit(escaped[at + 1])
+                    && HexFormat.isHexDigit(escaped[at + 2])) {
+                plain.write(HexFormat.fromHexDigit(escaped[at + 1]) << 4 | HexFormat.fromHexDigit(escaped[at + 2]));
+                at += ESCAPE_LENGTH;
+            } else {
+                plain.write(escaped[at++]);
+            }
+        }
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(plain.toByteArray()))
+                    .toString();
+        } catch (CharacterCodingException notEscaped) {
+            return name;
+        }
+    }
+}
