@@ -7,9 +7,13 @@ import dev.sheaf.Row;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.util.Base64;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.PeriodDuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JSON array with one object per row and one row per line. Numbers keep all their digits. What JSON lacks (dates,
@@ -36,14 +40,48 @@ final class JsonOutput {
     }
 
     private static void writeValue(JsonGenerator json, Row row, int column) throws IOException {
-        switch (row.get(column)) {
+        Object value = row.get(column);
+        if (value == null
+                || value instanceof Boolean
+                || value instanceof Number
+                || value instanceof List
+                || value instanceof Map) {
+            writeValue(json, value);
+        } else {
+            json.writeString(row.getString(column));
+        }
+    }
+
+    private static void writeValue(JsonGenerator json, @Nullable Object object) throws IOException {
+        switch (object) {
             case null -> json.writeNull();
             case Boolean value -> json.writeBoolean(value);
             case BigDecimal value -> json.writeNumber(value.toPlainString());
             case Double value -> json.writeNumber(value);
             case Float value -> json.writeNumber(value);
             case Number value -> json.writeNumber(value.toString());
-            default -> json.writeString(row.getString(column));
+            case byte[] blob -> json.writeBinary(blob);
+            case PeriodDuration interval -> json.writeString(interval.toISO8601IntervalString());
+            case List<?> list -> {
+                json.writeStartArray();
+                for (Object element : list) {
+                    writeValue(json, element);
+                }
+                json.writeEndArray();
+            }
+            case Map<?, ?> map -> {
+                json.writeStartObject();
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    Object key = entry.getKey();
+                    json.writeFieldName(
+                            key instanceof byte[] blob
+                                    ? Base64.getEncoder().encodeToString(blob)
+                                    : String.valueOf(key));
+                    writeValue(json, entry.getValue());
+                }
+                json.writeEndObject();
+            }
+            default -> json.writeString(object.toString());
         }
     }
 

@@ -106,12 +106,8 @@ class BinderErrorsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             WITH RECURSIVE n AS (SELECT 1) FROM n                 | WITH RECURSIVE
             SELECT 1 FROM emp GROUP BY CUBE (name)                | CUBE
-            SELECT unnest(name) FROM emp                          | UNNEST
-            FROM emp, unnest(name)                                | UNNEST
             SELECT max(id ORDER BY name) FROM emp                 | ORDER BY inside the aggregate
-            SELECT ARRAY[1, 2]                                    | List syntax
-            SELECT {'a': 1}                                       | Struct and map syntax
-            SELECT 1 = ANY (name) FROM emp                        | ANY or ALL over a list
+            SELECT ARRAY(SELECT 1)                                | ARRAY of a subquery
             FROM emp WHERE id = ?                                 | parameter
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
             FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE

@@ -7,13 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sheaf.datasource.storage.LocalStorage;
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.logical.catalog.ColumnStatistics;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -135,18 +133,13 @@ class ParquetTableTest {
     }
 
     @Test
-    void nestedColumnsAreListedAndRefusedWhileFlatOnesAreRead() throws SQLException {
+    void flatColumnsAreFoundAmongTheLeavesOfNestedOnes() throws SQLException {
         ParquetTable table =
                 TestScan.open(duckDb("SELECT {'id': 1, 'tags': [2]} AS box, 3 AS id, [4] AS list, 5 AS last"));
 
         assertThat(table.fields()).extracting(Field::name).containsExactly("box", "id", "list", "last");
         assertThat(new TestScan(table, 1, 3).run()).containsExactly(List.of(3), List.of(5));
-        assertThat(table.statistics(0)).isEqualTo(ColumnStatistics.UNKNOWN);
-        assertThatExceptionOfType(SheafException.class)
-                .isThrownBy(new TestScan(table, 1, 2)::run)
-                .withMessageContainingAll("column 'list'", "nested columns are not supported")
-                .extracting(SheafException::kind)
-                .isEqualTo(ErrorKind.UNSUPPORTED);
+        assertThat(new TestScan(table, 0, 2).run()).hasToString("[[{id=1, tags=[2]}], [[4]]]");
     }
 
     @Test

@@ -2,11 +2,15 @@ package dev.sheaf.engine.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.NestedReader;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -16,12 +20,16 @@ import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.MapVector;
+import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** Maps SQL types to Arrow's, and copies the engine's columns into Arrow's vectors. */
 final class ArrowColumns {
@@ -31,7 +39,17 @@ final class ArrowColumns {
     private ArrowColumns() {}
 
     static Field field(dev.sheaf.exec.type.Field field) {
-        return Field.nullable(field.name(), type(field.type()));
+        return field(field.name(), field.type(), true);
+    }
+
+    private static Field field(String name, DataType type, boolean nullable) {
+        List<Field> children = type.children().stream().map(ArrowColumns::field).toList();
+        if (type.kind() == TypeKind.MAP) {
+            List<Field> entry = List.of(field(MapVector.KEY_NAME, type.child(0), false), children.getLast());
+            children = List.of(
+                    new Field(MapVector.DATA_VECTOR_NAME, FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
+        }
+        return new Field(name, new FieldType(nullable, type(type), null), children);
     }
 
     private static ArrowType type(DataType type) {
@@ -53,7 +71,9 @@ final class ArrowColumns {
             case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
             case VARCHAR -> ArrowType.Utf8.INSTANCE;
             case BLOB -> ArrowType.Binary.INSTANCE;
-            case LIST, STRUCT, MAP -> throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot return " + type);
+            case LIST -> ArrowType.List.INSTANCE;
+            case STRUCT -> ArrowType.Struct.INSTANCE;
+            case MAP -> new ArrowType.Map(false);
         };
     }
 
@@ -65,7 +85,60 @@ final class ArrowColumns {
             fixed.allocateNew(count);
             fillValidity(fixed.getValidityBuffer(), source, count);
             fillFixed(fixed, (FixedVector) source, count);
+        } else if (target instanceof ListVector lists) {
+            fillLists(lists, (BytesVector) source, count);
+        } else if (target instanceof StructVector structs) {
+            fillStructs(structs, (BytesVector) source, count);
         }
+    }
+
+    /** A map is a list of (key, value) structs, in Arrow as here. */
+    private static void fillLists(ListVector target, BytesVector source, int count) {
+        FlatVector elements = vectorFor(target.getDataVector(), count);
+        var reader = new NestedReader();
+        int total = 0;
+        for (int row = 0; row < count; row++) {
+            if (!source.isNull(row)) {
+                int start = target.startNewValue(row);
+                for (source.elements(row, reader); reader.next(); total++) {
+                    elements.ensureCapacity(total + 1L);
+                    elements.set(total, reader);
+                }
+                target.endValue(row, total - start);
+            }
+        }
+        fill(target.getDataVector(), elements, total);
+    }
+
+    private static void fillStructs(StructVector target, BytesVector source, int count) {
+        List<FieldVector> children = target.getChildrenFromFields();
+        List<FlatVector> fields =
+                children.stream().map(child -> vectorFor(child, count)).toList();
+        var reader = new NestedReader();
+        for (int row = 0; row < count; row++) {
+            if (source.isNull(row)) {
+                for (FlatVector field : fields) {
+                    field.setNull(row);
+                }
+                continue;
+            }
+            target.setIndexDefined(row);
+            source.elements(row, reader);
+            for (int field = 0; reader.next(); field++) {
+                fields.get(field).set(row, reader);
+            }
+        }
+        for (int field = 0; field < fields.size(); field++) {
+            fill(children.get(field), fields.get(field), count);
+        }
+    }
+
+    /** It lives only until it is copied to Arrow's memory, which is budgeted. */
+    private static FlatVector vectorFor(FieldVector target, int capacity) {
+        MemoryReservation memory = MemoryReservation.unbudgeted();
+        return target instanceof BaseFixedWidthVector
+                ? new FixedVector(capacity, memory)
+                : new BytesVector(capacity, memory);
     }
 
     private static void fillBytes(BaseVariableWidthVector target, BytesVector source, int count) {
