@@ -1,16 +1,17 @@
 package dev.sheaf.benchmarks;
 
-import dev.sheaf.ExplainMode;
-import dev.sheaf.Session;
-import dev.sheaf.Sheaf;
+import dev.sheaf.engine.Database;
 import dev.sheaf.tpch.TpchData;
 import dev.sheaf.tpch.Workload;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -24,10 +25,10 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Parsing, binding, optimizing, sharing and printing a batch, which is everything but running it. */
+/** Everything from the text of a batch to its operators. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
-@Warmup(iterations = 3, time = 1)
+@Warmup(iterations = 8, time = 1)
 @Measurement(iterations = 3, time = 1)
 @Fork(1)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -42,15 +43,18 @@ public class PlanningBenchmark {
     @Param("data")
     public String data = "";
 
-    private final Session session = Sheaf.open();
+    private final Database database = new Database();
     private String script = "";
 
     /** Each repetition of the workload gets other literals, so that its queries are not copies. */
     @Setup
-    public void prepare() {
+    public void prepare() throws IOException {
         var tables = new TpchData(Path.of(data), BigDecimal.ONE);
         tables.generate(_ -> {});
-        tables.registerIn(session);
+        try (Stream<Path> files = Files.list(tables.folder())) {
+            files.forEach(
+                    file -> database.register(file.getFileName().toString().replace(".parquet", ""), file));
+        }
         List<String> base = workload.queries();
         script = IntStream.range(0, queries)
                 .mapToObj(i -> base.get(i % base.size())
@@ -61,11 +65,12 @@ public class PlanningBenchmark {
 
     @TearDown
     public void close() {
-        session.close();
+        database.close();
     }
 
     @Benchmark
-    public String plan() {
-        return session.explainAll(script, ExplainMode.TEXT);
+    public List<String> plan() {
+        return database.mapBatches(
+                script, batch -> database.explain(batch, plan -> plan.spools().size() + " spools"));
     }
 }

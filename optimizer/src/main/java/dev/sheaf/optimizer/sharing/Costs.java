@@ -3,29 +3,29 @@ package dev.sheaf.optimizer.sharing;
 /** What running a plan costs, in nanoseconds of one core. docs/sharing.md says how each figure is measured. */
 final class Costs {
     /** Reading and decompressing one byte of a page. */
-    static final double PAGE_BYTE = 1.0;
+    static final double PAGE_BYTE = 1.5;
 
-    static final double DECODE_VALUE = 0.7;
+    static final double DECODE_VALUE = 1.5;
     /** One conjunct, or one operation of an expression, on one row. */
-    static final double EVALUATE = 0.7;
+    static final double EVALUATE = 1.9;
 
-    static final double BUILD_ROW = 6;
-    static final double BUILD_VALUE = 2;
-    static final double PROBE_ROW = 3;
+    static final double BUILD_ROW = 7;
+    static final double BUILD_VALUE = 4;
+    static final double PROBE_ROW = 9;
     /** Finding a row's group for each key, while the groups fit the cache. */
-    static final double GROUP_KEY = 1.5;
+    static final double GROUP_KEY = 3;
     /** Making, merging and putting out one group. */
-    static final double GROUP = 25;
+    static final double GROUP = 50;
 
-    static final double ACCUMULATE = 1;
-    static final double SORT_ROW = 40;
+    static final double ACCUMULATE = 1.6;
+    static final double SORT_ROW = 45;
 
     /** What a reader of a spool adds for each row that the producer reads, and once. */
     static final double READER_ROW = 0.05;
 
     static final double READER = 5_000;
     /** Copying one value into a reader's buffer and out again. */
-    static final double BUFFER_VALUE = 6;
+    static final double BUFFER_VALUE = 8;
 
     private Costs() {}
 

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  */
 public final class SharingSearch {
     /** Each trial prices the whole plan, so a large plan gets fewer: about this many divided by its nodes. */
-    private static final int NODES_PRICED = 150_000;
+    private static final int NODES_PRICED = 60_000;
 
     private static final int MIN_TRIALS = 8;
 

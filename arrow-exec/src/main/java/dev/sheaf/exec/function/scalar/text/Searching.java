@@ -75,6 +75,10 @@ public final class Searching {
     }
 
     private static void characters(FlatVector[] arguments, Selection selection, FlatVector result) {
+        if (Utf8.isAsciiThroughout((BytesVector) arguments[0], selection)) {
+            bytes(arguments, selection, result);
+            return;
+        }
         long[] results = Kernels.longs(result);
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {

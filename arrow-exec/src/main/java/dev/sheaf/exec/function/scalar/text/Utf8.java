@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -15,6 +17,7 @@ final class Utf8 {
     /** Times a byte, gives a word of eight of it. */
     static final long LOW_BITS = 0x0101_0101_0101_0101L;
 
+    private static final int MAX_SWEEP_PER_ROW = 128;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Utf8() {}
@@ -47,6 +50,23 @@ final class Utf8 {
             bits |= word(data, i);
         }
         return ((bits | partialWord(data, i, end)) & TOP_BITS) == 0;
+    }
+
+    /**
+     * Whether one sweep shows that all the selected strings are ASCII. Strings that lie close together, as those of a
+     * page do, are swept with the bytes between them; for scattered ones the answer is no.
+     */
+    static boolean isAsciiThroughout(BytesVector strings, Selection selection) {
+        int[] rows = selection.rows();
+        int[] starts = strings.starts();
+        int[] lengths = strings.lengths();
+        int from = Integer.MAX_VALUE;
+        int to = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            from = Math.min(from, starts[rows[i]]);
+            to = Math.max(to, starts[rows[i]] + lengths[rows[i]]);
+        }
+        return from < to && to - from <= MAX_SWEEP_PER_ROW * selection.count() && isAscii(strings.data(), from, to);
     }
 
     static int count(byte[] data, int start, int end) {
