@@ -232,9 +232,16 @@ public final class DataFrame {
     /** Prints the first rows as a table, and says so if there are more. */
     public void show(Appendable out, int maxRows) {
         List<Row> rows = limit(maxRows < 0 ? maxRows : maxRows + 1L).execute().toList();
-        List<String> names = columns().stream().map(Column::name).toList();
+        var layout = new TextTable(columns().stream().map(Column::name).toList(), _ -> 1);
+        List<String[]> shown = rows.stream()
+                .limit(maxRows)
+                .map(row -> layout.measure(row::get, row::getString))
+                .toList();
         try {
-            TextTable.write(names, rows.stream().limit(maxRows).iterator(), Row::get, Row::getString, out);
+            out.append(layout.heading());
+            for (String[] cells : shown) {
+                out.append(layout.line(cells));
+            }
             if (rows.size() > maxRows) {
                 out.append("(more rows follow)\n");
             }

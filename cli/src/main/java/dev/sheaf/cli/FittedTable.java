@@ -2,6 +2,7 @@ package dev.sheaf.cli;
 
 import dev.sheaf.Column;
 import dev.sheaf.Row;
+import dev.sheaf.engine.result.TextTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +36,13 @@ final class FittedTable {
         }
         shown.addAll(last);
 
-        var whole = new TableLayout(columns);
-        List<String[]> cells = shown.stream().map(whole::measure).toList();
+        var whole = TableOutput.layout(columns);
+        List<String[]> cells =
+                shown.stream().map(row -> TableOutput.measure(whole, row)).toList();
         if (isPlan) {
             return String.join("", cells.stream().map(whole::line).toList());
         }
-        TableLayout layout = fit(whole, width);
+        TextTable layout = fit(whole, width);
         var text = new StringBuilder(layout.heading());
         for (int row = 0; row < cells.size(); row++) {
             text.append(row == half && total > cells.size() ? "…\n" : "");
@@ -49,7 +51,7 @@ final class FittedTable {
         return text + summary(total, cells.size(), columns.size(), layout.columnCount());
     }
 
-    private static TableLayout fit(TableLayout whole, int width) {
+    private static TextTable fit(TextTable whole, int width) {
         int count = Math.min(whole.columnCount(), width);
         while (count > 1 && whole.narrowed(count, READABLE_WIDTH).lineWidth() > width) {
             count--;

@@ -1,5 +1,6 @@
 package dev.sheaf.cli;
 
+import dev.sheaf.engine.result.TextTable;
 import java.io.PrintWriter;
 import java.io.Writer;
 
@@ -29,7 +30,7 @@ final class Screen extends Writer {
         eraseStatus();
         String separator = "";
         for (String line : text.split("\n", -1)) {
-            terminal.append(separator).append(TableLayout.printable(line));
+            terminal.append(separator).append(TextTable.printable(line));
             separator = "\n";
         }
         isAtLineStart = text.endsWith("\n");

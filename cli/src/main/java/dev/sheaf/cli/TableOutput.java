@@ -2,11 +2,13 @@ package dev.sheaf.cli;
 
 import dev.sheaf.Column;
 import dev.sheaf.Row;
+import dev.sheaf.engine.result.TextTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.jline.utils.WCWidth;
 
 /**
  * Aligned columns for people to read, with numbers to the right. The first rows fix the widths; a wider value further
@@ -17,11 +19,21 @@ final class TableOutput {
 
     private TableOutput() {}
 
+    /** A layout that knows the characters that take two cells of a terminal, or none. */
+    static TextTable layout(List<Column> columns) {
+        return new TextTable(
+                columns.stream().map(Column::name).toList(), character -> Math.max(0, WCWidth.wcwidth(character)));
+    }
+
+    static String[] measure(TextTable layout, Row row) {
+        return layout.measure(row::get, row::getString);
+    }
+
     static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
-        var table = new TableLayout(columns);
+        var table = layout(columns);
         var measured = new ArrayList<String[]>();
         while (measured.size() < MEASURED_ROWS && rows.hasNext()) {
-            measured.add(table.measure(rows.next()));
+            measured.add(measure(table, rows.next()));
         }
 
         out.write(table.heading());
@@ -29,7 +41,7 @@ final class TableOutput {
             out.write(table.line(cells));
         }
         while (rows.hasNext()) {
-            out.write(table.line(table.cells(rows.next())));
+            out.write(table.line(table.cells(rows.next()::getString)));
         }
         out.write('\n');
     }

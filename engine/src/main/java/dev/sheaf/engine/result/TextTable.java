@@ -1,82 +1,101 @@
 package dev.sheaf.engine.result;
 
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Aligned columns for people to read, with numbers to the right. The first rows fix the widths; a wider value further
- * down pushes its line out instead of being cut.
- */
-public final class TextTable<R> {
-    private static final int MEASURED_ROWS = 10_000;
+/** The widths of a text table's columns, in terminal cells, and the lines that follow from them. */
+public final class TextTable {
+    private static final String GAP = " | ";
 
-    private final Cell<R, Object> values;
-    private final Cell<R, String> texts;
+    private final IntUnaryOperator cellsOf;
+    private final String[] header;
     private final int[] widths;
     private final boolean[] numeric;
 
-    /** Reads one column of a row. */
-    @FunctionalInterface
-    public interface Cell<R, T> {
-        @Nullable
-        T of(R row, int column);
+    /** {@code cellsOf} gives the width of a code point. */
+    public TextTable(List<String> names, IntUnaryOperator cellsOf) {
+        this.cellsOf = cellsOf;
+        header = names.stream().map(TextTable::printable).toArray(String[]::new);
+        widths = Arrays.stream(header).mapToInt(this::width).toArray();
+        numeric = new boolean[header.length];
     }
 
-    private TextTable(int columnCount, Cell<R, Object> values, Cell<R, String> texts) {
-        this.values = values;
-        this.texts = texts;
-        widths = new int[columnCount];
-        numeric = new boolean[columnCount];
+    private TextTable(IntUnaryOperator cellsOf, String[] header, int[] widths, boolean[] numeric) {
+        this.cellsOf = cellsOf;
+        this.header = header;
+        this.widths = widths;
+        this.numeric = numeric;
     }
 
-    public static <R> void write(
-            List<String> names, Iterator<R> rows, Cell<R, Object> values, Cell<R, String> texts, Appendable out)
-            throws IOException {
-        var table = new TextTable<>(names.size(), values, texts);
-        String[] header = names.stream().map(TextTable::printable).toArray(String[]::new);
-        table.widenFor(header);
-        var measured = new ArrayList<String[]>();
-        while (measured.size() < MEASURED_ROWS && rows.hasNext()) {
-            measured.add(table.measure(rows.next()));
+    /** Makes room for a row, whose values and texts these give by column, and returns its cells. */
+    public String[] measure(IntFunction<@Nullable Object> values, IntFunction<@Nullable String> texts) {
+        String[] cells = cells(texts);
+        for (int column = 0; column < widths.length; column++) {
+            numeric[column] |= values.apply(column) instanceof Number;
+            widths[column] = Math.max(widths[column], width(cells[column]));
         }
-
-        out.append(table.line(header));
-        out.append(table.rule());
-        for (String[] cells : measured) {
-            out.append(table.line(cells));
-        }
-        while (rows.hasNext()) {
-            out.append(table.line(table.cells(rows.next())));
-        }
-    }
-
-    private String[] measure(R row) {
-        for (int column = 0; column < numeric.length; column++) {
-            numeric[column] |= values.of(row, column) instanceof Number;
-        }
-        String[] cells = cells(row);
-        widenFor(cells);
         return cells;
     }
 
-    private void widenFor(String[] cells) {
-        Arrays.setAll(widths, column -> Math.max(widths[column], width(cells[column])));
-    }
-
-    private String[] cells(R row) {
+    public String[] cells(IntFunction<@Nullable String> texts) {
         var cells = new String[widths.length];
-        Arrays.setAll(cells, column -> printable(Objects.requireNonNullElse(texts.of(row, column), "NULL")));
+        Arrays.setAll(cells, column -> printable(Objects.requireNonNullElse(texts.apply(column), "NULL")));
         return cells;
     }
 
-    private String line(String[] cells) {
-        var line = new StringJoiner(" | ");
+    public int columnCount() {
+        return widths.length;
+    }
+
+    public int lineWidth() {
+        return Arrays.stream(widths).sum() + GAP.length() * (widths.length - 1);
+    }
+
+    /** The layout of the first {@code count} columns, with none wider than {@code limit} unless it holds numbers. */
+    public TextTable narrowed(int count, int limit) {
+        var narrow = new int[count];
+        Arrays.setAll(
+                narrow, column -> numeric[column] && count > 1 ? widths[column] : Math.min(widths[column], limit));
+        return new TextTable(cellsOf, header, narrow, numeric);
+    }
+
+    /** The cells of this layout's columns, each ending in an ellipsis if it was too wide. */
+    public String[] cut(String[] cells) {
+        var cut = new String[widths.length];
+        Arrays.setAll(cut, column -> cut(cells[column], widths[column]));
+        return cut;
+    }
+
+    private String cut(String cell, int limit) {
+        if (width(cell) <= limit) {
+            return cell;
+        }
+        int end = 0;
+        for (int used = cellsOf.applyAsInt(cell.codePointAt(0));
+                used < limit;
+                used += cellsOf.applyAsInt(cell.codePointAt(end))) {
+            end = cell.offsetByCodePoints(end, 1);
+        }
+        return cell.substring(0, end) + "…";
+    }
+
+    /** The column names, and a rule under them. */
+    public String heading() {
+        var rule = new StringJoiner("-+-", "", "\n");
+        for (int width : widths) {
+            rule.add("-".repeat(width));
+        }
+        return line(cut(header)) + rule;
+    }
+
+    /** Numbers stand to the right. */
+    public String line(String[] cells) {
+        var line = new StringJoiner(GAP);
         for (int column = 0; column < cells.length; column++) {
             String padding = " ".repeat(Math.max(0, widths[column] - width(cells[column])));
             line.add(numeric[column] ? padding + cells[column] : cells[column] + padding);
@@ -84,20 +103,12 @@ public final class TextTable<R> {
         return line.toString().stripTrailing() + "\n";
     }
 
-    private String rule() {
-        var rule = new StringJoiner("-+-", "", "\n");
-        for (int width : widths) {
-            rule.add("-".repeat(width));
-        }
-        return rule.toString();
-    }
-
-    private static int width(String cell) {
-        return cell.codePointCount(0, cell.length());
+    private int width(String cell) {
+        return cell.codePoints().map(cellsOf).sum();
     }
 
     /** Control characters would break the layout, or command the terminal. */
-    private static String printable(String text) {
+    public static String printable(String text) {
         var escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char character = text.charAt(i);
