@@ -112,7 +112,6 @@ class BinderErrorsTest {
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
             FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE
             FROM emp UNION ALL BY NAME FROM dept                  | BY NAME
-            FROM emp WHERE name NOT SIMILAR TO 'a'                | SIMILAR TO
             FROM emp ORDER BY name COLLATE "C"                    | COLLATE
             FROM emp ORDER BY id FETCH FIRST 1 ROW WITH TIES      | WITH TIES
             FROM emp LIMIT (SELECT 1)                             | not constant in LIMIT

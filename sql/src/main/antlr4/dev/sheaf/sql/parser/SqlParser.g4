@@ -130,6 +130,7 @@ membership
         ( BETWEEN SYMMETRIC? operation AND operation
         | IN '(' (query | expressions) ')'
         | (LIKE | ILIKE) operation (ESCAPE operation)?
+        | SIMILAR TO operation
         )
       )?
     ;
@@ -195,7 +196,7 @@ qualifiedName: identifier ('.' label)*;
 // Any name, a function's included.
 word
     : NAME | QUOTED_NAME | TIME_UNIT | ANALYZE | AT | BY | COPY | CURRENT | DROP | ESCAPE | EXCLUDE
-    | DELETE | INDEX | KEY | PRIMARY | UNIQUE | UPDATE
+    | DELETE | INDEX | KEY | PRIMARY | SIMILAR | UNIQUE | UPDATE
     | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | GROUPS | IF | INSERT | LAST | LOCATION
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.WindowCalls;
@@ -97,6 +98,10 @@ final class CallBinder {
         Expr time = arguments.isEmpty() ? CurrentTime.call(name, scope.binding().now()) : null;
         if (time != null) {
             return time;
+        }
+        if (name.equals("typeof") && arguments.size() == 1) {
+            return new Expr.Literal(
+                    Scalar.ofText(expressions.bind(arguments.getFirst()).type().toString()));
         }
         List<Supplier<Expr>> operands = arguments.stream()
                 .<Supplier<Expr>>map(

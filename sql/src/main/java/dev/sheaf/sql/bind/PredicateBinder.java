@@ -120,6 +120,8 @@ final class PredicateBinder {
             result = in(syntax);
         } else if (syntax.BETWEEN() != null) {
             result = between(syntax);
+        } else if (syntax.SIMILAR() != null) {
+            result = calls.scalar("similar_to", expressions.bindAll(syntax.operation()));
         } else {
             result = calls.scalar(syntax.LIKE() != null ? "like" : "ilike", expressions.bindAll(syntax.operation()));
         }

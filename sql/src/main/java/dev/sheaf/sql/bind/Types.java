@@ -31,7 +31,6 @@ final class Types {
     private static final int NANOSECOND_DIGITS = 9;
 
     private static final Set<String> UNSUPPORTED = Set.of(
-            "hugeint",
             "uhugeint",
             "utinyint",
             "usmallint",
@@ -59,6 +58,7 @@ final class Types {
         spell.accept(DataType.INTEGER, List.of("integer", "int", "int4"));
         spell.accept(DataType.BIGINT, List.of("bigint", "int8", "long"));
         spell.accept(DataType.decimal(DEFAULT_PRECISION, DEFAULT_SCALE), List.of("decimal", "numeric", "dec"));
+        spell.accept(DataType.decimal(DataType.MAX_PRECISION, 0), List.of("hugeint"));
         spell.accept(DataType.REAL, List.of("real", "float", "float4"));
         spell.accept(DataType.DOUBLE, List.of("double", "double precision", "float8"));
         spell.accept(DataType.DATE, List.of("date"));

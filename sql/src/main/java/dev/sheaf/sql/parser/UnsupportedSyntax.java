@@ -65,7 +65,6 @@ final class UnsupportedSyntax {
             anywhere("PIVOT", "PIVOT ("),
             anywhere("UNPIVOT", "UNPIVOT ("),
             anywhere("UNION BY NAME", "UNION BY NAME", "ALL BY NAME", "DISTINCT BY NAME"),
-            anywhere("SIMILAR TO", "SIMILAR TO", "NOT SIMILAR TO"),
             anywhere("COLLATE"),
             anywhere("OVERLAPS"),
             anywhere("OVERLAY", "PLACING"),

@@ -8,19 +8,23 @@ import dev.sheaf.exec.function.scalar.nested.ListSummaries;
 import dev.sheaf.exec.function.scalar.nested.MapFunctions;
 import dev.sheaf.exec.function.scalar.nested.StructFunctions;
 import dev.sheaf.exec.function.scalar.number.Arithmetic;
+import dev.sheaf.exec.function.scalar.number.Divisors;
 import dev.sheaf.exec.function.scalar.number.Mathematics;
 import dev.sheaf.exec.function.scalar.number.Rounding;
 import dev.sheaf.exec.function.scalar.text.Assembling;
 import dev.sheaf.exec.function.scalar.text.Characters;
+import dev.sheaf.exec.function.scalar.text.Distances;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
 import dev.sheaf.exec.function.scalar.text.Splitting;
+import dev.sheaf.exec.function.scalar.text.Templates;
 import dev.sheaf.exec.function.scalar.time.DateArithmetic;
 import dev.sheaf.exec.function.scalar.time.DateBuckets;
 import dev.sheaf.exec.function.scalar.time.DateConversions;
 import dev.sheaf.exec.function.scalar.time.DateParts;
 import dev.sheaf.exec.function.scalar.time.IntervalArithmetic;
+import dev.sheaf.exec.function.scalar.time.Spans;
 import java.util.List;
 
 /** The built-in scalar functions, by the sections of {@code docs/functions.md}. Earlier overloads are tried first. */
@@ -35,10 +39,13 @@ final class ScalarFunctions {
             new Section("Powers and logarithms", Mathematics.powers()),
             new Section("Trigonometry", Mathematics.trigonometry()),
             new Section("Other functions of floats", Mathematics.others()),
+            new Section("Divisors and products", Divisors.functions()),
             new Section("Choosing", Extremes.functions()),
             new Section("Measuring and searching text", Searching.functions()),
             new Section("Parts of text", Slicing.functions()),
             new Section("Assembling text", Assembling.functions()),
+            new Section("Templates", Templates.functions()),
+            new Section("Distances between texts", Distances.functions()),
             new Section("Converting characters", Characters.functions()),
             new Section("Regular expressions", RegularExpressions.functions()),
             new Section("Interval arithmetic", IntervalArithmetic.operators()),
@@ -46,6 +53,7 @@ final class ScalarFunctions {
             new Section("Subtracting from dates and times", DateArithmetic.subtractions()),
             new Section("Fields of dates and times", DateParts.functions()),
             new Section("Units of time", DateBuckets.functions()),
+            new Section("Spans of time", Spans.functions()),
             new Section("Converting dates and times", DateConversions.functions()),
             new Section("Splitting text", Splitting.functions()),
             new Section("Assembling lists", ListBuilding.assembling()),

@@ -19,6 +19,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 
 /** The functions that convert characters, or encode bytes as characters. */
 public final class Characters {
@@ -64,6 +65,11 @@ public final class Characters {
                         .returns(VARCHAR)
                         .neverFails()
                         .kernelFor(_ -> digest("MD5")),
+                function("sha1", "The SHA-1 digest in hexadecimal.")
+                        .takes(BYTES)
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .kernelFor(_ -> digest("SHA-1")),
                 function("sha256", "The SHA-256 digest in hexadecimal.")
                         .takes(BYTES)
                         .returns(VARCHAR)
@@ -73,7 +79,25 @@ public final class Characters {
                         .takes(BYTES)
                         .returns(VARCHAR)
                         .neverFails()
-                        .kernel(textPerRow((in, row) -> hex(Text.at(in[0], row)))));
+                        .kernel(textPerRow((in, row) -> hex(Text.at(in[0], row)))),
+                function("hex", "The 64 bits in upper-case hexadecimal, without leading zeros.")
+                        .alias("to_hex")
+                        .takes(BIGINT)
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .kernel(textPerRow((in, row) -> "%X".formatted(longs(in[0])[row]))),
+                function("bit_length", "Eight times the number of bytes.")
+                        .takes(BYTES)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .kernel(longPerRow((in, row) ->
+                                (long) Byte.SIZE * Text.at(in[0], row).length())),
+                function("uuid", "A random UUID of version 4, as text.")
+                        .alias("gen_random_uuid")
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .isVolatile()
+                        .kernel(textPerRow((_, _) -> UUID.randomUUID().toString())));
     }
 
     private static String capitalize(String text) {

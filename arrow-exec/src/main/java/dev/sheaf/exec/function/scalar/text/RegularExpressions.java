@@ -15,6 +15,8 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.vector.BytesVector;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -22,6 +24,9 @@ import java.util.function.Predicate;
 
 /** The functions of regular expressions. They have RE2's syntax, and take time linear in the text. */
 public final class RegularExpressions {
+    /** An escape, a class in brackets, or any other character. */
+    private static final Pattern SIMILAR_PIECE = Pattern.compile("(?s)\\\\.|\\[(?:\\[:\\w+:]|\\\\.|[^]])+]|.");
+
     private RegularExpressions() {}
 
     record Expression(Pattern pattern, boolean isGlobal) {}
@@ -49,6 +54,15 @@ public final class RegularExpressions {
                         .returns(BOOLEAN)
                         .failsIf(call -> expressions(call, 2, "").canFail(call))
                         .kernelFor(call -> test(expressions(call, 2, ""), Matcher::matches)),
+                function(
+                                "similar_to",
+                                "`x SIMILAR TO pattern`: a whole match, with `%` and `_` as in LIKE. A dot needs a backslash.")
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BOOLEAN)
+                        .failsIf(call -> ParsedArgument.of(call, 1, RegularExpressions::similar)
+                                .canFail(call))
+                        .kernelFor(call ->
+                                test(ParsedArgument.of(call, 1, RegularExpressions::similar), Matcher::matches)),
                 function("regexp_extract", "The first match or its group of that number, or else empty text.")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(BIGINT)
@@ -56,6 +70,11 @@ public final class RegularExpressions {
                         .returns(VARCHAR)
                         .failsIf(call -> expressions(call, 3, "").canFail(call))
                         .kernelFor(RegularExpressions::extract),
+                function("substring", "The first match, or its first group if it has any, or else NULL.")
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(VARCHAR)
+                        .seesNulls()
+                        .kernelFor(RegularExpressions::firstMatch),
                 function("regexp_replace", "Replaces the first match, or with option `g` all. `\\1` is a group.")
                         .takes(VARCHAR, VARCHAR, VARCHAR)
                         .optionally(VARCHAR)
@@ -98,6 +117,23 @@ public final class RegularExpressions {
         }
     }
 
+    /** A bare dot is a dot to PostgreSQL and any character to DuckDB, so either reading would mislead someone. */
+    private static Expression similar(String pattern) {
+        var translated = new StringBuilder();
+        for (Matcher piece = SIMILAR_PIECE.matcher(pattern); piece.find(); ) {
+            translated.append(
+                    switch (piece.group()) {
+                        case "%" -> "(?:.*)";
+                        case "_" -> ".";
+                        case ".", "^", "$" ->
+                            throw Failures.data("Ambiguous " + piece.group() + " in the SIMILAR TO pattern '" + pattern
+                                    + "': put a backslash before it, or use regexp_full_match");
+                        default -> piece.group();
+                    });
+        }
+        return compile(translated.toString(), "s");
+    }
+
     private static Kernel test(ParsedArgument<Expression> expressions, Predicate<Matcher> test) {
         return Kernels.longPerRow((arguments, row) ->
                 test.test(expressions.at(arguments, row).pattern().matcher(textAt(arguments[0], row))) ? 1 : 0);
@@ -108,6 +144,20 @@ public final class RegularExpressions {
         return Kernels.textPerRow((arguments, row) -> {
             Matcher matcher = expressions.at(arguments, row).pattern().matcher(textAt(arguments[0], row));
             return matcher.find() ? group(matcher, arguments.length > 2 ? Kernels.longs(arguments[2])[row] : 0) : "";
+        });
+    }
+
+    private static Kernel firstMatch(CallSite call) {
+        ParsedArgument<Expression> expressions = expressions(call, 2, "s");
+        return Kernels.perRow((arguments, row, result) -> {
+            if (!arguments[0].isNull(row) && !arguments[1].isNull(row)) {
+                Matcher matcher = expressions.at(arguments, row).pattern().matcher(textAt(arguments[0], row));
+                if (matcher.find() && matcher.group(Math.min(1, matcher.groupCount())) instanceof String found) {
+                    ((BytesVector) result).set(row, found.getBytes(StandardCharsets.UTF_8));
+                    return;
+                }
+            }
+            result.setNull(row);
         });
     }
 

@@ -38,6 +38,9 @@ public final class DateBuckets {
     /** Months from January of year 0 to January 1970. */
     private static final long MONTHS_TO_EPOCH = 1970L * CivilCalendar.MONTHS_PER_YEAR;
 
+    private static final long BUCKET_DAY = CivilCalendar.epochDay(2000, 1, 3);
+    private static final long BUCKET_MONTH = CivilCalendar.epochMonth(CivilCalendar.civil(BUCKET_DAY));
+
     private static final Typing BINNED = new Typing("INTERVAL, timestamp[, timestamp]", "timestamp", arguments -> {
         if (arguments.size() < 2 || arguments.size() > 3 || !Coercions.isImplicit(arguments.getFirst(), INTERVAL)) {
             return null;
@@ -65,6 +68,14 @@ public final class DateBuckets {
                         .typed(BINNED)
                         .increasingIn(1)
                         .kernelFor(call -> longPerRow((in, row) -> bin(in, row, call.result()))),
+                function(
+                                "time_bucket",
+                                "The start of the stride, counting from Monday, 2000-01-03, or in months from 2000.")
+                        .takes(INTERVAL)
+                        .takes(POINT)
+                        .returnsTypeOf(1)
+                        .increasingIn(1)
+                        .kernelFor(call -> longPerRow((in, row) -> bucket(in, row, call.result()))),
                 function("date_diff", "How many starts of the unit come after the first point, up to the second.")
                         .alias("datediff")
                         .takes(VARCHAR)
@@ -112,18 +123,42 @@ public final class DateBuckets {
         return CivilCalendar.firstDayOf(month - Math.floorMod(sinceOrigin, unit.months()));
     }
 
-    private static long bin(FlatVector[] arguments, int row, DataType type) {
+    private static long bucket(FlatVector[] arguments, int row, DataType type) {
         var strides = (FixedVector) arguments[0];
+        boolean isDate = type.equals(DATE);
+        DataType binned = isDate ? TIMESTAMP : type;
+        long perDay = Timeline.ticksPerDay(binned);
+        long ticks = Math.multiplyExact(longs(arguments[1])[row], isDate ? perDay : 1);
+        int months = Interval.monthsOf(strides.high(row));
+        long start;
+        if (months > 0 && Interval.daysOf(strides.high(row)) == 0 && strides.values()[row] == 0) {
+            long month = CivilCalendar.epochMonth(CivilCalendar.civil(Math.floorDiv(ticks, perDay)));
+            start = Math.multiplyExact(
+                    CivilCalendar.firstDayOf(month - Math.floorMod(month - BUCKET_MONTH, months)), perDay);
+        } else {
+            start = floor(ticks, BUCKET_DAY * perDay, stride(strides, row, binned, "time_bucket"));
+        }
+        return isDate ? Math.floorDiv(start, perDay) : start;
+    }
+
+    private static long bin(FlatVector[] arguments, int row, DataType type) {
+        long origin = arguments.length > 2 ? longs(arguments[2])[row] : 0;
+        return floor(longs(arguments[1])[row], origin, stride((FixedVector) arguments[0], row, type, "date_bin"));
+    }
+
+    private static long stride(FixedVector strides, int row, DataType type, String function) {
         long high = strides.high(row);
         long micros = Math.addExact(
                 Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(high)), strides.values()[row]);
         if (Interval.monthsOf(high) != 0 || micros <= 0) {
-            throw Failures.data("The stride of date_bin must be greater than zero, and without months or years: "
-                    + TextForms.format(strides.get(row, INTERVAL)));
+            throw Failures.data(
+                    "The stride of " + function + " must be greater than zero, and without months or years: "
+                            + TextForms.format(strides.get(row, INTERVAL)));
         }
-        long stride = Math.multiplyExact(micros, Timeline.ticksPerMicro(type));
-        long ticks = longs(arguments[1])[row];
-        long origin = arguments.length > 2 ? longs(arguments[2])[row] : 0;
+        return Math.multiplyExact(micros, Timeline.ticksPerMicro(type));
+    }
+
+    private static long floor(long ticks, long origin, long stride) {
         return Math.subtractExact(ticks, Math.floorMod(Math.subtractExact(ticks, origin), stride));
     }
 

@@ -29,6 +29,7 @@ import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.FlatVector;
 import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.function.Function;
 
 /** The functions that convert points in time from and to numbers, text and other zones. */
 public final class DateConversions {
@@ -90,11 +91,16 @@ public final class DateConversions {
                         .returns(VARCHAR)
                         .failsIf(call -> ParsedArgument.of(call, 1, TimeFormat::forPrinting)
                                 .canFail(call))
-                        .kernelFor(DateConversions::strftime),
+                        .kernelFor(call -> print(call, TimeFormat::forPrinting)),
                 function("strptime", "From text, in a format of `%` codes.")
                         .takes(VARCHAR, VARCHAR)
                         .returns(TIMESTAMP)
                         .kernelFor(DateConversions::strptime),
+                function("to_char", "As text, in a format of PostgreSQL's codes.")
+                        .takes(POINT)
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .kernelFor(call -> print(call, format -> TimeFormat.forPrinting(NamedCodes.translate(format)))),
                 function("dayname", "The English name of the day of the week.")
                         .takes(POINT)
                         .returns(VARCHAR)
@@ -155,8 +161,8 @@ public final class DateConversions {
         });
     }
 
-    private static Kernel strftime(CallSite call) {
-        ParsedArgument<TimeFormat> formats = ParsedArgument.of(call, 1, TimeFormat::forPrinting);
+    private static Kernel print(CallSite call, Function<String, TimeFormat> compiler) {
+        ParsedArgument<TimeFormat> formats = ParsedArgument.of(call, 1, compiler);
         return Kernels.textPerRow((in, row) -> formats.at(in, row).print(longs(in[0])[row], call.type(0)));
     }
 
