@@ -1,37 +1,47 @@
 package dev.sheaf.datasource;
 
+import dev.sheaf.datasource.csv.CsvFormat;
 import dev.sheaf.datasource.dataset.OrcFormat;
-import dev.sheaf.datasource.ipc.IpcFormat;
-import dev.sheaf.datasource.json.JsonFormat;
-import dev.sheaf.datasource.partition.PathColumns;
-
+import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.ipc.IpcFormat;
+import dev.sheaf.datasource.json.JsonFormat;
 import dev.sheaf.datasource.parquet.ParquetFormat;
+import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.datasource.write.PartitionedWriter;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The file formats of one session. To add one, implement {@link FileFormat} and list it here. Thread-safe. */
 public final class FileFormats {
     private static final String READ_PREFIX = "read_";
+    private static final String COPY_DEFAULT = "csv";
 
     private final Storage storage = new LocalStorage();
     private final FileFormat parquet = new ParquetFormat(storage);
-    private final List<FileFormat> formats = List.of(parquet, new JsonFormat(), new IpcFormat(), new OrcFormat());
+    private final List<FileFormat> formats =
+            List.of(parquet, new CsvFormat(), new JsonFormat(), new IpcFormat(), new OrcFormat());
 
     public FileFormat named(String name) {
         return find(name)
@@ -56,7 +66,17 @@ public final class FileFormats {
     public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
-        return PathColumns.open(stated == null ? formatOf(files) : stated, files, options);
+        return PathColumns.open(stated == null ? formatOf(files, options) : stated, files, options);
+    }
+
+    /** Starts the output of {@code COPY ... TO}: one file, or a folder if the options have {@code partition_by}. */
+    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        var rest = new LinkedHashMap<>(options);
+        String stated = rest.remove("format");
+        FileFormat format = stated == null ? byExtension(target.toString()).orElse(named(COPY_DEFAULT)) : named(stated);
+        return rest.containsKey(PartitionedWriter.PARTITION_BY)
+                ? new PartitionedWriter(format, target, fields, rest, memory)
+                : format.create(target, fields, rest, memory);
     }
 
     public List<String> readFunctionNames() {
@@ -67,13 +87,13 @@ public final class FileFormats {
     }
 
     /** {@code read_<format>(location or list of them, option = value, ...)}, which may end in {@code _auto}. */
-    public Optional<TableFunction> readFunction(String name) {
+    public Optional<TableFunction> readFunction(String name, Function<String, DataType> typeNames) {
         if (!name.startsWith(READ_PREFIX)) {
             return Optional.empty();
         }
         return find(name.substring(READ_PREFIX.length()).replaceFirst("_auto$", ""))
-                .map(format -> (arguments, options) ->
-                        open(locations(name, arguments), usualName(format), new ReadOptions(options)));
+                .map(format -> (arguments, options) -> open(
+                        locations(name, arguments), usualName(format), new ReadOptions(options, List.of(), typeNames)));
     }
 
     private static List<String> locations(String function, List<Scalar> arguments) {
@@ -89,12 +109,13 @@ public final class FileFormats {
                 ErrorKind.INVALID, function + " takes a path or a list of paths, and then options as name = value");
     }
 
-    /** A file without a known extension counts as Parquet: Hive and Trino give theirs none. */
-    private FileFormat formatOf(FileSet files) {
+    /** Without a known extension, a query expects Parquet, which Hive and Trino write without one, and COPY CSV. */
+    private FileFormat formatOf(FileSet files, ReadOptions options) {
+        FileFormat fallback = options.target().isEmpty() ? parquet : named(COPY_DEFAULT);
         String first = files.files().getFirst().path();
-        FileFormat format = byExtension(first).orElse(parquet);
+        FileFormat format = byExtension(first).orElse(fallback);
         for (StoredFile file : files.files()) {
-            if (!byExtension(file.path()).orElse(parquet).equals(format)) {
+            if (!byExtension(file.path()).orElse(fallback).equals(format)) {
                 throw file.error("its name does not end as that of '" + first
                         + "' does, and a table has one format. Choose the files with a glob, such as *"
                         + format.extensions().getFirst());

@@ -2,8 +2,8 @@ package dev.sheaf.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.ReadOptions;
-import dev.sheaf.datasource.parquet.write.ParquetWriter;
 import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.catalog.SessionCatalog;
 import dev.sheaf.engine.catalog.SqlText;
@@ -96,7 +96,7 @@ final class Commands {
     private long copy(Statement.CopyTo copy, Cancellation cancellation) {
         List<Field> fields = copy.rows().roots().getFirst().fields();
         try (MemoryReservation memory = runner.budget().reservation("COPY");
-                ParquetWriter writer = ParquetWriter.create(path(copy.location()), fields, copy.options(), memory);
+                BatchWriter writer = catalog.formats().create(path(copy.location()), fields, copy.options(), memory);
                 QueryOutput output = runner.start(copy.rows(), cancellation)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
                 writer.write(batch);

@@ -126,7 +126,6 @@ class BinderErrorsTest {
             CREATE TABLE t (a INT DEFAULT 1)                      | DEFAULT
             CREATE TABLE t (a INT REFERENCES emp)                 | FOREIGN KEY
             INSERT INTO dept VALUES (1, 'a', 'b') ON CONFLICT DO NOTHING | ON CONFLICT
-            COPY emp FROM 'f.csv'                                 | COPY ... FROM
             EXPLAIN INSERT INTO dept FROM dept                    | EXPLAIN of anything but a query
             """)
     void unsupported(String sql, String cause) {

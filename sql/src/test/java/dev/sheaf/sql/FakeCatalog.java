@@ -96,6 +96,11 @@ final class FakeCatalog implements Catalog {
     }
 
     @Override
+    public Table open(String location, Map<String, String> options, List<Field> target) {
+        return open(location);
+    }
+
+    @Override
     public Table open(String location) {
         return new FakeTable(location, List.of(new Field("x", DataType.BIGINT), new Field("X", DataType.VARCHAR)));
     }

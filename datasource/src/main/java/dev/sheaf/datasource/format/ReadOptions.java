@@ -1,11 +1,9 @@
 package dev.sheaf.datasource.format;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -15,6 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The named arguments of {@code read_<format>}, or the options of {@code COPY ... FROM}, which all arrive as text.
@@ -22,29 +23,40 @@ import java.util.Optional;
  * @param values by their names in lower case
  * @param target for {@code COPY ... FROM}, the columns that are being filled, and otherwise none. A format that stores
  *     no types can parse its values as these. The caller converts whatever still differs.
+ * @param typeNames reads SQL's names of types, which lists and structs among the values give as text
  */
-public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
-    public static final ReadOptions NONE = new ReadOptions(Map.of());
+public record ReadOptions(Map<String, Scalar> values, List<Field> target, Function<String, DataType> typeNames) {
+    public static final ReadOptions NONE = ofText(Map.of(), List.of());
 
     /** The options of every format. They concern the files' paths, so a format never sees them. */
-    public static final List<String> OF_PATHS = List.of("filename", "hive_partitioning", "hive_types", "hive_types_autocast");
-
-    public ReadOptions(Map<String, Scalar> values) {
-        this(values, List.of());
-    }
+    public static final List<String> OF_PATHS =
+            List.of("filename", "hive_partitioning", "hive_types", "hive_types_autocast");
 
     public static ReadOptions ofText(Map<String, String> options, List<Field> target) {
         var values = new LinkedHashMap<String, Scalar>();
         options.forEach((name, value) -> values.put(name, Scalar.ofText(value)));
-        return new ReadOptions(values, target);
+        return new ReadOptions(values, target, name -> {
+            throw new IllegalStateException("Options that are all text cannot name the type " + name);
+        });
     }
 
     /** Fails on an option that is not among {@code known}. */
     public void requireKnown(String format, List<String> known) {
+        requireAmong(format, Stream.concat(known.stream(), OF_PATHS.stream()).toList());
+    }
+
+    /** The options of {@code COPY ... TO}, for a writer to read in the same way. They must be among {@code known}. */
+    public static ReadOptions ofWriter(String format, Map<String, String> given, List<String> known) {
+        ReadOptions options = ofText(given, List.of());
+        options.requireAmong(format, known);
+        return options;
+    }
+
+    private void requireAmong(String format, List<String> known) {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
-                String choices = Stream.concat(known.stream(), OF_PATHS.stream()).collect(Collectors.joining(", "));
-                throw new SheafException(ErrorKind.INVALID, "Unknown " + format + " option " + name + ": the options are " + choices);
+                String choices = known.isEmpty() ? "it has none" : "the options are " + String.join(", ", known);
+                throw new SheafException(ErrorKind.INVALID, "Unknown " + format + " option " + name + ": " + choices);
             }
         }
     }
@@ -52,7 +64,7 @@ public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
     public ReadOptions without(String... names) {
         var rest = new LinkedHashMap<>(values);
         Arrays.stream(names).forEach(rest::remove);
-        return new ReadOptions(rest, target);
+        return new ReadOptions(rest, target, typeNames);
     }
 
     /** The option that goes by any one of {@code names}. */
@@ -100,11 +112,19 @@ public record ReadOptions(Map<String, Scalar> values, List<Field> target) {
     }
 
     /** Names and types, as in <code>{'id': 'INTEGER'}</code>, or none if the option is not given. */
-    public List<Field> columns(String name) {
-        if (values.containsKey(name)) {
-            throw new SheafException(ErrorKind.UNSUPPORTED, "The option " + name + " is not supported");
+    public List<Field> columns(String... names) {
+        Scalar value = get(names).orElse(null);
+        if (value == null) {
+            return List.of();
         }
-        return List.of();
+        if (value.type().kind() != TypeKind.STRUCT) {
+            throw invalid(names[0], "must give names and types, as in {'id': 'INTEGER', 'sold': 'DATE'}");
+        }
+        List<Scalar> types = value.elements();
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> new Field(
+                        value.type().children().get(i).name(), typeNames.apply(TextForms.format(types.get(i)))))
+                .toList();
     }
 
     public static SheafException invalid(String option, String complaint) {

@@ -1,13 +1,19 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFileTable;
+import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.storage.SizedCache;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.datasource.write.IpcWriter;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Opens Arrow IPC files and streams, which it tells apart by their first bytes. */
 public final class IpcFormat implements FileFormat {
@@ -33,5 +39,10 @@ public final class IpcFormat implements FileFormat {
                 .map(file -> indexed.get(file, _ -> IpcIndexer.index(files.storage(), file)))
                 .toList();
         return ArrowFileTable.of(files.shortName(this), opened, options);
+    }
+
+    @Override
+    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        return IpcWriter.create(target, fields, options, memory);
     }
 }

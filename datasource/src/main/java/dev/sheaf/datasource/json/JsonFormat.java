@@ -1,10 +1,16 @@
 package dev.sheaf.datasource.json;
 
+import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.write.JsonLinesWriter;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** JSON Lines, and other files of JSON objects. */
 public final class JsonFormat implements FileFormat {
@@ -23,5 +29,10 @@ public final class JsonFormat implements FileFormat {
     @Override
     public Table open(FileSet files, ReadOptions options) {
         return tables.open(files.shortName(this), files, options);
+    }
+
+    @Override
+    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        return JsonLinesWriter.create(target, fields, options);
     }
 }

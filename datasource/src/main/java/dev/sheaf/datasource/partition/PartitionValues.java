@@ -13,13 +13,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
-
 import java.util.regex.Pattern;
 
 /** Gives the values of one partition key their type. */
-final class PartitionValues {
+public final class PartitionValues {
     /** How Hive and Spark spell NULL, and how DuckDB does. */
-    private static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
+    public static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
 
     /** A number with a leading zero or plus is a code, and stays text. */
     private static final List<Spelling> SPELLINGS = List.of(

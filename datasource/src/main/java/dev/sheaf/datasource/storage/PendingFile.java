@@ -21,7 +21,12 @@ public final class PendingFile {
             throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is a folder");
         }
         this.target = target;
-        this.draft = target.resolveSibling(".sheaf-" + UUID.randomUUID() + ".tmp");
+        this.draft = hiddenSibling(target);
+    }
+
+    /** A new name beside the target, which readers of the folder pass over. */
+    public static Path hiddenSibling(Path target) {
+        return target.resolveSibling(".sheaf-" + UUID.randomUUID() + ".tmp");
     }
 
     public Path draft() {
@@ -41,6 +46,10 @@ public final class PendingFile {
     }
 
     public SheafException failure(IOException cause) {
+        return failure(target, cause);
+    }
+
+    public static SheafException failure(Path target, IOException cause) {
         String reason = cause instanceof NoSuchFileException ? "its folder does not exist" : FileErrors.reason(cause);
         return new SheafException(ErrorKind.FILE, "Cannot write " + target + ": " + reason, cause);
     }

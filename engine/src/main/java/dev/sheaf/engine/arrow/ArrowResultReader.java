@@ -1,5 +1,6 @@
 package dev.sheaf.engine.arrow;
 
+import dev.sheaf.datasource.arrow.ArrowColumns;
 import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;

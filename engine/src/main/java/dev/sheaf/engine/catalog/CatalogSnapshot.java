@@ -3,10 +3,12 @@ package dev.sheaf.engine.catalog;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.sql.SqlExpression;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +53,7 @@ final class CatalogSnapshot implements Catalog {
                 .filter(function -> function.functionName().equalsIgnoreCase(name))
                 .findFirst()
                 .map(TableFunction.class::cast)
-                .or(() -> files.readFunction(name));
+                .or(() -> files.readFunction(name, SqlExpression::type));
     }
 
     @Override
@@ -65,6 +67,14 @@ final class CatalogSnapshot implements Catalog {
     @Override
     public Table open(String location) {
         return open(location, null);
+    }
+
+    @Override
+    public Table open(String location, Map<String, String> options, List<Field> target) {
+        return files.open(
+                List.of(location),
+                options.get("format"),
+                ReadOptions.ofText(options, target).without("format"));
     }
 
     private Table open(String location, @Nullable String format) {

@@ -1,6 +1,8 @@
 package dev.sheaf.logical.catalog;
 
+import dev.sheaf.exec.type.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The names that a front end can resolve. Names match in any case. */
@@ -16,4 +18,11 @@ public interface Catalog {
 
     /** The table in a file, a folder or a glob, as in {@code FROM 'file.parquet'}. */
     Table open(String location);
+
+    /**
+     * The files that {@code COPY ... FROM} reads into the columns {@code target}.
+     *
+     * @param options by their names in lower case
+     */
+    Table open(String location, Map<String, String> options, List<Field> target);
 }

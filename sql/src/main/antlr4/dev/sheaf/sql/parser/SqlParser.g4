@@ -25,7 +25,7 @@ statement
     | INSERT INTO qualifiedName nameList? query                                         # insert
     | DELETE FROM qualifiedName (WHERE expression)?                                     # delete
     | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE where=expression)?   # update
-    | COPY (qualifiedName nameList? | '(' query ')') TO STRING
+    | COPY (qualifiedName nameList? (TO | FROM) | '(' query ')' TO) STRING
         (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
     | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
     | RESET qualifiedName                                                               # reset
@@ -39,7 +39,7 @@ columnConstraint: NOT? NULL | key;
 tableConstraint: key nameList;
 key: PRIMARY KEY | UNIQUE;
 assignment: identifier EQUAL expression;
-copyOption: label EQUAL? (optionValue | nameList)?;
+copyOption: label EQUAL? (optionValue | nameList | '*')?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 
 type: (STRUCT '(' label type (',' label type)* ')' | MAP '(' type ',' type ')' | scalarType) ('[' ']')*;

@@ -22,9 +22,11 @@ import dev.sheaf.sql.parser.SqlParser.ValuesRowContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Binds the rows of an INSERT to the columns and types of its table. */
+/** Binds the rows of an INSERT or a COPY to the columns and types of its table. */
 final class InsertBinder {
     private final Environment environment;
     private final Name table;
@@ -90,7 +92,28 @@ final class InsertBinder {
 
     private PlanNode query(QueryContext syntax) {
         PlanNode input = new QueryBinder(environment).bind(syntax).node();
-        List<Expr> row = assign(input.columns().stream().<Expr>map(Column::ref).toList());
+        return project(input, input.columns());
+    }
+
+    /** The rows of {@code COPY ... FROM}. Columns match by name if the files have just those names, else by position. */
+    Plan.Root bindFiles(String location, Map<String, String> options) {
+        List<Field> wanted = targets.stream().map(fields::get).toList();
+        Table files = environment.binding().catalog().open(location, options, wanted);
+        if (files.fields().size() != wanted.size()) {
+            throw Errors.invalid("COPY into " + table + " needs " + wanted.size() + " columns, but '" + location
+                    + "' has " + files.fields().size() + ": "
+                    + files.fields().stream().map(Field::name).collect(Collectors.joining(", ")));
+        }
+        PlanNode input = TableBinder.scan(files.name(), files).node();
+        List<Column> byName = wanted.stream()
+                .flatMap(field ->
+                        input.columns().stream().filter(column -> column.name().equalsIgnoreCase(field.name())))
+                .toList();
+        return new Plan.Root(project(input, byName.size() == wanted.size() ? byName : input.columns()), names());
+    }
+
+    private PlanNode project(PlanNode input, List<Column> values) {
+        List<Expr> row = assign(values.stream().<Expr>map(Column::ref).toList());
         var projection = new Projection();
         for (int i = 0; i < row.size(); i++) {
             projection.add(fields.get(i).name(), row.get(i));

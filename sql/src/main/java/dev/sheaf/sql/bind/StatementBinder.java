@@ -42,6 +42,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -168,10 +169,20 @@ public final class StatementBinder {
     }
 
     private Statement copy(CopyContext syntax) {
+        String location = Syntax.string(syntax.STRING());
+        if (syntax.FROM() != null) {
+            Name table = Name.ofTable(syntax.qualifiedName());
+            var insert = new InsertBinder(environment, table, Name.listOf(syntax.nameList()));
+            return new Statement.Insert(table.text(), binding.plan(insert.bindFiles(location, options(syntax))));
+        }
         Plan.Root rows = syntax.query() != null
                 ? query(syntax.query())
                 : tableRows(Name.ofTable(syntax.qualifiedName()), Name.listOf(syntax.nameList()));
         Relations.requireDistinct(rows.names());
+        return new Statement.CopyTo(binding.plan(rows), location, options(syntax));
+    }
+
+    private static Map<String, String> options(CopyContext syntax) {
         var options = new LinkedHashMap<String, String>();
         if (syntax.identifier() != null) {
             options.put("format", Name.of(syntax.identifier()).text());
@@ -181,8 +192,7 @@ public final class StatementBinder {
                 throw Errors.invalid("The COPY option " + Name.of(option) + " is given twice");
             }
         }
-        return new Statement.CopyTo(
-                binding.plan(rows), Syntax.string(syntax.STRING()), Collections.unmodifiableMap(options));
+        return Collections.unmodifiableMap(options);
     }
 
     /** The named columns of a table, or all of them. */
@@ -208,6 +218,9 @@ public final class StatementBinder {
     private static String value(CopyOptionContext option) {
         if (option.nameList() != null) {
             return String.join(",", Name.textsOf(option.nameList()));
+        }
+        if (option.STAR() != null) {
+            return "*";
         }
         return option.optionValue() == null ? "true" : value(option.optionValue());
     }

@@ -119,7 +119,7 @@ final class TableBinder {
         return scan(name, function.apply(arguments, options));
     }
 
-    private static Source scan(String name, Table table) {
+    static Source scan(String name, Table table) {
         List<Field> fields = table.fields();
         List<Column> columns = fields.stream()
                 .map(field -> Column.fresh(field.name(), field.type()))

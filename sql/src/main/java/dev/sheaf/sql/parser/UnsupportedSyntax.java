@@ -89,7 +89,6 @@ final class UnsupportedSyntax {
             within("DELETE", "DELETE ... USING", "USING"),
             within("UPDATE", "UPDATE ... FROM", "FROM"),
             within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
-            within("COPY", "COPY ... FROM", "FROM '"),
             within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),
             within("EXPLAIN", "EXPLAIN VERBOSE", "VERBOSE"),
             within("EXPLAIN", "EXPLAIN of anything but a query", "INSERT", "CREATE", "COPY", "UPDATE", "DELETE"));

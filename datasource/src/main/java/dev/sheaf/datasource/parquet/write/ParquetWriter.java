@@ -73,7 +73,7 @@ public final class ParquetWriter implements BatchWriter {
     /**
      * Starts a file that is to become {@code target}.
      *
-     * @param options those of {@code COPY ... TO}, by their names in lower case: {@code format}, {@code row_group_size}
+     * @param options those of {@code COPY ... TO}, by their names in lower case: {@code row_group_size}
      *     (rows), {@code compression}, {@code bloom_filter_columns} (names between commas), {@code page_size} (bytes)
      *     and {@code page_rows}
      * @param memory whose owner pays for the row group that is being filled, until the writer closes

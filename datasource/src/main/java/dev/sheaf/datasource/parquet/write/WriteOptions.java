@@ -21,7 +21,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 record WriteOptions(
         long rowGroupRows, CompressionCodecName codec, List<String> bloomFilterColumns, int pageBytes, int pageRows) {
     private static final List<String> NAMES =
-            List.of("format", "row_group_size", "compression", "bloom_filter_columns", "page_size", "page_rows");
+            List.of("row_group_size", "compression", "bloom_filter_columns", "page_size", "page_rows");
     private static final int DEFAULT_ROW_GROUP_ROWS = 60 * Batch.CAPACITY;
     private static final int DEFAULT_PAGE_ROWS = 10 * Batch.CAPACITY;
     private static final int DEFAULT_PAGE_BYTES = 1 << 20;
@@ -32,10 +32,6 @@ record WriteOptions(
             if (!NAMES.contains(name)) {
                 throw invalid("Unknown Parquet option " + name + ": the options are " + String.join(", ", NAMES));
             }
-        }
-        String format = options.getOrDefault("format", "parquet");
-        if (!format.equalsIgnoreCase("parquet")) {
-            throw new SheafException(ErrorKind.UNSUPPORTED, "Writing the format " + format + " is not supported");
         }
         return new WriteOptions(
                 positive(options, "row_group_size", DEFAULT_ROW_GROUP_ROWS),

@@ -41,7 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** A format of {@code strftime} and {@code strptime}, translated to the JDK's formatter. */
-final class TimeFormat {
+public final class TimeFormat {
     private static final int DEFAULT_YEAR = 1900;
 
     /** Two digits mean a year from this one on. */
@@ -57,14 +57,14 @@ final class TimeFormat {
         formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
     }
 
-    static TimeFormat forPrinting(String codes) {
+    public static TimeFormat forPrinting(String codes) {
         var builder = new DateTimeFormatterBuilder();
         new Translation(builder, false).append(codes);
         return new TimeFormat(codes, builder);
     }
 
     /** Leading zeros are optional, and what the format leaves out is that of 1900-01-01 00:00. */
-    static TimeFormat forParsing(String codes) {
+    public static TimeFormat forParsing(String codes) {
         DateTimeFormatterBuilder builder =
                 new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
         var translation = new Translation(builder, true);
@@ -73,7 +73,7 @@ final class TimeFormat {
         return new TimeFormat(codes, builder);
     }
 
-    String print(long ticks, DataType type) {
+    public String print(long ticks, DataType type) {
         long ticksPerDay = Timeline.ticksPerDay(type);
         long nanos = Math.floorMod(ticks, ticksPerDay) * (Timeline.NANOS_PER_DAY / ticksPerDay);
         LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(ticks, ticksPerDay));
@@ -81,7 +81,7 @@ final class TimeFormat {
     }
 
     /** Microseconds since 1970 in UTC. */
-    long parse(String text) {
+    public long parse(String text) {
         try {
             TemporalAccessor parsed = formatter.parse(text.strip());
             long offset = parsed.isSupported(OFFSET_SECONDS) ? parsed.getLong(OFFSET_SECONDS) : 0;

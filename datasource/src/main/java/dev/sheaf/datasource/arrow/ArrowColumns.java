@@ -1,4 +1,4 @@
-package dev.sheaf.engine.arrow;
+package dev.sheaf.datasource.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -32,13 +32,13 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** Maps SQL types to Arrow's, and copies the engine's columns into Arrow's vectors. */
-final class ArrowColumns {
+public final class ArrowColumns {
     private static final int DECIMAL_BITS = 128;
     private static final long NANOS_PER_MICRO = 1000;
 
     private ArrowColumns() {}
 
-    static Field field(dev.sheaf.exec.type.Field field) {
+    public static Field field(dev.sheaf.exec.type.Field field) {
         return field(field.name(), field.type(), true);
     }
 
@@ -78,7 +78,7 @@ final class ArrowColumns {
     }
 
     /** Allocates the empty {@code target}, and copies the first {@code count} values of {@code source} to it. */
-    static void fill(FieldVector target, FlatVector source, int count) {
+    public static void fill(FieldVector target, FlatVector source, int count) {
         if (target instanceof BaseVariableWidthVector strings) {
             fillBytes(strings, (BytesVector) source, count);
         } else if (target instanceof BaseFixedWidthVector fixed) {

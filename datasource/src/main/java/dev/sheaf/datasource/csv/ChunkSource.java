@@ -1,0 +1,78 @@
+package dev.sheaf.datasource.csv;
+
+import dev.sheaf.datasource.csv.detect.CsvFile;
+import dev.sheaf.datasource.csv.text.Chunk;
+import dev.sheaf.datasource.csv.text.CsvText;
+import dev.sheaf.datasource.csv.text.Span;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The chunks of one file, for one scan. Thread-safe. Those of a plain UTF-8 file are read independently. Any other file
+ * can only be decoded from the front, so workers take turns at one stream, and parse side by side.
+ */
+final class ChunkSource implements AutoCloseable {
+    private final CsvText text;
+    private final List<Span> spans;
+
+    /** Chunks that a worker passed on the way to its own. Morsels are taken in order, so their workers are near. */
+    private final Map<Integer, byte[]> passed = new HashMap<>();
+
+    private @Nullable InputStream stream;
+    private int next;
+
+    ChunkSource(CsvFile file) {
+        text = file.text();
+        spans = file.spans();
+    }
+
+    /** Each chunk can be read once. */
+    Chunk read(int index, MemoryReservation memory) {
+        Span span = spans.get(index);
+        memory.reserve(span.length());
+        try {
+            return new Chunk(span.offset(), text.isSeekable() ? readAlone(span) : readInTurn(index), span.length());
+        } catch (IOException e) {
+            throw text.error(e);
+        }
+    }
+
+    private byte[] readAlone(Span span) {
+        try (FileInput input = text.storage().open(text.file())) {
+            return input.read(span.offset(), span.length());
+        }
+    }
+
+    private synchronized byte[] readInTurn(int index) throws IOException {
+        for (; next <= index; next++) {
+            if (stream == null) {
+                stream = text.open(spans.get(next).offset());
+            }
+            byte[] data = new byte[spans.get(next).length()];
+            if (stream.readNBytes(data, 0, data.length) < data.length) {
+                throw text.file().error("the file changed while the query was running");
+            }
+            passed.put(next, data);
+        }
+        if (next == spans.size()) {
+            close();
+        }
+        return Objects.requireNonNull(passed.remove(index));
+    }
+
+    @Override
+    public synchronized void close() {
+        try (InputStream _ = stream) {
+            stream = null;
+        } catch (IOException e) {
+            throw text.error(e);
+        }
+    }
+}

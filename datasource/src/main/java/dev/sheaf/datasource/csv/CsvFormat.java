@@ -1,0 +1,60 @@
+package dev.sheaf.datasource.csv;
+
+import dev.sheaf.datasource.csv.detect.CsvFile;
+import dev.sheaf.datasource.csv.detect.CsvOptions;
+import dev.sheaf.datasource.csv.detect.TableColumn;
+import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.FileFormat;
+import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.format.SchemaUnion;
+import dev.sheaf.datasource.storage.SizedCache;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.Table;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Opens the CSV tables of one session, and remembers the surveys of their files until those change. */
+public final class CsvFormat implements FileFormat {
+    private static final long CACHE_BYTES = 32L << 20;
+
+    private final SizedCache<Request, CsvFile> surveys = new SizedCache<>(CACHE_BYTES, CsvFile::byteSize);
+
+    private record Request(StoredFile file, CsvOptions options) {}
+
+    @Override
+    public List<String> names() {
+        return List.of("csv");
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of(".csv", ".csv.gz", ".tsv", ".tsv.gz");
+    }
+
+    @Override
+    public Table open(FileSet files, ReadOptions given) {
+        CsvOptions options = CsvOptions.parse(given);
+        List<CsvFile> surveyed = files.files().stream()
+                .map(file ->
+                        surveys.get(new Request(file, options), _ -> CsvFile.survey(files.storage(), file, options)))
+                .toList();
+        List<TableColumn> columns = TableColumn.of(surveyed, options);
+        if (columns.isEmpty()) {
+            throw files.files().getFirst().error("the file is empty, so it has no columns");
+        }
+        var table = new CsvTable(files.shortName(this), surveyed, columns, options);
+        for (CsvFile file : surveyed) {
+            SchemaUnion.checkComplete(file.text().file(), file.layout().width(), table.fields(), given);
+        }
+        return table;
+    }
+
+    @Override
+    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        return CsvWriter.create(target, fields, options);
+    }
+}

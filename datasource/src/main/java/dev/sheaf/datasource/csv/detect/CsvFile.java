@@ -1,0 +1,63 @@
+package dev.sheaf.datasource.csv.detect;
+
+import dev.sheaf.datasource.csv.text.CsvText;
+import dev.sheaf.datasource.csv.text.RowLayout;
+import dev.sheaf.datasource.csv.text.Span;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import java.util.List;
+
+/** All that a {@link FileSurvey} found out about one version of a file. It never changes. */
+public final class CsvFile {
+    private static final long BYTES_PER_COLUMN = 1500;
+    private static final long BYTES_PER_SPAN = 32;
+
+    private final CsvText text;
+    private final TableShape shape;
+    private final List<Evidence> evidence;
+    private final List<Span> spans;
+    private final long rows;
+
+    CsvFile(CsvText text, TableShape shape, List<Evidence> evidence, List<Span> spans, long rows) {
+        this.text = text;
+        this.shape = shape;
+        this.evidence = evidence;
+        this.spans = List.copyOf(spans);
+        this.rows = rows;
+    }
+
+    /** Reads the whole file. */
+    public static CsvFile survey(Storage storage, StoredFile file, CsvOptions options) {
+        return FileSurvey.of(storage, file, options);
+    }
+
+    public CsvText text() {
+        return text;
+    }
+
+    public RowLayout layout() {
+        return shape.layout();
+    }
+
+    /** One after another, with no gaps. */
+    public List<Span> spans() {
+        return spans;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Roughly what this takes in memory. */
+    public long byteSize() {
+        return BYTES_PER_COLUMN * (1 + evidence.size()) + BYTES_PER_SPAN * spans.size();
+    }
+
+    List<String> names() {
+        return shape.names();
+    }
+
+    List<Evidence> evidence() {
+        return evidence;
+    }
+}

@@ -1,0 +1,168 @@
+package dev.sheaf.datasource.csv.detect;
+
+import dev.sheaf.datasource.csv.text.BadRow;
+import dev.sheaf.datasource.csv.text.Chunk;
+import dev.sheaf.datasource.csv.text.Chunker;
+import dev.sheaf.datasource.csv.text.CsvText;
+import dev.sheaf.datasource.csv.text.Records;
+import dev.sheaf.datasource.csv.text.Rows;
+import dev.sheaf.datasource.csv.text.Span;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The pass over a whole file that comes before its first query. It checks every row, gathers the evidence for the
+ * columns' types, and notes where chunks begin, so that scans can start anywhere. One thread cuts the chunks, and
+ * others examine them.
+ */
+final class FileSurvey {
+    private static final int MAX_PENDING = 2 * Runtime.getRuntime().availableProcessors();
+    private static final Executor HELPERS =
+            task -> Thread.ofVirtual().name("sheaf-csv-survey").start(task);
+    private static final Pattern TOTALS = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
+
+    private final CsvText text;
+    private final CsvOptions options;
+    private final TableShape shape;
+    private final List<Evidence> evidence;
+    private final List<Span> spans = new ArrayList<>();
+    private final Deque<CompletableFuture<Findings>> pending = new ArrayDeque<>();
+    private long rows;
+
+    private record Findings(Span span, long rows, List<Evidence> evidence) {}
+
+    private FileSurvey(CsvText text, CsvOptions options) {
+        this.text = text;
+        this.options = options;
+        this.shape = TableShape.detect(text, options);
+        this.evidence = noEvidence();
+    }
+
+    static CsvFile of(Storage storage, StoredFile file, CsvOptions options) {
+        CsvText text = Encodings.open(storage, file, options.source());
+        try {
+            return of(text, options);
+        } catch (Encodings.Undecodable fault) {
+            boolean assumed =
+                    options.source().charset() == null && text.charset().equals(StandardCharsets.UTF_8);
+            if (!assumed || !Encodings.looksWestern(text)) {
+                throw fault.in(text);
+            }
+            try {
+                return of(text.in(Encodings.WESTERN), options);
+            } catch (Encodings.Undecodable _) {
+                throw fault.in(text);
+            }
+        }
+    }
+
+    private static CsvFile of(CsvText text, CsvOptions options) {
+        try {
+            return new FileSurvey(text, options).run();
+        } catch (BadRow row) {
+            throw text.error(row);
+        } catch (IOException e) {
+            throw text.error(e);
+        }
+    }
+
+    private CsvFile run() throws IOException {
+        try (InputStream stream = text.open(shape.start())) {
+            var chunker = new Chunker(stream, shape.start(), shape.layout().dialect());
+            Chunk chunk = next(chunker);
+            while (!chunker.isExhausted()) {
+                Chunk earlier = chunk;
+                pending.add(CompletableFuture.supplyAsync(() -> examine(earlier, false), HELPERS));
+                collect(MAX_PENDING);
+                chunk = next(chunker);
+            }
+            collect(0);
+            add(examine(chunk, true));
+        }
+        return new CsvFile(text, shape, evidence, spans, rows);
+    }
+
+    /** An earlier fault comes first: it may be why this chunk has no end. */
+    private Chunk next(Chunker chunker) throws IOException {
+        try {
+            return chunker.next();
+        } catch (BadRow row) {
+            collect(0);
+            throw row;
+        }
+    }
+
+    private void collect(int leaving) {
+        while (pending.size() > leaving) {
+            try {
+                add(pending.remove().join());
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException fault ? fault : e;
+            }
+        }
+    }
+
+    private void add(Findings findings) {
+        spans.add(findings.span());
+        rows += findings.rows();
+        for (int column = 0; column < evidence.size(); column++) {
+            evidence.get(column).add(findings.evidence().get(column));
+        }
+    }
+
+    private Findings examine(Chunk chunk, boolean isLast) {
+        Encodings.requireUtf8(chunk);
+        List<Evidence> found = noEvidence();
+        var cursor = new Rows(chunk, shape.layout());
+        Records record = cursor.record();
+        long count = 0;
+        while (cursor.next()) {
+            if (isLast && rows + count > 1 && record.isLast() && dropsAsTotals(record)) {
+                return new Findings(new Span(chunk.offset(), (int) (record.offset() - chunk.offset())), count, found);
+            }
+            for (int column = 0; column < found.size(); column++) {
+                if (!cursor.isNull(column)) {
+                    found.get(column).observe(record.data(), record.start(column), record.end(column), record.offset());
+                }
+            }
+            count++;
+        }
+        return new Findings(new Span(chunk.offset(), chunk.length()), count, found);
+    }
+
+    /** Read as data, a totals row would double every sum, and nothing would show it. */
+    private boolean dropsAsTotals(Records last) {
+        if (!TOTALS.matcher(last.text(0)).matches()
+                || SampleRow.of(last, List.of()).count(SampleRow.Kind.VALUE) == 0) {
+            return false;
+        }
+        Boolean keep = options.layout().keepTotals();
+        if (keep == null) {
+            throw new BadRow(
+                    last.offset(),
+                    "the last row starts with " + BadRow.show(last.text(0))
+                            + ", so it may be a sum of the others. Give totals_row = 'drop' or 'keep'");
+        }
+        return !keep;
+    }
+
+    private List<Evidence> noEvidence() {
+        List<String> names = shape.names();
+        return IntStream.range(0, names.size())
+                .mapToObj(
+                        column -> new Evidence(options.columns().typeOf(column, names.get(column)), options.spelling()))
+                .toList();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sheaf.datasource.csv.text;
+
+import java.util.Arrays;
+
+/** The text from {@code offset} on, in the first {@code length} bytes of an array that its reader may overwrite. */
+public final class Chunk {
+    private final long offset;
+    private final byte[] data;
+    private final int length;
+
+    public Chunk(long offset, byte[] data, int length) {
+        this.offset = offset;
+        this.data = data;
+        this.length = length;
+    }
+
+    /** A copy without the first {@code count} bytes. */
+    public Chunk after(int count) {
+        return new Chunk(offset + count, Arrays.copyOfRange(data, count, length), length - count);
+    }
+
+    public long offset() {
+        return offset;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public int length() {
+        return length;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sheaf.datasource.csv.text;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+
+/**
+ * Cuts text into chunks of whole records, which can then be parsed in any order. A line break inside quotes ends no
+ * record, so this goes from quote to quote, and must agree with {@link Records} on which of them open a field.
+ */
+public final class Chunker {
+    private static final int CHUNK_BYTES = 1 << 19;
+
+    private final InputStream stream;
+    private final Dialect dialect;
+    private final byte[] delimiter;
+    private long offset;
+    private byte[] rest = {};
+    private boolean exhausted;
+
+    /** {@code stream} is at {@code offset}, where a record starts. */
+    public Chunker(InputStream stream, long offset, Dialect dialect) {
+        this.stream = stream;
+        this.offset = offset;
+        this.dialect = dialect;
+        this.delimiter = dialect.delimiterBytes();
+    }
+
+    /** Whether the last chunk has been returned. */
+    public boolean isExhausted() {
+        return exhausted;
+    }
+
+    public Chunk next() throws IOException {
+        while (true) {
+            if (rest.length > dialect.maxLineSize() + 1) {
+                throw dialect.lineTooLong(offset);
+            }
+            byte[] data = Arrays.copyOf(rest, rest.length + Math.max(CHUNK_BYTES, rest.length));
+            int length = rest.length + stream.readNBytes(data, rest.length, data.length - rest.length);
+            exhausted = length < data.length;
+            int end = exhausted ? length : endOfLastRecord(data);
+            rest = Arrays.copyOfRange(data, end, length);
+            if (end > 0 || exhausted) {
+                offset += end;
+                return new Chunk(offset - end, data, end);
+            }
+        }
+    }
+
+    private int endOfLastRecord(byte[] data) {
+        int recordStart = 0;
+        int at = 0;
+        while (at < data.length) {
+            int quote = nextQuote(data, at);
+            recordStart = Math.max(recordStart, endOfLastLine(data, at, quote));
+            boolean opens = quote < data.length
+                    && data[recordStart] != dialect.comment()
+                    && startsField(data, recordStart, quote);
+            at = opens ? afterClosingQuote(data, quote + 1) : quote + 1;
+        }
+        return recordStart;
+    }
+
+    private int nextQuote(byte[] data, int from) {
+        int quote = dialect.quote();
+        for (int at = from; at < data.length; at++) {
+            if (data[at] == quote) {
+                return at;
+            }
+        }
+        return data.length;
+    }
+
+    /** Zero if there is none. A carriage return in the last byte may be half a line break, and does not count. */
+    private static int endOfLastLine(byte[] data, int from, int to) {
+        for (int at = to - 1; at >= from; at--) {
+            if (data[at] == '\n' || (data[at] == '\r' && at + 1 < data.length)) {
+                return at + 1;
+            }
+        }
+        return 0;
+    }
+
+    private boolean startsField(byte[] data, int recordStart, int quote) {
+        for (int at = quote; at > recordStart; at--) {
+            int from = Math.max(recordStart, at - delimiter.length);
+            if (Arrays.equals(data, from, at, delimiter, 0, delimiter.length)) {
+                return true;
+            }
+            if (data[at - 1] != ' ') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int afterClosingQuote(byte[] data, int from) {
+        int at = from;
+        while (at < data.length) {
+            if (dialect.escapesNext(data, at, data.length)) {
+                at += 2;
+            } else if (data[at++] == dialect.quote()) {
+                break;
+            }
+        }
+        return at;
+    }
+}

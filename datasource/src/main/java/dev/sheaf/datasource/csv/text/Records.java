@@ -1,0 +1,203 @@
+package dev.sheaf.datasource.csv.text;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * A cursor over the records of a chunk. A field is a range of the chunk's bytes: escapes are removed in place, so
+ * nothing is copied or allocated, and the chunk can be read only once.
+ *
+ * <p>A line ends with LF, CR or both. A quote is special only at the start of a field, spaces aside, so
+ * {@code 12" pipe,"a ""b"""} has the fields {@code 12" pipe} and {@code a "b"}.
+ */
+public final class Records {
+    private static final int INITIAL_FIELDS = 16;
+
+    private final Dialect dialect;
+    private final byte[] delimiter;
+    private final byte[] data;
+    private final int limit;
+    private final long base;
+    private int recordStart;
+    private int position;
+    private int count;
+    private int[] starts = new int[INITIAL_FIELDS];
+    private int[] ends = new int[INITIAL_FIELDS];
+    private boolean[] quoted = new boolean[INITIAL_FIELDS];
+
+    public Records(Chunk chunk, Dialect dialect) {
+        this.dialect = dialect;
+        this.delimiter = dialect.delimiterBytes();
+        this.data = chunk.data();
+        this.limit = chunk.length();
+        this.base = chunk.offset();
+    }
+
+    /** Moves to the next record, and returns false if there is none. An empty line has one empty field. */
+    public boolean next() {
+        skipComments();
+        if (position == limit) {
+            return false;
+        }
+        recordStart = position;
+        count = 0;
+        readField();
+        while (position < limit && !isLineBreak(data[position])) {
+            position += delimiter.length;
+            readField();
+        }
+        if (position - recordStart > dialect.maxLineSize()) {
+            throw dialect.lineTooLong(offset());
+        }
+        skipLineBreak();
+        return true;
+    }
+
+    /** Where the current record starts in the file's text. */
+    public long offset() {
+        return base + recordStart;
+    }
+
+    /** Where the next record starts in the file's text. */
+    public long nextOffset() {
+        return base + position;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public int start(int field) {
+        return starts[field];
+    }
+
+    public int end(int field) {
+        return ends[field];
+    }
+
+    public boolean isQuoted(int field) {
+        return quoted[field];
+    }
+
+    public String text(int field) {
+        return new String(data, starts[field], ends[field] - starts[field], StandardCharsets.UTF_8);
+    }
+
+    /** Whether the fields from {@code first} on hold nothing but spaces. */
+    public boolean isEmptyFrom(int first) {
+        for (int field = first; field < count; field++) {
+            if (skipSpaces(starts[field], ends[field]) < ends[field]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether only blank lines and bare delimiters follow in this chunk. */
+    public boolean isLast() {
+        for (int at = position; at < limit; at++) {
+            if (data[at] != ' ' && data[at] != delimiter[0] && !isLineBreak(data[at])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Leaves the position at a delimiter, a line break or the limit. */
+    private void readField() {
+        if (count == starts.length) {
+            starts = Arrays.copyOf(starts, 2 * count);
+            ends = Arrays.copyOf(ends, 2 * count);
+            quoted = Arrays.copyOf(quoted, 2 * count);
+        }
+        int first = skipPadding(position);
+        quoted[count] = first < limit && data[first] == dialect.quote();
+        if (quoted[count]) {
+            readQuoted(first);
+        } else {
+            starts[count] = count > 0 && dialect.skipsInitialSpace() ? first : position;
+            position = endOfPlainField(first);
+            ends[count] = position;
+        }
+        count++;
+    }
+
+    private int endOfPlainField(int from) {
+        byte lead = delimiter[0];
+        for (int at = from; at < limit; at++) {
+            byte next = data[at];
+            if ((next == lead && isDelimiter(at)) || isLineBreak(next)) {
+                return at;
+            }
+        }
+        return limit;
+    }
+
+    private void readQuoted(int opening) {
+        int read = opening + 1;
+        int written = read;
+        while (true) {
+            if (read == limit) {
+                throw new BadRow(
+                        base + opening,
+                        "a quote is never closed. If quotes mean nothing in this file, give quote = ''");
+            }
+            if (dialect.escapesNext(data, read, limit)) {
+                read++;
+            } else if (data[read] == dialect.quote()) {
+                break;
+            }
+            data[written++] = data[read++];
+        }
+        starts[count] = opening + 1;
+        ends[count] = written;
+        position = skipPadding(read + 1);
+        if (position < limit && !isLineBreak(data[position]) && !isDelimiter(position)) {
+            throw new BadRow(
+                    base + opening,
+                    "a quoted field goes on after its closing quote. Double the quotes inside it, or give the options"
+                            + " escape or quote = ''");
+        }
+    }
+
+    private boolean isDelimiter(int at) {
+        return delimiter.length == 1
+                ? data[at] == delimiter[0]
+                : Arrays.equals(data, at, Math.min(limit, at + delimiter.length), delimiter, 0, delimiter.length);
+    }
+
+    private int skipPadding(int from) {
+        return delimiter[0] == ' ' ? from : skipSpaces(from, limit);
+    }
+
+    private int skipSpaces(int from, int to) {
+        int at = from;
+        while (at < to && data[at] == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    private void skipComments() {
+        while (position < limit && data[position] == dialect.comment()) {
+            while (position < limit && !isLineBreak(data[position])) {
+                position++;
+            }
+            skipLineBreak();
+        }
+    }
+
+    private void skipLineBreak() {
+        if (position < limit && data[position++] == '\r' && position < limit && data[position] == '\n') {
+            position++;
+        }
+    }
+
+    private static boolean isLineBreak(byte next) {
+        return next == '\n' || next == '\r';
+    }
+}

@@ -1,0 +1,182 @@
+package dev.sheaf.datasource.csv.value;
+
+import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.Timeline;
+import java.time.Month;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Reads {@code 2025-04-03}, {@code 3/4/2025}, {@code 03.04.2025}, {@code 3 Apr 2025} or {@code April 3, 2025}, each
+ * with an optional time such as {@code T14:05:09.5+02:00} or {@code 2:05 PM}. Years have four digits. Reused from value
+ * to value; the accessors describe the last one that was read.
+ */
+public final class DateText extends ValueCursor {
+    /** The epoch day of a date that the calendar does not have. */
+    public static final long NO_DAY = Long.MIN_VALUE;
+
+    private static final int YEAR_DIGITS = 4;
+    private static final int SHORT_NAME = 3;
+    private static final int FRACTION_DIGITS = 9;
+    private static final int MAX_OFFSET_HOURS = 18;
+    private static final List<String> MONTHS = Arrays.stream(Month.values())
+            .map(month -> month.name().toLowerCase(Locale.ROOT))
+            .toList();
+    private static final List<String> SHORT_MONTHS =
+            MONTHS.stream().map(name -> name.substring(0, SHORT_NAME)).toList();
+
+    private long dayFirst;
+    private long monthFirst;
+    private int separator;
+    private boolean hasTime;
+    private boolean hasZone;
+    private long nanos;
+    private int offsetSeconds;
+
+    /** Reads a date, with or without a time, that exists in at least one order. */
+    public boolean read(byte[] bytes, int from, int to) {
+        open(bytes, from, to);
+        nanos = 0;
+        offsetSeconds = 0;
+        hasZone = false;
+        if (!readDate() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
+            return false;
+        }
+        hasTime = !atEnd();
+        if (!hasTime) {
+            return true;
+        }
+        accept(',');
+        return (accept('T') || accept(' ')) && readClock() && readZone() && atEnd();
+    }
+
+    /** Reads a time of day alone. The likes of {@code 3:45} are more often durations or scores, and are refused. */
+    public boolean readTime(byte[] bytes, int from, int to) {
+        open(bytes, from, to);
+        return end - position > "3:45".length() && readClock() && atEnd();
+    }
+
+    public long epochDay(Convention order) {
+        return order == Convention.DAY_FIRST ? dayFirst : monthFirst;
+    }
+
+    /** Whether points separate its parts, which no country that puts the month first does. */
+    public boolean isDotted() {
+        return separator == '.';
+    }
+
+    public boolean hasTime() {
+        return hasTime;
+    }
+
+    public boolean hasZone() {
+        return hasZone;
+    }
+
+    /** Since midnight. */
+    public long nanos() {
+        return nanos;
+    }
+
+    /** Ahead of UTC. */
+    public int offsetSeconds() {
+        return offsetSeconds;
+    }
+
+    private boolean readDate() {
+        separator = 0;
+        if (!atDigit()) {
+            return readDateFromMonthName();
+        }
+        int start = position;
+        int first = number(1, YEAR_DIGITS);
+        int firstDigits = position - start;
+        separator = atEnd() ? 0 : data[position++];
+        if (separator != '-' && separator != '/' && separator != '.' && separator != ' ') {
+            return false;
+        }
+        if (!atDigit()) {
+            int month = monthName();
+            return firstDigits <= 2 && accept(separator) && setDate(year(), month, first);
+        }
+        int second = number(1, 2);
+        if (separator == ' ' || !accept(separator)) {
+            return false;
+        }
+        if (firstDigits == YEAR_DIGITS) {
+            return setDate(first, second, number(1, 2));
+        }
+        int year = year();
+        dayFirst = epochDay(year, second, first);
+        monthFirst = epochDay(year, first, second);
+        return firstDigits <= 2;
+    }
+
+    private boolean readDateFromMonthName() {
+        int month = monthName();
+        int day = accept(' ') ? number(1, 2) : -1;
+        accept(',');
+        return accept(' ') && setDate(year(), month, day);
+    }
+
+    private int year() {
+        return number(YEAR_DIGITS, YEAR_DIGITS);
+    }
+
+    private int monthName() {
+        for (int i = 0; i < MONTHS.size(); i++) {
+            if (acceptWord(MONTHS.get(i)) || acceptWord(SHORT_MONTHS.get(i))) {
+                return i + 1;
+            }
+        }
+        return -1;
+    }
+
+    private boolean setDate(int year, int month, int day) {
+        dayFirst = epochDay(year, month, day);
+        monthFirst = dayFirst;
+        return dayFirst != NO_DAY;
+    }
+
+    private static long epochDay(int year, int month, int day) {
+        return year > 0 && CivilCalendar.exists(year, month, day) ? CivilCalendar.epochDay(year, month, day) : NO_DAY;
+    }
+
+    private boolean readClock() {
+        int hour = number(1, 2);
+        int minute = accept(':') ? number(2, 2) : -1;
+        boolean hasSeconds = accept(':');
+        int second = hasSeconds ? number(2, 2) : 0;
+        long fraction = hasSeconds && accept('.') ? readFraction() : 0;
+        skipBlanks();
+        boolean afternoon = acceptWord("pm");
+        if (afternoon || acceptWord("am")) {
+            hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+        }
+        nanos = ((hour * 60L + minute) * 60 + second) * Timeline.NANOS_PER_SECOND + fraction;
+        return (hour | minute | second | fraction) >= 0 && hour < 24 && minute < 60 && second < 60;
+    }
+
+    private long readFraction() {
+        int start = position;
+        long fraction = number(1, FRACTION_DIGITS);
+        for (int place = position - start; place < FRACTION_DIGITS; place++) {
+            fraction *= 10;
+        }
+        return fraction;
+    }
+
+    private boolean readZone() {
+        skipBlanks();
+        hasZone = !atEnd();
+        if (!hasZone || accept('Z') || acceptWord("utc")) {
+            return true;
+        }
+        boolean behind = accept('-');
+        int hours = behind || accept('+') ? number(2, 2) : -1;
+        int minutes = accept(':') || atDigit() ? number(2, 2) : 0;
+        offsetSeconds = (behind ? -60 : 60) * (hours * 60 + minutes);
+        return (hours | minutes) >= 0 && hours <= MAX_OFFSET_HOURS && minutes < 60;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sheaf.datasource.csv.value;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.scalar.time.TimeFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.OptionalLong;
+
+/** Dates or timestamps in a format that the user gave. Slower than {@link DateText}: it makes a String of each. */
+public final class StatedFormat {
+    private final TimeFormat format;
+
+    public StatedFormat(String codes) {
+        format = TimeFormat.forParsing(codes);
+    }
+
+    /** Microseconds since 1970, if the value is in the format. */
+    public OptionalLong read(byte[] bytes, int from, int to) {
+        try {
+            return OptionalLong.of(format.parse(new String(bytes, from, to - from, StandardCharsets.UTF_8)));
+        } catch (SheafException _) {
+            return OptionalLong.empty();
+        }
+    }
+}

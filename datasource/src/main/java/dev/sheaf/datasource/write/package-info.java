@@ -1,0 +1,5 @@
+/** Internal: writers of JSON Lines, Arrow IPC and partitioned folders. */
+@NullMarked
+package dev.sheaf.datasource.write;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package dev.sheaf.files;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sheaf.Result;
+import dev.sheaf.Row;
+import dev.sheaf.Session;
+import dev.sheaf.Sheaf;
+import dev.sheaf.error.SheafException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A session and an empty folder, which SQL calls {@code @}. */
+abstract class FilesFixture {
+    final Session session = Sheaf.open();
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void closeSession() {
+        session.close();
+    }
+
+    void write(String name, String text) {
+        write(name, text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    void write(String name, byte[] bytes) {
+        try {
+            Files.write(folder.resolve(name), bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static byte[] gzip(String text) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+
+    void run(String script) {
+        session.stream(resolve(script), result -> {
+            if (result.hasRows()) {
+                result.toList();
+            }
+        });
+    }
+
+    /** As {@code 1|a / 2|NULL}. */
+    String rows(String query) {
+        try (Result result = session.sql(resolve(query)).execute()) {
+            return result.toList().stream().map(FilesFixture::show).collect(Collectors.joining(" / "));
+        }
+    }
+
+    /** As {@code id BIGINT, town VARCHAR}. */
+    String columns(String query) {
+        try (Result result = session.sql(resolve(query)).execute()) {
+            return result.columns().stream()
+                    .map(column -> column.name() + " " + column.type())
+                    .collect(Collectors.joining(", "));
+        }
+    }
+
+    AbstractThrowableAssert<?, ? extends Throwable> assertFails(String script) {
+        return assertThatThrownBy(() -> run(script)).isInstanceOf(SheafException.class);
+    }
+
+    private String resolve(String sql) {
+        return sql.replace("'@/", "'" + folder + "/");
+    }
+
+    private static String show(Row row) {
+        return IntStream.range(0, row.size())
+                .mapToObj(column -> Objects.requireNonNullElse(row.getString(column), "NULL"))
+                .collect(Collectors.joining("|"));
+    }
+}
