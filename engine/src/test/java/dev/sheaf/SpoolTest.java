@@ -62,6 +62,27 @@ class SpoolTest extends SharingFixture {
     }
 
     @Test
+    void aReaderThatHadEnoughIsUntouchedByALaterFailureOfWhatItShared() {
+        session.set("threads", "1");
+        DataFrame quotients =
+                session.sql("SELECT 30000 / (30000 - id) AS q FROM readings").cache();
+        try (Results results = session.executeAll(quotients.limit(1), quotients)) {
+            assertFails(ErrorKind.DATA, "zero", () -> results.get(1).toList());
+            assertThat(texts(results.get(0))).containsExactly("(1)");
+        }
+    }
+
+    @Test
+    void aPredicateInTwoBranchesOfTheFilterTreeGivesEachItsOwnRows() {
+        assertSameAnswers(
+                "SELECT id FROM readings WHERE parts = 1 AND note LIKE '%ab%'",
+                "SELECT id, val FROM readings WHERE parts = 1",
+                "SELECT id, city FROM readings WHERE parts = 1 AND val > 7",
+                "SELECT val FROM readings WHERE val > 7",
+                "SELECT city FROM readings WHERE val > 7 AND note LIKE '%ab%'");
+    }
+
+    @Test
     void cancellingOneReaderLeavesTheOtherWhole() {
         session.set("sharing", "always");
         String source = " FROM generate_series(1, 3000000) AS s(i)";

@@ -49,7 +49,7 @@ public final class KeyHasher {
     }
 
     private static int mix(int hash, long word) {
-        return (int) (scramble(word + hash * NULL_WORD) * GOLDEN >>> Integer.SIZE);
+        return (int) ((scramble(word + hash * NULL_WORD) * GOLDEN) >>> Integer.SIZE);
     }
 
     private static long scramble(long word) {

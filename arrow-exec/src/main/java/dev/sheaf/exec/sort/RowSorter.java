@@ -111,7 +111,7 @@ public final class RowSorter {
         int left = column.lengths()[row] - skipped;
         long word = Math.min(left, STRING_BYTES_PER_WORD + 1);
         for (int i = 0; i < Math.min(left, STRING_BYTES_PER_WORD); i++) {
-            word |= (column.data()[start + i] & 0xFFL) << (STRING_BYTES_PER_WORD - i) * Byte.SIZE;
+            word |= (column.data()[start + i] & 0xFFL) << ((STRING_BYTES_PER_WORD - i) * Byte.SIZE);
         }
         return word;
     }
@@ -151,7 +151,7 @@ public final class RowSorter {
             varying |= words[i] ^ words[from];
         }
         for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-            if ((varying >>> shift & 0xFF) != 0) {
+            if (((varying >>> shift) & 0xFF) != 0) {
                 distribute(from, to, shift);
             }
         }

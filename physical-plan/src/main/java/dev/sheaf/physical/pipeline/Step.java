@@ -23,6 +23,7 @@ public final class Step {
     private List<Step> hosts = List.of();
     private @Nullable Work work;
     private volatile boolean wanted = true;
+    private volatile boolean satisfied;
     private volatile double progress;
 
     Step(int number, Metrics metrics, Work work, boolean isScan) {
@@ -125,6 +126,15 @@ public final class Step {
 
     public void reportProgress(double share) {
         progress = share;
+    }
+
+    /** Whether it has all that it wants of its inputs, so that their failure is no longer its own. */
+    public boolean isSatisfied() {
+        return satisfied;
+    }
+
+    public void satisfy() {
+        satisfied = true;
     }
 
     /** Runs {@code cleanup} when the step ends, in whichever way. */

@@ -8,7 +8,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -125,7 +128,29 @@ final class Scheduler {
         SheafException error = Failures.describe(cause);
         boolean othersMayBeToBlame =
                 users.cardinality() > 1 || (results.size() > 1 && error.kind() == ErrorKind.RESOURCE);
-        users.stream().forEach(query -> stop(query, error, othersMayBeToBlame));
+        Set<Step> spoiled = spoiledBy(step);
+        spoiled.forEach(Step::abandon);
+        users.stream()
+                .filter(query ->
+                        !Collections.disjoint(spoiled, results.get(query).steps()))
+                .forEach(query -> stop(query, error, othersMayBeToBlame));
+        notifyAll();
+    }
+
+    /** The failed step and all that use its result, short of readers that already had enough, as under a LIMIT. */
+    private Set<Step> spoiledBy(Step failed) {
+        var spoiled = new HashSet<Step>();
+        var pending = new ArrayDeque<>(List.of(failed));
+        while (!pending.isEmpty()) {
+            Step step = pending.pop();
+            if (spoiled.add(step)) {
+                nodes[step.number()].successors.stream()
+                        .map(node -> node.step)
+                        .filter(successor -> successor.inputs().contains(step) && !successor.isSatisfied())
+                        .forEach(pending::push);
+            }
+        }
+        return spoiled;
     }
 
     /** Ends a query before its time, and abandons the steps that were only for it. */

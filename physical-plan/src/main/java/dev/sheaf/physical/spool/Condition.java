@@ -62,9 +62,9 @@ abstract sealed class Condition {
         private final boolean canFail;
         boolean proven;
 
-        Static(BoundExpr predicate, MemoryReservation memory) {
+        Static(BoundExpr predicate, RowFilter filter) {
             super(predicate.inputs());
-            this.filter = RowFilter.compile(predicate, memory);
+            this.filter = filter;
             this.canFail = predicate.canFail();
         }
 

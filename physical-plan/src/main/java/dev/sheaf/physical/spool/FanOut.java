@@ -80,6 +80,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
         if (++batches == 2 || batches % BATCHES_PER_REORDERING == 0) {
             tree.reorder();
         }
+        tree.startBatch();
         columns.startBatch(batch);
         for (FilterTree.Node node : tree.nodes()) {
             node.rows = !node.readers.intersects(admitted) ? NO_ROWS : node.parent == null ? rows : node.parent.rows;

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.spool;
 
+import dev.sheaf.exec.eval.RowFilter;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,6 +46,8 @@ final class FilterTree {
     private final List<Node> nodes = new ArrayList<>();
     private final Node[] nodeOfReader;
     private final List<Proof> proofs = new ArrayList<>();
+    private final Map<BoundExpr, Integer> users = new LinkedHashMap<>();
+    private final Map<BoundExpr, RememberedFilter> remembered = new LinkedHashMap<>();
 
     /** Conditions that the same readers share, and the rows of the current batch that have passed so far. */
     static final class Node {
@@ -92,6 +96,10 @@ final class FilterTree {
         return nodeOfReader[reader];
     }
 
+    void startBatch() {
+        remembered.values().forEach(RememberedFilter::forget);
+    }
+
     /** Lets the conditions rest that the admissions prove. */
     void applyProofs(List<Admission> admissions) {
         proofs.forEach(proof -> proof.condition().proven = false);
@@ -112,7 +120,6 @@ final class FilterTree {
 
     private List<Deque<Test>> paths() {
         List<List<Test>> safe = readers.stream().map(FilterTree::safeTests).toList();
-        var users = new LinkedHashMap<BoundExpr, Integer>();
         safe.forEach(tests -> tests.forEach(test -> users.merge(test.expr(), 1, Integer::sum)));
         List<BoundExpr> firstSeen = List.copyOf(users.keySet());
         Comparator<Test> sharedFirst = Comparator.<Test>comparingInt(test -> -users.getOrDefault(test.expr(), 0))
@@ -191,7 +198,7 @@ final class FilterTree {
     private Condition takeCondition(List<Integer> members, List<Deque<Test>> paths) {
         Test test = paths.get(members.getFirst()).getFirst();
         Condition condition = test.dynamic() == null
-                ? new Condition.Static(test.expr(), memory)
+                ? new Condition.Static(test.expr(), compile(test.expr(), members.size()))
                 : new Condition.Dynamic(test.expr(), bounds.apply(test.dynamic()), memory);
         for (int reader : members) {
             BitSet positions = paths.get(reader).removeFirst().positions();
@@ -200,5 +207,21 @@ final class FilterTree {
             }
         }
         return condition;
+    }
+
+    /** A predicate that other branches have too is remembered, unless it is a plain comparison, which costs less. */
+    private RowFilter compile(BoundExpr predicate, int readersHere) {
+        if (users.getOrDefault(predicate, 0) <= readersHere || !invokesFunction(predicate)) {
+            return RowFilter.compile(predicate, memory);
+        }
+        return remembered
+                .computeIfAbsent(predicate, _ -> new RememberedFilter(RowFilter.compile(predicate, memory)))
+                .forBranch();
+    }
+
+    private static boolean invokesFunction(BoundExpr expr) {
+        return expr instanceof BoundExpr.Call call
+                && (call.operation() instanceof Operation.Invoke
+                        || call.arguments().stream().anyMatch(FilterTree::invokesFunction));
     }
 }

@@ -72,6 +72,7 @@ final class Tap implements Source {
 
     void detach() {
         if (attached.getAndSet(false)) {
+            step().satisfy();
             bounds.forEach(SharedBound::release);
         }
     }
