@@ -90,6 +90,15 @@ class MainTest {
     }
 
     @Test
+    void jsonNestsListsStructsAndMaps() {
+        assertThat(sheaf(
+                        "--format", "JSON", "-c", "SELECT [{'day': DATE '2024-02-29', 'm': MAP {1: 0.50}}, NULL] AS l"))
+                .isEqualTo(success("""
+                        [{"l":[{"day":"2024-02-29","m":{"1":0.50}},null]}]
+                        """));
+    }
+
+    @Test
     void runsCommandsAndFilesInTheirOrderAndPrintsOnlyRows() throws IOException {
         Path file = Files.writeString(folder.resolve("fill.sql"), "\uFEFFINSERT INTO t VALUES (7); -- done");
         assertThat(sheaf(
