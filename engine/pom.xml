@@ -13,6 +13,17 @@
   <artifactId>sheaf-engine</artifactId>
   <description>What applications depend on: sessions, results and the JDBC driver.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- For SQLLine, which is built on an older JLine than the shell's. -->
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>3.21.0</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.sheaf</groupId>
@@ -39,6 +50,11 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>sqlline</groupId>
+      <artifactId>sqlline</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -2,6 +2,7 @@ package dev.sheaf;
 
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.arrow.ArrowResultReader;
+import dev.sheaf.engine.mapping.RecordReader;
 import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.engine.result.Outcome;
 import dev.sheaf.engine.result.QueryOutput;
@@ -44,7 +45,28 @@ public final class Result implements AutoCloseable {
 
     /** The rows as they arrive, to iterate over once. */
     public Iterable<Row> rows() {
-        return () -> new RowIterator(claim());
+        return () -> new RowIterator<>(claim(), Row::new);
+    }
+
+    /**
+     * As {@link #rows()}, with each row as a record. A component takes the column of its name, whatever the case and
+     * the underscores, and converts as {@link Row#get(int, Class)} does. Other columns are ignored.
+     */
+    public <R extends Record> Iterable<R> rows(Class<R> type) {
+        return () -> {
+            QueryOutput output = claim();
+            var reader = new RecordReader<>(output.fields(), type);
+            return new RowIterator<>(output, row -> reader.read(row::get));
+        };
+    }
+
+    /** As {@link #toList()}, with each row as {@linkplain #rows(Class) a record}. It closes the result. */
+    public <R extends Record> List<R> toList(Class<R> type) {
+        try (this) {
+            var records = new ArrayList<R>();
+            rows(type).forEach(records::add);
+            return records;
+        }
     }
 
     /** Reads all the rows, after which the result needs no closing. The list is outside the memory budget. */

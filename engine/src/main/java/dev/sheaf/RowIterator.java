@@ -1,15 +1,19 @@
 package dev.sheaf;
 
+import dev.sheaf.engine.result.BatchRow;
 import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.engine.result.RowCursor;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 
-final class RowIterator implements Iterator<Row> {
+final class RowIterator<T> implements Iterator<T> {
     private final RowCursor cursor;
+    private final Function<BatchRow, T> mapper;
     private boolean isOnUnreadRow;
 
-    RowIterator(QueryOutput output) {
+    RowIterator(QueryOutput output, Function<BatchRow, T> mapper) {
+        this.mapper = mapper;
         cursor = new RowCursor(output);
     }
 
@@ -22,11 +26,11 @@ final class RowIterator implements Iterator<Row> {
     }
 
     @Override
-    public Row next() {
+    public T next() {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
         isOnUnreadRow = false;
-        return new Row(cursor.current());
+        return mapper.apply(cursor.current());
     }
 }

@@ -38,6 +38,11 @@ public final class Session implements AutoCloseable {
         return new DataFrame(database, Query.parse(query));
     }
 
+    /** One statement of any kind, with {@code ?} or {@code $1} where values go. Only its syntax is checked now. */
+    public Prepared prepare(String sql) {
+        return new Prepared(database, sql);
+    }
+
     /** All of a table or a view. */
     public DataFrame table(String name) {
         return new DataFrame(database, Query.table(name)).alias(name);

@@ -21,5 +21,7 @@ public enum ErrorKind {
     /** The query ran past its deadline. */
     TIMEOUT,
     /** A defect in Sheaf. */
-    INTERNAL
+    INTERNAL,
+    /** The application's own code threw: a function, a custom table or a record. The cause is what it threw. */
+    EXTENSION
 }

@@ -32,6 +32,7 @@ final class Commands {
 
     private final SessionCatalog catalog;
     private final QueryRunner runner;
+    private final PreparedStatements prepared = new PreparedStatements();
 
     Commands(SessionCatalog catalog, QueryRunner runner) {
         this.catalog = catalog;
@@ -53,6 +54,15 @@ final class Commands {
             }
             case Statement.CreateView(String name, Relation.View view, Statement.OnConflict onConflict) -> {
                 catalog.create(name, onConflict, true, cancellation, () -> new CatalogEntry.View(name, view));
+                yield UpdateCount.NONE;
+            }
+            case Statement.Prepare prepare -> {
+                prepared.prepare(prepare);
+                yield UpdateCount.NONE;
+            }
+            case Statement.Execute execute -> run(binder.bind(prepared.instantiate(execute)), binder, cancellation);
+            case Statement.Deallocate(String name) -> {
+                prepared.deallocate(name);
                 yield UpdateCount.NONE;
             }
             case Statement.Drop drop -> {

@@ -44,6 +44,7 @@ public final class Database implements AutoCloseable {
     private final SessionCatalog catalog = new SessionCatalog();
     private final QueryRunner runner = new QueryRunner();
     private final Commands commands = new Commands(catalog, runner);
+    private volatile FunctionRegistry functions = FunctionRegistry.builtIn();
     private @Nullable ArrowMemory arrowMemory;
 
     /**
@@ -51,6 +52,11 @@ public final class Database implements AutoCloseable {
      * ones are read into memory, and a failure among them or of any other statement stops the script and is thrown.
      */
     public List<Outcome> execute(String script, Cancellation cancellation) {
+        return execute(parse(script), cancellation);
+    }
+
+    /** See {@link #execute(String, Cancellation)}. */
+    public List<Outcome> execute(List<SqlStatement> script, Cancellation cancellation) {
         List<List<SqlStatement>> steps = steps(script);
         var outcomes = new ArrayList<Outcome>();
         try {
@@ -71,7 +77,7 @@ public final class Database implements AutoCloseable {
 
     /** Runs a script, and lends each outcome in turn to {@code consumer}. The first failure stops it. */
     public void stream(String script, Cancellation cancellation, Consumer<Outcome> consumer) {
-        for (List<SqlStatement> step : steps(script)) {
+        for (List<SqlStatement> step : steps(parse(script))) {
             List<? extends Outcome> outcomes = run(step, cancellation);
             try {
                 for (Outcome outcome : outcomes) {
@@ -88,9 +94,32 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private static List<List<SqlStatement>> steps(String script) {
+    /**
+     * Runs statements that are all {@code INSERT ... VALUES} into one table as one, and gives the row count of each. If
+     * they are anything else, or if one fails, it changes nothing and gives null.
+     */
+    public long @Nullable [] tryInsertTogether(List<SqlStatement> statements, Cancellation cancellation) {
+        try {
+            Binder binder = binder();
+            InsertBatch batch = Failures.guard(() -> InsertBatch.of(statements, binder));
+            if (batch == null) {
+                return null;
+            }
+            Failures.guard(() -> commands.run(batch.insert(), binder, cancellation))
+                    .close();
+            return batch.rowCounts();
+        } catch (SheafException _) {
+            return null;
+        }
+    }
+
+    private static List<SqlStatement> parse(String script) {
+        return Failures.guard(() -> SqlScript.parse(script));
+    }
+
+    private static List<List<SqlStatement>> steps(List<SqlStatement> script) {
         var steps = new ArrayList<List<SqlStatement>>();
-        for (SqlStatement statement : Failures.guard(() -> SqlScript.parse(script))) {
+        for (SqlStatement statement : script) {
             if (steps.isEmpty()
                     || !statement.isQuery()
                     || !steps.getLast().getFirst().isQuery()) {
@@ -159,7 +188,7 @@ public final class Database implements AutoCloseable {
     /** Runs a script, except that each batch of queries goes to {@code mapper} instead. */
     public List<String> mapBatches(String script, Function<List<Query>, String> mapper) {
         var mapped = new ArrayList<String>();
-        for (List<SqlStatement> step : steps(script)) {
+        for (List<SqlStatement> step : steps(parse(script))) {
             if (step.getFirst().isQuery()) {
                 mapped.add(mapper.apply(step.stream().map(Query::of).toList()));
             } else {
@@ -181,6 +210,14 @@ public final class Database implements AutoCloseable {
     private void run(Statement statement) {
         Failures.guard(() -> commands.run(statement, binder(), new Cancellation()))
                 .close();
+    }
+
+    public FunctionRegistry functions() {
+        return functions;
+    }
+
+    public List<String> tableFunctionNames() {
+        return catalog.snapshot().tableFunctionNames();
     }
 
     public List<CatalogEntry> catalogEntries() {
@@ -207,7 +244,7 @@ public final class Database implements AutoCloseable {
     /** Everything bound by one binder sees the same tables and the same {@code now()}. */
     private Binder binder() {
         runner.checkOpen();
-        return new Binder(catalog.snapshot(), FunctionRegistry.builtIn(), Instant.now());
+        return new Binder(catalog.snapshot(), functions, Instant.now());
     }
 
     @Override

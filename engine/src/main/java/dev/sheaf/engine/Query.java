@@ -18,7 +18,10 @@ public interface Query {
     Plan bind(Binder binder);
 
     static Query parse(String sql) {
-        List<SqlStatement> statements = Failures.guard(() -> SqlScript.parse(sql));
+        return only(Failures.guard(() -> SqlScript.parse(sql)));
+    }
+
+    static Query only(List<SqlStatement> statements) {
         if (statements.size() != 1 || !statements.getFirst().isQuery()) {
             throw new SheafException(
                     ErrorKind.INVALID, "Expected exactly one query. Other statements, and scripts, go to execute()");

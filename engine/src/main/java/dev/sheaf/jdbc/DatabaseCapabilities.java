@@ -431,7 +431,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsBatchUpdates() {
-        return false;
+        return true;
     }
 
     @Override

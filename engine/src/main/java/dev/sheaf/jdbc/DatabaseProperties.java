@@ -5,7 +5,7 @@ import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 import java.sql.SQLException;
 
-/** The database's names, versions and limits (zero means none), and the listings that it does not support. */
+/** The database's names, versions and limits (zero means none), and the one listing that it does not support. */
 abstract class DatabaseProperties extends DatabaseCapabilities {
     @Override
     public String getURL() {
@@ -248,119 +248,9 @@ abstract class DatabaseProperties extends DatabaseCapabilities {
     }
 
     @Override
-    public ResultSet getProcedures(String catalog, String schemaPattern, String procedureNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getProcedures");
-    }
-
-    @Override
-    public ResultSet getProcedureColumns(
-            String catalog, String schemaPattern, String procedureNamePattern, String columnNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getProcedureColumns");
-    }
-
-    @Override
-    public ResultSet getColumnPrivileges(String catalog, String schema, String table, String columnNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getColumnPrivileges");
-    }
-
-    @Override
-    public ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getTablePrivileges");
-    }
-
-    @Override
-    public ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getBestRowIdentifier");
-    }
-
-    @Override
-    public ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getVersionColumns");
-    }
-
-    @Override
-    public ResultSet getImportedKeys(String catalog, String schema, String table) throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getImportedKeys");
-    }
-
-    @Override
-    public ResultSet getExportedKeys(String catalog, String schema, String table) throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getExportedKeys");
-    }
-
-    @Override
-    public ResultSet getCrossReference(
-            String parentCatalog,
-            String parentSchema,
-            String parentTable,
-            String foreignCatalog,
-            String foreignSchema,
-            String foreignTable)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getCrossReference");
-    }
-
-    @Override
-    public ResultSet getTypeInfo() throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getTypeInfo");
-    }
-
-    @Override
-    public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getIndexInfo");
-    }
-
-    @Override
-    public ResultSet getUDTs(String catalog, String schemaPattern, String typeNamePattern, int[] types)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getUDTs");
-    }
-
-    @Override
-    public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern) throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getSuperTypes");
-    }
-
-    @Override
-    public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern) throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getSuperTables");
-    }
-
-    @Override
-    public ResultSet getAttributes(
-            String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getAttributes");
-    }
-
-    @Override
-    public ResultSet getClientInfoProperties() throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getClientInfoProperties");
-    }
-
-    @Override
-    public ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getFunctions");
-    }
-
-    @Override
     public ResultSet getFunctionColumns(
             String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern)
             throws SQLException {
         throw SqlErrors.unsupported("DatabaseMetaData.getFunctionColumns");
-    }
-
-    @Override
-    public ResultSet getPseudoColumns(
-            String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern)
-            throws SQLException {
-        throw SqlErrors.unsupported("DatabaseMetaData.getPseudoColumns");
     }
 }

@@ -10,11 +10,12 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A result set of metadata. It becomes a query over VALUES, so the engine does the typing, matching and sorting. */
 final class Listing {
-    private static final String INTEGER_MARK = "#";
+    private static final Map<Character, String> MARKED_TYPES = Map.of('#', "INTEGER", '?', "BOOLEAN");
 
     private final List<String> names = new ArrayList<>();
     private final List<String> casts = new ArrayList<>();
@@ -22,13 +23,13 @@ final class Listing {
     private String filter = "";
     private String order = "";
 
-    /** {@code columns} are names apart by spaces. One that starts with {@code #} is an INTEGER, any other a VARCHAR. */
+    /** {@code columns} are names apart by spaces: {@code #NAME} is an INTEGER, {@code ?NAME} a BOOLEAN, any other text. */
     Listing(String columns) {
         for (String column : columns.split("\\s+", -1)) {
-            String name = column.replace(INTEGER_MARK, "");
+            String marked = MARKED_TYPES.get(column.charAt(0));
+            String name = marked == null ? column : column.substring(1);
             names.add(name);
-            casts.add("CAST(%1$s AS %2$s) AS %1$s"
-                    .formatted(SqlText.name(name), column.equals(name) ? "VARCHAR" : "INTEGER"));
+            casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(SqlText.name(name), marked == null ? "VARCHAR" : marked));
         }
     }
 

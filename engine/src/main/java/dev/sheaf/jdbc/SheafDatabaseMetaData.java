@@ -3,6 +3,7 @@ package dev.sheaf.jdbc;
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.engine.catalog.CatalogEntry;
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
 import java.sql.Connection;
@@ -10,13 +11,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a session's tables and their columns. There are no catalogs, schemas or keys. */
-final class SheafDatabaseMetaData extends DatabaseProperties {
+/** Lists a session's tables, their columns and its functions. None has a catalog or a schema. */
+final class SheafDatabaseMetaData extends FixedListings {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
-    private static final int DECIMAL_RADIX = 10;
 
     private final SheafConnection connection;
     private final Database database;
@@ -52,29 +55,8 @@ final class SheafDatabaseMetaData extends DatabaseProperties {
     }
 
     @Override
-    public ResultSet getCatalogs() throws SQLException {
-        return new Listing("TABLE_CAT").query(connection);
-    }
-
-    @Override
-    public ResultSet getSchemas() throws SQLException {
-        return new Listing("TABLE_SCHEM TABLE_CATALOG").query(connection);
-    }
-
-    @Override
-    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
-        return getSchemas();
-    }
-
-    @Override
     public ResultSet getTableTypes() throws SQLException {
         return new Listing("TABLE_TYPE").add(TABLE).add(VIEW).query(connection);
-    }
-
-    @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
-            throws SQLException {
-        return new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME").query(connection);
     }
 
     @Override
@@ -87,7 +69,7 @@ final class SheafDatabaseMetaData extends DatabaseProperties {
         var listing = new Listing("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
-        for (CatalogEntry entry : database.catalogEntries()) {
+        for (CatalogEntry entry : entries(catalog, schemaPattern)) {
             String type = entry.isView() ? VIEW : TABLE;
             if (types == null || Arrays.asList(types).contains(type)) {
                 listing.add(null, null, entry.name(), type);
@@ -110,9 +92,12 @@ final class SheafDatabaseMetaData extends DatabaseProperties {
                 #DECIMAL_DIGITS #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB
                 #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
                 #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
+        Map<String, Set<String>> notNull = entries(catalog, schemaPattern).stream()
+                .collect(Collectors.toMap(CatalogEntry::name, CatalogEntry::notNullColumns));
         try (ResultSet tables = getTables(catalog, schemaPattern, tablePattern, null)) {
             while (tables.next()) {
-                addColumns(listing, tables.getString("TABLE_NAME"));
+                String table = tables.getString("TABLE_NAME");
+                addColumns(listing, table, notNull.getOrDefault(table, Set.of()));
             }
         }
         return listing.like("COLUMN_NAME", columnPattern)
@@ -120,13 +105,47 @@ final class SheafDatabaseMetaData extends DatabaseProperties {
                 .query(connection);
     }
 
-    private void addColumns(Listing listing, String table) throws SQLException {
-        List<Field> fields;
+    @Override
+    public ResultSet getFunctions(
+            @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+            throws SQLException {
+        var listing = new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
+        if (admitsUnqualified(catalog, schemaPattern)) {
+            database.functions().names().stream()
+                    .filter(name -> Character.isJavaIdentifierStart(name.charAt(0)))
+                    .distinct()
+                    .forEach(name -> listing.add(null, null, name, null, functionNoTable, name));
+            database.tableFunctionNames()
+                    .forEach(name -> listing.add(null, null, name, null, functionReturnsTable, name));
+        }
+        return listing.like("FUNCTION_NAME", namePattern)
+                .orderBy("FUNCTION_NAME, FUNCTION_TYPE")
+                .query(connection);
+    }
+
+    private List<CatalogEntry> entries(@Nullable String catalog, @Nullable String schemaPattern) {
+        return admitsUnqualified(catalog, schemaPattern) ? database.catalogEntries() : List.of();
+    }
+
+    /** Whether a search includes what has no catalog and no schema. Some clients give a pattern for the catalog too. */
+    private static boolean admitsUnqualified(@Nullable String catalog, @Nullable String schemaPattern) {
+        return (catalog == null || catalog.matches("%*")) && (schemaPattern == null || schemaPattern.matches("%*"));
+    }
+
+    /** A table whose files are gone, or a view whose table is, has no columns, and does not hide those of the others. */
+    private List<Field> fieldsOf(String table) throws SQLException {
         try {
-            fields = database.describe(Query.table(table));
+            return database.describe(Query.table(table));
         } catch (SheafException e) {
+            if (e.kind() == ErrorKind.FILE || e.kind() == ErrorKind.NAME) {
+                return List.of();
+            }
             throw SqlErrors.translate(e);
         }
+    }
+
+    private void addColumns(Listing listing, String table, Set<String> notNull) throws SQLException {
+        List<Field> fields = fieldsOf(table);
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
             JdbcType type = JdbcType.of(field.type());
@@ -140,9 +159,9 @@ final class SheafDatabaseMetaData extends DatabaseProperties {
                             type.precision())
                     .set("DECIMAL_DIGITS", type.scale())
                     .set("NUM_PREC_RADIX", DECIMAL_RADIX)
-                    .set("NULLABLE", columnNullableUnknown)
+                    .set("NULLABLE", notNull.contains(field.name()) ? columnNoNulls : columnNullable)
                     .set("ORDINAL_POSITION", i + 1)
-                    .set("IS_NULLABLE", "")
+                    .set("IS_NULLABLE", notNull.contains(field.name()) ? "NO" : "YES")
                     .set("IS_AUTOINCREMENT", "NO")
                     .set("IS_GENERATEDCOLUMN", "NO");
         }

@@ -5,11 +5,16 @@ import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.engine.result.Outcome;
 import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.engine.result.UpdateCount;
-import dev.sheaf.error.SheafException;
+import dev.sheaf.sql.SqlScript;
+import dev.sheaf.sql.SqlStatement;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +23,12 @@ import org.jspecify.annotations.Nullable;
  * Runs scripts as {@link Database#execute} does, and presents one result at a time. If one query of a batch fails, the
  * call that moves to it throws, and {@link #getMoreResults} still reaches the others.
  */
-final class SheafStatement extends StatementDefaults {
+class SheafStatement extends StatementDefaults {
     private static final long NO_COUNT = -1;
 
     private final SheafConnection connection;
-    private final Database database;
+    final Database database;
+    private final List<List<SqlStatement>> batch = new ArrayList<>();
     private final Queue<Outcome> pending = new ConcurrentLinkedQueue<>();
     private volatile Cancellation cancellation = new Cancellation();
     private volatile @Nullable SheafResultSet resultSet;
@@ -37,23 +43,46 @@ final class SheafStatement extends StatementDefaults {
         this.database = database;
     }
 
+    List<SqlStatement> parse(String sql) throws SQLException {
+        checkOpen();
+        return SqlErrors.translating(() -> SqlScript.parse(sql));
+    }
+
     @Override
     public boolean execute(String sql) throws SQLException {
+        return run(parse(sql));
+    }
+
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        return query(parse(sql));
+    }
+
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        return update(parse(sql));
+    }
+
+    final boolean run(List<SqlStatement> script) throws SQLException {
+        begin();
+        return start(script);
+    }
+
+    /** Starts a call, to all of which one timeout applies. */
+    private void begin() throws SQLException {
         checkOpen();
         discardResults();
         cancellation = timeoutSeconds == 0 ? new Cancellation() : new Cancellation(Duration.ofSeconds(timeoutSeconds));
-        try {
-            pending.addAll(database.execute(sql, cancellation));
-        } catch (SheafException e) {
-            throw SqlErrors.translate(e);
-        }
+    }
+
+    private boolean start(List<SqlStatement> script) throws SQLException {
+        pending.addAll(SqlErrors.translating(() -> database.execute(script, cancellation)));
         return getMoreResults();
     }
 
     /** The result of the script's first query. */
-    @Override
-    public ResultSet executeQuery(String sql) throws SQLException {
-        execute(sql);
+    final ResultSet query(List<SqlStatement> script) throws SQLException {
+        run(script);
         while (resultSet == null && !pending.isEmpty()) {
             getMoreResults();
         }
@@ -63,11 +92,15 @@ final class SheafStatement extends StatementDefaults {
         throw SqlErrors.misuse("The statement ran, but is not a query and has no result set");
     }
 
+    final long update(List<SqlStatement> script) throws SQLException {
+        begin();
+        return count(script);
+    }
+
     /** The rows that all the script's statements wrote. */
-    @Override
-    public long executeLargeUpdate(String sql) throws SQLException {
+    private long count(List<SqlStatement> script) throws SQLException {
         long total = 0;
-        for (execute(sql); updateCount != NO_COUNT; getMoreResults()) {
+        for (start(script); updateCount != NO_COUNT; getMoreResults()) {
             total += updateCount;
         }
         if (resultSet != null) {
@@ -75,6 +108,51 @@ final class SheafStatement extends StatementDefaults {
             throw SqlErrors.misuse("A query has no update count: use executeQuery or execute");
         }
         return total;
+    }
+
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        enqueue(parse(sql));
+    }
+
+    final void enqueue(List<SqlStatement> script) {
+        batch.add(script);
+    }
+
+    @Override
+    public void clearBatch() {
+        batch.clear();
+    }
+
+    /** Stops at the first entry that fails. Those before it stay done, and the exception has their counts. */
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        begin();
+        List<List<SqlStatement>> scripts = List.copyOf(batch);
+        batch.clear();
+        if (scripts.stream().allMatch(script -> script.size() == 1)
+                && database.tryInsertTogether(
+                                scripts.stream().map(List::getFirst).toList(), cancellation)
+                        instanceof long[] inserted) {
+            return inserted;
+        }
+        var counts = new long[scripts.size()];
+        for (int i = 0; i < counts.length; i++) {
+            try {
+                counts[i] = count(scripts.get(i));
+            } catch (SQLException e) {
+                String message = "Entry " + (i + 1) + " of the batch failed: " + e.getMessage();
+                throw new BatchUpdateException(message, e.getSQLState(), 0, Arrays.copyOf(counts, i), e);
+            }
+        }
+        return counts;
+    }
+
+    @Override
+    public int[] executeBatch() throws SQLException {
+        return Arrays.stream(executeLargeBatch())
+                .mapToInt(SheafStatement::saturate)
+                .toArray();
     }
 
     @Override
@@ -212,13 +290,13 @@ final class SheafStatement extends StatementDefaults {
         updateCount = NO_COUNT;
     }
 
-    private void checkOpen() throws SQLException {
+    final void checkOpen() throws SQLException {
         if (isClosed()) {
             throw SqlErrors.misuse("The statement is closed");
         }
     }
 
-    private static int saturate(long count) {
+    static int saturate(long count) {
         return (int) Math.min(count, Integer.MAX_VALUE);
     }
 }

@@ -1,11 +1,13 @@
 package dev.sheaf.jdbc;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.physical.runtime.Failures;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.util.function.Supplier;
 
 /** Errors as JDBC's exception classes, with PostgreSQL's SQLSTATE codes. */
 final class SqlErrors {
@@ -24,8 +26,17 @@ final class SqlErrors {
             case RESOURCE -> new SQLException(message, "53000", error);
             case CANCELLED -> new SQLException(message, "57014", error);
             case TIMEOUT -> new SQLTimeoutException(message, "57014", error);
+            case EXTENSION -> new SQLException(message, "38000", error);
             case INTERNAL -> new SQLException(message, "XX000", error);
         };
+    }
+
+    static <T> T translating(Supplier<T> work) throws SQLException {
+        try {
+            return Failures.guard(work);
+        } catch (SheafException e) {
+            throw translate(e);
+        }
     }
 
     static SQLFeatureNotSupportedException unsupported(String feature) {

@@ -69,21 +69,6 @@ abstract class StatementDefaults extends JdbcObject implements Statement {
     }
 
     @Override
-    public void addBatch(String sql) throws SQLException {
-        throw SqlErrors.unsupported("Statement.addBatch");
-    }
-
-    @Override
-    public void clearBatch() throws SQLException {
-        throw SqlErrors.unsupported("Statement.clearBatch");
-    }
-
-    @Override
-    public int[] executeBatch() throws SQLException {
-        throw SqlErrors.unsupported("Statement.executeBatch");
-    }
-
-    @Override
     public ResultSet getGeneratedKeys() throws SQLException {
         throw SqlErrors.unsupported("Statement.getGeneratedKeys");
     }

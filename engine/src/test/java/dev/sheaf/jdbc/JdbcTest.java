@@ -3,7 +3,6 @@ package dev.sheaf.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.exec.memory.MemoryBudget;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -16,7 +15,6 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
-import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Duration;
@@ -26,49 +24,18 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
-import java.util.List;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.concurrent.FutureTask;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
-@Timeout(60)
-class JdbcTest {
+class JdbcTest extends ConnectionFixture {
     private static final String ENDLESS = "SELECT sum(i % 7) AS n FROM generate_series(1, 1000000000000000) AS s(i)";
-
-    private Connection connection;
-    private Statement statement;
-    private MemoryBudget budget;
-
-    @BeforeEach
-    void connect() throws SQLException {
-        connection = DriverManager.getConnection("jdbc:sheaf:");
-        statement = connection.createStatement();
-        budget = ((SheafConnection) connection).database().budget();
-    }
-
-    @AfterEach
-    void closeWithoutLeaks() throws SQLException {
-        connection.close();
-        assertThat(statement.isClosed()).isTrue();
-        assertThat(budget.used()).isZero();
-    }
 
     private ResultSet firstRow(String sql) throws SQLException {
         ResultSet rows = statement.executeQuery(sql);
         assertThat(rows.next()).isTrue();
         return rows;
-    }
-
-    private static List<String> column(ResultSet rows, String label) throws SQLException {
-        var values = new ArrayList<String>();
-        while (rows.next()) {
-            values.add(rows.getString(label));
-        }
-        return values;
     }
 
     @Test
@@ -102,10 +69,10 @@ class JdbcTest {
 
         assertThat(statement.getMoreResults()).isTrue();
         ResultSet first = statement.getResultSet();
-        assertThat(column(first, "m")).containsExactly("2");
+        assertThat(texts(first, "m")).containsExactly("2");
         assertThat(statement.getMoreResults()).isTrue();
         assertThat(first.isClosed()).isTrue();
-        assertThat(column(statement.getResultSet(), "M")).containsExactly("7");
+        assertThat(texts(statement.getResultSet(), "M")).containsExactly("7");
 
         assertThat(statement.getMoreResults()).isFalse();
         assertThat(statement.getUpdateCount()).isEqualTo(-1);
@@ -124,7 +91,7 @@ class JdbcTest {
                 .isInstanceOf(SQLSyntaxErrorException.class)
                 .hasMessageContaining("absent");
         assertThat(statement.getMoreResults()).isTrue();
-        assertThat(column(statement.getResultSet(), "n")).containsExactly("3");
+        assertThat(texts(statement.getResultSet(), "n")).containsExactly("3");
     }
 
     @Test
@@ -206,7 +173,7 @@ class JdbcTest {
     @Test
     void maxRowsEndsAnEndlessResult() throws SQLException {
         statement.setMaxRows(3);
-        assertThat(column(statement.executeQuery("SELECT i FROM generate_series(1, 1000000000000) AS s(i)"), "i"))
+        assertThat(texts(statement.executeQuery("SELECT i FROM generate_series(1, 1000000000000) AS s(i)"), "i"))
                 .hasSize(3);
     }
 
@@ -234,13 +201,13 @@ class JdbcTest {
                 "CREATE TABLE a_b (id INTEGER, \"it's\" DECIMAL(5,2)); CREATE VIEW axb AS SELECT 'x' AS name");
         DatabaseMetaData metaData = connection.getMetaData();
 
-        assertThat(column(metaData.getTables(null, null, "%", null), "TABLE_TYPE"))
+        assertThat(texts(metaData.getTables(null, null, "%", null), "TABLE_TYPE"))
                 .containsExactly("TABLE", "VIEW");
-        assertThat(column(metaData.getTables(null, null, null, new String[] {"VIEW"}), "TABLE_NAME"))
+        assertThat(texts(metaData.getTables(null, null, null, new String[] {"VIEW"}), "TABLE_NAME"))
                 .containsExactly("axb");
-        assertThat(column(metaData.getColumns(null, null, "a\\_b", null), "COLUMN_NAME"))
+        assertThat(texts(metaData.getColumns(null, null, "a\\_b", null), "COLUMN_NAME"))
                 .containsExactly("id", "it's");
-        assertThat(column(metaData.getColumns(null, null, "a_b", "%"), "TYPE_NAME"))
+        assertThat(texts(metaData.getColumns(null, null, "a_b", "%"), "TYPE_NAME"))
                 .containsExactly("INTEGER", "DECIMAL", "VARCHAR");
         assertThat(metaData.getSchemas().next()).isFalse();
     }

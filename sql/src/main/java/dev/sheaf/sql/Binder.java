@@ -27,12 +27,12 @@ public final class Binder {
     }
 
     public Statement bind(SqlStatement statement) {
-        return new StatementBinder(catalog, functions, now).bind(statement.syntax());
+        return new StatementBinder(catalog, functions, now, statement.parameters()).bind(statement.syntax());
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
-        return new StatementBinder(catalog, functions, now).bind(expression.syntax(), row);
+        return new StatementBinder(catalog, functions, now, Map.of()).bind(expression.syntax(), row);
     }
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */

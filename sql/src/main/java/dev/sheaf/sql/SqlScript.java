@@ -2,6 +2,7 @@ package dev.sheaf.sql;
 
 import dev.sheaf.sql.parser.Parsing;
 import java.util.List;
+import java.util.Map;
 
 /** Splits SQL text into statements. */
 public final class SqlScript {
@@ -9,6 +10,8 @@ public final class SqlScript {
 
     /** The statements between semicolons, without the empty ones. A syntax error anywhere fails the whole text. */
     public static List<SqlStatement> parse(String text) {
-        return Parsing.script(text).statement().stream().map(SqlStatement::new).toList();
+        return Parsing.script(text).statement().stream()
+                .map(syntax -> new SqlStatement(syntax, Map.of()))
+                .toList();
     }
 }

@@ -1,15 +1,26 @@
 package dev.sheaf.sql;
 
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
+import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.Syntax;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
 
 /** A parsed statement. It is immutable, and can be bound any number of times. */
 public final class SqlStatement {
     private final StatementContext syntax;
+    private final Map<Token, Scalar> parameters;
 
-    SqlStatement(StatementContext syntax) {
+    SqlStatement(StatementContext syntax, Map<Token, Scalar> parameters) {
         this.syntax = syntax;
+        this.parameters = parameters;
+    }
+
+    Map<Token, Scalar> parameters() {
+        return parameters;
     }
 
     StatementContext syntax() {
@@ -21,9 +32,11 @@ public final class SqlStatement {
         return Syntax.source(syntax);
     }
 
-    /** Whether it binds to a {@link Statement.Query}. EXPLAIN does not. */
+    /** Whether it binds to a {@link Statement.Query}, as SHOW and DESCRIBE do. EXPLAIN does not. */
     public boolean isQuery() {
-        return syntax instanceof QueryStatementContext;
+        return syntax instanceof QueryStatementContext
+                || syntax instanceof ShowTablesContext
+                || syntax instanceof DescribeContext;
     }
 
     @Override

@@ -108,7 +108,6 @@ class BinderErrorsTest {
             SELECT 1 FROM emp GROUP BY CUBE (name)                | CUBE
             SELECT max(id ORDER BY name) FROM emp                 | ORDER BY inside the aggregate
             SELECT ARRAY(SELECT 1)                                | ARRAY of a subquery
-            FROM emp WHERE id = ?                                 | parameter
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
             FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE
             FROM emp UNION ALL BY NAME FROM dept                  | BY NAME

@@ -5,6 +5,8 @@ import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.statement.Statement.ColumnDefinition;
 import dev.sheaf.logical.statement.Statement.Index;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A named table or view. */
@@ -30,6 +32,15 @@ public sealed interface CatalogEntry {
             return table.exactRowCount().orElseThrow();
         }
     }
+    default Set<String> notNullColumns() {
+        return this instanceof InMemory memory
+                ? memory.columns().stream()
+                        .filter(ColumnDefinition::notNull)
+                        .map(column -> column.field().name())
+                        .collect(Collectors.toSet())
+                : Set.of();
+    }
+
 
     /** Files, which are looked up anew for each statement. Without a format, their extensions decide. */
     record External(String name, String location, @Nullable String format) implements CatalogEntry {}

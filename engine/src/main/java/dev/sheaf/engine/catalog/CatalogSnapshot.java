@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ final class CatalogSnapshot implements Catalog {
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
             case CatalogEntry.View view -> view.view();
         });
+    }
+
+    @Override
+    public Set<String> notNullColumns(String relation) {
+        return entries.get(relation) instanceof CatalogEntry entry ? entry.notNullColumns() : Set.of();
     }
 
     @Override

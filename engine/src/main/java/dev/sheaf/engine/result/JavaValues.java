@@ -67,10 +67,14 @@ public final class JavaValues {
             converted = null;
         }
         if (converted == null) {
-            throw new SheafException(
-                    ErrorKind.DATA, "Cannot read the " + value.type() + " " + value + " as " + type.getSimpleName());
+            throw unreadable(value, type);
         }
         return type.cast(converted);
+    }
+
+    public static SheafException unreadable(Scalar value, Class<?> type) {
+        return new SheafException(
+                ErrorKind.DATA, "Cannot read the " + value.type() + " " + value + " as " + type.getSimpleName());
     }
 
     private static @Nullable Object convertNumber(Number number, Class<?> type) {

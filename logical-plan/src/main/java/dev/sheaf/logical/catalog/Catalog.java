@@ -4,13 +4,19 @@ import dev.sheaf.exec.type.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The names that a front end can resolve. Names match in any case. */
 public interface Catalog {
     Optional<Relation> relation(String name);
 
-    /** For suggesting the nearest. */
+    /** In alphabetical order. */
     List<String> relationNames();
+
+    /** The columns of a relation that are declared NOT NULL. */
+    default Set<String> notNullColumns(String relation) {
+        return Set.of();
+    }
 
     Optional<TableFunction> tableFunction(String name);
 

@@ -1,6 +1,8 @@
 package dev.sheaf.logical.statement;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
@@ -44,6 +46,13 @@ public sealed interface Statement {
             implements Statement {}
 
     record CreateView(String name, Relation.View view, OnConflict onConflict) implements Statement {}
+
+    /** {@code sql} is one statement. Its leading parameters are cast to {@code types}. */
+    record Prepare(String name, List<DataType> types, String sql) implements Statement {}
+
+    record Execute(String name, List<Scalar> values) implements Statement {}
+
+    record Deallocate(String name) implements Statement {}
 
     record Drop(String name, boolean view, boolean ifExists) implements Statement {}
 

@@ -29,8 +29,14 @@ statement
         (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
     | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
     | RESET qualifiedName                                                               # reset
+    | SHOW TABLES                                                                       # showTables
+    | (DESCRIBE | DESC) (TABLE? qualifiedName | STRING | query)                         # describe
+    | PREPARE identifier ('(' type (',' type)* ')')? AS preparable                      # prepare
+    | EXECUTE identifier ('(' expressions? ')')?                                        # execute
+    | DEALLOCATE PREPARE? identifier                                                    # deallocate
     ;
 
+preparable: query | INSERT INTO qualifiedName nameList? query;
 createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
 columnDefinitions: '(' columnDefinition (',' (tableConstraint | columnDefinition))* ','? ')';
@@ -164,6 +170,7 @@ primary
         (',' keys+=expression ':' items+=expression)* ','?)? '}'                        # mapValue
     | word '(' label NAMED expression (',' label NAMED expression)* ')'                 # namedCall
     | DEFAULT                                                                           # default
+    | PARAMETER                                                                         # parameter
     ;
 structField: (STRING | label) ':' expression;
 when: WHEN condition=expression THEN result=expression;
@@ -197,6 +204,7 @@ qualifiedName: identifier ('.' label)*;
 word
     : NAME | QUOTED_NAME | TIME_UNIT | ANALYZE | AT | BY | COPY | CURRENT | DROP | ESCAPE | EXCLUDE
     | DELETE | INDEX | KEY | PRIMARY | SIMILAR | UNIQUE | UPDATE
+    | DEALLOCATE | DESCRIBE | EXECUTE | PREPARE | SHOW | TABLES
     | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | GROUPS | IF | INSERT | LAST | LOCATION
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN

@@ -16,6 +16,7 @@ enum Clause {
     FRAME("the offset of a window frame"),
     SET("SET"),
     VALUES("VALUES"),
+    EXECUTE("the arguments of EXECUTE"),
     LIMIT("LIMIT or OFFSET"),
     TABLE_ARGUMENT("the arguments of a table function");
 

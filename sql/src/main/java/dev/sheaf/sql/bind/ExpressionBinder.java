@@ -32,6 +32,7 @@ import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
 import dev.sheaf.sql.parser.SqlParser.NegationContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OperationContext;
+import dev.sheaf.sql.parser.SqlParser.ParameterContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.PositionContext;
 import dev.sheaf.sql.parser.SqlParser.PowerContext;
@@ -111,6 +112,7 @@ final class ExpressionBinder {
             case ColumnNameContext column -> new ColumnResolver(scope).resolve(column.qualifiedName());
             case CountedIntervalContext interval -> countedInterval(interval);
             case LiteralContext literal -> Literals.bind(literal);
+            case ParameterContext marker -> new Expr.Literal(scope.binding().parameter(marker.start));
             case ExpressionContext or -> Predicates.or(bindAll(or.conjunction()));
             case ConjunctionContext and -> Predicates.and(bindAll(and.negation()));
             case NegationContext negation -> negation(negation);

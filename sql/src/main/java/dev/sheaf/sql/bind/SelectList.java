@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Subqueries;
@@ -179,8 +180,11 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
             return value;
         }
         String text = describe(key);
+        List<Scalar> parameters = scope.binding().parametersIn(key);
         return items.stream()
-                .filter(item -> item.syntax() != null && describe(item.syntax()).equals(text))
+                .filter(item -> item.syntax() != null
+                        && describe(item.syntax()).equals(text)
+                        && scope.binding().parametersIn(item.syntax()).equals(parameters))
                 .map(Item::value)
                 .findFirst()
                 .orElse(value);

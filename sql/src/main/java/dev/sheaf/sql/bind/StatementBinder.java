@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
@@ -24,16 +25,22 @@ import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
+import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
+import dev.sheaf.sql.parser.SqlParser.DescribeContext;
+import dev.sheaf.sql.parser.SqlParser.DropContext;
+import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.OptionValueContext;
+import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
+import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.UpdateContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -43,16 +50,18 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
 
 /** Binds one statement. */
 public final class StatementBinder {
     private final Binding binding;
     private final Environment environment;
 
-    public StatementBinder(Catalog catalog, FunctionRegistry functions, Instant now) {
-        this.binding = new Binding(catalog, functions, now);
+    public StatementBinder(Catalog catalog, FunctionRegistry functions, Instant now, Map<Token, Scalar> parameters) {
+        this.binding = new Binding(catalog, functions, now, parameters);
         this.environment = Environment.topLevel(binding);
     }
 
@@ -79,6 +88,16 @@ public final class StatementBinder {
                         settingName(set.qualifiedName()),
                         set.optionValue().start.getType() == SqlLexer.DEFAULT ? null : value(set.optionValue()));
             case ResetContext reset -> new Statement.Set(settingName(reset.qualifiedName()), null);
+            case ShowTablesContext _ -> new Statement.Query(binding.plan(Listings.tables(binding.catalog())));
+            case DescribeContext describe -> new Statement.Query(binding.plan(describe(describe)));
+            case PrepareContext prepare ->
+                new Statement.Prepare(
+                        Name.of(prepare.identifier()).text(),
+                        prepare.type().stream().map(Types::of).toList(),
+                        Syntax.source(prepare.preparable()));
+            case ExecuteContext execute -> execute(execute);
+            case DeallocateContext deallocate ->
+                new Statement.Deallocate(Name.of(deallocate.identifier()).text());
             default -> throw new IllegalStateException("Not a statement: " + syntax.getText());
         };
     }
@@ -90,6 +109,28 @@ public final class StatementBinder {
 
     private Plan.Root query(QueryContext syntax) {
         return new QueryBinder(environment).bind(syntax);
+    }
+
+    private Plan.Root describe(DescribeContext syntax) {
+        if (syntax.qualifiedName() != null) {
+            Name table = Name.ofTable(syntax.qualifiedName());
+            return Listings.columns(
+                    tableRows(table, List.of()).fields(), binding.catalog().notNullColumns(table.text()));
+        }
+        List<Field> fields = syntax.query() != null
+                ? query(syntax.query()).fields()
+                : binding.catalog().open(Syntax.string(syntax.STRING())).fields();
+        return Listings.columns(fields, Set.of());
+    }
+
+    private Statement execute(ExecuteContext syntax) {
+        Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.EXECUTE);
+        List<Scalar> values = syntax.expressions() == null
+                ? List.of()
+                : syntax.expressions().expression().stream()
+                        .map(scope::evaluate)
+                        .toList();
+        return new Statement.Execute(Name.of(syntax.identifier()).text(), values);
     }
 
     private Statement createTable(CreateTableContext syntax) {
@@ -128,6 +169,9 @@ public final class StatementBinder {
     /** The view is bound once under its own name, which finds its mistakes and any cycle that it would close. */
     private Statement createView(CreateViewContext syntax) {
         String name = Name.ofTable(syntax.newName().qualifiedName()).text();
+        if (!Syntax.parameters(syntax).isEmpty()) {
+            throw Errors.invalid("A view cannot have parameters");
+        }
         var view = new Relation.View(Syntax.source(syntax.query()), Name.textsOf(syntax.nameList()));
         Relations.requireDistinct(
                 new TableBinder(environment).expand(name, view).names());

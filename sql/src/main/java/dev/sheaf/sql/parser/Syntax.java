@@ -2,8 +2,11 @@ package dev.sheaf.sql.parser;
 
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
+import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
+import org.antlr.v4.runtime.tree.Trees;
 
 /** Reads names, strings and source text out of parse trees. */
 public final class Syntax {
@@ -13,6 +16,13 @@ public final class Syntax {
     public static String source(ParserRuleContext syntax) {
         var span = org.antlr.v4.runtime.misc.Interval.of(syntax.start.getStartIndex(), syntax.stop.getStopIndex());
         return syntax.start.getInputStream().getText(span);
+    }
+
+    /** The {@code ?} and {@code $n} under a node, in the order of the text. */
+    public static List<Token> parameters(ParserRuleContext syntax) {
+        return Trees.findAllTokenNodes(syntax, SqlLexer.PARAMETER).stream()
+                .map(node -> ((TerminalNode) node).getSymbol())
+                .toList();
     }
 
     public static int tokenCount(ParserRuleContext syntax) {

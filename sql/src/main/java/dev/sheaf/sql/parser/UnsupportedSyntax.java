@@ -26,12 +26,7 @@ final class UnsupportedSyntax {
             "COMMIT",
             "ROLLBACK",
             "SHOW",
-            "DESCRIBE",
-            "DESC",
             "SUMMARIZE",
-            "PREPARE",
-            "EXECUTE",
-            "DEALLOCATE",
             "CALL",
             "PRAGMA",
             "USE",
@@ -104,9 +99,6 @@ final class UnsupportedSyntax {
     }
 
     static Optional<String> featureAt(List<Token> tokens, int offender) {
-        if (tokens.get(offender).getType() == SqlLexer.PARAMETER) {
-            return Optional.of("A statement parameter");
-        }
         int start = statementStart(tokens, offender);
         return statementAt(tokens, start)
                 .or(() -> FEATURES.stream()

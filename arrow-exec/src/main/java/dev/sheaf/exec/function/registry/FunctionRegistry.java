@@ -45,6 +45,7 @@ public final class FunctionRegistry {
         return BUILT_IN;
     }
 
+    /** The names of the scalar functions, the operators and the aggregates. */
     public List<String> names() {
         return Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream())
                 .toList();

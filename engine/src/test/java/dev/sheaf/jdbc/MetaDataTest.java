@@ -1,0 +1,77 @@
+package dev.sheaf.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import sqlline.SqlLine;
+
+class MetaDataTest extends ConnectionFixture {
+    @Test
+    void aBrokenViewHidesNoOtherColumns() throws SQLException {
+        statement.execute("""
+                CREATE TABLE gone (i INT); CREATE VIEW broken AS FROM gone; DROP TABLE gone;
+                CREATE TABLE t (id INT NOT NULL, price DECIMAL(9,2))""");
+        DatabaseMetaData metaData = connection.getMetaData();
+        assertThat(texts(metaData.getColumns(null, "%", "%", null), "COLUMN_NAME", "COLUMN_SIZE", "IS_NULLABLE"))
+                .containsExactly("id 10 NO", "price 9 YES");
+        assertThat(metaData.getTables(null, "other", "%", null).next()).isFalse();
+    }
+
+    @Test
+    void listsTypesInTheOrderOfTheirCodes() throws SQLException {
+        assertThat(texts(connection.getMetaData().getTypeInfo(), "DATA_TYPE", "TYPE_NAME", "PRECISION"))
+                .containsSubsequence("-5 BIGINT 19", "3 DECIMAL 38", "93 TIMESTAMP 26", "93 TIMESTAMP_NS 29");
+    }
+
+    @Test
+    void listsFunctionsButNoOperators() throws SQLException {
+        assertThat(texts(connection.getMetaData().getFunctions(null, null, null), "FUNCTION_NAME", "FUNCTION_TYPE"))
+                .containsSubsequence("abs 1", "generate_series 2", "sum 1")
+                .doesNotContain("+ 1");
+    }
+
+    @Test
+    void whatSheafLacksIsAnEmptyListingWithItsColumns() throws SQLException {
+        ResultSet keys = connection.getMetaData().getImportedKeys(null, null, "t");
+        assertThat(keys.findColumn("DEFERRABILITY")).isEqualTo(14);
+        assertThat(keys.next()).isFalse();
+    }
+
+    @Test
+    void sqlLineConnectsBrowsesAndQueries(@TempDir Path folder) throws IOException {
+        Path script = Files.writeString(folder.resolve("script.sql"), """
+                !connect jdbc:sheaf: "" ""
+                CREATE TABLE price (item VARCHAR NOT NULL, amount DECIMAL(9,2));
+                INSERT INTO price VALUES ('tea', 2.50), ('jam', 4.25);
+                !tables
+                !columns price
+                !typeinfo
+                !primarykeys price
+                !indexes price
+                !dbinfo
+                SELECT sum(amount) AS total FROM price;
+                """);
+        var output = new ByteArrayOutputStream();
+        var client = new SqlLine();
+        client.setOutputStream(output);
+        client.setErrorStream(output);
+        String[] arguments = {"--outputformat=csv", "--historyFile=" + folder.resolve("history"), "--run=" + script};
+
+        SqlLine.Status status = client.begin(arguments, InputStream.nullInputStream(), false);
+
+        assertThat(output.toString(UTF_8))
+                .contains("'price','TABLE'", "'price','amount','3','DECIMAL','9'", "'TIMESTAMPTZ'", "'6.75'")
+                .doesNotContain("Error", "Exception");
+        assertThat(status).isEqualTo(SqlLine.Status.OK);
+    }
+}
