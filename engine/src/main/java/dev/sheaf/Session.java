@@ -1,14 +1,24 @@
 package dev.sheaf;
 
+import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
+import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.engine.table.OneShotReader;
+import dev.sheaf.engine.table.ProvidedTable;
+import dev.sheaf.engine.table.TableCopy;
+import dev.sheaf.extension.CustomTable;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
  * Tables, views and settings, with the threads and the memory budget that their queries share. Thread-safe.
@@ -26,6 +36,46 @@ public final class Session implements AutoCloseable {
     /** Makes a table of a file or a folder, by its extensions. Each query sees the files as they are when it starts. */
     public void register(String name, Path location) {
         database.register(name, location);
+    }
+
+    /** Copies the records into a table in memory, with a column for each component. */
+    public <R extends Record> void register(String name, Class<R> type, Iterable<? extends R> records) {
+        database.register(name, () -> TableCopy.ofRecords(name, type, records, database.budget()));
+    }
+
+    /** Copies batches of one schema into a table in memory. They stay the application's, to change or close at once. */
+    public void register(String name, VectorSchemaRoot... batches) {
+        register(name, List.of(batches), ArrowTypes.NO_DICTIONARIES);
+    }
+
+    /** As {@link #register(String, VectorSchemaRoot...)}, where columns may be dictionary-encoded. */
+    public void register(String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
+        database.register(name, () -> TableCopy.ofArrow(name, batches, dictionaries, database.budget()));
+    }
+
+    /**
+     * Makes a table that streams from {@code reader}, and so serves one statement or one batch, however often that
+     * reads it. The session closes the reader when it has been read, or with the table, unless this call fails.
+     */
+    public void register(String name, ArrowReader reader) {
+        database.register(name, () -> {
+            var stream = new OneShotReader(name, reader);
+            return new CatalogEntry.Provided(name, stream.asTable(), stream::discard);
+        });
+    }
+
+    /** Makes a table that asks {@code table} for its rows in each scan. */
+    public void register(String name, CustomTable table) {
+        database.register(name, () -> new CatalogEntry.Provided(name, ProvidedTable.of(name, table), () -> {}));
+    }
+
+    /**
+     * Adds a function to this session, or replaces one that it added before. A call takes the first overload that its
+     * arguments fit. The name of a built-in function is an error.
+     */
+    public void register(String name, UserFunction... overloads) {
+        database.register(
+                name, Arrays.stream(overloads).map(UserFunction::declaration).toList());
     }
 
     /** The same as {@code SET name = 'value'}. */

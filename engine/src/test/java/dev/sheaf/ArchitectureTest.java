@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** Rules for the main code of this module and of all that it uses. */
 class ArchitectureTest {
-    private static final Set<String> PUBLIC_PACKAGES = Set.of("dev.sheaf", "dev.sheaf.error", "dev.sheaf.jdbc");
+    private static final Set<String> PUBLIC_PACKAGES =
+            Set.of("dev.sheaf", "dev.sheaf.error", "dev.sheaf.extension", "dev.sheaf.jdbc");
     private static final String TEST_CLASSES = ArchitectureTest.class
             .getProtectionDomain()
             .getCodeSource()

@@ -3,6 +3,8 @@ package dev.sheaf.engine;
 import dev.sheaf.engine.arrow.ArrowMemory;
 import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.catalog.SessionCatalog;
+import dev.sheaf.engine.function.Declaration;
+import dev.sheaf.engine.function.SessionFunctions;
 import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.engine.result.Outcome;
 import dev.sheaf.engine.result.QueryOutput;
@@ -27,10 +29,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +47,7 @@ public final class Database implements AutoCloseable {
     private final SessionCatalog catalog = new SessionCatalog();
     private final QueryRunner runner = new QueryRunner();
     private final Commands commands = new Commands(catalog, runner);
-    private volatile FunctionRegistry functions = FunctionRegistry.builtIn();
+    private final SessionFunctions functions = new SessionFunctions();
     private @Nullable ArrowMemory arrowMemory;
 
     /**
@@ -203,6 +206,19 @@ public final class Database implements AutoCloseable {
         run(new Statement.CreateExternalTable(name, List.of(), null, absolute, OnConflict.FAIL));
     }
 
+    /** Calls {@code definition} only if the name is free. */
+    public void register(String name, Supplier<CatalogEntry> definition) {
+        Failures.guard(() -> catalog.create(name, OnConflict.FAIL, false, new Cancellation(), () -> {
+            runner.checkOpen();
+            return definition.get();
+        }));
+    }
+
+    public void register(String name, List<Declaration> overloads) {
+        runner.checkOpen();
+        functions.register(name, overloads, catalog.snapshot());
+    }
+
     public void set(String name, String value) {
         run(new Statement.Set(name, value));
     }
@@ -213,7 +229,7 @@ public final class Database implements AutoCloseable {
     }
 
     public FunctionRegistry functions() {
-        return functions;
+        return functions.snapshot();
     }
 
     public List<String> tableFunctionNames() {
@@ -244,15 +260,18 @@ public final class Database implements AutoCloseable {
     /** Everything bound by one binder sees the same tables and the same {@code now()}. */
     private Binder binder() {
         runner.checkOpen();
-        return new Binder(catalog.snapshot(), functions, Instant.now());
+        return new Binder(catalog.snapshot(), functions(), Instant.now());
     }
 
     @Override
     public synchronized void close() {
         runner.close();
-        catalog.close();
-        if (arrowMemory != null) {
-            arrowMemory.close();
+        try {
+            catalog.close();
+        } finally {
+            if (arrowMemory != null) {
+                arrowMemory.close();
+            }
         }
     }
 }

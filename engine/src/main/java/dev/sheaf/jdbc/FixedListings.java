@@ -36,7 +36,7 @@ abstract class FixedListings extends DatabaseProperties {
             PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME
             #KEY_SEQ #UPDATE_RULE #DELETE_RULE FK_NAME PK_NAME #DEFERRABILITY""";
 
-    private static final String ROW_IDENTIFIERS =
+    static final String ROW_IDENTIFIERS =
             "#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN";
 
     private ResultSet empty(String columns) throws SQLException {
@@ -87,12 +87,6 @@ abstract class FixedListings extends DatabaseProperties {
     }
 
     @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
-            throws SQLException {
-        return empty("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
-    }
-
-    @Override
     public ResultSet getProcedures(String catalog, String schemaPattern, String procedureNamePattern)
             throws SQLException {
         return empty("""
@@ -123,12 +117,6 @@ abstract class FixedListings extends DatabaseProperties {
     }
 
     @Override
-    public ResultSet getBestRowIdentifier(String catalog, String schema, String table, int scope, boolean nullable)
-            throws SQLException {
-        return empty(ROW_IDENTIFIERS);
-    }
-
-    @Override
     public ResultSet getVersionColumns(String catalog, String schema, String table) throws SQLException {
         return empty(ROW_IDENTIFIERS);
     }
@@ -153,14 +141,6 @@ abstract class FixedListings extends DatabaseProperties {
             String foreignTable)
             throws SQLException {
         return empty(FOREIGN_KEYS);
-    }
-
-    @Override
-    public ResultSet getIndexInfo(String catalog, String schema, String table, boolean unique, boolean approximate)
-            throws SQLException {
-        return empty("""
-                TABLE_CAT TABLE_SCHEM TABLE_NAME ?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION
-                COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION""");
     }
 
     @Override

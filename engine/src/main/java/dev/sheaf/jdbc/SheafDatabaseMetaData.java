@@ -6,17 +6,16 @@ import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.statement.Statement.Index;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a session's tables, their columns and its functions. None has a catalog or a schema. */
+/** Lists a session's tables with their columns and keys, and its functions. None has a catalog or a schema. */
 final class SheafDatabaseMetaData extends FixedListings {
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
@@ -92,12 +91,11 @@ final class SheafDatabaseMetaData extends FixedListings {
                 #DECIMAL_DIGITS #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB
                 #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
                 #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
-        Map<String, Set<String>> notNull = entries(catalog, schemaPattern).stream()
-                .collect(Collectors.toMap(CatalogEntry::name, CatalogEntry::notNullColumns));
         try (ResultSet tables = getTables(catalog, schemaPattern, tablePattern, null)) {
             while (tables.next()) {
-                String table = tables.getString("TABLE_NAME");
-                addColumns(listing, table, notNull.getOrDefault(table, Set.of()));
+                for (CatalogEntry table : named(catalog, schemaPattern, tables.getString("TABLE_NAME"))) {
+                    addColumns(listing, table);
+                }
             }
         }
         return listing.like("COLUMN_NAME", columnPattern)
@@ -123,6 +121,77 @@ final class SheafDatabaseMetaData extends FixedListings {
                 .query(connection);
     }
 
+    @Override
+    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
+            throws SQLException {
+        var listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
+        for (CatalogEntry entry : named(catalog, schema, table)) {
+            List<String> key = primaryKey(entry);
+            key.forEach(column -> listing.add(null, null, entry.name(), column, key.indexOf(column) + 1));
+        }
+        return listing.orderBy("COLUMN_NAME").query(connection);
+    }
+
+    @Override
+    public ResultSet getBestRowIdentifier(
+            @Nullable String catalog, @Nullable String schema, String table, int scope, boolean nullable)
+            throws SQLException {
+        var listing = new Listing(ROW_IDENTIFIERS);
+        for (CatalogEntry entry : named(catalog, schema, table)) {
+            for (Field field : fieldsOf(entry.name())) {
+                if (primaryKey(entry).contains(field.name())) {
+                    JdbcType type = JdbcType.of(field.type());
+                    listing.add(
+                                    bestRowSession,
+                                    field.name(),
+                                    type.code(),
+                                    field.type().kind().name(),
+                                    type.precision())
+                            .set("DECIMAL_DIGITS", type.scale())
+                            .set("PSEUDO_COLUMN", bestRowNotPseudo);
+                }
+            }
+        }
+        return listing.query(connection);
+    }
+
+    private static List<String> primaryKey(CatalogEntry table) {
+        return table.indexes().stream()
+                .filter(Index::primary)
+                .flatMap(key -> key.columns().stream())
+                .toList();
+    }
+
+    @Override
+    public ResultSet getIndexInfo(
+            @Nullable String catalog, @Nullable String schema, String table, boolean unique, boolean approximate)
+            throws SQLException {
+        var listing = new Listing("""
+                TABLE_CAT TABLE_SCHEM TABLE_NAME ?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION
+                COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION""");
+        for (CatalogEntry entry : named(catalog, schema, table)) {
+            entry.indexes().stream()
+                    .filter(index -> index.unique() || !unique)
+                    .forEach(index -> addIndex(listing, entry.name(), index));
+        }
+        return listing.orderBy("NON_UNIQUE, INDEX_NAME, ORDINAL_POSITION").query(connection);
+    }
+
+    /** Clients tell indexes apart by name, so a key gets one in PostgreSQL's style. */
+    private static void addIndex(Listing listing, String table, Index index) {
+        String name = index.name().isEmpty() ? table + "_" + String.join("_", index.columns()) + "_key" : index.name();
+        for (String column : index.columns()) {
+            int position = index.columns().indexOf(column) + 1;
+            listing.add(null, null, table, !index.unique(), null, name, tableIndexOther, position, column);
+        }
+    }
+
+    private List<CatalogEntry> named(@Nullable String catalog, @Nullable String schema, String table) {
+        return entries(catalog, schema).stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(table))
+                .toList();
+    }
+
     private List<CatalogEntry> entries(@Nullable String catalog, @Nullable String schemaPattern) {
         return admitsUnqualified(catalog, schemaPattern) ? database.catalogEntries() : List.of();
     }
@@ -144,24 +213,25 @@ final class SheafDatabaseMetaData extends FixedListings {
         }
     }
 
-    private void addColumns(Listing listing, String table, Set<String> notNull) throws SQLException {
-        List<Field> fields = fieldsOf(table);
+    private void addColumns(Listing listing, CatalogEntry table) throws SQLException {
+        List<Field> fields = fieldsOf(table.name());
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
             JdbcType type = JdbcType.of(field.type());
+            boolean isNotNull = table.constraints(field.name()).contains(ColumnConstraint.NOT_NULL);
             listing.add(
                             null,
                             null,
-                            table,
+                            table.name(),
                             field.name(),
                             type.code(),
                             field.type().kind().name(),
                             type.precision())
                     .set("DECIMAL_DIGITS", type.scale())
                     .set("NUM_PREC_RADIX", DECIMAL_RADIX)
-                    .set("NULLABLE", notNull.contains(field.name()) ? columnNoNulls : columnNullable)
+                    .set("NULLABLE", isNotNull ? columnNoNulls : columnNullable)
                     .set("ORDINAL_POSITION", i + 1)
-                    .set("IS_NULLABLE", notNull.contains(field.name()) ? "NO" : "YES")
+                    .set("IS_NULLABLE", isNotNull ? "NO" : "YES")
                     .set("IS_AUTOINCREMENT", "NO")
                     .set("IS_GENERATEDCOLUMN", "NO");
         }

@@ -28,6 +28,23 @@ class MetaDataTest extends ConnectionFixture {
     }
 
     @Test
+    void listsKeysAndIndexes() throws SQLException {
+        statement.execute(
+                "CREATE TABLE t (a INT, b INT, c INT UNIQUE, PRIMARY KEY (b, a)); CREATE INDEX by_a ON t (a)");
+        DatabaseMetaData metaData = connection.getMetaData();
+        assertThat(texts(metaData.getPrimaryKeys(null, null, "T"), "COLUMN_NAME", "KEY_SEQ"))
+                .containsExactly("a 2", "b 1");
+        assertThat(texts(metaData.getBestRowIdentifier(null, null, "t", 0, false), "COLUMN_NAME"))
+                .containsExactly("a", "b");
+        assertThat(texts(
+                        metaData.getIndexInfo(null, null, "t", false, false),
+                        "INDEX_NAME",
+                        "COLUMN_NAME",
+                        "NON_UNIQUE"))
+                .containsExactly("t_b_a_key b false", "t_b_a_key a false", "t_c_key c false", "by_a a true");
+    }
+
+    @Test
     void listsTypesInTheOrderOfTheirCodes() throws SQLException {
         assertThat(texts(connection.getMetaData().getTypeInfo(), "DATA_TYPE", "TYPE_NAME", "PRECISION"))
                 .containsSubsequence("-5 BIGINT 19", "3 DECIMAL 38", "93 TIMESTAMP 26", "93 TIMESTAMP_NS 29");

@@ -1,15 +1,19 @@
 package dev.sheaf.optimizer;
 
+import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.physical.PhysicalPlanner;
 import dev.sheaf.optimizer.physical.Skipping;
 import dev.sheaf.optimizer.sharing.SharedPlan;
 import dev.sheaf.optimizer.sharing.SharingSearch;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** From bound queries to the operators that run them. */
 public final class QueryPlanner {
@@ -22,7 +26,11 @@ public final class QueryPlanner {
                 options.aggregateDynamicFilter(),
                 options.topKDynamicFilter(),
                 options.joinDynamicFilter());
-        IntFunction<PhysicalPlan> alone = root -> planAlone(plan, root, options);
+        IntFunction<@Nullable PhysicalPlan> alone = root -> planAlone(plan, root, options);
+        if (options.sharing() == PlannerOptions.Sharing.OFF && readsOneShotTable(optimized)) {
+            SharedPlan required = SharingSearch.onlyRequired(optimized, options.pruning());
+            return PhysicalPlanner.plan(required.plan(), required.buffered(), skipping, alone, () -> "");
+        }
         if (options.sharing() == PlannerOptions.Sharing.OFF || !SharingSearch.hasRepeats(optimized)) {
             return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, alone, () -> "");
         }
@@ -33,9 +41,20 @@ public final class QueryPlanner {
                 shared.plan(), shared.buffered(), skipping, alone, () -> costs(shared, optimized, options));
     }
 
-    private static PhysicalPlan planAlone(Plan batch, int root, PlannerOptions options) {
+    private static boolean readsOneShotTable(Plan optimized) {
+        var nodes = new ArrayList<PlanNode>();
+        optimized.subtrees().forEach(subtree -> Nodes.forEach(subtree.node(), nodes::add));
+        optimized.roots().forEach(root -> Nodes.forEach(root.node(), nodes::add));
+        return nodes.stream()
+                .anyMatch(node ->
+                        node instanceof PlanNode.Scan scan && scan.table().isOneShot());
+    }
+
+    private static @Nullable PhysicalPlan planAlone(Plan batch, int root, PlannerOptions options) {
         var alone = new Plan(batch.subtrees(), List.of(batch.roots().get(root)));
-        return plan(alone, options.withSharing(PlannerOptions.Sharing.OFF));
+        return readsOneShotTable(Optimizer.optimize(alone, options.pruning()))
+                ? null
+                : plan(alone, options.withSharing(PlannerOptions.Sharing.OFF));
     }
 
     private static String costs(SharedPlan shared, Plan separate, PlannerOptions options) {

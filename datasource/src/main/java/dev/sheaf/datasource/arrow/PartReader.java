@@ -6,6 +6,7 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.scan.LazyBatch;
 import dev.sheaf.physical.scan.ScanOutput;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -18,21 +19,36 @@ import org.jspecify.annotations.Nullable;
 /** Emits the rows of one part. The part explains its own failures, but not those of the operators downstream. */
 record PartReader(String table, List<Field> fields, ArrowPart part, BitSet wanted) {
     void read(ScanOutput output, MemoryReservation memory) {
-        try (BufferAllocator allocator = ChargedAllocators.create(memory);
-                ArrowReader reader = explained(() -> part.open(wanted, allocator))) {
-            boolean wantsMore = true;
-            while (wantsMore && explained(reader::loadNextBatch)) {
-                VectorSchemaRoot root = reader.getVectorSchemaRoot();
-                wantsMore = ArrowBatches.offer(
-                        fields,
-                        field -> vector(root, field),
-                        root.getRowCount(),
-                        reader,
-                        memory,
-                        batch -> output.emit(explaining(batch)));
+        BufferAllocator allocator = ChargedAllocators.create(memory);
+        try (Closeable _ = closing(allocator::close)) {
+            ArrowReader reader = explained(() -> part.open(wanted, allocator));
+            try (Closeable _ = closing(reader::close)) {
+                emit(reader, output, memory);
             }
         } catch (IOException e) {
             throw part.explain(table, e);
+        }
+    }
+
+    /** An allocator fails to close if the part has leaked a buffer. */
+    private Closeable closing(Closeable resource) {
+        return () -> explained(() -> {
+            resource.close();
+            return true;
+        });
+    }
+
+    private void emit(ArrowReader reader, ScanOutput output, MemoryReservation memory) throws IOException {
+        boolean wantsMore = true;
+        while (wantsMore && explained(reader::loadNextBatch)) {
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            wantsMore = ArrowBatches.offer(
+                    fields,
+                    field -> vector(root, field),
+                    root.getRowCount(),
+                    reader,
+                    memory,
+                    batch -> output.emit(explaining(batch)));
         }
     }
 

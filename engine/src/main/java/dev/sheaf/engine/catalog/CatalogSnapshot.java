@@ -5,6 +5,7 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -39,13 +40,14 @@ final class CatalogSnapshot implements Catalog {
             case CatalogEntry.InMemory memory -> new Relation.Stored(memory.table());
             case CatalogEntry.External external -> new Relation.Stored(open(external.location(), external.format()));
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
+            case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
             case CatalogEntry.View view -> view.view();
         });
     }
 
     @Override
-    public Set<String> notNullColumns(String relation) {
-        return entries.get(relation) instanceof CatalogEntry entry ? entry.notNullColumns() : Set.of();
+    public Set<ColumnConstraint> constraints(String relation, String column) {
+        return entries.get(relation) instanceof CatalogEntry entry ? entry.constraints(column) : Set.of();
     }
 
     @Override

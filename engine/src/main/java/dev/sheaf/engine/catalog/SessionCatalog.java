@@ -8,6 +8,7 @@ import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -139,8 +140,9 @@ public final class SessionCatalog implements AutoCloseable {
     public void close() {
         writer.lock();
         try {
-            entries.values().forEach(SessionCatalog::release);
+            List<CatalogEntry> dropped = entries();
             entries = new TreeMap<>(entries.comparator());
+            releaseAll(dropped);
         } finally {
             writer.unlock();
         }
@@ -179,9 +181,27 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
+    /** The application's reader may fail to close, which must not keep the other tables alive. */
+    private static void releaseAll(List<CatalogEntry> dropped) {
+        var failures = new ArrayList<SheafException>();
+        for (CatalogEntry entry : dropped) {
+            try {
+                release(entry);
+            } catch (SheafException e) {
+                failures.add(e);
+            }
+        }
+        if (!failures.isEmpty()) {
+            failures.stream().skip(1).forEach(failures.getFirst()::addSuppressed);
+            throw failures.getFirst();
+        }
+    }
+
     private static void release(@Nullable CatalogEntry entry) {
         if (entry instanceof CatalogEntry.InMemory memory) {
             memory.table().release();
+        } else if (entry instanceof CatalogEntry.Provided provided) {
+            provided.release().run();
         }
     }
 

@@ -1,11 +1,10 @@
 package dev.sheaf.engine.mapping;
 
-import dev.sheaf.exec.type.TypeKind;
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -88,7 +87,9 @@ public final class JavaTypes {
             case List<?> _ -> type.kind() == TypeKind.LIST;
             case Map<?, ?> _ -> type.kind() == TypeKind.MAP;
             case Record _ ->
-                type.kind() == TypeKind.STRUCT && type.children().size() == RecordShape.of(value.getClass()).components().size();
+                type.kind() == TypeKind.STRUCT
+                        && type.children().size()
+                                == RecordShape.of(value.getClass()).components().size();
             default -> type.equals(PLAIN.get(value.getClass()));
         };
     }

@@ -59,7 +59,8 @@ public final class SqlValues {
 
     private static Scalar convert(Object value, DataType type) {
         if (!JavaTypes.admits(type, value)) {
-            throw new SheafException(ErrorKind.DATA, "A " + value.getClass().getTypeName() + " is not a value of type " + type);
+            throw new SheafException(
+                    ErrorKind.DATA, "A " + value.getClass().getTypeName() + " is not a value of type " + type);
         }
         return switch (value) {
             case String text -> Scalar.ofText(text);

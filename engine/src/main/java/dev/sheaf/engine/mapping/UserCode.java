@@ -1,9 +1,8 @@
 package dev.sheaf.engine.mapping;
 
-import java.io.IOException;
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 

@@ -13,8 +13,7 @@ public interface Catalog {
     /** In alphabetical order. */
     List<String> relationNames();
 
-    /** The columns of a relation that are declared NOT NULL. */
-    default Set<String> notNullColumns(String relation) {
+    default Set<ColumnConstraint> constraints(String relation, String column) {
         return Set.of();
     }
 

@@ -35,6 +35,11 @@ public interface Table {
         return OptionalLong.empty();
     }
 
+    /** Whether it can be scanned only once, so that all its readers in a plan must share one scan. */
+    default boolean isOneShot() {
+        return false;
+    }
+
     /** What is certain of one field without a scan. */
     default ExactSummary exactSummary(int field) {
         return ExactSummary.UNKNOWN;

@@ -34,7 +34,7 @@ public sealed interface Statement {
     record ColumnDefinition(Field field, boolean notNull) {}
 
     /** A unique index is a constraint, and any other only a hint. The key of a CREATE TABLE has an empty name. */
-    record Index(String name, List<String> columns, boolean unique) {}
+    record Index(String name, List<String> columns, boolean unique, boolean primary) {}
 
     record CreateIndex(String table, Index index, boolean ifNotExists) implements Statement {}
 

@@ -40,6 +40,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the operator for each node of an optimized plan, top down, carrying dynamic filters toward the scans. */
 public final class PhysicalPlanner {
@@ -62,7 +63,7 @@ public final class PhysicalPlanner {
             Plan plan,
             Set<PlanNode> buffered,
             Skipping skipping,
-            IntFunction<PhysicalPlan> alone,
+            IntFunction<@Nullable PhysicalPlan> alone,
             Supplier<String> costs) {
         var planner = new PhysicalPlanner(plan, buffered, skipping);
         List<Exec> roots =

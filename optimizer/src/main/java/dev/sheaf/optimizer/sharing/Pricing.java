@@ -34,14 +34,15 @@ final class Pricing {
         return estimator;
     }
 
-    /** {@code grouping} decides for the stages of each table. */
+    /** {@code grouping} decides for the stages of each table that can be scanned more than once. */
     Priced price(Plan plan, Function<List<List<ScanGroups.Member>>, ScanGroups> grouping) {
         var dependencies = new Dependencies(plan, operators);
         ScanGroups scans = ScanGroups.NONE;
-        for (List<List<Dependencies.Leaf>> stages : dependencies.stages().values()) {
-            scans = scans.plus(grouping.apply(stages.stream()
+        for (var table : dependencies.stages().entrySet()) {
+            List<List<ScanGroups.Member>> stages = table.getValue().stream()
                     .map(stage -> stage.stream().map(this::member).toList())
-                    .toList()));
+                    .toList();
+            scans = scans.plus(table.getKey().isOneShot() ? ScanGroups.allTogether(stages) : grouping.apply(stages));
         }
         double cost = scans.cost() + operatorCost(plan, dependencies);
         for (Dependencies.Leaf reference : dependencies.references()) {

@@ -80,12 +80,20 @@ public final class SharingSearch {
 
     /** The cost of a plan in which each scan runs by itself. */
     public static double separateCost(Plan plan, boolean pruning) {
+        return separately(plan, pruning).cost();
+    }
+
+    /** Shares nothing but the scans of tables that can be scanned only once. */
+    public static SharedPlan onlyRequired(Plan plan, boolean pruning) {
+        return SharedPlan.decode(separately(plan, pruning));
+    }
+
+    private static Pricing.Priced separately(Plan plan, boolean pruning) {
         return new Pricing(plan, new ScanShapes(new BaseColumns(), pruning))
                 .price(
                         plan,
                         stages -> ScanGroups.apart(
-                                stages.stream().flatMap(List::stream).toList()))
-                .cost();
+                                stages.stream().flatMap(List::stream).toList()));
     }
 
     private Outcome run() {

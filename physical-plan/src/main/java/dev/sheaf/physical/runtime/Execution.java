@@ -100,7 +100,7 @@ public final class Execution implements AutoCloseable {
             if (delivered || !failure.othersMayBeToBlame() || plan.roots().size() == 1) {
                 throw failure.error();
             }
-            return rerun().result(0).next();
+            return rerun(failure.error()).result(0).next();
         }
 
         private @Nullable Batch take() {
@@ -116,14 +116,18 @@ public final class Execution implements AutoCloseable {
             }
         }
 
-        private Execution rerun() {
+        private Execution rerun(SheafException firstError) {
             scheduler.awaitLull();
             synchronized (this) {
                 if (cancellation != null) {
                     throw cancellation;
                 }
                 if (rerun == null) {
-                    rerun = start(plan.alone().apply(query), pool, budget, graph.tempDirectory());
+                    PhysicalPlan alone = plan.alone().apply(query);
+                    if (alone == null) {
+                        throw firstError;
+                    }
+                    rerun = start(alone, pool, budget, graph.tempDirectory());
                 }
                 return rerun;
             }

@@ -36,7 +36,13 @@ statement
     | DEALLOCATE PREPARE? identifier                                                    # deallocate
     ;
 
-preparable: query | INSERT INTO qualifiedName nameList? query;
+preparable
+    : query
+    | INSERT INTO qualifiedName nameList? query
+    | DELETE FROM qualifiedName (WHERE expression)?
+    | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE expression)?
+    ;
+
 createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
 columnDefinitions: '(' columnDefinition (',' (tableConstraint | columnDefinition))* ','? ')';

@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -10,6 +11,7 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The rows of SHOW TABLES and DESCRIBE, under DuckDB's column names. */
 final class Listings {
@@ -26,20 +28,27 @@ final class Listings {
                         .toList());
     }
 
-    /** {@code notNull} names the columns that are declared NOT NULL. */
-    static Plan.Root columns(List<Field> fields, Set<String> notNull) {
-        Expr none = Exprs.nullOf(DataType.VARCHAR);
+    /** {@code constraints} gives those of a column, by its name. */
+    static Plan.Root columns(List<Field> fields, Function<String, Set<ColumnConstraint>> constraints) {
         return listing(
                 DESCRIPTION,
                 fields.stream()
-                        .map(field -> List.of(
-                                Literals.text(field.name()),
-                                Literals.text(field.type().toString()),
-                                Literals.text(notNull.contains(field.name()) ? "NO" : "YES"),
-                                none,
-                                none,
-                                none))
+                        .map(field -> describe(field, constraints.apply(field.name())))
                         .toList());
+    }
+
+    private static List<Expr> describe(Field field, Set<ColumnConstraint> constraints) {
+        Expr none = Exprs.nullOf(DataType.VARCHAR);
+        Expr key = constraints.contains(ColumnConstraint.PRIMARY_KEY)
+                ? Literals.text("PRI")
+                : constraints.contains(ColumnConstraint.UNIQUE_KEY) ? Literals.text("UNI") : none;
+        return List.of(
+                Literals.text(field.name()),
+                Literals.text(field.type().toString()),
+                Literals.text(constraints.contains(ColumnConstraint.NOT_NULL) ? "NO" : "YES"),
+                key,
+                none,
+                none);
     }
 
     private static Plan.Root listing(List<String> names, List<List<Expr>> rows) {

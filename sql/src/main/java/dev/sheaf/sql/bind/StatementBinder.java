@@ -22,12 +22,11 @@ import dev.sheaf.sql.parser.SqlParser.CreateIndexContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
-import dev.sheaf.sql.parser.SqlParser.DeleteContext;
-import dev.sheaf.sql.parser.SqlParser.DropContext;
-import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
+import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
+import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
@@ -115,12 +114,13 @@ public final class StatementBinder {
         if (syntax.qualifiedName() != null) {
             Name table = Name.ofTable(syntax.qualifiedName());
             return Listings.columns(
-                    tableRows(table, List.of()).fields(), binding.catalog().notNullColumns(table.text()));
+                    tableRows(table, List.of()).fields(),
+                    column -> binding.catalog().constraints(table.text(), column));
         }
         List<Field> fields = syntax.query() != null
                 ? query(syntax.query()).fields()
                 : binding.catalog().open(Syntax.string(syntax.STRING())).fields();
-        return Listings.columns(fields, Set.of());
+        return Listings.columns(fields, _ -> Set.of());
     }
 
     private Statement execute(ExecuteContext syntax) {

@@ -35,7 +35,7 @@ final class TableKeys {
 
     private void add(KeyContext syntax, List<Name> names) {
         List<String> key = resolve(names, columns);
-        keys.add(new Statement.Index("", key, true));
+        keys.add(new Statement.Index("", key, true, syntax.PRIMARY() != null));
         if (syntax.PRIMARY() != null) {
             if (!primary.isEmpty()) {
                 throw Errors.invalid("A table can have only one PRIMARY KEY");
@@ -59,7 +59,7 @@ final class TableKeys {
                 new TableBinder(environment).named(table).namespace().columnNames();
         List<Name> key = syntax.identifier().stream().map(Name::of).toList();
         String name = Name.ofTable(syntax.newName().qualifiedName()).text();
-        var index = new Statement.Index(name, resolve(key, columns), syntax.UNIQUE() != null);
+        var index = new Statement.Index(name, resolve(key, columns), syntax.UNIQUE() != null, false);
         return new Statement.CreateIndex(table.text(), index, syntax.newName().IF() != null);
     }
 

@@ -41,6 +41,18 @@ public final class FunctionRegistry {
         }
     }
 
+    /** This registry, with only these overloads under the lower-case {@code name}. */
+    public FunctionRegistry with(
+            String name, List<ScalarFunction> scalarOverloads, List<AggregateFunction> aggregateOverloads) {
+        var extended = new FunctionRegistry(List.of(), List.of());
+        extended.scalars.putAll(scalars);
+        extended.aggregates.putAll(aggregates);
+        extended.scalars.compute(name, (_, _) -> scalarOverloads.isEmpty() ? null : List.copyOf(scalarOverloads));
+        extended.aggregates.compute(
+                name, (_, _) -> aggregateOverloads.isEmpty() ? null : List.copyOf(aggregateOverloads));
+        return extended;
+    }
+
     public static FunctionRegistry builtIn() {
         return BUILT_IN;
     }

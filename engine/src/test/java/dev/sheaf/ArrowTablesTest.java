@@ -1,0 +1,109 @@
+package dev.sheaf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.error.ErrorKind;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryEncoder;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArrowTablesTest extends SessionFixture {
+    private final BufferAllocator allocator = new RootAllocator();
+
+    @AfterEach
+    void everyReaderIsClosed() {
+        session.close();
+        allocator.close();
+    }
+
+    private NumberReader numbers(LongStream ids) {
+        return new NumberReader(allocator, List.of("id", "twice"), ids);
+    }
+
+    @Test
+    void batchesAreCopiedSoTheApplicationMayCloseThem() throws IOException {
+        try (NumberReader reader = numbers(LongStream.range(0, 3000));
+                var other = VectorSchemaRoot.create(NumberReader.schemaOf(List.of("other")), allocator)) {
+            reader.loadNextBatch();
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            assertFails(ErrorKind.INVALID, "differ in their columns", () -> session.register("t", root, other));
+            session.register("t", root, root);
+        }
+        assertThat(texts(session.sql("SELECT count(*), max(twice) FROM t").execute()))
+                .containsExactly("(6000, 5998)");
+    }
+
+    @Test
+    void dictionariesAreLookedUp() {
+        try (var names = new VarCharVector("name", allocator)) {
+            names.setSafe(0, "tea".getBytes(StandardCharsets.UTF_8));
+            names.setValueCount(1);
+            var dictionary = new Dictionary(names, new DictionaryEncoding(7, false, null));
+            try (var root = VectorSchemaRoot.of((FieldVector) DictionaryEncoder.encode(names, dictionary))) {
+                assertFails(ErrorKind.INVALID, "dictionary is missing", () -> session.register("t", root));
+                session.register("t", List.of(root), new DictionaryProvider.MapDictionaryProvider(dictionary));
+            }
+        }
+        assertThat(texts(session.table("t").execute())).containsExactly("(tea)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"off", "auto", "always"})
+    void oneStreamServesEveryReaderOfABatch(String sharing) {
+        session.set("sharing", sharing);
+        NumberReader reader = numbers(LongStream.range(0, 10_000));
+        session.register("s", reader);
+        assertThat(session.sql("SELECT count(*) FROM s").explain()).contains("CustomScanExec");
+        try (Results results = session.execute("""
+                SELECT count(*) FROM s AS a JOIN s AS b ON a.twice = b.id;
+                SELECT id FROM s LIMIT 1;
+                SELECT count(*) FROM s WHERE id > (SELECT avg(id) FROM s);
+                SELECT id FROM s WHERE id = 1 UNION ALL SELECT twice FROM s WHERE id = 9999;
+                SELECT (SELECT count(*) FROM s AS b WHERE b.id < a.id) FROM s AS a WHERE id = 5""")) {
+            assertThat(texts(results.get(4))).containsExactly("(5)");
+            assertThat(texts(results.get(0))).containsExactly("(5000)");
+            assertThat(texts(results.get(1))).containsExactly("(0)");
+            assertThat(texts(results.get(2))).containsExactly("(5000)");
+            assertThat(texts(results.get(3))).containsExactly("(1)", "(19998)");
+        }
+        assertThat(reader.isClosed).isTrue();
+        assertFails(
+                ErrorKind.INVALID,
+                "can be read only once",
+                () -> session.table("s").execute().toList());
+    }
+
+    @Test
+    void aFailingStreamGivesItsOwnErrorToEachReader() {
+        session.register("s", numbers(LongStream.of(1, -1)));
+        try (Results results = session.execute("SELECT sum(id) FROM s; SELECT twice FROM s")) {
+            results.forEach(result -> assertFails(ErrorKind.EXTENSION, "the line dropped", result::toList));
+        }
+    }
+
+    @Test
+    void anUnreadStreamIsClosedWithItsTable() {
+        NumberReader dropped = numbers(LongStream.of(1));
+        NumberReader kept = numbers(LongStream.of(1));
+        session.register("dropped", dropped);
+        session.register("kept", kept);
+        session.execute("DROP TABLE dropped");
+        assertThat(List.of(dropped.isClosed, kept.isClosed)).containsExactly(true, false);
+        session.close();
+        assertThat(kept.isClosed).isTrue();
+    }
+}
