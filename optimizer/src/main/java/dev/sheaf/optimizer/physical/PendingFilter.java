@@ -32,8 +32,13 @@ record PendingFilter(DynamicFilter filter, List<Expr> terms, boolean isFinal, bo
 
     /** Those whose terms read only {@code columns}. */
     static List<PendingFilter> within(List<PendingFilter> filters, Collection<Column> columns) {
+        if (filters.isEmpty()) {
+            return filters;
+        }
+        // Under many joins, both the filters and the columns grow with the number of tables.
+        Set<Column> available = Set.copyOf(columns);
         return filters.stream()
-                .filter(each -> each.terms.stream().allMatch(term -> columns.containsAll(Exprs.columns(term))))
+                .filter(each -> each.terms.stream().allMatch(term -> available.containsAll(Exprs.columns(term))))
                 .toList();
     }
 

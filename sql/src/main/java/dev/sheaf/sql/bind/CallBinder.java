@@ -1,8 +1,10 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
@@ -98,6 +100,9 @@ final class CallBinder {
         Expr time = arguments.isEmpty() ? CurrentTime.call(name, scope.binding().now()) : null;
         if (time != null) {
             return time;
+        }
+        if (name.equals("date") && arguments.size() == 1) {
+            return Conversions.cast(expressions.bind(arguments.getFirst()), DataType.DATE);
         }
         if (name.equals("typeof") && arguments.size() == 1) {
             return new Expr.Literal(

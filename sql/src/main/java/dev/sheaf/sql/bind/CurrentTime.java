@@ -15,7 +15,8 @@ final class CurrentTime {
     /** The value of a call without arguments, or null if {@code name} is none of these. */
     static @Nullable Expr call(String name, Instant now) {
         return switch (name) {
-            case "now", "transaction_timestamp", "statement_timestamp" -> value("current_timestamp", now);
+            case "now", "get_current_timestamp", "transaction_timestamp", "statement_timestamp" ->
+                value("current_timestamp", now);
             case "today" -> value("current_date", now);
             default -> value(name, now);
         };

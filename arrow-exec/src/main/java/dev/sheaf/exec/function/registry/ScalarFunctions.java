@@ -14,6 +14,7 @@ import dev.sheaf.exec.function.scalar.number.Rounding;
 import dev.sheaf.exec.function.scalar.text.Assembling;
 import dev.sheaf.exec.function.scalar.text.Characters;
 import dev.sheaf.exec.function.scalar.text.Distances;
+import dev.sheaf.exec.function.scalar.text.Encodings;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
@@ -47,6 +48,7 @@ final class ScalarFunctions {
             new Section("Templates", Templates.functions()),
             new Section("Distances between texts", Distances.functions()),
             new Section("Converting characters", Characters.functions()),
+            new Section("Encodings", Encodings.functions()),
             new Section("Regular expressions", RegularExpressions.functions()),
             new Section("Interval arithmetic", IntervalArithmetic.operators()),
             new Section("Adding to dates and times", DateArithmetic.additions()),

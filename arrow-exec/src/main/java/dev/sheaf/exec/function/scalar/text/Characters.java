@@ -17,12 +17,16 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The functions that convert characters, or encode bytes as characters. */
 public final class Characters {
+    private static final Pattern MARKS = Pattern.compile("\\p{M}");
+
     private Characters() {}
 
     public static List<Overload> functions() {
@@ -56,6 +60,18 @@ public final class Characters {
                         .neverFails()
                         .kernel(longPerRow((in, row) ->
                                 textAt(in[0], row).codePoints().findFirst().orElse(0))),
+                function("unicode", "The code point of the first character, or -1.")
+                        .alias("ord")
+                        .takes(VARCHAR)
+                        .returns(INTEGER)
+                        .neverFails()
+                        .kernel(longPerRow((in, row) ->
+                                textAt(in[0], row).codePoints().findFirst().orElse(-1))),
+                function("strip_accents", "Without the marks that combine with letters.")
+                        .takes(VARCHAR)
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .kernel(textPerRow((in, row) -> stripAccents(textAt(in[0], row)))),
                 function("chr", "The character of a code point.")
                         .takes(BIGINT)
                         .returns(VARCHAR)
@@ -108,6 +124,12 @@ public final class Characters {
             isInWord = Character.isLetterOrDigit(character);
         }
         return capitalized.toString();
+    }
+
+    private static String stripAccents(String text) {
+        String bare =
+                MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
+        return Normalizer.normalize(bare, Normalizer.Form.NFC);
     }
 
     private static String translate(String text, String from, String to) {

@@ -15,6 +15,7 @@ import static dev.sheaf.exec.type.DataType.TIMESTAMP;
 import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
@@ -80,6 +81,12 @@ public final class DateConversions {
                         .neverFails()
                         .increasing()
                         .kernelFor(call -> sinceEpoch(call.type(0), 1)),
+                function("epoch_ns", "The nanoseconds since 1970.")
+                        .takes(ANY_TIMESTAMP)
+                        .returns(BIGINT)
+                        .increasing()
+                        .kernelFor(call -> mapLong(ticks -> Math.multiplyExact(
+                                ticks, Timeline.NANOS_PER_MICRO / Timeline.ticksPerMicro(call.type(0))))),
                 function("timezone", "`x AT TIME ZONE zone`: from an instant to the zone's wall clock, or back.")
                         .takes(VARCHAR)
                         .takes(ANY_TIMESTAMP)
@@ -96,6 +103,11 @@ public final class DateConversions {
                         .takes(VARCHAR, VARCHAR)
                         .returns(TIMESTAMP)
                         .kernelFor(DateConversions::strptime),
+                function("try_strptime", "As `strptime`, but NULL for text that does not fit the format.")
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(TIMESTAMP)
+                        .seesNulls()
+                        .kernelFor(DateConversions::tryStrptime),
                 function("to_char", "As text, in a format of PostgreSQL's codes.")
                         .takes(POINT)
                         .takes(VARCHAR)
@@ -169,6 +181,22 @@ public final class DateConversions {
     private static Kernel print(DataType type, String codes) {
         TimeFormat format = TimeFormat.forPrinting(codes);
         return Kernels.textPerRow((in, row) -> format.print(longs(in[0])[row], type));
+    }
+
+    private static Kernel tryStrptime(CallSite call) {
+        ParsedArgument<TimeFormat> formats = ParsedArgument.of(call, 1, TimeFormat::forParsing);
+        return Kernels.perRow((in, row, result) -> {
+            if (in[0].isNull(row) || in[1].isNull(row)) {
+                result.setNull(row);
+                return;
+            }
+            TimeFormat format = formats.at(in, row);
+            try {
+                longs(result)[row] = format.parse(Kernels.textAt(in[0], row));
+            } catch (SheafException | ArithmeticException _) {
+                result.setNull(row);
+            }
+        });
     }
 
     private static Kernel strptime(CallSite call) {
