@@ -22,6 +22,7 @@ import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
 import dev.sheaf.optimizer.rule.RemoveUselessSorts;
 import dev.sheaf.optimizer.rule.SimplifyExpressions;
 import dev.sheaf.optimizer.subtree.InlineSubtrees;
+import dev.sheaf.optimizer.subtree.RecursionSteps;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -71,6 +72,7 @@ public final class Optimizer {
                 PruneColumns::apply,
                 PushDownLimits::apply,
                 MergeProjects::apply,
-                NarrowInputs::apply);
+                NarrowInputs::apply,
+                plan -> RecursionSteps.apply(plan, step -> optimize(step, useExactStatistics)));
     }
 }

@@ -104,8 +104,6 @@ class BinderErrorsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            WITH RECURSIVE n AS (SELECT 1) FROM n                 | WITH RECURSIVE
-            SELECT 1 FROM emp GROUP BY CUBE (name)                | CUBE
             SELECT max(id ORDER BY name) FROM emp                 | ORDER BY inside the aggregate
             SELECT ARRAY(SELECT 1)                                | ARRAY of a subquery
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN

@@ -7,6 +7,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -39,6 +40,7 @@ public final class Nodes {
             case DependentJoin join -> List.of(join.left(), join.right());
             case SetOperation set -> List.of(set.left(), set.right());
             case Union union -> union.inputs();
+            case Recursion recursion -> recursion.inputs();
         };
     }
 
@@ -68,13 +70,14 @@ public final class Nodes {
                 new DependentJoin(join.kind(), join.correlation(), first, last, join.condition());
             case SetOperation set -> new SetOperation(set.kind(), set.all(), first, last);
             case Union union -> new Union(List.copyOf(inputs), union.columns());
+            case Recursion each -> new Recursion(List.copyOf(inputs), each.step(), each.distinct(), each.columns());
         };
     }
 
     /** Maps the node's own expressions. Keys, which are bare columns, are not among them. */
     public static PlanNode mapExpressions(PlanNode node, UnaryOperator<Expr> mapper) {
         return switch (node) {
-            case Scan _, Reference _, Sort _, Limit _, Union _, SetOperation _ -> node;
+            case Scan _, Reference _, Sort _, Limit _, Union _, Recursion _, SetOperation _ -> node;
             case Values values -> new Values(values.columns(), mapRows(values.rows(), mapper));
             case Unnest unnest -> unnest.with(unnest.input(), mapper);
             case Filter filter -> new Filter(filter.input(), mapper.apply(filter.predicate()));

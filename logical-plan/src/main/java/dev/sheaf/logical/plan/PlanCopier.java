@@ -7,6 +7,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -95,6 +96,8 @@ public final class PlanCopier {
             case Sort sort -> new Sort(node(sort.input()), keys(sort.keys()));
             case Limit limit -> new Limit(node(limit.input()), limit.offset(), limit.count());
             case Union union -> new Union(Rewrites.map(union.inputs(), this::node), columns(union.columns()));
+            case Recursion(List<PlanNode> inputs, Plan step, boolean distinct, List<Column> defined) ->
+                new Recursion(Rewrites.map(inputs, this::node), step, distinct, columns(defined));
             case SetOperation set -> new SetOperation(set.kind(), set.all(), node(set.left()), node(set.right()));
         };
     }

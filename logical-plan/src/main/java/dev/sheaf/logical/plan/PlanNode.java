@@ -116,6 +116,15 @@ public sealed interface PlanNode {
     /** UNION ALL. It defines new columns, which the inputs match by position and type. */
     record Union(List<PlanNode> inputs, List<Column> columns) implements PlanNode {}
 
+    /**
+     * The rows of the first input, then what {@code step} makes of those, then of those, until it makes none. It defines
+     * new columns, which the first input and the step match by position and type.
+     *
+     * @param step a plan of its own, without outer references. It reads the inputs as {@link LoopInput} tables.
+     * @param distinct whether a row that has occurred before is dropped, as by UNION
+     */
+    record Recursion(List<PlanNode> inputs, Plan step, boolean distinct, List<Column> columns) implements PlanNode {}
+
     /** INTERSECT or EXCEPT. It passes the left columns through, which the right ones match by position and type. */
     record SetOperation(Kind kind, boolean all, PlanNode left, PlanNode right) implements PlanNode {
         public enum Kind {

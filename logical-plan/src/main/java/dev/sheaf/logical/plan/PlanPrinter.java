@@ -11,6 +11,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -82,6 +83,10 @@ public final class PlanPrinter {
             });
         }
         Nodes.inputs(node).forEach(input -> tree(input, depth + 1));
+        if (node instanceof Recursion recursion) {
+            line(depth + 1, "Step");
+            print(recursion.step()).lines().forEach(each -> line(depth + 2, each));
+        }
     }
 
     private String describe(PlanNode node) {
@@ -104,6 +109,8 @@ public final class PlanPrinter {
             case Limit(var _, long offset, long count) ->
                 "Limit " + (count == Limit.ALL ? "ALL" : count) + (offset == 0 ? "" : " OFFSET " + offset);
             case Union union -> "Union " + columns(union.columns());
+            case Recursion recursion ->
+                (recursion.distinct() ? "Recursion DISTINCT " : "Recursion ") + columns(recursion.columns());
             case SetOperation set -> "SetOperation " + set.kind() + (set.all() ? " ALL" : "");
         };
     }

@@ -13,6 +13,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -35,6 +36,9 @@ import java.util.function.IntToDoubleFunction;
 public final class Estimator {
     /** No table says how long its lists are. */
     private static final double ELEMENTS_PER_LIST = 5;
+
+    /** A guess at the rows that a recursion makes of each row of its seed. */
+    private static final double RECURSION_GROWTH = 100;
 
     private final Plan plan;
     private final ScanEstimates scans;
@@ -91,6 +95,8 @@ public final class Estimator {
             case Limit(PlanNode input, long offset, long count) ->
                 estimate(input).withRows(Math.min(rows(input) - (double) offset, (double) count));
             case Union union -> union(union);
+            case Recursion recursion ->
+                opaque(rows(recursion.inputs().getFirst()) * RECURSION_GROWTH, recursion.columns());
             case SetOperation set -> estimate(set.left());
         };
     }

@@ -10,6 +10,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.JoinKind.Plain;
+import dev.sheaf.logical.plan.LoopInput;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -76,6 +77,7 @@ final class DomainPushdown {
             case PlanNode.Unnest unnest -> unnest(unnest);
             case PlanNode.Limit limit -> limit(limit);
             case PlanNode.Union union -> union(union);
+            case PlanNode.Recursion recursion -> recursion(recursion);
             case PlanNode.SetOperation set -> {
                 Keyed left = aligned(set.left());
                 PlanNode right = aligned(set.right()).node();
@@ -194,6 +196,17 @@ final class DomainPushdown {
         List<Column> keys = inputs.getFirst().keys().stream().map(Column::copy).toList();
         var keyed = new PlanNode.Union(inputs.stream().map(Keyed::node).toList(), concat(union.columns(), keys));
         return new Keyed(keyed, keys, strict, List.of());
+    }
+
+    private Keyed recursion(PlanNode.Recursion recursion) {
+        var keyedInputs = new HashMap<Integer, Keyed>();
+        for (int slot = 0; slot < recursion.inputs().size(); slot++) {
+            PlanNode input = recursion.inputs().get(slot);
+            if (slot == LoopInput.WORKING_TABLE || isCorrelated(input)) {
+                keyedInputs.put(slot, aligned(input));
+            }
+        }
+        return KeyedRecursion.of(recursion, keyedInputs);
     }
 
     private Keyed join(Join join) {

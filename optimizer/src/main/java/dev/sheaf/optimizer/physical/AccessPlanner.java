@@ -8,9 +8,11 @@ import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.LoopInput;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.physical.operator.LoopInputExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanProvider;
@@ -80,6 +82,7 @@ final class AccessPlanner {
         Access access = Access.of(node);
         if (access == null
                 || !(access.leaf() instanceof PlanNode.Scan scan)
+                || scan.table() instanceof LoopInput
                 || !access.expressions().stream().allMatch(Exprs::isSafe)) {
             return null;
         }
@@ -101,6 +104,14 @@ final class AccessPlanner {
     }
 
     Planned plan(Access access, List<PendingFilter> filters) {
+        if (access.leaf() instanceof PlanNode.Scan(LoopInput input, List<Integer> fields, List<Column> columns)) {
+            var exec = new LoopInputExec(
+                    input.name(),
+                    input.slot(),
+                    fields,
+                    columns.stream().map(Column::type).toList());
+            return new Planned(exec, columns).filter(access.conjuncts()).project(access.outputs());
+        }
         List<PendingFilter> below = PendingFilter.substitute(filters, access.definitions());
         return access.leaf() instanceof PlanNode.Scan scan
                 ? planScan(scan, access, below)

@@ -25,10 +25,12 @@ import dev.sheaf.physical.operator.UnionExec;
 import dev.sheaf.physical.operator.UnnestExec;
 import dev.sheaf.physical.operator.ValuesExec;
 import dev.sheaf.physical.pipeline.Exec;
+import dev.sheaf.physical.recursion.RecursionExec;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.sort.SortExec;
 import dev.sheaf.physical.sort.TopKExec;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -102,6 +104,7 @@ public final class PhysicalPlanner {
             case PlanNode.Window window -> WindowPlanner.plan(window, plan(window.input(), List.of()));
             case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
             case PlanNode.Union union -> planUnion(union, filters);
+            case PlanNode.Recursion recursion -> planRecursion(recursion);
             case PlanNode.Expand expand -> {
                 Planned input = plan(expand.input(), List.of());
                 yield new Planned(
@@ -261,5 +264,21 @@ public final class PhysicalPlanner {
                     plan(branch, PendingFilter.substitute(filters, definitions)).arrange(columns));
         }
         return new Planned(new UnionExec(List.copyOf(branches)), union.columns());
+    }
+
+    private Planned planRecursion(PlanNode.Recursion recursion) {
+        Invariants.Split split = Invariants.split(recursion);
+        var exec = new RecursionExec(
+                recursion.inputs().stream().map(this::planTop).toList(),
+                planNested(split.once()),
+                planNested(split.repeated()),
+                recursion.distinct());
+        return new Planned(exec, recursion.columns());
+    }
+
+    private PhysicalPlan planNested(Plan nested) {
+        IntFunction<PhysicalPlan> alone = root ->
+                planNested(new Plan(nested.subtrees(), List.of(nested.roots().get(root))));
+        return plan(nested, Collections.emptySet(), skipping, alone, () -> "");
     }
 }

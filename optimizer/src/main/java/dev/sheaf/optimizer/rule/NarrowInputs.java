@@ -9,6 +9,7 @@ import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Window;
@@ -48,7 +49,7 @@ public final class NarrowInputs {
             default -> {}
         }
         return switch (node) {
-            case Union _ -> Nodes.mapInputs(node, this::keepingAllColumns);
+            case Union _, Recursion _ -> Nodes.mapInputs(node, this::keepingAllColumns);
             case Project _, Filter _, Limit _ -> Nodes.mapInputs(node, this::rewrite);
             default -> Nodes.mapInputs(node, this::narrow);
         };

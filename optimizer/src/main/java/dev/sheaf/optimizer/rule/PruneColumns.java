@@ -18,6 +18,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -109,6 +110,7 @@ public final class PruneColumns {
             }
             case Join join -> addsNothing(join) ? prune(join.left()) : pruneInputs(join);
             case Union union -> pruneUnion(union);
+            case Recursion _ -> Nodes.mapInputs(node, input -> exactly(input, input.columns()));
             case Filter _, Limit _, Unnest _ -> pruneInputs(node);
             case DependentJoin _, SetOperation _ ->
                 throw new IllegalArgumentException(

@@ -13,6 +13,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -63,7 +64,7 @@ public final class PushDownPredicates {
                 yield through(unnest, Split.safeOnly(conjuncts, each -> Conjuncts.readsOnly(each, repeated)));
             }
             case Union union -> intoBranches(union, conjuncts);
-            case Scan _, Values _, Reference _, Limit _, SetOperation _, DependentJoin _ ->
+            case Scan _, Values _, Reference _, Limit _, Recursion _, SetOperation _, DependentJoin _ ->
                 through(node, new Split(List.of(), conjuncts));
         };
     }

@@ -14,6 +14,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -41,6 +42,7 @@ public final class RemoveEmptyRelations {
             case Aggregate aggregate when aggregate.keys().isEmpty() -> node;
             case Filter _, Limit _, Aggregate _, Project _, Expand _, Unnest _, Window _, Sort _ ->
                 isEmpty(Nodes.inputs(node).getFirst()) ? empty(node) : node;
+            case Recursion recursion -> isEmpty(recursion.inputs().getFirst()) ? empty(node) : node;
             case Join join -> rewriteJoin(join);
             case Union union -> rewriteUnion(union);
             case Scan _, Values _, Reference _, DependentJoin _, SetOperation _ -> node;

@@ -19,6 +19,7 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
+import dev.sheaf.logical.plan.PlanNode.Recursion;
 import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
@@ -61,6 +62,7 @@ final class Uniqueness {
             case Sort sort -> isUnique(sort.input(), columns);
             case Window window -> isUnique(window.input(), columns) || isNumberedBy(window, columns);
             case Join join -> isUniqueJoin(join, columns);
+            case Recursion recursion -> recursion.distinct() && columns.containsAll(recursion.columns());
             case Reference reference -> isUniqueSubtree(reference, columns);
             case Scan _, Expand _, Unnest _, Union _, SetOperation _, DependentJoin _ -> false;
         };

@@ -4,8 +4,10 @@ import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.metrics.Metrics;
+import dev.sheaf.physical.operator.LoopInputExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
+import dev.sheaf.physical.pipeline.Loop;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
@@ -57,20 +59,12 @@ public record HashJoinExec(
 
     @Override
     public Flow connect(PipelineGraph graph) {
+        if (!mode.emitsBuildRows() && LoopInputExec.isInvariant(build)) {
+            return connectInLoop(graph, graph.loop());
+        }
         MemoryReservation memory = graph.memory(name());
         var table = new JoinTable(this, graph, memory);
-        Step built = build.connect(graph).into(this, table.collector(), Work.of(table::seal, table::fill));
-        for (JoinKey key : keys) {
-            if (key.filter() != null) {
-                graph.setPublisher(key.filter(), built);
-            }
-        }
-        Flow probed = probe.connect(graph).after(built).through(this, (worker, output) -> {
-            var matches = new Matches(this, table, worker.memory(name()));
-            return mode.emitsPairs()
-                    ? new PairProbe(mode, table, matches, output)
-                    : new ExistenceProbe(this, table, matches, worker.memory(name()), output);
-        });
+        Flow probed = buildAndProbe(table, graph);
         if (!mode.emitsBuildRows()) {
             return probed.onEnd(memory::close);
         }
@@ -81,5 +75,34 @@ public record HashJoinExec(
         }
         probed.steps().forEach(buildRows::after);
         return Flow.union(List.of(probed, buildRows));
+    }
+
+    /** The first iteration of a recursion builds the table for all. */
+    private Flow connectInLoop(PipelineGraph graph, Loop loop) {
+        if (loop.kept(this) instanceof JoinTable built) {
+            return probing(built, probe.connect(graph));
+        }
+        var table = new JoinTable(this, graph, loop.memory());
+        loop.keep(this, table);
+        return buildAndProbe(table, graph);
+    }
+
+    private Flow buildAndProbe(JoinTable table, PipelineGraph graph) {
+        Step built = build.connect(graph).into(this, table.collector(), Work.of(table::seal, table::fill));
+        for (JoinKey key : keys) {
+            if (key.filter() != null) {
+                graph.setPublisher(key.filter(), built);
+            }
+        }
+        return probing(table, probe.connect(graph).after(built));
+    }
+
+    private Flow probing(JoinTable table, Flow rows) {
+        return rows.through(this, (worker, output) -> {
+            var matches = new Matches(this, table, worker.memory(name()));
+            return mode.emitsPairs()
+                    ? new PairProbe(mode, table, matches, output)
+                    : new ExistenceProbe(this, table, matches, worker.memory(name()), output);
+        });
     }
 }

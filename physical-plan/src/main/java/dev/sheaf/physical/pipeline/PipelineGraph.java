@@ -7,11 +7,13 @@ import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one execution, and the state that its operators share. One thread builds it. */
@@ -23,14 +25,31 @@ public final class PipelineGraph implements AutoCloseable {
     private final List<FanOutPoint> fanOutPoints = new ArrayList<>();
     private final List<FanOutPoint> spools = new ArrayList<>();
     private final List<MemoryReservation> reservations = new ArrayList<>();
-    private final IdentityHashMap<Exec, Metrics> metrics = new IdentityHashMap<>();
+    private final Map<Exec, Metrics> metrics;
+    private final @Nullable Loop loop;
     private final Map<DynamicFilter, SharedBound> bounds = new LinkedHashMap<>();
     private final Map<DynamicFilter, Step> publishers = new HashMap<>();
 
     public PipelineGraph(MemoryBudget budget, int threads, Path tempDirectory) {
+        this(budget, threads, tempDirectory, Collections.synchronizedMap(new IdentityHashMap<>()), null);
+    }
+
+    private PipelineGraph(
+            MemoryBudget budget, int threads, Path tempDirectory, Map<Exec, Metrics> metrics, @Nullable Loop loop) {
+        this.metrics = metrics;
+        this.loop = loop;
         this.budget = budget;
         this.threads = threads;
         this.tempDirectory = tempDirectory;
+    }
+
+    /** A graph for one iteration of a recursion. Its operators' metrics add up in this one's. */
+    public PipelineGraph iteration(Loop of) {
+        return new PipelineGraph(budget, threads, tempDirectory, metrics, of);
+    }
+
+    public Loop loop() {
+        return Objects.requireNonNull(loop, "Not an iteration");
     }
 
     public int threads() {

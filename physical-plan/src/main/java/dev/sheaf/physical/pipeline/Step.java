@@ -22,6 +22,7 @@ public final class Step {
     private final List<Runnable> cleanups = new ArrayList<>();
     private List<Step> hosts = List.of();
     private @Nullable Work work;
+    private @Nullable Step enclosing;
     private volatile boolean wanted = true;
     private volatile boolean satisfied;
     private volatile double progress;
@@ -112,7 +113,12 @@ public final class Step {
 
     /** Whether some query still needs it. Long loops check this. */
     public boolean isWanted() {
-        return wanted;
+        return wanted && (enclosing == null || enclosing.isWanted());
+    }
+
+    /** Makes it part of the work of {@code outer}, a step of another graph, with which it is abandoned. */
+    public void nestIn(Step outer) {
+        enclosing = outer;
     }
 
     public void abandon() {

@@ -2,6 +2,7 @@ package dev.sheaf.physical.pipeline;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.metrics.Metrics;
+import java.util.List;
 
 /** A thread at work on one step. While it waits in any method here, another thread has its place in the pool. */
 public interface Worker {
@@ -31,4 +32,10 @@ public interface Worker {
 
     /** Fails the queries of a step that this worker runs on behalf of, and leaves its own step going. */
     void fail(Step guest, Throwable cause);
+
+    /** Whether some query still needs the step. A long loop that pushes no rows checks this. */
+    boolean isWanted();
+
+    /** Runs the steps of another graph to their end, as part of the morsel in hand, and throws if one fails. */
+    void runNested(List<Step> steps);
 }

@@ -21,7 +21,7 @@ import java.util.function.Function;
  *
  * <p>Its monitor guards the schedule, and is what paused workers wait on.
  */
-final class Scheduler {
+final class Scheduler implements Supervisor {
     private final WorkerPool.Lane lane;
     private final MemoryBudget budget;
     private final List<ResultQueue> results;
@@ -75,11 +75,13 @@ final class Scheduler {
         }
     }
 
-    WorkerPool.Lane lane() {
+    @Override
+    public WorkerPool.Lane lane() {
         return lane;
     }
 
-    MemoryBudget budget() {
+    @Override
+    public MemoryBudget budget() {
         return budget;
     }
 
@@ -92,8 +94,8 @@ final class Scheduler {
         }
     }
 
-    /** Called by the last worker to leave {@code step}. */
-    synchronized void end(Step step) {
+    @Override
+    public synchronized void end(Step step) {
         running--;
         var ending = new ArrayDeque<>(List.of(nodes[step.number()]));
         while (!ending.isEmpty()) {
@@ -123,7 +125,8 @@ final class Scheduler {
         }
     }
 
-    synchronized void fail(Step step, Throwable cause) {
+    @Override
+    public synchronized void fail(Step step, Throwable cause) {
         BitSet users = nodes[step.number()].users;
         SheafException error = Failures.describe(cause);
         boolean othersMayBeToBlame =
@@ -169,13 +172,14 @@ final class Scheduler {
     }
 
     /** Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. */
-    synchronized boolean isAheadOfApplication(Step step) {
+    @Override
+    public synchronized boolean isAheadOfApplication(Step step) {
         return nodes[step.number()].waiters.stream()
                 .allMatch(query -> !live.get(query) || results.get(query).isFull());
     }
 
-    /** Parks the calling worker. {@code blocked} is checked again at each {@link #wakeWorkers}. */
-    void pauseWhile(BooleanSupplier blocked) {
+    @Override
+    public void pauseWhile(BooleanSupplier blocked) {
         lane.withoutPlace(() -> {
             synchronized (this) {
                 pausedWorkers++;
@@ -186,7 +190,8 @@ final class Scheduler {
         });
     }
 
-    synchronized void wakeWorkers() {
+    @Override
+    public synchronized void wakeWorkers() {
         if (pausedWorkers > 0) {
             notifyAll();
         }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 
 /** A step in progress: hands its morsels to the workers that join it. The last to leave ends it. */
 final class StepRun {
-    private final Scheduler scheduler;
+    private final Supervisor supervisor;
     private final Step step;
     private final AtomicInteger nextMorsel = new AtomicInteger();
     private final BitSet finished = new BitSet();
@@ -17,8 +17,8 @@ final class StepRun {
     private volatile int firstUnfinished;
     private int workers = 1;
 
-    StepRun(Scheduler scheduler, Step step) {
-        this.scheduler = scheduler;
+    StepRun(Supervisor supervisor, Step step) {
+        this.supervisor = supervisor;
         this.step = step;
     }
 
@@ -35,8 +35,8 @@ final class StepRun {
         participate(worker -> {
             Work work = Objects.requireNonNull(step.work());
             morsels = step.isWanted() ? work.begin() : 0;
-            for (int i = 1; i < Math.min(morsels, scheduler.lane().places()); i++) {
-                scheduler.lane().submit(step.number(), this::help);
+            for (int i = 1; i < Math.min(morsels, supervisor.lane().places()); i++) {
+                supervisor.lane().submit(step.number(), this::help);
             }
             takeMorsels(work, worker);
         });
@@ -59,13 +59,13 @@ final class StepRun {
     }
 
     private void participate(Consumer<StepWorker> job) {
-        try (var worker = new StepWorker(scheduler, this)) {
+        try (var worker = new StepWorker(supervisor, this)) {
             job.accept(worker);
         } catch (RuntimeException | Error e) {
-            scheduler.fail(step, e);
+            supervisor.fail(step, e);
         }
         if (leaveAsLast()) {
-            scheduler.end(step);
+            supervisor.end(step);
         }
     }
 
@@ -91,6 +91,6 @@ final class StepRun {
             firstUnfinished = finished.nextClearBit(firstUnfinished);
             step.reportProgress((double) firstUnfinished / morsels);
         }
-        scheduler.wakeWorkers();
+        supervisor.wakeWorkers();
     }
 }

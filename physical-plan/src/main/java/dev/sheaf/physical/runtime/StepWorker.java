@@ -13,7 +13,7 @@ final class StepWorker implements Worker, AutoCloseable {
     /** How long a worker keeps its place while another execution waits for one. */
     private static final long TIME_SLICE_NANOS = 2_000_000;
 
-    private final Scheduler scheduler;
+    private final Supervisor supervisor;
     private final StepRun run;
     private final List<MemoryReservation> reservations = new ArrayList<>();
     private final List<Runnable> afterEachMorsel = new ArrayList<>();
@@ -22,8 +22,8 @@ final class StepWorker implements Worker, AutoCloseable {
     private long sliceStart = clientSince;
     private int morsel;
 
-    StepWorker(Scheduler scheduler, StepRun run) {
-        this.scheduler = scheduler;
+    StepWorker(Supervisor supervisor, StepRun run) {
+        this.supervisor = supervisor;
         this.run = run;
         this.client = run.step().metrics();
     }
@@ -39,7 +39,7 @@ final class StepWorker implements Worker, AutoCloseable {
 
     @Override
     public MemoryReservation memory(String owner) {
-        MemoryReservation reservation = scheduler.budget().reservation(owner);
+        MemoryReservation reservation = supervisor.budget().reservation(owner);
         reservations.add(reservation);
         return reservation;
     }
@@ -66,12 +66,12 @@ final class StepWorker implements Worker, AutoCloseable {
 
     @Override
     public void awaitDemand() {
-        pauseWhile(() -> scheduler.isAheadOfApplication(run.step()));
+        pauseWhile(() -> supervisor.isAheadOfApplication(run.step()));
     }
 
     private void pauseWhile(BooleanSupplier blocked) {
         if (blocked.getAsBoolean()) {
-            uncounted(() -> scheduler.pauseWhile(() -> run.step().isWanted() && blocked.getAsBoolean()));
+            uncounted(() -> supervisor.pauseWhile(() -> run.step().isWanted() && blocked.getAsBoolean()));
         }
     }
 
@@ -81,7 +81,7 @@ final class StepWorker implements Worker, AutoCloseable {
         settleTime();
         client = metrics;
         if (clientSince - sliceStart > TIME_SLICE_NANOS) {
-            uncounted(scheduler.lane()::yieldToOthers);
+            uncounted(supervisor.lane()::yieldToOthers);
         }
         return previous;
     }
@@ -106,12 +106,26 @@ final class StepWorker implements Worker, AutoCloseable {
 
     @Override
     public void fail(Step guest, Throwable cause) {
-        scheduler.fail(guest, cause);
+        supervisor.fail(guest, cause);
     }
 
     @Override
     public void close() {
         settleTime();
         reservations.forEach(MemoryReservation::close);
+    }
+
+    @Override
+    public boolean isWanted() {
+        return run.step().isWanted();
+    }
+
+    @Override
+    public void runNested(List<Step> steps) {
+        // The nested steps count their own time, but it is still this worker's time slice.
+        settleTime();
+        new NestedRun(supervisor, run.step(), steps).run();
+        clientSince = System.nanoTime();
+        offerPlace();
     }
 }

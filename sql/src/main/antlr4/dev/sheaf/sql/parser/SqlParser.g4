@@ -60,7 +60,7 @@ zone: (WITH | WITHOUT) TIME ZONE;
 
 // Queries
 
-query: (WITH commonTable (',' commonTable)*)? union orderBy? (limit offset? | offset limit?)?;
+query: (WITH RECURSIVE? commonTable (',' commonTable)*)? union orderBy? (limit offset? | offset limit?)?;
 commonTable: identifier nameList? AS (NOT? MATERIALIZED)? '(' query ')';
 union: intersection unionTail*;
 unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? intersection;

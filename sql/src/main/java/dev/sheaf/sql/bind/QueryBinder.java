@@ -18,7 +18,6 @@ import dev.sheaf.sql.parser.SqlParser.OrderByContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
-import dev.sheaf.sql.parser.SqlParser.UnionContext;
 import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
 import dev.sheaf.sql.parser.SqlParser.ValuesContext;
 import java.util.ArrayList;
@@ -43,7 +42,7 @@ final class QueryBinder {
     }
 
     Plan.Root bind(QueryContext syntax) {
-        var body = new QueryBinder(withCommonTables(syntax.commonTable()));
+        var body = new QueryBinder(withCommonTables(syntax));
         return limits.nested(present(syntax.orderBy(), syntax.limit(), syntax.offset()), () -> body.bindBody(syntax));
     }
 
@@ -53,16 +52,18 @@ final class QueryBinder {
     }
 
     /** Each CTE is bound once, where it is defined, whether it has no reader or many. */
-    private Environment withCommonTables(List<CommonTableContext> definitions) {
+    private Environment withCommonTables(QueryContext syntax) {
         Environment extended = environment;
         var defined = new HashSet<String>();
-        for (CommonTableContext definition : definitions) {
+        for (CommonTableContext definition : syntax.commonTable()) {
             Name name = Name.of(definition);
             if (!defined.add(name.lowerCase())) {
                 throw Errors.name("The name " + name + " is defined twice in one WITH clause");
             }
             var binder = new QueryBinder(extended);
-            Limits.Measured<Plan.Root> body = limits.measure(() -> binder.bind(definition.query()));
+            boolean recursive = syntax.RECURSIVE() != null && RecursiveTable.reads(definition.query(), name);
+            Limits.Measured<Plan.Root> body = limits.measure(
+                    () -> recursive ? binder.bindRecursive(definition) : binder.bind(definition.query()));
             List<String> names = Source.rename(body.value().names(), Name.textsOf(definition.nameList()), name.text());
             PlanNode node = body.value().node();
             List<Plan.Subtree> subtrees = environment.binding().subtrees();
@@ -71,6 +72,11 @@ final class QueryBinder {
             subtrees.add(new Plan.Subtree(name.text(), node, materialization(definition)));
         }
         return extended;
+    }
+
+    private Plan.Root bindRecursive(CommonTableContext definition) {
+        RecursiveTable.requireForm(definition);
+        return limits.underNodes(1, () -> new RecursiveTable(definition, withCommonTables(definition.query())).bind());
     }
 
     private static Plan.Materialization materialization(CommonTableContext definition) {
@@ -84,7 +90,7 @@ final class QueryBinder {
         QueryTermContext only = onlyTerm(syntax);
         Plan.Root sorted = only != null && only.select() != null
                 ? select(only.select(), syntax.orderBy())
-                : sort(union(syntax.union()), syntax.orderBy());
+                : sort(union(syntax.union().intersection(), syntax.union().unionTail()), syntax.orderBy());
         long offset = syntax.offset() == null ? 0 : rowCount(syntax.offset().expression(), "OFFSET", 0);
         long count = count(syntax.limit());
         if (offset == 0 && count == PlanNode.Limit.ALL) {
@@ -138,16 +144,15 @@ final class QueryBinder {
         return count.isNull() ? ifNull : count.low();
     }
 
-    private Plan.Root union(UnionContext syntax) {
-        List<UnionTailContext> tails = syntax.unionTail();
+    Plan.Root union(IntersectionContext first, List<UnionTailContext> tails) {
         int runs = (int) IntStream.range(0, tails.size())
                 .filter(i -> !continuesRun(tails, i))
                 .count();
-        return limits.underNodes(runs, () -> union(intersection(syntax.intersection()), tails));
+        return limits.underNodes(runs, () -> combine(intersection(first), tails));
     }
 
     /** A run of UNIONs of one kind becomes one node, however long it is. */
-    private Plan.Root union(Plan.Root first, List<UnionTailContext> tails) {
+    private Plan.Root combine(Plan.Root first, List<UnionTailContext> tails) {
         PlanNode result = first.node();
         var operands = new ArrayList<PlanNode>();
         for (int i = 0; i < tails.size(); i++) {

@@ -50,7 +50,6 @@ final class UnsupportedSyntax {
             "SCHEMA", "DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
-            anywhere("WITH RECURSIVE"),
             anywhere("WITH TIES"),
             anywhere("ASOF JOIN", "ASOF"),
             anywhere("POSITIONAL JOIN", "POSITIONAL"),

@@ -1,0 +1,25 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.physical.pipeline.Step;
+import java.util.function.BooleanSupplier;
+
+/** What the workers of a step need from whoever started it. */
+interface Supervisor {
+    WorkerPool.Lane lane();
+
+    MemoryBudget budget();
+
+    /** Called by the last worker to leave {@code step}. */
+    void end(Step step);
+
+    void fail(Step step, Throwable cause);
+
+    /** Whether nothing but rows that the application has not fetched yet waits for {@code step}. */
+    boolean isAheadOfApplication(Step step);
+
+    /** Parks the calling worker. {@code blocked} is checked again at each {@link #wakeWorkers}. */
+    void pauseWhile(BooleanSupplier blocked);
+
+    void wakeWorkers();
+}
