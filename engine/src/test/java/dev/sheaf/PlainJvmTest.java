@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
@@ -48,12 +49,15 @@ class PlainJvmTest {
                 .containsExactly(
                         "(title, 2024-03-10 02:30:00, 2024-03-10 02:30:00+00, 1234.50)",
                         "title",
+                        "[Word[title=title]]",
                         "2024-03-10T02:30",
                         "2024-07-01 12:00:00.0",
                         "2024-03-10");
     }
 
     static final class Application {
+        private record Word(String title) {}
+
         private Application() {}
 
         public static void main(String[] arguments) throws IOException, SQLException {
@@ -70,6 +74,16 @@ class PlainJvmTest {
                     reader.loadNextBatch();
                     System.out.println(reader.getVectorSchemaRoot().getVector(0).getObject(0));
                 }
+                session.register("stream", items.execute().arrow());
+                session.register(
+                        "TWIN",
+                        UserFunction.batch(
+                                List.of("VARCHAR"),
+                                "VARCHAR",
+                                (input, result) -> result.copyFromSafe(0, 0, input.getVector(0))));
+                System.out.println(session.sql("SELECT twin(t) AS TITLE FROM stream AS s(t)")
+                        .execute()
+                        .toList(Word.class));
             }
             try (Connection connection = DriverManager.getConnection("jdbc:sheaf:");
                     ResultSet rows = connection

@@ -188,6 +188,8 @@ class UserFunctionTest extends SessionFixture {
                         "sum(v * (b + 1))::DOUBLE / sum(b + 1) FILTER (v IS NOT NULL), count(DISTINCT v)")));
         assertThat(query("SELECT kinds(v) OVER (ORDER BY i ROWS 2 PRECEDING) FROM t WHERE i < 5 ORDER BY i"))
                 .containsExactly("(1)", "(2)", "(3)", "(2)", "(2)");
+        assertThat(query("SELECT weighted(DISTINCT a, 1), weighted(a, 1) FILTER (a = 2) FROM t WHERE i < 9"))
+                .containsExactly("(3.0, 2.0)");
         assertThat(query("SELECT kinds(v) FROM t WHERE i = 3")).containsExactly("(NULL)");
         assertFails(ErrorKind.EXTENSION, "The aggregate weighted failed", () -> query("SELECT weighted(1, 0)"));
     }

@@ -80,6 +80,9 @@ public final class JavaTypes {
 
     /** Whether {@code type} is one that the class of {@code value} maps to. Its elements are not looked at. */
     static boolean admits(DataType type, Object value) {
+        if (type.equals(PLAIN.get(value.getClass()))) {
+            return true;
+        }
         return switch (value) {
             case BigDecimal _, BigInteger _ -> type.isDecimal();
             case LocalDateTime _ -> type.equals(DataType.TIMESTAMP) || type.equals(DataType.TIMESTAMP_NS);
@@ -90,7 +93,7 @@ public final class JavaTypes {
                 type.kind() == TypeKind.STRUCT
                         && type.children().size()
                                 == RecordShape.of(value.getClass()).components().size();
-            default -> type.equals(PLAIN.get(value.getClass()));
+            default -> false;
         };
     }
 

@@ -36,7 +36,13 @@ public final class ValueReaders {
 
     private static Reader ofPresent(DataType source, Type target) {
         Class<?> type = JavaTypes.boxedClass(target);
-        if (source.kind() == TypeKind.STRUCT && type.isRecord()) {
+        if (type == Long.class && source.isInteger()) {
+            return Scalar::low;
+        } else if (type == Double.class && source.isFloating()) {
+            return Scalar::asDouble;
+        } else if (type == String.class && source.equals(DataType.VARCHAR)) {
+            return Scalar::asText;
+        } else if (source.kind() == TypeKind.STRUCT && type.isRecord()) {
             var records = new RecordReader<>(source.children(), type);
             return value -> records.read(value.elements()::get);
         } else if (source.kind() == TypeKind.LIST && type == List.class) {

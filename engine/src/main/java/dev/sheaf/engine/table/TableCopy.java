@@ -6,6 +6,7 @@ import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.mapping.JavaTypes;
 import dev.sheaf.engine.mapping.SqlValues;
+import dev.sheaf.engine.mapping.UserCode;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -66,7 +67,7 @@ public final class TableCopy implements AutoCloseable {
     public static CatalogEntry ofRecords(
             String name, Class<? extends Record> type, Iterable<? extends Record> source, MemoryBudget budget) {
         var records = new ArrayList<Record>();
-        source.forEach(records::add);
+        UserCode.run(ProvidedTable.culprit(name), () -> source.forEach(records::add));
         if (records.contains(null)) {
             throw new SheafException(
                     ErrorKind.DATA, "The row at index " + records.indexOf(null) + " of the table " + name + " is null");
