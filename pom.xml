@@ -25,6 +25,7 @@
     <module>optimizer</module>
     <module>sql</module>
     <module>engine</module>
+    <module>substrait</module>
     <module>tpch</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -37,6 +38,7 @@
     <jline.version>4.6.0</jline.version>
     <jmh.version>1.37</jmh.version>
     <parquet.version>1.18.2</parquet.version>
+    <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
@@ -93,6 +95,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-substrait</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-tpch</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -115,6 +122,33 @@
         <groupId>org.apache.hadoop</groupId>
         <artifactId>hadoop-client-api</artifactId>
         <version>3.5.0</version>
+      </dependency>
+      <!-- Only its generated protobuf classes are used. -->
+      <dependency>
+        <groupId>io.substrait</groupId>
+        <artifactId>core</artifactId>
+        <version>0.89.1</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java-util</artifactId>
+        <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.23.0</version>
       </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-substrait</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-tpch</artifactId>
     </dependency>
     <dependency>

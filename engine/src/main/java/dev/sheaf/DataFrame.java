@@ -282,6 +282,10 @@ public final class DataFrame {
         return frame;
     }
 
+    Database database() {
+        return database;
+    }
+
     Query queryIn(Database expected) {
         if (database != expected) {
             throw new IllegalArgumentException("The frame belongs to another session");

@@ -1,6 +1,7 @@
 package dev.sheaf;
 
 import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.engine.ApiBridge;
 import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.engine.catalog.CatalogEntry;
@@ -27,6 +28,10 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * a thread that waits for a statement cancels that statement.
  */
 public final class Session implements AutoCloseable {
+    static {
+        ApiBridge.install(new Bridge());
+    }
+
     private final Database database;
 
     Session(Database database) {
@@ -167,6 +172,10 @@ public final class Session implements AutoCloseable {
             case MERMAID -> database.explain(queries, PhysicalPlan::mermaid);
             case ANALYZE -> database.analyze(queries);
         };
+    }
+
+    DataFrame frame(Query query) {
+        return new DataFrame(database, query);
     }
 
     private List<Query> queries(List<DataFrame> frames) {

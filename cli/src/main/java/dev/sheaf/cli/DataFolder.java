@@ -7,17 +7,24 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import picocli.CommandLine.Option;
 
 /** The {@code --data} option: {@code orders.parquet} and {@code orders/} each become the table {@code orders}. */
 final class DataFolder {
     private static final String GZIP = ".gz";
 
-    private DataFolder() {}
+    @Option(names = "--data", paramLabel = "DIR", description = "Make a table of each file and subfolder. Repeatable.")
+    List<Path> folders = new ArrayList<>();
+
+    void registerIn(Session session, PrintWriter messages) {
+        folders.forEach(folder -> register(folder, session, messages));
+    }
 
     /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
-    static void register(Path folder, Session session, PrintWriter messages) {
+    private static void register(Path folder, Session session, PrintWriter messages) {
         for (Path entry : visibleEntries(folder)) {
             try {
                 session.register(tableName(entry), entry);

@@ -30,6 +30,7 @@ public final class Main {
                 in, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), new PrintWriter(err, true, UTF_8));
         return new CommandLine(new SheafCommand(terminal))
                 .addSubcommand(new TpchCommand(terminal))
+                .addSubcommand(SubstraitCommand.withSubcommands(terminal))
                 .setOut(new PrintWriter(terminal.results(), true))
                 .setErr(terminal.messages())
                 .setExpandAtFiles(false)

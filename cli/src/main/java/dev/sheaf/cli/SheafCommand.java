@@ -36,8 +36,8 @@ final class SheafCommand implements Callable<Integer> {
     @ArgGroup(multiplicity = "0..*")
     List<ScriptOption> scripts = new ArrayList<>();
 
-    @Option(names = "--data", paramLabel = "DIR", description = "Make a table of each file and subfolder. Repeatable.")
-    List<Path> dataFolders = new ArrayList<>();
+    @Mixin
+    DataFolder data = new DataFolder();
 
     @Mixin
     SettingOptions settings = new SettingOptions();
@@ -98,9 +98,7 @@ final class SheafCommand implements Callable<Integer> {
                 : scripts.stream().map(ScriptOption::text).toList();
         try (Session session = Sheaf.open()) {
             settings.applyTo(session);
-            for (Path folder : dataFolders) {
-                DataFolder.register(folder, session, terminal.messages());
-            }
+            data.registerIn(session, terminal.messages());
             if (isShell) {
                 try (var console = TerminalBuilder.builder().system(true).build()) {
                     new Shell(session, console, format, Path.of(System.getProperty("user.home"), ".sheaf_history"))

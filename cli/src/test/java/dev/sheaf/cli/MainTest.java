@@ -190,4 +190,37 @@ class MainTest {
                 .contains("2 of 2 answers match");
         assertThat(sheaf(arguments).err()).isEmpty();
     }
+
+    @Test
+    void exportsABatchAsASubstraitPlanAndRunsIt() throws IOException {
+        String data = Files.createDirectory(folder.resolve("data")).toString();
+        assertThat(sheaf("-c", "COPY (FROM (VALUES (1), (2)) AS t(k)) TO '" + data + "/t.parquet'"))
+                .isEqualTo(success(""));
+        String script = """
+                CREATE VIEW v AS FROM t;
+                SELECT k FROM v WHERE EXISTS (FROM t AS i WHERE i.k > v.k); SELECT sum(k) AS total FROM t""";
+        String binary = folder.resolve("plan.bin").toString();
+        String json = folder.resolve("plan.json").toString();
+
+        assertFails(sheaf("substrait", "export", "--data", data, "-c", script, "-o", json), 1, "JSON would lose");
+        assertThat(Path.of(json)).doesNotExist();
+        assertThat(sheaf("substrait", "export", "--data", data, "-c", script, "-o", json, "--steps-out"))
+                .isEqualTo(success(""));
+        assertThat(sheaf("substrait", "export", "--data", data, "-c", script, "-o", binary))
+                .isEqualTo(success(""));
+        for (String plan : new String[] {binary, json}) {
+            assertThat(sheaf("substrait", "run", plan, "--data", data, "--format", "CSV"))
+                    .isEqualTo(success("k\n1\ntotal\n3\n"));
+        }
+        assertFails(sheaf("substrait", "run", binary), 1, "Unknown table");
+    }
+
+    @Test
+    void refusesBadSubstraitCommands() {
+        String plan = folder.resolve("plan").toString();
+        assertFails(sheaf("substrait"), 2, "Missing required subcommand");
+        assertFails(sheaf("substrait", "run", plan), 1, "Cannot read " + plan);
+        assertFails(sheaf("substrait", "export", "-c", "SELECT 1; SET threads = 1", "-o", plan), 1, "SET threads");
+        assertFails(sheaf("substrait", "export", "-c", "SET threads = 1", "-o", plan), 1, "at least one query");
+    }
 }

@@ -11,13 +11,14 @@ import dev.sheaf.sql.bind.StatementBinder;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Turns parsed statements into logical ones. It reads the catalog, and never changes it. For one thread. */
 public final class Binder {
     private final Catalog catalog;
     private final FunctionRegistry functions;
     private final Instant now;
-    private final Map<Recipe, PlanBuilder> built = new IdentityHashMap<>();
+    private final Map<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
@@ -37,12 +38,27 @@ public final class Binder {
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
     public PlanBuilder build(Recipe recipe) {
-        PlanBuilder plan = built.get(recipe);
-        if (plan == null) {
-            plan = recipe.follow(this);
-            built.put(recipe, plan);
+        return once(recipe);
+    }
+
+    /** What this very {@code maker} gave when this binder first applied it. */
+    @SuppressWarnings("unchecked") // Each entry was made by its key.
+    public <T> T once(Function<Binder, T> maker) {
+        T value = (T) made.get(maker);
+        if (value == null) {
+            value = maker.apply(this);
+            made.put(maker, value);
         }
-        return plan;
+        return value;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** A binder of the same functions and the same moment, over other tables. */
+    public Binder withCatalog(Catalog other) {
+        return new Binder(other, functions, now);
     }
 
     public Calls calls() {

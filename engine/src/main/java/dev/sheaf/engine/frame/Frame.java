@@ -36,7 +36,7 @@ public final class Frame implements Query, Recipe {
     }
 
     @Override
-    public PlanBuilder follow(Binder binder) {
+    public PlanBuilder apply(Binder binder) {
         return step.apply(new Assembly(binder, binder::build));
     }
 

@@ -15,12 +15,12 @@ import java.util.List;
  * @param node the same rows, with the columns of the keys after its own where a projection had dropped them
  * @param keys empty if the rows have no order
  */
-record RowOrder(PlanNode node, List<SortKey> keys) {
+public record RowOrder(PlanNode node, List<SortKey> keys) {
     static RowOrder none(PlanNode node) {
         return new RowOrder(node, List.of());
     }
 
-    static RowOrder of(PlanNode node) {
+    public static RowOrder of(PlanNode node) {
         return switch (node) {
             case PlanNode.Sort sort -> new RowOrder(sort, sort.keys());
             case PlanNode.Filter _, PlanNode.Limit _, PlanNode.Project _ -> {
@@ -42,7 +42,7 @@ record RowOrder(PlanNode node, List<SortKey> keys) {
     }
 
     /** The same order in {@code other}, which matches the node's columns by position. */
-    RowOrder in(PlanNode other) {
+    public RowOrder in(PlanNode other) {
         List<Column> before = node.columns();
         List<Column> after = other.columns();
         return new RowOrder(
@@ -54,7 +54,7 @@ record RowOrder(PlanNode node, List<SortKey> keys) {
     }
 
     /** Just {@code columns} of {@code above}, which is built on the node, in this order again. */
-    PlanNode restore(PlanNode above, List<Column> columns) {
+    public PlanNode restore(PlanNode above, List<Column> columns) {
         return Projections.select(keys.isEmpty() ? above : new PlanNode.Sort(carryKeys(above), keys), columns);
     }
 }

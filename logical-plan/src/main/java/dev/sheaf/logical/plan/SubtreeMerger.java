@@ -30,6 +30,11 @@ public final class SubtreeMerger {
         return rebase;
     }
 
+    /** Adds a subtree whose references already read this list, and returns its ordinal. */
+    public int append(Plan.Subtree subtree) {
+        return ordinalOf(subtree, UnaryOperator.identity());
+    }
+
     private int ordinalOf(Plan.Subtree subtree, UnaryOperator<PlanNode> rebase) {
         List<Column> columns = subtree.node().columns();
         Integer known = columns.isEmpty() ? null : ordinalsByColumns.putIfAbsent(columns, subtrees.size());

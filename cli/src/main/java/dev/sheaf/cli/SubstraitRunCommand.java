@@ -1,0 +1,92 @@
+package dev.sheaf.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sheaf.DataFrame;
+import dev.sheaf.ExplainMode;
+import dev.sheaf.Result;
+import dev.sheaf.Results;
+import dev.sheaf.Session;
+import dev.sheaf.Sheaf;
+import dev.sheaf.datasource.storage.FileErrors;
+import dev.sheaf.substrait.Substrait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sheaf substrait run}: runs the roots of a plan as one batch, and prints their rows in order. */
+@Command(name = "run", description = "Run a Substrait plan, binary or JSON.", sortOptions = false)
+final class SubstraitRunCommand implements Callable<Integer> {
+    /** A binary plan may begin with a line feed and a brace, but goes on with the tag of a field. */
+    private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*\\{\\s*(\"|}|$)");
+
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "PLAN", description = "The plan's file.")
+    Path file = Path.of("");
+
+    @Mixin
+    DataFolder data = new DataFolder();
+
+    @Mixin
+    SettingOptions settings = new SettingOptions();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    OutputFormat format = OutputFormat.TABLE;
+
+    @Option(
+            names = "--explain",
+            arity = "0..1",
+            fallbackValue = "text",
+            paramLabel = "MODE",
+            description = "Show the plan that would run, not its rows: text (the default), mermaid or analyze.")
+    @Nullable
+    ExplainMode explain;
+
+    SubstraitRunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        byte[] plan = read();
+        try (Session session = Sheaf.open()) {
+            settings.applyTo(session);
+            data.registerIn(session, terminal.messages());
+            List<DataFrame> frames = JSON_START.matcher(new String(plan, UTF_8)).lookingAt()
+                    ? Substrait.fromJson(session, ScriptText.decode(plan, file.toString()))
+                    : Substrait.fromBytes(session, plan);
+            if (explain == null) {
+                print(session, frames);
+            } else {
+                terminal.results().append(session.explainAll(frames, explain)).flush();
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private byte[] read() {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot read " + file, e);
+        }
+    }
+
+    private void print(Session session, List<DataFrame> frames) {
+        try (Results results = session.executeAll(frames)) {
+            for (Result result : results) {
+                format.print(result, terminal.results());
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.sheaf.substrait;
+
+import dev.sheaf.DataFrame;
+import dev.sheaf.Session;
+import dev.sheaf.engine.ApiBridge;
+import dev.sheaf.engine.Database;
+import dev.sheaf.engine.Query;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.physical.runtime.Failures;
+import dev.sheaf.sql.Binder;
+import dev.sheaf.substrait.read.CheckedPlan;
+import dev.sheaf.substrait.read.PlanReader;
+import dev.sheaf.substrait.wire.BinaryPlans;
+import dev.sheaf.substrait.wire.JsonPlans;
+import dev.sheaf.substrait.write.NamingCatalog;
+import dev.sheaf.substrait.write.PlanWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Writes frames as a Substrait plan, and reads a plan as frames. A plan with several roots is a batch.
+ *
+ * <pre>{@code
+ * byte[] plan = Substrait.toBytes(List.of(revenue, lateOrders));
+ * try (Results results = other.executeAll(Substrait.fromBytes(other, plan))) { ... }
+ * }</pre>
+ *
+ * Every method throws {@link SheafException} for what it cannot carry over exactly, and names it.
+ */
+public final class Substrait {
+    /** How a written plan says which row an outer reference reads. */
+    public enum OuterReferences {
+        /** By {@code rel_anchor} and {@code rel_reference}. It serves every query, but JSON cannot carry it. */
+        ANCHORS,
+        /**
+         * By {@code steps_out}, for older consumers. It cannot serve a lateral join, nor a correlated subtree that is
+         * read at several depths.
+         */
+        STEPS_OUT
+    }
+
+    private Substrait() {}
+
+    /** The frames, which belong to one session, as one binary plan with anchors. */
+    public static byte[] toBytes(List<DataFrame> frames) {
+        return toBytes(frames, OuterReferences.ANCHORS);
+    }
+
+    public static byte[] toBytes(List<DataFrame> frames, OuterReferences references) {
+        return Failures.guard(() -> write(frames, references).toByteArray());
+    }
+
+    /** As {@link #toBytes(List)}, in protobuf's JSON. A plan with an outer reference is refused. */
+    public static String toJson(List<DataFrame> frames) {
+        return toJson(frames, OuterReferences.ANCHORS);
+    }
+
+    public static String toJson(List<DataFrame> frames, OuterReferences references) {
+        return Failures.guard(() -> JsonPlans.print(write(frames, references)));
+    }
+
+    /** A frame for each root, over the session's tables. Frames that run in one batch share the plan's subtrees. */
+    public static List<DataFrame> fromBytes(Session session, byte[] plan) {
+        return Failures.guard(() -> read(session, new CheckedPlan(BinaryPlans.parse(plan))));
+    }
+
+    /** As {@link #fromBytes}, from protobuf's JSON. */
+    public static List<DataFrame> fromJson(Session session, String plan) {
+        return Failures.guard(() -> read(session, new CheckedPlan(JsonPlans.parse(plan))));
+    }
+
+    private static io.substrait.proto.Plan write(List<DataFrame> frames, OuterReferences references) {
+        if (frames.isEmpty()) {
+            throw new SheafException(ErrorKind.INVALID, "A Substrait plan needs at least one query");
+        }
+        Database database = bridge().database(frames.getFirst());
+        Plan plan = database.bind(binder -> {
+            Binder naming =
+                    binder.withCatalog(new NamingCatalog(binder.catalog(), name -> declared(database, binder, name)));
+            return Plan.batch(frames.stream()
+                    .map(frame -> bridge().query(frame, database).bind(naming))
+                    .toList());
+        });
+        return PlanWriter.write(plan, references == OuterReferences.STEPS_OUT);
+    }
+
+    private static ApiBridge<Session, DataFrame> bridge() {
+        return ApiBridge.get();
+    }
+
+    private static Optional<List<Field>> declared(Database database, Binder binder, String name) {
+        return database.catalogEntries().stream()
+                .filter(entry -> entry.name().equalsIgnoreCase(name) && !entry.isView())
+                .findFirst()
+                .map(_ -> Query.table(name).bind(binder).roots().getFirst().fields());
+    }
+
+    private static List<DataFrame> read(Session session, CheckedPlan plan) {
+        Function<Binder, PlanReader> reader = binder -> new PlanReader(plan, binder);
+        return plan.results().stream()
+                .map(ordinal ->
+                        bridge().frame(session, binder -> binder.once(reader).query(ordinal)))
+                .toList();
+    }
+}

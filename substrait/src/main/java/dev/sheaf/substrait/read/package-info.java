@@ -1,0 +1,5 @@
+/** Internal: turns a Substrait plan into logical plans. */
+@NullMarked
+package dev.sheaf.substrait.read;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package dev.sheaf.substrait.write;
+
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.Table;
+import java.util.List;
+import java.util.Map;
+
+/** A table as a plan names it. It has fields and an origin but no rows: a plan over it is written, never run. */
+record NamedSource(String name, List<Field> fields, Origin origin) implements Table {
+    sealed interface Origin {}
+
+    /** The catalog's entry of the table's name. */
+    record InCatalog() implements Origin {}
+
+    /** A file, a folder or a glob. */
+    record AtLocation(String location, boolean isParquet) implements Origin {}
+
+    /** A call of the table function of the table's name. */
+    record FromFunction(List<Scalar> arguments, Map<String, Scalar> options) implements Origin {}
+
+    @Override
+    public double rowCount() {
+        return 0;
+    }
+
+    @Override
+    public ColumnStatistics statistics(int field) {
+        return ColumnStatistics.UNKNOWN;
+    }
+}

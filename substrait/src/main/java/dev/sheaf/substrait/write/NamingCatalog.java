@@ -1,0 +1,76 @@
+package dev.sheaf.substrait.write;
+
+import java.util.Map;
+
+import dev.sheaf.datasource.parquet.ParquetTable;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableFunction;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A catalog whose tables remember how they were named, which a bound plan otherwise forgets. */
+public final class NamingCatalog implements Catalog {
+    private final Catalog catalog;
+    private final Function<String, Optional<List<Field>>> declaredTables;
+
+    /** {@code declaredTables} gives the fields of a name that is a view to the binder, but a table to the user. */
+    public NamingCatalog(Catalog catalog, Function<String, Optional<List<Field>>> declaredTables) {
+        this.catalog = catalog;
+        this.declaredTables = declaredTables;
+    }
+
+    @Override
+    public Optional<Relation> relation(String name) {
+        return catalog.relation(name).map(relation -> {
+            Optional<List<Field>> fields = relation instanceof Relation.Stored(Table table)
+                    ? Optional.of(table.fields())
+                    : declaredTables.apply(name);
+            return fields.isEmpty()
+                    ? relation
+                    : new Relation.Stored(new NamedSource(name, fields.get(), new NamedSource.InCatalog()));
+        });
+    }
+
+    @Override
+    public List<String> relationNames() {
+        return catalog.relationNames();
+    }
+
+    @Override
+    public Optional<TableFunction> tableFunction(String name) {
+        return catalog.tableFunction(name).map(function -> (arguments, options) -> {
+            Table table = function.apply(arguments, options);
+            boolean isOnePath = options.isEmpty()
+                    && arguments.size() == 1
+                    && arguments.getFirst().type().equals(DataType.VARCHAR);
+            return table instanceof ParquetTable && isOnePath
+                    ? located(table, arguments.getFirst().asText())
+                    : new NamedSource(name, table.fields(), new NamedSource.FromFunction(arguments, options));
+        });
+    }
+
+    @Override
+    public List<String> tableFunctionNames() {
+        return catalog.tableFunctionNames();
+    }
+
+    @Override
+    public Table open(String location) {
+        return located(catalog.open(location), location);
+    }
+
+    @Override
+    public Table open(String location, Map<String, String> options, List<Field> target) {
+        return catalog.open(location, options, target);
+    }
+
+    private static Table located(Table table, String location) {
+        return new NamedSource(
+                table.name(), table.fields(), new NamedSource.AtLocation(location, table instanceof ParquetTable));
+    }
+}

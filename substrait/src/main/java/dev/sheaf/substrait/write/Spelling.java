@@ -1,0 +1,169 @@
+package dev.sheaf.substrait.write;
+
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.substrait.mapping.DateComponent;
+import dev.sheaf.substrait.mapping.Extension;
+import dev.sheaf.substrait.mapping.ProtoLiterals;
+import dev.sheaf.substrait.mapping.ProtoTypes;
+import dev.sheaf.substrait.mapping.StandardFunction;
+import io.substrait.proto.Expression.Literal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a call of one of Sheaf's functions reads in Substrait: as a standard function if one of that meaning takes these
+ * arguments, and otherwise under Sheaf's own extension.
+ *
+ * <p>Sheaf's {@code substring} counts in BIGINT and the standard one in i32. So {@code substring(s, 1, 2)} is {@code
+ * substring:str_i32_i32}, but with a BIGINT column for the length it is Sheaf's {@code substring:str_i64_i64}.
+ */
+record Spelling(Extension extension, String signature, List<Operand> operands, Map<String, String> options) {
+    sealed interface Operand {}
+
+    record Keyword(String word) implements Operand {}
+
+    record Value(Expr expr) implements Operand {}
+
+    /** A literal of a type that Sheaf lacks. */
+    record Constant(Literal literal) implements Operand {}
+
+    static Spelling plain(Extension extension, String signature, List<Expr> arguments) {
+        return new Spelling(
+                extension,
+                signature,
+                arguments.stream().<Operand>map(Value::new).toList(),
+                Map.of());
+    }
+
+    static Spelling of(String name, List<Expr> arguments) {
+        List<Expr> complete = withDefaults(name, arguments);
+        return StandardFunction.standingFor(name).stream()
+                .flatMap(function -> function.signatures().stream()
+                        .flatMap(signature -> standard(function, signature, complete).stream()))
+                .findFirst()
+                .or(() -> extract(name, arguments))
+                .orElseGet(() -> own(name, arguments));
+    }
+
+    static Spelling own(String name, List<Expr> arguments) {
+        String types = arguments.stream()
+                .map(argument -> ProtoTypes.shortName(argument.type()))
+                .collect(Collectors.joining("_"));
+        return plain(Extension.SHEAF, name + ":" + types, arguments);
+    }
+
+    /** Adds a last argument that SQL may leave out and the standard function may not. */
+    private static List<Expr> withDefaults(String name, List<Expr> arguments) {
+        Scalar last = switch (name + "/" + arguments.size()) {
+            case "trim/1", "ltrim/1", "rtrim/1", "lpad/2", "rpad/2" -> Scalar.ofText(" ");
+            case "round/1" -> Scalar.ofLong(DataType.INTEGER, 0);
+            default -> null;
+        };
+        return last == null
+                ? arguments
+                : Stream.concat(arguments.stream(), Stream.of(new Expr.Literal(last)))
+                        .toList();
+    }
+
+    private static Optional<Spelling> standard(StandardFunction function, String signature, List<Expr> arguments) {
+        String declared = signature.replace("+", "");
+        List<String> parameters = signature.endsWith("+")
+                ? Collections.nCopies(arguments.size(), declared)
+                : signature.isEmpty() ? List.of() : List.of(signature.split("_", -1));
+        if (parameters.size() != arguments.size()) {
+            return Optional.empty();
+        }
+        // Only a count or a position may narrow: in a sum, a narrower type would overflow sooner.
+        boolean mayNarrow = !function.signatures().contains("i64_i64");
+        var operands = new ArrayList<Operand>();
+        for (int i = 0; i < arguments.size(); i++) {
+            Operand operand = pass(arguments.get(i), parameters.get(i), mayNarrow && i > 0);
+            if (operand == null) {
+                return Optional.empty();
+            }
+            operands.add(operand);
+        }
+        return Optional.of(
+                new Spelling(function.extension(), function.name() + ":" + declared, operands, function.options()));
+    }
+
+    /** The argument as a value of the parameter's type, or null if it is none. */
+    private static @Nullable Operand pass(Expr argument, String parameter, boolean mayNarrow) {
+        if (parameter.equals("any") || parameter.equals(ProtoTypes.shortName(argument.type()))) {
+            return new Value(argument);
+        }
+        if (parameter.equals("i32") && mayNarrow && argument.type().equals(DataType.BIGINT)) {
+            return switch (argument) {
+                case Expr.Literal(Scalar value)
+                when Casts.converts(value, DataType.INTEGER) -> new Value(Conversions.cast(argument, DataType.INTEGER));
+                case Expr.Call(Operation.Cast _, List<Expr> source, DataType _)
+                when source.getFirst().type().equals(DataType.INTEGER) -> new Value(source.getFirst());
+                default -> null;
+            };
+        }
+        return argument instanceof Expr.Literal(Scalar value)
+                        && !value.isNull()
+                        && value.type().equals(DataType.INTERVAL)
+                ? passInterval(value, parameter)
+                : null;
+    }
+
+    /** The standard functions take an interval of months or one of days, but none of both. */
+    private static @Nullable Operand passInterval(Scalar value, String parameter) {
+        Interval span = Interval.fromBits(value.high(), value.low());
+        Literal.IntervalCompound parts = ProtoLiterals.write(value).getIntervalCompound();
+        if (parameter.equals("iday") && span.months() == 0) {
+            return new Constant(Literal.newBuilder()
+                    .setIntervalDayToSecond(parts.getIntervalDayToSecond())
+                    .build());
+        }
+        if (parameter.equals("iyear") && span.days() == 0 && span.micros() == 0) {
+            return new Constant(Literal.newBuilder()
+                    .setIntervalYearToMonth(parts.getIntervalYearToMonth())
+                    .build());
+        }
+        return null;
+    }
+
+    /** {@code year(x)} and {@code date_part('year', x)} are both {@code extract(YEAR, x)}. */
+    private static Optional<Spelling> extract(String name, List<Expr> arguments) {
+        boolean byField = name.equals("date_part");
+        String field = byField && arguments.getFirst() instanceof Expr.Literal(Scalar text)
+                ? text.asText().toLowerCase(Locale.ROOT)
+                : name;
+        return DateComponent.ofField(field)
+                // The standard SECOND has no fraction, and date_part's has.
+                .filter(component -> !(byField && component == DateComponent.SECOND))
+                .flatMap(component -> extract(component, arguments.getLast()));
+    }
+
+    private static Optional<Spelling> extract(DateComponent component, Expr source) {
+        String type = ProtoTypes.shortName(source.type());
+        if (!type.equals("pts") && !(type.equals("date") && !component.isOfClock())) {
+            return Optional.empty();
+        }
+        Keyword word = new Keyword(component.name());
+        return Optional.of(
+                component.isIndexed()
+                        ? new Spelling(
+                                Extension.DATETIME,
+                                "extract:req_req_" + type,
+                                List.of(word, new Keyword("ONE"), new Value(source)),
+                                Map.of())
+                        : new Spelling(
+                                Extension.DATETIME, "extract:req_" + type, List.of(word, new Value(source)), Map.of()));
+    }
+}
