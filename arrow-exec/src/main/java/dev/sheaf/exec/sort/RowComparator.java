@@ -21,9 +21,12 @@ public final class RowComparator {
             FlatVector column = columns[i];
             int order;
             if (column.isNull(left) || column.isNull(right)) {
-                order = Boolean.compare(column.isNull(left), column.isNull(right)) * (key.nullsFirst() ? -1 : 1);
+                order = Boolean.compare(
+                        column.isNull(left) != key.nullsFirst(), column.isNull(right) != key.nullsFirst());
             } else {
-                order = ValueOrder.compare(key.type(), column, left, column, right) * (key.descending() ? -1 : 1);
+                order = key.descending()
+                        ? ValueOrder.compare(key.type(), column, right, column, left)
+                        : ValueOrder.compare(key.type(), column, left, column, right);
             }
             if (order != 0) {
                 return order;

@@ -16,7 +16,6 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.optimizer.decorrelate.PullUp.Lifted;
-import dev.sheaf.optimizer.rule.Conjuncts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,7 +44,7 @@ final class DependentJoinRemoval {
         this.correlations = correlations;
         var leftColumns = new HashSet<>(join.left().columns());
         guards = Exprs.conjuncts(join.condition()).stream()
-                .takeWhile(conjunct -> Conjuncts.isSafe(conjunct) && leftColumns.containsAll(Exprs.columns(conjunct)))
+                .takeWhile(conjunct -> Exprs.isSafe(conjunct) && leftColumns.containsAll(Exprs.columns(conjunct)))
                 .toList();
     }
 

@@ -14,7 +14,6 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanCopier;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
-import dev.sheaf.optimizer.rule.Conjuncts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -118,7 +117,7 @@ final class SubqueryExtraction {
             Expr operand = extract(subquery.operands().get(i), path);
             comparisons.add(Exprs.compare(
                     subquery.comparison(),
-                    Conjuncts.isSafe(operand) ? operand : compute("operand", Exprs.when(reached, operand)),
+                    Exprs.isSafe(operand) ? operand : compute("operand", Exprs.when(reached, operand)),
                     subquery.query().columns().get(i).ref()));
         }
         return Exprs.and(comparisons);

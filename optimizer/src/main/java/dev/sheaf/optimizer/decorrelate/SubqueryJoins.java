@@ -20,7 +20,6 @@ import dev.sheaf.logical.plan.PlanNode.Filter;
 import dev.sheaf.logical.plan.PlanNode.Join;
 import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.logical.plan.WindowCall;
-import dev.sheaf.optimizer.rule.Conjuncts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -73,7 +72,7 @@ final class SubqueryJoins {
         var early = new ArrayList<Expr>();
         var late = new ArrayList<Expr>();
         for (Expr conjunct : Exprs.conjuncts(filter.predicate())) {
-            boolean goesFirst = Conjuncts.isSafe(conjunct) || (late.isEmpty() && !hasSubquery(conjunct));
+            boolean goesFirst = Exprs.isSafe(conjunct) || (late.isEmpty() && !hasSubquery(conjunct));
             (goesFirst ? early : late).add(conjunct);
         }
         PlanNode rows = filterEarly(rewrite(filter.input()), early);
@@ -94,8 +93,7 @@ final class SubqueryJoins {
         var below = new ArrayList<Expr>();
         var above = new ArrayList<Expr>();
         for (Expr conjunct : conjuncts) {
-            (Conjuncts.isSafe(conjunct) && leftColumns.containsAll(Exprs.columns(conjunct)) ? below : above)
-                    .add(conjunct);
+            (Exprs.isSafe(conjunct) && leftColumns.containsAll(Exprs.columns(conjunct)) ? below : above).add(conjunct);
         }
         PlanNode left = filterEarly(join.left(), below);
         return Projections.filter(

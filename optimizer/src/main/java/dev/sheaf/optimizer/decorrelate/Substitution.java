@@ -10,7 +10,6 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
-import dev.sheaf.optimizer.rule.Conjuncts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -84,7 +83,7 @@ final class Substitution {
 
     private static boolean isFunctionOfOuterRow(Expr expr, CorrelationId binder) {
         return Correlations.reads(expr, binder)
-                && Conjuncts.isSafe(expr)
+                && Exprs.isSafe(expr)
                 && !Exprs.anyMatch(
                         expr,
                         part -> part instanceof Expr.ColumnRef
@@ -143,7 +142,7 @@ final class Substitution {
             List<Expr> sides = Exprs.children(conjuncts.get(i));
             if (isEquality(conjuncts.get(i)) && sides.contains(value)) {
                 Expr other = sides.get(1 - sides.indexOf(value));
-                if (!Correlations.reads(other, domain.binder()) && Conjuncts.isSafe(other)) {
+                if (!Correlations.reads(other, domain.binder()) && Exprs.isSafe(other)) {
                     conjuncts.remove(i);
                     return Optional.of(other);
                 }

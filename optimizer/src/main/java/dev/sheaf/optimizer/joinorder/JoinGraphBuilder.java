@@ -46,7 +46,7 @@ final class JoinGraphBuilder {
         return node instanceof Join join
                 && join.kind() != Plain.FULL
                 && join.kind() != Plain.SINGLE
-                && Nodes.expressions(join).stream().allMatch(Conjuncts::isSafe);
+                && Nodes.expressions(join).stream().allMatch(Exprs::isSafe);
     }
 
     /** @param top a reorderable join, or any filter on one */
@@ -55,7 +55,7 @@ final class JoinGraphBuilder {
         var unsafe = new ArrayList<Expr>();
         if (top instanceof Filter(PlanNode input, Expr predicate)) {
             builder.add(input);
-            Exprs.conjuncts(predicate).forEach(each -> (Conjuncts.isSafe(each) ? builder.conjuncts : unsafe).add(each));
+            Exprs.conjuncts(predicate).forEach(each -> (Exprs.isSafe(each) ? builder.conjuncts : unsafe).add(each));
         } else {
             builder.add(top);
         }
@@ -66,9 +66,7 @@ final class JoinGraphBuilder {
         if (node instanceof Join join && canTakeApart(join)) {
             joinsTakenApart++;
             addJoin(join);
-        } else if (node instanceof Filter(Join join, Expr predicate)
-                && canTakeApart(join)
-                && Conjuncts.isSafe(predicate)) {
+        } else if (node instanceof Filter(Join join, Expr predicate) && canTakeApart(join) && Exprs.isSafe(predicate)) {
             add(join);
             conjuncts.addAll(Exprs.conjuncts(predicate));
         } else {

@@ -23,10 +23,6 @@ import java.util.function.Predicate;
 public final class Conjuncts {
     private Conjuncts() {}
 
-    public static boolean isSafe(Expr conjunct) {
-        return !Exprs.isVolatile(conjunct) && !Exprs.canFail(conjunct);
-    }
-
     static boolean readsOnly(Expr expr, Set<Column> columns) {
         return !Exprs.anyMatch(expr, part -> part instanceof ColumnRef(Column column) && !columns.contains(column));
     }

@@ -128,7 +128,7 @@ public final class CorrelateSubtrees {
     private static List<Expr> correlated(Expr predicate) {
         return Exprs.conjuncts(predicate).stream()
                 .filter(each -> Exprs.anyMatch(each, Expr.OuterRef.class::isInstance))
-                .filter(each -> !Exprs.columns(each).isEmpty() && Conjuncts.isSafe(each))
+                .filter(each -> !Exprs.columns(each).isEmpty() && Exprs.isSafe(each))
                 .toList();
     }
 

@@ -103,7 +103,7 @@ public final class DeriveTransitivePredicates {
                 && call.operation() instanceof Operation.Not
                 && call.argument(0) instanceof Call operand
                 && operand.operation() instanceof Operation.IsNull;
-        return !isNotNull && Conjuncts.isSafe(conjunct) && Conjuncts.respectsEquality(conjunct);
+        return !isNotNull && Exprs.isSafe(conjunct) && Conjuncts.respectsEquality(conjunct);
     }
 
     private Map<Column, Set<Expr>> factsOfJoin(Join join) {

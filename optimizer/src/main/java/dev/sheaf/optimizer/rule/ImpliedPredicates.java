@@ -45,7 +45,7 @@ final class ImpliedPredicates {
         var weakened = new ArrayList<Expr>();
         for (Expr disjunct : disjuncts) {
             List<Expr> local = Exprs.conjuncts(disjunct).stream()
-                    .filter(each -> Conjuncts.readsOnly(each, columns) && Conjuncts.isSafe(each))
+                    .filter(each -> Conjuncts.readsOnly(each, columns) && Exprs.isSafe(each))
                     .toList();
             if (local.isEmpty()) {
                 return Exprs.TRUE;

@@ -55,7 +55,7 @@ public final class PushPredicatesIntoSubtrees {
 
     private void recordReader(Reference reference, List<Expr> conjuncts) {
         var own = new LinkedHashSet<Expr>();
-        conjuncts.stream().filter(Conjuncts::isSafe).forEach(each -> own.add(inSubtree(reference, each)));
+        conjuncts.stream().filter(Exprs::isSafe).forEach(each -> own.add(inSubtree(reference, each)));
         common.computeIfAbsent(reference.ordinal(), _ -> own).retainAll(own);
     }
 

@@ -52,7 +52,7 @@ public final class SharingSearch {
         this.trialsLeft = Math.max(NODES_PRICED / Math.max(nodes.size(), 1), MIN_TRIALS);
     }
 
-    /** @param always whether to take every candidate, whatever it costs */
+    /** If {@code always}, it takes every candidate, whatever that costs. */
     public static Outcome search(Plan plan, boolean always, boolean pruning) {
         return new SharingSearch(plan, always, pruning).run();
     }

@@ -21,7 +21,16 @@ final class BuildColumns {
     private final Vector[] columns;
     private final List<Indirection> indirections = new ArrayList<>();
 
-    private record Indirection(long[] entryOfBuildRow, int[] ids) {}
+    /** A string column whose ids must be looked up for each batch. */
+    private static final class Indirection {
+        final long[] entryOfBuildRow;
+        final int[] ids;
+
+        Indirection(long[] entryOfBuildRow, int[] ids) {
+            this.entryOfBuildRow = entryOfBuildRow;
+            this.ids = ids;
+        }
+    }
 
     BuildColumns(BuildCollector.Collected build, long[] generations, int[] buildRows) {
         this.buildRows = buildRows;
@@ -49,7 +58,7 @@ final class BuildColumns {
         int[] rows = selection.rows();
         for (Indirection each : indirections) {
             for (int i = 0; i < selection.count(); i++) {
-                each.ids()[rows[i]] = (int) each.entryOfBuildRow()[buildRows[rows[i]]];
+                each.ids[rows[i]] = (int) each.entryOfBuildRow[buildRows[rows[i]]];
             }
         }
         return columns;
