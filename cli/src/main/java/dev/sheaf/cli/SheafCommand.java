@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
@@ -118,6 +119,7 @@ final class SheafCommand implements Callable<Integer> {
     }
 
     private static boolean isInteractive() {
-        return System.console() instanceof Console console && console.isTerminal();
+        // A JVM has a console only if its input and its output are both a terminal.
+        return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
     }
 }

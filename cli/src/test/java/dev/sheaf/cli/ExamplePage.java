@@ -13,7 +13,8 @@ record ExamplePage(Path file) {
     /** @param name says where it stands, and is a Java identifier: {@code api_md_38} */
     record Block(String name, String code) {}
 
-    private static final String CLASS = """
+    private static String asClass(String name, CharSequence imports, CharSequence statements) {
+        return """
             import dev.sheaf.*; import dev.sheaf.error.*; import java.math.*; import java.nio.file.*; import java.sql.*;
             import java.time.*; import java.util.*; import org.apache.arrow.memory.*; import org.apache.arrow.vector.*;
             import org.apache.arrow.vector.ipc.*; import org.apache.arrow.vector.types.*;
@@ -24,7 +25,8 @@ record ExamplePage(Path file) {
             %s
                     return null;
                 }
-            }""";
+            }""".formatted(imports, name, statements);
+    }
 
     List<Block> blocks(String language) throws IOException {
         String text = Files.readString(file);
@@ -48,7 +50,7 @@ record ExamplePage(Path file) {
                     .forEach(line -> (line.startsWith("import ") ? imports : statements)
                             .append(line)
                             .append('\n'));
-            classes.add(new Block(block.name(), CLASS.formatted(imports, block.name(), statements)));
+            classes.add(new Block(block.name(), asClass(block.name(), imports, statements)));
         }
         return classes;
     }

@@ -38,7 +38,11 @@ final class ExampleRunner {
             try (Session session = Sheaf.open()) {
                 DataFolder.register(DATA, session, new PrintWriter(System.err, true, UTF_8));
                 session.execute(tables).close();
-                ((Callable<?>) Class.forName(name).getConstructor(Session.class).newInstance(session)).call();
+                Class.forName(name)
+                        .asSubclass(Callable.class)
+                        .getConstructor(Session.class)
+                        .newInstance(session)
+                        .call();
             } catch (Exception e) {
                 System.err.println("FAILED " + name + ": " + e);
             }

@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.DumbTerminal;
 import org.junit.jupiter.api.AutoClose;
@@ -103,7 +104,7 @@ class ShellTest {
         var pressed = CompletableFuture.supplyAsync(() -> {
             double share;
             while ((share = session.progress().orElse(0)) == 0) {
-                Thread.yield();
+                LockSupport.parkNanos(1_000_000);
             }
             terminal.raise(Terminal.Signal.INT);
             return share;

@@ -29,12 +29,13 @@ import java.util.stream.Stream;
 record TableWriter(SessionCatalog catalog, QueryRunner runner, Cancellation cancellation) {
     long create(Statement.CreateTable create) {
         InMemory empty = empty(create.name(), create.columns(), create.keys());
+        Plan rows = create.rows();
         InMemory created = catalog.create(
                 create.name(),
                 create.onConflict(),
                 false,
                 cancellation,
-                () -> create.rows() instanceof Plan rows ? withRows(empty, rows) : empty);
+                () -> rows == null ? empty : withRows(empty, rows));
         return created == null ? 0 : created.rowCount();
     }
 

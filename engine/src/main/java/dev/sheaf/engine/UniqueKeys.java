@@ -30,10 +30,6 @@ import java.util.stream.IntStream;
  */
 record UniqueKeys(
         SessionCatalog catalog, QueryRunner runner, Cancellation cancellation, InMemory kept, InMemory added) {
-    private static final String FIRST_DUPLICATE = """
-            SELECT %1$s FROM (SELECT %1$s FROM kept SEMI JOIN added USING (%1$s) UNION ALL SELECT %1$s FROM added)
-            WHERE %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1""";
-
     void check(List<Statement.Index> indexes) {
         indexes.stream().filter(Statement.Index::unique).forEach(index -> checkKey(index.columns()));
     }
@@ -41,9 +37,12 @@ record UniqueKeys(
     private void checkKey(List<String> key) {
         List<String> names = key.stream().map(SqlText::name).toList();
         String known = names.stream().map(name -> name + " IS NOT NULL").collect(joining(" AND "));
-        try (QueryOutput output =
-                runner.start(plan(FIRST_DUPLICATE.formatted(String.join(", ", names), known)), cancellation)) {
-            if (output.next() instanceof Batch duplicate) {
+        String firstDuplicate = """
+                SELECT %1$s FROM (SELECT %1$s FROM kept SEMI JOIN added USING (%1$s) UNION ALL SELECT %1$s FROM added)
+                WHERE %2$s GROUP BY %1$s HAVING count(*) > 1 LIMIT 1""".formatted(String.join(", ", names), known);
+        try (QueryOutput output = runner.start(plan(firstDuplicate), cancellation)) {
+            Batch duplicate = output.next();
+            if (duplicate != null) {
                 String values = IntStream.range(0, key.size())
                         .mapToObj(i -> TextForms.format(new BatchRow(output.fields(), duplicate, 0).get(i)))
                         .collect(joining(", "));

@@ -44,7 +44,8 @@ class SqliteCorpus {
         long start = System.nanoTime();
         try (Connection connection = DriverManager.getConnection("jdbc:sheaf:")) {
             for (CorpusRecord record : records) {
-                if (new CorpusRunner(connection).run(record).orElse(null) instanceof String failure) {
+                String failure = new CorpusRunner(connection).run(record).orElse(null);
+                if (failure != null) {
                     passed--;
                     Difference.explaining(record, failure)
                             .ifPresentOrElse(

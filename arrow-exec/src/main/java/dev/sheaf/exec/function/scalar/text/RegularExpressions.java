@@ -152,7 +152,8 @@ public final class RegularExpressions {
         return Kernels.perRow((arguments, row, result) -> {
             if (!arguments[0].isNull(row) && !arguments[1].isNull(row)) {
                 Matcher matcher = expressions.at(arguments, row).pattern().matcher(textAt(arguments[0], row));
-                if (matcher.find() && matcher.group(Math.min(1, matcher.groupCount())) instanceof String found) {
+                String found = matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
+                if (found != null) {
                     ((BytesVector) result).set(row, found.getBytes(StandardCharsets.UTF_8));
                     return;
                 }

@@ -85,7 +85,8 @@ public final class Templates {
     }
 
     private static boolean has(MatchResult placeholder, String part) {
-        return placeholder.group(part) instanceof String text && !text.isEmpty();
+        String text = placeholder.group(part);
+        return text != null && !text.isEmpty();
     }
 
     private static String render(Scalar value, MatchResult placeholder) {
