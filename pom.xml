@@ -156,6 +156,11 @@
         <version>1.8</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.datasketches</groupId>
+        <artifactId>datasketches-java</artifactId>
+        <version>9.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.airlift</groupId>
         <artifactId>aircompressor-v3</artifactId>
         <version>3.16</version>

@@ -8,6 +8,7 @@ import dev.sheaf.optimizer.rule.AnswerFromStatistics;
 import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
 import dev.sheaf.optimizer.rule.FlattenUnions;
+import dev.sheaf.optimizer.rule.InheritAggregateOrder;
 import dev.sheaf.optimizer.rule.InlineAliases;
 import dev.sheaf.optimizer.rule.MergeAggregateCalls;
 import dev.sheaf.optimizer.rule.MergeProjects;
@@ -53,8 +54,11 @@ public final class Optimizer {
                 FlattenUnions::apply,
                 SimplifyExpressions::apply,
                 CorrelateSubtrees::apply,
+                InheritAggregateOrder::apply,
                 Decorrelation::apply,
                 InlineSubtrees::apply,
+                // Once before decorrelation drops sorts, and again for those that inlining has brought near.
+                InheritAggregateOrder::apply,
                 MergeAggregateCalls::apply,
                 Lowering::apply,
                 ReadStructFields::apply,

@@ -104,7 +104,6 @@ class BinderErrorsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT max(id ORDER BY name) FROM emp                 | ORDER BY inside the aggregate
             SELECT ARRAY(SELECT 1)                                | ARRAY of a subquery
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
             FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE

@@ -30,6 +30,11 @@ public interface AggregateFunction {
         return false;
     }
 
+    /** Whether its point is the order of its rows, as that of {@code string_agg} is. */
+    default boolean dependsOnOrder() {
+        return false;
+    }
+
     /** Whether a state grows with its rows, as a median's does, so that merging states saves no work. */
     default boolean keepsValues() {
         return false;

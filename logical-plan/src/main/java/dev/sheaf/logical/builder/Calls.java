@@ -1,16 +1,21 @@
 package dev.sheaf.logical.builder;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.aggregate.SortedAggregate;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.function.registry.Resolved;
+import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Calls of the functions and operators in a registry. */
@@ -52,6 +57,37 @@ public final class Calls {
                 Conversions.cast(arguments, signature.parameters()),
                 distinct,
                 Conversions.condition(filter, "The argument of FILTER"));
+    }
+
+    /** A key of the ORDER BY inside an aggregate. */
+    public record OrderKey(Expr value, boolean descending, boolean nullsFirst) {}
+
+    /** The call with its rows in an order. If it is DISTINCT, the keys must be among its arguments. */
+    public static AggregateCall ordered(AggregateCall call, List<OrderKey> keys) {
+        if (keys.isEmpty()) {
+            return call;
+        }
+        var arguments = new ArrayList<>(call.arguments());
+        var columns = new ArrayList<SortColumn>();
+        for (OrderKey key : keys) {
+            Expr value = key.value();
+            if (call.distinct()
+                    && !call.arguments().contains(value)
+                    && !call.arguments()
+                            .contains(Exprs.cast(
+                                    value, call.arguments().getFirst().type()))) {
+                throw new SheafException(
+                        ErrorKind.INVALID,
+                        "With DISTINCT, the ORDER BY keys of " + call.function().name()
+                                + " must be among its arguments");
+            }
+            if (!arguments.contains(value)) {
+                arguments.add(value);
+            }
+            columns.add(new SortColumn(arguments.indexOf(value), "", value.type(), key.descending(), key.nullsFirst()));
+        }
+        var function = new SortedAggregate(call.function(), call.arguments().size(), List.copyOf(columns), false);
+        return new AggregateCall(call.column(), function, List.copyOf(arguments), call.distinct(), call.filter());
     }
 
     private static List<Argument> describe(List<Expr> arguments) {

@@ -1,12 +1,11 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFunction;
+import dev.sheaf.exec.function.aggregate.SortedAggregate;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
@@ -60,21 +59,19 @@ final class AggregateColumn implements WindowColumn {
 
     AggregateColumn(WindowFunction.Aggregation aggregation, WindowSpec spec, Partitions input) {
         WindowFrame frame = spec.frame();
-        function = aggregation.function();
+        boolean sortsOutRepeats = aggregation.distinct() && !frame.isPrefix();
+        function = sortsOutRepeats
+                ? SortedAggregate.ofDistinctRows(aggregation.function(), spec.site())
+                : aggregation.function();
         call = spec.site();
         memory = input.memory();
         frames = new Frames(frame, input);
         var rows = new AggregatedRows(spec, input);
-        if (aggregation.distinct()) {
-            if (!frame.isPrefix()) {
-                throw new SheafException(ErrorKind.UNSUPPORTED, "DISTINCT over a sliding frame is not supported");
-            }
+        if (aggregation.distinct() && !sortsOutRepeats) {
             rows.skipRepeats(call);
         }
-        boolean wholePartition = frame.isPrefix()
-                && (frame.end() instanceof WindowFrame.Unbounded
-                        || (frame.equals(WindowFrame.DEFAULT) && input.orderBy().isEmpty()));
-        tree = new SegmentTree(function, call, rows, !wholePartition && !function.keepsValues(), input);
+
+        tree = new SegmentTree(function, call, rows, !input.isWhole(frame) && !function.keepsValues(), input);
         written = FlatVector.allocate(spec.type(), Batch.CAPACITY, memory);
         results = FlatVector.allocate(spec.type(), Batch.CAPACITY, memory);
         earlierResults = FlatVector.allocate(spec.type(), Batch.CAPACITY, memory);

@@ -1,6 +1,7 @@
 package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.SortColumn;
@@ -66,6 +67,13 @@ final class Partitions {
                     : new Runs(order, new RowComparator(buffer, orderBy), partitions, memory);
         }
         return peers;
+    }
+
+    /** Whether every row's frame is its whole partition. */
+    boolean isWhole(WindowFrame frame) {
+        return frame.isPrefix()
+                && (frame.end() instanceof WindowFrame.Unbounded
+                        || (frame.equals(WindowFrame.DEFAULT) && orderBy.isEmpty()));
     }
 
     Operand operand(WindowSpec call, int argument) {

@@ -1,5 +1,7 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.vector.Vector;
@@ -15,6 +17,11 @@ interface WindowColumn {
             case WindowFunction.Ntile _ -> new NtileColumn(partitions.operand(call, 0), partitions);
             case WindowFunction.Shift shift -> new ShiftColumn(shift, call, partitions);
             case WindowFunction.Pick pick -> new PickColumn(pick, call, partitions);
+            case WindowFunction.Aggregation(RankedAggregate function, boolean distinct)
+            when !distinct
+                    && !partitions.isWhole(call.frame())
+                    && call.arguments().getFirst() instanceof BoundExpr.Input argument ->
+                new PercentileColumn(function, call, argument, partitions);
             case WindowFunction.Aggregation aggregation -> new AggregateColumn(aggregation, call, partitions);
         };
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.AggregateCall;
@@ -12,6 +13,7 @@ import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.SortKeyContext;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * max(c.credit))} the outer query computes the maximum, and the subquery reads it as an outer reference.
  */
 final class AggregateBinder {
-    private static final Set<String> PERCENTILES = Set.of("percentile_cont", "percentile_disc");
+    /** These are always written with WITHIN GROUP, and the next ones may be. */
+    private static final Set<String> STANDARD_PERCENTILES = Set.of("percentile_cont", "percentile_disc");
+
+    private static final Set<String> PERCENTILES = Set.of("quantile_cont", "quantile_disc", "approx_percentile_cont");
 
     private final Scope scope;
 
@@ -35,19 +40,51 @@ final class AggregateBinder {
         if (!syntax.nullTreatment().isEmpty()) {
             throw WindowCalls.nullsCannotBeIgnored(name);
         }
-        if (syntax.orderBy() != null) {
-            throw Errors.unsupported("ORDER BY inside the aggregate " + name);
-        }
+
         if (syntax.STAR() != null && !name.equals("count")) {
             throw Errors.invalid("Only count takes *, and " + name + " does not");
         }
-        List<Expr> arguments = syntax.withinGroup() == null && !PERCENTILES.contains(name)
-                ? inside.bindAll(CallBinder.arguments(syntax))
-                : percentileArguments(name, syntax, inside);
+        if (syntax.withinGroup() != null && syntax.orderBy() != null) {
+            throw Errors.invalid("The aggregate " + name + " cannot have both ORDER BY and WITHIN GROUP");
+        }
+        List<Expr> arguments = arguments(name, syntax, inside);
         Expr filter = syntax.filter() == null
                 ? Exprs.TRUE
                 : inside.bind(syntax.filter().expression());
-        return scope.binding().calls().aggregate(name, arguments, syntax.DISTINCT() != null, filter);
+        AggregateCall call = scope.binding().calls().aggregate(name, arguments, syntax.DISTINCT() != null, filter);
+        return Calls.ordered(call, orderKeys(name, syntax, inside));
+    }
+
+    private static List<Expr> arguments(String name, CallContext syntax, ExpressionBinder inside) {
+        if (STANDARD_PERCENTILES.contains(name) || (syntax.withinGroup() != null && PERCENTILES.contains(name))) {
+            return percentileArguments(name, syntax, inside);
+        }
+        if (name.equals("mode") && syntax.withinGroup() != null && syntax.expressions() == null) {
+            return List.of(inside.bind(syntax.withinGroup().sortKey().expression()));
+        }
+        List<Expr> bound = inside.bindAll(CallBinder.arguments(syntax));
+        // A separator or a fraction must be a literal by the time that the function is resolved.
+        return IntStream.range(0, bound.size())
+                .mapToObj(i -> i == 0 ? bound.get(i) : folded(bound.get(i)))
+                .toList();
+    }
+
+    private static List<Calls.OrderKey> orderKeys(String name, CallContext syntax, ExpressionBinder inside) {
+        List<SortKeyContext> keys = List.of();
+        if (syntax.orderBy() != null) {
+            if (syntax.orderBy().ALL() != null) {
+                throw Errors.unsupported("ORDER BY ALL inside an aggregate");
+            }
+            keys = syntax.orderBy().sortKey();
+        } else if (syntax.withinGroup() != null
+                && !STANDARD_PERCENTILES.contains(name)
+                && !PERCENTILES.contains(name)) {
+            keys = List.of(syntax.withinGroup().sortKey());
+        }
+        return keys.stream()
+                .map(key -> Ordering.of(inside.bind(key.expression()), key.direction()))
+                .map(key -> new Calls.OrderKey(key.value(), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     Expr bind(String name, CallContext syntax) {
@@ -60,9 +97,7 @@ final class AggregateBinder {
     }
 
     private static List<Expr> percentileArguments(String name, CallContext syntax, ExpressionBinder inside) {
-        if (!PERCENTILES.contains(name)) {
-            throw Errors.unsupported("WITHIN GROUP for " + name);
-        }
+
         List<ExpressionContext> fraction = CallBinder.arguments(syntax);
         if (syntax.withinGroup() == null || fraction.size() != 1 || syntax.DISTINCT() != null) {
             throw Errors.invalid(name + " is written " + name + "(fraction) WITHIN GROUP (ORDER BY value)");

@@ -50,7 +50,7 @@ final class CallBinder {
         if (syntax.OVER() != null) {
             return scope.windows().bind(name, syntax, scope);
         }
-        if (Windows.isWindowFunction(name)) {
+        if (Windows.isWindowFunction(name) && syntax.orderBy() == null) {
             throw Errors.invalid("The window function " + name + " needs an OVER clause");
         }
         if (!syntax.nullTreatment().isEmpty()) {

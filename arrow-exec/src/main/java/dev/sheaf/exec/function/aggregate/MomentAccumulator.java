@@ -135,7 +135,9 @@ final class MomentAccumulator implements Accumulator {
     public void writeResults(int[] groups, int count, FlatVector results) {
         for (int i = 0; i < count; i++) {
             Moments moments = read(words, groups[i] * width);
-            if (statistic.isDefined(moments)) {
+            if (statistic == Statistic.REGR_COUNT) {
+                ((FixedVector) results).values()[i] = (long) statistic.of(moments);
+            } else if (statistic.isDefined(moments)) {
                 ((FixedVector) results).setDouble(i, statistic.of(moments));
             } else {
                 results.setNull(i);

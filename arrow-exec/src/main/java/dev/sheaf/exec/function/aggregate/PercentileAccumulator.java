@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.aggregate;
 
+import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
@@ -7,8 +8,6 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,16 +17,14 @@ final class PercentileAccumulator implements RowAccumulator {
     private static final int BYTES_PER_SCALAR = 64;
 
     private final DataType type;
-    private final Percentile percentile;
-    private final boolean interpolates;
+    private final RankedAggregate.Picker picker;
     private final MemoryReservation memory;
     private final ValueLists lists;
     private final Selection present = new Selection();
 
-    PercentileAccumulator(DataType type, Percentile percentile, boolean interpolates, MemoryReservation memory) {
+    PercentileAccumulator(DataType type, RankedAggregate.Picker picker, MemoryReservation memory) {
         this.type = type;
-        this.percentile = percentile;
-        this.interpolates = interpolates;
+        this.picker = picker;
         this.memory = memory;
         lists = new ValueLists(type, memory);
     }
@@ -76,7 +73,7 @@ final class PercentileAccumulator implements RowAccumulator {
         scratch.reserve((long) lists.size(group) * BYTES_PER_SCALAR + lists.encodedLength(group));
         List<Scalar> values = lists.scalars(group);
         values.sort(null);
-        return values.get(percentile.discretePlace(values.size()));
+        return picker.pick(values.size(), values::get);
     }
 
     private Scalar ofNarrow(int group, MemoryReservation scratch) {
@@ -84,35 +81,10 @@ final class PercentileAccumulator implements RowAccumulator {
         if (type.isFloating()) {
             Arrays.setAll(ranks, i -> FloatRanks.of(ranks[i]));
         }
-        if (!interpolates) {
-            return valueOf(OrderStatistics.select(ranks, percentile.discretePlace(ranks.length)));
-        }
-        BigDecimal place = percentile.continuousPlace(ranks.length);
-        int below = place.intValue();
-        BigDecimal share = place.subtract(BigDecimal.valueOf(below));
-        long lower = OrderStatistics.select(ranks, below);
-        long upper = share.signum() == 0
-                ? lower
-                : Arrays.stream(ranks, below + 1, ranks.length).min().orElseThrow();
-        return lower == upper ? valueOf(lower) : between(valueOf(lower), valueOf(upper), share);
+        return picker.pick(ranks.length, place -> valueOf(OrderStatistics.select(ranks, place)));
     }
 
     private Scalar valueOf(long rank) {
         return Scalar.ofLong(type, type.isFloating() ? FloatRanks.toBits(rank) : rank);
-    }
-
-    private Scalar between(Scalar lower, Scalar upper, BigDecimal share) {
-        if (!type.isFloating()) {
-            BigDecimal step = upper.asDecimal().subtract(lower.asDecimal()).multiply(share);
-            return Scalar.ofLong(
-                    type, lower.low() + step.setScale(0, RoundingMode.HALF_UP).longValue());
-        }
-        double weight = share.doubleValue();
-        double distance = upper.asDouble() - lower.asDouble();
-        return Scalar.ofDouble(
-                type,
-                Double.isFinite(distance)
-                        ? lower.asDouble() + distance * weight
-                        : lower.asDouble() * (1 - weight) + upper.asDouble() * weight);
     }
 }

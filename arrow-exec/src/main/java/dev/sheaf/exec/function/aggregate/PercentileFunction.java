@@ -3,23 +3,24 @@ package dev.sheaf.exec.function.aggregate;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Accumulator;
-import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The exact percentiles: {@code median(x)}, and {@code percentile_cont} and {@code percentile_disc} of
- * {@code (x, fraction, descending)}, whose last two arguments are constants. Numbers interpolate as DOUBLE, and dates as
- * TIMESTAMP.
+ * {@code (x, fraction [, descending])}, whose last two arguments are constants. A list of fractions gives a list. Numbers
+ * interpolate as DOUBLE, and dates as TIMESTAMP.
  */
-record PercentileFunction(String name, boolean interpolates, boolean takesFraction) implements AggregateFunction {
+record PercentileFunction(String name, boolean interpolates, boolean takesFraction) implements RankedAggregate {
     static final PercentileFunction MEDIAN = new PercentileFunction("median", true, false);
     static final PercentileFunction CONTINUOUS = new PercentileFunction("percentile_cont", true, true);
     static final PercentileFunction DISCRETE = new PercentileFunction("percentile_disc", false, true);
@@ -28,7 +29,7 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
 
     @Override
     public @Nullable Signature resolve(List<Argument> arguments) {
-        if (arguments.size() != (takesFraction ? 3 : 1)) {
+        if (takesFraction ? arguments.size() < 2 || arguments.size() > 3 : arguments.size() != 1) {
             return null;
         }
         DataType input = arguments.getFirst().type();
@@ -39,8 +40,11 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
         if (!takesFraction) {
             return new Signature(List.of(type), type);
         }
-        percentile(arguments);
-        return new Signature(List.of(type, arguments.get(1).type(), DataType.BOOLEAN), type);
+        percentiles(arguments);
+        DataType fraction = arguments.get(1).type();
+        return new Signature(
+                List.of(type, fraction, DataType.BOOLEAN).subList(0, arguments.size()),
+                fraction.kind() == TypeKind.LIST ? DataType.list(type) : type);
     }
 
     private static @Nullable DataType interpolatedType(DataType type) {
@@ -52,17 +56,27 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
     }
 
     /** Rejects a call whose constants name no percentile. */
-    private Percentile percentile(List<Argument> arguments) {
+    List<Percentile> percentiles(List<Argument> arguments) {
         if (!takesFraction) {
-            return new Percentile(HALF, false);
+            return List.of(new Percentile(HALF, false));
         }
-        Scalar fraction = arguments.get(1).constant();
-        Scalar descending = arguments.get(2).constant();
-        if (fraction == null || fraction.isNull() || !fraction.type().isNumeric()) {
-            throw new SheafException(ErrorKind.INVALID, "The fraction of " + name + " must be a constant number");
-        }
+        Scalar fractions = arguments.get(1).constant();
+        Scalar descending =
+                arguments.size() == 2 ? Scalar.FALSE : arguments.get(2).constant();
         if (!Scalar.TRUE.equals(descending) && !Scalar.FALSE.equals(descending)) {
             throw new SheafException(ErrorKind.INVALID, "The direction of " + name + " must be TRUE or FALSE");
+        }
+        boolean isDescending = Scalar.TRUE.equals(descending);
+        return fractions != null && !fractions.isNull() && fractions.type().kind() == TypeKind.LIST
+                ? fractions.elements().stream()
+                        .map(each -> percentile(each, isDescending))
+                        .toList()
+                : List.of(percentile(fractions, isDescending));
+    }
+
+    private Percentile percentile(@Nullable Scalar fraction, boolean descending) {
+        if (fraction == null || fraction.isNull() || !fraction.type().isNumeric()) {
+            throw new SheafException(ErrorKind.INVALID, "The fraction of " + name + " must be a constant number");
         }
         boolean floating = fraction.type().isFloating();
         double approximate =
@@ -71,7 +85,7 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
             throw new SheafException(
                     ErrorKind.INVALID, "The fraction of " + name + " must be between 0 and 1, not " + fraction);
         }
-        return new Percentile(BigDecimal.valueOf(approximate), Scalar.TRUE.equals(descending));
+        return new Percentile(BigDecimal.valueOf(approximate), descending);
     }
 
     @Override
@@ -81,7 +95,7 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
 
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
-        return new PercentileAccumulator(call.result(), percentile(call.arguments()), interpolates, memory);
+        return new PercentileAccumulator(call.type(0), picker(call), memory);
     }
 
     @Override
@@ -90,7 +104,11 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
     }
 
     @Override
-    public boolean keepsValues() {
-        return true;
+    public Picker picker(CallSite call) {
+        List<Percentile> percentiles = percentiles(call.arguments());
+        return (size, valueAt) -> Percentile.all(
+                percentiles,
+                call.result(),
+                each -> interpolates ? each.interpolated(size, valueAt) : valueAt.apply(each.discretePlace(size)));
     }
 }

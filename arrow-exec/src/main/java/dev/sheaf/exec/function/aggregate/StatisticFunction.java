@@ -7,6 +7,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ record StatisticFunction(String name, Statistic statistic) implements AggregateF
     public @Nullable Signature resolve(List<Argument> arguments) {
         return arguments.size() == statistic.variables()
                         && arguments.stream().allMatch(argument -> Parameters.isNumeric(argument.type()))
-                ? new Signature(Collections.nCopies(arguments.size(), DataType.DOUBLE), DataType.DOUBLE)
+                ? new Signature(Collections.nCopies(arguments.size(), DataType.DOUBLE), statistic.type())
                 : null;
     }
 
@@ -34,5 +35,10 @@ record StatisticFunction(String name, Statistic statistic) implements AggregateF
     @Override
     public boolean canFail(CallSite call) {
         return false;
+    }
+
+    @Override
+    public Scalar emptyResult(CallSite call) {
+        return statistic == Statistic.REGR_COUNT ? Aggregates.COUNT.emptyResult(call) : Scalar.nullOf(call.result());
     }
 }

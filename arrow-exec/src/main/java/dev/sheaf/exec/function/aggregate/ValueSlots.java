@@ -32,6 +32,10 @@ abstract sealed class ValueSlots permits FixedSlots, BytesSlots {
         filled[group] = true;
     }
 
+    final void setNull(int group) {
+        filled[group] = false;
+    }
+
     /** Takes a position of {@code source} if the slot is NULL or further from {@code extreme}, and tells if it did. */
     final boolean offer(int group, FlatVector source, int position, Extreme extreme) {
         if (filled[group] && !extreme.prefers(compareToSlot(source, position, group))) {
