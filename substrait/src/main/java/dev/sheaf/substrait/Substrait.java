@@ -78,14 +78,14 @@ public final class Substrait {
             throw new SheafException(ErrorKind.INVALID, "A Substrait plan needs at least one query");
         }
         Database database = bridge().database(frames.getFirst());
-        Plan plan = database.bind(binder -> {
+        return database.bind(binder -> {
             Binder naming =
                     binder.withCatalog(new NamingCatalog(binder.catalog(), name -> declared(database, binder, name)));
-            return Plan.batch(frames.stream()
+            Plan plan = Plan.batch(frames.stream()
                     .map(frame -> bridge().query(frame, database).bind(naming))
                     .toList());
+            return PlanWriter.write(plan, binder.calls(), references == OuterReferences.STEPS_OUT);
         });
-        return PlanWriter.write(plan, references == OuterReferences.STEPS_OUT);
     }
 
     private static ApiBridge<Session, DataFrame> bridge() {

@@ -181,7 +181,9 @@ class WritingTest {
 
     @Test
     void namesWhatItCannotWrite() {
-        assertThatThrownBy(() -> written("SELECT unnest([k, v]) FROM t")).hasMessageContaining("Unnest");
+        assertThatThrownBy(() -> written("SELECT unnest([k, v]) FROM t")).hasMessageContaining("UNNEST");
+        assertThatThrownBy(() -> written("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r) FROM r"))
+                .hasMessageContaining("recursive CTE");
         assertThatThrownBy(() -> written("SELECT sum(v) OVER (ORDER BY k GROUPS 1 PRECEDING) FROM t"))
                 .hasMessageContaining("GROUPS");
     }

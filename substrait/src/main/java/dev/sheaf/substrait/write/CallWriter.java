@@ -48,6 +48,7 @@ final class CallWriter {
     }
 
     AggregateRel.Measure measure(AggregateCall call) {
+        declarations.requireNamed(call.function(), call.arguments());
         Spelling spelling = Spelling.of(call.function().name(), call.arguments());
         AggregateRel.Measure.Builder measure = AggregateRel.Measure.newBuilder()
                 .setMeasure(AggregateFunction.newBuilder()
@@ -65,7 +66,11 @@ final class CallWriter {
 
     Expression window(PlanNode.Window window, WindowCall call) {
         Spelling spelling = WindowSpelling.function(call);
-        boolean distinct = call.function() instanceof WindowFunction.Aggregation aggregation && aggregation.distinct();
+        boolean distinct = false;
+        if (call.function() instanceof WindowFunction.Aggregation aggregation) {
+            declarations.requireNamed(aggregation.function(), call.arguments());
+            distinct = aggregation.distinct();
+        }
         return Expression.newBuilder()
                 .setWindowFunction(Expression.WindowFunction.newBuilder()
                         .setFunctionReference(declare(spelling))

@@ -1,10 +1,17 @@
 package dev.sheaf.substrait.write;
 
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.logical.builder.Calls;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.substrait.mapping.Extension;
+import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Plan;
 import io.substrait.proto.SimpleExtensionDeclaration;
 import io.substrait.proto.SimpleExtensionURN;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -12,8 +19,27 @@ import java.util.Objects;
 final class Declarations {
     private record Declared(Extension extension, String signature) {}
 
+    private final Calls calls;
     private final Map<Extension, Integer> extensions = new LinkedHashMap<>();
     private final Map<Declared, Integer> functions = new LinkedHashMap<>();
+
+    Declarations(Calls calls) {
+        this.calls = calls;
+    }
+
+    /** A declaration holds only a name, so an aggregate that is more than its name says, as by an order, is refused. */
+    void requireNamed(AggregateFunction function, List<Expr> arguments) {
+        try {
+            if (calls.aggregate(function.name(), arguments, false, Exprs.TRUE)
+                    .function()
+                    .equals(function)) {
+                return;
+            }
+        } catch (SheafException _) {
+            // Its name takes no such arguments, which is the same finding.
+        }
+        throw PlanErrors.unwritable("this form of the aggregate " + function.name());
+    }
 
     /** {@code signature} is a name with its argument types, as in {@code add:i32_i32}. */
     int anchor(Extension extension, String signature) {

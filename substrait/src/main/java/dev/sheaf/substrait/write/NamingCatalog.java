@@ -1,7 +1,5 @@
 package dev.sheaf.substrait.write;
 
-import java.util.Map;
-
 import dev.sheaf.datasource.parquet.ParquetTable;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -10,6 +8,7 @@ import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 

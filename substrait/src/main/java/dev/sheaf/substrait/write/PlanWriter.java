@@ -1,5 +1,6 @@
 package dev.sheaf.substrait.write;
 
+import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.substrait.mapping.ProtoTypes;
 import dev.sheaf.substrait.mapping.SubtreeHints;
@@ -26,20 +27,21 @@ public final class PlanWriter {
 
     private final Plan plan;
     private final Scopes scopes;
-    private final Declarations declarations = new Declarations();
+    private final Declarations declarations;
     private final RelationWriter relations;
     private final Map<Integer, Written> written = new HashMap<>();
     private final List<PlanRel> subtrees = new ArrayList<>();
 
-    private PlanWriter(Plan plan, boolean stepsOut) {
+    private PlanWriter(Plan plan, Calls calls, boolean stepsOut) {
+        this.declarations = new Declarations(calls);
         this.plan = plan;
         this.scopes = new Scopes(stepsOut);
         this.relations = new RelationWriter(scopes, declarations, this::reference);
     }
 
     /** With {@code stepsOut} the plan is for older consumers: outer references count steps, and name no anchor. */
-    public static io.substrait.proto.Plan write(Plan plan, boolean stepsOut) {
-        return new PlanWriter(plan, stepsOut).write();
+    public static io.substrait.proto.Plan write(Plan plan, Calls calls, boolean stepsOut) {
+        return new PlanWriter(plan, calls, stepsOut).write();
     }
 
     private io.substrait.proto.Plan write() {

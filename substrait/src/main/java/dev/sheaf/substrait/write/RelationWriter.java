@@ -63,9 +63,8 @@ final class RelationWriter {
                     case PlanNode.Limit limit -> out.setFetch(fetch(limit));
                     case PlanNode.Union union -> out.setSet(set(SetOp.SET_OP_UNION_ALL, union.inputs()));
                     case PlanNode.SetOperation operation -> out.setSet(set(operator(operation), Nodes.inputs(node)));
-                    default ->
-                        throw PlanErrors.unwritable(
-                                "the operator " + node.getClass().getSimpleName());
+                    case PlanNode.Unnest _ -> throw PlanErrors.unwritable("UNNEST");
+                    case PlanNode.Recursion _ -> throw PlanErrors.unwritable("a recursive CTE");
                 })
                 .build();
     }
