@@ -66,7 +66,22 @@ public final class FileFormats {
     public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
-        return PathColumns.open(stated == null ? formatOf(files, options) : stated, files, options);
+        if (stated != null) {
+            return PathColumns.open(stated, files, options);
+        }
+        FileFormat detected = formatOf(files, options);
+        try {
+            return PathColumns.open(detected, files, options);
+        } catch (SheafException e) {
+            if (byExtension(files.files().getFirst().path()).isPresent() || !detected.equals(parquet)) {
+                throw e;
+            }
+            throw new SheafException(
+                    e.kind(),
+                    e.getMessage()
+                            + "\nThe name has no known extension. Another format needs its function, such as read_csv",
+                    e);
+        }
     }
 
     /** Starts the output of {@code COPY ... TO}: one file, or a folder if the options have {@code partition_by}. */

@@ -70,6 +70,13 @@ class CopyTest extends FilesFixture {
     }
 
     @Test
+    void arrowKeepsNestedValues() {
+        String query = "SELECT [id, NULL] AS l, {'note': note} AS s, map([1], [sold]) AS m FROM t WHERE id <> 1";
+        run("COPY (" + query + ") TO '@/t.arrow'");
+        assertThat(rows("FROM '@/t.arrow'")).isEqualTo(rows(query));
+    }
+
+    @Test
     void copyFromFillsTheNamedColumnsInTheTablesTypes() {
         write("t.csv", "007;1234,50\n008;2,00\n");
         run("COPY loaded (note, amount) FROM '@/t.csv'");
@@ -152,6 +159,7 @@ class CopyTest extends FilesFixture {
             t (id) TO '@/out' (PARTITION_BY (id))                  │ leave some for the files
             loaded TO '@/out' (PARTITION_BY (id), COLOUR 'red')    │ Unknown CSV option colour
             t TO '@/out' (PARTITION_BY (id), APPEND, OVERWRITE)    │ excludes
+            (SELECT 'NULL' k, 1 v) TO '@/out' (PARTITION_BY k)     │ would be read as NULL
             t TO '@/absent/t.csv'                                  │ its folder does not exist
             t TO '@/t.csv' (QUOTE '')                              │ without a quote
             t TO '@/t.csv' (COMPRESSION zstd)                      │ must be gzip or none

@@ -106,6 +106,10 @@ class CsvDetectionTest extends FilesFixture {
             a,b¶1,"x\\"y"¶2,z            │ │ a BIGINT, b VARCHAR │ 1|x"y / 2|z
             a,b¶1,"c:\\"¶2,z             │ │ a BIGINT, b VARCHAR │ 1|c:\\ / 2|z
             a→b¶1→"Big" Jim¶2→z          │ │ a BIGINT, b VARCHAR │ 1|"Big" Jim / 2|z
+            a,b¶"2,500","1,234.5"        │ │ a BIGINT, b DOUBLE │ 2500|1234.5
+            a,b¶"2,500",4.5              │ │ a VARCHAR, b DOUBLE │ 2,500|4.5
+            a,b¶,kg¶x,1¶y,2              │ units_row = 'drop' │ a VARCHAR, b BIGINT │ x|1 / y|2
+            a,,¶x,1,2                    │ header = true │ a VARCHAR, column1 BIGINT, column2 BIGINT │ x|1|2
             a;b¶1.234;2,5                │ │ a BIGINT, b DOUBLE │ 1234|2.5
             a,b¶03/04/2025,13/04/2025    │ │ a DATE, b DATE │ 2025-04-03|2025-04-13
             a¶03/04/2025                 │ dateformat = '%m/%d/%Y' │ a DATE │ 2025-03-04
@@ -150,6 +154,7 @@ class CsvDetectionTest extends FilesFixture {
             a,b¶1,x¶2,"y"z               │ │ line 3: a quoted field goes on
             a,b¶1,2¶# note¶3,4           │ │ line 3: .*comment = '#'
             a,b¶1,2¶2,3¶Total,5¶¶        │ │ line 4: .*totals_row
+            a,b¶,kg¶x,1¶y,2              │ │ line 2: .*units_row
             ¶¶                           │ │ the file is empty
             a,b¶1,2¶1.5,3                │ types = {'a': 'INT'} │ line 3: cannot convert '1.5' in the column "a" to INTEGER
             a,b¶1,2¶300,3                │ types = {'a': 'TINYINT'} │ line 3: cannot convert '300'

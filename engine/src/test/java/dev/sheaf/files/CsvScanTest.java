@@ -87,6 +87,7 @@ class CsvScanTest extends FilesFixture {
     @Test
     void aChangedFileIsSurveyedAgain() {
         write("t.txt", "a\n1\n");
+        assertFails("FROM '@/t.txt'").hasMessageContaining("read_csv");
         run("CREATE EXTERNAL TABLE t STORED AS CSV LOCATION '@/t.txt'");
         assertThat(columns("FROM t")).isEqualTo("a BIGINT");
         write("t.txt", "a\n1\nx\n");

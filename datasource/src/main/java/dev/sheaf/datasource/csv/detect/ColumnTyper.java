@@ -49,12 +49,20 @@ final class ColumnTyper {
         return proved;
     }
 
-    /** Between commas, {@code "1,5"} and {@code "1,234"} are as likely to be lists as numbers. */
+    /** Between commas, {@code "1,5"} and {@code "1,234"} are as likely to be lists as numbers, unless the file shows otherwise. */
     private static boolean hasQuotedCommas(CsvFile file, Evidence column) {
         return column.declared() == null
                 && file.layout().dialect().delimiter().equals(",")
                 && !column.proves(Convention.DECIMAL_POINT)
-                && (column.proves(Convention.DECIMAL_COMMA) || column.has(Trait.UNDECIDED_COMMA));
+                && (column.proves(Convention.DECIMAL_COMMA)
+                        || (column.has(Trait.UNDECIDED_COMMA)
+                                && file.evidence().stream().noneMatch(ColumnTyper::groupsWithCommas)));
+    }
+
+    private static boolean groupsWithCommas(Evidence column) {
+        return column.kind() == Kind.NUMBER
+                && column.proves(Convention.DECIMAL_POINT)
+                && (column.has(Trait.GROUPS) || column.has(Trait.UNDECIDED_COMMA));
     }
 
     ColumnReading decide() {

@@ -22,7 +22,7 @@ public record CsvOptions(
     private static final List<String> NAMES = List.of("""
             delim sep delimiter quote escape comment header skip names column_names columns types dtypes column_types
             all_varchar auto_detect nullstr null allow_quoted_nulls null_padding ignore_errors skip_blank_rows
-            skip_initial_space totals_row decimal_separator thousands dateformat date_format timestampformat
+            skip_initial_space units_row totals_row decimal_separator thousands dateformat date_format timestampformat
             timestamp_format encoding compression max_line_size maximum_line_size union_by_name sample_size
             """.strip().split("\\s+"));
 
@@ -43,6 +43,7 @@ public record CsvOptions(
     record Layout(
             @Nullable Boolean header,
             @Nullable Integer skip,
+            @Nullable Boolean keepUnits,
             @Nullable Boolean keepTotals) {}
 
     /**
@@ -86,6 +87,7 @@ public record CsvOptions(
                 new Layout(
                         orDefault(options, options.flag("header").orElse(null), false),
                         orDefault(options, options.count("skip").orElse(null), 0),
+                        choice(options, "units_row", "keep", "drop"),
                         choice(options, "totals_row", "keep", "drop")),
                 new RowRules(
                         options.texts("nullstr", "null").orElse(List.of("")),
@@ -166,10 +168,10 @@ public record CsvOptions(
     private static @Nullable Convention decimal(ReadOptions options, @Nullable String thousands) {
         Boolean point = choice(options, "decimal_separator", ".", ",");
         if (".".equals(thousands) || ",".equals(thousands)) {
-            if (point != null && point == thousands.equals(".")) {
+            if (point != null && point == ".".equals(thousands)) {
                 throw ReadOptions.invalid("thousands", "must differ from decimal_separator");
             }
-            point = thousands.equals(",");
+            point = ",".equals(thousands);
         }
         if (point == null) {
             return null;

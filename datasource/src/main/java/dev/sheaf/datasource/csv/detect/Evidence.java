@@ -40,6 +40,7 @@ final class Evidence {
         DIGITS,
         PLUS,
         FRACTION,
+        GROUPS,
         /** An exponent, NaN or an infinity. */
         FLOATING,
         BEYOND_BIGINT,
@@ -152,6 +153,7 @@ final class Evidence {
     private void noteNumber() {
         traits.add(Trait.DIGITS);
         note(Trait.PLUS, number.hasPlus());
+        note(Trait.GROUPS, number.isGrouped());
         note(Trait.FRACTION, number.hasFraction());
         note(Trait.FLOATING, number.hasExponent());
         note(Trait.BEYOND_BIGINT, !number.isLong());

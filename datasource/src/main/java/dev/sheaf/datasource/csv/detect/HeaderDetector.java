@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.detect.SampleRow.Kind;
+import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -47,7 +48,38 @@ final class HeaderDetector {
         }
         List<Field> declared = options.columns().declared();
         Optional<SampleRow> found = declared.isEmpty() ? byContent() : byDeclaration(declared);
-        return stated == null ? found : found.or(() -> Optional.of(rows.get(firstAfterTitles())));
+        return stated == null ? found : found.or(() -> Optional.of(statedHeader()));
+    }
+
+    /** If data follows the supposed titles, they were the header. */
+    private SampleRow statedHeader() {
+        SampleRow row = rows.get(firstAfterTitles());
+        return row.count(Kind.VALUE) == 0 ? row : rows.getFirst();
+    }
+
+    /** Where the data begins. A row of units under the header would turn every column of numbers into text. */
+    long endOf(SampleRow header) {
+        int index = rows.indexOf(header) + 1;
+        Boolean keep = options.layout().keepUnits();
+        if (index == rows.size() || Boolean.TRUE.equals(keep)) {
+            return header.end();
+        }
+        if (keep == null && options.columns().declared().isEmpty() && looksLikeUnits(index)) {
+            throw new BadRow(
+                    rows.get(index).offset(),
+                    "the row has words only above numbers, so it may give their units. Give units_row = 'drop' or 'keep'");
+        }
+        return keep == null ? header.end() : rows.get(index).end();
+    }
+
+    private boolean looksLikeUnits(int index) {
+        SampleRow row = rows.get(index);
+        return row.count(Kind.VALUE) == 0
+                && row.count(Kind.TEXT) > 0
+                && row.width() == width
+                && width > 1
+                && !anyColumn(column -> row.kind(column) == Kind.TEXT
+                        && (countBelow(index, column, Kind.VALUE) < 2 || countBelow(index, column, Kind.TEXT) > 0));
     }
 
     /** Taking a row of data for the header would lose it, and the declared columns allow a stricter test. */

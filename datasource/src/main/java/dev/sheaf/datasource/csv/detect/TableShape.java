@@ -56,8 +56,9 @@ record TableShape(long start, RowLayout layout, List<String> names) {
     }
 
     private static TableShape of(Sample sample, long textStart, CsvOptions options) {
-        SampleRow header = new HeaderDetector(sample, options).detect().orElse(null);
-        long start = header == null ? startWithoutHeader(sample, textStart) : header.end();
+        var detector = new HeaderDetector(sample, options);
+        SampleRow header = detector.detect().orElse(null);
+        long start = header == null ? startWithoutHeader(sample, textStart) : detector.endOf(header);
         List<SampleRow> body =
                 sample.rows().stream().filter(row -> row.offset() >= start).toList();
         List<Field> declared = options.columns().declared();

@@ -37,7 +37,7 @@ public final class NumberText extends ValueCursor {
     private boolean negative;
     private boolean plus;
     private boolean leadingZero;
-    private boolean marked;
+    private boolean grouped;
     private boolean fraction;
     private boolean exponent;
 
@@ -53,7 +53,7 @@ public final class NumberText extends ValueCursor {
         }
         length = 0;
         digits = 0;
-        marked = false;
+        grouped = false;
         negative = accept('-') || (data[position] < 0 && accept(MINUS_SIGN));
         plus = !negative && accept('+');
         if (negative) {
@@ -66,7 +66,6 @@ public final class NumberText extends ValueCursor {
         fraction = accept(point ? '.' : ',');
         scale = 0;
         if (fraction) {
-            marked = true;
             plain[length++] = '.';
             scale = readDigits();
         }
@@ -94,7 +93,7 @@ public final class NumberText extends ValueCursor {
             return thousands.length > 0 && accept(thousands);
         }
         if (accept(otherMark)) {
-            marked = true;
+            grouped = true;
             return true;
         }
         return data[position] < 0 && (accept(NO_BREAK_SPACES[0]) || accept(NO_BREAK_SPACES[1]));
@@ -120,7 +119,12 @@ public final class NumberText extends ValueCursor {
 
     /** Whether it has a point or a comma, without which both conventions read it alike. */
     public boolean isMarked() {
-        return marked;
+        return grouped || fraction;
+    }
+
+    /** Whether a point or a comma separates its thousands. */
+    public boolean isGrouped() {
+        return grouped;
     }
 
     public boolean hasFraction() {
