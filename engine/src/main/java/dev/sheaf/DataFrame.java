@@ -286,7 +286,7 @@ public final class DataFrame {
         return database;
     }
 
-    Query queryIn(Database expected) {
+    Frame queryIn(Database expected) {
         if (database != expected) {
             throw new IllegalArgumentException("The frame belongs to another session");
         }

@@ -3,9 +3,9 @@ package dev.sheaf;
 import dev.sheaf.engine.frame.CallTerm;
 import dev.sheaf.engine.frame.QuantifiedTerm;
 import dev.sheaf.engine.frame.Term;
+import dev.sheaf.engine.mapping.SqlValues;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.logical.builder.JavaLiterals;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.Expr;
@@ -35,7 +35,7 @@ public final class Expressions {
         if (value instanceof DataFrame) {
             throw new SheafException(ErrorKind.INVALID, "A frame is not a value: wrap it in scalar(), any() or all()");
         }
-        Expr literal = JavaLiterals.of(value);
+        Expr literal = new Expr.Literal(SqlValues.of(value));
         return leaf(literal.toString(), _ -> literal);
     }
 

@@ -83,6 +83,11 @@ public final class Session implements AutoCloseable {
                 name, Arrays.stream(overloads).map(UserFunction::declaration).toList());
     }
 
+    /** Makes a view of a frame, which runs as part of each query that reads it. {@code DROP VIEW} removes it. */
+    public void register(String name, DataFrame frame) {
+        database.registerView(name, frame.queryIn(database));
+    }
+
     /** The same as {@code SET name = 'value'}. */
     public void set(String name, String value) {
         database.set(name, value);
@@ -179,7 +184,7 @@ public final class Session implements AutoCloseable {
     }
 
     private List<Query> queries(List<DataFrame> frames) {
-        return frames.stream().map(frame -> frame.queryIn(database)).toList();
+        return frames.stream().<Query>map(frame -> frame.queryIn(database)).toList();
     }
 
     /** A rough figure from 0 to 1 of how far the running queries are, or empty if there are none. */

@@ -7,6 +7,7 @@ import static dev.sheaf.Expressions.count;
 import static dev.sheaf.Expressions.lit;
 import static dev.sheaf.Expressions.max;
 import static dev.sheaf.Expressions.scalar;
+import static dev.sheaf.Expressions.sql;
 import static dev.sheaf.Expressions.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -113,6 +114,18 @@ class CacheTest extends FrameFixture {
                     .hasSize(5000)
                     .isEqualTo(rows(results.get(0)).stream().sorted().toList());
         }
+    }
+
+    @Test
+    void sqlAndFramesReadOneCacheThroughAView() {
+        session.set("sharing", "off");
+        DataFrame cached = events().cache();
+        session.register("held", cached);
+        DataFrame pairs = session.sql(
+                "WITH k AS MATERIALIZED (SELECT 7 AS id) SELECT count(*) FROM k JOIN held a USING (id), held b WHERE a.id = b.kind");
+        assertRows(pairs, "500");
+        assertReadOnce(session.explainAll(
+                List.of(pairs, cached.filter(sql("id IN (SELECT kind FROM held)"))), ExplainMode.ANALYZE));
     }
 
     @Test

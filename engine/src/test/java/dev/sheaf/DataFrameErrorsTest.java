@@ -66,11 +66,11 @@ class DataFrameErrorsTest extends FrameFixture {
         assertFails(ErrorKind.INVALID, "same number of columns", () -> orders.union(orders.drop("id")));
         assertFails(ErrorKind.INVALID, "must not be negative", () -> orders.limit(-1));
         assertFails(
-                ErrorKind.INVALID,
-                "java.util.Locale cannot be a SQL value",
+                ErrorKind.UNSUPPORTED,
+                "java.util.Locale has no SQL type",
                 () -> col("id").eq(Locale.ROOT));
         assertFails(ErrorKind.DATA, "out of range", () -> lit(Instant.MAX));
-        assertFails(ErrorKind.DATA, "more than 38 digits", () -> lit(new BigDecimal("1E+2000000000")));
+        assertFails(ErrorKind.UNSUPPORTED, "holds 38 digits", () -> lit(new BigDecimal("1E+2000000000")));
         assertFails(ErrorKind.SYNTAX, "", () -> sql("1, 2"));
         assertFails(ErrorKind.SYNTAX, "", () -> col("id").cast("INT)"));
         assertFails(

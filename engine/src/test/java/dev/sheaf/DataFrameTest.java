@@ -206,6 +206,26 @@ class DataFrameTest extends FrameFixture {
     }
 
     @Test
+    void aRegisteredFrameIsAView() {
+        session.execute("CREATE VIEW base AS FROM orders");
+        session.register("big", session.table("base").filter(col("total").gt(9)));
+        session.execute("INSERT INTO orders VALUES (16, 4, 50)");
+        assertRows(session.sql("SELECT id FROM big"), "11", "12", "16");
+        assertFails(ErrorKind.NAME, "already exists", () -> session.register("BIG", orders));
+        assertFails(ErrorKind.NAME, "Duplicate column", () -> session.register("both", orders.crossJoin(orders)));
+        assertFails(
+                ErrorKind.NAME, "is not bound", () -> session.register("open", orders.select(customers.outer("id"))));
+        assertFails(
+                ErrorKind.INVALID,
+                "cyclic",
+                () -> session.execute("CREATE OR REPLACE VIEW base AS FROM big; FROM big")
+                        .get(1)
+                        .toList());
+        session.execute("DROP VIEW big");
+        assertFails(ErrorKind.NAME, "Unknown table", () -> session.table("big"));
+    }
+
+    @Test
     void longChainsBuildAndRun() {
         DataFrame one = session.sql("SELECT 1 AS n");
         DataFrame union = one;

@@ -21,6 +21,7 @@ import dev.sheaf.logical.statement.Statement.OnConflict;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
 import java.nio.file.Path;
@@ -217,6 +218,13 @@ public final class Database implements AutoCloseable {
     public void register(String name, List<Declaration> overloads) {
         runner.checkOpen();
         functions.register(name, overloads, catalog.snapshot());
+    }
+
+    /** Makes a view. It is bound once now, so that one that cannot run alone fails here. */
+    public void registerView(String name, Recipe view) {
+        Relations.requireDistinct(
+                bind(binder -> binder.build(view).build().roots().getFirst().names()));
+        catalog.create(name, OnConflict.FAIL, true, new Cancellation(), () -> new CatalogEntry.View(name, view));
     }
 
     public void set(String name, String value) {

@@ -1,16 +1,22 @@
 package dev.sheaf.sql;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.bind.StatementBinder;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Turns parsed statements into logical ones. It reads the catalog, and never changes it. For one thread. */
@@ -19,6 +25,7 @@ public final class Binder {
     private final FunctionRegistry functions;
     private final Instant now;
     private final Map<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
+    private final Set<Relation.Built> openViews = new HashSet<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
@@ -28,12 +35,13 @@ public final class Binder {
     }
 
     public Statement bind(SqlStatement statement) {
-        return new StatementBinder(catalog, functions, now, statement.parameters()).bind(statement.syntax());
+        return new StatementBinder(catalog, this::planOf, functions, now, statement.parameters())
+                .bind(statement.syntax());
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
-        return new StatementBinder(catalog, functions, now, Map.of()).bind(expression.syntax(), row);
+        return new StatementBinder(catalog, this::planOf, functions, now, Map.of()).bind(expression.syntax(), row);
     }
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
@@ -59,6 +67,17 @@ public final class Binder {
     /** A binder of the same functions and the same moment, over other tables. */
     public Binder withCatalog(Catalog other) {
         return new Binder(other, functions, now);
+    }
+
+    private Plan planOf(String name, Relation.Built view) {
+        if (!openViews.add(view)) {
+            throw new SheafException(ErrorKind.INVALID, "The view \"" + name + "\" is cyclic: its frame reads it");
+        }
+        try {
+            return build((Recipe) view).build();
+        } finally {
+            openViews.remove(view);
+        }
     }
 
     public Calls calls() {

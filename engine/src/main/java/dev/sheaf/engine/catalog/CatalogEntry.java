@@ -66,5 +66,5 @@ public sealed interface CatalogEntry {
     /** Rows that the application supplies. {@code release} runs when the table is dropped. */
     record Provided(String name, Table table, Runnable release) implements CatalogEntry {}
 
-    record View(String name, Relation.View view) implements CatalogEntry {}
+    record View(String name, Relation view) implements CatalogEntry {}
 }

@@ -8,4 +8,7 @@ public sealed interface Relation {
 
     /** A query that is bound anew at each use. {@code columnNames} rename its leading columns. */
     record View(String sql, List<String> columnNames) implements Relation {}
+
+    /** A view that the plan builder defines. Only a front end can follow it, since plans lie above this package. */
+    non-sealed interface Built extends Relation {}
 }

@@ -4,24 +4,28 @@ import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /**
  * What all parts of one statement share while it is bound.
  *
+ * @param builtViews gives the plan of a view that is not SQL, under fresh columns
  * @param parameters the value of each {@code ?} and {@code $n}
  * @param subtrees the CTEs so far, each after those that it reads
  * @param openViews the views being expanded, the outermost first
  */
 record Binding(
         Catalog catalog,
+        BiFunction<String, Relation.Built, Plan> builtViews,
         Calls calls,
         Instant now,
         Map<Token, Scalar> parameters,
@@ -29,8 +33,21 @@ record Binding(
         List<Plan.Subtree> subtrees,
         List<String> openViews) {
 
-    Binding(Catalog catalog, FunctionRegistry functions, Instant now, Map<Token, Scalar> parameters) {
-        this(catalog, new Calls(functions), now, parameters, new Limits(), new ArrayList<>(), new ArrayList<>());
+    Binding(
+            Catalog catalog,
+            BiFunction<String, Relation.Built, Plan> builtViews,
+            FunctionRegistry functions,
+            Instant now,
+            Map<Token, Scalar> parameters) {
+        this(
+                catalog,
+                builtViews,
+                new Calls(functions),
+                now,
+                parameters,
+                new Limits(),
+                new ArrayList<>(),
+                new ArrayList<>());
     }
 
     Scalar parameter(Token marker) {
@@ -45,6 +62,14 @@ record Binding(
     /** The values of the parameters in an expression, in the order of its text. */
     List<Scalar> parametersIn(ParserRuleContext expression) {
         return Syntax.parameters(expression).stream().map(this::parameter).toList();
+    }
+
+    /** The root of another plan, whose subtrees join this statement's unless it has them already. */
+    Plan.Root adopt(Plan other) {
+        Plan merged = Plan.batch(List.of(new Plan(subtrees, List.of()), other));
+        subtrees.addAll(
+                merged.subtrees().subList(subtrees.size(), merged.subtrees().size()));
+        return merged.roots().getFirst();
     }
 
     Plan plan(Plan.Root root) {

@@ -50,6 +50,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
@@ -59,8 +60,13 @@ public final class StatementBinder {
     private final Binding binding;
     private final Environment environment;
 
-    public StatementBinder(Catalog catalog, FunctionRegistry functions, Instant now, Map<Token, Scalar> parameters) {
-        this.binding = new Binding(catalog, functions, now, parameters);
+    public StatementBinder(
+            Catalog catalog,
+            BiFunction<String, Relation.Built, Plan> builtViews,
+            FunctionRegistry functions,
+            Instant now,
+            Map<Token, Scalar> parameters) {
+        this.binding = new Binding(catalog, builtViews, functions, now, parameters);
         this.environment = Environment.topLevel(binding);
     }
 

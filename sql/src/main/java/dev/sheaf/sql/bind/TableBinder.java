@@ -51,6 +51,8 @@ final class TableBinder {
         return switch (relation(name)) {
             case Relation.Stored(Table table) -> scan(name.text(), table);
             case Relation.View view -> Source.of(name.text(), expand(name.text(), view));
+            case Relation.Built view ->
+                Source.of(name.text(), binding.adopt(binding.builtViews().apply(name.text(), view)));
         };
     }
 
