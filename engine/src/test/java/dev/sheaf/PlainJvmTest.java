@@ -1,5 +1,7 @@
 package dev.sheaf;
 
+import dev.sheaf.error.SheafException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +32,7 @@ class PlainJvmTest {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !entry.contains("hadoop-client") && !entry.contains("arrow-dataset"))
                 .collect(Collectors.joining(File.pathSeparator));
+        Files.copy(Path.of("src/test/resources/slt/files/data/towns.arrows"), folder.resolve("towns.arrows"));
         Path errors = folder.resolve("errors.txt");
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -50,6 +53,9 @@ class PlainJvmTest {
                         "(title, 2024-03-10 02:30:00, 2024-03-10 02:30:00+00, 1234.50)",
                         "title",
                         "[Word[title=title]]",
+                        "(420000, Riga)",
+                        "Reading JSON needs Arrow Dataset: add the dependency org.apache.arrow:arrow-dataset:20.0.0"
+                                + " and the JVM flag --add-opens=java.base/java.nio=ALL-UNNAMED",
                         "2024-03-10T02:30",
                         "2024-07-01 12:00:00.0",
                         "2024-03-10");
@@ -84,6 +90,12 @@ class PlainJvmTest {
                 System.out.println(session.sql("SELECT twin(t) AS TITLE FROM stream AS s(t)")
                         .execute()
                         .toList(Word.class));
+                session.sql("SELECT count(*), max(town) FROM 'towns.arrows'").execute().rows().forEach(System.out::println);
+                try {
+                    session.sql("SELECT * FROM read_json('items.parquet')").execute();
+                } catch (SheafException e) {
+                    System.out.println(e.getMessage().replaceFirst("(?s) \\(line.*", ""));
+                }
             }
             try (Connection connection = DriverManager.getConnection("jdbc:sheaf:");
                     ResultSet rows = connection

@@ -39,6 +39,7 @@ abstract class FilesFixture {
 
     void write(String name, byte[] bytes) {
         try {
+            Files.createDirectories(folder.resolve(name).getParent());
             Files.write(folder.resolve(name), bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -77,11 +78,16 @@ abstract class FilesFixture {
         }
     }
 
+    /** Of a query's one column, as {@code (BIGINT, 1)}. */
+    String typeAndFirst(String query) {
+        return "(" + columns(query).split(" ", 2)[1] + ", " + rows(query).split(" / ", 2)[0] + ")";
+    }
+
     AbstractThrowableAssert<?, ? extends Throwable> assertFails(String script) {
         return assertThatThrownBy(() -> run(script)).isInstanceOf(SheafException.class);
     }
 
-    private String resolve(String sql) {
+    String resolve(String sql) {
         return sql.replace("'@/", "'" + folder + "/");
     }
 

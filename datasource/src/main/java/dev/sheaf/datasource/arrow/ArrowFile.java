@@ -9,11 +9,10 @@ import dev.sheaf.exec.type.Field;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a file, in a format that is read as Arrow. Thread-safe. */
 public interface ArrowFile {

@@ -4,7 +4,6 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.Table;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -54,15 +52,15 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
                             columns.stream().map(ArrowFile.Column::field).toList()));
             members.add(new Member(file, mapping));
         }
-        var fields = new ArrayList<>(union.fields());
-        files.forEach(file -> SchemaUnion.checkComplete(file.file(), file.columns().size(), fields, options));
-        // A field that cannot be read is listed all the same, so that SELECT * fails rather than omits it.
         mappings.forEach((columns, mapping) -> mapping.forEach((field, column) -> {
             if (columns.get(column).refusal() != null) {
-                fields.set(field, new Field(fields.get(field).name(), DataType.BLOB));
+                union.markUnreadable(field);
             }
         }));
-        return new ArrowFileTable(name, List.copyOf(fields), List.copyOf(members));
+        List<Field> fields = union.fields();
+        files.forEach(
+                file -> SchemaUnion.checkComplete(file.file(), file.columns().size(), fields, options));
+        return new ArrowFileTable(name, fields, List.copyOf(members));
     }
 
     @Override
@@ -80,7 +78,8 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
                 members.stream().map(member -> member.source().rowCount()).toList();
         return counts.contains(OptionalLong.empty())
                 ? OptionalLong.empty()
-                : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
+                : OptionalLong.of(
+                        counts.stream().mapToLong(OptionalLong::getAsLong).sum());
     }
 
     @Override

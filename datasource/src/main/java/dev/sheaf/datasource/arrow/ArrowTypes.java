@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.arrow;
 
-
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -30,7 +29,7 @@ public final class ArrowTypes {
 
     private ArrowTypes() {}
 
-    /** @throws SheafException that names the first column without a SQL type */
+    /** Fails, with its name, on the first column that has no SQL type. */
     public static List<Field> fields(Schema schema, DictionaryProvider dictionaries) {
         return fields(schema.getFields(), dictionaries);
     }

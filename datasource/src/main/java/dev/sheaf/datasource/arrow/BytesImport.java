@@ -87,7 +87,7 @@ final class BytesImport implements ColumnImport {
         for (int i = 0, at = 0; i < count; i++, at += VIEW_BYTES) {
             int length = target.isNull(i) ? 0 : views.getInt(at);
             if (length >= 0 && length <= VIEW_BYTES - Integer.BYTES) {
-                target.set(i, views.array(), at + Integer.BYTES, length);
+                target.set(i, views.array(), views.arrayOffset() + at + Integer.BYTES, length);
             } else {
                 ArrowBuf buffer = data.get(views.getInt(at + 2 * Integer.BYTES));
                 long offset = views.getInt(at + 3 * Integer.BYTES);

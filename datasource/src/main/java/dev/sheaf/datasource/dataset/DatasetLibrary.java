@@ -4,7 +4,6 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-
 import org.apache.arrow.memory.ArrowBuf;
 
 /** Checks that Arrow Dataset can be used. It must not name that library's classes, which may be absent. */

@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.OptionalLong;
-
 import org.apache.arrow.dataset.file.FileFormat;
 import org.apache.arrow.dataset.file.FileSystemDatasetFactory;
 import org.apache.arrow.dataset.jni.JniLoader;
@@ -40,8 +39,10 @@ public final class DatasetReader extends ArrowReader {
         expectedRows = request.expectedRows();
         resources.push(request.whenClosed());
         try {
-            String[] names = request.columns().getFields().stream().map(Field::getName).toArray(String[]::new);
-            Dataset dataset = keep(keep(factory(format, request.path(), allocator)).finish(request.columns()));
+            String[] names =
+                    request.columns().getFields().stream().map(Field::getName).toArray(String[]::new);
+            Dataset dataset =
+                    keep(keep(factory(format, request.path(), allocator)).finish(request.columns()));
             Scanner scanner = keep(dataset.newScan(new ScanOptions(BATCH_ROWS, Optional.of(names))));
             batches = keep(scanner.scanBatches());
         } catch (IOException | RuntimeException e) {
@@ -51,6 +52,8 @@ public final class DatasetReader extends ArrowReader {
     }
 
     /**
+     * What to read of one file.
+     *
      * @param columns those to read, which for JSON also decide the types
      * @param expectedRows if known, any other number of rows is an error
      */
@@ -64,9 +67,18 @@ public final class DatasetReader extends ArrowReader {
         return new DatasetReader(FileFormat.ORC, request, allocator);
     }
 
+    /** The columns that Arrow Dataset finds in a file's first block. It reads any other as NULL. */
+    public static Schema jsonSchema(Path path) throws IOException {
+        return inspect(FileFormat.JSON, path);
+    }
+
     static Schema orcSchema(Path path) throws IOException {
+        return inspect(FileFormat.ORC, path);
+    }
+
+    private static Schema inspect(FileFormat format, Path path) throws IOException {
         try (BufferAllocator allocator = new RootAllocator();
-                FileSystemDatasetFactory factory = factory(FileFormat.ORC, path, allocator)) {
+                FileSystemDatasetFactory factory = factory(format, path, allocator)) {
             return factory.inspect();
         } catch (RuntimeException e) {
             throw failure(e);

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
-
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -71,7 +70,8 @@ public final class OrcFormat implements FileFormat {
 
         @Override
         public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) throws IOException {
-            var projected = new Schema(wanted.stream().map(schema.getFields()::get).toList());
+            var projected =
+                    new Schema(wanted.stream().map(schema.getFields()::get).toList());
             // Opening checks that the file is still the version whose schema this is.
             var request = new DatasetReader.Request(Path.of(file.path()), projected, rowCount(), storage.open(file));
             return DatasetReader.orc(request, allocator);

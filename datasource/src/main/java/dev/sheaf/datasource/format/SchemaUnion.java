@@ -44,8 +44,15 @@ public final class SchemaUnion {
         return columnsByField;
     }
 
+    /** A field that cannot be read is listed all the same, so that {@code SELECT *} fails rather than omits it. */
+    public void markUnreadable(int field) {
+        merged.get(field).isUnreadable = true;
+    }
+
     public List<Field> fields() {
-        return merged.stream().map(field -> new Field(field.name, field.type)).toList();
+        return merged.stream()
+                .map(field -> new Field(field.name, field.isUnreadable ? DataType.BLOB : field.type))
+                .toList();
     }
 
     /** Unless {@code union_by_name} is false, a column that a file lacks is NULL there. */
@@ -75,6 +82,7 @@ public final class SchemaUnion {
     private static final class MergedField {
         final String name;
         DataType type = DataType.NULL;
+        boolean isUnreadable;
         private String typeSource = "";
 
         MergedField(String name) {

@@ -4,6 +4,9 @@ import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import io.airlift.compress.v3.Decompressor;
+import io.airlift.compress.v3.lz4.Lz4FrameDecompressor;
+import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -12,10 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-
-import io.airlift.compress.v3.Decompressor;
-import io.airlift.compress.v3.lz4.Lz4FrameDecompressor;
-import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.CompressionType;
@@ -35,7 +34,9 @@ final class IpcBodies {
     record Choice(BitSet nodes, BitSet buffers, BitSet views) {
         static Choice all(RecordBatch batch) {
             return new Choice(
-                    first(batch.nodesLength()), first(batch.buffersLength()), first(batch.variadicBufferCountsLength()));
+                    first(batch.nodesLength()),
+                    first(batch.buffersLength()),
+                    first(batch.variadicBufferCountsLength()));
         }
 
         private static BitSet first(int count) {
@@ -72,7 +73,9 @@ final class IpcBodies {
                             .toList(),
                     buffers,
                     NoCompressionCodec.DEFAULT_BODY_COMPRESSION,
-                    choice.views().stream().mapToObj(batch::variadicBufferCounts).toList(),
+                    choice.views().stream()
+                            .mapToObj(batch::variadicBufferCounts)
+                            .toList(),
                     false);
         } finally {
             // The batch holds references of its own.
@@ -81,7 +84,8 @@ final class IpcBodies {
     }
 
     private void read(IpcMessage message, Buffer place, List<ArrowBuf> buffers) {
-        Objects.checkFromIndexSize(place.offset(), place.length(), message.header().bodyLength());
+        Objects.checkFromIndexSize(
+                place.offset(), place.length(), message.header().bodyLength());
         byte[] stored = input.read(message.bodyStart() + place.offset(), arrayLength(place.length()));
         bytesRead += stored.length;
         BodyCompression compression = message.batch().compression();

@@ -4,12 +4,11 @@ import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The header of one message, whose body is known to lie within the file. A message is the marker -1 (which files from

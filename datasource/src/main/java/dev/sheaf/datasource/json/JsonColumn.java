@@ -32,7 +32,8 @@ record JsonColumn(Field field, String key, JsonShape shape) {
         }
         if (!shape.kind().isString() && !Casts.exists(shape.type(), field.type())) {
             throw new SheafException(
-                    ErrorKind.INVALID, "The JSON key " + key + " is " + shape.type() + ", and cannot be " + field.type());
+                    ErrorKind.INVALID,
+                    "The JSON key " + key + " is " + shape.type() + ", and cannot be " + field.type());
         }
         return new JsonColumn(field, key, shape);
     }

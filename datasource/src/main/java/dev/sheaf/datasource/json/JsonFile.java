@@ -7,10 +7,11 @@ import dev.sheaf.datasource.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -40,7 +41,7 @@ record JsonFile(Storage storage, JsonSurvey survey, List<JsonColumn> sources, Li
         var schema = new Schema(shapes.entrySet().stream()
                 .map(column -> column.getValue().arrowField(column.getKey()))
                 .toList());
-        if (survey.isPlain() && shapes.values().stream().noneMatch(JsonShape::isMixedAnywhere)) {
+        if (canBeReadInPlace(shapes)) {
             // Opening checks that the file is still the version that was surveyed.
             var request = new DatasetReader.Request(Path.of(file().path()), schema, rowCount(), storage.open(file()));
             return DatasetReader.json(request, allocator);
@@ -48,5 +49,22 @@ record JsonFile(Storage storage, JsonSurvey survey, List<JsonColumn> sources, Li
         Path copy = PlainCopy.write(storage, file(), shapes);
         return DatasetReader.json(
                 new DatasetReader.Request(copy, schema, rowCount(), () -> Files.delete(copy)), allocator);
+    }
+
+    /** Arrow Dataset reads only the keys of its first block, in which even an unwanted one must not change type. */
+    private boolean canBeReadInPlace(Map<String, JsonShape> shapes) {
+        if (!survey.isPlain() || shapes.values().stream().anyMatch(JsonShape::isMixedAnywhere)) {
+            return false;
+        }
+        var unseen = new HashSet<>(shapes.keySet());
+        unseen.retainAll(survey.shape().members().keySet());
+        try {
+            DatasetReader.jsonSchema(Path.of(file().path()))
+                    .getFields()
+                    .forEach(field -> unseen.remove(field.getName()));
+        } catch (IOException typesChange) {
+            return false;
+        }
+        return unseen.isEmpty();
     }
 }

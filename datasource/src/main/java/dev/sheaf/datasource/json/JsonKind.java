@@ -1,9 +1,8 @@
 package dev.sheaf.datasource.json;
 
-import java.util.Set;
-
 import java.time.YearMonth;
 import java.util.EnumSet;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,17 +1,5 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.storage.FileErrors;
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.FileStream;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
-import dev.sheaf.error.ErrorKind;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.Objects;
-
-import java.io.EOFException;
-import java.util.zip.GZIPInputStream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -20,7 +8,18 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.sheaf.datasource.storage.FileErrors;
+import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.FileStream;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.ErrorKind;
+import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.zip.GZIPInputStream;
 
 /** Walks the rows of a file: objects one after another, or those of one array. Errors name the file and the line. */
 final class JsonRows {
@@ -52,7 +51,9 @@ final class JsonRows {
 
     static Walk walk(Storage storage, StoredFile file, Visitor visitor) {
         try (FileInput input = storage.open(file);
-                InputStream text = isGzip(input) ? new GZIPInputStream(new FileStream(input), BUFFER_BYTES) : new FileStream(input);
+                InputStream text = isGzip(input)
+                        ? new GZIPInputStream(new FileStream(input), BUFFER_BYTES)
+                        : new FileStream(input);
                 JsonParser parser = JSON.createParser(text)) {
             try {
                 // Arrow Dataset goes by a file's name to decompress it.
@@ -61,7 +62,8 @@ final class JsonRows {
                 return new Walk(walk.rows(), walk.isPlain() && isNamedRight);
             } catch (JsonProcessingException e) {
                 JsonLocation where = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
-                String reason = e.getOriginalMessage().replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n).*", "");
+                String reason =
+                        e.getOriginalMessage().replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as).*", "");
                 throw file.error(ErrorKind.DATA, "line " + where.getLineNr() + " is not valid JSON: " + reason, e);
             }
         } catch (EOFException e) {
@@ -71,6 +73,10 @@ final class JsonRows {
         }
     }
 
+    private static boolean isOneShortLine(JsonLocation start, JsonLocation end) {
+        return end.getLineNr() == start.getLineNr() && end.getByteOffset() - start.getByteOffset() < MAX_LINE_BYTES;
+    }
+
     private static boolean isGzip(FileInput input) {
         return input.file().size() >= GZIP_MAGIC.length && Arrays.equals(input.read(0, GZIP_MAGIC.length), GZIP_MAGIC);
     }
@@ -78,19 +84,18 @@ final class JsonRows {
     private static Walk walk(StoredFile file, JsonParser parser, Visitor visitor) throws IOException {
         JsonToken token = parser.nextToken();
         // A byte order mark, another encoding or an array moves the first object.
-        boolean isPlain = token == JsonToken.START_OBJECT
-                && parser.currentTokenLocation().getByteOffset() == 0;
+        boolean isPlain =
+                token == JsonToken.START_OBJECT && parser.currentTokenLocation().getByteOffset() == 0;
         boolean isArray = token == JsonToken.START_ARRAY;
         long rows = 0;
         int lastLine = 0;
-        for (token = isArray ? parser.nextToken() : token; token == JsonToken.START_OBJECT; token = parser.nextToken()) {
+        for (token = isArray ? parser.nextToken() : token;
+                token == JsonToken.START_OBJECT;
+                token = parser.nextToken()) {
             JsonLocation start = parser.currentTokenLocation();
             visitor.visit(parser);
-            JsonLocation end = parser.currentLocation();
-            isPlain &= start.getLineNr() > lastLine
-                    && end.getLineNr() == start.getLineNr()
-                    && end.getByteOffset() - start.getByteOffset() < MAX_LINE_BYTES;
-            lastLine = end.getLineNr();
+            isPlain &= start.getLineNr() > lastLine && isOneShortLine(start, parser.currentLocation());
+            lastLine = start.getLineNr();
             rows++;
         }
         if ((isArray && token == JsonToken.END_ARRAY ? parser.nextToken() : token) != null) {
@@ -100,6 +105,8 @@ final class JsonRows {
                             + " has a value that is no row: a file must be a series of JSON objects, or one array of them",
                     null);
         }
-        return new Walk(rows, isPlain);
+        // Arrow Dataset lists the keys of a last line that is unended and in its first block, but reads them as NULL.
+        JsonLocation end = parser.currentLocation();
+        return new Walk(rows, isPlain && (end.getLineNr() > lastLine || end.getByteOffset() > 2 * MAX_LINE_BYTES));
     }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.json;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -8,13 +10,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The narrowest type that holds every value seen at one place. It grows while one thread surveys, and is then only read.
@@ -133,23 +132,23 @@ final class JsonShape {
             case ARRAY -> DataType.list(element().type());
             case OBJECT ->
                 ArrowTypes.struct(children.entrySet().stream()
-                        .map(member -> new Field(member.getKey(), member.getValue().type()))
+                        .map(member ->
+                                new Field(member.getKey(), member.getValue().type()))
                         .toList());
         };
     }
 
     /** What Arrow Dataset is told to read. Dates and times stay strings for Sheaf to cast: Arrow would drop zones. */
     org.apache.arrow.vector.types.pojo.Field arrowField(String name) {
-        ArrowType type =
-                switch (kind) {
-                    case BOOLEAN -> ArrowType.Bool.INSTANCE;
-                    case INTEGER -> new ArrowType.Int(Long.SIZE, true);
-                    case BIG_INTEGER -> new ArrowType.Decimal(DataType.MAX_PRECISION, 0, DECIMAL_BITS);
-                    case FRACTION -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-                    case ARRAY -> ArrowType.List.INSTANCE;
-                    case OBJECT -> ArrowType.Struct.INSTANCE;
-                    default -> ArrowType.Utf8.INSTANCE;
-                };
+        ArrowType type = switch (kind) {
+            case BOOLEAN -> ArrowType.Bool.INSTANCE;
+            case INTEGER -> new ArrowType.Int(Long.SIZE, true);
+            case BIG_INTEGER -> new ArrowType.Decimal(DataType.MAX_PRECISION, 0, DECIMAL_BITS);
+            case FRACTION -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+            case ARRAY -> ArrowType.List.INSTANCE;
+            case OBJECT -> ArrowType.Struct.INSTANCE;
+            default -> ArrowType.Utf8.INSTANCE;
+        };
         return new org.apache.arrow.vector.types.pojo.Field(
                 name,
                 FieldType.nullable(type),

@@ -21,8 +21,8 @@ final class JsonTables {
     private static final int CACHED_COLUMNS = 100_000;
     private static final List<String> LAYOUTS = List.of("auto", "newline_delimited", "array", "unstructured");
 
-    private final SizedCache<StoredFile, JsonSurvey> surveys =
-            new SizedCache<>(CACHED_COLUMNS, survey -> 1L + survey.shape().members().size());
+    private final SizedCache<StoredFile, JsonSurvey> surveys = new SizedCache<>(
+            CACHED_COLUMNS, survey -> 1L + survey.shape().members().size());
 
     Table open(String name, FileSet files, ReadOptions options) {
         checkOptions(options);
@@ -39,6 +39,9 @@ final class JsonTables {
             }
         }
         List<JsonColumn> sources = columns(rows, options);
+        if (sources.isEmpty()) {
+            throw files.files().getFirst().error("no row has a key, so there are no columns: give the option columns");
+        }
         List<Field> fields = sources.stream().map(JsonColumn::field).toList();
         surveyed.forEach(survey -> SchemaUnion.checkComplete(
                 survey.file(), survey.shape().members().size(), fields, options));

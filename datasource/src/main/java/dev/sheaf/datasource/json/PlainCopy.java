@@ -1,44 +1,48 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
-import dev.sheaf.error.ErrorKind;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.error.ErrorKind;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /**
- * Rewrites what Arrow Dataset cannot read (an array, indented objects, UTF-16, mixed types) as plain JSON Lines in a
- * temporary file. It keeps only the wanted keys, and turns mixed values into strings.
+ * Rewrites what Arrow Dataset cannot read (an array, indented objects, UTF-16, mixed types, late keys) as plain JSON Lines in a
+ * temporary file. It keeps only the wanted keys, puts all of them in the first row, and turns mixed values into strings.
  */
 final class PlainCopy {
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final JsonGenerator output;
-    private final SeekableByteChannel channel;
+    private final OutputStream target;
     private final StoredFile source;
+    private final Map<String, JsonShape> columns;
+    private final Set<String> unannounced;
 
-    private PlainCopy(JsonGenerator output, SeekableByteChannel channel, StoredFile source) {
-        this.output = output;
-        this.channel = channel;
+    private PlainCopy(OutputStream target, StoredFile source, Map<String, JsonShape> columns) throws IOException {
+        this.columns = columns;
+        unannounced = new LinkedHashSet<>(columns.keySet());
+        output = JsonRows.JSON.createGenerator(buffer).setRootValueSeparator(null);
+        this.target = target;
         this.source = source;
     }
 
     /** The caller deletes the copy. */
     static Path write(Storage storage, StoredFile source, Map<String, JsonShape> columns) throws IOException {
         Path path = Files.createTempFile("sheaf-", ".jsonl");
-        try (SeekableByteChannel channel = Files.newByteChannel(path, StandardOpenOption.WRITE);
-                JsonGenerator output = JsonRows.JSON.createGenerator(Channels.newOutputStream(channel))) {
-            output.setRootValueSeparator(null);
-            var copy = new PlainCopy(output, channel, source);
-            JsonRows.walk(storage, source, parser -> copy.row(parser, columns));
+        try (OutputStream target = new BufferedOutputStream(Files.newOutputStream(path))) {
+            JsonRows.walk(storage, source, new PlainCopy(target, source, columns)::row);
         } catch (IOException | RuntimeException e) {
             Files.delete(path);
             throw e;
@@ -46,19 +50,28 @@ final class PlainCopy {
         return path;
     }
 
-    private void row(JsonParser parser, Map<String, JsonShape> columns) throws IOException {
+    private void row(JsonParser parser) throws IOException {
         int line = parser.currentTokenLocation().getLineNr();
-        long start = channel.position() + output.getOutputBuffered();
-        object(parser, columns);
-        output.writeRaw('\n');
-        if (channel.position() + output.getOutputBuffered() - start > JsonRows.MAX_LINE_BYTES) {
-            throw source.error(
-                    ErrorKind.RESOURCE, "the columns read from the row at line " + line + " take more than 1 MiB", null);
+        output.writeStartObject();
+        members(parser, columns, unannounced::remove);
+        for (String key : unannounced) {
+            output.writeNullField(key);
         }
+        unannounced.clear();
+        output.writeEndObject();
+        output.writeRaw('\n');
+        output.flush();
+        if (buffer.size() > JsonRows.MAX_LINE_BYTES) {
+            throw source.error(
+                    ErrorKind.RESOURCE,
+                    "the columns read from the row at line " + line + " take more than 1 MiB",
+                    null);
+        }
+        buffer.writeTo(target);
+        buffer.reset();
     }
 
-    private void object(JsonParser parser, Map<String, JsonShape> members) throws IOException {
-        output.writeStartObject();
+    private void members(JsonParser parser, Map<String, JsonShape> members, Consumer<String> onKey) throws IOException {
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             parser.nextToken();
             JsonShape shape = members.get(key);
@@ -67,9 +80,9 @@ final class PlainCopy {
             } else {
                 output.writeFieldName(key);
                 value(parser, shape);
+                onKey.accept(key);
             }
         }
-        output.writeEndObject();
     }
 
     private void value(JsonParser parser, JsonShape shape) throws IOException {
@@ -77,7 +90,9 @@ final class PlainCopy {
         if (shape.kind() == JsonKind.MIXED && token != JsonToken.VALUE_NULL) {
             output.writeString(token.isStructStart() ? jsonText(parser) : parser.getText());
         } else if (token == JsonToken.START_OBJECT) {
-            object(parser, shape.members());
+            output.writeStartObject();
+            members(parser, shape.members(), _ -> {});
+            output.writeEndObject();
         } else if (token == JsonToken.START_ARRAY) {
             output.writeStartArray();
             while (parser.nextToken() != JsonToken.END_ARRAY) {

@@ -1,14 +1,13 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.datasource.format.SchemaUnion;
-import dev.sheaf.datasource.parquet.meta.TableFile;
-
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
+import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.parquet.write.ParquetWriter;
 import dev.sheaf.datasource.storage.SizedCache;
@@ -46,16 +45,20 @@ public final class ParquetFormat implements FileFormat {
     @Override
     public ParquetTable open(FileSet files, ReadOptions options) {
         options.requireKnown("Parquet", List.of("binary_as_string", "union_by_name"));
-        var request = new Request(files.locations(), options.flag("binary_as_string").orElse(false));
+        var request =
+                new Request(files.locations(), options.flag("binary_as_string").orElse(false));
         ParquetTable table = tables.get(request);
         if (table == null || !table.versions().equals(files.files())) {
-            TableLayout layout =
-                    TableLayout.merge(files.files().stream().map(footers::get).map(footer -> request.binaryAsString() ? footer.withBinaryAsString() : footer).toList());
+            TableLayout layout = TableLayout.merge(files.files().stream()
+                    .map(footers::get)
+                    .map(footer -> request.binaryAsString() ? footer.withBinaryAsString() : footer)
+                    .toList());
             table = new ParquetTable(files.shortName(this), layout, files.storage(), buffers);
             tables.put(request, table);
         }
         for (TableFile file : table.layout().files()) {
-            SchemaUnion.checkComplete(file.footer().file(), file.footer().columns().size(), table.fields(), options);
+            SchemaUnion.checkComplete(
+                    file.footer().file(), file.footer().columns().size(), table.fields(), options);
         }
         return table;
     }

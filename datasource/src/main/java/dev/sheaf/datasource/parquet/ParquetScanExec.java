@@ -2,7 +2,6 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.format.FileMorsels;
 import dev.sheaf.datasource.storage.StoredFile;
-
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;

@@ -39,7 +39,7 @@ public final class ParquetTable implements Table, ScanProvider {
     private final long rowCount;
     private final RowGroups rowGroups;
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
-    private @Nullable ParquetTable withStructFields;
+    private final Map<Integer, ParquetTable> withStructFields = new ConcurrentHashMap<>();
 
     ParquetTable(String name, TableLayout layout, Storage storage, BufferPool buffers) {
         this(name, new StructFields(layout, Map.of()), storage, buffers);
@@ -68,12 +68,11 @@ public final class ParquetTable implements Table, ScanProvider {
     }
 
     @Override
-    public synchronized Table withStructFields() {
-        if (withStructFields == null) {
-            withStructFields =
-                    firstParts.isEmpty() ? new ParquetTable(name, StructFields.of(layout), storage, buffers) : this;
-        }
-        return withStructFields;
+    public Table withStructFields(int first) {
+        return firstParts.isEmpty()
+                ? withStructFields.computeIfAbsent(
+                        first, _ -> new ParquetTable(name, StructFields.of(layout, first), storage, buffers))
+                : this;
     }
 
     @Override
@@ -158,7 +157,7 @@ public final class ParquetTable implements Table, ScanProvider {
         return object instanceof ParquetTable other
                 && hash == other.hash
                 && versions.equals(other.versions)
-                && firstParts.equals(other.firstParts);
+                && fields().equals(other.fields());
     }
 
     @Override

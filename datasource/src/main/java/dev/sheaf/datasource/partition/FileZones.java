@@ -31,7 +31,9 @@ record FileZones(List<StoredFile> files, Map<Integer, PathColumn> columns) imple
         var bounds = new Bounds[count()];
         Arrays.setAll(
                 bounds,
-                file -> column == null ? Bounds.UNKNOWN : Bounds.of(column.values().get(file)));
+                file -> column == null
+                        ? Bounds.UNKNOWN
+                        : Bounds.of(column.values().get(file)));
         return bounds;
     }
 
@@ -42,7 +44,8 @@ record FileZones(List<StoredFile> files, Map<Integer, PathColumn> columns) imple
     /** The path's values by field, and null for the stored fields. */
     Vector[] vectors(int file) {
         var vectors = new Vector[Collections.max(columns.keySet()) + 1];
-        columns.forEach((field, column) -> vectors[field] = new ConstantVector(column.values().get(file)));
+        columns.forEach((field, column) ->
+                vectors[field] = new ConstantVector(column.values().get(file)));
         return vectors;
     }
 

@@ -1,14 +1,13 @@
 package dev.sheaf.datasource.partition;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HexFormat;
-import java.util.TreeMap;
-
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.CharacterCodingException;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Reads the folders of a path that are named {@code key=value}. */
 final class HiveFolders {

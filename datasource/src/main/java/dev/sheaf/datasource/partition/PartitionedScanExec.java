@@ -30,7 +30,7 @@ record PartitionedScanExec(ScanExec stored, FileZones zones, ScanRequest request
                 var partitioned = new PartitionedOutput(output, zones, request);
                 Reader reader = morsels.open(partitioned, memory);
                 return new Reader() {
-                    /** A format is given even the morsels that nobody wants, since its others may depend on them. */
+                    // A format is given even the morsels that nobody wants: its others may depend on them.
                     @Override
                     public void read(int morsel) {
                         int file = choice.zoneOf(morsels.file(morsel));

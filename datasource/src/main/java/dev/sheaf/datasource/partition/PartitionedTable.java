@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +30,14 @@ final class PartitionedTable implements Table, ScanProvider {
     private final List<Field> fields;
     private final FileZones zones;
 
-    PartitionedTable(Table stored, List<StoredFile> files, List<PathColumn> columns) {
+    private PartitionedTable(Table stored, List<Field> fields, FileZones zones) {
         this.stored = stored;
         scans = (ScanProvider) stored;
+        this.fields = List.copyOf(fields);
+        this.zones = zones;
+    }
+
+    static PartitionedTable of(Table stored, List<StoredFile> files, List<PathColumn> columns) {
         var all = new ArrayList<>(stored.fields());
         var byField = new LinkedHashMap<Integer, PathColumn>();
         for (PathColumn column : columns) {
@@ -47,8 +53,7 @@ final class PartitionedTable implements Table, ScanProvider {
             }
             byField.put(field, column);
         }
-        fields = List.copyOf(all);
-        zones = new FileZones(files, byField);
+        return new PartitionedTable(stored, all, new FileZones(files, byField));
     }
 
     @Override
@@ -59,6 +64,18 @@ final class PartitionedTable implements Table, ScanProvider {
     @Override
     public List<Field> fields() {
         return fields;
+    }
+
+    @Override
+    public Table withStructFields(int first) {
+        Table wider = stored.withStructFields(first);
+        Stream<Field> added = wider.fields().stream().skip(fields.size());
+        return new PartitionedTable(wider, Stream.concat(fields.stream(), added).toList(), zones);
+    }
+
+    @Override
+    public List<Integer> fieldsWithin(int field) {
+        return zones.columns().containsKey(field) ? List.of() : stored.fieldsWithin(field);
     }
 
     @Override
@@ -99,7 +116,8 @@ final class PartitionedTable implements Table, ScanProvider {
 
     @Override
     public ScanExec scan(ScanRequest request) {
-        List<ScanReader> readers = request.readers().stream().map(this::storedShare).toList();
+        List<ScanReader> readers =
+                request.readers().stream().map(this::storedShare).toList();
         return new PartitionedScanExec(scans.scan(new ScanRequest(readers, request.pruning())), zones, request);
     }
 
@@ -109,7 +127,9 @@ final class PartitionedTable implements Table, ScanProvider {
                 reader.fields().stream()
                         .filter(field -> !zones.columns().containsKey(field))
                         .<BoundExpr>mapToObj(field -> new BoundExpr.Input(
-                                field, fields.get(field).name(), fields.get(field).type()))
+                                field,
+                                fields.get(field).name(),
+                                fields.get(field).type()))
                         .toList(),
                 reader.filters().stream()
                         .map(filter -> zones.readsPath(filter) ? new BoundExpr.Constant(Scalar.TRUE) : filter)

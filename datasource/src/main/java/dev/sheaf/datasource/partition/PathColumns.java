@@ -10,6 +10,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Table;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +18,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import java.io.File;
-import java.util.SortedMap;
 
 /** Adds to a table of files the columns that their paths give: {@code filename}, and then the hive partitions. */
 public final class PathColumns {
@@ -53,7 +52,7 @@ public final class PathColumns {
         var columns = new ArrayList<PathColumn>();
         reader.filenameColumn().ifPresent(name -> columns.add(reader.filenames(name, stored, partitions)));
         columns.addAll(partitions);
-        return columns.isEmpty() ? stored : new PartitionedTable(stored, files.files(), columns);
+        return columns.isEmpty() ? stored : PartitionedTable.of(stored, files.files(), columns);
     }
 
     /** The option is a flag, or the name for the column. */

@@ -1,8 +1,7 @@
 package dev.sheaf.datasource.storage;
 
-import java.nio.ByteBuffer;
-
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 
 /** An open file, read from front to back. */
 public final class FileStream extends InputStream {

@@ -1,8 +1,7 @@
 package dev.sheaf.datasource.storage;
 
-import java.util.function.Function;
-
 import java.util.LinkedHashMap;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -20,8 +20,12 @@ public interface Table {
     /** Estimates for one field. They steer plans, and never decide an answer. */
     ColumnStatistics statistics(int field);
 
-    /** The same rows, with a further field for each field of a struct that is stored apart from the others. */
-    default Table withStructFields() {
+    /**
+     * The same rows, with a further field for each field of a struct that is stored apart from the others.
+     *
+     * @param first the number of the first of those. Fields of NULLs fill any gap, for a table that extends this one
+     */
+    default Table withStructFields(int first) {
         return this;
     }
 

@@ -60,7 +60,7 @@ public final class ReadStructFields {
         if (scan.columns().stream().noneMatch(column -> column.type().kind() == TypeKind.STRUCT)) {
             return scan;
         }
-        Table table = scan.table().withStructFields();
+        Table table = scan.table().withStructFields(scan.table().fields().size());
         var fields = new ArrayList<>(scan.fields());
         var columns = new ArrayList<>(scan.columns());
         for (int i = 0; i < fields.size(); i++) {

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import org.brotli.dec.BrotliInputStream;
 import dev.sheaf.error.SheafException;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.MalformedInputException;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.format.CompressionCodec;
+import org.brotli.dec.BrotliInputStream;
 
 /** The decompressors of one worker. Zstd and LZ4 are native where the platform has them. */
 final class Codecs {
@@ -50,7 +50,8 @@ final class Codecs {
                 case SNAPPY -> unsnappy(source, target, length);
                 case ZSTD, LZ4_RAW -> decompressor(codec).decompress(input, output);
                 case LZ4 -> isHadoopLz4(input, output) ? length : lz4(input, output);
-                case GZIP -> fill(new GZIPInputStream(ByteBufferInputStream.wrap(source), GZIP_BUFFER_BYTES), target, length);
+                case GZIP ->
+                    fill(new GZIPInputStream(ByteBufferInputStream.wrap(source), GZIP_BUFFER_BYTES), target, length);
                 case BROTLI -> fill(new BrotliInputStream(ByteBufferInputStream.wrap(source)), target, length);
                 case LZO -> throw PageException.unsupported(codec + " compression");
             };

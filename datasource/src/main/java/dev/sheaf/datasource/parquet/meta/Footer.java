@@ -1,8 +1,5 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
@@ -14,8 +11,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /**

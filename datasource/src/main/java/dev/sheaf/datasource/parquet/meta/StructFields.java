@@ -1,8 +1,10 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -16,8 +18,9 @@ import java.util.Map;
  * @param firstParts for each struct field of {@code layout}, the first of the consecutive fields that it has become
  */
 public record StructFields(TableLayout layout, Map<Integer, Integer> firstParts) {
-    public static StructFields of(TableLayout whole) {
+    public static StructFields of(TableLayout whole, int first) {
         var fields = new ArrayList<>(whole.fields());
+        fields.addAll(Collections.nCopies(first - fields.size(), new Field("", DataType.NULL)));
         var firstParts = new LinkedHashMap<Integer, Integer>();
         for (int field = 0; field < fields.size(); field++) {
             Field struct = fields.get(field);
