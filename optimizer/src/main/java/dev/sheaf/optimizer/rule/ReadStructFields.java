@@ -93,8 +93,8 @@ public final class ReadStructFields {
                 && call.operation() instanceof Operation.Invoke(ScalarFunction function)
                 && function.equals(StructFunctions.EXTRACT)
                 && call.argument(0) instanceof Expr.ColumnRef(Column struct)
-                && parts.get(struct) instanceof List<Column> fields) {
-            Column field = fields.get(StructFunctions.fieldOf(call.site()));
+                && parts.containsKey(struct)) {
+            Column field = parts.get(struct).get(StructFunctions.fieldOf(call.site()));
             return available.contains(field) ? field.ref() : expr;
         }
         return expr;
