@@ -47,7 +47,8 @@ final class CatalogSnapshot implements Catalog {
 
     @Override
     public Set<ColumnConstraint> constraints(String relation, String column) {
-        return entries.get(relation) instanceof CatalogEntry entry ? entry.constraints(column) : Set.of();
+        CatalogEntry entry = entries.get(relation);
+        return entry == null ? Set.of() : entry.constraints(column);
     }
 
     @Override
