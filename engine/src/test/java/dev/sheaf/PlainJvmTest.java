@@ -1,10 +1,9 @@
 package dev.sheaf;
 
-import dev.sheaf.error.SheafException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.error.SheafException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,7 +89,10 @@ class PlainJvmTest {
                 System.out.println(session.sql("SELECT twin(t) AS TITLE FROM stream AS s(t)")
                         .execute()
                         .toList(Word.class));
-                session.sql("SELECT count(*), max(town) FROM 'towns.arrows'").execute().rows().forEach(System.out::println);
+                session.sql("SELECT count(*), max(town) FROM 'towns.arrows'")
+                        .execute()
+                        .rows()
+                        .forEach(System.out::println);
                 try {
                     session.sql("SELECT * FROM read_json('items.parquet')").execute();
                 } catch (SheafException e) {

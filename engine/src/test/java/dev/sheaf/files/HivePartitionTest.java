@@ -2,7 +2,6 @@ package dev.sheaf.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,7 +107,8 @@ class HivePartitionTest extends FilesFixture {
         assertThat(rows("SELECT * FROM read_parquet('@/', filename = 'origin')"))
                 .isEqualTo("1|" + folder.resolve("mon=01/yr=2024/a.parquet") + "|01|2024");
         assertFails("SELECT * FROM read_parquet('@/', filename = true)").hasMessageContaining("second column");
-        assertThat(typeAndFirst("SELECT yr FROM read_parquet('@/', hive_types_autocast = false)")).isEqualTo("(VARCHAR, 2024)");
+        assertThat(typeAndFirst("SELECT yr FROM read_parquet('@/', hive_types_autocast = false)"))
+                .isEqualTo("(VARCHAR, 2024)");
         assertThat(rows("SELECT mon + 1 FROM read_parquet('@/', hive_types = {'mon': 'TINYINT'})"))
                 .isEqualTo("2");
         assertFails("SELECT * FROM read_parquet('@/', hive_types = {'yr': 'TINYINT'})")

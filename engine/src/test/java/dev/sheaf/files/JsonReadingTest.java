@@ -2,11 +2,9 @@ package dev.sheaf.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,7 +99,8 @@ class JsonReadingTest extends FilesFixture {
     void anEmptyFileNeedsItsColumnsStated() {
         write("a.json", "");
         assertFails(ALL).hasMessageContainingAll("a.json", "no columns");
-        assertThat(rows("SELECT count(a) FROM read_json('@/a.json', columns = {'a': 'DATE'})")).isEqualTo("0");
+        assertThat(rows("SELECT count(a) FROM read_json('@/a.json', columns = {'a': 'DATE'})"))
+                .isEqualTo("0");
     }
 
     @Test

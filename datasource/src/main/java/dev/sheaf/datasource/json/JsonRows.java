@@ -62,8 +62,8 @@ final class JsonRows {
                 return new Walk(walk.rows(), walk.isPlain() && isNamedRight);
             } catch (JsonProcessingException e) {
                 JsonLocation where = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
-                String reason =
-                        e.getOriginalMessage().replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as).*", "");
+                String reason = e.getOriginalMessage()
+                        .replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as).*", "");
                 throw file.error(ErrorKind.DATA, "line " + where.getLineNr() + " is not valid JSON: " + reason, e);
             }
         } catch (EOFException e) {
