@@ -9,7 +9,8 @@ enum Difference {
     EMPTY_IN_LIST("IN \\(\\)", "^Syntax error"),
     COMPARING_UNLIKE_TYPES("^SELECT x?'\\w+' (NOT )?IN", "^(Cannot convert|Type mismatch)"),
     COLUMN_SET_TWICE("^UPDATE", "is set twice"),
-    READING_WHAT_THAT_UPDATE_SETS("^SELECT count\\(\\*\\) FROM t1 WHERE x=[45]$", "^Expected \\[[03]], but got \\[[03]]");
+    READING_WHAT_THAT_UPDATE_SETS(
+            "^SELECT count\\(\\*\\) FROM t1 WHERE x=[45]$", "^Expected \\[[03]], but got \\[[03]]");
 
     private final Pattern sql;
     private final Pattern failure;
