@@ -34,9 +34,11 @@ final class ExampleRunner {
         try (InputStream script = ExampleRunner.class.getResourceAsStream("examples.sql")) {
             tables = new String(script.readAllBytes(), UTF_8);
         }
+        var data = new DataFolder();
+        data.folders.add(DATA);
         for (String name : List.of(arguments).subList(1, arguments.length)) {
             try (Session session = Sheaf.open()) {
-                DataFolder.register(DATA, session, new PrintWriter(System.err, true, UTF_8));
+                data.registerIn(session, new PrintWriter(System.err, true, UTF_8));
                 session.execute(tables).close();
                 Class.forName(name)
                         .asSubclass(Callable.class)
