@@ -24,7 +24,7 @@ final class DataFolder {
     }
 
     /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
-    private static void register(Path folder, Session session, PrintWriter messages) {
+    static void register(Path folder, Session session, PrintWriter messages) {
         for (Path entry : visibleEntries(folder)) {
             try {
                 session.register(tableName(entry), entry);

@@ -182,6 +182,7 @@ class WritingTest {
     @Test
     void namesWhatItCannotWrite() {
         assertThatThrownBy(() -> written("SELECT unnest([k, v]) FROM t")).hasMessageContaining("UNNEST");
+        assertThatThrownBy(() -> written("SELECT list(v ORDER BY k) FROM t")).hasMessageContaining("aggregate list");
         assertThatThrownBy(() -> written("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r) FROM r"))
                 .hasMessageContaining("recursive CTE");
         assertThatThrownBy(() -> written("SELECT sum(v) OVER (ORDER BY k GROUPS 1 PRECEDING) FROM t"))
