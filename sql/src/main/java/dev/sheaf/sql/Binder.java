@@ -24,7 +24,7 @@ public final class Binder {
     private final Catalog catalog;
     private final FunctionRegistry functions;
     private final Instant now;
-    private final Map<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
+    private final IdentityHashMap<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
     private final Set<Relation.Built> openViews = new HashSet<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
