@@ -88,6 +88,14 @@ class ArrowTablesTest extends SessionFixture {
     }
 
     @Test
+    void aRecursiveQueryReadsAStreamInEveryRound() {
+        session.register("s", numbers(LongStream.range(0, 10)));
+        String doubling =
+                "WITH RECURSIVE r(n) AS (SELECT 1::BIGINT UNION ALL SELECT twice FROM r JOIN s ON id = n) FROM r";
+        assertThat(texts(session.sql(doubling).execute())).containsExactly("(1)", "(2)", "(4)", "(8)", "(16)");
+    }
+
+    @Test
     void aFailingStreamGivesItsOwnErrorToEachReader() {
         session.register("s", numbers(LongStream.of(1, -1)));
         try (Results results = session.execute("SELECT sum(id) FROM s; SELECT twice FROM s")) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -74,7 +75,7 @@ class PreparedTest extends SessionFixture {
     void mistakesAreNamed() {
         Prepared echo = session.prepare("SELECT $2");
         assertFails(ErrorKind.INVALID, "takes 2, but got 1", () -> echo.execute(1));
-        assertFails(ErrorKind.UNSUPPORTED, "StringBuilder has no SQL type", () -> echo.execute(1, new StringBuilder()));
+        assertFails(ErrorKind.UNSUPPORTED, "Locale has no SQL type", () -> echo.execute(1, Locale.ROOT));
         assertFails(ErrorKind.UNSUPPORTED, "38 digits", () -> echo.execute(1, new BigDecimal("1e38")));
         assertFails(ErrorKind.DATA, "out of range for DATE", () -> echo.execute(1, LocalDate.MAX));
         assertFails(ErrorKind.INVALID, "exactly one statement", () -> session.prepare("SELECT 1; SELECT 2"));

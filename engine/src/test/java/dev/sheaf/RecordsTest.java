@@ -36,7 +36,7 @@ class RecordsTest extends SessionFixture {
 
     private record Total(int saleCount, String label) {}
 
-    private record Positive(int n) {
+    record Positive(int n) {
         Positive {
             if (n <= 0) {
                 throw new IllegalArgumentException("not positive");

@@ -111,7 +111,7 @@ public final class Database implements AutoCloseable {
             }
             Failures.guard(() -> commands.run(batch.insert(), binder, cancellation))
                     .close();
-            return batch.rowCounts();
+            return batch.rowCounts().stream().mapToLong(Integer::longValue).toArray();
         } catch (SheafException _) {
             return null;
         }

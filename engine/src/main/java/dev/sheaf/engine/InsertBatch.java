@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rowCounts how many rows each of them adds
  */
-record InsertBatch(Statement.Insert insert, long[] rowCounts) {
+record InsertBatch(Statement.Insert insert, List<Integer> rowCounts) {
     /** Null unless all are such statements. One that reads a table must see the rows of those before it. */
     static @Nullable InsertBatch of(List<SqlStatement> statements, Binder binder) {
         String table = null;
         var roots = new ArrayList<Plan.Root>();
         var rows = new ArrayList<List<Expr>>();
-        var rowCounts = new long[statements.size()];
+        var rowCounts = new ArrayList<Integer>();
         for (SqlStatement statement : statements) {
             if (!(binder.bind(statement) instanceof Statement.Insert insert)
                     || !(insert.rows().roots().getFirst().node() instanceof PlanNode.Values values)
@@ -29,7 +29,7 @@ record InsertBatch(Statement.Insert insert, long[] rowCounts) {
                 return null;
             }
             table = insert.table();
-            rowCounts[roots.size()] = values.rows().size();
+            rowCounts.add(values.rows().size());
             roots.add(insert.rows().roots().getFirst());
             rows.addAll(values.rows());
         }

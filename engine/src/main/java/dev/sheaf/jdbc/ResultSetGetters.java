@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every getter by column number, in terms of {@link #value}. */
@@ -27,37 +28,37 @@ abstract class ResultSetGetters extends ResultSetLabels {
 
     @Override
     public boolean getBoolean(int column) throws SQLException {
-        return getObject(column, Boolean.class) instanceof Boolean value ? value : false;
+        return Objects.requireNonNullElse(getObject(column, Boolean.class), false);
     }
 
     @Override
     public byte getByte(int column) throws SQLException {
-        return getObject(column, Byte.class) instanceof Byte value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Byte.class), (byte) 0);
     }
 
     @Override
     public short getShort(int column) throws SQLException {
-        return getObject(column, Short.class) instanceof Short value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Short.class), (short) 0);
     }
 
     @Override
     public int getInt(int column) throws SQLException {
-        return getObject(column, Integer.class) instanceof Integer value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
     }
 
     @Override
     public long getLong(int column) throws SQLException {
-        return getObject(column, Long.class) instanceof Long value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Long.class), 0L);
     }
 
     @Override
     public float getFloat(int column) throws SQLException {
-        return getObject(column, Float.class) instanceof Float value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Float.class), 0f);
     }
 
     @Override
     public double getDouble(int column) throws SQLException {
-        return getObject(column, Double.class) instanceof Double value ? value : 0;
+        return Objects.requireNonNullElse(getObject(column, Double.class), 0d);
     }
 
     @Override

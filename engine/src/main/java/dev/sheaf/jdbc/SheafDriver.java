@@ -42,7 +42,8 @@ public final class SheafDriver implements Driver {
         var database = new Database();
         try {
             for (Setting<?> setting : Setting.ALL) {
-                if (properties != null && properties.getProperty(setting.name()) instanceof String value) {
+                String value = properties == null ? null : properties.getProperty(setting.name());
+                if (value != null) {
                     database.set(setting.name(), value);
                 }
             }

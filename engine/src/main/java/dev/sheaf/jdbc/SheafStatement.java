@@ -86,7 +86,8 @@ class SheafStatement extends StatementDefaults {
         while (resultSet == null && !pending.isEmpty()) {
             getMoreResults();
         }
-        if (resultSet instanceof ResultSet rows) {
+        ResultSet rows = resultSet;
+        if (rows != null) {
             return rows;
         }
         throw SqlErrors.misuse("The statement ran, but is not a query and has no result set");
@@ -130,11 +131,12 @@ class SheafStatement extends StatementDefaults {
         begin();
         List<List<SqlStatement>> scripts = List.copyOf(batch);
         batch.clear();
-        if (scripts.stream().allMatch(script -> script.size() == 1)
-                && database.tryInsertTogether(
-                                scripts.stream().map(List::getFirst).toList(), cancellation)
-                        instanceof long[] inserted) {
-            return inserted;
+        if (scripts.stream().allMatch(script -> script.size() == 1)) {
+            long[] inserted = database.tryInsertTogether(
+                    scripts.stream().map(List::getFirst).toList(), cancellation);
+            if (inserted != null) {
+                return inserted;
+            }
         }
         var counts = new long[scripts.size()];
         for (int i = 0; i < counts.length; i++) {
@@ -283,7 +285,8 @@ class SheafStatement extends StatementDefaults {
     }
 
     private void discardCurrentResult() {
-        if (resultSet instanceof SheafResultSet rows) {
+        SheafResultSet rows = resultSet;
+        if (rows != null) {
             rows.discard();
         }
         resultSet = null;

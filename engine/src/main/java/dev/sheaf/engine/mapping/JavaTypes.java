@@ -20,6 +20,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -115,7 +116,8 @@ public final class JavaTypes {
     /** {@code place} names the component that has this type, if any, for messages. */
     private DataType typeOf(Type declared, Stream<? extends @Nullable Object> nullable, String place) {
         Class<?> type = boxedClass(declared);
-        if (PLAIN.get(type) instanceof DataType plain) {
+        DataType plain = PLAIN.get(type);
+        if (plain != null) {
             return plain;
         }
         List<Object> values =
@@ -128,8 +130,8 @@ public final class JavaTypes {
         } else if (type == BigDecimal.class) {
             return decimalOf(values, place);
         } else if (type == LocalDateTime.class) {
-            boolean hasNanos =
-                    values.stream().anyMatch(value -> ((LocalDateTime) value).getNano() % NANOS_PER_MICRO != 0);
+            boolean hasNanos = values.stream()
+                    .anyMatch(value -> ((LocalDateTime) value).get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0);
             return hasNanos ? DataType.TIMESTAMP_NS : DataType.TIMESTAMP;
         } else if (type == List.class) {
             return DataType.list(typeOf(

@@ -127,6 +127,7 @@ public final class SqlValues {
         return Math.addExact(Math.multiplyExact(seconds, NANOS_PER_SECOND / nanosPerTick), nanos / nanosPerTick);
     }
 
+    @SuppressWarnings("JavaPeriodGetDays") // The months are dealt with apart.
     private static Scalar interval(Period period, Duration duration) {
         long micros = ticks(duration.getSeconds(), duration.getNano(), NANOS_PER_MICRO);
         return Scalar.ofInterval(new Interval(Math.toIntExact(period.toTotalMonths()), period.getDays(), micros));

@@ -84,6 +84,7 @@ public final class ValueReaders {
     }
 
     /** Null if the interval has a part that {@code type} lacks. A day is 24 hours, as it is when intervals compare. */
+    @SuppressWarnings("JavaPeriodGetDays") // The months are dealt with apart.
     private static @Nullable Object span(PeriodDuration interval, Class<?> type) {
         Period period = interval.getPeriod();
         if (type == Period.class) {

@@ -26,14 +26,14 @@ record Filters(List<Field> fields) {
             when first instanceof BoundExpr.Constant -> compare(arguments.getLast(), comparison.flip(), first);
             case Operation.Compare(Comparison comparison) -> compare(first, comparison, arguments.getLast());
             case Operation.In(List<Scalar> values)
-            when column(first) instanceof String column ->
+            when isColumn(first) ->
                 new Filter.In(
-                        column,
+                        nameOf(first),
                         values.stream()
                                 .filter(value -> !value.isNull())
                                 .map(Filters::value)
                                 .toList());
-            case Operation.IsNull _ when column(first) instanceof String column -> new Filter.IsNull(column);
+            case Operation.IsNull _ when isColumn(first) -> new Filter.IsNull(nameOf(first));
             case Operation.Not _ -> negation(first);
             case Operation.And _ ->
                 junction(arguments.stream().map(this::translate).toList(), Filter.And::new);
@@ -49,7 +49,7 @@ record Filters(List<Field> fields) {
         }
         return switch (operation) {
             case Operation.IsNull _
-            when column(arguments.getFirst()) instanceof String column -> new Filter.IsNotNull(column);
+            when isColumn(arguments.getFirst()) -> new Filter.IsNotNull(nameOf(arguments.getFirst()));
             case Operation.In(List<Scalar> values) ->
                 junction(
                         values.stream()
@@ -72,20 +72,21 @@ record Filters(List<Field> fields) {
     }
 
     private @Nullable Filter compare(BoundExpr left, Comparison comparison, BoundExpr right) {
-        String column = column(left);
-        if (column == null
+        if (!isColumn(left)
                 || comparison.isNullSafe()
                 || !(right instanceof BoundExpr.Constant(Scalar constant))
                 || constant.isNull()) {
             return null;
         }
-        return new Filter.Compare(column, Filter.Operator.valueOf(comparison.name()), value(constant));
+        return new Filter.Compare(nameOf(left), Filter.Operator.valueOf(comparison.name()), value(constant));
     }
 
-    private @Nullable String column(BoundExpr expr) {
-        return expr instanceof BoundExpr.Input input && !input.type().isNested()
-                ? fields.get(input.index()).name()
-                : null;
+    private static boolean isColumn(BoundExpr expr) {
+        return expr instanceof BoundExpr.Input && !expr.type().isNested();
+    }
+
+    private String nameOf(BoundExpr column) {
+        return fields.get(((BoundExpr.Input) column).index()).name();
     }
 
     private static Object value(Scalar constant) {
