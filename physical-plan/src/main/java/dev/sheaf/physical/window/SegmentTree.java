@@ -112,7 +112,7 @@ final class SegmentTree {
     }
 
     private void buildLevel(int level) {
-        int nodes = size >> level * FANOUT_BITS;
+        int nodes = size >> (level * FANOUT_BITS);
         List<DataType> types = function.stateTypes(call);
         var built = new RowBuffer(types, nodes, memory);
         int[] groups = Selection.first(Batch.CAPACITY).rows();

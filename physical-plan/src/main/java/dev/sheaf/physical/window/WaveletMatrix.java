@@ -11,7 +11,20 @@ import java.util.Arrays;
  * counting its zeros tells in which the answer lies.
  */
 final class WaveletMatrix {
-    private record Level(long[] bits, int[] onesBeforeWord, int zeros) {
+    private static final class Level {
+        private final long[] bits;
+        private final int[] onesBeforeWord;
+        private final int zeros;
+
+        Level(long[] bits, int zeros, MemoryReservation memory) {
+            this.bits = bits;
+            this.zeros = zeros;
+            onesBeforeWord = memory.ints(bits.length);
+            for (int word = 1; word < bits.length; word++) {
+                onesBeforeWord[word] = onesBeforeWord[word - 1] + Long.bitCount(bits[word - 1]);
+            }
+        }
+
         int onesBefore(int index) {
             int word = index / Long.SIZE;
             return onesBeforeWord[word] + Long.bitCount(bits[word] & ((1L << index) - 1));
@@ -39,11 +52,7 @@ final class WaveletMatrix {
             zeros += 1 - set;
         }
         System.arraycopy(ones, 0, numbers, zeros, numbers.length - zeros);
-        int[] onesBeforeWord = memory.ints(bits.length);
-        for (int word = 1; word < bits.length; word++) {
-            onesBeforeWord[word] = onesBeforeWord[word - 1] + Long.bitCount(bits[word - 1]);
-        }
-        return new Level(bits, onesBeforeWord, zeros);
+        return new Level(bits, zeros, memory);
     }
 
     /** {@code edges} holds each range's start and exclusive end, and is overwritten. {@code place} counts from zero. */
@@ -58,7 +67,7 @@ final class WaveletMatrix {
             boolean isOne = remaining >= zeros;
             for (int i = 0; i < edges.length; i++) {
                 int ones = level.onesBefore(edges[i]);
-                edges[i] = isOne ? level.zeros() + ones : edges[i] - ones;
+                edges[i] = isOne ? level.zeros + ones : edges[i] - ones;
             }
             remaining -= isOne ? zeros : 0;
             number = number << 1 | (isOne ? 1 : 0);

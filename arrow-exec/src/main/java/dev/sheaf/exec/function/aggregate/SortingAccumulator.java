@@ -121,11 +121,10 @@ final class SortingAccumulator extends BytesAccumulator {
         var groups = new int[Batch.CAPACITY];
         Vector[] views = rows.view(positions);
         var arguments = new Vector[aggregate.arity()];
-        Arrays.setAll(
-                arguments,
-                i -> call.constant(i) instanceof Scalar constant
-                        ? new ConstantVector(constant)
-                        : views[Arrays.binarySearch(stored, i)]);
+        Arrays.setAll(arguments, i -> {
+            Scalar constant = call.constant(i);
+            return constant == null ? views[Arrays.binarySearch(stored, i)] : new ConstantVector(constant);
+        });
         long[] owners = ((FixedVector) rows.column(stored.length)).values();
         for (int at = 0; at < order.length; ) {
             int count = 0;
