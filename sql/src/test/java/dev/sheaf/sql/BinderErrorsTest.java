@@ -104,7 +104,7 @@ class BinderErrorsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT ARRAY(SELECT 1)                                | ARRAY of a subquery
+            SELECT 1.5 // 2                                       | The operator // on anything but integers
             FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
             FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE
             FROM emp UNION ALL BY NAME FROM dept                  | BY NAME

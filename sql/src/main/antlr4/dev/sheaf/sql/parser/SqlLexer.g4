@@ -26,7 +26,7 @@ DEALLOCATE: 'DEALLOCATE'; DESCRIBE: 'DESCRIBE'; EXECUTE: 'EXECUTE'; PREPARE: 'PR
 ARRAY: 'ARRAY'; MAP: 'MAP'; ORDINALITY: 'ORDINALITY'; STRUCT: 'STRUCT';
 
 DELETE: 'DELETE'; INDEX: 'INDEX'; KEY: 'KEY'; PRIMARY: 'PRIMARY'; SIMILAR: 'SIMILAR';
-UNIQUE: 'UNIQUE'; UPDATE: 'UPDATE';
+OVERLAY: 'OVERLAY'; PLACING: 'PLACING'; UNIQUE: 'UNIQUE'; UPDATE: 'UPDATE';
 
 TIME_UNIT
     : ( 'MICROSECOND' | 'MILLISECOND' | 'SECOND' | 'MINUTE' | 'HOUR' | 'DAY' | 'WEEK' | 'MONTH' | 'QUARTER' | 'YEAR'
@@ -56,10 +56,11 @@ PLUS: '+';
 MINUS: '-';
 STAR: '*';
 SLASH: '/';
+DOUBLE_SLASH: '//';
 PERCENT: '%';
 POWER: '^' | '**';
 TILDE: '~';
-OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '#' | '<<' | '>>' | '//' | '->' '>'? | '@>' | '<@' | '&&';
+OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '#' | '<<' | '>>' | '->' '>'? | '@>' | '<@' | '&&';
 
 STRING
     : '\'' (~'\'' | '\'\'')* '\''

@@ -149,7 +149,7 @@ membership
 operation: complement ((OTHER_OPERATOR | '~') complement)*;
 complement: '~'* sum;
 sum: product (('+' | '-') product)*;
-product: power (('*' | '/' | '%') power)*;
+product: power (('*' | '/' | '//' | '%') power)*;
 power: zoned (POWER zoned)*;
 zoned: signed (AT TIME ZONE signed)*;
 signed: signs+=('+' | '-')* selection ('::' type)*;
@@ -169,7 +169,10 @@ primary
     | EXTRACT '(' (identifier | STRING) FROM expression ')'                             # extract
     | POSITION '(' operation IN operation ')'                                           # position
     | SUBSTRING '(' expressions (FROM first=expression)? (FOR length=expression)? ')'  # substring
+    | OVERLAY '(' text=expression PLACING part=expression
+        FROM first=expression (FOR length=expression)? ')'                              # overlay
     | TRIM '(' (BOTH | LEADING | TRAILING)? expressions? (FROM expression)? ')'         # trim
+    | ARRAY '(' query ')'                                                               # listSubquery
     | ARRAY? '[' (expression (',' expression)* ','?)? ']'                               # listValue
     | '{' structField (',' structField)* ','? '}'                                       # structValue
     | MAP '{' (keys+=expression ':' items+=expression
@@ -215,11 +218,11 @@ word
     | MATERIALIZED | NEXT | NULLS | ONLY | OVER | PARTITION | PRECEDING | PRECISION | RANGE | REPLACE
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
-    | GROUPING | IGNORE | NO | OTHERS | RECURSIVE | RESPECT | SETS | TIES
+    | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     ;
 
 // These have their own syntax before a parenthesis.
-bareAlias: word | CUBE | ROLLUP | EXISTS | EXTRACT | INTERVAL | POSITION | SUBSTRING | TRIM | TRY_CAST;
+bareAlias: word | CUBE | ROLLUP | EXISTS | EXTRACT | INTERVAL | OVERLAY | POSITION | SUBSTRING | TRIM | TRY_CAST;
 
 // These may start the next clause, so as aliases they need AS.
 identifier: bareAlias | ANTI | ASOF | OFFSET | POSITIONAL | SEMI | VALUES | WINDOW;

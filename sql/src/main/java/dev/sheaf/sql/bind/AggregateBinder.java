@@ -10,7 +10,9 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SortKeyContext;
+import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -47,7 +49,7 @@ final class AggregateBinder {
         if (syntax.withinGroup() != null && syntax.orderBy() != null) {
             throw Errors.invalid("The aggregate " + name + " cannot have both ORDER BY and WITHIN GROUP");
         }
-        List<Expr> arguments = arguments(name, syntax, inside);
+        List<Expr> arguments = arguments(name, syntax, scope);
         Expr filter = syntax.filter() == null
                 ? Exprs.TRUE
                 : inside.bind(syntax.filter().expression());
@@ -55,14 +57,19 @@ final class AggregateBinder {
         return Calls.ordered(call, orderKeys(name, syntax, inside));
     }
 
-    private static List<Expr> arguments(String name, CallContext syntax, ExpressionBinder inside) {
+    private static List<Expr> arguments(String name, CallContext syntax, Scope scope) {
+        var inside = new ExpressionBinder(scope);
         if (STANDARD_PERCENTILES.contains(name) || (syntax.withinGroup() != null && PERCENTILES.contains(name))) {
             return percentileArguments(name, syntax, inside);
         }
         if (name.equals("mode") && syntax.withinGroup() != null && syntax.expressions() == null) {
             return List.of(inside.bind(syntax.withinGroup().sortKey().expression()));
         }
-        List<Expr> bound = inside.bindAll(CallBinder.arguments(syntax));
+        List<Expr> bound = CallBinder.arguments(syntax).stream()
+                .map(argument -> Syntax.unwrap(argument) instanceof ParenthesizedContext row
+                        ? new NestedBinder(scope).struct(row)
+                        : inside.bind(argument))
+                .toList();
         // A separator or a fraction must be a literal by the time that the function is resolved.
         return IntStream.range(0, bound.size())
                 .mapToObj(i -> i == 0 ? bound.get(i) : folded(bound.get(i)))

@@ -7,6 +7,7 @@ import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import java.util.List;
@@ -20,6 +21,9 @@ final class CallBinder {
     /** Names of constructs that parse as calls. */
     private static final Set<String> UNSUPPORTED =
             Set.of("list_transform", "list_filter", "list_reduce", "row", "columns");
+
+    /** These are shorthands for UNNEST of a list. */
+    private static final Set<String> ROW_MAKERS = Set.of("regexp_split_to_table", "generate_subscripts");
 
     private final Scope scope;
     private final ExpressionBinder expressions;
@@ -40,6 +44,9 @@ final class CallBinder {
         }
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);
+        }
+        if (ROW_MAKERS.contains(name) && syntax.OVER() == null && aggregateModifier(syntax) == null) {
+            return new NestedBinder(scope).elementsOf(() -> rowsAsList(name, arguments(syntax)));
         }
         if (name.equals("struct_pack") && aggregateModifier(syntax) == null) {
             return new NestedBinder(scope).structOfColumns(arguments(syntax));
@@ -69,6 +76,12 @@ final class CallBinder {
             throw Errors.invalid(name + " is not an aggregate function, so it does not take " + modifier);
         }
         return scalar(name, arguments(syntax));
+    }
+
+    private Expr rowsAsList(String name, List<ExpressionContext> arguments) {
+        return name.equals("generate_subscripts")
+                ? scope.binding().calls().scalar("generate_series", Exprs.bigint(1), scalar("array_length", arguments))
+                : scalar("regexp_split_to_array", arguments);
     }
 
     private Expr grouping(CallContext syntax) {

@@ -24,6 +24,7 @@ import dev.sheaf.sql.parser.SqlParser.DefaultContext;
 import dev.sheaf.sql.parser.SqlParser.ExistsContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.ExtractContext;
+import dev.sheaf.sql.parser.SqlParser.ListSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.LiteralContext;
 import dev.sheaf.sql.parser.SqlParser.MapValueContext;
@@ -32,6 +33,7 @@ import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
 import dev.sheaf.sql.parser.SqlParser.NegationContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OperationContext;
+import dev.sheaf.sql.parser.SqlParser.OverlayContext;
 import dev.sheaf.sql.parser.SqlParser.ParameterContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.PositionContext;
@@ -126,6 +128,7 @@ final class ExpressionBinder {
             case CallContext call -> new CallBinder(scope).bind(call);
             case ScalarSubqueryContext subquery -> subquery(subquery.query(), Subqueries::scalar);
             case ExistsContext exists -> subquery(exists.query(), Subqueries::exists);
+            case ListSubqueryContext list -> new NestedBinder(scope).list(list);
             case SelectionContext selection -> new NestedBinder(scope).selection(selection);
             case ListValueContext list -> new NestedBinder(scope).list(list);
             case StructValueContext struct -> new NestedBinder(scope).struct(struct);
@@ -139,8 +142,10 @@ final class ExpressionBinder {
             case PositionContext position ->
                 calls.scalar("strpos", bindAll(position.operation()).reversed());
             case SubstringContext substring -> substring(substring);
+            case OverlayContext overlay -> overlay(overlay);
             case TrimContext trim -> trim(trim);
-            case ParenthesizedContext _ -> throw Errors.unsupported("A row value outside a comparison or IN");
+            case ParenthesizedContext _ ->
+                throw Errors.unsupported("A row value outside a comparison, IN or an aggregate");
             case DefaultContext _ -> throw Errors.invalid("DEFAULT is allowed only as a value of INSERT ... VALUES");
             default -> throw new IllegalStateException("Not an expression: " + syntax.getText());
         };
@@ -181,6 +186,7 @@ final class ExpressionBinder {
     private Expr infix(String symbol, Expr left, Expr right) {
         return switch (symbol) {
             case "**" -> calls.scalar("^", left, right);
+            case "//" -> integerQuotient(left, right);
             case "~~" -> calls.scalar("like", left, right);
             case "~~*" -> calls.scalar("ilike", left, right);
             case "!~~", "!~~*" -> Exprs.not(infix(symbol.substring(1), left, right));
@@ -191,6 +197,14 @@ final class ExpressionBinder {
                 yield calls.scalar(symbol, left, right);
             }
         };
+    }
+
+    private Expr integerQuotient(Expr left, Expr right) {
+        Expr quotient = calls.scalar("/", left, right);
+        if (!quotient.type().isInteger()) {
+            throw Errors.unsupported("The operator // on anything but integers");
+        }
+        return quotient;
     }
 
     private Expr zoned(ZonedContext syntax) {
@@ -263,6 +277,18 @@ final class ExpressionBinder {
             arguments.add(bind(syntax.length));
         }
         return calls.scalar("substring", arguments);
+    }
+
+    /** The text before a position, the new part, and what follows the replaced characters. */
+    private Expr overlay(OverlayContext syntax) {
+        Supplier<Expr> text = stable(syntax.text, "OVERLAY");
+        Supplier<Expr> part = stable(syntax.part, "OVERLAY");
+        Supplier<Expr> first = stable(syntax.first, "OVERLAY");
+        Expr length = syntax.length == null ? calls.scalar("length", part.get()) : bind(syntax.length);
+        Expr one = Exprs.bigint(1);
+        Expr before = calls.scalar("substring", text.get(), one, calls.scalar("-", first.get(), one));
+        Expr after = calls.scalar("substring", text.get(), calls.scalar("+", first.get(), length));
+        return calls.scalar("||", calls.scalar("||", before, part.get()), after);
     }
 
     /** With FROM the characters to remove come first; with a comma they come last. */

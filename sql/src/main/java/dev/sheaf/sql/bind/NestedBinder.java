@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.builder.NestedValues;
+import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -11,9 +12,11 @@ import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
+import dev.sheaf.sql.parser.SqlParser.ListSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.MapValueContext;
 import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
+import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SelectionContext;
 import dev.sheaf.sql.parser.SqlParser.SelectorContext;
 import dev.sheaf.sql.parser.SqlParser.StructFieldContext;
@@ -21,6 +24,8 @@ import dev.sheaf.sql.parser.SqlParser.StructValueContext;
 import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Binds the syntax of lists, structs and maps: their literals, subscripts and fields, and UNNEST. */
 final class NestedBinder {
@@ -36,6 +41,19 @@ final class NestedBinder {
 
     Expr list(ListValueContext syntax) {
         return values.list(expressions.bindAll(syntax.expression()));
+    }
+
+    Expr list(ListSubqueryContext syntax) {
+        return expressions.subquery(
+                syntax.query(),
+                (row, query) -> Subqueries.list(row, query, scope.binding().calls()));
+    }
+
+    /** {@code (a, b)} as a struct, whose fields have PostgreSQL's names: f1, f2 and so on. */
+    Expr struct(ParenthesizedContext row) {
+        List<ExpressionContext> fields = row.expressions().expression();
+        return struct(
+                IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList(), fields);
     }
 
     Expr struct(StructValueContext syntax) {
@@ -98,16 +116,21 @@ final class NestedBinder {
     }
 
     Expr unnest(CallContext syntax) {
-        Clause clause = scope.clause();
-        if (clause != Clause.SELECT && clause != Clause.GROUP_BY && clause != Clause.ORDER_BY) {
-            throw misplacedUnnest(clause);
-        }
         List<ExpressionContext> arguments = CallBinder.arguments(syntax);
         if (arguments.size() != 1 || syntax.OVER() != null || CallBinder.aggregateModifier(syntax) != null) {
             throw Errors.invalid("UNNEST outside FROM takes one list and nothing else");
         }
+        return elementsOf(() -> expressions.bind(arguments.getFirst()));
+    }
+
+    /** A value that makes a row of each element of the list. */
+    Expr elementsOf(Supplier<Expr> list) {
+        Clause clause = scope.clause();
+        if (clause != Clause.SELECT && clause != Clause.GROUP_BY && clause != Clause.ORDER_BY) {
+            throw misplacedUnnest(clause);
+        }
         scope.binding().limits().stack();
-        return Unnests.of(expressions.bind(arguments.getFirst()));
+        return Unnests.of(list.get());
     }
 
     static SheafException misplacedUnnest(Clause clause) {
@@ -119,12 +142,18 @@ final class NestedBinder {
         if (arguments.isEmpty() || arguments.stream().anyMatch(argument -> argument.identifier() != null)) {
             throw Errors.invalid("UNNEST takes one or more lists and nothing else");
         }
-        PlanNode.Unnest node = Unnests.over(
-                Projections.ONE_ROW,
+        return unnest(
+                "unnest",
                 expressions.bindAll(
-                        arguments.stream().map(TableArgumentContext::expression).toList()));
-        List<Column> columns = node.columns().subList(0, arguments.size() + (syntax.ORDINALITY() == null ? 0 : 1));
-        return new Source(
-                node, Namespace.of("unnest", columns.stream().map(Column::name).toList(), columns));
+                        arguments.stream().map(TableArgumentContext::expression).toList()),
+                syntax);
+    }
+
+    /** The elements of the lists, side by side, as a table. Its first column has the table's name. */
+    Source unnest(String name, List<Expr> lists, FunctionTableContext syntax) {
+        PlanNode.Unnest node = Unnests.over(Projections.ONE_ROW, lists);
+        List<Column> columns = node.columns().subList(0, lists.size() + (syntax.ORDINALITY() == null ? 0 : 1));
+        List<String> names = Source.rename(columns.stream().map(Column::name).toList(), List.of(name), name);
+        return new Source(node, Namespace.of(name, names, columns));
     }
 }

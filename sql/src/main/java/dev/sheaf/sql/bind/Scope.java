@@ -49,7 +49,10 @@ record Scope(
 
     /** The value of an expression that must be known before any row is read. */
     Scalar evaluate(ParserRuleContext expression) {
-        Expr bound = bind(expression);
+        return evaluate(bind(expression));
+    }
+
+    Scalar evaluate(Expr bound) {
         if (!Conversions.isConstant(bound)) {
             throw Errors.unsupported("A value that is not constant in " + clause);
         }

@@ -2,10 +2,12 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.Parsing;
@@ -101,8 +103,14 @@ final class TableBinder {
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);
         }
+        List<Expr> values = syntax.tableArgument().stream()
+                .map(argument -> scope.bind(argument.expression()))
+                .toList();
+        if (isSeriesFromList(name, syntax, values)) {
+            return new NestedBinder(scope).unnest(name, List.of(binding.calls().scalar(name, values)), syntax);
+        }
         if (syntax.ORDINALITY() != null) {
-            throw Errors.unsupported("WITH ORDINALITY after any function but UNNEST");
+            throw Errors.unsupported("WITH ORDINALITY after any function but UNNEST, generate_series and range");
         }
         TableFunction function = binding.catalog()
                 .tableFunction(name)
@@ -110,8 +118,9 @@ final class TableBinder {
                         Errors.unknown("table function", name, binding.catalog().tableFunctionNames()));
         var arguments = new ArrayList<Scalar>();
         var options = new LinkedHashMap<String, Scalar>();
-        for (TableArgumentContext argument : syntax.tableArgument()) {
-            Scalar value = scope.evaluate(argument.expression());
+        for (int i = 0; i < values.size(); i++) {
+            TableArgumentContext argument = syntax.tableArgument(i);
+            Scalar value = scope.evaluate(values.get(i));
             if (argument.identifier() == null) {
                 arguments.add(value);
             } else if (options.put(Name.of(argument).lowerCase(), value) != null) {
@@ -119,6 +128,13 @@ final class TableBinder {
             }
         }
         return scan(name, function.apply(arguments, options));
+    }
+
+    /** A table cannot depend on a row or number its own, but the list function of the same name can be unnested. */
+    private static boolean isSeriesFromList(String name, FunctionTableContext syntax, List<Expr> values) {
+        return (name.equals("generate_series") || name.equals("range"))
+                && syntax.tableArgument().stream().allMatch(argument -> argument.identifier() == null)
+                && (syntax.ORDINALITY() != null || !values.stream().allMatch(Conversions::isConstant));
     }
 
     static Source scan(String name, Table table) {

@@ -4,6 +4,7 @@ import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.nested.ListBuilding;
 import dev.sheaf.exec.function.scalar.nested.ListSearching;
+import dev.sheaf.exec.function.scalar.nested.ListSeries;
 import dev.sheaf.exec.function.scalar.nested.ListSummaries;
 import dev.sheaf.exec.function.scalar.nested.MapFunctions;
 import dev.sheaf.exec.function.scalar.nested.StructFunctions;
@@ -59,6 +60,7 @@ final class ScalarFunctions {
             new Section("Converting dates and times", DateConversions.functions()),
             new Section("Splitting text", Splitting.functions()),
             new Section("Assembling lists", ListBuilding.assembling()),
+            new Section("Series as lists", ListSeries.functions()),
             new Section("Rearranging lists", ListBuilding.rearranging()),
             new Section("Measuring and searching lists", ListSearching.functions()),
             new Section("Summarizing lists", ListSummaries.functions()),

@@ -24,7 +24,6 @@ import java.util.stream.IntStream;
 
 /** The functions that make a list, from values or from other lists. */
 public final class ListBuilding {
-    private static final int MAX_GENERATED_ELEMENTS = 1 << 24;
     private static final Typing JOINED = meeting("list", DataType::list, Role.LIST, Role.LIST);
     private static final Typing APPENDED = meeting("list", DataType::list, Role.LIST, Role.VALUE);
     private static final Typing PREPENDED = meeting("list", DataType::list, Role.VALUE, Role.LIST);
@@ -71,9 +70,7 @@ public final class ListBuilding {
                         .takes(LIST_OF_LISTS)
                         .returns("list", NestedTyping::elementOfFirst)
                         .neverFails()
-                        .kernelWith(building(ListBuilding::flatten)),
-                series("range", "The integers from a start (0) up to but without a stop, by a step (1).", false),
-                series("generate_series", "As `range`, with the stop.", true));
+                        .kernelWith(building(ListBuilding::flatten)));
     }
 
     public static List<Overload> rearranging() {
@@ -121,35 +118,6 @@ public final class ListBuilding {
 
     private static Overload joining(String description, Typing typing, Consumer<NestedRow> function) {
         return function("||", description).typed(typing).neverFails().kernelWith(building(function));
-    }
-
-    private static Overload series(String name, String description, boolean includesStop) {
-        return function(name, description)
-                .takes(BIGINT)
-                .optionally(BIGINT)
-                .optionally(BIGINT)
-                .returns(DataType.list(BIGINT))
-                .kernelWith(building(row -> series(row, includesStop)));
-    }
-
-    private static void series(NestedRow row, boolean includesStop) {
-        int count = row.argumentCount();
-        long start = count == 1 ? 0 : row.number(0);
-        long stop = row.number(count == 1 ? 0 : 1);
-        long step = count == 3 ? row.number(2) : 1;
-        if (step == 0) {
-            throw Failures.data("The step of a series cannot be zero");
-        }
-        if (((double) stop - (double) start) / (double) step > MAX_GENERATED_ELEMENTS) {
-            throw Failures.data("A series as a list may have at most " + MAX_GENERATED_ELEMENTS
-                    + " elements: put a longer one in FROM");
-        }
-        for (long value = start; value == stop ? includesStop : (value < stop) == (step > 0); value += step) {
-            row.writer.addLong(value);
-            if ((value + step < value) == (step > 0)) {
-                return;
-            }
-        }
     }
 
     private static void concatenate(NestedRow row) {

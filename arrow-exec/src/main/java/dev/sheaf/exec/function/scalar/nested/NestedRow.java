@@ -6,6 +6,7 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
@@ -81,6 +82,11 @@ final class NestedRow implements Kernel {
 
     long number(int argument) {
         return Kernels.longs(arguments[argument])[row];
+    }
+
+    Interval interval(int argument) {
+        Scalar value = arguments[argument].get(row, DataType.INTERVAL);
+        return Interval.fromBits(value.high(), value.low());
     }
 
     String text(int argument) {

@@ -21,6 +21,7 @@ import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -33,6 +34,7 @@ import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalField;
+import java.time.temporal.WeekFields;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -132,6 +134,8 @@ public final class TimeFormat {
                 case 'd' -> appendNumber(DAY_OF_MONTH, 2, isPadded);
                 case 'j' -> appendNumber(DAY_OF_YEAR, 3, isPadded);
                 case 'V' -> appendNumber(IsoFields.WEEK_OF_WEEK_BASED_YEAR, 2, isPadded);
+                case 'U' -> appendNumber(weeksFromFirst(DayOfWeek.SUNDAY), 2, isPadded);
+                case 'W' -> appendNumber(weeksFromFirst(DayOfWeek.MONDAY), 2, isPadded);
                 case 'u' -> appendNumber(DAY_OF_WEEK, 1, isPadded);
                 case 'w' -> builder.appendText(DAY_OF_WEEK, daysFromSunday());
                 case 'H' -> appendNumber(HOUR_OF_DAY, 2, isPadded);
@@ -171,6 +175,11 @@ public final class TimeFormat {
 
         private void appendFraction(int digits) {
             builder.appendFraction(NANO_OF_SECOND, digits, digits, false);
+        }
+
+        /** The days before the year's first such day are week 0. */
+        private static TemporalField weeksFromFirst(DayOfWeek day) {
+            return WeekFields.of(day, CivilCalendar.DAYS_PER_WEEK).weekOfYear();
         }
 
         private static Map<Long, String> daysFromSunday() {
