@@ -29,7 +29,8 @@ final class DataFolder {
             try {
                 session.register(tableName(entry), entry);
             } catch (SheafException e) {
-                messages.println("Warning: skipped " + entry.getFileName() + ". " + e.getMessage());
+                messages.println("Warning: skipped " + entry.getFileName() + ". "
+                        + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
             }
         }
     }

@@ -92,7 +92,8 @@ final class Commands {
             return new CatalogEntry.External(create.name(), create.location(), create.format());
         }
         String files = SqlText.string(create.location());
-        if (create.format() instanceof String format) {
+        String format = create.format();
+        if (format != null) {
             files = "read_" + catalog.formats().named(format).names().getFirst() + "(" + files + ")";
         }
         String casts = create.fields().stream()

@@ -59,7 +59,8 @@ public final class BufferedStream implements ResultStream {
     @Override
     public @Nullable Batch next() {
         Batch batch = batches.poll();
-        if (cancellation instanceof SheafException reason) {
+        SheafException reason = cancellation;
+        if (reason != null) {
             throw reason;
         }
         return batch;

@@ -29,6 +29,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
     private final SharedColumns columns;
     private final Worker worker;
     private final LongAdder rowsScanned;
+    private final LongAdder rowsFannedOut;
     private final BitSet[] fieldsOfReader;
     private final @Nullable BatchConsumer[] inlets;
     private final BitSet admitted = new BitSet();
@@ -41,6 +42,8 @@ final class FanOut implements ScanOutput, BatchConsumer {
         this.columns = new SharedColumns(readers, tree, memory);
         this.worker = worker;
         this.rowsScanned = metrics.counter("rows_scanned");
+        // A lone reader is the scan itself, and counts the rows that pass its filters.
+        this.rowsFannedOut = taps.size() > 1 ? metrics.rows() : new LongAdder();
         this.fieldsOfReader = readers.stream().map(ScanReader::fields).toArray(BitSet[]::new);
         this.inlets = new BatchConsumer[taps.size()];
         admitted.set(0, taps.size());
@@ -77,6 +80,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
     private boolean distribute(LazyBatch batch, Selection rows) {
         worker.offerPlace();
         rowsScanned.add(rows.count());
+        rowsFannedOut.add(rows.count());
         if (++batches == 2 || batches % BATCHES_PER_REORDERING == 0) {
             tree.reorder();
         }

@@ -89,6 +89,9 @@ final class ReferenceAggregates {
     }
 
     private static Scalar statistic(String name, List<Scalar> ys, List<Scalar> xs) {
+        if (name.equals("regr_count")) {
+            return Scalar.ofLong(DataType.BIGINT, ys.size());
+        }
         double count = ys.size();
         double xx = scaledCovariance(xs, xs);
         double xy = scaledCovariance(xs, ys);
@@ -97,11 +100,17 @@ final class ReferenceAggregates {
             case "var_pop", "stddev_pop", "covar_pop" -> count * count;
             case "var_samp", "stddev_samp", "covar_samp" -> count * (count - 1);
             case "corr" -> Math.sqrt(xx * yy);
+            case "regr_avgx", "regr_avgy", "regr_sxx", "regr_syy", "regr_sxy" -> count;
             default -> xx;
         };
         double value = switch (name) {
             case "stddev_pop", "stddev_samp" -> Math.sqrt(xy / divisor);
             case "regr_intercept" -> (sum(ys).doubleValue() - xy / divisor * sum(xs).doubleValue()) / count;
+            case "regr_avgx" -> sum(xs).doubleValue() / divisor;
+            case "regr_avgy" -> sum(ys).doubleValue() / divisor;
+            case "regr_sxx" -> xx / divisor;
+            case "regr_syy" -> yy / divisor;
+            case "regr_r2" -> yy == 0 ? 1 : xy * xy / (divisor * yy);
             default -> xy / divisor;
         };
         return divisor == 0 ? Scalar.nullOf(DataType.DOUBLE) : Scalar.ofDouble(DataType.DOUBLE, value);

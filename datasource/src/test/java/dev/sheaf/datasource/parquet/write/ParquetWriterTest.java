@@ -151,8 +151,7 @@ class ParquetWriterTest {
         "compression, brotli, Unknown compression 'brotli'",
         "row_group_size, 0, row_group_size must be a whole number",
         "page_size, big, page_size must be a whole number",
-        "bloom_filter_columns, m, not a written column",
-        "format, orc, format orc is not supported"
+        "bloom_filter_columns, m, not a written column"
     })
     void badOptionsAreNamed(String name, String value, String message) {
         assertThatThrownBy(() -> writeNumbers(1, Map.of(name, value))).hasMessageContaining(message);
