@@ -24,6 +24,7 @@
     <module>datasource</module>
     <module>optimizer</module>
     <module>sql</module>
+    <module>timeseries</module>
     <module>engine</module>
     <module>substrait</module>
     <module>tpch</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-timeseries</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -159,6 +165,16 @@
         <groupId>org.apache.datasketches</groupId>
         <artifactId>datasketches-java</artifactId>
         <version>9.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.datadoghq</groupId>
+        <artifactId>sketches-java</artifactId>
+        <version>0.8.3</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ojalgo</groupId>
+        <artifactId>ojalgo</artifactId>
+        <version>57.1.0</version>
       </dependency>
       <dependency>
         <groupId>io.airlift</groupId>

@@ -22,5 +22,9 @@
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-physical-plan</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ojalgo</groupId>
+      <artifactId>ojalgo</artifactId>
+    </dependency>
   </dependencies>
 </project>
