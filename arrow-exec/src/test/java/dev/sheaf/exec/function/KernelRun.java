@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a function's kernel directly, on rows of values that have its parameters' types. */
 public record KernelRun(ScalarFunction function, CallSite call) {
+    private static final long ATTEMPT_BYTES = 1 << 18;
     /** Of a call without constants. */
     public static KernelRun of(ScalarFunction function, Signature signature) {
         return new KernelRun(
@@ -34,10 +36,11 @@ public record KernelRun(ScalarFunction function, CallSite call) {
         return rows(List.of(arguments), 1).getFirst();
     }
 
-    /** Null if the row raises an error. */
+    /** Null if the row raises an error, or builds a value too large to be worth a test's time. */
     public @Nullable Scalar attempt(List<Scalar> arguments) {
         try {
-            return row(arguments);
+            return rows(List.of(arguments), 1, new MemoryBudget(ATTEMPT_BYTES).reservation("Test"))
+                    .getFirst();
         } catch (SheafException _) {
             return null;
         }
@@ -45,7 +48,10 @@ public record KernelRun(ScalarFunction function, CallSite call) {
 
     /** Runs one batch, with the rows {@code stride} positions apart and huge garbage between them. */
     public List<Scalar> rows(List<List<Scalar>> rows, int stride) {
-        MemoryReservation memory = MemoryReservation.unbudgeted();
+        return rows(rows, stride, MemoryReservation.unbudgeted());
+    }
+
+    private List<Scalar> rows(List<List<Scalar>> rows, int stride, MemoryReservation memory) {
         int capacity = rows.size() * stride;
         var selection = new Selection().setCount(rows.size());
         Arrays.setAll(selection.rows(), i -> i * stride);
