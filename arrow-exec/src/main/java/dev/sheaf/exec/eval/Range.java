@@ -3,18 +3,36 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import java.math.BigInteger;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a fixed-width operand whose order keys lie from {@code lowest} to {@code highest}, both included. */
-record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
+public record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
     private static final BigInteger MAX_KEY = Int128.toBigInteger(Long.MAX_VALUE, -1);
     private static final BigInteger MIN_KEY = Int128.toBigInteger(Long.MIN_VALUE, 0);
+
+    /** The range where {@code predicate} is TRUE, if it only bounds one operand. */
+    public static @Nullable Range of(BoundExpr predicate) {
+        if (!(predicate instanceof BoundExpr.Call(Operation.And _, List<BoundExpr> terms, DataType _))) {
+            return of(predicate, true);
+        }
+        Range all = null;
+        for (BoundExpr term : terms) {
+            Range range = of(term);
+            if (range == null || (all != null && !all.operand.equals(range.operand))) {
+                return null;
+            }
+            all = all == null ? range : all.intersect(range);
+        }
+        return all;
+    }
 
     /** The range where {@code predicate} equals {@code wanted}, if there is one that may be fused with others. */
     static @Nullable Range of(BoundExpr predicate, boolean wanted) {
@@ -55,5 +73,16 @@ record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
 
     Range intersect(Range other) {
         return new Range(operand, lowest.max(other.lowest), highest.min(other.highest));
+    }
+
+    public boolean contains(Range other) {
+        return lowest.compareTo(other.lowest) <= 0
+                && highest.compareTo(other.highest) >= 0
+                && operand.equals(other.operand);
+    }
+
+    /** One less than the number of its keys. */
+    public BigInteger width() {
+        return highest.subtract(lowest);
     }
 }

@@ -42,9 +42,17 @@ final class BaseColumns {
         return Objects.requireNonNull(origins.get(base));
     }
 
-    boolean readsOnly(Expr expr, Table table) {
+    boolean readsOnly(Expr expr, Set<Table> tables) {
         Set<Column> read = Exprs.columns(expr);
-        return !read.isEmpty()
-                && read.stream().allMatch(column -> origin(column).table().equals(table));
+        return !read.isEmpty() && belongTo(read, tables);
+    }
+
+    boolean belongTo(Set<Column> columns, Set<Table> tables) {
+        for (Column column : columns) {
+            if (!tables.contains(origin(column).table())) {
+                return false;
+            }
+        }
+        return true;
     }
 }

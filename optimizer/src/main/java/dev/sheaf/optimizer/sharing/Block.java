@@ -4,6 +4,8 @@ import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.PlanNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,11 +22,28 @@ record Block(Source source, Tree tree, Set<Expr> conjuncts, Map<Column, Expr> de
     /** Blocks with the same source differ only in their conjuncts and definitions. */
     record Source(Set<Table> tables, Set<Set<Column>> equalities) {}
 
-    sealed interface Tree {}
+    sealed interface Tree {
+        Set<Table> tables();
+    }
 
-    record Leaf(Table table) implements Tree {}
+    record Leaf(Table table) implements Tree {
+        @Override
+        public Set<Table> tables() {
+            return Set.of(table);
+        }
+    }
 
-    record Pair(Tree left, Tree right, List<Expr> equalities) implements Tree {}
+    record Pair(Tree left, Tree right, List<Expr> equalities) implements Tree {
+        @Override
+        public Set<Table> tables() {
+            var tables = new HashSet<>(left.tables());
+            tables.addAll(right.tables());
+            return tables;
+        }
+    }
+
+    /** Tables that {@code rows} has joined already. {@code columns} gives its column for each base column. */
+    record Joined(Set<Table> tables, PlanNode rows, Map<Column, Expr> columns) implements Tree {}
 
     Expr inBaseColumns(Expr expr) {
         return Exprs.substitute(expr, definitions);

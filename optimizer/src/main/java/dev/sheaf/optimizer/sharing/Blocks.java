@@ -34,6 +34,12 @@ final class Blocks {
         Expr localize(Expr inBaseColumns) {
             return Exprs.substitute(inBaseColumns, columns);
         }
+
+        /** The plan, with {@code assignments} as its output. */
+        PlanNode project(List<Assignment> assignments) {
+            return new PlanNode.Project(
+                    node instanceof PlanNode.Project narrowing ? narrowing.input() : node, assignments);
+        }
     }
 
     Blocks(BaseColumns base) {
@@ -79,14 +85,16 @@ final class Blocks {
         };
     }
 
-    private static Optional<Block> join(Block left, Block right, Expr condition) {
+    private Optional<Block> join(Block left, Block right, Expr condition) {
         if (!Collections.disjoint(left.source().tables(), right.source().tables())) {
             return Optional.empty();
         }
         var definitions = new HashMap<>(left.definitions());
         definitions.putAll(right.definitions());
         Map<Boolean, List<Expr>> byIsEquality = Exprs.conjuncts(Exprs.substitute(condition, definitions)).stream()
-                .collect(Collectors.partitioningBy(Blocks::equatesColumns));
+                .collect(Collectors.partitioningBy(conjunct -> equatesColumns(conjunct)
+                        && !base.readsOnly(conjunct, left.source().tables())
+                        && !base.readsOnly(conjunct, right.source().tables())));
         List<Expr> equalities = byIsEquality.getOrDefault(true, List.of());
         var source = new Block.Source(
                 union(left.source().tables(), right.source().tables(), List.of()),
@@ -119,11 +127,12 @@ final class Blocks {
      * It applies the members' common conjuncts exactly, and filters each table by the {@link Cover} of theirs.
      */
     Built cover(List<Block> members, Collection<Expr> needed) {
-        Set<Table> tables = members.getFirst().source().tables();
+        List<Set<Table>> leaves =
+                leaves(members.getFirst().tree()).map(Block.Tree::tables).toList();
         List<Expr> acrossTables = Cover.common(
                         members.stream().map(Block::conjuncts).toList())
                 .stream()
-                .filter(conjunct -> tables.stream().noneMatch(table -> base.readsOnly(conjunct, table)))
+                .filter(conjunct -> leaves.stream().noneMatch(tables -> base.readsOnly(conjunct, tables)))
                 .toList();
         var columns = new HashMap<Column, Expr>();
         PlanNode joined = build(
@@ -136,9 +145,28 @@ final class Blocks {
         return new Built(filter(joined, acrossTables, columns), columns);
     }
 
+    private static Stream<Block.Tree> leaves(Block.Tree tree) {
+        return tree instanceof Block.Pair pair
+                ? Stream.concat(leaves(pair.left()), leaves(pair.right()))
+                : Stream.of(tree);
+    }
+
+    /** The conjuncts that {@link #cover} applies to {@code tables} before it joins them. */
+    List<Expr> coverOf(List<Block> members, Set<Table> tables) {
+        return Cover.of(members.stream()
+                .map(member -> member.conjuncts().stream()
+                        .filter(conjunct -> base.readsOnly(conjunct, tables))
+                        .toList())
+                .toList());
+    }
+
     private PlanNode build(Block.Tree tree, List<Block> members, Set<Column> needed, Map<Column, Expr> columns) {
         PlanNode node = switch (tree) {
             case Block.Leaf(Table table) -> scan(table, members, needed, columns);
+            case Block.Joined joined -> {
+                columns.putAll(joined.columns());
+                yield filter(joined.rows(), coverOf(members, joined.tables()), columns);
+            }
             case Block.Pair(Block.Tree left, Block.Tree right, List<Expr> equalities) -> {
                 Set<Column> below = columnsOf(needed, equalities);
                 PlanNode leftNode = build(left, members, below, columns);
@@ -159,11 +187,7 @@ final class Blocks {
     }
 
     private PlanNode scan(Table table, List<Block> members, Set<Column> needed, Map<Column, Expr> columns) {
-        List<Expr> conjuncts = Cover.of(members.stream()
-                .map(member -> member.conjuncts().stream()
-                        .filter(conjunct -> base.readsOnly(conjunct, table))
-                        .toList())
-                .toList());
+        List<Expr> conjuncts = coverOf(members, Set.of(table));
         List<Column> read = columnsOf(needed, conjuncts).stream()
                 .filter(column -> base.origin(column).table().equals(table))
                 .toList();

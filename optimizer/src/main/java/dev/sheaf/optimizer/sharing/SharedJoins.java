@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.sharing;
 
+import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -11,22 +12,34 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Offers to run once the same join under different filters. Each reader then applies its own to the joined rows. */
+/**
+ * Offers to run once a join that several queries contain. Each reader applies its own filters to the joined rows, and
+ * joins its other tables to them. So {@code lineitem ⋈ orders} can serve {@code (orders ⋈ customer) ⋈ lineitem}, which
+ * becomes {@code shared ⋈ customer}.
+ */
 final class SharedJoins implements Candidate.Finder {
     private final Blocks blocks;
+    private final BaseColumns base;
 
-    SharedJoins(Blocks blocks) {
+    SharedJoins(Blocks blocks, BaseColumns base) {
         this.blocks = blocks;
+        this.base = base;
     }
 
+    /** Only a join that some query runs as it stands is offered, in that query's order. */
     @Override
     public List<Candidate> find(List<PlanNode> nodes) {
         var bySource = new LinkedHashMap<Block.Source, List<PlanNode>>();
@@ -42,20 +55,46 @@ final class SharedJoins implements Candidate.Finder {
                 inner.addAll(Nodes.inputs(node));
             }
         }
-        return bySource.values().stream()
-                .sorted(Comparator.comparingInt(
-                        members -> -block(members.getFirst()).source().tables().size()))
-                .flatMap(this::offers)
+        return bySource.keySet().stream()
+                .sorted(Comparator.comparingInt(source -> -source.tables().size()))
+                .flatMap(source -> offers(Objects.requireNonNull(bySource.get(source)), larger(source, bySource)))
                 .toList();
     }
 
-    /** All of them together, and in case that is refused, those whose filters are the same. */
-    private Stream<Candidate> offers(List<PlanNode> members) {
-        Collection<List<PlanNode>> alike = members.stream()
+    /** The joins that contain {@code core} only once their last two inputs meet. */
+    private List<PlanNode> larger(Block.Source core, Map<Block.Source, List<PlanNode>> bySource) {
+        return bySource.entrySet().stream()
+                .filter(entry -> !entry.getKey().equals(core) && contains(entry.getKey(), core))
+                .flatMap(entry -> entry.getValue().stream())
+                .filter(node -> block(node).tree() instanceof Block.Pair pair
+                        && !pair.left().tables().containsAll(core.tables())
+                        && !pair.right().tables().containsAll(core.tables()))
+                .toList();
+    }
+
+    private boolean contains(Block.Source whole, Block.Source part) {
+        return whole.tables().containsAll(part.tables())
+                && whole.equalities().stream()
+                        .filter(columns -> base.belongTo(columns, part.tables()))
+                        .collect(Collectors.toSet())
+                        .equals(part.equalities());
+    }
+
+    /** Everyone; in case that is refused, those that join nothing else; and then those whose filters are the same. */
+    private Stream<Candidate> offers(List<PlanNode> exact, List<PlanNode> larger) {
+        var groups = new ArrayList<List<PlanNode>>();
+        if (!larger.isEmpty()) {
+            groups.add(Stream.concat(exact.stream(), larger.stream()).toList());
+        }
+        groups.add(exact);
+        Collection<List<PlanNode>> alike = exact.stream()
                 .collect(Collectors.groupingBy(
                         member -> block(member).conjuncts(), LinkedHashMap::new, Collectors.toList()))
                 .values();
-        return Stream.concat(Stream.of(members), alike.size() > 1 ? alike.stream() : Stream.empty())
+        if (alike.size() > 1) {
+            groups.addAll(alike);
+        }
+        return groups.stream()
                 .filter(group -> group.size() > 1)
                 .map(group -> new Candidate("join", group, ordinal -> derive(group, ordinal)));
     }
@@ -64,45 +103,116 @@ final class SharedJoins implements Candidate.Finder {
         return blocks.of(member).orElseThrow();
     }
 
+    /** The first member's join is the shared one. */
     private Candidate.Derivation derive(List<PlanNode> members, int ordinal) {
-        List<Block> shapes = members.stream().map(this::block).toList();
-        List<Expr> common = Cover.common(shapes.stream().map(Block::conjuncts).toList());
-        var needed = new ArrayList<Expr>();
-        for (PlanNode member : members) {
-            needed.addAll(compensation(block(member), common));
-            member.columns().forEach(column -> needed.add(block(member).inBaseColumns(column.ref())));
-        }
-        List<Column> exported = List.copyOf(Blocks.columnsOf(Set.of(), needed));
-        Blocks.Built built = blocks.cover(shapes, needed);
-        var body = new PlanNode.Project(
-                built.node(),
-                exported.stream()
-                        .map(column -> new Assignment(column.copy(), built.localize(column.ref())))
-                        .toList());
+        Block core = block(members.getFirst());
+        Set<Table> tables = core.source().tables();
+        List<Block> parts =
+                members.stream().map(member -> partOf(block(member), core)).toList();
+        var applied =
+                new HashSet<>(Cover.common(parts.stream().map(Block::conjuncts).toList()));
+        tables.forEach(table -> applied.addAll(blocks.coverOf(parts, Set.of(table))));
+        List<Column> exported = members.stream()
+                .flatMap(member -> usedAbove(member, tables, applied))
+                .flatMap(expr -> Exprs.columns(expr).stream())
+                .distinct()
+                .filter(column -> tables.contains(base.origin(column).table()))
+                .toList();
+        Blocks.Built built =
+                blocks.cover(parts, exported.stream().<Expr>map(Column::ref).toList());
+        PlanNode body = built.project(exported.stream()
+                .map(column -> new Assignment(column.copy(), built.localize(column.ref())))
+                .toList());
         return new Candidate.Derivation(
                 body,
                 members.stream()
-                        .map(member -> read(member, ordinal, exported, common))
+                        .map(member -> read(member, reader(tables, ordinal, exported), applied))
                         .toList());
     }
 
-    private static List<Expr> compensation(Block block, List<Expr> common) {
-        return block.conjuncts().stream()
-                .filter(conjunct -> !common.contains(conjunct))
+    /** The rows of {@code core}'s join that {@code block} needs. */
+    private Block partOf(Block block, Block core) {
+        var conjuncts = new LinkedHashSet<>(block.conjuncts());
+        conjuncts.removeIf(conjunct -> !base.readsOnly(conjunct, core.source().tables()));
+        return new Block(core.source(), core.tree(), conjuncts, Map.of());
+    }
+
+    /** What a member still computes once {@code tables} are joined and filtered by {@code applied}. */
+    private Stream<Expr> usedAbove(PlanNode member, Set<Table> tables, Set<Expr> applied) {
+        Block block = block(member);
+        return Stream.of(
+                        block.conjuncts().stream().filter(conjunct -> !applied.contains(conjunct)),
+                        equalities(block.tree()).filter(equality -> !base.readsOnly(equality, tables)),
+                        outputs(member).stream())
+                .flatMap(Function.identity());
+    }
+
+    private List<Expr> outputs(PlanNode member) {
+        return member.columns().stream()
+                .map(column -> block(member).inBaseColumns(column.ref()))
                 .toList();
     }
 
-    private PlanNode read(PlanNode member, int ordinal, List<Column> exported, List<Expr> common) {
-        Block block = block(member);
+    private static Stream<Expr> equalities(Block.Tree tree) {
+        return tree instanceof Block.Pair pair
+                ? Stream.concat(
+                        Stream.concat(equalities(pair.left()), equalities(pair.right())), pair.equalities().stream())
+                : Stream.empty();
+    }
+
+    private static Block.Joined reader(Set<Table> tables, int ordinal, List<Column> exported) {
         List<Column> own = exported.stream().map(Column::copy).toList();
         var columns = new HashMap<Column, Expr>();
         IntStream.range(0, own.size())
                 .forEach(i -> columns.put(exported.get(i), own.get(i).ref()));
-        return new PlanNode.Project(
-                Blocks.filter(new PlanNode.Reference(ordinal, own), compensation(block, common), columns),
-                member.columns().stream()
-                        .map(column ->
-                                new Assignment(column, Exprs.substitute(block.inBaseColumns(column.ref()), columns)))
-                        .toList());
+        return new Block.Joined(tables, new PlanNode.Reference(ordinal, own), columns);
+    }
+
+    private PlanNode read(PlanNode member, Block.Joined shared, Set<Expr> applied) {
+        Block block = block(member);
+        var conjuncts = new LinkedHashSet<>(block.conjuncts());
+        conjuncts.removeAll(applied);
+        List<Expr> outputs = outputs(member);
+        Blocks.Built built = blocks.cover(
+                List.of(new Block(block.source(), around(shared, block.tree()), conjuncts, Map.of())), outputs);
+        List<Column> columns = member.columns();
+        return built.project(IntStream.range(0, columns.size())
+                .mapToObj(i -> new Assignment(columns.get(i), built.localize(outputs.get(i))))
+                .toList());
+    }
+
+    /** Joins to {@code shared}, one after another, the branches of {@code tree} that have none of its tables. */
+    private Block.Tree around(Block.Joined shared, Block.Tree tree) {
+        var branches = new ArrayList<>(branchesWithout(shared.tables(), tree).toList());
+        Block.Tree joined = shared;
+        while (!branches.isEmpty()) {
+            // The tree's equalities connect all its tables, so some branch always has one.
+            int next = 0;
+            while (between(joined, branches.get(next), tree).isEmpty()) {
+                next++;
+            }
+            Block.Tree branch = branches.remove(next);
+            joined = new Block.Pair(joined, branch, between(joined, branch, tree));
+        }
+        return joined;
+    }
+
+    private static Stream<Block.Tree> branchesWithout(Set<Table> tables, Block.Tree tree) {
+        if (Collections.disjoint(tree.tables(), tables)) {
+            return Stream.of(tree);
+        }
+        return tree instanceof Block.Pair pair
+                ? Stream.concat(branchesWithout(tables, pair.left()), branchesWithout(tables, pair.right()))
+                : Stream.empty();
+    }
+
+    /** The equalities of {@code whole} that have a column on each side. */
+    private List<Expr> between(Block.Tree left, Block.Tree right, Block.Tree whole) {
+        Set<Table> both = new Block.Pair(left, right, List.of()).tables();
+        return equalities(whole)
+                .filter(equality -> base.readsOnly(equality, both)
+                        && !base.readsOnly(equality, left.tables())
+                        && !base.readsOnly(equality, right.tables()))
+                .toList();
     }
 }

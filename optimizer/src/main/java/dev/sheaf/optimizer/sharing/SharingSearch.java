@@ -102,7 +102,7 @@ public final class SharingSearch {
                 new IdenticalSubplans(),
                 new RollUps(blocks, pricing.estimator()),
                 new FusedAggregates(blocks),
-                new SharedJoins(blocks));
+                new SharedJoins(blocks, base));
         finders.forEach(this::exhaust);
         double objective = best.cost();
         if (best.plan().subtrees().size() > separate.subtrees().size()) {
@@ -119,11 +119,16 @@ public final class SharingSearch {
         for (boolean changed = true; changed; ) {
             changed = false;
             Set<PlanNode> present = identitySet(nodes);
+            Set<PlanNode> postponed = identitySet(List.of());
             for (Candidate candidate : finder.find(nodes)) {
+                // An outdated candidate is found anew in the next pass, and its fallbacks must not go before it.
+                if (!present.containsAll(candidate.members())) {
+                    postponed.add(candidate.members().getFirst());
+                }
                 Set<Integer> refusedSizes =
                         refused.computeIfAbsent(candidate.members().getFirst(), _ -> new HashSet<>());
                 if (trialsLeft > 0
-                        && present.containsAll(candidate.members())
+                        && !postponed.contains(candidate.members().getFirst())
                         && refusedSizes.add(candidate.members().size())
                         && tryOut(candidate)) {
                     present = identitySet(nodes);

@@ -81,10 +81,8 @@ record Summary(PlanNode.Aggregate node, Block block, List<Expr> keys, List<Measu
                         Set.of(), inputs.stream().map(built::localize).toList())
                 .stream()
                 .map(Assignment::passing);
-        PlanNode input = built.node() instanceof PlanNode.Project narrowing ? narrowing.input() : built.node();
         return new PlanNode.Aggregate(
-                new PlanNode.Project(
-                        input, Stream.concat(keyColumns.stream(), passed).toList()),
+                built.project(Stream.concat(keyColumns.stream(), passed).toList()),
                 keyColumns.stream().map(Assignment::column).toList(),
                 measures.stream()
                         .map(each -> new AggregateCall(

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * └─ flag = 'R'        reader 2
  * </pre>
  *
- * A reader's conjuncts on one column form one condition. Its path takes the most widely shared conditions first, then
+ * A reader's conjuncts on one column form one condition, which goes under the {@link NestedRanges} that contain it. Its path takes the most widely shared conditions first, then
  * its dynamic filters, and last those that can fail, in their written order. It belongs to one worker.
  */
 final class FilterTree {
@@ -119,7 +119,8 @@ final class FilterTree {
     }
 
     private List<Deque<Test>> paths() {
-        List<List<Test>> safe = readers.stream().map(FilterTree::safeTests).toList();
+        List<List<Test>> safe =
+                withWiderRanges(readers.stream().map(FilterTree::safeTests).toList());
         safe.forEach(tests -> tests.forEach(test -> users.merge(test.expr(), 1, Integer::sum)));
         List<BoundExpr> firstSeen = List.copyOf(users.keySet());
         Comparator<Test> sharedFirst = Comparator.<Test>comparingInt(test -> -users.getOrDefault(test.expr(), 0))
@@ -131,6 +132,18 @@ final class FilterTree {
             paths.add(path);
         }
         return paths;
+    }
+
+    /** What proves a range for some rows proves the wider ones too, so they stand for the same filters. */
+    private static List<List<Test>> withWiderRanges(List<List<Test>> testsOfReader) {
+        var nesting = new NestedRanges(
+                testsOfReader.stream().flatMap(List::stream).map(Test::expr).toList());
+        return testsOfReader.stream()
+                .map(tests -> tests.stream()
+                        .flatMap(test -> nesting.chainTo(test.expr()).stream()
+                                .map(expr -> new Test(expr, test.positions(), null)))
+                        .toList())
+                .toList();
     }
 
     private static List<Test> safeTests(ScanReader reader) {
