@@ -18,5 +18,9 @@
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-arrow-exec</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor-v3</artifactId>
+    </dependency>
   </dependencies>
 </project>

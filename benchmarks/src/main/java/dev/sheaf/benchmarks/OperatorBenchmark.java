@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.spill.BatchStore;
+import dev.sheaf.physical.spill.SpillSpace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -56,8 +57,10 @@ public class OperatorBenchmark {
 
     @Benchmark
     public int buffer() {
-        try (var store =
-                new BatchStore(KeyBatches.TYPES, MemoryReservation.unbudgeted(), Path.of("."), new Metrics())) {
+        try (var store = new BatchStore(
+                KeyBatches.TYPES,
+                MemoryReservation.unbudgeted(),
+                new SpillSpace(Path.of("."), 0).spiller("Benchmark", new Metrics()))) {
             List<BatchStore.Ticket> tickets = distinctKeys.stream()
                     .map(batch -> store.put(new Batch(batch, KeyBatches.ALL_ROWS)))
                     .toList();

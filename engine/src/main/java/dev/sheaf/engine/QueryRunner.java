@@ -15,6 +15,7 @@ import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.WorkerPool;
+import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Plans and starts a session's queries, on its threads, within its budget and under its settings. Thread-safe. */
 final class QueryRunner implements AutoCloseable {
     private final MemoryBudget budget = new MemoryBudget(Setting.MEMORY_LIMIT.defaultValue());
+    private final SpillSpace disk = new SpillSpace(Setting.TEMP_DIRECTORY.defaultValue(), Long.MAX_VALUE);
     private final WorkerPool workers = new WorkerPool(Setting.THREADS.defaultValue());
     private final OpenOutputs outputs = new OpenOutputs();
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
@@ -45,6 +47,7 @@ final class QueryRunner implements AutoCloseable {
     synchronized void set(String name, @Nullable String value) {
         Settings changed = settings.with(name, value);
         budget.setLimit(changed.get(Setting.MEMORY_LIMIT));
+        disk.configure(changed.get(Setting.TEMP_DIRECTORY), Long.MAX_VALUE);
         workers.setThreads(changed.get(Setting.THREADS));
         settings = changed;
     }
@@ -95,7 +98,7 @@ final class QueryRunner implements AutoCloseable {
         PhysicalPlan physical = plan(plan);
         synchronized (this) {
             checkOpen();
-            var execution = Execution.start(physical, workers, budget, settings.get(Setting.TEMP_DIRECTORY));
+            var execution = Execution.start(physical, workers, budget, disk);
             executions.add(execution);
             var running = new AtomicInteger(plan.roots().size());
             var results = new ArrayList<QueryOutput>();

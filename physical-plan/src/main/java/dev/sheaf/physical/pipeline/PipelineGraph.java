@@ -2,10 +2,13 @@ package dev.sheaf.physical.pipeline;
 
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.dynamic.DynamicFilter;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
-import java.nio.file.Path;
+import dev.sheaf.physical.spill.BatchStore;
+import dev.sheaf.physical.spill.SpillSpace;
+import dev.sheaf.physical.spill.Spiller;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -20,32 +23,33 @@ import org.jspecify.annotations.Nullable;
 public final class PipelineGraph implements AutoCloseable {
     private final MemoryBudget budget;
     private final int threads;
-    private final Path tempDirectory;
+    private final SpillSpace disk;
     private final List<Step> steps = new ArrayList<>();
     private final List<FanOutPoint> fanOutPoints = new ArrayList<>();
     private final List<FanOutPoint> spools = new ArrayList<>();
     private final List<MemoryReservation> reservations = new ArrayList<>();
+    private final List<Spiller> spillers = new ArrayList<>();
     private final Map<Exec, Metrics> metrics;
     private final @Nullable Loop loop;
     private final Map<DynamicFilter, SharedBound> bounds = new LinkedHashMap<>();
     private final Map<DynamicFilter, Step> publishers = new HashMap<>();
 
-    public PipelineGraph(MemoryBudget budget, int threads, Path tempDirectory) {
-        this(budget, threads, tempDirectory, Collections.synchronizedMap(new IdentityHashMap<>()), null);
+    public PipelineGraph(MemoryBudget budget, int threads, SpillSpace disk) {
+        this(budget, threads, disk, Collections.synchronizedMap(new IdentityHashMap<>()), null);
     }
 
     private PipelineGraph(
-            MemoryBudget budget, int threads, Path tempDirectory, Map<Exec, Metrics> metrics, @Nullable Loop loop) {
+            MemoryBudget budget, int threads, SpillSpace disk, Map<Exec, Metrics> metrics, @Nullable Loop loop) {
         this.metrics = metrics;
         this.loop = loop;
         this.budget = budget;
         this.threads = threads;
-        this.tempDirectory = tempDirectory;
+        this.disk = disk;
     }
 
     /** A graph for one iteration of a recursion. Its operators' metrics add up in this one's. */
     public PipelineGraph iteration(Loop of) {
-        return new PipelineGraph(budget, threads, tempDirectory, metrics, of);
+        return new PipelineGraph(budget, threads, disk, metrics, of);
     }
 
     public Loop loop() {
@@ -56,8 +60,20 @@ public final class PipelineGraph implements AutoCloseable {
         return threads;
     }
 
-    public Path tempDirectory() {
-        return tempDirectory;
+    /** A spill file that lasts until it is closed, at the latest with the execution. */
+    public Spiller spiller(Exec owner) {
+        return spiller(owner.name(), metrics(owner));
+    }
+
+    /** A buffer that spills, and lasts as long. */
+    public BatchStore store(String owner, List<DataType> types, Metrics counters) {
+        return new BatchStore(types, memory(owner), spiller(owner, counters));
+    }
+
+    private Spiller spiller(String owner, Metrics counters) {
+        Spiller spiller = disk.spiller(owner, counters);
+        spillers.add(spiller);
+        return spiller;
     }
 
     public Metrics metrics(Exec exec) {
@@ -135,5 +151,6 @@ public final class PipelineGraph implements AutoCloseable {
     @Override
     public void close() {
         reservations.forEach(MemoryReservation::close);
+        spillers.forEach(Spiller::close);
     }
 }

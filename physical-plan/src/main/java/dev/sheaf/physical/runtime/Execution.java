@@ -6,7 +6,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
-import java.nio.file.Path;
+import dev.sheaf.physical.spill.SpillSpace;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +19,18 @@ public final class Execution implements AutoCloseable {
     private final PhysicalPlan plan;
     private final WorkerPool pool;
     private final MemoryBudget budget;
+    private final SpillSpace disk;
     private final PipelineGraph graph;
     private final List<Step> steps;
     private final Scheduler scheduler;
     private final List<ResultStream> streams;
 
-    private Execution(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, Path tempDirectory) {
+    private Execution(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
         this.plan = plan;
         this.pool = pool;
         this.budget = budget;
-        this.graph = new PipelineGraph(budget, pool.threads(), tempDirectory);
+        this.disk = disk;
+        this.graph = new PipelineGraph(budget, pool.threads(), disk);
         plan.spools().forEach(spool -> spool.connect(graph));
         List<ResultQueue> queues =
                 plan.roots().stream().map(root -> new ResultQueue(root, graph)).toList();
@@ -39,8 +41,8 @@ public final class Execution implements AutoCloseable {
                 .toList();
     }
 
-    public static Execution start(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, Path tempDirectory) {
-        var execution = new Execution(plan, pool, budget, tempDirectory);
+    public static Execution start(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
+        var execution = new Execution(plan, pool, budget, disk);
         execution.scheduler.start();
         return execution;
     }
@@ -127,7 +129,7 @@ public final class Execution implements AutoCloseable {
                     if (alone == null) {
                         throw firstError;
                     }
-                    rerun = start(alone, pool, budget, graph.tempDirectory());
+                    rerun = start(alone, pool, budget, disk);
                 }
                 return rerun;
             }

@@ -36,7 +36,7 @@ final class ResultQueue implements Sink {
     record Failure(SheafException error, boolean othersMayBeToBlame) {}
 
     ResultQueue(Exec root, PipelineGraph graph) {
-        store = new BatchStore(root.types(), graph.memory("The result"), graph.tempDirectory(), graph.metrics(root));
+        store = graph.store("The result", root.types(), graph.metrics(root));
         steps = root.connect(graph).inSequence().onEnd(this::complete).into(new Metrics(), this);
     }
 

@@ -1,104 +1,171 @@
 package dev.sheaf.physical.spill;
 
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.List;
+import java.util.Arrays;
 
 /**
- * The bytes of a compact batch in a spill file. No other process reads them.
+ * Rows as bytes, whatever the encoding of their vectors. A block is one or more segments, each with Arrow's buffers for
+ * every column, unpadded and in native byte order. No other process reads them.
  *
  * <pre>
- * batch:  int rows, column...
- * column: byte flags, [a NULL byte per row], then
- *         fixed width: the low words, [the high words]
- *         strings:     the lengths, the bytes
+ * segment: int rows, column...
+ * column:  byte flags, [validity bitmap], then
+ *          fixed width: values of 64 bits, or of 128 if wide
+ *          strings:     rows + 1 offsets of 32 bits, the bytes
  * </pre>
  */
 final class BatchCodec {
     private static final int HAS_NULLS = 1;
     private static final int IS_WIDE = 2;
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private BatchCodec() {}
 
-    /** {@code footprint} is the memory that the batch takes, which its columns' bytes never exceed. */
-    static ByteBuffer encode(Batch batch, long footprint) {
-        int rows = batch.count();
-        var bytes = ByteBuffer.allocate(Math.toIntExact(Integer.BYTES + batch.columns().length + footprint));
-        bytes.order(ByteOrder.nativeOrder()).putInt(rows);
-        for (Vector column : batch.columns()) {
-            boolean wide = column instanceof FixedVector fixed && fixed.isWide();
-            bytes.put((byte) ((column.mayHaveNulls() ? HAS_NULLS : 0) | (wide ? IS_WIDE : 0)));
-            for (int row = 0; column.mayHaveNulls() && row < rows; row++) {
-                bytes.put((byte) (column.isNull(row) ? 1 : 0));
+    /** The length of the segment for entries {@code from} to {@code to - 1} of the selection. */
+    static long length(Vector[] columns, Selection rows, int from, int to) {
+        long count = (long) to - from;
+        long bytes = Integer.BYTES;
+        for (Vector column : columns) {
+            bytes += 1 + (column.mayHaveNulls() ? Math.ceilDiv(count, Byte.SIZE) : 0);
+            bytes += switch (column.base()) {
+                case FixedVector fixed -> count * (fixed.isWide() ? 2 : 1) * Long.BYTES;
+                case BytesVector strings ->
+                    (count + 1) * Integer.BYTES + textBytes(strings, column.ids(), rows.rows(), from, to);
+            };
+        }
+        return bytes;
+    }
+
+    private static long textBytes(BytesVector strings, int[] ids, int[] rows, int from, int to) {
+        long bytes = 0;
+        for (int i = from; i < to; i++) {
+            int id = ids[rows[i]];
+            bytes += strings.isNull(id) ? 0 : strings.lengths()[id];
+        }
+        return bytes;
+    }
+
+    /** Writes a segment at {@code start}, and returns where it ends. */
+    static int encode(Vector[] columns, Selection selection, int from, int to, byte[] bytes, int start) {
+        int[] rows = selection.rows();
+        INT.set(bytes, start, to - from);
+        int at = start + Integer.BYTES;
+        for (Vector column : columns) {
+            boolean wide = column.base() instanceof FixedVector fixed && fixed.isWide();
+            bytes[at++] = (byte) ((column.mayHaveNulls() ? HAS_NULLS : 0) | (wide ? IS_WIDE : 0));
+            if (column.mayHaveNulls()) {
+                at = putValidity(column.base().nulls(), column.ids(), rows, from, to, bytes, at);
             }
-            switch (column.base()) {
-                case FixedVector fixed -> {
-                    putWords(fixed.values(), rows, bytes);
-                    putWords(fixed.highs(), wide ? rows : 0, bytes);
+            at = switch (column.base()) {
+                case FixedVector fixed -> putWords(fixed, column.ids(), rows, from, to, bytes, at);
+                case BytesVector strings -> putStrings(strings, column.ids(), rows, from, to, bytes, at);
+            };
+        }
+        return at;
+    }
+
+    private static int putValidity(boolean[] nulls, int[] ids, int[] rows, int from, int to, byte[] bytes, int at) {
+        int end = at + Math.ceilDiv(to - from, Byte.SIZE);
+        Arrays.fill(bytes, at, end, (byte) 0);
+        for (int i = 0; i < to - from; i++) {
+            bytes[at + (i >>> 3)] |= (byte) ((nulls[ids[rows[from + i]]] ? 0 : 1) << (i & 7));
+        }
+        return end;
+    }
+
+    private static int putWords(FixedVector fixed, int[] ids, int[] rows, int from, int to, byte[] bytes, int at) {
+        int width = (fixed.isWide() ? 2 : 1) * Long.BYTES;
+        long[] values = fixed.values();
+        for (int i = 0; i < to - from; i++) {
+            LONG.set(bytes, at + i * width, values[ids[rows[from + i]]]);
+        }
+        for (int i = 0; fixed.isWide() && i < to - from; i++) {
+            LONG.set(bytes, at + i * width + Long.BYTES, fixed.highs()[ids[rows[from + i]]]);
+        }
+        return at + (to - from) * width;
+    }
+
+    private static int putStrings(BytesVector strings, int[] ids, int[] rows, int from, int to, byte[] bytes, int at) {
+        int text = at + (to - from + 1) * Integer.BYTES;
+        int offset = 0;
+        INT.set(bytes, at, 0);
+        for (int i = 0; i < to - from; i++) {
+            int id = ids[rows[from + i]];
+            if (!strings.isNull(id)) {
+                int length = strings.lengths()[id];
+                System.arraycopy(strings.data(), strings.starts()[id], bytes, text + offset, length);
+                offset += length;
+            }
+            INT.set(bytes, at + (i + 1) * Integer.BYTES, offset);
+        }
+        return text + offset;
+    }
+
+    /** Refills {@code columns} with the {@code rows} rows of a block. Their strings borrow {@code bytes}. */
+    static Batch decode(byte[] bytes, int rows, FlatVector[] columns) {
+        for (FlatVector column : columns) {
+            column.reset();
+        }
+        int at = 0;
+        for (int first = 0; first < rows; ) {
+            int count = (int) INT.get(bytes, at);
+            at += Integer.BYTES;
+            for (FlatVector column : columns) {
+                int flags = bytes[at++];
+                if ((flags & HAS_NULLS) != 0) {
+                    at = getValidity(bytes, at, column.writableNulls(), first, count);
                 }
-                case BytesVector strings -> {
-                    for (int row = 0; row < rows; row++) {
-                        bytes.putInt(strings.lengths()[row]);
-                    }
-                    for (int row = 0; row < rows; row++) {
-                        bytes.put(strings.data(), strings.starts()[row], strings.lengths()[row]);
-                    }
-                }
+                at = switch (column) {
+                    case FixedVector fixed -> getWords(bytes, at, (flags & IS_WIDE) != 0, fixed, first, count);
+                    case BytesVector strings -> getStrings(bytes, at, strings, first, count);
+                };
+            }
+            first += count;
+        }
+        return new Batch(Arrays.copyOf(columns, columns.length, Vector[].class), Selection.first(rows));
+    }
+
+    private static int getValidity(byte[] bytes, int at, boolean[] nulls, int first, int count) {
+        for (int i = 0; i < count; i++) {
+            nulls[first + i] = (bytes[at + (i >>> 3)] >> (i & 7) & 1) == 0;
+        }
+        return at + Math.ceilDiv(count, Byte.SIZE);
+    }
+
+    private static int getWords(byte[] bytes, int at, boolean wide, FixedVector fixed, int first, int count) {
+        int width = (wide ? 2 : 1) * Long.BYTES;
+        long[] values = fixed.values();
+        for (int i = 0; i < count; i++) {
+            values[first + i] = (long) LONG.get(bytes, at + i * width);
+        }
+        if (wide || fixed.isWide()) {
+            long[] highs = fixed.widen();
+            for (int i = 0; i < count; i++) {
+                highs[first + i] = wide ? (long) LONG.get(bytes, at + i * width + Long.BYTES) : values[first + i] >> 63;
             }
         }
-        return bytes.flip();
+        return at + count * width;
     }
 
-    /** The strings of the result borrow the array of {@code bytes}. */
-    static Batch decode(ByteBuffer bytes, List<DataType> types) {
-        int rows = bytes.order(ByteOrder.nativeOrder()).getInt();
-        var columns = new Vector[types.size()];
-        for (int i = 0; i < columns.length; i++) {
-            FlatVector column = FlatVector.allocate(types.get(i), rows, MemoryReservation.unbudgeted());
-            int flags = bytes.get();
-            for (int row = 0; (flags & HAS_NULLS) != 0 && row < rows; row++) {
-                column.writableNulls()[row] = bytes.get() != 0;
-            }
-            switch (column) {
-                case FixedVector fixed -> {
-                    getWords(bytes, fixed.values(), rows);
-                    if ((flags & IS_WIDE) != 0) {
-                        getWords(bytes, fixed.widen(), rows);
-                    }
-                }
-                case BytesVector strings -> getStrings(bytes, strings, rows);
-            }
-            columns[i] = column;
+    private static int getStrings(byte[] bytes, int at, BytesVector strings, int first, int count) {
+        int text = at + (count + 1) * Integer.BYTES;
+        int offset = 0;
+        for (int i = 0; i < count; i++) {
+            int end = (int) INT.get(bytes, at + (i + 1) * Integer.BYTES);
+            strings.starts()[first + i] = text + offset;
+            strings.lengths()[first + i] = end - offset;
+            offset = end;
         }
-        return new Batch(columns, Selection.first(rows));
-    }
-
-    private static void putWords(long[] words, int count, ByteBuffer bytes) {
-        bytes.asLongBuffer().put(words, 0, count);
-        bytes.position(bytes.position() + count * Long.BYTES);
-    }
-
-    private static void getWords(ByteBuffer bytes, long[] words, int count) {
-        bytes.asLongBuffer().get(words, 0, count);
-        bytes.position(bytes.position() + count * Long.BYTES);
-    }
-
-    private static void getStrings(ByteBuffer bytes, BytesVector strings, int count) {
-        int start = bytes.position() + count * Integer.BYTES;
-        for (int row = 0; row < count; row++) {
-            strings.starts()[row] = bytes.arrayOffset() + start;
-            strings.lengths()[row] = bytes.getInt();
-            start += strings.lengths()[row];
-        }
-        strings.borrow(bytes.array());
-        bytes.position(start);
+        strings.borrow(bytes);
+        return text + offset;
     }
 }

@@ -3,48 +3,45 @@ package dev.sheaf.physical.spill;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
-import dev.sheaf.physical.metrics.Metrics;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps batches until each is taken, once. They stay in memory while half the budget is free, because the operators
- * that cannot spill need the rest, and go to a file otherwise. Thread-safe.
+ * Keeps batches until each is taken, once. They stay in memory while half the budget is free, because operators do more
+ * with the rest, and go to a file otherwise. Thread-safe.
  */
 public final class BatchStore implements AutoCloseable {
     private final List<DataType> types;
     private final MemoryReservation memory;
-    private final Path tempDirectory;
-    private final Metrics metrics;
-    private @Nullable SpillFile file;
+    private final Spiller spiller;
 
     /** What {@link #take} needs to return a batch. */
     public sealed interface Ticket {}
 
     private record Resident(Batch batch, long bytes) implements Ticket {}
 
-    private record Spilled(long offset, int length) implements Ticket {}
+    private record Spilled(Block block) implements Ticket {}
 
-    public BatchStore(List<DataType> types, MemoryReservation memory, Path tempDirectory, Metrics metrics) {
+    /** Closes {@code memory} and {@code spiller} when it is closed. */
+    public BatchStore(List<DataType> types, MemoryReservation memory, Spiller spiller) {
         this.types = types;
         this.memory = memory;
-        this.tempDirectory = tempDirectory;
-        this.metrics = metrics;
+        this.spiller = spiller;
     }
 
+    /** {@code batch} must have a row. */
     public Ticket put(Batch batch) {
-        MemoryReservation footprint = MemoryReservation.unbudgeted();
-        Batch copy = RowBuffer.copyOf(batch, types, footprint);
-        if (memory.reserveIfPlentiful(footprint.held())) {
-            return new Resident(copy, footprint.held());
+        long bytes = BatchCodec.length(batch.columns(), batch.rows(), 0, batch.count());
+        // A vector has a start for each string, which a block has not.
+        long footprint = bytes
+                + (long) batch.count()
+                        * Integer.BYTES
+                        * types.stream().filter(DataType::isBytes).count();
+        if (memory.reserveIfPlentiful(footprint)) {
+            return new Resident(RowBuffer.copyOf(batch, types, MemoryReservation.unbudgeted()), footprint);
         }
-        ByteBuffer bytes = BatchCodec.encode(copy, footprint.held());
-        int length = bytes.remaining();
-        metrics.counter("bytes_spilled").add(length);
-        return new Spilled(file().append(bytes), length);
+        return new Spilled(spiller.write(batch.columns(), batch.rows(), 0, batch.count(), bytes));
     }
 
     /** A batch of flat columns and a dense selection, which is the caller's to keep. */
@@ -54,23 +51,24 @@ public final class BatchStore implements AutoCloseable {
                 memory.release(bytes);
                 yield batch;
             }
-            case Spilled(long offset, int length) -> BatchCodec.decode(file().read(offset, length), types);
+            case Spilled(Block block) -> load(block);
         };
     }
 
-    private synchronized SpillFile file() {
-        if (file == null) {
-            file = new SpillFile(tempDirectory);
-        }
-        return file;
+    private Batch load(Block block) {
+        var plain = new byte[block.plainBytes()];
+        spiller.read(block, plain);
+        spiller.free(block);
+        FlatVector[] columns = types.stream()
+                .map(type -> FlatVector.allocate(type, block.rows(), MemoryReservation.unbudgeted()))
+                .toArray(FlatVector[]::new);
+        return BatchCodec.decode(plain, block.rows(), columns);
     }
 
     /** Call when no batch is being put or taken. */
     @Override
-    public synchronized void close() {
+    public void close() {
         memory.close();
-        if (file != null) {
-            file.close();
-        }
+        spiller.close();
     }
 }

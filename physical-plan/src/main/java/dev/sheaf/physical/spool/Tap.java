@@ -58,7 +58,7 @@ final class Tap implements Source {
     }
 
     void useBuffer(PipelineGraph graph) {
-        store = new BatchStore(reader.types(), graph.memory("SpoolExec"), graph.tempDirectory(), step().metrics());
+        store = graph.store("SpoolExec", reader.types(), step().metrics());
         step().onEnd(buffered::clear);
         step().onEnd(store::close);
     }
