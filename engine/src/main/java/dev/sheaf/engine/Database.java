@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -234,6 +235,11 @@ public final class Database implements AutoCloseable {
     private void run(Statement statement) {
         Failures.guard(() -> commands.run(statement, binder(), new Cancellation()))
                 .close();
+    }
+
+    /** Plans later statements without these optional rules of the optimizer. For tests, and so not a setting. */
+    public void skipRules(Set<String> rules) {
+        runner.skipRules(rules);
     }
 
     public FunctionRegistry functions() {

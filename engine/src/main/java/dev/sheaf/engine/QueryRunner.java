@@ -36,6 +36,7 @@ final class QueryRunner implements AutoCloseable {
     private final OpenOutputs outputs = new OpenOutputs();
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private volatile Settings settings = Settings.DEFAULTS;
+    private volatile Set<String> skippedRules = Set.of();
 
     /** An execution, and an output for each root of its plan. */
     private record Started(Execution execution, List<QueryOutput> outputs) {}
@@ -50,6 +51,10 @@ final class QueryRunner implements AutoCloseable {
         disk.configure(changed.get(Setting.TEMP_DIRECTORY), Long.MAX_VALUE);
         workers.setThreads(changed.get(Setting.THREADS));
         settings = changed;
+    }
+
+    void skipRules(Set<String> rules) {
+        skippedRules = Set.copyOf(rules);
     }
 
     /** Starts a plan of one root. */
@@ -125,7 +130,8 @@ final class QueryRunner implements AutoCloseable {
                         current.get(Setting.AGGREGATE_DYNAMIC_FILTER),
                         current.get(Setting.TOPK_DYNAMIC_FILTER),
                         current.get(Setting.JOIN_DYNAMIC_FILTER),
-                        current.get(Setting.SHARING)));
+                        current.get(Setting.SHARING),
+                        skippedRules));
     }
 
     String explain(Plan plan) {

@@ -25,6 +25,7 @@ import dev.sheaf.optimizer.rule.SimplifyExpressions;
 import dev.sheaf.optimizer.subtree.InlineSubtrees;
 import dev.sheaf.optimizer.subtree.RecursionSteps;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -36,47 +37,77 @@ import java.util.function.UnaryOperator;
 public final class Optimizer {
     private Optimizer() {}
 
+    /** A pass that is optional only saves work: without it a plan still runs, and gives the same rows. */
+    private record Pass(String name, boolean optional, UnaryOperator<Plan> rewrite) {}
+
     public static Plan optimize(Plan plan) {
         return optimize(plan, true);
     }
 
     /** With {@code useExactStatistics}, what a table knows for certain may stand in for a scan of it. */
     public static Plan optimize(Plan plan, boolean useExactStatistics) {
+        return optimize(plan, useExactStatistics, Set.of());
+    }
+
+    /** Leaves out some of the {@link #optionalRules}, so that a test can check that they change no answer. */
+    public static Plan optimize(Plan plan, boolean useExactStatistics, Set<String> skippedRules) {
         Plan rewritten = plan;
-        for (UnaryOperator<Plan> pass : passes(useExactStatistics)) {
-            rewritten = pass.apply(rewritten);
+        for (Pass pass : passes(useExactStatistics, skippedRules)) {
+            if (!pass.optional() || !skippedRules.contains(pass.name())) {
+                rewritten = pass.rewrite().apply(rewritten);
+            }
         }
         return rewritten;
     }
 
-    private static List<UnaryOperator<Plan>> passes(boolean useExactStatistics) {
+    public static List<String> optionalRules() {
+        return passes(true, Set.of()).stream()
+                .filter(Pass::optional)
+                .map(Pass::name)
+                .distinct()
+                .toList();
+    }
+
+    private static List<Pass> passes(boolean useExactStatistics, Set<String> skippedRules) {
         return List.of(
-                FlattenUnions::apply,
-                SimplifyExpressions::apply,
-                CorrelateSubtrees::apply,
-                InheritAggregateOrder::apply,
-                Decorrelation::apply,
-                InlineSubtrees::apply,
+                optional("FlattenUnions", FlattenUnions::apply),
+                optional("SimplifyExpressions", SimplifyExpressions::apply),
+                optional("CorrelateSubtrees", CorrelateSubtrees::apply),
+                required("InheritAggregateOrder", InheritAggregateOrder::apply),
+                required("Decorrelation", Decorrelation::apply),
+                required("InlineSubtrees", InlineSubtrees::apply),
                 // Once before decorrelation drops sorts, and again for those that inlining has brought near.
-                InheritAggregateOrder::apply,
-                MergeAggregateCalls::apply,
-                Lowering::apply,
-                ReadStructFields::apply,
-                InlineAliases::apply,
-                SimplifyExpressions::apply,
-                RelaxSingleJoins::apply,
-                PushDownPredicates::apply,
-                DeriveTransitivePredicates::apply,
-                PushPredicatesIntoSubtrees::apply,
-                RemoveEmptyRelations::apply,
-                RemoveUselessSorts::apply,
-                PruneColumns::apply,
-                useExactStatistics ? AnswerFromStatistics::apply : UnaryOperator.identity(),
-                ReorderJoins::apply,
-                PruneColumns::apply,
-                PushDownLimits::apply,
-                MergeProjects::apply,
-                NarrowInputs::apply,
-                plan -> RecursionSteps.apply(plan, step -> optimize(step, useExactStatistics)));
+                required("InheritAggregateOrder", InheritAggregateOrder::apply),
+                optional("MergeAggregateCalls", MergeAggregateCalls::apply),
+                required("Lowering", Lowering::apply),
+                optional("ReadStructFields", ReadStructFields::apply),
+                optional("InlineAliases", InlineAliases::apply),
+                optional("SimplifyExpressions", SimplifyExpressions::apply),
+                optional("RelaxSingleJoins", RelaxSingleJoins::apply),
+                optional("PushDownPredicates", PushDownPredicates::apply),
+                optional("DeriveTransitivePredicates", DeriveTransitivePredicates::apply),
+                optional("PushPredicatesIntoSubtrees", PushPredicatesIntoSubtrees::apply),
+                optional("RemoveEmptyRelations", RemoveEmptyRelations::apply),
+                optional("RemoveUselessSorts", RemoveUselessSorts::apply),
+                optional("PruneColumns", PruneColumns::apply),
+                optional(
+                        "AnswerFromStatistics",
+                        useExactStatistics ? AnswerFromStatistics::apply : UnaryOperator.identity()),
+                optional("ReorderJoins", ReorderJoins::apply),
+                optional("PruneColumns", PruneColumns::apply),
+                optional("PushDownLimits", PushDownLimits::apply),
+                optional("MergeProjects", MergeProjects::apply),
+                optional("NarrowInputs", NarrowInputs::apply),
+                required(
+                        "RecursionSteps",
+                        plan -> RecursionSteps.apply(plan, step -> optimize(step, useExactStatistics, skippedRules))));
+    }
+
+    private static Pass optional(String name, UnaryOperator<Plan> rewrite) {
+        return new Pass(name, true, rewrite);
+    }
+
+    private static Pass required(String name, UnaryOperator<Plan> rewrite) {
+        return new Pass(name, false, rewrite);
     }
 }

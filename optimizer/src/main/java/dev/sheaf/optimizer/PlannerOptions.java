@@ -1,12 +1,15 @@
 package dev.sheaf.optimizer;
 
+import java.util.Set;
+
 /** The settings that shape a plan. None of them changes an answer. */
 public record PlannerOptions(
         boolean pruning,
         boolean aggregateDynamicFilter,
         boolean topKDynamicFilter,
         boolean joinDynamicFilter,
-        Sharing sharing) {
+        Sharing sharing,
+        Set<String> skippedRules) {
     public enum Sharing {
         /** Share work where that costs less. */
         AUTO,
@@ -16,6 +19,7 @@ public record PlannerOptions(
     }
 
     public PlannerOptions withSharing(Sharing mode) {
-        return new PlannerOptions(pruning, aggregateDynamicFilter, topKDynamicFilter, joinDynamicFilter, mode);
+        return new PlannerOptions(
+                pruning, aggregateDynamicFilter, topKDynamicFilter, joinDynamicFilter, mode, skippedRules);
     }
 }

@@ -20,7 +20,7 @@ public final class QueryPlanner {
     private QueryPlanner() {}
 
     public static PhysicalPlan plan(Plan plan, PlannerOptions options) {
-        Plan optimized = Optimizer.optimize(plan, options.pruning());
+        Plan optimized = Optimizer.optimize(plan, options.pruning(), options.skippedRules());
         var skipping = new Skipping(
                 options.pruning(),
                 options.aggregateDynamicFilter(),
