@@ -144,4 +144,9 @@ public final class Mutator {
         } while (random.nextBoolean());
         return bytes;
     }
+
+    /** A number near the original, or at the edge of some width. */
+    public static long number(Random random, long original) {
+        return random.nextBoolean() ? original + random.nextInt(-3, 4) : EDGE_WORDS[random.nextInt(EDGE_WORDS.length)];
+    }
 }

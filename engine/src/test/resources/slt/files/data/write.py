@@ -77,3 +77,32 @@ orders = pa.table({
 })
 pa.orc.write_table(orders, "orders 100%.orc", compression="zstd")
 pa.parquet.write_table(orders.drop(["point"]), "brotli.parquet", compression="brotli", store_schema=False)
+
+# Arrow writes these exactly, but reads them as nanoseconds, which wrap.
+far = column(pa.timestamp("us"), moment, dt.datetime(9999, 12, 31))
+ancient = column(pa.list_(pa.timestamp("us", "UTC")), [dt.datetime(1, 1, 1)], [])
+pa.orc.write_table(pa.table({"history": ancient, "seen": orders["seen"], "expires": far}), "far.orc", compression="zlib")
+
+# The encodings and the page version that Sheaf does not write, for the fuzzer to damage.
+ids = range(1, 61)
+pa.parquet.write_table(
+    pa.table({
+        "id": pa.array(ids, pa.int64()),
+        "few": pa.array([i % 7 or None for i in ids], pa.int16()),
+        "town": [f"town {i % 5}" for i in ids],
+        "note": [f"a note {i}" for i in ids],
+        "flag": [i % 2 == 0 for i in ids],
+        "ratio": [i / 8 for i in ids],
+        "price": pa.array([Decimal(i) for i in ids], pa.decimal128(9, 2)),
+        "wide": pa.array([Decimal(i) for i in ids], pa.decimal128(30, 4)),
+        "sold": [moment.date() + dt.timedelta(i) for i in ids],
+        "seen": [moment + dt.timedelta(hours=i) for i in ids],
+        "point": pa.array([{"x": i, "tags": ["a"] * (i % 3)} for i in ids], point),
+    }),
+    "encodings.parquet", compression="none", store_schema=False, data_page_version="2.0", write_page_index=True,
+    data_page_size=1, write_batch_size=25, use_deprecated_int96_timestamps=True, use_dictionary=["sold"],
+    column_encoding={
+        "id": "DELTA_BINARY_PACKED", "few": "DELTA_BINARY_PACKED", "town": "DELTA_LENGTH_BYTE_ARRAY",
+        "note": "DELTA_BYTE_ARRAY", "flag": "RLE", "ratio": "BYTE_STREAM_SPLIT", "price": "BYTE_STREAM_SPLIT",
+        "wide": "DELTA_BYTE_ARRAY", "point.x": "DELTA_BINARY_PACKED", "point.tags.list.element": "DELTA_BYTE_ARRAY",
+    })
