@@ -12,7 +12,7 @@ enum DotCommand {
     HELP("", "Show this list"),
     TABLES("", "List the tables and views"),
     SCHEMA("[TABLE]", "Show the columns of one table, or of all"),
-    FORMAT("fit|table|csv|json", "Print what fits the terminal (the default), or every row in full"),
+    FORMAT("fit|table|csv|spreadsheet|json", "Print what fits the terminal (the default), or every row in full"),
     TIMER("on|off", "Show the time that each entry takes"),
     QUIT("", "Leave, as Ctrl-D does");
 
@@ -34,7 +34,7 @@ enum DotCommand {
 
     static String help() {
         return Arrays.stream(values())
-                .map(command -> "%-28s%s\n".formatted(command.usage(), command.purpose))
+                .map(command -> "%-40s%s\n".formatted(command.usage(), command.purpose))
                 .collect(joining("", "", "End SQL with a semicolon. Tab completes, and Ctrl-C cancels a query.\n"));
     }
 

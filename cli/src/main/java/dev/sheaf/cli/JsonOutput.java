@@ -2,8 +2,12 @@ package dev.sheaf.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sheaf.Column;
 import dev.sheaf.Row;
+import dev.sheaf.engine.result.TextTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -25,6 +29,7 @@ final class JsonOutput {
     static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
         List<String> keys = distinctKeys(columns);
         JsonGenerator json = new JsonFactory().setRootValueSeparator(",\n").createGenerator(out);
+        json.setCharacterEscapes(new ControlEscapes());
         json.writeRaw('[');
         while (rows.hasNext()) {
             Row row = rows.next();
@@ -95,5 +100,23 @@ final class JsonOutput {
             }
         }
         return List.copyOf(keys);
+    }
+
+    /** JSON requires escapes only below the space. These others parse to the same text, and cannot command a terminal. */
+    private static final class ControlEscapes extends CharacterEscapes {
+        private static final long serialVersionUID = 1;
+        private static final int DELETE = 0x7F;
+
+        @Override
+        public int[] getEscapeCodesForAscii() {
+            int[] codes = standardAsciiEscapesForJSON();
+            codes[DELETE] = ESCAPE_STANDARD;
+            return codes;
+        }
+
+        @Override
+        public @Nullable SerializableString getEscapeSequence(int character) {
+            return TextTable.isControl(character) ? new SerializedString("\\u%04X".formatted(character)) : null;
+        }
     }
 }

@@ -1,18 +1,15 @@
 package dev.sheaf.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.SheafException;
-import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 
@@ -22,21 +19,42 @@ public final class Main {
 
     public static void main(String[] arguments) {
         // System.out would hide a failed write, so that a full disk would pass for success.
-        System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, arguments));
+        var out = new FileOutputStream(FileDescriptor.out);
+        System.exit(run(Terminal.of(System.in, out, System.err, Terminal::isOutputAScreen), arguments));
     }
 
     static int run(InputStream in, OutputStream out, OutputStream err, String... arguments) {
-        var terminal = new Terminal(
-                in, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), new PrintWriter(err, true, UTF_8));
-        return new CommandLine(new SheafCommand(terminal))
+        return run(Terminal.of(in, out, err, () -> false), arguments);
+    }
+
+    /** Modelling the subcommands takes longer than a small query, so it waits until one, or the help, may be wanted. */
+    static int run(Terminal terminal, String... arguments) {
+        boolean startsWithName = arguments.length > 0 && !arguments[0].startsWith("-");
+        if (startsWithName
+                || Stream.of(arguments).anyMatch(word -> word.startsWith("-h") || word.startsWith("--help"))) {
+            return withSubcommands(terminal).execute(arguments);
+        }
+        return configure(new CommandLine(new SheafCommand(terminal)), terminal)
+                .setParameterExceptionHandler(
+                        (_, _) -> withSubcommands(terminal).execute(arguments))
+                .execute(arguments);
+    }
+
+    private static CommandLine withSubcommands(Terminal terminal) {
+        CommandLine command = new CommandLine(new SheafCommand(terminal))
                 .addSubcommand(new TpchCommand(terminal))
-                .addSubcommand(SubstraitCommand.withSubcommands(terminal))
-                .setOut(new PrintWriter(terminal.results(), true))
+                .addSubcommand(SubstraitCommand.withSubcommands(terminal));
+        return configure(command, terminal);
+    }
+
+    /** Picocli applies these to the subcommands that have been added so far. */
+    private static CommandLine configure(CommandLine command, Terminal terminal) {
+        return command.setOut(new PrintWriter(terminal.results(), true))
                 .setErr(terminal.messages())
+                .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler((failure, _, _) -> report(failure, terminal))
-                .execute(arguments);
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, terminal));
     }
 
     private static int report(Exception failure, Terminal terminal) throws Exception {

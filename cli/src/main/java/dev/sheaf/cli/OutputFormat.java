@@ -13,6 +13,8 @@ import java.util.List;
 enum OutputFormat {
     TABLE,
     CSV,
+    /** CSV in which no text can run as a formula. */
+    SPREADSHEET,
     JSON;
 
     /** Prints the rows of a query, and nothing for any other statement. */
@@ -28,6 +30,7 @@ enum OutputFormat {
             switch (this) {
                 case TABLE -> TableOutput.write(columns, rows, out);
                 case CSV -> CsvOutput.write(columns, rows, out);
+                case SPREADSHEET -> CsvOutput.writeForSpreadsheets(columns, rows, out);
                 case JSON -> JsonOutput.write(columns, rows, out);
             }
             out.flush();

@@ -3,13 +3,11 @@ package dev.sheaf.cli;
 import dev.sheaf.ExplainMode;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +41,7 @@ final class SheafCommand implements Callable<Integer> {
     @Mixin
     SettingOptions settings = new SettingOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, spreadsheet or json.")
     @Nullable
     OutputFormat format;
 
@@ -89,7 +87,7 @@ final class SheafCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        boolean isShell = scripts.isEmpty() && isInteractive();
+        boolean isShell = scripts.isEmpty() && Terminal.isInteractive();
         if (isShell && explain != null) {
             terminal.messages().println("--explain needs a script. In the shell, put EXPLAIN before a query.");
             return ExitCode.USAGE;
@@ -111,15 +109,10 @@ final class SheafCommand implements Callable<Integer> {
                 if (explain == null) {
                     session.stream(text, result -> output.print(result, terminal.results()));
                 } else {
-                    terminal.results().append(session.explainAll(text, explain)).flush();
+                    terminal.printPlan(session.explainAll(text, explain));
                 }
             }
         }
         return ExitCode.OK;
-    }
-
-    private static boolean isInteractive() {
-        // A JVM has a console only if its input and its output are both a terminal.
-        return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
     }
 }

@@ -40,7 +40,7 @@ final class SubstraitRunCommand implements Callable<Integer> {
     @Mixin
     SettingOptions settings = new SettingOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, spreadsheet or json.")
     OutputFormat format = OutputFormat.TABLE;
 
     @Option(
@@ -68,7 +68,7 @@ final class SubstraitRunCommand implements Callable<Integer> {
             if (explain == null) {
                 print(session, frames);
             } else {
-                terminal.results().append(session.explainAll(frames, explain)).flush();
+                terminal.printPlan(session.explainAll(frames, explain));
             }
         }
         return ExitCode.OK;

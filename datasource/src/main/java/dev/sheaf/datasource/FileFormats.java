@@ -10,6 +10,7 @@ import dev.sheaf.datasource.ipc.IpcFormat;
 import dev.sheaf.datasource.json.JsonFormat;
 import dev.sheaf.datasource.parquet.ParquetFormat;
 import dev.sheaf.datasource.partition.PathColumns;
+import dev.sheaf.datasource.storage.AllowedPaths;
 import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
@@ -30,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +40,22 @@ public final class FileFormats {
     private static final String READ_PREFIX = "read_";
     private static final String COPY_DEFAULT = "csv";
 
-    private final Storage storage = new LocalStorage();
-    private final FileFormat parquet = new ParquetFormat(storage);
-    private final List<FileFormat> formats =
-            List.of(parquet, new CsvFormat(), new JsonFormat(), new IpcFormat(), new OrcFormat());
+    private final Supplier<AllowedPaths> allowed;
+    private final Storage storage;
+    private final FileFormat parquet;
+    private final List<FileFormat> formats;
+
+    public FileFormats(Supplier<AllowedPaths> allowed) {
+        this.allowed = allowed;
+        storage = new LocalStorage(allowed);
+        parquet = new ParquetFormat(storage);
+        formats = List.of(parquet, new CsvFormat(), new JsonFormat(), new IpcFormat(), new OrcFormat());
+    }
+
+    /** What the session may read and write now, for whoever keeps files without going through a format. */
+    public AllowedPaths allowedPaths() {
+        return allowed.get();
+    }
 
     public FileFormat named(String name) {
         return find(name)
@@ -85,7 +99,9 @@ public final class FileFormats {
     }
 
     /** Starts the output of {@code COPY ... TO}: one file, or a folder if the options have {@code partition_by}. */
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            Path location, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+        Path target = allowedPaths().requireTarget(location);
         var rest = new LinkedHashMap<>(options);
         String stated = rest.remove("format");
         FileFormat format = stated == null ? byExtension(target.toString()).orElse(named(COPY_DEFAULT)) : named(stated);

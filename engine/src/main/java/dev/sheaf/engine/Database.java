@@ -1,5 +1,6 @@
 package dev.sheaf.engine;
 
+import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.engine.arrow.ArrowMemory;
 import dev.sheaf.engine.catalog.CatalogEntry;
 import dev.sheaf.engine.catalog.SessionCatalog;
@@ -9,6 +10,7 @@ import dev.sheaf.engine.result.Cancellation;
 import dev.sheaf.engine.result.Outcome;
 import dev.sheaf.engine.result.QueryOutput;
 import dev.sheaf.engine.result.UpdateCount;
+import dev.sheaf.engine.settings.Setting;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
@@ -46,8 +48,9 @@ import org.jspecify.annotations.Nullable;
  * {@code CREATE TABLE t ...; SELECT ... FROM t; SELECT ...; DROP TABLE t} is three steps.
  */
 public final class Database implements AutoCloseable {
-    private final SessionCatalog catalog = new SessionCatalog();
     private final QueryRunner runner = new QueryRunner();
+    private final SessionCatalog catalog =
+            new SessionCatalog(new FileFormats(() -> runner.setting(Setting.ALLOWED_PATHS)));
     private final Commands commands = new Commands(catalog, runner);
     private final SessionFunctions functions = new SessionFunctions();
     private @Nullable ArrowMemory arrowMemory;

@@ -159,6 +159,10 @@ final class QueryRunner implements AutoCloseable {
         return outputs.track(new QueryOutput(output.fields(), rows), new Cancellation());
     }
 
+    <T> T setting(Setting<T> setting) {
+        return settings.get(setting);
+    }
+
     OptionalDouble progress() {
         return executions.stream().mapToDouble(Execution::progress).average();
     }

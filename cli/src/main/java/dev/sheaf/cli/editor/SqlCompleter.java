@@ -1,6 +1,7 @@
 package dev.sheaf.cli.editor;
 
 import dev.sheaf.engine.catalog.SqlText;
+import dev.sheaf.engine.result.TextTable;
 import dev.sheaf.sql.parser.SqlLexer;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +64,7 @@ record SqlCompleter(Names names) implements Completer {
     /** Names come from files, so one may need quotes, or hold a character that would command the terminal. */
     private static Stream<String> spelled(Stream<String> plainNames) {
         return plainNames
-                .filter(name -> name.chars().noneMatch(Character::isISOControl))
+                .filter(name -> name.chars().noneMatch(TextTable::isControl))
                 .map(name -> isBare(name) ? name : SqlText.name(name));
     }
 

@@ -42,9 +42,6 @@ final class CsvWriter extends StreamOutput {
             "compression",
             "escape_formulas");
 
-    /** What makes a spreadsheet take a cell for a formula. */
-    private static final String FORMULA_STARTS = "=+-@\t\r";
-
     private final List<Field> fields;
     private final Style style;
     private boolean headerIsDue;
@@ -167,9 +164,7 @@ final class CsvWriter extends StreamOutput {
     }
 
     private String defused(String text) {
-        return style.escapeFormulas() && !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0
-                ? "'" + text
-                : text;
+        return style.escapeFormulas() ? Formulas.escape(text) : text;
     }
 
     private String quotedIfNeeded(String text, boolean forced) {
@@ -180,7 +175,10 @@ final class CsvWriter extends StreamOutput {
                     ErrorKind.DATA, "Cannot write " + BadRow.show(text) + " as CSV without a quote and an escape");
         }
         // Readers take a leading space for padding, a leading # for a comment, and a leading apostrophe for a quote.
-        boolean misleading = text.equals(style.nullString()) || text.isEmpty() || " #'".indexOf(text.charAt(0)) >= 0;
+        boolean misleading = text.equals(style.nullString())
+                || text.isEmpty()
+                || " #'".indexOf(text.charAt(0)) >= 0
+                || (style.escapeFormulas() && Formulas.needsQuotes(text));
         if (quote.isEmpty() || !(forced || special || misleading)) {
             return text;
         }

@@ -17,6 +17,9 @@ import java.util.TreeSet;
  * Expands a local location to files, one path segment at a time, so that only folders which can match are listed.
  * Within a segment {@code * ? [a-z] {a,b}} have their usual meanings. The segment {@code **} stands for any number of
  * folders. A folder that matches stands for everything below it.
+ *
+ * <p>No path is looked at before {@link AllowedPaths} has passed it. A match that leads outside fails the search,
+ * because leaving it out would give a part of a table as if it were the whole.
  */
 final class FileSearch {
     private static final String ANY_FOLDERS = "**";
@@ -26,13 +29,17 @@ final class FileSearch {
     /** The real paths of the folders that are being walked, to notice a link that leads back up. */
     private final List<Path> ancestors = new ArrayList<>();
 
-    private FileSearch() {}
+    private final AllowedPaths allowed;
 
-    static SortedSet<Path> find(String location) throws IOException {
-        var search = new FileSearch();
+    private FileSearch(AllowedPaths allowed) {
+        this.allowed = allowed;
+    }
+
+    static SortedSet<Path> find(String location, AllowedPaths allowed) throws IOException {
+        var search = new FileSearch(allowed);
         Path path = Path.of(location).toAbsolutePath();
         // A file whose own name has brackets or braces wins over the glob that the name spells.
-        if (!hasWildcard(location) || Files.exists(path)) {
+        if (!hasWildcard(location) || allowed.exists(path)) {
             search.addAll(path);
         } else {
             Path pattern = Path.of(location);
@@ -49,6 +56,7 @@ final class FileSearch {
             addAll(path);
             return;
         }
+        allowed.requirePassage(path);
         if (!Files.isDirectory(path)) {
             return;
         }
@@ -57,9 +65,11 @@ final class FileSearch {
         if (segment.equals(ANY_FOLDERS)) {
             match(path, rest);
             descend(path, child -> match(child, segments));
-        } else if (Files.exists(path.resolve(segment))) {
+        } else if (allowed.exists(path.resolve(segment))) {
             match(path.resolve(segment), rest);
-        } else if (hasWildcard(segment)) {
+        } else if (!hasWildcard(segment)) {
+            allowed.requirePassage(path.resolve(segment));
+        } else {
             PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + segment);
             for (Path child : visibleChildren(path)) {
                 if (matcher.matches(child.getFileName())) {
@@ -70,9 +80,10 @@ final class FileSearch {
     }
 
     private void addAll(Path path) throws IOException {
+        allowed.require(path);
         if (Files.isDirectory(path)) {
             // A folder that matched is walked afresh, even from within a walk for "**".
-            var below = new FileSearch();
+            var below = new FileSearch(allowed);
             below.addBelow(path);
             found.addAll(below.found);
         } else {
@@ -82,6 +93,7 @@ final class FileSearch {
 
     private void addBelow(Path folder) throws IOException {
         descend(folder, child -> {
+            allowed.require(child);
             if (Files.isDirectory(child)) {
                 addBelow(child);
             } else {
@@ -102,7 +114,8 @@ final class FileSearch {
         ancestors.removeLast();
     }
 
-    private static List<Path> visibleChildren(Path folder) throws IOException {
+    private List<Path> visibleChildren(Path folder) throws IOException {
+        allowed.require(folder);
         var children = new ArrayList<Path>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, FileSearch::isVisible)) {
             entries.forEach(children::add);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** The local file system. Files are never mapped: one that is cut short under a native decompressor kills the JVM. */
 public final class LocalStorage implements Storage {
     private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://");
+
+    private final Supplier<AllowedPaths> allowed;
+
+    public LocalStorage() {
+        this(() -> AllowedPaths.ANYWHERE);
+    }
+
+    /** {@code allowed} is asked at each use, so a new limit also holds for files that were listed before it. */
+    public LocalStorage(Supplier<AllowedPaths> allowed) {
+        this.allowed = allowed;
+    }
 
     @Override
     public List<StoredFile> list(String location) {
@@ -30,7 +42,7 @@ public final class LocalStorage implements Storage {
         }
         try {
             var files = new ArrayList<StoredFile>();
-            for (Path path : FileSearch.find(location)) {
+            for (Path path : FileSearch.find(location, allowed.get())) {
                 files.add(describe(path));
             }
             if (files.isEmpty()) {
@@ -50,7 +62,7 @@ public final class LocalStorage implements Storage {
     public FileInput open(StoredFile file) {
         Path path = Path.of(file.path());
         try {
-            FileChannel channel = FileChannel.open(path);
+            FileChannel channel = FileChannel.open(allowed.get().require(path));
             try {
                 // Checked after opening, so that the channel cannot belong to a newer version.
                 if (!describe(path).equals(file)) {

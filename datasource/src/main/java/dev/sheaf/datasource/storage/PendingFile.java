@@ -20,6 +20,10 @@ public final class PendingFile {
         if (Files.isDirectory(target)) {
             throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is a folder");
         }
+        if (Files.exists(target) && !Files.isRegularFile(target)) {
+            // The rename would put a file in the place of a device or a pipe.
+            throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is not a regular file");
+        }
         this.target = target;
         this.draft = hiddenSibling(target);
     }

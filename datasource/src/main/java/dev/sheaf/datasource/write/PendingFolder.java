@@ -99,7 +99,12 @@ final class PendingFolder implements AutoCloseable {
             Path link = draft.resolve(target.relativize(file));
             if (!replaced.contains(link.getParent())) {
                 Files.createDirectories(link.getParent());
-                Files.createLink(link, file);
+                if (Files.isSymbolicLink(file)) {
+                    // On some systems a hard link to it would be one to the file that it names, wherever that is.
+                    Files.createSymbolicLink(link, Files.readSymbolicLink(file));
+                } else {
+                    Files.createLink(link, file);
+                }
             }
         }
     }

@@ -28,9 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class SessionCatalog implements AutoCloseable {
     private static final long CANCELLATION_POLL_MILLIS = 20;
 
-    private final FileFormats files = new FileFormats();
+    private final FileFormats files;
     private final Lock writer = new ReentrantLock();
     private volatile SortedMap<String, CatalogEntry> entries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public SessionCatalog(FileFormats files) {
+        this.files = files;
+    }
 
     public Catalog snapshot() {
         return new CatalogSnapshot(entries, files);

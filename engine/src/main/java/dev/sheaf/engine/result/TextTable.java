@@ -117,8 +117,8 @@ public final class TextTable {
                 case '\r' -> escaped.append("\\r");
                 case '\t' -> escaped.append("\\t");
                 default -> {
-                    if (Character.isISOControl(character)) {
-                        escaped.append("\\x%02X".formatted((int) character));
+                    if (isControl(character)) {
+                        escaped.append((character <= 0xFF ? "\\x%02X" : "\\u%04X").formatted((int) character));
                     } else {
                         escaped.append(character);
                     }
@@ -126,5 +126,12 @@ public final class TextTable {
             }
         }
         return escaped.toString();
+    }
+
+    /** The control characters, the line and paragraph separators, and those that reorder the rest of a line. */
+    public static boolean isControl(int character) {
+        return Character.isISOControl(character)
+                || (character >= 0x2028 && character <= 0x202E)
+                || (character >= 0x2066 && character <= 0x2069);
     }
 }

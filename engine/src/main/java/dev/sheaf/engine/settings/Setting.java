@@ -1,11 +1,13 @@
 package dev.sheaf.engine.settings;
 
+import dev.sheaf.datasource.storage.AllowedPaths;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -41,6 +43,13 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
     public static final Setting<Sharing> SHARING =
             new Setting<>("sharing", Sharing.AUTO, "auto, always or off", Setting::parseSharing);
 
+    public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
+            "allowed_paths", AllowedPaths.ANYWHERE, "paths with commas between them", Setting::parseAllowedPaths);
+
+    public static final Setting<Boolean> LOCK_CONFIGURATION =
+            new Setting<>("lock_configuration", false, "on or off", Setting::parseFlag);
+
+    /** In an order in which they can all be set: the two that restrict the others come last. */
     public static final List<Setting<?>> ALL = List.of(
             THREADS,
             MEMORY_LIMIT,
@@ -49,7 +58,9 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
             TOPK_DYNAMIC_FILTER,
             JOIN_DYNAMIC_FILTER,
             PRUNING,
-            SHARING);
+            SHARING,
+            ALLOWED_PATHS,
+            LOCK_CONFIGURATION);
 
     static Setting<?> named(String name) {
         for (Setting<?> setting : ALL) {
@@ -93,6 +104,18 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
         } catch (InvalidPathException _) {
             return null;
         }
+    }
+
+    private static @Nullable AllowedPaths parseAllowedPaths(String text) {
+        var paths = new ArrayList<Path>();
+        for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+            Path path = parsePath(item.strip());
+            if (path == null) {
+                return null;
+            }
+            paths.add(path);
+        }
+        return AllowedPaths.of(paths);
     }
 
     private static @Nullable Sharing parseSharing(String text) {

@@ -1,5 +1,10 @@
 package dev.sheaf.engine.settings;
 
+import dev.sheaf.datasource.storage.FileErrors;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +27,21 @@ public final class Settings {
     /** These settings with one changed, or restored to its default if {@code text} is null. */
     public Settings with(String name, @Nullable String text) {
         Setting<?> setting = Setting.named(name);
+        if (get(Setting.LOCK_CONFIGURATION)) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "Cannot change " + setting.name() + ": lock_configuration is on");
+        }
         var values = new HashMap<>(changed);
-        values.put(setting.name(), text == null ? setting.defaultValue() : setting.parse(text));
+        values.put(setting.name(), text == null ? setting.defaultValue() : confined(setting, setting.parse(text)));
         return new Settings(values);
+    }
+
+    /** A setting that names a place for files would otherwise be a way to write outside {@code allowed_paths}. */
+    private Object confined(Setting<?> setting, Object value) {
+        try {
+            return value instanceof Path path ? get(Setting.ALLOWED_PATHS).require(path) : value;
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot change " + setting.name(), e);
+        }
     }
 }

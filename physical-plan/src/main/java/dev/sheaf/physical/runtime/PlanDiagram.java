@@ -47,7 +47,8 @@ final class PlanDiagram {
     private void box(String id, String label) {
         text.append("  ").append(id).append("[\"");
         label.codePoints().forEach(character -> {
-            if (Character.isLetterOrDigit(character) || " _.,=()[]'+-/".indexOf(character) >= 0) {
+            boolean startsLink = character == '(' && text.charAt(text.length() - 1) == ']';
+            if (Character.isLetterOrDigit(character) || (!startsLink && " _.,=()[]'+-/".indexOf(character) >= 0)) {
                 text.appendCodePoint(character);
             } else {
                 text.append('#').append(character).append(';');

@@ -169,9 +169,15 @@ final class TableReader {
 
     private Table open(FileOrFiles item) {
         String location = FileLocations.read(item);
+        // Opened first, since the size of a file that the session may not read must not show in the error.
+        Table table = open(item, location);
         if (item.getStart() != 0 || (item.getLength() != 0 && item.getLength() < new File(location).length())) {
             throw PlanErrors.unsupported("read of a byte range of " + location);
         }
+        return table;
+    }
+
+    private Table open(FileOrFiles item, String location) {
         return switch (item.getFileFormatCase()) {
             case PARQUET, ARROW, ORC ->
                 call("read_" + PlanErrors.nameOf(item.getFileFormatCase()), List.of(Scalar.ofText(location)), Map.of());
