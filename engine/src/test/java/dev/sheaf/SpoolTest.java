@@ -105,8 +105,7 @@ class SpoolTest extends SharingFixture {
     void aQueryThatRunsOutOfMemoryNamesItsOperatorAndFailsAlone() {
         createReadings("large", 200_000);
         session.execute("SET threads = 1; SET memory_limit = '6MB'");
-        try (Results results =
-                session.execute("SELECT count(*) FROM (SELECT DISTINCT note FROM large); SELECT sum(id) FROM large")) {
+        try (Results results = session.execute("SELECT quantile(note, 0.5) FROM large; SELECT sum(id) FROM large")) {
             assertThat(texts(results.get(1))).containsExactly("(20000100000)");
             assertFails(ErrorKind.RESOURCE, "memory_limit", () -> results.get(0).toList());
         }

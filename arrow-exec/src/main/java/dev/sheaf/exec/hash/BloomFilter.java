@@ -22,9 +22,25 @@ public final class BloomFilter {
         this.words = words;
     }
 
+    /** The memory that a filter of {@code count} keys takes. */
+    public static long bytesFor(long count) {
+        return (count / KEYS_PER_WORD + 1) * Long.BYTES;
+    }
+
+    /** An empty set with room for {@code count} keys. */
+    public static BloomFilter sizedFor(DataType type, long count, MemoryReservation memory) {
+        return new BloomFilter(type, memory.longs(Math.toIntExact(bytesFor(count) / Long.BYTES)));
+    }
+
     /** The set of the first {@code count} values of {@code column}. */
     public static BloomFilter of(FlatVector column, DataType type, int count, MemoryReservation memory) {
-        var filter = new BloomFilter(type, memory.longs(count / KEYS_PER_WORD + 1));
+        BloomFilter filter = sizedFor(type, count, memory);
+        filter.add(column, count);
+        return filter;
+    }
+
+    /** Adds the first {@code count} values of {@code column}. */
+    public void add(FlatVector column, int count) {
         var positions = new int[Batch.CAPACITY];
         var hashes = new int[Batch.CAPACITY];
         Vector[] view = {DictionaryVector.view(column, positions)};
@@ -32,12 +48,11 @@ public final class BloomFilter {
             int first = from;
             Arrays.setAll(positions, i -> first + i);
             Selection rows = Selection.first(Math.min(Batch.CAPACITY, count - from));
-            KeyHasher.hash(view, filter.type, rows, hashes);
+            KeyHasher.hash(view, type, rows, hashes);
             for (int row = 0; row < rows.count(); row++) {
-                filter.words[KeyHasher.partition(hashes[row], filter.words.length)] |= bits(hashes[row]);
+                words[KeyHasher.partition(hashes[row], words.length)] |= bits(hashes[row]);
             }
         }
-        return filter;
     }
 
     private static long bits(int hash) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class CodeCache {
     private static final int MAX_COMBINATIONS = 1 << 22;
+
+    /** The cache takes at most one part in this many of the memory limit. */
+    private static final long BUDGET_PARTS = 64;
     /** Emptying the cache pays once the rows seen under its layout are this fraction of its size. */
     private static final int ENTRIES_PER_ROW = 16;
 
@@ -27,6 +30,7 @@ final class CodeCache {
 
     private final List<DataType> types;
     private final MemoryReservation memory;
+    private final long maxCombinations;
     private final Code[] layout;
     private final int[] codes = new int[Batch.CAPACITY];
     private final Selection misses = new Selection();
@@ -41,6 +45,7 @@ final class CodeCache {
     CodeCache(List<DataType> types, MemoryReservation memory) {
         this.types = types;
         this.memory = memory;
+        this.maxCombinations = Math.min(MAX_COMBINATIONS, memory.budgetLimit() / (BUDGET_PARTS * Integer.BYTES));
         this.layout = new Code[types.size()];
     }
 
@@ -49,7 +54,7 @@ final class CodeCache {
     Selection lookUp(Vector[] keys, Selection rows, int[] ids) {
         long combinations = hopeless ? Long.MAX_VALUE : updateLayout(keys, rows);
         rowsSeen += rows.count();
-        if (combinations > MAX_COMBINATIONS || combinations > rowsSeen * ENTRIES_PER_ROW) {
+        if (combinations > maxCombinations || combinations > rowsSeen * ENTRIES_PER_ROW) {
             return null;
         }
         if (!valid) {

@@ -3,6 +3,7 @@ package dev.sheaf.exec.hash;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -27,6 +28,15 @@ final class HashedIndex extends JoinIndex {
         this.heads = new int[parts][];
         Arrays.setAll(heads, _ -> new int[] {END});
         Arrays.setAll(tables, _ -> new KeyTable(types, memory));
+    }
+
+    @Override
+    public long bytesToFill() {
+        long keyBytes = keys.stream()
+                .mapToLong(key -> (long) next.length * Long.BYTES
+                        + (key.column() instanceof BytesVector strings ? strings.data().length : 0))
+                .sum();
+        return (long) next.length * BYTES_PER_ROW + 2 * keyBytes;
     }
 
     @Override

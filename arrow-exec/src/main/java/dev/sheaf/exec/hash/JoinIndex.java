@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class JoinIndex permits RankedIndex, HashedIndex, KeylessIndex {
     public static final int END = -1;
 
+    /** The most that an index takes for a row, besides a copy of its key: a link, a head and four slots. */
+    public static final int BYTES_PER_ROW = 3 * Integer.BYTES + 4 * Long.BYTES;
+
     private static final int ROWS_PER_PART = 1 << 15;
 
     /** The successor of each row in its chain, or {@link #END}. */
@@ -51,6 +54,11 @@ public abstract sealed class JoinIndex permits RankedIndex, HashedIndex, Keyless
             }
         }
         return new HashedIndex(keys, rows, parts, memory);
+    }
+
+    /** At least the memory that filling it takes, besides what it has. */
+    public long bytesToFill() {
+        return 0;
     }
 
     public abstract int parts();

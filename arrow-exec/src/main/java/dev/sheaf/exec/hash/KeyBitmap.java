@@ -41,7 +41,10 @@ public final class KeyBitmap {
                 max = Math.max(max, values[i]);
             }
         }
-        long limit = Math.clamp((long) count * BITS_PER_KEY, Math.min(CHEAP_BITS, memory.budgetLimit() / 16), MAX_BITS);
+        // An eighth of the memory that is left, at most.
+        long limit = Math.min(
+                Math.clamp((long) count * BITS_PER_KEY, Math.min(CHEAP_BITS, memory.budgetLimit() / 16), MAX_BITS),
+                memory.budgetLeft());
         if (min > max || Long.compareUnsigned(max - min, limit) >= 0) {
             return null;
         }

@@ -4,7 +4,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The bytes that the queries of one session may hold together. Thread-safe. */
 public final class MemoryBudget {
+    /** What a few workers' scans hold, in pages of a few megabytes. It does not shrink with the limit. */
+    private static final long SCAN_BYTES = 32 << 20;
+
     private final AtomicLong used = new AtomicLong();
+    private final AtomicLong expected = new AtomicLong();
     private volatile long limit;
 
     public MemoryBudget(long limit) {
@@ -42,5 +46,16 @@ public final class MemoryBudget {
 
     void giveBack(long bytes) {
         used.addAndGet(-bytes);
+    }
+
+    /** Adds to the growth that all accounts together expect, and returns the sum. */
+    long expect(long change) {
+        return change == 0 ? expected.get() : expected.addAndGet(change);
+    }
+
+    /** What state that can spill leaves to everything else: a quarter of the limit, and up to half of a small one. */
+    long headroom() {
+        long whole = limit;
+        return Math.clamp(SCAN_BYTES, whole / 4, whole / 2);
     }
 }

@@ -15,9 +15,16 @@ public final class MemoryReservation implements AutoCloseable {
     /** The longest array that every JVM can allocate. */
     public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
+    /** Growth by less than one part in this many of the free memory is too little to spill for. */
+    private static final int TRIFLE_PARTS = 32;
+
+    /** Spilling takes buffers of about this size itself. */
+    private static final long LEAST_TO_SPILL = 128 << 10;
+
     private final MemoryBudget budget;
     private final String owner;
     private final AtomicLong held = new AtomicLong();
+    private final AtomicLong expected = new AtomicLong();
     private final Queue<MemoryReservation> children = new ConcurrentLinkedQueue<>();
 
     MemoryReservation(MemoryBudget budget, String owner) {
@@ -47,6 +54,11 @@ public final class MemoryReservation implements AutoCloseable {
         return budget.limit();
     }
 
+    /** What the whole budget has left, for sizing optional structures. */
+    public long budgetLeft() {
+        return Math.max(budget.limit() - budget.used(), 0);
+    }
+
     public long held() {
         return held.get();
     }
@@ -66,6 +78,19 @@ public final class MemoryReservation implements AutoCloseable {
         boolean granted = budget.tryTake(bytes, budget.limit() / 2);
         held.addAndGet(granted ? bytes : 0);
         return granted;
+    }
+
+    /**
+     * For state that can spill: announces that it may next grow by {@code bytes}, in place of what it announced before.
+     * An array that fails to grow leaves its structure broken, so such state asks between batches, and leaves room for
+     * all of its arrays to double.
+     *
+     * @return false if the owner should spill instead, because all announced growth would eat into the headroom
+     */
+    public boolean expect(long bytes) {
+        long total = budget.expect(bytes - expected.getAndSet(bytes));
+        long left = budgetLeft();
+        return total <= left - budget.headroom() || bytes <= Math.max(left / TRIFLE_PARTS, LEAST_TO_SPILL);
     }
 
     public void release(long bytes) {
@@ -121,8 +146,10 @@ public final class MemoryReservation implements AutoCloseable {
         return length;
     }
 
+    /** The account can be used again afterwards. */
     @Override
     public void close() {
+        budget.expect(-expected.getAndSet(0));
         budget.giveBack(held.getAndSet(0));
         children.forEach(MemoryReservation::close);
         children.clear();

@@ -4,6 +4,7 @@ import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 
 /** The accumulators of all of an operator's aggregates, over the same groups. */
@@ -35,12 +36,23 @@ final class Accumulators {
 
     /** Merges group {@code from[i]} of {@code source} into group {@code to[i]}, for {@code i < count}. */
     void merge(Accumulators source, int[] from, int[] to, int count, FlatVector[][] states) {
+        source.writeStates(from, count, states);
+        merge(to, states, Selection.first(count));
+    }
+
+    /** Merges the partial states in each row {@code r} into group {@code groups[r]}. */
+    void merge(int[] groups, Vector[][] states, Selection rows) {
+        for (int i = 0; i < accumulators.length; i++) {
+            accumulators[i].merge(groups, states[i], rows);
+        }
+    }
+
+    void writeStates(int[] groups, int count, FlatVector[][] states) {
         for (int i = 0; i < accumulators.length; i++) {
             for (FlatVector state : states[i]) {
                 state.reset();
             }
-            source.accumulators[i].writeStates(from, count, states[i]);
-            accumulators[i].merge(to, states[i], Selection.first(count));
+            accumulators[i].writeStates(groups, count, states[i]);
         }
     }
 

@@ -1,13 +1,11 @@
 package dev.sheaf.physical.aggregate;
 
 import dev.sheaf.exec.expr.BoundExpr;
-import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
-import dev.sheaf.physical.pipeline.Work;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,10 +37,8 @@ public record HashAggregateExec(Exec input, List<BoundExpr.Input> keys, List<Agg
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        MemoryReservation memory = graph.memory(name());
-        var state = new GroupedAggregation(this, memory, graph.threads());
-        Step partitioned =
-                input.connect(graph).into(this, state::openPartial, Work.of(state::choosePartitions, state::partition));
-        return graph.from(this, state).after(partitioned).onEnd(memory::close);
+        var state = new GroupedAggregation(this, graph);
+        Step split = input.connect(graph).into(this, state::openPartial, state.splitting());
+        return graph.from(this, state).after(split).onEnd(state::close);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.join;
 
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
@@ -8,15 +9,13 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Source;
 import dev.sheaf.physical.pipeline.Work;
-import dev.sheaf.physical.pipeline.Worker;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The build rows that a join puts out after all probing, by whether they found a match. */
-final class BuildRows implements Source {
+final class BuildRows {
     private static final int ROWS_PER_MORSEL = 16 * Batch.CAPACITY;
 
     private final HashJoinExec join;
@@ -27,17 +26,15 @@ final class BuildRows implements Source {
         this.table = table;
     }
 
-    @Override
-    public int begin() {
+    int morsels() {
         return Math.ceilDiv(table.size(), ROWS_PER_MORSEL);
     }
 
-    @Override
-    public Work.Task open(Worker worker, BatchConsumer output) {
+    Work.Task open(MemoryReservation memory, BatchConsumer output) {
         var positions = new int[Batch.CAPACITY];
         var marks = new byte[Batch.CAPACITY];
         var selected = new Selection();
-        var markColumn = new FixedVector(Batch.CAPACITY, worker.memory(join.name()));
+        var markColumn = new FixedVector(Batch.CAPACITY, memory);
         BuildColumns build = table.columns(positions);
         List<Vector> padding = padding().toList();
         byte wanted = join.mode() == JoinMode.BUILD_SEMI ? Marks.TRUE : Marks.FALSE;

@@ -3,12 +3,14 @@ package dev.sheaf.physical.join;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.operator.LoopInputExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.Loop;
 import dev.sheaf.physical.pipeline.PipelineGraph;
+import dev.sheaf.physical.pipeline.Sink;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
 import java.util.ArrayList;
@@ -62,47 +64,52 @@ public record HashJoinExec(
         if (!mode.emitsBuildRows() && LoopInputExec.isInvariant(build)) {
             return connectInLoop(graph, graph.loop());
         }
-        MemoryReservation memory = graph.memory(name());
-        var table = new JoinTable(this, graph, memory);
-        Flow probed = buildAndProbe(table, graph);
+        JoinTable table = newTable(graph, graph.memory(name()));
+        var state = new JoinExecution(this, table, graph);
+        Step built = build.connect(graph).into(this, state::openBuild, state.finishingBuild());
+        Flow probed = probeAfter(built, table, graph).through(this, state::openProbe);
+        Flow rest = graph.from(this, state).onEnd(state::close);
+        probed.steps().forEach(rest::after);
         if (!mode.emitsBuildRows()) {
-            return probed.onEnd(memory::close);
+            probed.onEnd(table::close);
+        } else if (!mode.emitsPairs()) {
+            probed.into(new Metrics(), _ -> _ -> true);
+            return rest;
         }
-        Flow buildRows = graph.from(this, new BuildRows(this, table)).onEnd(memory::close);
-        if (!mode.emitsPairs()) {
-            probed.into(new Metrics(), _ -> _ -> true).forEach(buildRows::after);
-            return buildRows;
-        }
-        probed.steps().forEach(buildRows::after);
-        return Flow.union(List.of(probed, buildRows));
+        return Flow.union(List.of(probed, rest));
     }
 
-    /** The first iteration of a recursion builds the table for all. */
+    /** The first iteration of a recursion builds the table for all. It does not spill: its rows are in memory anyway. */
     private Flow connectInLoop(PipelineGraph graph, Loop loop) {
         if (loop.kept(this) instanceof JoinTable built) {
             return probing(built, probe.connect(graph));
         }
-        var table = new JoinTable(this, graph, loop.memory());
+        JoinTable table = newTable(graph, loop.memory().child());
         loop.keep(this, table);
-        return buildAndProbe(table, graph);
+        Sink sink = _ -> table.collector().parts().add();
+        Step built = build.connect(graph)
+                .into(this, sink, Work.serial(table::prepareIndex), Work.of(table::seal, table::fill));
+        return probing(table, probeAfter(built, table, graph));
     }
 
-    private Flow buildAndProbe(JoinTable table, PipelineGraph graph) {
-        Step built = build.connect(graph).into(this, table.collector(), Work.of(table::seal, table::fill));
+    private JoinTable newTable(PipelineGraph graph, MemoryReservation memory) {
+        List<SharedBound> bounds = keys.stream()
+                .map(key -> key.filter() == null ? new SharedBound() : graph.bound(key.filter()))
+                .toList();
+        return new JoinTable(this, bounds, graph.threads(), memory);
+    }
+
+    private Flow probeAfter(Step built, JoinTable table, PipelineGraph graph) {
+        built.onEnd(table::settle);
         for (JoinKey key : keys) {
             if (key.filter() != null) {
                 graph.setPublisher(key.filter(), built);
             }
         }
-        return probing(table, probe.connect(graph).after(built));
+        return probe.connect(graph).after(built);
     }
 
     private Flow probing(JoinTable table, Flow rows) {
-        return rows.through(this, (worker, output) -> {
-            var matches = new Matches(this, table, worker.memory(name()));
-            return mode.emitsPairs()
-                    ? new PairProbe(mode, table, matches, output)
-                    : new ExistenceProbe(this, table, matches, worker.memory(name()), output);
-        });
+        return rows.through(this, (worker, output) -> table.openProbe(worker.memory(name()), output));
     }
 }

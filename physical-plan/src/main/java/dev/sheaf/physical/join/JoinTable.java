@@ -5,21 +5,25 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.dynamic.SharedBound;
-import dev.sheaf.physical.pipeline.PipelineGraph;
-import dev.sheaf.physical.pipeline.Sink;
+import dev.sheaf.physical.pipeline.BatchConsumer;
+import dev.sheaf.physical.pipeline.Worker;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
 /** The build side of one execution of a join. Once it is filled, probing workers only read it, and set its flags. */
-final class JoinTable {
+final class JoinTable implements AutoCloseable {
+    private static final BuildCollector.Collected NO_ROWS =
+            new BuildCollector.Collected(new RowBuffer(List.of(), 0, MemoryReservation.unbudgeted()), Map.of());
+    private static final JoinIndex NO_INDEX = JoinIndex.create(List.of(), 0, 1, MemoryReservation.unbudgeted());
+
     private final HashJoinExec join;
     private final int threads;
     private final MemoryReservation memory;
     private final BuildCollector collector;
     private final List<SharedBound> bounds;
-    private BuildCollector.Collected build;
-    private JoinIndex index;
+    private BuildCollector.Collected build = NO_ROWS;
+    private JoinIndex index = NO_INDEX;
     private int size;
     private long[] generations = {};
     private boolean hasNullKey;
@@ -28,34 +32,47 @@ final class JoinTable {
     private boolean[] matched = {};
     private boolean[] maybeMatched = {};
 
-    JoinTable(HashJoinExec join, PipelineGraph graph, MemoryReservation memory) {
+    /** {@code bounds} get the filters of the keys, and may be left out. */
+    JoinTable(HashJoinExec join, List<SharedBound> bounds, int threads, MemoryReservation memory) {
         this.join = join;
-        this.threads = graph.threads();
+        this.threads = threads;
         this.memory = memory;
         this.collector = new BuildCollector(join.build().types(), join.keys(), memory);
-        this.bounds = join.keys().stream()
-                .map(key -> key.filter() == null ? new SharedBound() : graph.bound(key.filter()))
-                .toList();
-        this.build = new BuildCollector.Collected(new RowBuffer(List.of(), 0, memory), Map.of());
-        this.index = JoinIndex.create(List.of(), 0, 1, memory);
+        this.bounds = bounds;
     }
 
-    Sink collector() {
+    BuildCollector collector() {
         return collector;
     }
 
-    /** Ends the collecting, publishes the filters, and returns the number of parts to {@link #fill}. */
-    int seal() {
+    List<SharedBound> bounds() {
+        return bounds;
+    }
+
+    MemoryReservation memory() {
+        return memory;
+    }
+
+    /** Ends the collecting, and returns whether the budget has room to fill the index. */
+    boolean prepareIndex() {
         build = collector.combine();
-        RowBuffer rows = build.rows();
-        size = rows.size();
-        List<JoinIndex.Key> keys = join.keys().stream()
+        size = build.rows().size();
+        index = JoinIndex.create(keys(), size, threads, memory);
+        return memory.expect(index.bytesToFill());
+    }
+
+    private List<JoinIndex.Key> keys() {
+        return join.keys().stream()
                 .map(key -> new JoinIndex.Key(
-                        rows.column(key.build().index()), key.build().type(), key.nullsMatch()))
+                        build.rows().column(key.build().index()), key.build().type(), key.nullsMatch()))
                 .toList();
+    }
+
+    /** Follows {@link #prepareIndex}. Publishes the filters, and returns the number of parts to {@link #fill}. */
+    int seal() {
+        List<JoinIndex.Key> keys = keys();
         hasNullKey = keys.stream().anyMatch(key -> key.column().mayHaveNulls());
-        index = JoinIndex.create(keys, size, threads, memory);
-        for (int i = 0; i < keys.size(); i++) {
+        for (int i = 0; i < bounds.size(); i++) {
             if (bounds.get(i).isReferenced()) {
                 bounds.get(i).publish(List.of(KeyDomains.of(keys.get(i), size, index.bitmap(), memory)));
             }
@@ -66,13 +83,33 @@ final class JoinTable {
         matched = memory.booleans(join.mode().emitsBuildRows() ? size : 0);
         maybeMatched = memory.booleans(join.mode() == JoinMode.BUILD_MARK ? size : 0);
         generations = LongStream.generate(DictionaryVector::nextGeneration)
-                .limit(rows.width())
+                .limit(build.rows().width())
                 .toArray();
         return index.parts();
     }
 
     void fill(int part) {
         index.fill(part);
+    }
+
+    /** Tells the budget that the table will grow no more. */
+    void settle() {
+        memory.expect(0);
+    }
+
+    /** In place of {@link #seal}: pushes all rows collected so far, and frees them. */
+    void moveTo(BatchConsumer output, Worker worker) {
+        collector.parts().takeAll().forEach(part -> part.moveTo(output, worker));
+        build.pushTo(output, worker);
+        close();
+    }
+
+    /** One worker's probe, which takes its working space from {@code scratch}. */
+    BatchConsumer openProbe(MemoryReservation scratch, BatchConsumer output) {
+        var matches = new Matches(join, this, scratch);
+        return join.mode().emitsPairs()
+                ? new PairProbe(join.mode(), this, matches, output)
+                : new ExistenceProbe(join, this, matches, scratch, output);
     }
 
     JoinIndex index() {
@@ -103,5 +140,13 @@ final class JoinTable {
 
     BuildColumns columns(int[] buildRows) {
         return new BuildColumns(build, generations, buildRows);
+    }
+
+    /** Lets go of the arrays too, because a join that spilled outlives its table. */
+    @Override
+    public void close() {
+        memory.close();
+        build = NO_ROWS;
+        index = NO_INDEX;
     }
 }

@@ -5,6 +5,7 @@ import dev.sheaf.exec.hash.JoinIndex;
 import dev.sheaf.exec.hash.KeyBitmap;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.ValueOrder;
@@ -12,6 +13,8 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.dynamic.Domain;
 import dev.sheaf.physical.dynamic.KeySet;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +49,7 @@ final class KeyDomains {
         return between(column.get(least, key.type()), column.get(extreme(key, rows, 1), key.type()), nulls, keys);
     }
 
-    private static Domain between(Scalar min, Scalar max, boolean nulls, KeySet keys) {
+    private static Domain between(Scalar min, Scalar max, boolean nulls, @Nullable KeySet keys) {
         return new Domain(nulls, true, new Domain.Bound(min, true), new Domain.Bound(max, true), keys);
     }
 
@@ -62,6 +65,49 @@ final class KeyDomains {
             }
         }
         return best;
+    }
+
+    /** Summarizes a key column that comes in batches, as that of a join that spilled does. */
+    static final class Summary {
+        /** The bloom filter is left out unless this many of it would fit the memory that is left. */
+        private static final int BLOOM_FILTERS_TO_FIT = 8;
+
+        private final JoinKey key;
+        private final @Nullable BloomFilter bloom;
+        private final NavigableSet<Scalar> extremes = new TreeSet<>();
+        private boolean hasNulls;
+
+        Summary(JoinKey key, long rows, MemoryReservation memory) {
+            this.key = key;
+            boolean fits = rows <= Integer.MAX_VALUE
+                    && BloomFilter.bytesFor(rows) * BLOOM_FILTERS_TO_FIT <= memory.budgetLeft();
+            this.bloom = fits ? BloomFilter.sizedFor(key.build().type(), rows, memory) : null;
+        }
+
+        /** Takes build rows in flat columns, with a dense selection. */
+        void add(Batch batch) {
+            var values = new JoinIndex.Key(
+                    batch.column(key.build().index()).base(), key.build().type(), key.nullsMatch());
+            hasNulls |= values.column().mayHaveNulls();
+            if (bloom != null) {
+                bloom.add(values.column(), batch.count());
+            }
+            int least = extreme(values, batch.count(), -1);
+            if (least >= 0) {
+                extremes.add(values.column().get(least, values.type()));
+                extremes.add(values.column().get(extreme(values, batch.count(), 1), values.type()));
+                extremes.subSet(extremes.first(), false, extremes.last(), false).clear();
+            }
+        }
+
+        Domain domain() {
+            boolean nulls = key.nullsMatch() && hasNulls;
+            if (extremes.isEmpty()) {
+                return nulls ? Domain.ONLY_NULL : Domain.NONE;
+            }
+            return between(
+                    extremes.first(), extremes.last(), nulls, bloom == null ? null : new Approximate(bloom, List.of()));
+        }
     }
 
     private record Exact(KeyBitmap bitmap, List<Scalar> few) implements KeySet {

@@ -34,7 +34,7 @@ final class PairProbe implements BatchConsumer {
         matches.start(batch, false);
         while (matches.next()) {
             if (pads) {
-                markProbeRows(matches.pairs(), matches.probeRows());
+                markProbeRows(matches.pairs(), matches.probeRows(), marks, mode);
             }
             if (mode.emitsBuildRows()) {
                 markBuildRows(matches.pairs(), matches.buildRows(), table.matched());
@@ -53,7 +53,7 @@ final class PairProbe implements BatchConsumer {
         return output.push(matches.unexpanded(padsInPlace ? batch.rows() : unmatched));
     }
 
-    private void markProbeRows(Selection pairs, int[] probeRows) {
+    static void markProbeRows(Selection pairs, int[] probeRows, byte[] marks, JoinMode mode) {
         for (int i = 0; i < pairs.count(); i++) {
             int row = probeRows[pairs.rows()[i]];
             if (mode == JoinMode.SINGLE && marks[row] == Marks.TRUE) {

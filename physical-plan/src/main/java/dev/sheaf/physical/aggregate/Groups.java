@@ -1,0 +1,58 @@
+package dev.sheaf.physical.aggregate;
+
+import dev.sheaf.exec.hash.GroupTable;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+
+/** A table of groups and their aggregates' states, in an account of its own. One thread fills it. */
+final class Groups implements AutoCloseable {
+    private final HashAggregateExec exec;
+    private final MemoryReservation memory;
+    private GroupTable table;
+    private Accumulators accumulators;
+
+    Groups(HashAggregateExec exec, MemoryReservation memory) {
+        this.exec = exec;
+        this.memory = memory;
+        this.table = new GroupTable(exec.keyTypes(), memory);
+        this.accumulators = new Accumulators(exec.aggregates(), memory);
+    }
+
+    GroupTable table() {
+        return table;
+    }
+
+    Accumulators accumulators() {
+        return accumulators;
+    }
+
+    MemoryReservation memory() {
+        return memory;
+    }
+
+    int size() {
+        return table.size();
+    }
+
+    void findOrAdd(Vector[] keys, Selection rows, int[] groups) {
+        table.findOrAdd(keys, rows, groups);
+        accumulators.ensureGroups(table.size());
+    }
+
+    /** Whether the budget has no room for its arrays to double. A lone group stays, because it would have to come back whole. */
+    boolean mustSpill() {
+        return !memory.expect(memory.held()) && size() > 1;
+    }
+
+    void clear() {
+        memory.close();
+        table = new GroupTable(exec.keyTypes(), memory);
+        accumulators = new Accumulators(exec.aggregates(), memory);
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}
