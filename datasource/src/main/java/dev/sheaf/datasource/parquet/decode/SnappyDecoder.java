@@ -6,9 +6,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Decompresses a Snappy block. Snappy is most of the time of a typical scan, and pages of numbers compress to a short
- * literal and a short copy for every value. A loop made for that pair is well ahead of the general libraries, native or
- * not.
+ * Decompresses a Snappy block. Snappy is most of the time of a typical scan, and its elements are short. Loops made for
+ * short elements, this one's and {@link SnappyNumbers}, are well ahead of the general libraries, native or not.
  *
  * <p>A block is its decompressed length and then elements. The low two bits of an element's tag byte give its kind:
  *
@@ -22,10 +21,10 @@ import java.util.stream.IntStream;
  * A copy may be longer than its distance, and then repeats what it has just written.
  */
 final class SnappyDecoder {
-    private static final int KIND_BITS = 3;
-    private static final int LITERAL = 0;
-    private static final int NEAR_COPY = 1;
-    private static final int FAR_COPY = 3;
+    static final int KIND_BITS = 3;
+    static final int LITERAL = 0;
+    static final int NEAR_COPY = 1;
+    static final int FAR_COPY = 3;
     private static final int LONGEST_INLINE_LITERAL = 60;
 
     /** The longest copy that {@link #decodeShortElements} takes. */
@@ -38,6 +37,9 @@ final class SnappyDecoder {
 
     /** The input for one call of the hot loop. Many short calls get it compiled sooner than one long one. */
     private static final int STRIDE = 1024;
+
+    /** {@link SnappyNumbers} pays for as long as it takes this much input for each element that it refuses. */
+    private static final int BYTES_PER_EXCEPTION = 64;
 
     /** By tag, the length of a short copy; for any other element, more than every distance that the tables give. */
     private static final int[] SHORT_COPY_LENGTHS = byTag(
@@ -68,6 +70,7 @@ final class SnappyDecoder {
         }
         var decoder = new SnappyDecoder(block, output, length);
         try {
+            decoder.decodeWhileNumbers();
             while (decoder.read < decoder.inputEnd) {
                 decoder.decodeShortElements();
                 decoder.decodeAnyElement();
@@ -78,6 +81,18 @@ final class SnappyDecoder {
         }
         if (decoder.written != decoder.outputEnd) {
             throw malformed();
+        }
+    }
+
+    /** Stops for good once the elements that are not parts of numbers come too often. */
+    private void decodeWhileNumbers() {
+        for (long due = (long) read - STRIDE; read < inputEnd && read >= due; due += BYTES_PER_EXCEPTION) {
+            int room = (outputEnd - written) / SnappyNumbers.GROWTH - SnappyNumbers.OVERRUN;
+            int limit = Math.min(inputEnd - MARGIN, read + Math.min(STRIDE, room));
+            long ends = SnappyNumbers.decode(input, output, read, written, limit);
+            read = (int) ends;
+            written = (int) (ends >>> Integer.SIZE);
+            decodeAnyElement();
         }
     }
 
@@ -176,15 +191,15 @@ final class SnappyDecoder {
         written += length;
     }
 
-    private static int kind(int tag) {
+    static int kind(int tag) {
         return tag & KIND_BITS;
     }
 
-    private static int length(int tag) {
+    static int length(int tag) {
         return kind(tag) == NEAR_COPY ? ((tag >>> 2) & 7) + 4 : (tag >>> 2) + 1;
     }
 
-    private static int[] byTag(IntUnaryOperator entry) {
+    static int[] byTag(IntUnaryOperator entry) {
         return IntStream.range(0, 256).map(entry).toArray();
     }
 

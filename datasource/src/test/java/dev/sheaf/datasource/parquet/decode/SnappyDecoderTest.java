@@ -7,6 +7,8 @@ import io.airlift.compress.v3.Compressor;
 import io.airlift.compress.v3.snappy.SnappyCompressor;
 import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
 import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -25,7 +27,7 @@ class SnappyDecoderTest {
     void undoesWhatTheLibrariesCompress() {
         for (Compressor compressor : List.of(SnappyCompressor.create(), new SnappyJavaCompressor())) {
             for (int round = 0; round < 400; round++) {
-                byte[] original = repetitive(round < 150 ? round : random.nextInt(200_000));
+                byte[] original = sample(round < 150 ? round : random.nextInt(200_000));
                 assertThat(decompress(compress(compressor, original), original.length))
                         .isEqualTo(original);
             }
@@ -65,7 +67,7 @@ class SnappyDecoderTest {
         int accepted = 0;
         for (int round = 0; round < 5000; round++) {
             int length = 100 + random.nextInt(1000);
-            byte[] block = compress(new SnappyJavaCompressor(), repetitive(length));
+            byte[] block = compress(new SnappyJavaCompressor(), sample(length));
             block[random.nextInt(block.length)] = (byte) random.nextInt();
             byte[] actual;
             try {
@@ -79,6 +81,26 @@ class SnappyDecoderTest {
             accepted++;
         }
         assertThat(accepted).isBetween(500, 4500);
+    }
+
+    private byte[] sample(int length) {
+        return random.nextBoolean() ? repetitive(length) : numbers(length);
+    }
+
+    /** Random or ascending 8-byte numbers of some width, in runs of some length. */
+    private byte[] numbers(int length) {
+        var buffer = ByteBuffer.allocate(length + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        long bound = 1L << (1 + random.nextInt(40));
+        int longestRun = 1 << (2 * random.nextInt(3));
+        boolean ascending = random.nextBoolean();
+        long value = 0;
+        while (buffer.position() < length) {
+            if (random.nextInt(longestRun) == 0) {
+                value = random.nextLong(bound) + (ascending ? value : 0);
+            }
+            buffer.putLong(value);
+        }
+        return Arrays.copyOf(buffer.array(), length);
     }
 
     /** Random bytes and repeats, each of all the lengths and distances that the decoder tells apart. */
