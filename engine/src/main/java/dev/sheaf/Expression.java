@@ -7,12 +7,14 @@ import dev.sheaf.engine.frame.Term;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Item;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.PlanDepth;
 import dev.sheaf.sql.SqlExpression;
 import java.util.Arrays;
 import java.util.Collection;
@@ -39,9 +41,10 @@ public final class Expression {
     private final Term term;
     private final String label;
     private final int size;
+    private final int depth;
     private final @Nullable String name;
 
-    private Expression(Term term, String label, long size, @Nullable String name) {
+    private Expression(Term term, String label, long size, int depth, @Nullable String name) {
         if (size > MAX_SIZE) {
             throw new SheafException(
                     ErrorKind.RESOURCE, "The expression is too large: the limit is " + MAX_SIZE + " operations");
@@ -49,18 +52,23 @@ public final class Expression {
         this.term = term;
         this.label = label.length() > MAX_LABEL_LENGTH ? label.substring(0, MAX_LABEL_LENGTH) + "..." : label;
         this.size = (int) size;
+        this.depth = PlanDepth.reach(depth);
         this.name = name;
     }
 
     /** {@code label} names an output that was given no name, and {@code operands} are those that the term binds. */
     static Expression of(String label, List<Expression> operands, Term term) {
         return new Expression(
-                term, label, 1 + operands.stream().mapToLong(each -> each.size).sum(), null);
+                term,
+                label,
+                1 + operands.stream().mapToLong(each -> each.size).sum(),
+                1 + operands.stream().mapToInt(each -> each.depth).max().orElse(0),
+                null);
     }
 
     /** Names the output of {@code select}, {@code groupBy} or {@code aggregate} that this expression becomes. */
     public Expression as(String outputName) {
-        return new Expression(term, label, size, Objects.requireNonNull(outputName));
+        return new Expression(term, label, size, depth, Objects.requireNonNull(outputName));
     }
 
     /** {@code =}. As in SQL, it is never true for NULL. */
@@ -209,13 +217,18 @@ public final class Expression {
     /** This aggregate, over distinct values: {@code count(col("city")).distinct()}. */
     public Expression distinct() {
         Term modified = aggregate("distinct").overDistinctValues();
-        return new Expression(modified, label.replaceFirst("\\(", "(DISTINCT "), size, name);
+        return new Expression(modified, label.replaceFirst("\\(", "(DISTINCT "), size, depth, name);
     }
 
     /** This aggregate, over the rows for which {@code condition} is true. */
     public Expression filter(Expression condition) {
         Term modified = aggregate("filter").where(condition.term);
-        return new Expression(modified, label + " FILTER (WHERE " + condition + ")", size + condition.size, name);
+        return new Expression(
+                modified,
+                label + " FILTER (WHERE " + condition + ")",
+                size + condition.size,
+                Math.max(depth, condition.depth + 1),
+                name);
     }
 
     private CallTerm aggregate(String modifier) {
@@ -239,7 +252,9 @@ public final class Expression {
         return label;
     }
 
+    /** A step of a frame calls this before it binds the term. */
     Term term() {
+        DeepStack.require(depth);
         return term;
     }
 
@@ -249,7 +264,7 @@ public final class Expression {
 
     static List<Item> items(List<Expression> expressions, Assembly assembly) {
         return expressions.stream()
-                .map(each -> new Item(each.name, each.label, assembly.value(each.term)))
+                .map(each -> new Item(each.name, each.label, assembly.value(each.term())))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.sheaf.optimizer;
 
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanDepth;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.physical.PhysicalPlanner;
 import dev.sheaf.optimizer.physical.Skipping;
@@ -20,6 +21,7 @@ public final class QueryPlanner {
     private QueryPlanner() {}
 
     public static PhysicalPlan plan(Plan plan, PlannerOptions options) {
+        PlanDepth.check(plan);
         Plan optimized = Optimizer.optimize(plan, options.pruning(), options.skippedRules());
         var skipping = new Skipping(
                 options.pruning(),

@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.bind.StatementBinder;
+import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -35,12 +36,14 @@ public final class Binder {
     }
 
     public Statement bind(SqlStatement statement) {
+        Syntax.requireStack(statement.syntax());
         return new StatementBinder(catalog, this::planOf, functions, now, statement.parameters())
                 .bind(statement.syntax());
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
+        Syntax.requireStack(expression.syntax());
         return new StatementBinder(catalog, this::planOf, functions, now, Map.of()).bind(expression.syntax(), row);
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.sql;
 
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.sql.bind.LoneExpressionBinder;
 import dev.sheaf.sql.parser.Parsing;
@@ -14,12 +15,12 @@ public final class SqlExpression {
     }
 
     public static SqlExpression parse(String text) {
-        return new SqlExpression(Parsing.expression(text));
+        return new SqlExpression(DeepStack.run(() -> Parsing.expression(text)));
     }
 
     /** The type that {@code text} names, as in a CAST. */
     public static DataType type(String text) {
-        return LoneExpressionBinder.type(Parsing.type(text));
+        return DeepStack.run(() -> LoneExpressionBinder.type(Parsing.type(text)));
     }
 
     ExpressionContext syntax() {

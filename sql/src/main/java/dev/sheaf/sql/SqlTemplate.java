@@ -2,6 +2,7 @@ package dev.sheaf.sql;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
@@ -45,7 +46,7 @@ public final class SqlTemplate {
     }
 
     public static SqlTemplate parse(String text) {
-        return new SqlTemplate(Parsing.script(text).statement());
+        return DeepStack.run(() -> new SqlTemplate(Parsing.script(text).statement()));
     }
 
     private static boolean isNumbered(Token marker) {

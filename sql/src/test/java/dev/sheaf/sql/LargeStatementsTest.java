@@ -92,9 +92,9 @@ class LargeStatementsTest {
         assertRefused(join(1_000, " EXCEPT ", i -> "SELECT " + i), "nested too deeply");
         assertRefused("SELECT " + join(1_000, ", ", i -> "(SELECT " + i + ")"), "nested too deeply");
         assertRefused(
-                nest(100, "SELECT id FROM (", "FROM emp", ") WHERE true GROUP BY id ORDER BY id LIMIT 1"),
+                nest(190, "SELECT id FROM emp, emp, (", "FROM emp", ") WHERE true GROUP BY id ORDER BY id LIMIT 1"),
                 "nested too deeply");
-        assertRefused("SELECT " + "NOT ".repeat(1_000) + "true", "nested too deeply");
+        assertRefused("SELECT " + "NOT ".repeat(10_000) + "true", "nested too deeply");
         assertRefused(
                 "WITH c0 AS (SELECT 1), " + join(1_000, ", ", i -> "c" + (i + 1) + " AS (FROM c" + i + ")")
                         + " FROM c0",

@@ -7,6 +7,7 @@ import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.physical.runtime.Failures;
@@ -20,6 +21,7 @@ import dev.sheaf.substrait.write.PlanWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Writes frames as a Substrait plan, and reads a plan as frames. A plan with several roots is a batch.
@@ -51,7 +53,7 @@ public final class Substrait {
     }
 
     public static byte[] toBytes(List<DataFrame> frames, OuterReferences references) {
-        return Failures.guard(() -> write(frames, references).toByteArray());
+        return guard(() -> write(frames, references).toByteArray());
     }
 
     /** As {@link #toBytes(List)}, in protobuf's JSON. A plan with an outer reference is refused. */
@@ -60,17 +62,25 @@ public final class Substrait {
     }
 
     public static String toJson(List<DataFrame> frames, OuterReferences references) {
-        return Failures.guard(() -> JsonPlans.print(write(frames, references)));
+        return guard(() -> JsonPlans.print(write(frames, references)));
     }
 
     /** A frame for each root, over the session's tables. Frames that run in one batch share the plan's subtrees. */
     public static List<DataFrame> fromBytes(Session session, byte[] plan) {
-        return Failures.guard(() -> read(session, new CheckedPlan(BinaryPlans.parse(plan))));
+        return guard(() -> read(session, new CheckedPlan(BinaryPlans.parse(plan))));
     }
 
     /** As {@link #fromBytes}, from protobuf's JSON. */
     public static List<DataFrame> fromJson(Session session, String plan) {
-        return Failures.guard(() -> read(session, new CheckedPlan(JsonPlans.parse(plan))));
+        return guard(() -> read(session, new CheckedPlan(JsonPlans.parse(plan))));
+    }
+
+    /** How deep the messages nest is known only after Protobuf has recursed through them. */
+    private static <T> T guard(Supplier<T> work) {
+        return Failures.guard(() -> {
+            DeepStack.requireLarge();
+            return work.get();
+        });
     }
 
     private static io.substrait.proto.Plan write(List<DataFrame> frames, OuterReferences references) {

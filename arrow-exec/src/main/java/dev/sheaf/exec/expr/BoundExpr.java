@@ -32,6 +32,14 @@ public sealed interface BoundExpr {
     }
 
     record Call(Operation operation, List<BoundExpr> arguments, DataType type) implements BoundExpr {
+        public Call {
+            arguments = new BoundArguments(arguments);
+        }
+
+        private BoundArguments summary() {
+            return (BoundArguments) arguments;
+        }
+
         public CallSite site() {
             return new CallSite(arguments.stream().map(BoundExpr::asArgument).toList(), type);
         }
@@ -49,27 +57,23 @@ public sealed interface BoundExpr {
     /** The indexes of the columns that it reads. */
     default BitSet inputs() {
         var inputs = new BitSet();
-        addInputs(inputs);
-        return inputs;
-    }
 
-    private void addInputs(BitSet inputs) {
         switch (this) {
             case Input input -> inputs.set(input.index());
             case Constant _ -> {}
-            case Call call -> call.arguments().forEach(argument -> argument.addInputs(inputs));
+            case Call call -> inputs.or(call.summary().inputs());
         }
+        return inputs;
     }
 
     default boolean canFail() {
         return this instanceof Call call
                 && (Operations.canFail(call.operation(), call.site())
-                        || call.arguments().stream().anyMatch(BoundExpr::canFail));
+                        || call.summary().canFail());
     }
 
     default boolean isVolatile() {
         return this instanceof Call call
-                && (Operations.isVolatile(call.operation())
-                        || call.arguments().stream().anyMatch(BoundExpr::isVolatile));
+                && (Operations.isVolatile(call.operation()) || call.summary().isVolatile());
     }
 }

@@ -4,8 +4,10 @@ import dev.sheaf.engine.Database;
 import dev.sheaf.engine.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanDepth;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
 import java.util.function.Function;
@@ -20,10 +22,19 @@ public final class Frame implements Query, Recipe {
     private final Function<Assembly, PlanBuilder> step;
     private final PlanBuilder checked;
 
+    /** The most steps between this frame and a table, its own included. */
+    private int height = 1;
+
+    /** Whether it took a large stack to make, as every walk of its plan then does. */
+    private boolean isDeep;
+
     public Frame(Database database, Function<Assembly, PlanBuilder> step) {
         this.database = database;
         this.step = step;
-        this.checked = database.bind(binder -> step.apply(new Assembly(binder, input -> own(input).checked)));
+        this.checked = database.bind(binder -> {
+            isDeep = DeepStack.isLarge();
+            return step.apply(new Assembly(binder, this::take));
+        });
     }
 
     public Database database() {
@@ -37,6 +48,7 @@ public final class Frame implements Query, Recipe {
 
     @Override
     public PlanBuilder apply(Binder binder) {
+        requireStack();
         return step.apply(new Assembly(binder, binder::build));
     }
 
@@ -45,10 +57,18 @@ public final class Frame implements Query, Recipe {
         return binder.build(this).build();
     }
 
-    private Frame own(Frame input) {
+    private PlanBuilder take(Frame input) {
         if (input.database != database) {
             throw new SheafException(ErrorKind.INVALID, "Frames of different sessions cannot be combined");
         }
-        return input;
+        input.requireStack();
+        height = Math.max(height, PlanDepth.reach(input.height + 1));
+        return input.checked;
+    }
+
+    private void requireStack() {
+        if (isDeep) {
+            DeepStack.requireLarge();
+        }
     }
 }

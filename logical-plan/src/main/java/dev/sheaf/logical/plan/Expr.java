@@ -1,5 +1,6 @@
 package dev.sheaf.logical.plan;
 
+import dev.sheaf.exec.expr.ArgumentList;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.CallSite;
@@ -50,6 +51,10 @@ public sealed interface Expr {
     }
 
     record Call(Operation operation, List<Expr> arguments, DataType type) implements Expr {
+        public Call {
+            arguments = ArgumentList.of(arguments);
+        }
+
         public Expr argument(int index) {
             return arguments.get(index);
         }

@@ -40,6 +40,7 @@ public record Plan(List<Subtree> subtrees, List<Root> roots) {
         var merger = new SubtreeMerger();
         var roots = new ArrayList<Root>();
         for (Plan plan : plans) {
+            PlanDepth.check(plan);
             UnaryOperator<PlanNode> rebase = merger.add(plan.subtrees);
             plan.roots.forEach(root -> roots.add(new Root(rebase.apply(root.node()), root.names())));
         }

@@ -89,12 +89,15 @@ public final class DeriveTransitivePredicates {
 
     private Map<Column, Set<Expr>> factsOfFilter(Filter filter) {
         var known = new HashMap<>(factsOf(filter.input()));
+        var added = new HashMap<Column, List<Expr>>();
         for (Expr conjunct : Exprs.conjuncts(filter.predicate())) {
             Set<Column> columns = Exprs.columns(conjunct);
             if (columns.size() == 1 && isWorthCarrying(conjunct)) {
-                add(known, columns.iterator().next(), List.of(conjunct));
+                added.computeIfAbsent(columns.iterator().next(), _ -> new ArrayList<>())
+                        .add(conjunct);
             }
         }
+        added.forEach((column, conjuncts) -> add(known, column, conjuncts));
         return known;
     }
 

@@ -39,8 +39,11 @@ import org.jspecify.annotations.Nullable;
  * {@code a}. The third stays above the join, which may be all that keeps a bad row from it.
  */
 public final class PushDownPredicates {
-    /** Keeps a chain of projections that each use a column twice from doubling a predicate at every step. */
+    /** A larger definition costs too much to compute twice. */
     private static final int MAX_INLINED_PARTS = 64;
+
+    /** Keeps a chain of projections that each use a column twice from doubling a predicate at every step. */
+    private static final int MAX_GROWTH_PARTS = 1024;
 
     private PushDownPredicates() {}
 
@@ -86,7 +89,9 @@ public final class PushDownPredicates {
 
     private static PlanNode substituting(PlanNode node, Map<Column, Expr> definitions, List<Expr> conjuncts) {
         Split split = Split.keepingGuards(
-                conjuncts, each -> Exprs.columns(each).stream().allMatch(column -> canInline(definitions.get(column))));
+                conjuncts,
+                each -> Exprs.columns(each).stream().allMatch(column -> canInline(definitions.get(column)))
+                        && parts(Exprs.substitute(each, definitions)) <= Math.max(parts(each), MAX_GROWTH_PARTS));
         return through(node, new Split(rewrite(split.below(), definitions), split.above()));
     }
 

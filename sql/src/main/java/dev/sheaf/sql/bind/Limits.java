@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -10,14 +11,14 @@ import org.antlr.v4.runtime.ParserRuleContext;
  * Keeps a statement's plan shallow and small enough for the recursive passes that follow.
  *
  * <p>Depth approximates the height of the plan with its views and CTEs inlined. An operator or a call counts one
- * level; plan nodes take the planner more stack, and count more. A chain of AND, OR or UNION counts one level whatever its length.
+ * level; plan nodes take the planner more stack and time, and count more. A chain of AND, OR or UNION counts one level whatever its length.
  */
 final class Limits {
-    private static final int MAX_DEPTH = 500;
-    private static final int QUERY_LEVELS = 2;
+    private static final int MAX_DEPTH = 5_000;
+    private static final int QUERY_LEVELS = 10;
 
     /** For a join, a set operation, a window, or the join that a subquery expression becomes. */
-    private static final int NODE_LEVELS = 2;
+    private static final int NODE_LEVELS = 10;
 
     /** Views, aliases and operands such as BETWEEN's are bound once for each use, which can grow exponentially. */
     private static final int MAX_REPEATED_TOKENS = 1_000_000;
@@ -72,8 +73,9 @@ final class Limits {
             throw new SheafException(
                     ErrorKind.RESOURCE,
                     "The statement is nested too deeply: the limit is " + MAX_DEPTH
-                            + " levels of operators, joins and queries");
+                            + " levels, where an operator counts 1 and a query or a join " + NODE_LEVELS);
         }
+        DeepStack.require(deepest);
     }
 
     void repeat(ParserRuleContext syntax) {

@@ -9,7 +9,6 @@ import dev.sheaf.sql.parser.SqlParser.ScriptContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
@@ -21,11 +20,6 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 
 /** Runs the generated parser: with fast SLL prediction first, and with full LL only for text that SLL rejects. */
 public final class Parsing {
-    /** How deep parentheses and CASE may nest. The grammar recurses nowhere else, so this bounds the stack. */
-    public static final int MAX_BRACKET_DEPTH = 200;
-
-    private static final Set<Integer> OPENING = Set.of(SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.OPEN_BRACE);
-    private static final Set<Integer> CLOSING = Set.of(SqlLexer.CLOSE, SqlLexer.CLOSE_BRACKET, SqlLexer.CLOSE_BRACE);
 
     private Parsing() {}
 
@@ -43,7 +37,7 @@ public final class Parsing {
 
     private static <T> T parse(String text, Function<SqlParser, T> rule) {
         CommonTokenStream tokens = tokenize(text);
-        checkBracketDepth(tokens.getTokens());
+
         try {
             return rule.apply(parser(tokens, PredictionMode.SLL));
         } catch (ParseCancellationException _) {
@@ -61,7 +55,14 @@ public final class Parsing {
     }
 
     private static CommonTokenStream tokenize(String text) {
-        var lexer = new SqlLexer(CharStreams.fromString(text));
+        var limits = new TextLimits(text);
+        var lexer = new SqlLexer(CharStreams.fromString(text)) {
+            @Override
+            public void emit(Token token) {
+                limits.count(token);
+                super.emit(token);
+            }
+        };
         lexer.removeErrorListeners();
         var tokens = new CommonTokenStream(lexer);
         tokens.fill();
@@ -69,26 +70,6 @@ public final class Parsing {
             throw SyntaxErrors.at(tokens.getTokens().getLast(), "a /* comment is not closed");
         }
         return tokens;
-    }
-
-    private static void checkBracketDepth(List<Token> tokens) {
-        int depth = 0;
-        boolean isLabel = false;
-        for (Token token : tokens) {
-            int type = token.getType();
-            if (OPENING.contains(type) || (type == SqlLexer.CASE && !isLabel)) {
-                depth++;
-            } else if (CLOSING.contains(type) || (type == SqlLexer.END && !isLabel)) {
-                depth = Math.max(0, depth - 1);
-            }
-            if (depth > MAX_BRACKET_DEPTH) {
-                throw new SheafException(
-                        ErrorKind.RESOURCE,
-                        "The statement is nested too deeply: the limit is " + MAX_BRACKET_DEPTH
-                                + " levels of parentheses and CASE");
-            }
-            isLabel = type == SqlLexer.DOT || type == SqlLexer.AS;
-        }
     }
 
     private static <T> T parseOrExplain(CommonTokenStream tokens, Function<SqlParser, T> rule) {
@@ -106,6 +87,7 @@ public final class Parsing {
         tokens.seek(0);
         var parser = new SqlParser(tokens);
         parser.removeErrorListeners();
+        parser.setTrimParseTree(true);
         parser.setErrorHandler(new BailErrorStrategy());
         parser.getInterpreter().setPredictionMode(mode);
         return parser;

@@ -1,15 +1,20 @@
 package dev.sheaf.sql.parser;
 
+import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.antlr.v4.runtime.tree.Trees;
 
 /** Reads names, strings and source text out of parse trees. */
 public final class Syntax {
+    /** Most nodes are precedence levels without an operator, which a walk passes at little cost. */
+    private static final int NODES_PER_STACK_LEVEL = 4;
+
     private Syntax() {}
 
     /** The text as it was written. */
@@ -23,6 +28,20 @@ public final class Syntax {
         return Trees.findAllTokenNodes(syntax, SqlLexer.PARAMETER).stream()
                 .map(node -> ((TerminalNode) node).getSymbol())
                 .toList();
+    }
+
+    /** Asks {@link DeepStack} for room to walk the tree. */
+    public static void requireStack(ParseTree syntax) {
+        if (!DeepStack.isLarge()) {
+            requireStack(syntax, 0);
+        }
+    }
+
+    private static void requireStack(ParseTree node, int depth) {
+        DeepStack.require(depth / NODES_PER_STACK_LEVEL);
+        for (int i = 0; i < node.getChildCount(); i++) {
+            requireStack(node.getChild(i), depth + 1);
+        }
     }
 
     public static int tokenCount(ParserRuleContext syntax) {

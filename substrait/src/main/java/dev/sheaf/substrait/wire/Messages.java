@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /** What all messages, or all relations, have in common, though their generated classes share no type for it. */
 public final class Messages {
     /** How deep messages may nest. An operator takes three levels, so this admits what SQL's own limit does. */
-    static final int MAX_DEPTH = 1600;
+    static final int MAX_DEPTH = 16_000;
 
     private static final String COMMON = "common";
 

@@ -1,0 +1,68 @@
+package dev.sheaf.sql.parser;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
+import org.antlr.v4.runtime.Token;
+
+/** Refuses SQL that is too long or too deep, as its tokens are read and before any of it is parsed. */
+final class TextLimits {
+    private static final int MAX_CHARACTERS = 64 << 20;
+
+    /** How deep brackets and CASE may nest. The grammar recurses nowhere else, so this bounds the stack. */
+    private static final int MAX_BRACKET_DEPTH = 200;
+
+    /** A bracket passes through every precedence level of the grammar. */
+    private static final int STACK_LEVELS_PER_BRACKET = 4;
+
+    /** What a name or a value takes in the parse tree, where it has a node for each precedence level. */
+    private static final int OPERAND_BYTES = 1500;
+
+    private static final int SEPARATOR_BYTES = 150;
+    private static final long MAX_TREE_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
+    private int depth;
+    private boolean isLabel;
+    private long tokens;
+    private long treeBytes;
+
+    TextLimits(String text) {
+        if (text.length() > MAX_CHARACTERS) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE, "The SQL is too long: the limit is " + MAX_CHARACTERS + " characters");
+        }
+    }
+
+    void count(Token token) {
+        int type = token.getType();
+        int nesting = switch (type) {
+            case SqlLexer.OPEN, SqlLexer.OPEN_BRACKET, SqlLexer.OPEN_BRACE -> 1;
+            case SqlLexer.CLOSE, SqlLexer.CLOSE_BRACKET, SqlLexer.CLOSE_BRACE -> -1;
+            case SqlLexer.CASE -> isLabel ? 0 : 1;
+            case SqlLexer.END -> isLabel ? 0 : -1;
+            default -> 0;
+        };
+        isLabel = type == SqlLexer.DOT || type == SqlLexer.AS;
+        nest(nesting);
+        tokens++;
+        // One bracket of a pair stands for the operand that they make.
+        treeBytes += type == SqlLexer.COMMA || nesting < 0 ? SEPARATOR_BYTES : OPERAND_BYTES;
+        if (treeBytes > MAX_TREE_BYTES) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The SQL is too long: half of this JVM's heap holds only its first " + tokens
+                            + " tokens. Run it in parts, load the data from a file, or raise -Xmx");
+        }
+    }
+
+    private void nest(int levels) {
+        depth = Math.max(0, depth + levels);
+        if (depth > MAX_BRACKET_DEPTH) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The statement is nested too deeply: the limit is " + MAX_BRACKET_DEPTH
+                            + " levels of parentheses and CASE");
+        }
+        DeepStack.require(depth * STACK_LEVELS_PER_BRACKET);
+    }
+}
