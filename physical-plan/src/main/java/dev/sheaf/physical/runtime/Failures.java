@@ -2,16 +2,17 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import java.util.function.Supplier;
 
 /** Makes every failure of a statement a {@link SheafException}, so that applications have one thing to catch. */
 public final class Failures {
     private Failures() {}
 
-    /** Does work on the application's own thread, such as planning. */
+    /** Does work for the application's own thread, such as planning, on the terms of {@link DeepStack#run}. */
     public static <T> T guard(Supplier<T> work) {
         try {
-            return work.get();
+            return DeepStack.run(work);
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
             throw describe(e);
         }
