@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer;
 
+import java.util.function.Function;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanDepth;
@@ -28,19 +29,19 @@ public final class QueryPlanner {
                 options.aggregateDynamicFilter(),
                 options.topKDynamicFilter(),
                 options.joinDynamicFilter());
-        IntFunction<@Nullable PhysicalPlan> alone = root -> planAlone(plan, root, options);
+        Function<List<Integer>, @Nullable PhysicalPlan> part = roots -> planPart(plan, roots, options);
         if (options.sharing() == PlannerOptions.Sharing.OFF && readsOneShotTable(optimized)) {
             SharedPlan required = SharingSearch.onlyRequired(optimized, options.pruning());
-            return PhysicalPlanner.plan(required.plan(), required.buffered(), skipping, alone, () -> "");
+            return PhysicalPlanner.plan(required.plan(), required.buffered(), skipping, part, () -> "");
         }
         if (options.sharing() == PlannerOptions.Sharing.OFF || !SharingSearch.hasRepeats(optimized)) {
-            return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, alone, () -> "");
+            return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, part, () -> "");
         }
         boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
         SharedPlan shared =
                 SharingSearch.search(optimized, always, options.pruning()).shared();
         return PhysicalPlanner.plan(
-                shared.plan(), shared.buffered(), skipping, alone, () -> costs(shared, optimized, options));
+                shared.plan(), shared.buffered(), skipping, part, () -> costs(shared, optimized, options));
     }
 
     private static boolean readsOneShotTable(Plan optimized) {
@@ -52,11 +53,11 @@ public final class QueryPlanner {
                         node instanceof PlanNode.Scan scan && scan.table().isOneShot());
     }
 
-    private static @Nullable PhysicalPlan planAlone(Plan batch, int root, PlannerOptions options) {
-        var alone = new Plan(batch.subtrees(), List.of(batch.roots().get(root)));
-        return readsOneShotTable(Optimizer.optimize(alone, options.pruning()))
+    private static @Nullable PhysicalPlan planPart(Plan batch, List<Integer> roots, PlannerOptions options) {
+        var part = new Plan(batch.subtrees(), roots.stream().map(batch.roots()::get).toList());
+        return readsOneShotTable(Optimizer.optimize(part, options.pruning()))
                 ? null
-                : plan(alone, options.withSharing(PlannerOptions.Sharing.OFF));
+                : plan(part, roots.size() > 1 ? options : options.withSharing(PlannerOptions.Sharing.OFF));
     }
 
     private static String costs(SharedPlan shared, Plan separate, PlannerOptions options) {

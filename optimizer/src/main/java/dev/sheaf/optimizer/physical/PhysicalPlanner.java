@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.physical;
 
+import java.util.function.Function;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
@@ -65,12 +66,12 @@ public final class PhysicalPlanner {
             Plan plan,
             Set<PlanNode> buffered,
             Skipping skipping,
-            IntFunction<@Nullable PhysicalPlan> alone,
+            Function<List<Integer>, @Nullable PhysicalPlan> part,
             Supplier<String> costs) {
         var planner = new PhysicalPlanner(plan, buffered, skipping);
         List<Exec> roots =
                 plan.roots().stream().map(root -> planner.planTop(root.node())).toList();
-        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, alone, costs);
+        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, part, costs);
     }
 
     private Exec planTop(PlanNode node) {
@@ -277,8 +278,6 @@ public final class PhysicalPlanner {
     }
 
     private PhysicalPlan planNested(Plan nested) {
-        IntFunction<PhysicalPlan> alone = root ->
-                planNested(new Plan(nested.subtrees(), List.of(nested.roots().get(root))));
-        return plan(nested, Collections.emptySet(), skipping, alone, () -> "");
+        return plan(nested, Collections.emptySet(), skipping, _ -> null, () -> "");
     }
 }

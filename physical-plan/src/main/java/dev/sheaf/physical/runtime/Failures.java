@@ -1,5 +1,8 @@
 package dev.sheaf.physical.runtime;
 
+import dev.sheaf.exec.stop.Checkpoint;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
@@ -10,7 +13,7 @@ public final class Failures {
     private Failures() {}
 
     /** Does work for the application's own thread, such as planning, on the terms of {@link DeepStack#run}. */
-    public static <T> T guard(Supplier<T> work) {
+    public static <T extends @Nullable Object> T guard(Supplier<T> work) {
         try {
             return DeepStack.run(work);
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
@@ -18,10 +21,22 @@ public final class Failures {
         }
     }
 
-    /** Whatever a worker threw, as the error that the application gets. */
+    /** As {@link #guard(Supplier)}, where each {@link Checkpoint} runs {@code check}, which stops the work by throwing. */
+public static <T> T guard(Runnable check, Supplier<T> work) {
+    try {
+        return guard(() -> Checkpoint.during(check, work));
+    } catch (SheafException e) {
+        // A stop can surface as another error: an interrupt, for one, closes the file that is being read.
+        check.run();
+        throw e;
+    }
+}
+
+/** Whatever a worker threw, as the error that the application gets. */
     static SheafException describe(Throwable cause) {
         return switch (cause) {
             case SheafException known -> known;
+case Stopped stop -> stop.reason();
             case OutOfMemoryError _ ->
                 new SheafException(
                         ErrorKind.RESOURCE,

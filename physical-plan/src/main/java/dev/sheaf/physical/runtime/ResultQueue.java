@@ -1,5 +1,10 @@
 package dev.sheaf.physical.runtime;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.physical.spill.SpillSpace;
+import java.util.LinkedList;
+
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.metrics.Metrics;
@@ -21,22 +26,28 @@ import org.jspecify.annotations.Nullable;
  * another query is waiting for them; then it grows, and spills.
  */
 final class ResultQueue implements Sink {
-    private static final int CAPACITY = 32;
+    private static final String OWNER = "The result";
+private static final int CAPACITY = 32;
     /** How many batches a worker may make ahead of its turn. */
     private static final int LEAD = 64;
 
     private final BatchStore store;
     private final List<Step> steps;
-    private final Deque<BatchStore.Ticket> ready = new ArrayDeque<>();
+    @SuppressWarnings("JdkObsolete") // A queue whose entries can be replaced in place.
+private final List<BatchStore.Ticket> ready = new LinkedList<>();
     private @Nullable Failure failure;
     private boolean complete;
     private boolean discarded;
+private boolean isUnread = true;
 
-    /** {@code othersMayBeToBlame} if the query might succeed without the rest of its batch. */
-    record Failure(SheafException error, boolean othersMayBeToBlame) {}
+    /** {@code othersMayBeToBlame} if none of its rows were read, and it might succeed without the rest of its wave. */
+record Failure(SheafException error, boolean isUnread, boolean othersMayBeToBlame) {
+    boolean isUnreadAndOutOfMemory() { return isUnread && error.kind() == ErrorKind.RESOURCE; }
+}
 
-    ResultQueue(Exec root, PipelineGraph graph) {
-        store = graph.store("The result", root.types(), graph.metrics(root));
+    ResultQueue(Exec root, PipelineGraph graph, MemoryBudget budget, SpillSpace disk) {
+// Not the graph's, because the rows outlast its steps.
+store = new BatchStore(root.types(), budget.reservation(OWNER), disk.spiller(OWNER, graph.metrics(root)));
         steps = root.connect(graph).inSequence().onEnd(this::complete).into(new Metrics(), this);
     }
 
@@ -72,12 +83,16 @@ final class ResultQueue implements Sink {
             ready.addAll(tickets);
             notifyAll();
         }
-        return isFull();
+        return needsNoRows();
     }
 
-    synchronized boolean isFull() {
-        return ready.size() >= CAPACITY;
-    }
+    /** Whether it is full or has all of its rows. */
+synchronized boolean needsNoRows() { return complete || ready.size() >= CAPACITY; }
+
+/** Moves the unread rows to disk. If that fails, they are all still there, in order. */
+synchronized void spillAll() {
+    ready.replaceAll(store::spill);
+}
 
     private synchronized void complete() {
         complete = true;
@@ -87,7 +102,7 @@ final class ResultQueue implements Sink {
 
     /** Drops the unread rows. */
     synchronized void fail(SheafException error, boolean othersMayBeToBlame) {
-        failure = new Failure(error, othersMayBeToBlame);
+        failure = new Failure(error, isUnread, isUnread && othersMayBeToBlame);
         ready.clear();
         releaseIfDone();
         notifyAll();
@@ -102,7 +117,8 @@ final class ResultQueue implements Sink {
         while (ready.isEmpty() && !complete && failure == null) {
             wait();
         }
-        Batch batch = ready.isEmpty() ? null : store.take(ready.remove());
+        Batch batch = ready.isEmpty() ? null : store.take(ready.removeFirst());
+isUnread &= batch == null;
         releaseIfDone();
         return batch;
     }

@@ -1,5 +1,7 @@
 package dev.sheaf.physical.runtime;
 
+import java.util.Arrays;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -27,9 +29,14 @@ final class Scheduler implements Supervisor {
     private final List<ResultQueue> results;
     private final Node[] nodes;
     private final BitSet live = new BitSet();
-    private int unended;
-    private int running;
-    private int pausedWorkers;
+    private final Runnable onEnd;
+
+/** Guests that nobody wants, but that a worker has yet to leave. */
+private final BitSet lingering = new BitSet();
+
+private int unended;
+private int pausedWorkers;
+private boolean heedsDemand = true;
 
     private static final class Node {
         final Step step;
@@ -40,6 +47,11 @@ final class Scheduler implements Supervisor {
         final BitSet waiters = new BitSet();
 
         int predecessorsLeft;
+boolean isRunning;
+boolean hasEnded;
+
+/** Whether it follows a guest that ended early, and so must not wait for the hosts' workers to be free. */
+boolean isUrgent;
 
         Node(Step step) {
             this.step = step;
@@ -47,7 +59,9 @@ final class Scheduler implements Supervisor {
         }
     }
 
-    Scheduler(List<Step> steps, List<ResultQueue> results, WorkerPool.Lane lane, MemoryBudget budget) {
+    /** {@code onEnd} runs when all the steps have ended. */
+Scheduler(List<Step> steps, List<ResultQueue> results, WorkerPool.Lane lane, MemoryBudget budget, Runnable onEnd) {
+this.onEnd = onEnd;
         this.lane = lane;
         this.budget = budget;
         this.results = results;
@@ -88,36 +102,62 @@ final class Scheduler implements Supervisor {
     synchronized void start() {
         for (Node node : nodes) {
             if (node.predecessorsLeft == 0) {
-                running++;
-                lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
+                node.isRunning = true; lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
             }
         }
     }
 
     @Override
     public synchronized void end(Step step) {
-        running--;
-        var ending = new ArrayDeque<>(List.of(nodes[step.number()]));
-        while (!ending.isEmpty()) {
-            Node node = ending.remove();
-            cleanUp(node.step);
-            unended--;
-            for (Node successor : node.successors) {
-                if (--successor.predecessorsLeft > 0) {
-                    continue;
-                }
-                if (successor.step.work() == null || !successor.step.isWanted()) {
-                    ending.add(successor);
-                } else {
-                    running++;
-                    lane.submitNext(successor.step.number(), new StepRun(this, successor.step)::lead);
-                }
+    finish(nodes[step.number()]);
+}
+
+@Override
+public synchronized void tryEndEarly(Step guest) {
+    Node node = nodes[guest.number()];
+    // Its cleanups may free the state of its other predecessors, such as a join's table.
+    if (node.hasEnded || guest.hosts().isEmpty() || guest.predecessors().stream().anyMatch(step -> !nodes[step.number()].hasEnded && !guest.hosts().contains(step))) {
+        return;
+    }
+    if (guest.tryCloseToVisitors()) {
+        node.isUrgent = true;
+        finish(node);
+        lane.dispatch();
+    } else if (!guest.isWanted()) {
+        lingering.set(guest.number());
+    }
+}
+
+private void finish(Node first) {
+    first.hasEnded = true;
+    var ending = new ArrayDeque<>(List.of(first));
+    while (!ending.isEmpty()) {
+        Node node = ending.remove();
+        node.isRunning = false;
+        lingering.clear(node.step.number());
+        cleanUp(node.step);
+        for (Node successor : node.successors) {
+            if (--successor.predecessorsLeft > 0 || successor.hasEnded) {
+                continue;
+            }
+            successor.isUrgent = node.isUrgent ;
+            if (successor.step.work() == null || !successor.step.isWanted()) {
+                successor.hasEnded = true;
+                ending.add(successor);
+            } else {
+                successor.isRunning = true;
+                int rank = successor.isUrgent ? WorkerPool.URGENT : successor.step.number();
+                lane.submitNext(rank, new StepRun(this, successor.step)::lead);
             }
         }
-        notifyAll();
+        if (--unended == 0) {
+            onEnd.run();
+        }
     }
+    notifyAll();
+}
 
-    private void cleanUp(Step step) {
+private void cleanUp(Step step) {
         try {
             step.end();
         } catch (RuntimeException e) {
@@ -165,25 +205,34 @@ final class Scheduler implements Supervisor {
         results.get(query).fail(reason, othersMayBeToBlame);
         for (Node node : nodes) {
             if (!node.users.intersects(live)) {
-                node.step.abandon();
-            }
-        }
-        notifyAll();
+                node.step.abandon(); } }
+for (Node node : nodes) {
+    if (!node.hasEnded && !node.step.isWanted()) { tryEndEarly(node.step); }
+}
+notifyAll();
     }
 
-    /** Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. */
-    @Override
-    public synchronized boolean isAheadOfApplication(Step step) {
-        return nodes[step.number()].waiters.stream()
-                .allMatch(query -> !live.get(query) || results.get(query).isFull());
-    }
+    /**
+ * Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. Workers do not
+ * pause while a guest lingers, since they would keep its memory.
+ */
+@Override
+public synchronized boolean isAheadOfApplication(Step step) {
+    return heedsDemand && lingering.isEmpty() && nodes[step.number()].waiters.stream()
+            .allMatch(query -> !live.get(query) || results.get(query).needsNoRows());
+}
+
+/** From now on the steps run to their end, whether or not their rows are fetched. */
+synchronized void ignoreDemand() {
+    heedsDemand = false;
+    notifyAll();
+}
 
     @Override
     public void pauseWhile(BooleanSupplier blocked) {
         lane.withoutPlace(() -> {
             synchronized (this) {
                 pausedWorkers++;
-                notifyAll();
                 Monitors.waitWhile(this, blocked);
                 pausedWorkers--;
             }
@@ -197,10 +246,14 @@ final class Scheduler implements Supervisor {
         }
     }
 
-    /** Waits until the steps have all ended, or some are waiting for the application. */
-    synchronized void awaitLull() {
-        Monitors.waitWhile(this, () -> running > pausedWorkers);
-    }
+    /** Waits until every step has ended or is waiting for the application. A {@link Checkpoint} can stop the wait. */
+void awaitLull() {
+    while (isBusy()) { Monitors.pause(); }
+}
+
+private synchronized boolean isBusy() {
+    return Arrays.stream(nodes).anyMatch(node -> node.isRunning && !(node.step.isWanted() && isAheadOfApplication(node.step)));
+}
 
     synchronized void awaitEnd() {
         Monitors.waitWhile(this, () -> unended > 0);

@@ -1,5 +1,7 @@
 package dev.sheaf.physical.runtime;
 
+import java.util.function.BiConsumer;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
 import java.util.BitSet;
@@ -32,19 +34,18 @@ final class StepRun {
 
     /** The job of the first worker, which calls in the others. */
     void lead() {
-        participate(worker -> {
-            Work work = Objects.requireNonNull(step.work());
+        participate((shift, worker) -> { Work work = Objects.requireNonNull(step.work());
             morsels = step.isWanted() ? work.begin() : 0;
             for (int i = 1; i < Math.min(morsels, supervisor.lane().places()); i++) {
                 supervisor.lane().submit(step.number(), this::help);
             }
-            takeMorsels(work, worker);
+            takeMorsels(work, shift, worker);
         });
     }
 
     private void help() {
         if (tryJoin()) {
-            participate(worker -> takeMorsels(Objects.requireNonNull(step.work()), worker));
+            participate((shift, worker) -> takeMorsels(Objects.requireNonNull(step.work()), shift, worker));
         }
     }
 
@@ -58,24 +59,27 @@ final class StepRun {
         return --workers == 0;
     }
 
-    private void participate(Consumer<StepWorker> job) {
-        try (var worker = new StepWorker(supervisor, this)) {
-            job.accept(worker);
-        } catch (RuntimeException | Error e) {
-            supervisor.fail(step, e);
-        }
+    private void participate(BiConsumer<Shift, StepWorker> job) {
+var shift = new Shift(supervisor, this);
+var worker = new StepWorker(shift, step);
+try {
+    Checkpoint.during(shift::check, () -> { job.accept(shift, worker); return worker; });
+} catch (RuntimeException | Error e) {
+    shift.fail(step, e);
+}
+worker.close();
+shift.settleTime();
         if (leaveAsLast()) {
             supervisor.end(step);
         }
     }
 
-    private void takeMorsels(Work work, StepWorker worker) {
-        if (nextMorsel.get() >= morsels) {
+    private void takeMorsels(Work work, Shift shift, StepWorker worker) { if (nextMorsel.get() >= morsels || !step.isWanted()) {
             return;
         }
         try (Work.Task task = work.open(worker)) {
             for (int morsel; step.isWanted() && (morsel = nextMorsel.getAndIncrement()) < morsels; ) {
-                worker.beginMorsel(morsel);
+                shift.beginMorsel(morsel);
                 if (!task.run(morsel)) {
                     nextMorsel.set(morsels);
                 }

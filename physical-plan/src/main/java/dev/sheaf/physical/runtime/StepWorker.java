@@ -1,57 +1,111 @@
 package dev.sheaf.physical.runtime;
 
+import java.util.ArrayList;
+import dev.sheaf.physical.pipeline.BatchConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.metrics.Metrics;
+import dev.sheaf.physical.pipeline.Pipeline;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Worker;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.BooleanSupplier;
 
-/** One thread's stay at one step. */
-final class StepWorker implements Worker, AutoCloseable {
-    /** How long a worker keeps its place while another execution waits for one. */
-    private static final long TIME_SLICE_NANOS = 2_000_000;
-
-    private final Supervisor supervisor;
-    private final StepRun run;
+/**
+ * What one thread holds for one step: the step whose morsels it takes, or a guest that it pushes rows through. A guest
+ * has a worker of its own, so that it can be left, and can end, while its host goes on.
+ */
+final class StepWorker implements Worker {
+    private final Shift shift;
+    private final Step step;
     private final List<MemoryReservation> reservations = new ArrayList<>();
     private final List<Runnable> afterEachMorsel = new ArrayList<>();
-    private Metrics client;
-    private long clientSince = System.nanoTime();
-    private long sliceStart = clientSince;
-    private int morsel;
+    private final Map<Step, StepWorker> guests = new LinkedHashMap<>();
 
-    StepWorker(Supervisor supervisor, StepRun run) {
-        this.supervisor = supervisor;
-        this.run = run;
-        this.client = run.step().metrics();
-    }
-
-    void beginMorsel(int number) {
-        morsel = number;
-        offerPlace();
+    StepWorker(Shift shift, Step step) {
+        this.shift = shift;
+        this.step = step;
     }
 
     void endMorsel() {
         afterEachMorsel.forEach(Runnable::run);
+        for (StepWorker guest : List.copyOf(guests.values())) {
+            if (guest.step.needsRows()) {
+                guest.endMorselAsGuest();
+            } else {
+                dismiss(guest.step);
+            }
+        }
+    }
+
+    private void endMorselAsGuest() {
+        Step host = shift.serve(step);
+        try {
+            if (step.isWanted()) {
+                endMorsel();
+            }
+        } catch (RuntimeException e) {
+            shift.fail(step, e);
+        } finally {
+            shift.serve(host);
+        }
+    }
+
+    @Override
+    public BatchConsumer host(Pipeline pipeline) {
+        Step guest = pipeline.step();
+        if (!guest.admitVisitor()) {
+            return _ -> false;
+        }
+        var worker = new StepWorker(shift, guest);
+        guests.put(guest, worker);
+        BatchConsumer stages = pipeline.openStages(worker);
+        return batch -> {
+            Step host = shift.serve(guest);
+            try {
+                return stages.push(batch);
+            } finally {
+                shift.serve(host);
+            }
+        };
+    }
+
+    @Override
+    public void dismiss(Step guest) {
+        StepWorker worker = guests.get(guest);
+        if (worker != null) {
+            worker.endMorselAsGuest();
+            guests.remove(guest);
+            worker.leave();
+        } else {
+            shift.supervisor.tryEndEarly(guest);
+        }
+    }
+
+    private void leave() {
+        close();
+        step.dropVisitor();
+        if (!step.needsRows()) {
+            shift.supervisor.tryEndEarly(step);
+        }
     }
 
     @Override
     public MemoryReservation memory(String owner) {
-        MemoryReservation reservation = supervisor.budget().reservation(owner);
+        MemoryReservation reservation = shift.supervisor.budget().reservation(owner);
         reservations.add(reservation);
         return reservation;
     }
 
     @Override
     public int morsel() {
-        return morsel;
+        return shift.morsel();
     }
 
     @Override
     public boolean hasTurn() {
-        return run.firstUnfinished() == morsel;
+        return shift.run.firstUnfinished() == shift.morsel();
     }
 
     @Override
@@ -66,66 +120,44 @@ final class StepWorker implements Worker, AutoCloseable {
 
     @Override
     public void awaitDemand() {
-        pauseWhile(() -> supervisor.isAheadOfApplication(run.step()));
+        pauseWhile(() -> shift.supervisor.isAheadOfApplication(shift.run.step()));
     }
 
     private void pauseWhile(BooleanSupplier blocked) {
         if (blocked.getAsBoolean()) {
-            uncounted(() -> supervisor.pauseWhile(() -> run.step().isWanted() && blocked.getAsBoolean()));
+            shift.uncounted(() -> shift.supervisor.pauseWhile(() -> isWanted() && blocked.getAsBoolean()));
         }
     }
 
     @Override
     public Metrics workFor(Metrics metrics) {
-        Metrics previous = client;
-        settleTime();
-        client = metrics;
-        if (clientSince - sliceStart > TIME_SLICE_NANOS) {
-            uncounted(supervisor.lane()::yieldToOthers);
-        }
-        return previous;
+        return shift.workFor(metrics);
     }
 
     @Override
     public void offerPlace() {
-        workFor(client);
-    }
-
-    private void settleTime() {
-        long now = System.nanoTime();
-        client.nanos().add(now - clientSince);
-        clientSince = now;
-    }
-
-    private void uncounted(Runnable wait) {
-        settleTime();
-        wait.run();
-        clientSince = System.nanoTime();
-        sliceStart = clientSince;
+        shift.offerPlace();
     }
 
     @Override
     public void fail(Step guest, Throwable cause) {
-        supervisor.fail(guest, cause);
-    }
-
-    @Override
-    public void close() {
-        settleTime();
-        reservations.forEach(MemoryReservation::close);
+        shift.fail(guest, cause);
     }
 
     @Override
     public boolean isWanted() {
-        return run.step().isWanted();
+        return step.isWanted() && shift.run.step().isWanted();
     }
 
     @Override
     public void runNested(List<Step> steps) {
-        // The nested steps count their own time, but it is still this worker's time slice.
-        settleTime();
-        new NestedRun(supervisor, run.step(), steps).run();
-        clientSince = System.nanoTime();
-        offerPlace();
+        shift.nested(new NestedRun(shift.supervisor, step, steps)::run);
+    }
+
+    /** Leaves the guests, and gives the scratch memory back. */
+void close() {
+        guests.values().forEach(StepWorker::leave);
+        guests.clear();
+        reservations.forEach(MemoryReservation::close);
     }
 }

@@ -13,7 +13,10 @@ interface Supervisor {
     /** Called by the last worker to leave {@code step}. */
     void end(Step step);
 
-    void fail(Step step, Throwable cause);
+    /** Ends a guest that needs no more rows before its hosts end, unless a worker is still in it. */
+void tryEndEarly(Step guest);
+
+void fail(Step step, Throwable cause);
 
     /** Whether nothing but rows that the application has not fetched yet waits for {@code step}. */
     boolean isAheadOfApplication(Step step);

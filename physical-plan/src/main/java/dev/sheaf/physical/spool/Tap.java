@@ -81,7 +81,7 @@ final class Tap implements Source {
     BatchConsumer openInlet(Worker worker) {
         BatchStore buffer = store;
         if (buffer == null) {
-            return pipeline.openStages(worker);
+            return worker.host(pipeline);
         }
         LongAdder rowsBuffered = step().metrics().counter("rows_buffered");
         return batch -> {
