@@ -20,8 +20,8 @@ import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
-import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
@@ -60,7 +60,7 @@ public final class Database implements AutoCloseable {
      * ones are read into memory, and a failure among them or of any other statement stops the script and is thrown.
      */
     public List<Outcome> execute(String script, Cancellation cancellation) {
-        return execute(parse(script), cancellation);
+        return execute(parse(script, cancellation), cancellation);
     }
 
     /** See {@link #execute(String, Cancellation)}. */
@@ -85,7 +85,7 @@ public final class Database implements AutoCloseable {
 
     /** Runs a script, and lends each outcome in turn to {@code consumer}. The first failure stops it. */
     public void stream(String script, Cancellation cancellation, Consumer<Outcome> consumer) {
-        for (List<SqlStatement> step : steps(parse(script))) {
+        for (List<SqlStatement> step : steps(parse(script, cancellation))) {
             List<? extends Outcome> outcomes = run(step, cancellation);
             try {
                 for (Outcome outcome : outcomes) {
@@ -109,11 +109,11 @@ public final class Database implements AutoCloseable {
     public long @Nullable [] tryInsertTogether(List<SqlStatement> statements, Cancellation cancellation) {
         try {
             Binder binder = binder();
-            InsertBatch batch = Failures.guard(() -> InsertBatch.of(statements, binder));
+            InsertBatch batch = runner.guard(cancellation, () -> InsertBatch.of(statements, binder));
             if (batch == null) {
                 return null;
             }
-            Failures.guard(() -> commands.run(batch.insert(), binder, cancellation))
+            runner.guard(cancellation, () -> commands.run(batch.insert(), binder, cancellation))
                     .close();
             return batch.rowCounts().stream().mapToLong(Integer::longValue).toArray();
         } catch (SheafException _) {
@@ -121,8 +121,8 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private static List<SqlStatement> parse(String script) {
-        return Failures.guard(() -> SqlScript.parse(script));
+    private List<SqlStatement> parse(String script, Cancellation cancellation) {
+        return runner.guard(cancellation, () -> SqlScript.parse(script));
     }
 
     private static List<List<SqlStatement>> steps(List<SqlStatement> script) {
@@ -145,7 +145,7 @@ public final class Database implements AutoCloseable {
         }
         cancellation.check();
         Binder binder = binder();
-        return List.of(Failures.guard(() -> commands.run(binder.bind(first), binder, cancellation)));
+        return List.of(runner.guard(cancellation, () -> commands.run(binder.bind(first), binder, cancellation)));
     }
 
     /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
@@ -159,7 +159,7 @@ public final class Database implements AutoCloseable {
 
     /** Binds something against the tables as they are now. */
     public <T> T bind(Function<Binder, T> binding) {
-        return Failures.guard(() -> binding.apply(binder()));
+        return runner.guard(new Cancellation(), () -> binding.apply(binder()));
     }
 
     /** Writes a query's rows as COPY does, and returns their number. */
@@ -180,12 +180,12 @@ public final class Database implements AutoCloseable {
 
     /** Draws the plan of the queries as one batch. */
     public String explain(List<Query> queries, Function<PhysicalPlan, String> drawing) {
-        return Failures.guard(() -> drawing.apply(runner.plan(bindTogether(queries))));
+        return runner.guard(new Cancellation(), () -> drawing.apply(runner.plan(bindTogether(queries))));
     }
 
     /** Runs the queries as one batch, discards their rows, and describes what the operators did. */
     public String analyze(List<Query> queries) {
-        return Failures.guard(() -> runner.analyze(bindTogether(queries), new Cancellation()));
+        return runner.guard(new Cancellation(), () -> runner.analyze(bindTogether(queries), new Cancellation()));
     }
 
     private Plan bindTogether(List<Query> queries) {
@@ -196,7 +196,7 @@ public final class Database implements AutoCloseable {
     /** Runs a script, except that each batch of queries goes to {@code mapper} instead. */
     public List<String> mapBatches(String script, Function<List<Query>, String> mapper) {
         var mapped = new ArrayList<String>();
-        for (List<SqlStatement> step : steps(parse(script))) {
+        for (List<SqlStatement> step : steps(parse(script, new Cancellation()))) {
             if (step.getFirst().isQuery()) {
                 mapped.add(mapper.apply(step.stream().map(Query::of).toList()));
             } else {
@@ -213,10 +213,12 @@ public final class Database implements AutoCloseable {
 
     /** Calls {@code definition} only if the name is free. */
     public void register(String name, Supplier<CatalogEntry> definition) {
-        Failures.guard(() -> catalog.create(name, OnConflict.FAIL, false, new Cancellation(), () -> {
-            runner.checkOpen();
-            return definition.get();
-        }));
+        runner.guard(
+                new Cancellation(),
+                () -> catalog.create(name, OnConflict.FAIL, false, new Cancellation(), () -> {
+                    runner.checkOpen();
+                    return definition.get();
+                }));
     }
 
     public void register(String name, List<Declaration> overloads) {
@@ -236,7 +238,7 @@ public final class Database implements AutoCloseable {
     }
 
     private void run(Statement statement) {
-        Failures.guard(() -> commands.run(statement, binder(), new Cancellation()))
+        runner.guard(new Cancellation(), () -> commands.run(statement, binder(), new Cancellation()))
                 .close();
     }
 
@@ -263,6 +265,10 @@ public final class Database implements AutoCloseable {
 
     public MemoryBudget budget() {
         return runner.budget();
+    }
+
+    public SpillSpace disk() {
+        return runner.disk();
     }
 
     /** Made on first use, because starting Arrow takes longer than many queries do. */

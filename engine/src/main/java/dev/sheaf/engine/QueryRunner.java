@@ -26,6 +26,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and starts a session's queries, on its threads, within its budget and under its settings. Thread-safe. */
@@ -40,6 +41,10 @@ final class QueryRunner implements AutoCloseable {
 
     /** An execution, and an output for each root of its plan. */
     private record Started(Execution execution, List<QueryOutput> outputs) {}
+
+    SpillSpace disk() {
+        return disk;
+    }
 
     MemoryBudget budget() {
         return budget;
@@ -57,6 +62,16 @@ final class QueryRunner implements AutoCloseable {
         skippedRules = Set.copyOf(rules);
     }
 
+    /** Does work on the application's thread, such as planning, which stops if it is cancelled or the session closes. */
+    <T extends @Nullable Object> T guard(Cancellation cancellation, Supplier<T> work) {
+        return Failures.guard(
+                () -> {
+                    checkOpen();
+                    cancellation.check();
+                },
+                work);
+    }
+
     /** Starts a plan of one root. */
     QueryOutput start(Plan plan, Cancellation cancellation) {
         return launch(plan, cancellation).outputs().getFirst();
@@ -70,7 +85,7 @@ final class QueryRunner implements AutoCloseable {
             Query query = queries.get(position);
             try {
                 cancellation.check();
-                bound.put(position, Failures.guard(() -> query.bind(binder)));
+                bound.put(position, guard(cancellation, () -> query.bind(binder)));
             } catch (SheafException e) {
                 results[position] = new QueryOutput(e);
             }
@@ -85,7 +100,7 @@ final class QueryRunner implements AutoCloseable {
         try {
             return plans.isEmpty()
                     ? List.of()
-                    : Failures.guard(() -> launch(Plan.batch(plans), cancellation))
+                    : guard(cancellation, () -> launch(Plan.batch(plans), cancellation))
                             .outputs();
         } catch (SheafException e) {
             if (plans.size() == 1) {

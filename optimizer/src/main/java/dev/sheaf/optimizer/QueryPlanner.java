@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer;
 
-import java.util.function.Function;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanDepth;
@@ -14,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** From bound queries to the operators that run them. */
@@ -54,7 +53,8 @@ public final class QueryPlanner {
     }
 
     private static @Nullable PhysicalPlan planPart(Plan batch, List<Integer> roots, PlannerOptions options) {
-        var part = new Plan(batch.subtrees(), roots.stream().map(batch.roots()::get).toList());
+        var part = new Plan(
+                batch.subtrees(), roots.stream().map(batch.roots()::get).toList());
         return readsOneShotTable(Optimizer.optimize(part, options.pruning()))
                 ? null
                 : plan(part, roots.size() > 1 ? options : options.withSharing(PlannerOptions.Sharing.OFF));

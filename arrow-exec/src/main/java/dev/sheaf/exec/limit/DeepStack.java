@@ -1,5 +1,6 @@
 package dev.sheaf.exec.limit;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
@@ -39,7 +40,7 @@ public final class DeepStack {
         try {
             return ScopedValue.where(IS_LARGE, false).call(work::get);
         } catch (TooDeepForCaller _) {
-            return onLargeStack(work);
+            return onLargeStack(Checkpoint.carried(work));
         }
     }
 

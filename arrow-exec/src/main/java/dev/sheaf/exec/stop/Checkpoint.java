@@ -2,6 +2,7 @@ package dev.sheaf.exec.stop;
 
 import dev.sheaf.error.SheafException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where long work asks whether to go on. Whoever starts work on a thread {@linkplain #during says} how to tell; the
@@ -23,8 +24,17 @@ public final class Checkpoint {
     }
 
     /** Does {@code work}, whose checkpoints run {@code check}. That stops it by throwing a {@link SheafException}. */
-    public static <T> T during(Runnable check, Supplier<T> work) {
+    public static <T extends @Nullable Object> T during(Runnable check, Supplier<T> work) {
         return ScopedValue.where(CURRENT, new Checkpoint(check)).call(work::get);
+    }
+
+    /** {@code work} with this thread's checkpoints, for another thread that this one waits for. */
+    public static <T extends @Nullable Object> Supplier<T> carried(Supplier<T> work) {
+        if (!CURRENT.isBound()) {
+            return work;
+        }
+        Runnable check = CURRENT.get().check;
+        return () -> during(check, work);
     }
 
     /** For steps of about a millisecond. It reads the clock. */

@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -51,15 +52,15 @@ public final class Cancellation {
     }
 
     /** Applies to {@code output} until it ends. */
-    void watch(QueryOutput output, ScheduledExecutorService timer) {
+    void watch(QueryOutput output, ScheduledExecutorService timer, Executor stoppers) {
         running.add(output);
         output.whenEnded(() -> running.remove(output));
         if (isRequested) {
             output.cancel(requested());
         }
         if (timeout != null) {
-            Future<?> alarm =
-                    timer.schedule(() -> output.cancel(timedOut(timeout)), nanosLeft(timeout), TimeUnit.NANOSECONDS);
+            Runnable stop = () -> output.cancel(timedOut(timeout));
+            Future<?> alarm = timer.schedule(() -> stoppers.execute(stop), nanosLeft(timeout), TimeUnit.NANOSECONDS);
             output.whenEnded(() -> alarm.cancel(false));
         }
     }

@@ -2,16 +2,22 @@ package dev.sheaf.engine.result;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.physical.runtime.OwnedThreads;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** The queries of a session that have not ended, and the timer for their deadlines. Thread-safe. */
 public final class OpenOutputs implements AutoCloseable {
     private final Set<QueryOutput> outputs = ConcurrentHashMap.newKeySet();
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
-            1, Thread.ofPlatform().name("sheaf-timeout").daemon().factory());
+    private final OwnedThreads threads = new OwnedThreads(Thread.ofPlatform().name("sheaf-timeout"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, threads);
+
+    /** Stopping a query waits for its workers, which may be in the application's code. Other deadlines must not wait too. */
+    private final ExecutorService stoppers = Executors.newCachedThreadPool(threads);
 
     public OpenOutputs() {
         timer.setRemoveOnCancelPolicy(true);
@@ -31,7 +37,7 @@ public final class OpenOutputs implements AutoCloseable {
         } else {
             outputs.add(output);
             output.whenEnded(() -> outputs.remove(output));
-            cancellation.watch(output, timer);
+            cancellation.watch(output, timer, stoppers);
         }
         return output;
     }
@@ -40,6 +46,8 @@ public final class OpenOutputs implements AutoCloseable {
     public synchronized void close() {
         timer.close();
         List.copyOf(outputs).forEach(output -> output.cancel(sessionClosed()));
+        stoppers.close();
+        threads.awaitExit();
     }
 
     private static SheafException sessionClosed() {

@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer.physical;
 
-import java.util.function.Function;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
@@ -38,7 +37,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -26,8 +26,8 @@ public final class Step {
     private volatile boolean wanted = true;
     private volatile boolean satisfied;
     private volatile double progress;
-private int visitors;
-private boolean admitsVisitors = true;
+    private int visitors;
+    private boolean admitsVisitors = true;
 
     Step(int number, Metrics metrics, Work work, boolean isScan) {
         this.number = number;
@@ -146,26 +146,32 @@ private boolean admitsVisitors = true;
     }
 
     /** Whether it is wanted and not yet satisfied. Once false, it stays false. */
-public boolean needsRows() { return !satisfied && isWanted(); }
+    public boolean needsRows() {
+        return !satisfied && isWanted();
+    }
 
-/** The steps that it is {@linkplain #fuseInto fused into}, whose guest it is. */
-public List<Step> hosts() { return hosts; }
+    /** The steps that it is {@linkplain #fuseInto fused into}, whose guest it is. */
+    public List<Step> hosts() {
+        return hosts;
+    }
 
-/** Lets one of a host's workers into its operators, unless it has ended early. */
-public synchronized boolean admitVisitor() {
-    visitors += admitsVisitors ? 1 : 0;
-    return admitsVisitors;
-}
+    /** Lets one of a host's workers into its operators, unless it has ended early. */
+    public synchronized boolean admitVisitor() {
+        visitors += admitsVisitors ? 1 : 0;
+        return admitsVisitors;
+    }
 
-public synchronized void dropVisitor() { visitors--; }
+    public synchronized void dropVisitor() {
+        visitors--;
+    }
 
-/** Returns true, and admits no more, if it has no visitor. */
-public synchronized boolean tryCloseToVisitors() {
-    admitsVisitors &= visitors > 0;
-    return !admitsVisitors;
-}
+    /** Returns true, and admits no more, if it has no visitor. */
+    public synchronized boolean tryCloseToVisitors() {
+        admitsVisitors &= visitors > 0;
+        return !admitsVisitors;
+    }
 
-/** Runs {@code cleanup} when the step ends, in whichever way. */
+    /** Runs {@code cleanup} when the step ends, in whichever way. */
     public void onEnd(Runnable cleanup) {
         cleanups.add(cleanup);
     }
@@ -175,10 +181,16 @@ public synchronized boolean tryCloseToVisitors() {
         work = null;
         progress = 1;
         RuntimeException failure = null;
-for (Runnable cleanup : cleanups) {
-    try { cleanup.run(); } catch (RuntimeException e) { failure = failure == null ? e : failure; }
-}
-cleanups.clear();
-if (failure != null) { throw failure; }
+        for (Runnable cleanup : cleanups) {
+            try {
+                cleanup.run();
+            } catch (RuntimeException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        cleanups.clear();
+        if (failure != null) {
+            throw failure;
+        }
     }
 }

@@ -31,12 +31,12 @@ public interface Worker {
     void offerPlace();
 
     /** Opens a pipeline that is fused into this step. What its operators take from their worker lasts until it is dismissed. */
-BatchConsumer host(Pipeline guest);
+    BatchConsumer host(Pipeline guest);
 
-/** Says that this worker will push no more rows to a guest that needs none. When all have, the guest ends. */
-void dismiss(Step guest);
+    /** Says that this worker will push no more rows to a guest that needs none. When all have, the guest ends. */
+    void dismiss(Step guest);
 
-/** Fails the queries of a step that this worker runs on behalf of, and leaves its own step going. */
+    /** Fails the queries of a step that this worker runs on behalf of, and leaves its own step going. */
     void fail(Step guest, Throwable cause);
 
     /** Whether some query still needs the step. A long loop that pushes no rows checks this. */

@@ -1,17 +1,17 @@
 package dev.sheaf.physical.runtime;
 
-import dev.sheaf.exec.vector.Batch;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.sheaf.error.ErrorKind;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
-import dev.sheaf.exec.memory.MemoryBudget;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.spill.SpillSpace;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a physical plan. Its queries proceed together, and their results can be read in any order.
@@ -233,7 +233,11 @@ public final class Execution implements AutoCloseable {
 
         @Override
         public void close() {
-            synchronized (Execution.this) { if (cancellation == null) { cancel(new SheafException(ErrorKind.CANCELLED, "The result is closed")); } }
+            synchronized (Execution.this) {
+                if (cancellation == null) {
+                    cancel(new SheafException(ErrorKind.CANCELLED, "The result is closed"));
+                }
+            }
         }
     }
 }

@@ -3,14 +3,13 @@ package dev.sheaf.physical.runtime;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
-
 import java.util.function.BooleanSupplier;
 
 /** Waits that throw no {@link InterruptedException}. An interrupt is kept for later. */
 final class Monitors {
     private static final long POLL_NANOS = 2_000_000;
 
-private Monitors() {}
+    private Monitors() {}
 
     @FunctionalInterface
     interface Wait {
@@ -37,16 +36,16 @@ private Monitors() {}
         }
     }
 
-/** Passes a {@link Checkpoint} again and again while it waits. */
-static void lockUnlessStopped(Lock lock) {
-    while (!lock.tryLock()) {
-        pause();
+    /** Passes a {@link Checkpoint} again and again while it waits. */
+    static void lockUnlessStopped(Lock lock) {
+        while (!lock.tryLock()) {
+            pause();
+        }
     }
-}
 
-/** A short wait in a loop that must notice a stop, which wakes nobody. */
-static void pause() {
-    LockSupport.parkNanos(POLL_NANOS);
-    Checkpoint.pass();
-}
+    /** A short wait in a loop that must notice a stop, which wakes nobody. */
+    static void pause() {
+        LockSupport.parkNanos(POLL_NANOS);
+        Checkpoint.pass();
+    }
 }

@@ -71,9 +71,11 @@ final class NestedRun implements Supervisor {
     }
 
     /** Nothing could start any sooner, because the steps run one after the other. */
-@Override public void tryEndEarly(Step guest) {}
+    @Override
+    public void tryEndEarly(Step guest) {}
 
-@Override public void fail(Step step, Throwable cause) {
+    @Override
+    public void fail(Step step, Throwable cause) {
         failure.compareAndSet(null, cause);
         steps.forEach(Step::abandon);
         wakeWorkers();

@@ -1,8 +1,8 @@
 package dev.sheaf.physical.runtime;
-import java.util.concurrent.ThreadFactory;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
 
 /** Makes daemon threads, and can wait for them to be gone: an executor terminates a moment before its threads do. */
 public final class OwnedThreads implements ThreadFactory {

@@ -1,10 +1,9 @@
 package dev.sheaf.physical.runtime;
 
-import java.util.function.Function;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.spool.SpoolExec;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param costs a line that compares its cost with that of separate plans, or nothing if there was nothing to share
  */
 public record PhysicalPlan(
-        List<SpoolExec> spools, List<Exec> roots, Function<List<Integer>, @Nullable PhysicalPlan> part, Supplier<String> costs) {
+        List<SpoolExec> spools,
+        List<Exec> roots,
+        Function<List<Integer>, @Nullable PhysicalPlan> part,
+        Supplier<String> costs) {
     public String explain() {
         return PlanText.of(this, _ -> "");
     }

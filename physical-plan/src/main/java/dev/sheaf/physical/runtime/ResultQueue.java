@@ -1,11 +1,8 @@
 package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.ErrorKind;
-import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.physical.spill.SpillSpace;
-import java.util.LinkedList;
-
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.pipeline.BatchConsumer;
@@ -15,9 +12,9 @@ import dev.sheaf.physical.pipeline.Sink;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.BatchStore;
-import java.util.ArrayDeque;
+import dev.sheaf.physical.spill.SpillSpace;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,27 +24,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResultQueue implements Sink {
     private static final String OWNER = "The result";
-private static final int CAPACITY = 32;
+    private static final int CAPACITY = 32;
     /** How many batches a worker may make ahead of its turn. */
     private static final int LEAD = 64;
 
     private final BatchStore store;
     private final List<Step> steps;
+
     @SuppressWarnings("JdkObsolete") // A queue whose entries can be replaced in place.
-private final List<BatchStore.Ticket> ready = new LinkedList<>();
+    private final List<BatchStore.Ticket> ready = new LinkedList<>();
+
     private @Nullable Failure failure;
     private boolean complete;
     private boolean discarded;
-private boolean isUnread = true;
+    private boolean isUnread = true;
 
     /** {@code othersMayBeToBlame} if none of its rows were read, and it might succeed without the rest of its wave. */
-record Failure(SheafException error, boolean isUnread, boolean othersMayBeToBlame) {
-    boolean isUnreadAndOutOfMemory() { return isUnread && error.kind() == ErrorKind.RESOURCE; }
-}
+    record Failure(SheafException error, boolean isUnread, boolean othersMayBeToBlame) {
+        boolean isUnreadAndOutOfMemory() {
+            return isUnread && error.kind() == ErrorKind.RESOURCE;
+        }
+    }
 
     ResultQueue(Exec root, PipelineGraph graph, MemoryBudget budget, SpillSpace disk) {
-// Not the graph's, because the rows outlast its steps.
-store = new BatchStore(root.types(), budget.reservation(OWNER), disk.spiller(OWNER, graph.metrics(root)));
+        // Not the graph's, because the rows outlast its steps.
+        store = new BatchStore(root.types(), budget.reservation(OWNER), disk.spiller(OWNER, graph.metrics(root)));
         steps = root.connect(graph).inSequence().onEnd(this::complete).into(new Metrics(), this);
     }
 
@@ -87,12 +88,14 @@ store = new BatchStore(root.types(), budget.reservation(OWNER), disk.spiller(OWN
     }
 
     /** Whether it is full or has all of its rows. */
-synchronized boolean needsNoRows() { return complete || ready.size() >= CAPACITY; }
+    synchronized boolean needsNoRows() {
+        return complete || ready.size() >= CAPACITY;
+    }
 
-/** Moves the unread rows to disk. If that fails, they are all still there, in order. */
-synchronized void spillAll() {
-    ready.replaceAll(store::spill);
-}
+    /** Moves the unread rows to disk. If that fails, they are all still there, in order. */
+    synchronized void spillAll() {
+        ready.replaceAll(store::spill);
+    }
 
     private synchronized void complete() {
         complete = true;
@@ -118,7 +121,7 @@ synchronized void spillAll() {
             wait();
         }
         Batch batch = ready.isEmpty() ? null : store.take(ready.removeFirst());
-isUnread &= batch == null;
+        isUnread &= batch == null;
         releaseIfDone();
         return batch;
     }

@@ -1,13 +1,13 @@
 package dev.sheaf.physical.runtime;
 
-import java.util.Arrays;
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.physical.pipeline.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -31,12 +31,12 @@ final class Scheduler implements Supervisor {
     private final BitSet live = new BitSet();
     private final Runnable onEnd;
 
-/** Guests that nobody wants, but that a worker has yet to leave. */
-private final BitSet lingering = new BitSet();
+    /** Guests that nobody wants, but that a worker has yet to leave. */
+    private final BitSet lingering = new BitSet();
 
-private int unended;
-private int pausedWorkers;
-private boolean heedsDemand = true;
+    private int unended;
+    private int pausedWorkers;
+    private boolean heedsDemand = true;
 
     private static final class Node {
         final Step step;
@@ -47,11 +47,11 @@ private boolean heedsDemand = true;
         final BitSet waiters = new BitSet();
 
         int predecessorsLeft;
-boolean isRunning;
-boolean hasEnded;
+        boolean isRunning;
+        boolean hasEnded;
 
-/** Whether it follows a guest that ended early, and so must not wait for the hosts' workers to be free. */
-boolean isUrgent;
+        /** Whether it follows a guest that ended early, and so must not wait for the hosts' workers to be free. */
+        boolean isUrgent;
 
         Node(Step step) {
             this.step = step;
@@ -60,8 +60,8 @@ boolean isUrgent;
     }
 
     /** {@code onEnd} runs when all the steps have ended. */
-Scheduler(List<Step> steps, List<ResultQueue> results, WorkerPool.Lane lane, MemoryBudget budget, Runnable onEnd) {
-this.onEnd = onEnd;
+    Scheduler(List<Step> steps, List<ResultQueue> results, WorkerPool.Lane lane, MemoryBudget budget, Runnable onEnd) {
+        this.onEnd = onEnd;
         this.lane = lane;
         this.budget = budget;
         this.results = results;
@@ -102,62 +102,67 @@ this.onEnd = onEnd;
     synchronized void start() {
         for (Node node : nodes) {
             if (node.predecessorsLeft == 0) {
-                node.isRunning = true; lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
+                node.isRunning = true;
+                lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
             }
         }
     }
 
     @Override
     public synchronized void end(Step step) {
-    finish(nodes[step.number()]);
-}
-
-@Override
-public synchronized void tryEndEarly(Step guest) {
-    Node node = nodes[guest.number()];
-    // Its cleanups may free the state of its other predecessors, such as a join's table.
-    if (node.hasEnded || guest.hosts().isEmpty() || guest.predecessors().stream().anyMatch(step -> !nodes[step.number()].hasEnded && !guest.hosts().contains(step))) {
-        return;
+        finish(nodes[step.number()]);
     }
-    if (guest.tryCloseToVisitors()) {
-        node.isUrgent = true;
-        finish(node);
-        lane.dispatch();
-    } else if (!guest.isWanted()) {
-        lingering.set(guest.number());
-    }
-}
 
-private void finish(Node first) {
-    first.hasEnded = true;
-    var ending = new ArrayDeque<>(List.of(first));
-    while (!ending.isEmpty()) {
-        Node node = ending.remove();
-        node.isRunning = false;
-        lingering.clear(node.step.number());
-        cleanUp(node.step);
-        for (Node successor : node.successors) {
-            if (--successor.predecessorsLeft > 0 || successor.hasEnded) {
-                continue;
-            }
-            successor.isUrgent = node.isUrgent ;
-            if (successor.step.work() == null || !successor.step.isWanted()) {
-                successor.hasEnded = true;
-                ending.add(successor);
-            } else {
-                successor.isRunning = true;
-                int rank = successor.isUrgent ? WorkerPool.URGENT : successor.step.number();
-                lane.submitNext(rank, new StepRun(this, successor.step)::lead);
-            }
+    @Override
+    public synchronized void tryEndEarly(Step guest) {
+        Node node = nodes[guest.number()];
+        // Its cleanups may free the state of its other predecessors, such as a join's table.
+        if (node.hasEnded
+                || guest.hosts().isEmpty()
+                || guest.predecessors().stream()
+                        .anyMatch(step ->
+                                !nodes[step.number()].hasEnded && !guest.hosts().contains(step))) {
+            return;
         }
-        if (--unended == 0) {
-            onEnd.run();
+        if (guest.tryCloseToVisitors()) {
+            node.isUrgent = true;
+            finish(node);
+            lane.dispatch();
+        } else if (!guest.isWanted()) {
+            lingering.set(guest.number());
         }
     }
-    notifyAll();
-}
 
-private void cleanUp(Step step) {
+    private void finish(Node first) {
+        first.hasEnded = true;
+        var ending = new ArrayDeque<>(List.of(first));
+        while (!ending.isEmpty()) {
+            Node node = ending.remove();
+            node.isRunning = false;
+            lingering.clear(node.step.number());
+            cleanUp(node.step);
+            for (Node successor : node.successors) {
+                if (--successor.predecessorsLeft > 0 || successor.hasEnded) {
+                    continue;
+                }
+                successor.isUrgent = node.isUrgent;
+                if (successor.step.work() == null || !successor.step.isWanted()) {
+                    successor.hasEnded = true;
+                    ending.add(successor);
+                } else {
+                    successor.isRunning = true;
+                    int rank = successor.isUrgent ? WorkerPool.URGENT : successor.step.number();
+                    lane.submitNext(rank, new StepRun(this, successor.step)::lead);
+                }
+            }
+            if (--unended == 0) {
+                onEnd.run();
+            }
+        }
+        notifyAll();
+    }
+
+    private void cleanUp(Step step) {
         try {
             step.end();
         } catch (RuntimeException e) {
@@ -205,28 +210,35 @@ private void cleanUp(Step step) {
         results.get(query).fail(reason, othersMayBeToBlame);
         for (Node node : nodes) {
             if (!node.users.intersects(live)) {
-                node.step.abandon(); } }
-for (Node node : nodes) {
-    if (!node.hasEnded && !node.step.isWanted()) { tryEndEarly(node.step); }
-}
-notifyAll();
+                node.step.abandon();
+            }
+        }
+        for (Node node : nodes) {
+            if (!node.hasEnded && !node.step.isWanted()) {
+                tryEndEarly(node.step);
+            }
+        }
+        notifyAll();
     }
 
     /**
- * Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. Workers do not
- * pause while a guest lingers, since they would keep its memory.
- */
-@Override
-public synchronized boolean isAheadOfApplication(Step step) {
-    return heedsDemand && lingering.isEmpty() && nodes[step.number()].waiters.stream()
-            .allMatch(query -> !live.get(query) || results.get(query).needsNoRows());
-}
+     * Whether every live query that waits for {@code step} has a full queue of rows that nobody has fetched. Workers do not
+     * pause while a guest lingers, since they would keep its memory.
+     */
+    @Override
+    public synchronized boolean isAheadOfApplication(Step step) {
+        return heedsDemand
+                && lingering.isEmpty()
+                && nodes[step.number()].waiters.stream()
+                        .allMatch(
+                                query -> !live.get(query) || results.get(query).needsNoRows());
+    }
 
-/** From now on the steps run to their end, whether or not their rows are fetched. */
-synchronized void ignoreDemand() {
-    heedsDemand = false;
-    notifyAll();
-}
+    /** From now on the steps run to their end, whether or not their rows are fetched. */
+    synchronized void ignoreDemand() {
+        heedsDemand = false;
+        notifyAll();
+    }
 
     @Override
     public void pauseWhile(BooleanSupplier blocked) {
@@ -247,13 +259,16 @@ synchronized void ignoreDemand() {
     }
 
     /** Waits until every step has ended or is waiting for the application. A {@link Checkpoint} can stop the wait. */
-void awaitLull() {
-    while (isBusy()) { Monitors.pause(); }
-}
+    void awaitLull() {
+        while (isBusy()) {
+            Monitors.pause();
+        }
+    }
 
-private synchronized boolean isBusy() {
-    return Arrays.stream(nodes).anyMatch(node -> node.isRunning && !(node.step.isWanted() && isAheadOfApplication(node.step)));
-}
+    private synchronized boolean isBusy() {
+        return Arrays.stream(nodes)
+                .anyMatch(node -> node.isRunning && !(node.step.isWanted() && isAheadOfApplication(node.step)));
+    }
 
     synchronized void awaitEnd() {
         Monitors.waitWhile(this, () -> unended > 0);

@@ -1,11 +1,11 @@
 package dev.sheaf.physical.runtime;
 
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.error.ErrorKind;
-import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.physical.pipeline.Step;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.stop.Stopped;
+import dev.sheaf.physical.metrics.Metrics;
+import dev.sheaf.physical.pipeline.Step;
 
 /** One thread's stay at one step: its morsel, its time slice, and whose time it is spending. */
 final class Shift {

@@ -1,13 +1,12 @@
 package dev.sheaf.physical.runtime;
 
-import java.util.function.BiConsumer;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** A step in progress: hands its morsels to the workers that join it. The last to leave ends it. */
 final class StepRun {
@@ -34,7 +33,8 @@ final class StepRun {
 
     /** The job of the first worker, which calls in the others. */
     void lead() {
-        participate((shift, worker) -> { Work work = Objects.requireNonNull(step.work());
+        participate((shift, worker) -> {
+            Work work = Objects.requireNonNull(step.work());
             morsels = step.isWanted() ? work.begin() : 0;
             for (int i = 1; i < Math.min(morsels, supervisor.lane().places()); i++) {
                 supervisor.lane().submit(step.number(), this::help);
@@ -60,21 +60,25 @@ final class StepRun {
     }
 
     private void participate(BiConsumer<Shift, StepWorker> job) {
-var shift = new Shift(supervisor, this);
-var worker = new StepWorker(shift, step);
-try {
-    Checkpoint.during(shift::check, () -> { job.accept(shift, worker); return worker; });
-} catch (RuntimeException | Error e) {
-    shift.fail(step, e);
-}
-worker.close();
-shift.settleTime();
+        var shift = new Shift(supervisor, this);
+        var worker = new StepWorker(shift, step);
+        try {
+            Checkpoint.during(shift::check, () -> {
+                job.accept(shift, worker);
+                return worker;
+            });
+        } catch (RuntimeException | Error e) {
+            shift.fail(step, e);
+        }
+        worker.close();
+        shift.settleTime();
         if (leaveAsLast()) {
             supervisor.end(step);
         }
     }
 
-    private void takeMorsels(Work work, Shift shift, StepWorker worker) { if (nextMorsel.get() >= morsels || !step.isWanted()) {
+    private void takeMorsels(Work work, Shift shift, StepWorker worker) {
+        if (nextMorsel.get() >= morsels || !step.isWanted()) {
             return;
         }
         try (Work.Task task = work.open(worker)) {

@@ -1,16 +1,16 @@
 package dev.sheaf.physical.runtime;
 
-import java.util.ArrayList;
-import dev.sheaf.physical.pipeline.BatchConsumer;
-import java.util.function.BooleanSupplier;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.metrics.Metrics;
+import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Pipeline;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Worker;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * What one thread holds for one step: the step whose morsels it takes, or a guest that it pushes rows through. A guest
@@ -155,7 +155,7 @@ final class StepWorker implements Worker {
     }
 
     /** Leaves the guests, and gives the scratch memory back. */
-void close() {
+    void close() {
         guests.values().forEach(StepWorker::leave);
         guests.clear();
         reservations.forEach(MemoryReservation::close);

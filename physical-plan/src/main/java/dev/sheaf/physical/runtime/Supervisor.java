@@ -14,9 +14,9 @@ interface Supervisor {
     void end(Step step);
 
     /** Ends a guest that needs no more rows before its hosts end, unless a worker is still in it. */
-void tryEndEarly(Step guest);
+    void tryEndEarly(Step guest);
 
-void fail(Step step, Throwable cause);
+    void fail(Step step, Throwable cause);
 
     /** Whether nothing but rows that the application has not fetched yet waits for {@code step}. */
     boolean isAheadOfApplication(Step step);

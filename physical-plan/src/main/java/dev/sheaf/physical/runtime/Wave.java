@@ -1,13 +1,13 @@
 package dev.sheaf.physical.runtime;
 
-import dev.sheaf.exec.vector.Batch;
-import java.util.List;
-import dev.sheaf.exec.memory.MemoryBudget;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.physical.spill.SpillSpace;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
+import dev.sheaf.physical.spill.SpillSpace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The queries of one physical plan, running together: their steps, their schedule and their results. */
 final class Wave implements AutoCloseable {
@@ -49,7 +49,8 @@ final class Wave implements AutoCloseable {
     }
 
     /** Waits for a query's next batch. Returns null at its end, and after a {@link #failure}. */
-    @Nullable Batch take(int query) throws InterruptedException {
+    @Nullable
+    Batch take(int query) throws InterruptedException {
         try {
             return results.get(query).take();
         } finally {

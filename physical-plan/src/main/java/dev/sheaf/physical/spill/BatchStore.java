@@ -39,24 +39,26 @@ public final class BatchStore implements AutoCloseable {
                         * Integer.BYTES
                         * types.stream().filter(DataType::isBytes).count();
         if (memory.reserveIfPlentiful(footprint)) {
-            return new Resident(RowBuffer.copyOf(batch, types, MemoryReservation.unbudgeted()), footprint); } return write(batch, bytes);
+            return new Resident(RowBuffer.copyOf(batch, types, MemoryReservation.unbudgeted()), footprint);
+        }
+        return write(batch, bytes);
     }
 
     /** A ticket to use in place of {@code ticket}, whose batch is on disk. If this fails, the old one stays valid. */
-public Ticket spill(Ticket ticket) {
-    if (!(ticket instanceof Resident(Batch batch, long footprint))) {
-        return ticket;
+    public Ticket spill(Ticket ticket) {
+        if (!(ticket instanceof Resident(Batch batch, long footprint))) {
+            return ticket;
+        }
+        Ticket spilled = write(batch, BatchCodec.length(batch.columns(), batch.rows(), 0, batch.count()));
+        memory.release(footprint);
+        return spilled;
     }
-    Ticket spilled = write(batch, BatchCodec.length(batch.columns(), batch.rows(), 0, batch.count()));
-    memory.release(footprint);
-    return spilled;
-}
 
-private Ticket write(Batch batch, long bytes) {
-    return new Spilled(spiller.write(batch.columns(), batch.rows(), 0, batch.count(), bytes));
-}
+    private Ticket write(Batch batch, long bytes) {
+        return new Spilled(spiller.write(batch.columns(), batch.rows(), 0, batch.count(), bytes));
+    }
 
-/** A batch of flat columns and a dense selection, which is the caller's to keep. */
+    /** A batch of flat columns and a dense selection, which is the caller's to keep. */
     public Batch take(Ticket ticket) {
         return switch (ticket) {
             case Resident(Batch batch, long bytes) -> {

@@ -134,7 +134,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
 
     private void detach(int reader) {
         taps.get(reader).detach();
-worker.dismiss(taps.get(reader).step());
+        worker.dismiss(taps.get(reader).step());
         admitted.clear(reader);
     }
 
