@@ -88,6 +88,27 @@ public final class Session implements AutoCloseable {
         database.registerView(name, frame.queryIn(database));
     }
 
+    /**
+     * Adds the rows of batches of one schema to a stream, all or none, and returns their number. Columns match by name, and are cast as by INSERT. The batches stay the application's.
+     */
+    public long append(String stream, VectorSchemaRoot... batches) {
+        return database.workload().append(stream, List.of(batches));
+    }
+
+    /** Sets who gets the results of recurring queries, which run only once there is a listener. */
+    public void listen(RecurringListener listener) {
+        database.workload()
+                .recurring()
+                .listen((name, time, rows) -> listener.onResult(name, time, new Result(database, rows)));
+    }
+
+    /**
+     * Returns when the listener has had the result of every recurring query that is due. A thread of the session does the same by itself, so this is for an application that moves the clock. It throws what the listener throws.
+     */
+    public void runDueQueries() {
+        database.workload().recurring().runDue();
+    }
+
     /** The same as {@code SET name = 'value'}. */
     public void set(String name, String value) {
         database.set(name, value);

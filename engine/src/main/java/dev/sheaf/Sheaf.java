@@ -1,6 +1,7 @@
 package dev.sheaf;
 
 import dev.sheaf.engine.Database;
+import java.time.InstantSource;
 
 /**
  * The way in.
@@ -20,5 +21,10 @@ public final class Sheaf {
     /** A new session, with no tables and the default settings. */
     public static Session open() {
         return new Session(new Database());
+    }
+
+    /** As {@link #open()}, where {@code clock} gives {@code now()} and says when recurring queries are due. */
+    public static Session open(InstantSource clock) {
+        return new Session(new Database(clock));
     }
 }

@@ -11,6 +11,7 @@ import dev.sheaf.datasource.json.JsonFormat;
 import dev.sheaf.datasource.parquet.ParquetFormat;
 import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.datasource.storage.AllowedPaths;
+import dev.sheaf.datasource.storage.DurableFolder;
 import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
@@ -108,6 +109,11 @@ public final class FileFormats {
         return rest.containsKey(PartitionedWriter.PARTITION_BY)
                 ? new PartitionedWriter(format, target, fields, rest, memory)
                 : format.create(target, fields, rest, memory);
+    }
+
+    /** The folder of a stream, which is made if it is missing. */
+    public DurableFolder folder(String location) {
+        return DurableFolder.open(location, allowed);
     }
 
     public List<String> readFunctionNames() {

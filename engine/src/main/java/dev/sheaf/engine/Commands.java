@@ -32,9 +32,11 @@ final class Commands {
 
     private final SessionCatalog catalog;
     private final QueryRunner runner;
+    private final Workload workload;
     private final PreparedStatements prepared = new PreparedStatements();
 
-    Commands(SessionCatalog catalog, QueryRunner runner) {
+    Commands(SessionCatalog catalog, QueryRunner runner, Workload workload) {
+        this.workload = workload;
         this.catalog = catalog;
         this.runner = runner;
     }
@@ -49,11 +51,17 @@ final class Commands {
             }
             case Statement.CreateTable create -> new UpdateCount(tables.create(create));
             case Statement.CreateExternalTable create -> {
-                catalog.create(create.name(), create.onConflict(), false, cancellation, () -> external(create, binder));
+                catalog.create(
+                        create.name(),
+                        create.onConflict(),
+                        Statement.Kind.TABLE,
+                        cancellation,
+                        () -> external(create, binder));
                 yield UpdateCount.NONE;
             }
             case Statement.CreateView(String name, Relation.View view, Statement.OnConflict onConflict) -> {
-                catalog.create(name, onConflict, true, cancellation, () -> new CatalogEntry.View(name, view));
+                catalog.create(
+                        name, onConflict, Statement.Kind.VIEW, cancellation, () -> new CatalogEntry.View(name, view));
                 yield UpdateCount.NONE;
             }
             case Statement.Prepare prepare -> {
@@ -69,7 +77,28 @@ final class Commands {
                 catalog.drop(drop, cancellation);
                 yield UpdateCount.NONE;
             }
-            case Statement.Insert(String table, Plan rows) -> new UpdateCount(tables.insert(table, rows));
+            case Statement.Insert(String table, Plan rows) ->
+                new UpdateCount(catalog.stream(table)
+                        .map(stream -> workload.insert(stream, rows, cancellation))
+                        .orElseGet(() -> tables.insert(table, rows)));
+            case Statement.CreateStream create -> {
+                workload.create(create, cancellation);
+                yield UpdateCount.NONE;
+            }
+            case Statement.CreateSummary create -> {
+                workload.create(create, cancellation);
+                yield UpdateCount.NONE;
+            }
+            case Statement.CreateRecurringQuery create -> {
+                workload.recurring().create(create);
+                yield UpdateCount.NONE;
+            }
+            case Statement.DropRecurringQuery drop -> {
+                workload.recurring().drop(drop);
+                yield UpdateCount.NONE;
+            }
+            case Statement.ExplainWorkload(boolean analyze) ->
+                new QueryOutput(PLAN_FIELDS, BufferedStream.ofLines(workload.explain(analyze)));
             case Statement.Delete delete -> new UpdateCount(tables.delete(delete));
             case Statement.Update update -> new UpdateCount(tables.update(update));
             case Statement.CreateIndex create -> new UpdateCount(tables.createIndex(create));

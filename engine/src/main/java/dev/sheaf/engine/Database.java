@@ -27,7 +27,7 @@ import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,9 +51,28 @@ public final class Database implements AutoCloseable {
     private final QueryRunner runner = new QueryRunner();
     private final SessionCatalog catalog =
             new SessionCatalog(new FileFormats(() -> runner.setting(Setting.ALLOWED_PATHS)));
-    private final Commands commands = new Commands(catalog, runner);
+
     private final SessionFunctions functions = new SessionFunctions();
+    private final InstantSource clock;
+    private final Workload workload;
+    private final Commands commands;
     private @Nullable ArrowMemory arrowMemory;
+
+    public Database() {
+        this(InstantSource.system());
+    }
+
+    /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
+    public Database(InstantSource clock) {
+        this.clock = clock;
+        this.workload = new Workload(catalog, runner, functions, clock);
+        this.commands = new Commands(catalog, runner, workload);
+    }
+
+    public Workload workload() {
+        runner.checkOpen();
+        return workload;
+    }
 
     /**
      * Runs a script, and returns an outcome for each statement. Queries in the last step stream and fail alone; earlier
@@ -215,7 +234,7 @@ public final class Database implements AutoCloseable {
     public void register(String name, Supplier<CatalogEntry> definition) {
         runner.guard(
                 new Cancellation(),
-                () -> catalog.create(name, OnConflict.FAIL, false, new Cancellation(), () -> {
+                () -> catalog.create(name, OnConflict.FAIL, Statement.Kind.TABLE, new Cancellation(), () -> {
                     runner.checkOpen();
                     return definition.get();
                 }));
@@ -230,7 +249,12 @@ public final class Database implements AutoCloseable {
     public void registerView(String name, Recipe view) {
         Relations.requireDistinct(
                 bind(binder -> binder.build(view).build().roots().getFirst().names()));
-        catalog.create(name, OnConflict.FAIL, true, new Cancellation(), () -> new CatalogEntry.View(name, view));
+        catalog.create(
+                name,
+                OnConflict.FAIL,
+                Statement.Kind.VIEW,
+                new Cancellation(),
+                () -> new CatalogEntry.View(name, view));
     }
 
     public void set(String name, String value) {
@@ -283,11 +307,17 @@ public final class Database implements AutoCloseable {
     /** Everything bound by one binder sees the same tables and the same {@code now()}. */
     private Binder binder() {
         runner.checkOpen();
-        return new Binder(catalog.snapshot(), functions(), Instant.now());
+        return new Binder(catalog.snapshot(), functions(), clock.instant());
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
+        // Outside the monitor, because this waits for a listener that may want it.
+        workload.recurring().close();
+        release();
+    }
+
+    private synchronized void release() {
         runner.close();
         try {
             catalog.close();

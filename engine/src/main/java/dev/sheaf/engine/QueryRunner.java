@@ -74,11 +74,15 @@ final class QueryRunner implements AutoCloseable {
 
     /** Starts a plan of one root. */
     QueryOutput start(Plan plan, Cancellation cancellation) {
-        return launch(plan, cancellation).outputs().getFirst();
+        return launch(plan, options(), cancellation).outputs().getFirst();
     }
 
     /** Starts the queries as one plan. One that fails to bind or to plan gets a failed output, and spoils no other. */
     List<QueryOutput> startAll(List<Query> queries, Binder binder, Cancellation cancellation) {
+        return startAll(queries, binder, options(), cancellation);
+    }
+
+    List<QueryOutput> startAll(List<Query> queries, Binder binder, PlannerOptions options, Cancellation cancellation) {
         var results = new QueryOutput[queries.size()];
         Map<Integer, Plan> bound = new LinkedHashMap<>();
         for (int position = 0; position < results.length; position++) {
@@ -90,32 +94,33 @@ final class QueryRunner implements AutoCloseable {
                 results[position] = new QueryOutput(e);
             }
         }
-        var started = startTogether(List.copyOf(bound.values()), cancellation).iterator();
+        var started = startTogether(List.copyOf(bound.values()), options, cancellation)
+                .iterator();
         bound.keySet().forEach(position -> results[position] = started.next());
         return Arrays.asList(results);
     }
 
     /** If the plans fail as a whole, halving finds the culprit while the rest still share much of their work. */
-    private List<QueryOutput> startTogether(List<Plan> plans, Cancellation cancellation) {
+    List<QueryOutput> startTogether(List<Plan> plans, PlannerOptions options, Cancellation cancellation) {
         try {
             return plans.isEmpty()
                     ? List.of()
-                    : guard(cancellation, () -> launch(Plan.batch(plans), cancellation))
+                    : guard(cancellation, () -> launch(Plan.batch(plans), options, cancellation))
                             .outputs();
         } catch (SheafException e) {
             if (plans.size() == 1) {
                 return List.of(new QueryOutput(e));
             }
             int middle = plans.size() / 2;
-            var halves = new ArrayList<>(startTogether(plans.subList(0, middle), cancellation));
-            halves.addAll(startTogether(plans.subList(middle, plans.size()), cancellation));
+            var halves = new ArrayList<>(startTogether(plans.subList(0, middle), options, cancellation));
+            halves.addAll(startTogether(plans.subList(middle, plans.size()), options, cancellation));
             return halves;
         }
     }
 
-    private Started launch(Plan plan, Cancellation cancellation) {
+    private Started launch(Plan plan, PlannerOptions options, Cancellation cancellation) {
         cancellation.check();
-        PhysicalPlan physical = plan(plan);
+        PhysicalPlan physical = QueryPlanner.plan(plan, options);
         synchronized (this) {
             checkOpen();
             var execution = Execution.start(physical, workers, budget, disk);
@@ -137,16 +142,19 @@ final class QueryRunner implements AutoCloseable {
     }
 
     PhysicalPlan plan(Plan plan) {
+        return QueryPlanner.plan(plan, options());
+    }
+
+    PlannerOptions options() {
         Settings current = settings;
-        return QueryPlanner.plan(
-                plan,
-                new PlannerOptions(
-                        current.get(Setting.PRUNING),
-                        current.get(Setting.AGGREGATE_DYNAMIC_FILTER),
-                        current.get(Setting.TOPK_DYNAMIC_FILTER),
-                        current.get(Setting.JOIN_DYNAMIC_FILTER),
-                        current.get(Setting.SHARING),
-                        skippedRules));
+        return new PlannerOptions(
+                current.get(Setting.PRUNING),
+                current.get(Setting.AGGREGATE_DYNAMIC_FILTER),
+                current.get(Setting.TOPK_DYNAMIC_FILTER),
+                current.get(Setting.JOIN_DYNAMIC_FILTER),
+                current.get(Setting.SHARING),
+                skippedRules,
+                false);
     }
 
     String explain(Plan plan) {
@@ -155,7 +163,7 @@ final class QueryRunner implements AutoCloseable {
 
     /** Runs a plan, discards its rows, and describes what its operators did. */
     String analyze(Plan plan, Cancellation cancellation) {
-        Started started = launch(plan, cancellation);
+        Started started = launch(plan, options(), cancellation);
         try {
             for (QueryOutput output : started.outputs()) {
                 while (output.peek() != null) {

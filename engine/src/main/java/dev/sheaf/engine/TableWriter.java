@@ -33,7 +33,7 @@ record TableWriter(SessionCatalog catalog, QueryRunner runner, Cancellation canc
         InMemory created = catalog.create(
                 create.name(),
                 create.onConflict(),
-                false,
+                Statement.Kind.TABLE,
                 cancellation,
                 () -> rows == null ? empty : withRows(empty, rows));
         return created == null ? 0 : created.rowCount();

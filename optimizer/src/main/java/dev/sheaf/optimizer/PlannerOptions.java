@@ -9,7 +9,8 @@ public record PlannerOptions(
         boolean topKDynamicFilter,
         boolean joinDynamicFilter,
         Sharing sharing,
-        Set<String> skippedRules) {
+        Set<String> skippedRules,
+        boolean recurs) {
     public enum Sharing {
         /** Share work where that costs less. */
         AUTO,
@@ -20,6 +21,12 @@ public record PlannerOptions(
 
     public PlannerOptions withSharing(Sharing mode) {
         return new PlannerOptions(
-                pruning, aggregateDynamicFilter, topKDynamicFilter, joinDynamicFilter, mode, skippedRules);
+                pruning, aggregateDynamicFilter, topKDynamicFilter, joinDynamicFilter, mode, skippedRules, recurs);
+    }
+
+    /** For a batch that runs again and again, whose scans are therefore selected exactly. */
+    public PlannerOptions recurring() {
+        return new PlannerOptions(
+                pruning, aggregateDynamicFilter, topKDynamicFilter, joinDynamicFilter, sharing, skippedRules, true);
     }
 }

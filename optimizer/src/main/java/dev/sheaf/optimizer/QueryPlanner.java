@@ -36,11 +36,24 @@ public final class QueryPlanner {
         if (options.sharing() == PlannerOptions.Sharing.OFF || !SharingSearch.hasRepeats(optimized)) {
             return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, part, () -> "");
         }
-        boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
-        SharedPlan shared =
-                SharingSearch.search(optimized, always, options.pruning()).shared();
+        SharedPlan shared = search(optimized, options).shared();
         return PhysicalPlanner.plan(
                 shared.plan(), shared.buffered(), skipping, part, () -> costs(shared, optimized, options));
+    }
+
+    /** What one execution of the plan that {@link #plan} gives is estimated to cost, in nanoseconds of one core. */
+    public static double cost(Plan plan, PlannerOptions options) {
+        Plan optimized = Optimizer.optimize(plan, options.pruning(), options.skippedRules());
+        return options.sharing() == PlannerOptions.Sharing.OFF
+                ? SharingSearch.separateCost(optimized, options.pruning())
+                : SharingSearch.costOf(search(optimized, options).shared(), options.pruning());
+    }
+
+    private static SharingSearch.Outcome search(Plan optimized, PlannerOptions options) {
+        boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
+        return options.recurs() && !always
+                ? SharingSearch.searchExactly(optimized, options.pruning())
+                : SharingSearch.search(optimized, always, options.pruning());
     }
 
     private static boolean readsOneShotTable(Plan optimized) {

@@ -11,12 +11,13 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 
 /** Estimates a column's statistics from a fixed number of its rows, so that planning costs the same for any table. */
-final class ColumnSample {
+public final class ColumnSample {
     private static final int MAX_ROWS = 2048;
 
     private ColumnSample() {}
 
-    static ColumnStatistics estimate(List<Batch> batches, long rows, int field, DataType type) {
+    /** {@code batches} are dense, and hold {@code rows} rows together. */
+    public static ColumnStatistics estimate(List<Batch> batches, long rows, int field, DataType type) {
         List<Scalar> sample = draw(batches, rows, field, type);
         var frequencies = new TreeMap<Scalar, Integer>();
         sample.stream().filter(value -> !value.isNull()).forEach(value -> frequencies.merge(value, 1, Integer::sum));

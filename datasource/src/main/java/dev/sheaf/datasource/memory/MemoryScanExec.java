@@ -2,15 +2,13 @@ package dev.sheaf.datasource.memory;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.scan.Admission;
-import dev.sheaf.physical.scan.LazyBatch;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import java.io.Reader;
 import java.util.Collections;
 import java.util.List;
 
@@ -58,18 +56,6 @@ final class MemoryScanExec implements ScanExec {
         int end = Math.min(batches.size(), (morsel + 1) * BATCHES_PER_MORSEL);
         for (int i = morsel * BATCHES_PER_MORSEL; wanted && i < end; i++) {
             wanted = output.emit(new StoredBatch(batches.get(i)));
-        }
-    }
-
-    private record StoredBatch(Batch batch) implements LazyBatch {
-        @Override
-        public int size() {
-            return batch.count();
-        }
-
-        @Override
-        public Vector decode(int field, Selection rows) {
-            return batch.column(field);
         }
     }
 }

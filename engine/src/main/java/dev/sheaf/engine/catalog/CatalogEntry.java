@@ -4,8 +4,11 @@ import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.ColumnDefinition;
 import dev.sheaf.logical.statement.Statement.Index;
+import dev.sheaf.timeseries.stream.LiveStream;
+import dev.sheaf.timeseries.stream.StreamSummary;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +18,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface CatalogEntry {
     /** As it was spelled at creation. */
     String name();
+
+    default Statement.Kind kind() {
+        return switch (this) {
+            case View _ -> Statement.Kind.VIEW;
+            case OfStream _ -> Statement.Kind.STREAM;
+            case OfSummary _ -> Statement.Kind.SUMMARY;
+            default -> Statement.Kind.TABLE;
+        };
+    }
 
     default boolean isView() {
         return this instanceof View;
@@ -67,4 +79,8 @@ public sealed interface CatalogEntry {
     record Provided(String name, Table table, Runnable release) implements CatalogEntry {}
 
     record View(String name, Relation view) implements CatalogEntry {}
+
+    record OfStream(String name, LiveStream stream) implements CatalogEntry {}
+
+    record OfSummary(String name, LiveStream stream, StreamSummary summary) implements CatalogEntry {}
 }

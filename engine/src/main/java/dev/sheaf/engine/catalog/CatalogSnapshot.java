@@ -27,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class CatalogSnapshot implements Catalog {
     private final SortedMap<String, CatalogEntry> entries;
     private final FileFormats files;
+    private final StreamViews streams;
     private final Map<Opening, Table> opened = new HashMap<>();
 
-    CatalogSnapshot(SortedMap<String, CatalogEntry> entries, FileFormats files) {
+    CatalogSnapshot(SortedMap<String, CatalogEntry> entries, FileFormats files, StreamViews streams) {
         this.entries = entries;
+        this.streams = streams;
         this.files = files;
     }
 
@@ -42,7 +44,16 @@ final class CatalogSnapshot implements Catalog {
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
             case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
             case CatalogEntry.View view -> view.view();
+            case CatalogEntry.OfStream stream -> streams.rows(stream);
+            case CatalogEntry.OfSummary summary -> streams.rows(summary);
         });
+    }
+
+    @Override
+    public Optional<Table> streamDefinition(String name) {
+        return entries.get(name) instanceof CatalogEntry.OfStream entry
+                ? Optional.of(entry.stream().definition())
+                : Optional.empty();
     }
 
     @Override
@@ -58,6 +69,9 @@ final class CatalogSnapshot implements Catalog {
 
     @Override
     public Optional<TableFunction> tableFunction(String name) {
+        if (name.equalsIgnoreCase(StreamViews.STATUS)) {
+            return Optional.of(streams.status(entries.values()));
+        }
         return Arrays.stream(GenerateSeries.values())
                 .filter(function -> function.functionName().equalsIgnoreCase(name))
                 .findFirst()
@@ -69,7 +83,7 @@ final class CatalogSnapshot implements Catalog {
     public List<String> tableFunctionNames() {
         return Stream.concat(
                         Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
-                        files.readFunctionNames().stream())
+                        Stream.concat(Stream.of(StreamViews.STATUS), files.readFunctionNames().stream()))
                 .toList();
     }
 

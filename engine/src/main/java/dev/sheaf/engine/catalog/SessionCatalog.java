@@ -8,8 +8,10 @@ import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
+import dev.sheaf.timeseries.stream.LiveStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -37,12 +39,23 @@ public final class SessionCatalog implements AutoCloseable {
     }
 
     public Catalog snapshot() {
-        return new CatalogSnapshot(entries, files);
+        return new CatalogSnapshot(entries, files, new StreamViews(true));
     }
 
     /** A catalog of these tables instead, for a query that the engine asks itself. */
     public Catalog snapshotOf(Map<String, CatalogEntry> tables) {
-        return new CatalogSnapshot(new TreeMap<>(tables), files);
+        return new CatalogSnapshot(new TreeMap<>(tables), files, new StreamViews(true));
+    }
+
+    /** For a summary's query: each stream stands for its columns alone, and no summary can be read. */
+    public Catalog snapshotOfDefinitions() {
+        return new CatalogSnapshot(entries, files, new StreamViews(false));
+    }
+
+    public Optional<LiveStream> stream(String name) {
+        return entries.get(name) instanceof CatalogEntry.OfStream entry
+                ? Optional.of(entry.stream())
+                : Optional.empty();
     }
 
     public FileFormats formats() {
@@ -55,14 +68,18 @@ public final class SessionCatalog implements AutoCloseable {
 
     /** Calls {@code definition} only if its entry is wanted, and returns that entry, or else null. */
     public <E extends CatalogEntry> @Nullable E create(
-            String name, OnConflict onConflict, boolean view, Cancellation cancellation, Supplier<E> definition) {
+            String name,
+            OnConflict onConflict,
+            Statement.Kind kind,
+            Cancellation cancellation,
+            Supplier<E> definition) {
         lock(cancellation);
         try {
             CatalogEntry old = entries.get(name);
             if (old != null) {
                 switch (onConflict) {
                     case FAIL -> throw new SheafException(ErrorKind.NAME, describe(old) + " already exists");
-                    case REPLACE -> requireKind(old, view, "replaced by a ");
+                    case REPLACE -> requireRemovable(old, kind, "replaced by a ");
                     case IGNORE -> {
                         return null;
                     }
@@ -82,7 +99,7 @@ public final class SessionCatalog implements AutoCloseable {
         try {
             if (!drop.ifExists() || entries.containsKey(drop.name())) {
                 CatalogEntry old = existing(drop.name());
-                requireKind(old, drop.view(), "dropped as a ");
+                requireRemovable(old, drop.kind(), "dropped as a ");
                 publish(drop.name(), null);
                 release(old);
             }
@@ -178,10 +195,18 @@ public final class SessionCatalog implements AutoCloseable {
         entries = next;
     }
 
-    private static void requireKind(CatalogEntry entry, boolean view, String action) {
-        if (entry.isView() != view) {
+    private static void requireRemovable(CatalogEntry entry, Statement.Kind kind, String action) {
+        if (entry.kind() != kind) {
             throw new SheafException(
-                    ErrorKind.INVALID, describe(entry) + " cannot be " + action + (view ? "view" : "table"));
+                    ErrorKind.INVALID,
+                    describe(entry) + " cannot be " + action + kind.name().toLowerCase(Locale.ROOT));
+        }
+        if (entry instanceof CatalogEntry.OfStream(var _, LiveStream stream)
+                && !stream.summaryNames().isEmpty()) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    describe(entry) + " has summaries, which must be dropped first: "
+                            + String.join(", ", stream.summaryNames()));
         }
     }
 
@@ -206,10 +231,15 @@ public final class SessionCatalog implements AutoCloseable {
             memory.table().release();
         } else if (entry instanceof CatalogEntry.Provided provided) {
             provided.release().run();
+        } else if (entry instanceof CatalogEntry.OfStream stream) {
+            stream.stream().close();
+        } else if (entry instanceof CatalogEntry.OfSummary summary) {
+            summary.stream().dropSummary(summary.summary());
         }
     }
 
     private static String describe(CatalogEntry entry) {
-        return (entry.isView() ? "View \"" : "Table \"") + entry.name() + "\"";
+        String kind = entry.kind().name();
+        return kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + " \"" + entry.name() + "\"";
     }
 }

@@ -40,6 +40,8 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
     public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter");
     public static final Setting<Boolean> JOIN_DYNAMIC_FILTER = flag("join_dynamic_filter");
     public static final Setting<Boolean> PRUNING = flag("pruning");
+    public static final Setting<Boolean> INCREMENTAL_INGESTION = flag("incremental_ingestion");
+    public static final Setting<Boolean> RETAIN_RAW_DATA = flag("retain_raw_data");
     public static final Setting<Sharing> SHARING =
             new Setting<>("sharing", Sharing.AUTO, "auto, always or off", Setting::parseSharing);
 
@@ -58,6 +60,8 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
             TOPK_DYNAMIC_FILTER,
             JOIN_DYNAMIC_FILTER,
             PRUNING,
+            INCREMENTAL_INGESTION,
+            RETAIN_RAW_DATA,
             SHARING,
             ALLOWED_PATHS,
             LOCK_CONFIGURATION);

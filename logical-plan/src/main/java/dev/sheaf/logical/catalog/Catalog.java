@@ -10,6 +10,11 @@ import java.util.Set;
 public interface Catalog {
     Optional<Relation> relation(String name);
 
+    /** The columns of a stream, as a table that cannot be scanned. Unlike {@link #relation}, this reads no file. */
+    default Optional<Table> streamDefinition(String name) {
+        return Optional.empty();
+    }
+
     /** In alphabetical order. */
     List<String> relationNames();
 

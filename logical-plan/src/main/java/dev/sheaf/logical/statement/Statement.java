@@ -6,17 +6,28 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement whose queries are bound. Each {@link Plan} here has one root. */
 public sealed interface Statement {
+    /** The most that EVERY and RETAIN take. */
+    Duration LONGEST_INTERVAL = Duration.ofDays(3660);
     /** What CREATE does when the name is taken. */
     enum OnConflict {
         FAIL,
         IGNORE,
         REPLACE
+    }
+
+    /** What a name in the catalog stands for. */
+    enum Kind {
+        TABLE,
+        VIEW,
+        STREAM,
+        SUMMARY
     }
 
     record Query(Plan plan) implements Statement {}
@@ -54,7 +65,25 @@ public sealed interface Statement {
 
     record Deallocate(String name) implements Statement {}
 
-    record Drop(String name, boolean view, boolean ifExists) implements Statement {}
+    record Drop(String name, Kind kind, boolean ifExists) implements Statement {}
+
+    record CreateStream(
+            String name,
+            List<ColumnDefinition> columns,
+            @Nullable String location,
+            OnConflict onConflict) implements Statement {}
+
+    /** {@code sql} is a query. Without a {@code retention}, windows are kept for good. */
+    record CreateSummary(
+            String name, Duration width, @Nullable Duration retention, String sql, OnConflict onConflict)
+            implements Statement {}
+
+    /** {@code sql} is a query. */
+    record CreateRecurringQuery(String name, Duration period, String sql, OnConflict onConflict) implements Statement {}
+
+    record DropRecurringQuery(String name, boolean ifExists) implements Statement {}
+
+    record ExplainWorkload(boolean analyze) implements Statement {}
 
     /** {@code rows} has every column of the table, in its order and types. */
     record Insert(String table, Plan rows) implements Statement {}

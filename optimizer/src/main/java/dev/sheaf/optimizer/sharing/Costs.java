@@ -27,6 +27,12 @@ final class Costs {
     /** Copying one value into a reader's buffer and out again. */
     static final double BUFFER_VALUE = 8;
 
+    /** Planning and starting one execution. It matters only where plans differ in how often they execute. */
+    static final double EXECUTION = 100_000;
+
+    /** Keeping one byte in memory for one second, if 32 GB are worth as much as one core. */
+    static final double HOLD_BYTE = 1.0 / 32;
+
     private Costs() {}
 
     static double buffer(double rows, int columns) {

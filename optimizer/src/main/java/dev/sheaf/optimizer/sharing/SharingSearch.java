@@ -54,7 +54,12 @@ public final class SharingSearch {
 
     /** If {@code always}, it takes every candidate, whatever that costs. */
     public static Outcome search(Plan plan, boolean always, boolean pruning) {
-        return new SharingSearch(plan, always, pruning).run();
+        return new SharingSearch(plan, always, pruning).run(false);
+    }
+
+    /** For a batch that recurs: the greedy search's scans then seed an exact selection. */
+    public static Outcome searchExactly(Plan plan, boolean pruning) {
+        return new SharingSearch(plan, false, pruning).run(true);
     }
 
     /** Whether any table or subtree is read twice. If not, there is nothing to search for. */
@@ -96,7 +101,7 @@ public final class SharingSearch {
                                 stages.stream().flatMap(List::stream).toList()));
     }
 
-    private Outcome run() {
+    private Outcome run(boolean exactly) {
         var blocks = new Blocks(base);
         List<Candidate.Finder> finders = List.of(
                 new IdenticalSubplans(),
@@ -109,6 +114,10 @@ public final class SharingSearch {
             Plan ordered =
                     new SubtreeList(best.plan().subtrees()).toPlan(best.plan().roots());
             best = price(new Pricing(ordered, shapes), ordered);
+        }
+        if (exactly) {
+            best = new Pricing(best.plan(), shapes).price(best.plan(), ExactScanGroups::cheapest);
+            objective = best.cost();
         }
         return new Outcome(SharedPlan.decode(best), objective);
     }

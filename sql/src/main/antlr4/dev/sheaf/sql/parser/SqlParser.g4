@@ -14,14 +14,20 @@ loneType: type EOF;
 statement
     : query                                                                             # queryStatement
     | EXPLAIN (ANALYZE | '(' ANALYZE ')')? query                                        # explain
+    | EXPLAIN ANALYZE? WORKLOAD                                                         # explainWorkload
     | createPrefix TABLE newName (columnDefinitions | nameList? AS query)               # createTable
     | createPrefix EXTERNAL TABLE newName columnDefinitions?
         (STORED AS identifier LOCATION STRING | LOCATION STRING STORED AS identifier)   # createExternalTable
     | createPrefix VIEW newName nameList? AS query                                      # createView
+    | createPrefix STREAM newName columnDefinitions (LOCATION STRING)?                  # createStream
+    | createPrefix SUMMARY newName EVERY width=expression
+        (RETAIN retention=expression)? AS query                                         # createSummary
+    | createPrefix RECURRING QUERY newName EVERY expression AS query                    # createRecurringQuery
+    | DROP RECURRING QUERY (IF EXISTS)? qualifiedName                                   # dropRecurringQuery
     | CREATE UNIQUE? INDEX newName ON qualifiedName
         '(' identifier direction (',' identifier direction)* ')'                        # createIndex
     | DROP INDEX (IF EXISTS)? qualifiedName                                             # dropIndex
-    | DROP (TABLE | VIEW) (IF EXISTS)? qualifiedName                                    # drop
+    | DROP kind=(TABLE | VIEW | STREAM | SUMMARY) (IF EXISTS)? qualifiedName            # drop
     | INSERT INTO qualifiedName nameList? query                                         # insert
     | DELETE FROM qualifiedName (WHERE expression)?                                     # delete
     | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE where=expression)?   # update
@@ -219,6 +225,7 @@ word
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
+    | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
     ;
 
 // These have their own syntax before a parenthesis.

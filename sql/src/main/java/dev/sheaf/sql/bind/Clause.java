@@ -18,6 +18,7 @@ enum Clause {
     VALUES("VALUES"),
     EXECUTE("the arguments of EXECUTE"),
     LIMIT("LIMIT or OFFSET"),
+    INTERVAL("EVERY or RETAIN"),
     TABLE_ARGUMENT("the arguments of a table function");
 
     private final String description;

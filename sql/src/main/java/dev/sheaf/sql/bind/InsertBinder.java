@@ -38,12 +38,21 @@ final class InsertBinder {
     InsertBinder(Environment environment, Name table, List<Name> columns) {
         this.environment = environment;
         this.table = table;
-        if (!(new TableBinder(environment).relation(table) instanceof Relation.Stored(Table stored))) {
-            throw Errors.invalid("Cannot insert into " + table + ", which is a view");
-        }
-        this.fields = stored.fields();
+        this.fields = environment
+                .binding()
+                .catalog()
+                .streamDefinition(table.text())
+                .orElseGet(() -> stored(environment, table))
+                .fields();
         this.targets =
                 columns.isEmpty() ? IntStream.range(0, fields.size()).boxed().toList() : positions(columns);
+    }
+
+    private static Table stored(Environment environment, Name table) {
+        if (!(new TableBinder(environment).relation(table) instanceof Relation.Stored(Table stored))) {
+            throw Errors.invalid("Cannot insert into " + table + ", which is a view or a summary");
+        }
+        return stored;
     }
 
     private List<Integer> positions(List<Name> columns) {

@@ -30,9 +30,12 @@ final class RewriteBinder {
     RewriteBinder(Environment environment, QualifiedNameContext target) {
         binding = environment.binding();
         name = Name.ofTable(target);
+        if (binding.catalog().streamDefinition(name.text()).isPresent()) {
+            throw Errors.invalid("Cannot change the rows of " + name + ", which is a stream");
+        }
         var tables = new TableBinder(environment);
         if (!(tables.relation(name) instanceof Relation.Stored(Table stored))) {
-            throw Errors.invalid("Cannot change the rows of " + name + ", which is a view");
+            throw Errors.invalid("Cannot change the rows of " + name + ", which is a view or a summary");
         }
         table = stored;
         source = tables.named(name);

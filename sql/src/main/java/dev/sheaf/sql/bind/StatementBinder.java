@@ -20,6 +20,9 @@ import dev.sheaf.sql.parser.SqlParser.CopyOptionContext;
 import dev.sheaf.sql.parser.SqlParser.CreateExternalTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateIndexContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
+import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
+import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
+import dev.sheaf.sql.parser.SqlParser.CreateSummaryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
@@ -27,8 +30,10 @@ import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
+import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
+import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
@@ -48,6 +53,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -79,7 +85,17 @@ public final class StatementBinder {
             case CreateExternalTableContext create -> createExternalTable(create);
             case CreateViewContext create -> createView(create);
             case DropContext drop ->
-                new Statement.Drop(Name.ofTable(drop.qualifiedName()).text(), drop.VIEW() != null, drop.IF() != null);
+                new Statement.Drop(
+                        Name.ofTable(drop.qualifiedName()).text(),
+                        Statement.Kind.valueOf(drop.kind.getText().toUpperCase(Locale.ROOT)),
+                        drop.IF() != null);
+            case CreateStreamContext create -> new StandingBinder(environment).stream(create);
+            case CreateSummaryContext create -> new StandingBinder(environment).summary(create);
+            case CreateRecurringQueryContext create -> new StandingBinder(environment).recurringQuery(create);
+            case DropRecurringQueryContext drop ->
+                new Statement.DropRecurringQuery(
+                        Name.ofTable(drop.qualifiedName()).text(), drop.IF() != null);
+            case ExplainWorkloadContext explain -> new Statement.ExplainWorkload(explain.ANALYZE() != null);
             case CreateIndexContext create -> TableKeys.createIndex(create, environment);
             case DropIndexContext drop ->
                 new Statement.DropIndex(Name.ofTable(drop.qualifiedName()).text(), drop.IF() != null);
@@ -162,8 +178,9 @@ public final class StatementBinder {
     }
 
     private static Statement createExternalTable(CreateExternalTableContext syntax) {
-        List<Statement.ColumnDefinition> columns =
-                syntax.columnDefinitions() == null ? List.of() : externalColumns(syntax.columnDefinitions());
+        List<Statement.ColumnDefinition> columns = syntax.columnDefinitions() == null
+                ? List.of()
+                : keylessColumns(syntax.columnDefinitions(), "an external table");
         return new Statement.CreateExternalTable(
                 Name.ofTable(syntax.newName().qualifiedName()).text(),
                 columns.stream().map(Statement.ColumnDefinition::field).toList(),
@@ -184,7 +201,7 @@ public final class StatementBinder {
         return new Statement.CreateView(name, view, onConflict(syntax.createPrefix(), syntax.newName()));
     }
 
-    private static Statement.OnConflict onConflict(CreatePrefixContext prefix, NewNameContext name) {
+    static Statement.OnConflict onConflict(CreatePrefixContext prefix, NewNameContext name) {
         if (prefix.REPLACE() == null) {
             return name.IF() == null ? Statement.OnConflict.FAIL : Statement.OnConflict.IGNORE;
         }
@@ -194,10 +211,10 @@ public final class StatementBinder {
         return Statement.OnConflict.REPLACE;
     }
 
-    private static List<Statement.ColumnDefinition> externalColumns(ColumnDefinitionsContext syntax) {
+    static List<Statement.ColumnDefinition> keylessColumns(ColumnDefinitionsContext syntax, String owner) {
         var keys = new TableKeys(syntax);
         if (!keys.keys().isEmpty()) {
-            throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on an external table");
+            throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on " + owner);
         }
         return columns(syntax, keys);
     }

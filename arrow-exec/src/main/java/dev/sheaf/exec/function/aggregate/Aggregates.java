@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
 import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.function.sketch.QuantileSketch;
 import java.util.List;
 
 /** The built-in aggregate functions. Those that planners introduce or recognize have constants. */
@@ -64,6 +65,9 @@ public final class Aggregates {
             new ApproxPercentileFunction(new PercentileFunction("approx_percentile_cont", true, true)),
             new ApproxPercentileFunction(new PercentileFunction("approx_quantile", true, true)),
             new ApproxPercentileFunction(new PercentileFunction("approx_median", true, false)),
+            new SketchFunction(QuantileSketch.Kind.KLL),
+            new SketchFunction(QuantileSketch.Kind.DDSKETCH),
+            new SketchMergeFunction(),
             new PercentileFunction("quantile_cont", true, true),
             new PercentileFunction("quantile_disc", false, true),
             new PercentileFunction("quantile", false, true),

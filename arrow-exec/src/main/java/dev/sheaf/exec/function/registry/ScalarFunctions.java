@@ -27,6 +27,7 @@ import dev.sheaf.exec.function.scalar.time.DateConversions;
 import dev.sheaf.exec.function.scalar.time.DateParts;
 import dev.sheaf.exec.function.scalar.time.IntervalArithmetic;
 import dev.sheaf.exec.function.scalar.time.Spans;
+import dev.sheaf.exec.function.sketch.SketchFunctions;
 import java.util.List;
 
 /** The built-in scalar functions, by the sections of {@code docs/functions.md}. Earlier overloads are tried first. */
@@ -65,7 +66,8 @@ final class ScalarFunctions {
             new Section("Measuring and searching lists", ListSearching.functions()),
             new Section("Summarizing lists", ListSummaries.functions()),
             new Section("Structs", StructFunctions.functions()),
-            new Section("Maps", MapFunctions.functions()));
+            new Section("Maps", MapFunctions.functions()),
+            new Section("Sketches", SketchFunctions.functions()));
 
     private ScalarFunctions() {}
 

@@ -1,0 +1,72 @@
+package dev.sheaf.exec.function.sketch;
+
+import com.datadoghq.sketch.ddsketch.DDSketch;
+import com.datadoghq.sketch.ddsketch.encoding.ByteArrayInput;
+import com.datadoghq.sketch.ddsketch.encoding.GrowingByteArrayOutput;
+import com.datadoghq.sketch.ddsketch.mapping.CubicallyInterpolatedMapping;
+import com.datadoghq.sketch.ddsketch.mapping.IndexMapping;
+import com.datadoghq.sketch.ddsketch.store.PaginatedStore;
+import com.datadoghq.sketch.ddsketch.store.SparseStore;
+import com.datadoghq.sketch.ddsketch.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * DDSketch: an answer is within 1% of the true quantile's value. Its bins are paged, not collapsed, so an outlier costs
+ * one page and no accuracy. The outermost bin on each side stands for infinity.
+ */
+final class RelativeSketch extends QuantileSketch {
+    private static final IndexMapping BINS = new CubicallyInterpolatedMapping(0.01);
+    private static final double LARGEST = BINS.maxIndexableValue();
+    private static final int FIRST_BIN = BINS.index(BINS.minIndexableValue());
+    private static final int LAST_BIN = BINS.index(LARGEST);
+
+    private final DDSketch sketch = new DDSketch(BINS, PaginatedStore::new);
+
+    @Override
+    public void add(double value) {
+        if (!Double.isNaN(value)) {
+            sketch.accept(Math.clamp(value, -LARGEST, LARGEST));
+        }
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return sketch.isEmpty();
+    }
+
+    @Override
+    public double quantile(double fraction) {
+        double value = sketch.getValueAtQuantile(fraction);
+        return Math.abs(value) >= BINS.value(LAST_BIN) ? Math.copySign(Double.POSITIVE_INFINITY, value) : value;
+    }
+
+    @Override
+    Kind kind() {
+        return Kind.DDSKETCH;
+    }
+
+    @Override
+    byte[] body() {
+        var output = GrowingByteArrayOutput.withDefaultInitialCapacity();
+        try {
+            sketch.encode(output, false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return output.trimmedCopy();
+    }
+
+    /** A sparse store takes no more room than its input, so bins are checked there before they can size any page. */
+    @Override
+    void mergeBody(byte[] body) throws IOException {
+        DDSketch other = DDSketch.decode(ByteArrayInput.wrap(body), SparseStore::new);
+        for (Store bins : List.of(other.getNegativeValueStore(), other.getPositiveValueStore())) {
+            if (!bins.isEmpty() && (bins.getMinIndex() < FIRST_BIN || bins.getMaxIndex() > LAST_BIN)) {
+                throw new IOException("A bin lies outside the range of doubles");
+            }
+        }
+        sketch.mergeWith(other);
+    }
+}
