@@ -112,7 +112,8 @@ public final class LiveStream {
                         var segment = new Segment(arrival.span());
                         draft.commit(segment);
                         if (!(raw instanceof FolderRows folder) || folder.holds(segment)) {
-                            admit(segment, arrival); executeDue();
+                            admit(segment, arrival);
+                            executeDue();
                         }
                         return arrival.rows();
                     });
@@ -120,14 +121,14 @@ public final class LiveStream {
     }
 
     private void executeDue() {
- try {
-  execute(run -> run.isDue(watermark));
- } catch (SheafException _) {
-  // Planning was cancelled, but the insert has succeeded. The runs stay due, for the next insert or reader.
- }
-}
+        try {
+            execute(run -> run.isDue(watermark));
+        } catch (SheafException _) {
+            // Planning was cancelled, but the insert has succeeded. The runs stay due, for the next insert or reader.
+        }
+    }
 
-private Arrival newArrival() {
+    private Arrival newArrival() {
         return new Arrival(layout, requiredFields, summaries, watermark, host.budget());
     }
 
