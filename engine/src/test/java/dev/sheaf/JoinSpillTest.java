@@ -102,9 +102,9 @@ class JoinSpillTest extends SpillFixture {
     @ValueSource(strings = {"JOIN", "LEFT JOIN", "FULL JOIN"})
     void aJoinWithoutKeys(String kind) {
         assertSpillsToSameRows("nested loop", """
-                SELECT a.i, b.i, b.text FROM (SELECT i FROM range(1000000) AS s(i) WHERE i / 40 <> 1 AND i / 40 < 1) a %s
+                SELECT a.i, b.i, b.text FROM (SELECT i FROM range(1000000) AS s(i) WHERE sign(i %% 25000) <> 1) a %s
                   (SELECT i, CAST(i AS VARCHAR) || repeat('y', 60) AS text FROM range(50000) AS s(i)) b
-                ON abs(a.i * 1500 - b.i) < 2""".formatted(kind));
+                ON abs(a.i / 17 - b.i) < 2""".formatted(kind));
     }
 
     @Test

@@ -3,30 +3,57 @@ package dev.sheaf.exec.sort;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.ValueOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
-/** Compares two rows of one buffer. Thread-safe. */
+/** Compares a left row with a right row, of one buffer or of two. Thread-safe. */
 public final class RowComparator {
     private final SortColumn[] keys;
-    private final FlatVector[] columns;
+    private final FlatVector[] leftColumns;
+    private final FlatVector[] rightColumns;
 
     public RowComparator(RowBuffer rows, List<SortColumn> keys) {
+        this(rows::column, rows::column, keys);
+    }
+
+    /** Each side gives its columns by their index. */
+    public RowComparator(IntFunction<FlatVector> left, IntFunction<FlatVector> right, List<SortColumn> keys) {
         this.keys = keys.toArray(SortColumn[]::new);
-        this.columns = keys.stream().map(key -> rows.column(key.index())).toArray(FlatVector[]::new);
+        this.leftColumns = new FlatVector[keys.size()];
+        this.rightColumns = new FlatVector[keys.size()];
+        Arrays.setAll(leftColumns, i -> left.apply(keys.get(i).index()));
+        Arrays.setAll(rightColumns, i -> right.apply(keys.get(i).index()));
+    }
+
+    /** The first position from {@code from} that passes {@code test}, or else {@code to}. All later ones must pass too. */
+    public static int firstWhere(int from, int to, IntPredicate test) {
+        int low = from;
+        for (int high = to; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (test.test(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
     }
 
     public int compare(int left, int right) {
         for (int i = 0; i < keys.length; i++) {
             SortColumn key = keys[i];
-            FlatVector column = columns[i];
+            FlatVector leftColumn = leftColumns[i];
+            FlatVector rightColumn = rightColumns[i];
             int order;
-            if (column.isNull(left) || column.isNull(right)) {
+            if (leftColumn.isNull(left) || rightColumn.isNull(right)) {
                 order = Boolean.compare(
-                        column.isNull(left) != key.nullsFirst(), column.isNull(right) != key.nullsFirst());
+                        leftColumn.isNull(left) != key.nullsFirst(), rightColumn.isNull(right) != key.nullsFirst());
             } else {
                 order = key.descending()
-                        ? ValueOrder.compare(key.type(), column, right, column, left)
-                        : ValueOrder.compare(key.type(), column, left, column, right);
+                        ? ValueOrder.compare(key.type(), rightColumn, right, leftColumn, left)
+                        : ValueOrder.compare(key.type(), leftColumn, left, rightColumn, right);
             }
             if (order != 0) {
                 return order;

@@ -68,28 +68,19 @@ final class GroupedAggregation implements Source, AutoCloseable {
         };
     }
 
-    /** The phase between the input and the output, with a morsel for each table to split. */
-    Work splitting() {
-        return new Work() {
-            @Override
-            public int begin() {
-                partials = tables.takeAll();
-                return spilled.isEmpty() ? choosePartitions() : partials.size();
-            }
+    /** Returns the number of tables to {@link #split}. */
+    int endInput() {
+        partials = tables.takeAll();
+        return spilled.isEmpty() ? choosePartitions() : partials.size();
+    }
 
-            @Override
-            public Task open(Worker worker) {
-                return index -> {
-                    Groups partial = partials.get(index);
-                    if (spilled.isEmpty()) {
-                        partitions[index] = partial.table().partition(morsels, memory);
-                    } else {
-                        spilled.take(partial, worker);
-                    }
-                    return true;
-                };
-            }
-        };
+    void split(int index, Worker worker) {
+        Groups partial = partials.get(index);
+        if (spilled.isEmpty()) {
+            partitions[index] = partial.table().partition(morsels, memory);
+        } else {
+            spilled.take(partial, worker);
+        }
     }
 
     private int choosePartitions() {

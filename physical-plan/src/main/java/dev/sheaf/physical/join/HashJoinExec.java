@@ -6,6 +6,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.operator.LoopInputExec;
+import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.Loop;
@@ -66,7 +67,8 @@ public record HashJoinExec(
         }
         JoinTable table = newTable(graph, graph.memory(name()));
         var state = new JoinExecution(this, table, graph);
-        Step built = build.connect(graph).into(this, state::openBuild, state.finishingBuild());
+        Step built = build.connect(graph)
+                .into(this, state::openBuild, Overflow.phase(state::endBuildInput, state::finishBuild));
         Flow probed = probeAfter(built, table, graph).through(this, state::openProbe);
         Flow rest = graph.from(this, state).onEnd(state::close);
         probed.steps().forEach(rest::after);

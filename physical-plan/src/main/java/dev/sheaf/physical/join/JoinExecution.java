@@ -55,30 +55,17 @@ final class JoinExecution implements Source, AutoCloseable {
         };
     }
 
-    /** The phase between the build rows and the probe rows. */
-    Work finishingBuild() {
-        return new Work() {
-            @Override
-            public int begin() {
-                spills = spills || !table.prepareIndex();
-                return spills ? 1 : table.seal();
-            }
-
-            @Override
-            public Task open(Worker worker) {
-                return part -> {
-                    if (spills) {
-                        spillRest(worker);
-                    } else {
-                        table.fill(part);
-                    }
-                    return true;
-                };
-            }
-        };
+    /** Returns the number of parts to {@link #finishBuild}. */
+    int endBuildInput() {
+        spills = spills || !table.prepareIndex();
+        return spills ? 1 : table.seal();
     }
 
-    private void spillRest(Worker worker) {
+    void finishBuild(int part, Worker worker) {
+        if (!spills) {
+            table.fill(part);
+            return;
+        }
         table.moveTo(partitions.openBuild(), worker);
         partitions.sealBuild();
         partitions.surveyKeys(table.bounds(), table.memory(), worker);

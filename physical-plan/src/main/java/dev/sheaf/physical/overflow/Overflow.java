@@ -6,12 +6,15 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.PipelineGraph;
+import dev.sheaf.physical.pipeline.Work;
 import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
 import dev.sheaf.physical.spill.Spiller;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.IntSupplier;
 
 /** The rows that one execution of an operator has on disk. Closing it removes whatever is left. Thread-safe. */
 public final class Overflow implements AutoCloseable {
@@ -63,6 +66,24 @@ public final class Overflow implements AutoCloseable {
     public static boolean goesOn(Worker worker) {
         worker.offerPlace();
         return worker.isWanted();
+    }
+
+    /** A phase whose morsels may spill, and so need their worker. */
+    public static Work phase(IntSupplier begin, BiConsumer<Integer, Worker> morsel) {
+        return new Work() {
+            @Override
+            public int begin() {
+                return begin.getAsInt();
+            }
+
+            @Override
+            public Task open(Worker worker) {
+                return number -> {
+                    morsel.accept(number, worker);
+                    return true;
+                };
+            }
+        };
     }
 
     @Override

@@ -26,7 +26,7 @@ public record SortExec(Exec input, List<SortColumn> keys) implements Exec {
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        var sorted = new SortedRows(this, types(), keys, keys, graph);
-        return sorted.connect(input.connect(graph), sorted.collector(), (_, output) -> SortedRows.plainEmitter(output));
+        var sorted = new SortedRows(this, keys, keys, 0, graph);
+        return sorted.connect(input.connect(graph), sorted::collect, (_, output) -> SortedRows.plainEmitter(output));
     }
 }

@@ -1,11 +1,8 @@
 package dev.sheaf.physical.sort;
 
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.dynamic.Domain;
 import dev.sheaf.physical.dynamic.DomainSelector;
@@ -19,7 +16,7 @@ import dev.sheaf.physical.pipeline.Sink;
 import dev.sheaf.physical.pipeline.Worker;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,59 +47,65 @@ public record TopKExec(
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        var sorted = new SortedRows(this, types(), keys, keys, graph);
+        var sorted = new SortedRows(this, keys, keys, 0, graph);
         var cutoff = new Cutoff(keys, filter == null ? new SharedBound() : graph.bound(filter));
-        Sink sink = worker -> new BestRows(sorted.collector().newPart(), cutoff, worker);
+        Sink sink = worker -> new BestRows(sorted, cutoff, worker);
         return sorted.connect(input.connect(graph), sink, (_, output) -> SortedRows.plainEmitter(output));
     }
 
     private final class BestRows implements BatchConsumer {
-        private final RowBuffer rows;
-        private final RowBuffer spare;
+        private final SortedRows sorted;
+        private final Supplier<SortBuffer> lentBuffer;
         private final Cutoff cutoff;
         private final DomainSelector selector;
-        private final MemoryReservation memory;
+        private final Worker worker;
         private long trimAt = count;
 
-        BestRows(RowBuffer rows, Cutoff cutoff, Worker worker) {
-            this.rows = rows;
+        /** The buffer that the morsel in hand has put rows in. */
+        private @Nullable SortBuffer filled;
+
+        BestRows(SortedRows sorted, Cutoff cutoff, Worker worker) {
+            this.sorted = sorted;
             this.cutoff = cutoff;
-            this.memory = worker.memory(name());
-            this.spare = new RowBuffer(types(), 0, memory);
-            this.selector = new DomainSelector(keys.getFirst().type(), memory);
-            // The scan chooses its next morsel by the cutoff, so a short list is worth trimming early.
-            worker.afterEachMorsel(() -> {
-                if (rows.size() > count && count <= Batch.CAPACITY) {
-                    trim();
-                }
-            });
+            this.worker = worker;
+            this.selector = new DomainSelector(keys.getFirst().type(), worker.memory(name()));
+            // In this order, so that the buffer is trimmed before it is given back.
+            worker.afterEachMorsel(this::trimEarly);
+            this.lentBuffer = sorted.lendBuffers(worker);
         }
 
         @Override
         public boolean push(Batch batch) {
             Domain wanted = cutoff.domain();
             Vector firstKey = batch.column(keys.getFirst().index());
-            rows.append(
-                    batch.columns(), wanted == null ? batch.rows() : selector.select(wanted, firstKey, batch.rows()));
-            if (rows.size() >= trimAt) {
-                trim();
+            SortBuffer buffer = lentBuffer.get();
+            filled = buffer;
+            buffer.rows()
+                    .append(
+                            batch.columns(),
+                            wanted == null ? batch.rows() : selector.select(wanted, firstKey, batch.rows()));
+            // A short list is cheaper to trim than to spill.
+            if (buffer.size() >= trimAt && (count <= Batch.CAPACITY || sorted.hasRoom(buffer))) {
+                trim(buffer);
             }
+            sorted.spillIfFull(buffer, count, worker);
             return true;
         }
 
-        private void trim() {
-            int[] order = IntStream.range(0, rows.size()).toArray();
-            RowSorter.sort(rows, keys, order, memory);
-            cutoff.offer(rows.column(keys.getFirst().index())
+        /** The scan chooses its next morsel by the cutoff, so a short list is worth trimming early. */
+        private void trimEarly() {
+            if (filled != null && filled.size() > count && count <= Batch.CAPACITY) {
+                trim(filled);
+            }
+            filled = null;
+        }
+
+        private void trim(SortBuffer buffer) {
+            int[] order = buffer.sort(keys);
+            cutoff.offer(buffer.rows()
+                    .column(keys.getFirst().index())
                     .get(order[count - 1], keys.getFirst().type()));
-            spare.clear();
-            SortedRows.plainEmitter(batch -> {
-                        spare.append(batch.columns(), batch.rows());
-                        return true;
-                    })
-                    .emit(rows, Arrays.copyOf(order, count));
-            rows.clear();
-            rows.appendAll(spare);
+            buffer.retain(Arrays.copyOf(order, count));
             trimAt = 2L * count + Batch.CAPACITY / 8;
         }
     }

@@ -34,15 +34,15 @@ final class NtileColumn implements WindowColumn {
         return results;
     }
 
-    private static int tile(int place, int rows, long requested) {
+    static long tile(long place, long rows, long requested) {
         if (requested <= 0) {
             throw new SheafException(
                     ErrorKind.INVALID, "The argument of ntile must be greater than zero, not " + requested);
         }
-        int tiles = (int) Math.min(requested, rows);
-        int smallSize = rows / tiles;
-        int largeTiles = rows % tiles;
-        int inLargeTiles = largeTiles * (smallSize + 1);
+        long tiles = Math.min(requested, rows);
+        long smallSize = rows / tiles;
+        long largeTiles = rows % tiles;
+        long inLargeTiles = largeTiles * (smallSize + 1);
         return place < inLargeTiles ? place / (smallSize + 1) : largeTiles + (place - inLargeTiles) / smallSize;
     }
 }

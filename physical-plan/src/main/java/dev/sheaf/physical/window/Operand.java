@@ -1,10 +1,12 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Vector;
+import java.util.function.IntFunction;
 
 /** An argument of a window function, read by position. */
 final class Operand {
@@ -19,6 +21,15 @@ final class Operand {
         this.values = source.base();
         this.isConstant = source instanceof ConstantVector;
         this.order = order;
+    }
+
+    /** An argument is one of the input's {@code columns}, or a constant. */
+    static Vector sourceOf(BoundExpr argument, IntFunction<Vector> columns) {
+        return switch (argument) {
+            case BoundExpr.Input input -> columns.apply(input.index());
+            case BoundExpr.Constant constant -> new ConstantVector(constant.value());
+            case BoundExpr.Call _ -> throw new IllegalArgumentException("Not projected: " + argument);
+        };
     }
 
     boolean isNull(int position) {

@@ -5,9 +5,7 @@ import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.SortColumn;
-import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.RowBuffer;
-import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +69,10 @@ final class Partitions {
 
     /** Whether every row's frame is its whole partition. */
     boolean isWhole(WindowFrame frame) {
+        return isWhole(frame, orderBy);
+    }
+
+    static boolean isWhole(WindowFrame frame, List<SortColumn> orderBy) {
         return frame.isPrefix()
                 && (frame.end() instanceof WindowFrame.Unbounded
                         || (frame.equals(WindowFrame.DEFAULT) && orderBy.isEmpty()));
@@ -81,11 +83,6 @@ final class Partitions {
     }
 
     Operand operand(BoundExpr value) {
-        Vector source = switch (value) {
-            case BoundExpr.Input input -> buffer.column(input.index());
-            case BoundExpr.Constant constant -> new ConstantVector(constant.value());
-            case BoundExpr.Call _ -> throw new IllegalArgumentException("Not projected: " + value);
-        };
-        return new Operand(source, order);
+        return new Operand(Operand.sourceOf(value, buffer::column), order);
     }
 }

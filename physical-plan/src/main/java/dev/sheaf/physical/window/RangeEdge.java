@@ -98,7 +98,7 @@ final class RangeEdge implements FrameEdge {
             int position = first + i;
             if (keys.isNull(order[position])) {
                 edge = isEnd ? peers.end(position) : peers.start(position);
-            } else if (peers.start(position) == position) {
+            } else if (i == 0 || peers.start(position) == position) {
                 aimFrom(order[position]);
                 walk(partitions.start(position), partitions.end(position));
             }

@@ -30,13 +30,18 @@ final class RankColumn implements WindowColumn {
 
     private long bits(int position) {
         int start = partitions.start(position);
-        double size = partitions.end(position) - start;
+        int size = partitions.end(position) - start;
         return switch (ranking) {
             case ROW_NUMBER -> position - start + 1L;
             case RANK -> peers.start(position) - start + 1L;
             case DENSE_RANK -> peers.number(position) - peers.number(start) + 1L;
-            case PERCENT_RANK -> Double.doubleToRawLongBits((peers.start(position) - start) / Math.max(size - 1, 1));
-            case CUME_DIST -> Double.doubleToRawLongBits((peers.end(position) - start) / size);
+            case PERCENT_RANK -> share(peers.start(position) - start, size - 1);
+            case CUME_DIST -> share(peers.end(position) - start, size);
         };
+    }
+
+    /** The bits of a DOUBLE. A share of nothing is 0. */
+    static long share(long part, long whole) {
+        return Double.doubleToRawLongBits((double) part / Math.max(whole, 1));
     }
 }
