@@ -49,6 +49,9 @@ record ValueCompiler(Workspace workspace, boolean cachesEntries) {
     }
 
     private Evaluator compileCall(BoundExpr.Call call) {
+        if (workspace.capacity() > 1 && call.inputs().isEmpty() && !call.isVolatile()) {
+            return new OnceValue(call, workspace.memory());
+        }
         // A CASE of constants has a dictionary of its own, which is smaller than any input's and never changes.
         if (cachesEntries && !ConstantCase.accepts(call)) {
             OptionalInt column = Shapes.soleColumn(call);

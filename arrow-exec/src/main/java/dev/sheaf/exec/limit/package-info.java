@@ -1,4 +1,4 @@
-/** Internal. The limits that keep a large input from exhausting a stack, the heap or a worker. */
+/** Internal: the limits that keep a large input from exhausting a stack or the heap. */
 @NullMarked
 package dev.sheaf.exec.limit;
 

@@ -36,19 +36,28 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
     /** Keeps whatever recurses over a type within the stack. */
     public static final int MAX_DEPTH = 100;
 
+    private static final int MAX_FIELDS = 100_000;
+
     public DataType {
-        if (depthOf(children) > MAX_DEPTH) {
-            throw new SheafException(
-                    ErrorKind.RESOURCE, "A type is nested too deeply: the limit is " + MAX_DEPTH + " levels");
-        }
+        var _ = countFields(children, 1);
     }
 
-    private static int depthOf(List<Field> children) {
-        int depth = 0;
+    /** Stops at the limits, since a struct of two fields of the type before it doubles with each level. */
+    private static int countFields(List<Field> children, int depth) {
+        int count = 0;
         for (Field child : children) {
-            depth = Math.max(depth, 1 + depthOf(child.type().children));
+            if (depth > MAX_DEPTH) {
+                throw new SheafException(
+                        ErrorKind.RESOURCE, "A type is nested too deeply: the limit is " + MAX_DEPTH + " levels");
+            }
+            count += 1 + countFields(child.type().children, depth + 1);
+            if (count > MAX_FIELDS) {
+                throw new SheafException(
+                        ErrorKind.RESOURCE,
+                        "A type is too large: the limit is " + MAX_FIELDS + " fields at all levels");
+            }
         }
-        return depth;
+        return count;
     }
 
     private static DataType of(TypeKind kind) {

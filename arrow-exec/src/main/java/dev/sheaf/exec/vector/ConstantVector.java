@@ -14,6 +14,11 @@ public final class ConstantVector implements Vector {
         base.set(0, value);
     }
 
+    /** Repeats the first position of {@code base}. */
+    public ConstantVector(FlatVector base) {
+        this.base = base;
+    }
+
     @Override
     public FlatVector base() {
         return base;

@@ -13,11 +13,13 @@ import dev.sheaf.physical.scan.ScanRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -117,9 +119,12 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
         }
 
         @Override
-        public int column(int field, BitSet fields) {
-            Integer column = member.columnsByField().get(field);
-            return column == null ? -1 : member.columns(fields).indexOf(column);
+        public IntUnaryOperator columns(BitSet fields) {
+            List<Integer> opened = member.columns(fields);
+            return field -> {
+                Integer column = member.columnsByField().get(field);
+                return column == null ? -1 : Collections.binarySearch(opened, column);
+            };
         }
 
         @Override

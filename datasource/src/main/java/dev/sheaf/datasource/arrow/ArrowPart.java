@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.function.IntUnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -18,9 +19,9 @@ public interface ArrowPart {
      */
     ArrowReader open(BitSet fields, BufferAllocator allocator) throws IOException;
 
-    /** Where the reader opened for {@code fields} has one of them, or -1 if it is NULL throughout this part. */
-    default int column(int field, BitSet fields) {
-        return field;
+    /** Where the reader opened for {@code fields} has each of them, or -1 if it is NULL throughout this part. */
+    default IntUnaryOperator columns(BitSet fields) {
+        return IntUnaryOperator.identity();
     }
 
     /** The error to report for one that came from opening, reading or converting this part of {@code table}. */

@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -39,12 +40,13 @@ record PartReader(String table, List<Field> fields, ArrowPart part, BitSet wante
     }
 
     private void emit(ArrowReader reader, ScanOutput output, MemoryReservation memory) throws IOException {
+        IntUnaryOperator columns = part.columns(wanted);
         boolean wantsMore = true;
         while (wantsMore && explained(reader::loadNextBatch)) {
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
             wantsMore = ArrowBatches.offer(
                     fields,
-                    field -> vector(root, field),
+                    field -> vector(root, columns.applyAsInt(field)),
                     root.getRowCount(),
                     reader,
                     memory,
@@ -52,8 +54,7 @@ record PartReader(String table, List<Field> fields, ArrowPart part, BitSet wante
         }
     }
 
-    private @Nullable FieldVector vector(VectorSchemaRoot root, int field) {
-        int column = part.column(field, wanted);
+    private static @Nullable FieldVector vector(VectorSchemaRoot root, int column) {
         return column < 0 ? null : root.getVector(column);
     }
 

@@ -6,16 +6,21 @@ import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.SizedCache;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.plan.Column;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Opens ORC files. Arrow Dataset gives no control over stripes, so a file is one morsel. */
@@ -46,15 +51,25 @@ public final class OrcFormat implements FileFormat {
     }
 
     private static OrcFile inspect(Storage storage, StoredFile file) {
-        try {
+        try (FileInput input = storage.open(file)) {
             Schema schema = DatasetReader.orcSchema(Path.of(file.path()));
-            List<ArrowFile.Column> columns = schema.getFields().stream()
-                    .map(field -> ArrowFile.Column.of(field, ArrowTypes.NO_DICTIONARIES))
-                    .toList();
+            Set<Integer> wrapping = OrcFooter.columnsBeyondNanoseconds(input);
+            var columns = new ArrayList<ArrowFile.Column>();
+            for (Field field : schema.getFields()) {
+                var column = ArrowFile.Column.of(field, ArrowTypes.NO_DICTIONARIES);
+                columns.add(wrapping.contains(columns.size()) ? outOfRange(column) : column);
+            }
             return new OrcFile(storage, file, schema, columns);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }
+    }
+
+    private static ArrowFile.Column outOfRange(ArrowFile.Column column) {
+        return new ArrowFile.Column(
+                column.field(),
+                "the column '" + column.field().name()
+                        + "' has a timestamp outside 1677-09-21 to 2262-04-11, which cannot be read from ORC. The other columns can");
     }
 
     private record OrcFile(Storage storage, StoredFile file, Schema schema, List<Column> columns) implements ArrowFile {

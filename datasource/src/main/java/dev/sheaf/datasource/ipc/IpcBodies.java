@@ -86,7 +86,14 @@ final class IpcBodies {
     private void read(IpcMessage message, Buffer place, List<ArrowBuf> buffers) {
         Objects.checkFromIndexSize(
                 place.offset(), place.length(), message.header().bodyLength());
-        byte[] stored = input.read(message.bodyStart() + place.offset(), arrayLength(place.length()));
+        int storedLength = arrayLength(place.length());
+        // Charges the budget for the copy on the heap, while that lasts.
+        try (ArrowBuf _ = allocator.buffer(storedLength)) {
+            decode(message, input.read(message.bodyStart() + place.offset(), storedLength), buffers);
+        }
+    }
+
+    private void decode(IpcMessage message, byte[] stored, List<ArrowBuf> buffers) {
         bytesRead += stored.length;
         BodyCompression compression = message.batch().compression();
         if (compression == null || stored.length == 0) {

@@ -54,6 +54,7 @@ final class IpcIndexer {
             if (stored.endianness() != Endianness.Little) {
                 throw new SheafException(ErrorKind.UNSUPPORTED, "big-endian Arrow data is not supported");
             }
+            SchemaCheck.check(stored);
             Schema schema = Schema.convertSchema(stored);
             return new IpcFile(storage, file, schema, columns(schema), indexer.rows, indexer.sections);
         } catch (RuntimeException e) {

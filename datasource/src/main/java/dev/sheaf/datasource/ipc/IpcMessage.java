@@ -1,9 +1,11 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.MetadataSize;
 import dev.sheaf.datasource.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * before 2019 lack), the header's length, the header and the body.
  */
 record IpcMessage(Message header, long bodyStart) {
-    static final int MAX_HEADER_BYTES = 100 << 20;
+
     static final int CONTINUATION = -1;
 
     /** Returns null at the marker that ends a stream. */
@@ -38,9 +40,7 @@ record IpcMessage(Message header, long bodyStart) {
     /** Reads metadata. */
     static ByteBuffer bytes(FileInput input, long offset, int length) {
         checkWithin(input.file(), offset, length);
-        if (length > MAX_HEADER_BYTES) {
-            throw input.file().error("its metadata of " + length + " bytes is over the limit of " + MAX_HEADER_BYTES);
-        }
+        MetadataSize.check(input.file(), "metadata", length);
         return ByteBuffer.wrap(input.read(offset, length)).order(ByteOrder.LITTLE_ENDIAN);
     }
 
@@ -71,6 +71,11 @@ record IpcMessage(Message header, long bodyStart) {
         RecordBatch batch = dictionary == null ? (RecordBatch) header.header(new RecordBatch()) : dictionary.data();
         if (batch.length() < 0 || batch.length() > Integer.MAX_VALUE) {
             throw new IllegalArgumentException("a batch has " + batch.length() + " rows");
+        }
+        int maxCount = batch.getByteBuffer().capacity() / Long.BYTES;
+        if (IntStream.of(batch.nodesLength(), batch.buffersLength(), batch.variadicBufferCountsLength())
+                .anyMatch(count -> count < 0 || count > maxCount)) {
+            throw new IllegalArgumentException("a batch lists more buffers than its header holds");
         }
         return batch;
     }

@@ -5,6 +5,7 @@ import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.parquet.meta.Thrift;
 import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.exec.eval.Constants;
@@ -26,13 +27,15 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates one field of a table from its chunks. These steer plans only, so any statistic will do, sound or not. */
 final class FooterEstimates {
     /** The chunks whose distinct values are looked up, since each may cost a small read. */
     private static final int SAMPLED_CHUNKS = 4;
+
+    /** The columns that are asked whether their writer uses dictionaries. */
+    private static final int SAMPLED_COLUMNS = 64;
 
     private static final int DICTIONARY_HEADER_BYTES = 128;
 
@@ -232,6 +235,7 @@ final class FooterEstimates {
         }
         // A writer that uses dictionaries does without one where the values hardly repeat.
         boolean writerUsesDictionaries = chunk.group.getColumns().stream()
+                .limit(SAMPLED_COLUMNS)
                 .anyMatch(other -> other.isSetMeta_data() && usesDictionary(other.getMeta_data()));
         return writerUsesDictionaries ? (double) chunk.values() : Double.NaN;
     }
@@ -255,7 +259,7 @@ final class FooterEstimates {
         int length = Math.clamp(chunk.metadata.getTotal_compressed_size(), 0, DICTIONARY_HEADER_BYTES);
         try (FileInput input = storage.open(chunk.footer.file())) {
             byte[] start = input.read(Footer.startOf(chunk.metadata), length);
-            PageHeader header = Util.readPageHeader(new ByteArrayInputStream(start));
+            PageHeader header = Thrift.read(new PageHeader(), new ByteArrayInputStream(start), length);
             return header.isSetDictionary_page_header()
                     ? Math.max(1, header.getDictionary_page_header().getNum_values())
                     : Double.NaN;

@@ -15,7 +15,9 @@ import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanRequest;
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -76,8 +78,12 @@ record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, Scan
         }
 
         @Override
-        public int column(int field, BitSet wanted) {
-            return names.indexOf(fields.get(field).name());
+        public IntUnaryOperator columns(BitSet wanted) {
+            var positions = new HashMap<String, Integer>();
+            for (int i = 0; i < names.size(); i++) {
+                positions.putIfAbsent(names.get(i), i);
+            }
+            return field -> positions.getOrDefault(fields.get(field).name(), -1);
         }
 
         @Override

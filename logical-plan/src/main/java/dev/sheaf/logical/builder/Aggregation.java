@@ -28,17 +28,18 @@ final class Aggregation {
     }
 
     PlanBuilder build(List<Item> keyItems, List<Item> items) {
+        Map<Column, NamedColumn> inputs = input.outputs().byColumn();
         RowScope keyScope = input.scope("a grouping key", RowScope.Extras.NONE);
         for (Item item : keyItems) {
             Expr value = item.value().apply(keyScope);
             Column key = keys.computeIfAbsent(new SameValue(value), _ -> below.columnFor(item.label(), value));
-            outputs.add(item.addTo(above, key.ref(), input.outputs()));
+            outputs.add(item.addTo(above, key.ref(), inputs));
         }
         var scope = new RowScope(keyScope.subtrees(), input.outputs(), "aggregate()", RowScope.Extras.AGGREGATES);
         for (Item item : items) {
             Expr value = replaceKeys(item.value().apply(scope));
             requireGrouped(value, scope);
-            outputs.add(item.addTo(above, value, input.outputs()));
+            outputs.add(item.addTo(above, value, inputs));
         }
         if (keys.isEmpty() && scope.aggregates().isEmpty()) {
             throw new SheafException(ErrorKind.INVALID, "aggregate() needs an aggregate function, or a groupBy()");

@@ -2,6 +2,7 @@ package dev.sheaf.logical.builder;
 
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,9 @@ public record Item(@Nullable String name, String label, Function<RowScope, Expr>
     }
 
     /** Adds {@code bound}, which stands for this item over {@code inputs}, to a projection. */
-    NamedColumn addTo(Projection projection, Expr bound, Outputs inputs) {
+    NamedColumn addTo(Projection projection, Expr bound, Map<Column, NamedColumn> inputs) {
         Column column = projection.add(Objects.requireNonNullElse(name, label), bound);
-        NamedColumn source = bound instanceof Expr.ColumnRef(Column read) ? inputs.find(read) : null;
+        NamedColumn source = bound instanceof Expr.ColumnRef(Column read) ? inputs.get(read) : null;
         return name == null && source != null
                 ? source.in(column)
                 : NamedColumn.of(Objects.requireNonNullElse(name, label), column);

@@ -7,6 +7,7 @@ import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -81,6 +82,11 @@ record Outputs(List<NamedColumn> all) {
                 .filter(each -> each.column().equals(column))
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** For many calls of {@link #find(Column)}. */
+    Map<Column, NamedColumn> byColumn() {
+        return all.stream().collect(Collectors.toMap(NamedColumn::column, each -> each, (first, _) -> first));
     }
 
     /** Names match in any case, and the exact case settles a tie. */

@@ -13,6 +13,7 @@ import dev.sheaf.logical.plan.SortKey;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -119,8 +120,9 @@ public final class PlanBuilder {
                 items.stream().map(item -> item.value().apply(scope)).toList();
         var projection = new Projection();
         var selected = new ArrayList<NamedColumn>();
+        Map<Column, NamedColumn> inputs = outputs.byColumn();
         for (int i = 0; i < items.size(); i++) {
-            selected.add(items.get(i).addTo(projection, values.get(i), outputs));
+            selected.add(items.get(i).addTo(projection, values.get(i), inputs));
         }
         return inOrder(scope, values, projection::over, new Outputs(selected));
     }

@@ -74,7 +74,9 @@ public final class Relations {
         var inputs = new ArrayList<>(
                 aligned.getFirst() instanceof PlanNode.Union union ? union.inputs() : aligned.subList(0, 1));
         inputs.add(aligned.getLast());
-        return unionAll(inputs);
+        return new PlanNode.Union(
+                List.copyOf(inputs),
+                aligned.getFirst().columns().stream().map(Column::copy).toList());
     }
 
     public static PlanNode setOperation(PlanNode.SetOperation.Kind kind, boolean all, PlanNode left, PlanNode right) {

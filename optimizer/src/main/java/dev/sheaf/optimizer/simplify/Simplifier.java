@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer.simplify;
 
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
@@ -101,15 +100,11 @@ public final class Simplifier {
         };
     }
 
-    /** The value of an expression that reads no column, or null if computing it fails. */
+    /** The value of an expression that reads no column, or null if computing it fails or it is large. */
     public static @Nullable Scalar valueOf(Expr constant) {
-        try {
-            return Constants.evaluate(Exprs.bind(constant, column -> {
-                throw new IllegalArgumentException("Not a constant: " + column);
-            }));
-        } catch (SheafException _) {
-            return null;
-        }
+        return Constants.fold(Exprs.bind(constant, column -> {
+            throw new IllegalArgumentException("Not a constant: " + column);
+        }));
     }
 
     private static Expr simplifyCase(Call call) {

@@ -21,6 +21,7 @@ import dev.sheaf.sql.parser.SqlParser.ValuesContext;
 import dev.sheaf.sql.parser.SqlParser.ValuesRowContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -56,20 +57,21 @@ final class InsertBinder {
     }
 
     private List<Integer> positions(List<Name> columns) {
-        var positions = new ArrayList<Integer>();
+        var index = new NameIndex<>(
+                IntStream.range(0, fields.size()).boxed().toList(),
+                field -> fields.get(field).name());
+        var positions = new LinkedHashSet<Integer>();
         for (Name column : columns) {
-            List<Field> matching = column.select(fields, Field::name);
+            List<Integer> matching = index.select(column);
             if (matching.isEmpty()) {
                 throw Errors.name(
                         "Unknown column " + column + " in table " + table + Suggestions.hint(column.text(), names()));
             }
-            int position = fields.indexOf(matching.getFirst());
-            if (positions.contains(position)) {
+            if (!positions.add(matching.getFirst())) {
                 throw Errors.name("The column " + column + " is named twice in INSERT");
             }
-            positions.add(position);
         }
-        return positions;
+        return List.copyOf(positions);
     }
 
     private List<String> names() {

@@ -10,6 +10,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.SqlParser.JoinTypeContext;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,7 @@ final class JoinBinder {
         }
         Projection projection = Projection.keeping(joined.node().columns());
         var merged = new ArrayList<Namespace.Entry>();
-        var others = new ArrayList<>(joined.namespace().columns());
+        var paired = new HashSet<Namespace.Entry>();
         for (Pair pair : pairs) {
             String name = pair.left().name();
             merged.add(new Namespace.Entry(
@@ -82,9 +83,12 @@ final class JoinBinder {
                     name,
                     projection.columnFor(
                             name, form.merge(pair.left().column(), pair.right().column()))));
-            others.removeAll(List.of(pair.left(), pair.right()));
+            paired.add(pair.left());
+            paired.add(pair.right());
         }
-        merged.addAll(others);
+        joined.namespace().columns().stream()
+                .filter(each -> !paired.contains(each))
+                .forEach(merged::add);
         return new Source(projection.over(joined.node()), joined.namespace().withColumns(merged));
     }
 

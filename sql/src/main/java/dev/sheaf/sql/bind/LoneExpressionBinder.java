@@ -47,7 +47,7 @@ public final class LoneExpressionBinder {
         entries.stream()
                 .filter(entry -> !entry.table().isEmpty())
                 .collect(Collectors.groupingBy(Namespace.Entry::table, LinkedHashMap::new, Collectors.toList()))
-                .forEach((alias, members) -> tables.add(new Namespace.NamedTable(alias, members)));
-        return new Namespace(entries, tables, List.of());
+                .forEach((alias, members) -> tables.add(new Namespace.NamedTable(alias, new Entries(members))));
+        return new Namespace(new Entries(entries), tables, List.of());
     }
 }

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param columns what a bare name can mean, in the order of {@code *}
  * @param synonyms second names of columns, which count only where no column has the name
  */
-record Namespace(List<Entry> columns, List<NamedTable> tables, List<Entry> synonyms) {
-    static final Namespace EMPTY = new Namespace(List.of(), List.of(), List.of());
+record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms) {
+    static final Namespace EMPTY = new Namespace(new Entries(List.of()), List.of(), List.of());
 
     /** {@code table} is empty if the column belongs to no named table. */
     record Entry(String table, String name, Column column) {
@@ -26,19 +26,21 @@ record Namespace(List<Entry> columns, List<NamedTable> tables, List<Entry> synon
         }
     }
 
-    record NamedTable(String name, List<Entry> columns) {}
+    record NamedTable(String name, Entries columns) {}
 
     /** The columns of one table, whose name may be empty. */
     static Namespace of(String table, List<String> names, List<Column> columns) {
-        List<Entry> entries = IntStream.range(0, names.size())
+        var entries = new Entries(IntStream.range(0, names.size())
                 .mapToObj(i -> new Entry(table, names.get(i), columns.get(i)))
-                .toList();
+                .toList());
         return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)), List.of());
     }
 
     Namespace beside(Namespace other) {
         return new Namespace(
-                concat(columns, other.columns), concat(tables, other.tables), concat(synonyms, other.synonyms));
+                new Entries(concat(columns, other.columns)),
+                concat(tables, other.tables),
+                concat(synonyms, other.synonyms));
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {
@@ -46,7 +48,7 @@ record Namespace(List<Entry> columns, List<NamedTable> tables, List<Entry> synon
     }
 
     Namespace withColumns(List<Entry> others) {
-        return new Namespace(others, tables, synonyms);
+        return new Namespace(new Entries(others), tables, synonyms);
     }
 
     /** Lets the only column also go by the name of its table. */
@@ -56,19 +58,19 @@ record Namespace(List<Entry> columns, List<NamedTable> tables, List<Entry> synon
     }
 
     List<Entry> find(@Nullable Name table, Name name) {
-        List<Entry> found = name.select(table == null ? columns : columnsOf(table), Entry::name);
+        List<Entry> found = (table == null ? columns : columnsOf(table)).named(name);
         return found.isEmpty()
                 ? name.select(table == null ? synonyms : table.select(synonyms, Entry::table), Entry::name)
                 : found;
     }
 
     /** Empty if there is no such table. */
-    List<Entry> columnsOf(Name table) {
+    Entries columnsOf(Name table) {
         List<NamedTable> matching = table.select(tables, NamedTable::name);
         if (matching.size() > 1) {
             throw Errors.name("The table name " + table + " is ambiguous: give each of its uses an alias");
         }
-        return matching.isEmpty() ? List.of() : matching.getFirst().columns();
+        return matching.isEmpty() ? EMPTY.columns : matching.getFirst().columns();
     }
 
     List<String> columnNames() {

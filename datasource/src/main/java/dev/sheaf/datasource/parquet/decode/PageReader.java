@@ -1,7 +1,9 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.Thrift;
 import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.MetadataSize;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,7 +17,6 @@ import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,7 +134,7 @@ final class PageReader {
             throw PageException.corrupt("a chunk ends after " + endRow + " of " + rowCount + " rows");
         }
         try {
-            return Util.readPageHeader(input);
+            return Thrift.read(new PageHeader(), input, Math.min(input.remaining(), MetadataSize.MAX_BYTES));
         } catch (SheafException e) {
             throw e;
         } catch (IOException | RuntimeException e) {

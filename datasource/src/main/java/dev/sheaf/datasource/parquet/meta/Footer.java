@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.parquet.meta;
 
 import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.MetadataSize;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import java.io.ByteArrayInputStream;
@@ -25,8 +26,6 @@ import org.apache.parquet.format.Util;
  * <p>Every row group has a row count that is not negative, and one chunk for each leaf. Offsets are still unchecked.
  */
 public final class Footer {
-    /** The largest footer that is read. */
-    public static final int MAX_BYTES = 100 << 20;
 
     private static final String MAGIC = "PAR1";
     private static final String ENCRYPTED_MAGIC = "PARE";
@@ -83,10 +82,7 @@ public final class Footer {
         if (length <= 0 || length > file.size() - MAGIC.length() - TAIL_BYTES) {
             throw file.error("the footer is corrupt: its length of " + length + " bytes does not fit the file");
         }
-        if (length > MAX_BYTES) {
-            throw file.error(
-                    ErrorKind.RESOURCE, "its footer of " + length + " bytes is over the limit of " + MAX_BYTES, null);
-        }
+        MetadataSize.check(file, "footer", length);
         return length;
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.prune;
 
+import dev.sheaf.datasource.parquet.meta.Thrift;
 import dev.sheaf.datasource.storage.FileInput;
 import io.airlift.compress.v3.xxhash.XxHash64JavaHasher;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.io.InputStream;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ record ChunkBloomFilter(FileInput input, long start, int blocks) {
     private record Header(BloomFilterHeader fields, int byteSize) {
         static Header parse(InputStream bytes) throws IOException {
             int before = bytes.available();
-            BloomFilterHeader fields = Util.readBloomFilterHeader(bytes);
+            BloomFilterHeader fields = Thrift.read(new BloomFilterHeader(), bytes, before);
             return new Header(fields, before - bytes.available());
         }
     }

@@ -1,7 +1,8 @@
 package dev.sheaf.datasource.parquet.prune;
 
-import dev.sheaf.datasource.parquet.meta.Footer;
+import dev.sheaf.datasource.parquet.meta.Thrift;
 import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.datasource.storage.MetadataSize;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,8 +10,8 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /**
  * Reads the structures that describe a chunk from outside it. They only save work, so one that is absent or malformed is
@@ -26,8 +27,8 @@ public final class Indexes {
 
     /** Its pages start at row 0, ascend, and each have a row. */
     public static @Nullable OffsetIndex offsetIndex(FileInput input, ColumnChunk chunk, long rowCount) {
-        OffsetIndex index =
-                read(input, chunk.getOffset_index_offset(), chunk.getOffset_index_length(), Util::readOffsetIndex);
+        OffsetIndex index = read(
+                input, chunk.getOffset_index_offset(), chunk.getOffset_index_length(), parserOf(new OffsetIndex()));
         if (index == null || index.getPage_locations().isEmpty()) {
             return null;
         }
@@ -44,8 +45,8 @@ public final class Indexes {
 
     /** Each of its lists has one entry for each page. */
     static @Nullable ColumnIndex columnIndex(FileInput input, ColumnChunk chunk, int pages) {
-        ColumnIndex index =
-                read(input, chunk.getColumn_index_offset(), chunk.getColumn_index_length(), Util::readColumnIndex);
+        ColumnIndex index = read(
+                input, chunk.getColumn_index_offset(), chunk.getColumn_index_length(), parserOf(new ColumnIndex()));
         boolean isWhole = index != null
                 && index.getNull_pagesSize() == pages
                 && index.getMin_valuesSize() == pages
@@ -55,8 +56,12 @@ public final class Indexes {
         return isWhole ? index : null;
     }
 
+    private static <T extends TBase<?, ?>> Parser<T> parserOf(T empty) {
+        return bytes -> Thrift.read(empty, bytes, bytes.available());
+    }
+
     static <T> @Nullable T read(FileInput input, long offset, int length, Parser<T> parser) {
-        if (offset <= 0 || length <= 0 || length > Math.min(input.file().size() - offset, Footer.MAX_BYTES)) {
+        if (offset <= 0 || length <= 0 || length > Math.min(input.file().size() - offset, MetadataSize.MAX_BYTES)) {
             return null;
         }
         byte[] bytes = input.read(offset, length);

@@ -8,13 +8,12 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.BLOB;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
@@ -23,8 +22,6 @@ import java.util.List;
 
 /** The functions that put text together from pieces of their arguments. Each measures its result, then fills it. */
 public final class Assembling {
-    /** The longest result, so that a mistaken count is an error and not an exhausted heap. */
-    private static final int MAX_BYTES = 1 << 28;
 
     /** Padding or repeating a reasonable text up to this count cannot reach the limit. */
     private static final int SAFE_COUNT = 1 << 10;
@@ -94,10 +91,7 @@ public final class Assembling {
     }
 
     private static int allocate(FlatVector result, int row, long length) {
-        if (length > MAX_BYTES) {
-            throw new SheafException(ErrorKind.RESOURCE, "The text would be too long: the limit is 256 MB");
-        }
-        return ((BytesVector) result).allocate(row, (int) length);
+        return ((BytesVector) result).allocate(row, TextLength.check(length));
     }
 
     private static byte[] data(FlatVector result) {

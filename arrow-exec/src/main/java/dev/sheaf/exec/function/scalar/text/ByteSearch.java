@@ -6,12 +6,18 @@ package dev.sheaf.exec.function.scalar.text;
  * stay within its array.
  */
 final class ByteSearch {
+    /** Each candidate may cost a comparison of the whole needle, which for a longer one could add up to hours. */
+    private static final int MAX_NEEDLE_BYTES = 128;
+
     private ByteSearch() {}
 
     /** The first offset from {@code from} where the needle lies wholly before {@code end}, or -1. */
     static int find(byte[] data, int from, int end, byte[] needle, int needleStart, int length) {
         if (length == 0) {
             return from;
+        }
+        if (length > MAX_NEEDLE_BYTES) {
+            return RollingSearch.find(data, from, end, needle, needleStart, length);
         }
         int lastOffset = end - length;
         int lastWordOffset = Math.min(lastOffset, data.length - length - (Long.BYTES - 1));

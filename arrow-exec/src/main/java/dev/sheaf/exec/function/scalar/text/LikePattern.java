@@ -44,6 +44,7 @@ public final class LikePattern {
                 .skip(1)
                 .filter(segment -> !segment.isEmpty())
                 .toArray(LikeSegment[]::new);
+        Stream.of(middle).forEach(LikeSegment::requireSearchable);
         clue = Stream.of(middle)
                 .map(LikeSegment::literalPrefix)
                 .max(Comparator.comparingInt(bytes -> bytes.length))

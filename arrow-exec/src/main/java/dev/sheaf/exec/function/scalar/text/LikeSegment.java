@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import java.util.Arrays;
 
 /** The part of a LIKE pattern between two {@code %}: bytes to match, and {@code _} for any one character. */
@@ -8,6 +10,9 @@ final class LikeSegment {
     static final byte ANY = (byte) 0xFF;
 
     static final int NO_MATCH = -1;
+
+    /** A segment with {@code _} is tried at every place in the text, so its length multiplies the time. */
+    private static final int MAX_SEARCHED_BYTES = 1024;
 
     private final byte[] bytes;
 
@@ -29,6 +34,15 @@ final class LikeSegment {
 
     boolean isLiteral() {
         return literalLength == bytes.length;
+    }
+
+    void requireSearchable() {
+        if (!isLiteral() && bytes.length > MAX_SEARCHED_BYTES) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The LIKE pattern is too large: the limit is " + MAX_SEARCHED_BYTES
+                            + " bytes for a part between two % that holds a _");
+        }
     }
 
     byte[] literalPrefix() {
@@ -70,6 +84,7 @@ final class LikeSegment {
             if (after != NO_MATCH) {
                 return after;
             }
+            // CP Checkpoint.at(offset - start);
         }
         return NO_MATCH;
     }

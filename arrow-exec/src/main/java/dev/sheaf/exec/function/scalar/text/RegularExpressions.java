@@ -15,6 +15,8 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.exec.regex.BoundedPattern;
 import dev.sheaf.exec.vector.BytesVector;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -29,7 +31,7 @@ public final class RegularExpressions {
 
     private RegularExpressions() {}
 
-    record Expression(Pattern pattern, boolean isGlobal) {}
+    record Expression(BoundedPattern pattern, boolean isGlobal) {}
 
     public static List<Overload> functions() {
         return List.of(
@@ -111,7 +113,7 @@ public final class RegularExpressions {
             };
         }
         try {
-            return new Expression(Pattern.compile(pattern, flags), options.contains("g"));
+            return new Expression(BoundedPattern.compile(pattern, flags), options.contains("g"));
         } catch (PatternSyntaxException invalid) {
             throw Failures.data("Invalid regular expression '" + pattern + "': " + invalid.getDescription());
         }
@@ -195,6 +197,7 @@ public final class RegularExpressions {
                 target.append(character);
                 i += escaped == '\\' ? 1 : 0;
             }
+            TextLength.check(target.length());
         }
     }
 

@@ -5,13 +5,13 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.regex.BoundedPattern;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
@@ -101,10 +101,10 @@ public final class Splitting {
     private static Parts matches(CallSite call) {
         var expressions = RegularExpressions.expressions(call, 3, "");
         return (arguments, row, list) -> {
-            Pattern pattern = expressions.at(arguments, row).pattern();
+            BoundedPattern pattern = expressions.at(arguments, row).pattern();
             long group = arguments.length > 2 ? Kernels.longs(arguments[2])[row] : 0;
             if (group < 0 || group > pattern.groupCount()) {
-                throw Failures.data("The pattern '" + pattern.pattern() + "' has no group " + group);
+                throw Failures.data("The pattern '" + pattern + "' has no group " + group);
             }
             for (Matcher matcher = pattern.matcher(Kernels.textAt(arguments[0], row)); matcher.find(); ) {
                 String found = matcher.group((int) group);

@@ -10,6 +10,7 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
 import java.math.BigDecimal;
@@ -77,6 +78,7 @@ public final class Templates {
                 piece = pad(render(value, found), found, value.type().isNumeric() || placeholders.equals(PERCENT));
             }
             found.appendReplacement(text, Matcher.quoteReplacement(piece));
+            TextLength.check(text.length());
         }
         if (text.isEmpty() && !placeholders.matcher(template).find()) {
             throw Failures.data("The template '" + template + "' has no placeholder for its arguments");
