@@ -18,6 +18,7 @@ import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.datasource.write.PartitionedWriter;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -40,17 +41,25 @@ import org.jspecify.annotations.Nullable;
 public final class FileFormats {
     private static final String READ_PREFIX = "read_";
     private static final String COPY_DEFAULT = "csv";
+    private static final long LIMIT_FOR_FULL_CACHES = 1L << 30;
 
     private final Supplier<AllowedPaths> allowed;
     private final Storage storage;
     private final FileFormat parquet;
     private final List<FileFormat> formats;
 
-    public FileFormats(Supplier<AllowedPaths> allowed) {
+    public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
         parquet = new ParquetFormat(storage);
-        formats = List.of(parquet, new CsvFormat(), new JsonFormat(), new IpcFormat(), new OrcFormat());
+        formats = List.of(parquet, new CsvFormat(budget), new JsonFormat(), new IpcFormat(), new OrcFormat());
+        fitCachesTo(budget.limit());
+    }
+
+    /** Caches are not charged to the budget, so that they never fail a query. They shrink with it instead. */
+    public void fitCachesTo(long memoryLimit) {
+        double share = Math.min((double) memoryLimit / LIMIT_FOR_FULL_CACHES, 1);
+        formats.forEach(format -> format.resizeCaches(share));
     }
 
     /** What the session may read and write now, for whoever keeps files without going through a format. */

@@ -109,6 +109,7 @@ final class Commands {
             case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
             case Statement.Set set -> {
                 runner.set(set.name(), set.value());
+                catalog.formats().fitCachesTo(runner.budget().limit());
                 yield UpdateCount.NONE;
             }
         };

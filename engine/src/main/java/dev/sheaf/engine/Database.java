@@ -48,10 +48,8 @@ import org.jspecify.annotations.Nullable;
  * {@code CREATE TABLE t ...; SELECT ... FROM t; SELECT ...; DROP TABLE t} is three steps.
  */
 public final class Database implements AutoCloseable {
-    private final QueryRunner runner = new QueryRunner();
-    private final SessionCatalog catalog =
-            new SessionCatalog(new FileFormats(() -> runner.setting(Setting.ALLOWED_PATHS)));
-
+    private final QueryRunner runner;
+    private final SessionCatalog catalog;
     private final SessionFunctions functions = new SessionFunctions();
     private final InstantSource clock;
     private final Workload workload;
@@ -64,7 +62,13 @@ public final class Database implements AutoCloseable {
 
     /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
     public Database(InstantSource clock) {
+        this(clock, new MemoryBudget(Setting.MEMORY_LIMIT.defaultValue()));
+    }
+
+    public Database(InstantSource clock, MemoryBudget budget) {
         this.clock = clock;
+        this.runner = new QueryRunner(budget);
+        this.catalog = new SessionCatalog(new FileFormats(() -> runner.setting(Setting.ALLOWED_PATHS), budget));
         this.workload = new Workload(catalog, runner, functions, clock);
         this.commands = new Commands(catalog, runner, workload);
     }
@@ -319,6 +323,7 @@ public final class Database implements AutoCloseable {
 
     private synchronized void release() {
         runner.close();
+        catalog.formats().fitCachesTo(0);
         try {
             catalog.close();
         } finally {

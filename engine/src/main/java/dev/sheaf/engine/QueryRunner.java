@@ -31,8 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans and starts a session's queries, on its threads, within its budget and under its settings. Thread-safe. */
 final class QueryRunner implements AutoCloseable {
-    private final MemoryBudget budget = new MemoryBudget(Setting.MEMORY_LIMIT.defaultValue());
-    private final SpillSpace disk = new SpillSpace(Setting.TEMP_DIRECTORY.defaultValue(), Long.MAX_VALUE);
+    private final MemoryBudget budget;
+    private final SpillSpace disk =
+            new SpillSpace(Setting.TEMP_DIRECTORY.defaultValue(), Setting.MAX_TEMP_DIRECTORY_SIZE.defaultValue());
     private final WorkerPool workers = new WorkerPool(Setting.THREADS.defaultValue());
     private final OpenOutputs outputs = new OpenOutputs();
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
@@ -41,6 +42,10 @@ final class QueryRunner implements AutoCloseable {
 
     /** An execution, and an output for each root of its plan. */
     private record Started(Execution execution, List<QueryOutput> outputs) {}
+
+    QueryRunner(MemoryBudget budget) {
+        this.budget = budget;
+    }
 
     SpillSpace disk() {
         return disk;
@@ -53,7 +58,7 @@ final class QueryRunner implements AutoCloseable {
     synchronized void set(String name, @Nullable String value) {
         Settings changed = settings.with(name, value);
         budget.setLimit(changed.get(Setting.MEMORY_LIMIT));
-        disk.configure(changed.get(Setting.TEMP_DIRECTORY), Long.MAX_VALUE);
+        disk.configure(changed.get(Setting.TEMP_DIRECTORY), changed.get(Setting.MAX_TEMP_DIRECTORY_SIZE));
         workers.setThreads(changed.get(Setting.THREADS));
         settings = changed;
     }

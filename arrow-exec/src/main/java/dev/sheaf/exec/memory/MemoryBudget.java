@@ -3,7 +3,7 @@ package dev.sheaf.exec.memory;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The bytes that the queries of one session may hold together. Thread-safe. */
-public final class MemoryBudget {
+public class MemoryBudget {
     /** What a few workers' scans hold, in pages of a few megabytes. It does not shrink with the limit. */
     private static final long SCAN_BYTES = 32 << 20;
 
@@ -33,7 +33,7 @@ public final class MemoryBudget {
     }
 
     /** Takes {@code bytes} if at least {@code spare} are free afterwards. */
-    boolean tryTake(long bytes, long spare) {
+    protected boolean tryTake(long bytes, long spare) {
         long before;
         do {
             before = used.get();

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.type;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 
 /**
@@ -16,6 +17,7 @@ public final class NestedReader {
     private int limit;
     private int start;
     private int end;
+    private int moves;
 
     /** Moves before the first element of the value that is {@code length} bytes from {@code offset}. */
     public NestedReader open(byte[] bytes, int offset, int length) {
@@ -37,6 +39,7 @@ public final class NestedReader {
 
     /** Moves to the next element, and returns false if there is none. */
     public boolean next() {
+        Checkpoint.at(moves++);
         start = end;
         if (end == limit) {
             return false;

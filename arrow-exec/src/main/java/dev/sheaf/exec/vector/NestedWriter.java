@@ -1,6 +1,7 @@
 package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.NestedEncoding;
 import dev.sheaf.exec.type.NestedReader;
@@ -25,6 +26,7 @@ public final class NestedWriter {
     private final MemoryReservation memory;
     private byte[] data = {};
     private int length;
+    private int additions;
 
     public NestedWriter(MemoryReservation memory) {
         this.memory = memory;
@@ -179,6 +181,7 @@ public final class NestedWriter {
     }
 
     private void reserve(int count) {
+        Checkpoint.at(additions++);
         if (count > data.length - length) {
             data = memory.grow(data, (long) length + count);
         }

@@ -10,6 +10,7 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.datasource.storage.SizedCache;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
@@ -23,7 +24,13 @@ public final class CsvFormat implements FileFormat {
 
     private final SizedCache<Request, CsvFile> surveys = new SizedCache<>(CACHE_BYTES, CsvFile::byteSize);
 
+    private final MemoryBudget budget;
+
     private record Request(StoredFile file, CsvOptions options) {}
+
+    public CsvFormat(MemoryBudget budget) {
+        this.budget = budget;
+    }
 
     @Override
     public List<String> names() {
@@ -39,8 +46,8 @@ public final class CsvFormat implements FileFormat {
     public Table open(FileSet files, ReadOptions given) {
         CsvOptions options = CsvOptions.parse(given);
         List<CsvFile> surveyed = files.files().stream()
-                .map(file ->
-                        surveys.get(new Request(file, options), _ -> CsvFile.survey(files.storage(), file, options)))
+                .map(file -> surveys.get(
+                        new Request(file, options), _ -> CsvFile.survey(files.storage(), file, options, budget)))
                 .toList();
         List<TableColumn> columns = TableColumn.of(surveyed, options);
         if (columns.isEmpty()) {
@@ -56,5 +63,10 @@ public final class CsvFormat implements FileFormat {
     @Override
     public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return CsvWriter.create(target, fields, options);
+    }
+
+    @Override
+    public void resizeCaches(double share) {
+        surveys.resize(share);
     }
 }

@@ -1,6 +1,9 @@
 package dev.sheaf.datasource.dataset;
 
+import dev.sheaf.datasource.storage.Storage;
+import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.exec.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,11 +35,13 @@ public final class DatasetReader extends ArrowReader {
 
     private final ArrowReader batches;
     private final OptionalLong expectedRows;
+    private final Runnable afterEachRead;
     private long rows;
 
     private DatasetReader(FileFormat format, Request request, BufferAllocator allocator) throws IOException {
         super(allocator);
         expectedRows = request.expectedRows();
+        afterEachRead = request.afterEachRead();
         resources.push(request.whenClosed());
         try {
             String[] names =
@@ -57,7 +62,15 @@ public final class DatasetReader extends ArrowReader {
      * @param columns those to read, which for JSON also decide the types
      * @param expectedRows if known, any other number of rows is an error
      */
-    public record Request(Path path, Schema columns, OptionalLong expectedRows, AutoCloseable whenClosed) {}
+    public record Request(
+            Path path, Schema columns, OptionalLong expectedRows, Runnable afterEachRead, AutoCloseable whenClosed) {
+        /** The native code opens the file by its name, so each read is followed by a check that it is the same version. */
+        public static Request of(Storage storage, StoredFile file, Schema columns, OptionalLong expectedRows) {
+            Runnable checkVersion = () -> storage.open(file).close();
+            checkVersion.run();
+            return new Request(Path.of(file.path()), columns, expectedRows, checkVersion, () -> {});
+        }
+    }
 
     public static ArrowReader json(Request request, BufferAllocator allocator) throws IOException {
         return new DatasetReader(FileFormat.JSON, request, allocator);
@@ -103,8 +116,8 @@ public final class DatasetReader extends ArrowReader {
 
     /** The native code reports a bad file by a bare {@code RuntimeException}. */
     private static IOException failure(RuntimeException cause) {
-        if (cause instanceof SheafException known) {
-            throw known;
+        if (cause instanceof SheafException || cause instanceof Stopped) {
+            throw cause;
         }
         return new IOException(cause.getMessage(), cause);
     }
@@ -112,7 +125,9 @@ public final class DatasetReader extends ArrowReader {
     @Override
     public boolean loadNextBatch() throws IOException {
         try {
-            if (batches.loadNextBatch()) {
+            boolean hasBatch = batches.loadNextBatch();
+            afterEachRead.run();
+            if (hasBatch) {
                 rows += batches.getVectorSchemaRoot().getRowCount();
                 return true;
             }

@@ -88,8 +88,13 @@ public final class OrcFormat implements FileFormat {
             var projected =
                     new Schema(wanted.stream().map(schema.getFields()::get).toList());
             // Opening checks that the file is still the version whose schema this is.
-            var request = new DatasetReader.Request(Path.of(file.path()), projected, rowCount(), storage.open(file));
+            var request = DatasetReader.Request.of(storage, file, projected, rowCount());
             return DatasetReader.orc(request, allocator);
         }
+    }
+
+    @Override
+    public void resizeCaches(double share) {
+        inspected.resize(share);
     }
 }

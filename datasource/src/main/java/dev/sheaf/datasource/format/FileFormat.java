@@ -36,4 +36,7 @@ public interface FileFormat {
         throw new SheafException(
                 ErrorKind.UNSUPPORTED, "Writing the format " + names().getFirst() + " is not supported");
     }
+
+    /** Lets its caches keep this share, from 0 to 1, of their full size. */
+    default void resizeCaches(double share) {}
 }

@@ -45,4 +45,9 @@ public final class IpcFormat implements FileFormat {
     public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return IpcWriter.create(target, fields, options, memory);
     }
+
+    @Override
+    public void resizeCaches(double share) {
+        indexed.resize(share);
+    }
 }

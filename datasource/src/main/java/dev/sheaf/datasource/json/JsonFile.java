@@ -4,6 +4,7 @@ import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.dataset.DatasetReader;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.logical.plan.Column;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,13 +43,12 @@ record JsonFile(Storage storage, JsonSurvey survey, List<JsonColumn> sources, Li
                 .map(column -> column.getValue().arrowField(column.getKey()))
                 .toList());
         if (canBeReadInPlace(shapes)) {
-            // Opening checks that the file is still the version that was surveyed.
-            var request = new DatasetReader.Request(Path.of(file().path()), schema, rowCount(), storage.open(file()));
+            var request = DatasetReader.Request.of(storage, file(), schema, rowCount());
             return DatasetReader.json(request, allocator);
         }
         Path copy = PlainCopy.write(storage, file(), shapes);
         return DatasetReader.json(
-                new DatasetReader.Request(copy, schema, rowCount(), () -> Files.delete(copy)), allocator);
+                new DatasetReader.Request(copy, schema, rowCount(), () -> {}, () -> Files.delete(copy)), allocator);
     }
 
     /** Arrow Dataset reads only the keys of its first block, in which even an unwanted one must not change type. */

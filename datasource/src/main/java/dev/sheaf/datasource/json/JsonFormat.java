@@ -35,4 +35,9 @@ public final class JsonFormat implements FileFormat {
     public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return JsonLinesWriter.create(target, fields, options);
     }
+
+    @Override
+    public void resizeCaches(double share) {
+        tables.resizeCaches(share);
+    }
 }

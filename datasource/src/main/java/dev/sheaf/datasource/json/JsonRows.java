@@ -14,6 +14,7 @@ import dev.sheaf.datasource.storage.FileStream;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,6 +93,7 @@ final class JsonRows {
         for (token = isArray ? parser.nextToken() : token;
                 token == JsonToken.START_OBJECT;
                 token = parser.nextToken()) {
+            Checkpoint.tick();
             JsonLocation start = parser.currentTokenLocation();
             visitor.visit(parser);
             isPlain &= start.getLineNr() > lastLine && isOneShortLine(start, parser.currentLocation());

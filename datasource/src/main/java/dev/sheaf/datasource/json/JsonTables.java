@@ -78,4 +78,8 @@ final class JsonTables {
         }
         return columns;
     }
+
+    void resizeCaches(double share) {
+        surveys.resize(share);
+    }
 }

@@ -67,4 +67,11 @@ public final class ParquetFormat implements FileFormat {
     public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return ParquetWriter.create(target, fields, options, memory);
     }
+
+    @Override
+    public void resizeCaches(double share) {
+        footers.resize(share);
+        tables.resize(share);
+        buffers.resize(share);
+    }
 }

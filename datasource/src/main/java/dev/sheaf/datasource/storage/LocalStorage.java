@@ -2,11 +2,13 @@ package dev.sheaf.datasource.storage;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
@@ -68,7 +70,7 @@ public final class LocalStorage implements Storage {
                 if (!describe(path).equals(file)) {
                     throw file.error("the file changed while the query was running");
                 }
-                return new ChannelInput(file, channel);
+                return new ChannelInput(file, path, channel);
             } catch (IOException | RuntimeException e) {
                 channel.close();
                 throw e;
@@ -79,6 +81,7 @@ public final class LocalStorage implements Storage {
     }
 
     private static StoredFile describe(Path path) throws IOException {
+        Checkpoint.tick();
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
             throw unreadable(path.toString(), "it is not a regular file", null);
@@ -94,9 +97,10 @@ public final class LocalStorage implements Storage {
         return new SheafException(ErrorKind.FILE, "Cannot read '" + location + "': " + reason, cause);
     }
 
-    private record ChannelInput(StoredFile file, FileChannel channel) implements FileInput {
+    private record ChannelInput(StoredFile file, Path path, FileChannel channel) implements FileInput {
         @Override
         public void read(long position, ByteBuffer target) {
+            Checkpoint.pass();
             try {
                 long next = position;
                 while (target.hasRemaining()) {
@@ -106,8 +110,23 @@ public final class LocalStorage implements Storage {
                     }
                     next += count;
                 }
+                checkNotOverwritten();
             } catch (IOException e) {
                 throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
+            }
+        }
+
+        /** An open file that was deleted or replaced keeps its bytes. One that was written to may have given some of each version. */
+        private void checkNotOverwritten() throws IOException {
+            try {
+                BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+                boolean isUnchanged = now.size() == file.size()
+                        && now.lastModifiedTime().toInstant().equals(file.modified());
+                if (!isUnchanged && String.valueOf(now.fileKey()).equals(file.identity())) {
+                    throw file.error("the file changed while the query was running");
+                }
+            } catch (NoSuchFileException _) {
+                // Nobody can write to it by this name any more.
             }
         }
 

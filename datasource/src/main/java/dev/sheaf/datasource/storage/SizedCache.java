@@ -10,15 +10,17 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class SizedCache<K, V> {
-    private final long capacity;
+    private final long fullCapacity;
     private final ToLongFunction<V> sizeOf;
 
     /** Least recently used first. */
     private final LinkedHashMap<K, V> entries = new LinkedHashMap<>();
 
+    private long capacity;
     private long size;
 
     public SizedCache(long capacity, ToLongFunction<V> sizeOf) {
+        this.fullCapacity = capacity;
         this.capacity = capacity;
         this.sizeOf = sizeOf;
     }
@@ -44,7 +46,17 @@ public final class SizedCache<K, V> {
     public synchronized void put(K key, V value) {
         V replaced = entries.putLast(key, value);
         size += sizeOf.applyAsLong(value) - (replaced == null ? 0 : sizeOf.applyAsLong(replaced));
-        while (size > capacity && entries.size() > 1) {
+        evict();
+    }
+
+    /** Makes the capacity a share of what it was at first. With a share of zero it keeps nothing at all. */
+    public synchronized void resize(double share) {
+        capacity = (long) Math.ceil(fullCapacity * share);
+        evict();
+    }
+
+    private void evict() {
+        while (size > capacity && entries.size() > (capacity > 0 ? 1 : 0)) {
             size -= sizeOf.applyAsLong(entries.pollFirstEntry().getValue());
         }
     }

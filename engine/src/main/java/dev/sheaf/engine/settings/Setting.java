@@ -36,6 +36,9 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
     public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
             "temp_directory", Path.of(System.getProperty("java.io.tmpdir")), "a folder's path", Setting::parsePath);
 
+    public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE =
+            new Setting<>("max_temp_directory_size", 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
+
     public static final Setting<Boolean> AGGREGATE_DYNAMIC_FILTER = flag("aggregate_dynamic_filter");
     public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter");
     public static final Setting<Boolean> JOIN_DYNAMIC_FILTER = flag("join_dynamic_filter");
@@ -56,6 +59,7 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
             THREADS,
             MEMORY_LIMIT,
             TEMP_DIRECTORY,
+            MAX_TEMP_DIRECTORY_SIZE,
             AGGREGATE_DYNAMIC_FILTER,
             TOPK_DYNAMIC_FILTER,
             JOIN_DYNAMIC_FILTER,

@@ -6,6 +6,7 @@ import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.expr.Operations;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.plan.Expr.Call;
@@ -122,6 +123,7 @@ public final class Exprs {
     }
 
     public static List<Expr> children(Expr expr) {
+        Checkpoint.tick();
         return switch (expr) {
             case Call call -> call.arguments();
             case Subquery subquery -> subquery.operands();

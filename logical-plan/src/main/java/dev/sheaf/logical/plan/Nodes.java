@@ -1,5 +1,6 @@
 package dev.sheaf.logical.plan;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.DependentJoin;
 import dev.sheaf.logical.plan.PlanNode.Expand;
@@ -26,6 +27,7 @@ public final class Nodes {
     private Nodes() {}
 
     public static List<PlanNode> inputs(PlanNode node) {
+        Checkpoint.tick();
         return switch (node) {
             case Scan _, Values _, Reference _ -> List.of();
             case Filter filter -> List.of(filter.input());

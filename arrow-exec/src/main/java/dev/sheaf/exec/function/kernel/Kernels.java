@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.kernel;
 
 import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
@@ -52,6 +53,7 @@ public final class Kernels {
         return (arguments, selection, result) -> {
             int[] rows = selection.rows();
             for (int i = 0; i < selection.count(); i++) {
+                Checkpoint.tick();
                 function.apply(arguments, rows[i], result);
             }
         };
@@ -62,6 +64,7 @@ public final class Kernels {
             int[] rows = selection.rows();
             long[] results = longs(result);
             for (int i = 0; i < selection.count(); i++) {
+                Checkpoint.tick();
                 results[rows[i]] = function.apply(arguments, rows[i]);
             }
         };

@@ -5,6 +5,8 @@ import dev.sheaf.datasource.csv.text.RowLayout;
 import dev.sheaf.datasource.csv.text.Span;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
 
 /** All that a {@link FileSurvey} found out about one version of a file. It never changes. */
@@ -27,8 +29,10 @@ public final class CsvFile {
     }
 
     /** Reads the whole file. */
-    public static CsvFile survey(Storage storage, StoredFile file, CsvOptions options) {
-        return FileSurvey.of(storage, file, options);
+    public static CsvFile survey(Storage storage, StoredFile file, CsvOptions options, MemoryBudget budget) {
+        try (MemoryReservation memory = budget.reservation("The first pass over " + file.path())) {
+            return FileSurvey.of(storage, file, options, memory);
+        }
     }
 
     public CsvText text() {

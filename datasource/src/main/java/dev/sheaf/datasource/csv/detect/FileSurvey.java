@@ -9,6 +9,8 @@ import dev.sheaf.datasource.csv.text.Rows;
 import dev.sheaf.datasource.csv.text.Span;
 import dev.sheaf.datasource.storage.Storage;
 import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -35,6 +37,7 @@ final class FileSurvey {
 
     private final CsvText text;
     private final CsvOptions options;
+    private final MemoryReservation memory;
     private final TableShape shape;
     private final List<Evidence> evidence;
     private final List<Span> spans = new ArrayList<>();
@@ -43,17 +46,18 @@ final class FileSurvey {
 
     private record Findings(Span span, long rows, List<Evidence> evidence) {}
 
-    private FileSurvey(CsvText text, CsvOptions options) {
+    private FileSurvey(CsvText text, CsvOptions options, MemoryReservation memory) {
+        this.memory = memory;
         this.text = text;
         this.options = options;
         this.shape = TableShape.detect(text, options);
         this.evidence = noEvidence();
     }
 
-    static CsvFile of(Storage storage, StoredFile file, CsvOptions options) {
+    static CsvFile of(Storage storage, StoredFile file, CsvOptions options, MemoryReservation memory) {
         CsvText text = Encodings.open(storage, file, options.source());
         try {
-            return of(text, options);
+            return of(text, options, memory);
         } catch (Encodings.Undecodable fault) {
             boolean assumed =
                     options.source().charset() == null && text.charset().equals(StandardCharsets.UTF_8);
@@ -61,16 +65,16 @@ final class FileSurvey {
                 throw fault.in(text);
             }
             try {
-                return of(text.in(Encodings.WESTERN), options);
+                return of(text.in(Encodings.WESTERN), options, memory);
             } catch (Encodings.Undecodable _) {
                 throw fault.in(text);
             }
         }
     }
 
-    private static CsvFile of(CsvText text, CsvOptions options) {
-        try {
-            return new FileSurvey(text, options).run();
+    private static CsvFile of(CsvText text, CsvOptions options, MemoryReservation parent) {
+        try (MemoryReservation memory = parent.sibling()) {
+            return new FileSurvey(text, options, memory).run();
         } catch (BadRow row) {
             throw text.error(row);
         } catch (IOException e) {
@@ -83,15 +87,29 @@ final class FileSurvey {
             var chunker = new Chunker(stream, shape.start(), shape.layout().dialect());
             Chunk chunk = next(chunker);
             while (!chunker.isExhausted()) {
+                Checkpoint.pass();
                 Chunk earlier = chunk;
-                pending.add(CompletableFuture.supplyAsync(() -> examine(earlier, false), HELPERS));
-                collect(MAX_PENDING);
+                if (memory.reserveIfPlentiful(chunk.length())) {
+                    pending.add(CompletableFuture.supplyAsync(() -> examine(earlier, false), HELPERS));
+                    collect(MAX_PENDING);
+                } else {
+                    examineHere(chunk, false);
+                }
                 chunk = next(chunker);
             }
-            collect(0);
-            add(examine(chunk, true));
+            examineHere(chunk, true);
+        } finally {
+            // No helper outlives a survey that failed or was stopped. Their own faults come later in the file.
+            pending.forEach(findings -> findings.exceptionally(_ -> null).join());
         }
         return new CsvFile(text, shape, evidence, spans, rows);
+    }
+
+    private void examineHere(Chunk chunk, boolean isLast) {
+        collect(0);
+        memory.reserve(chunk.length());
+        add(examine(chunk, isLast));
+        memory.release(chunk.length());
     }
 
     /** An earlier fault comes first: it may be why this chunk has no end. */
@@ -107,7 +125,9 @@ final class FileSurvey {
     private void collect(int leaving) {
         while (pending.size() > leaving) {
             try {
-                add(pending.remove().join());
+                Findings findings = pending.remove().join();
+                memory.release(findings.span().length());
+                add(findings);
             } catch (CompletionException e) {
                 throw e.getCause() instanceof RuntimeException fault ? fault : e;
             }

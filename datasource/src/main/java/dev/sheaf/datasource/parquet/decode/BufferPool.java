@@ -31,6 +31,12 @@ public final class BufferPool {
         (buffer.isDirect() ? direct : heap).put(buffer);
     }
 
+    /** Keeps idle buffers up to this share of {@link #IDLE_BYTES}. */
+    public void resize(double share) {
+        heap.resize(share);
+        direct.resize(share);
+    }
+
     private static final class Shelf {
         private final IntFunction<ByteBuffer> allocator;
         private final int minimumSize;
@@ -39,6 +45,7 @@ public final class BufferPool {
         private final List<ByteBuffer> idle = new ArrayList<>();
 
         private long idleBytes;
+        private long idleLimit = IDLE_BYTES;
 
         Shelf(IntFunction<ByteBuffer> allocator, int minimumSize) {
             this.allocator = allocator;
@@ -71,12 +78,21 @@ public final class BufferPool {
         }
 
         synchronized void put(ByteBuffer buffer) {
-            if (buffer.capacity() < minimumSize || buffer.capacity() > IDLE_BYTES) {
+            if (buffer.capacity() < minimumSize || buffer.capacity() > idleLimit) {
                 return;
             }
             idle.add(buffer);
             idleBytes += buffer.capacity();
-            while (idleBytes > IDLE_BYTES) {
+            evict();
+        }
+
+        synchronized void resize(double share) {
+            idleLimit = (long) (IDLE_BYTES * share);
+            evict();
+        }
+
+        private void evict() {
+            while (idleBytes > idleLimit) {
                 idleBytes -= idle.removeFirst().capacity();
             }
         }

@@ -27,4 +27,9 @@ public final class FooterCache {
         }
         return footer;
     }
+
+    /** See {@link SizedCache#resize}. */
+    public void resize(double share) {
+        byPath.resize(share);
+    }
 }
