@@ -60,8 +60,11 @@ public record GroupingSets(List<Assignment> keys, List<Set<Column>> sets, List<I
 
         var operands = new Operands(computed);
         Expr present = sets.contains(Set.of()) ? operands.carrying(Exprs.TRUE) : Exprs.TRUE;
-        List<AggregateCall> restated =
-                calls.stream().map(call -> operands.restate(call, present)).toList();
+        Projection filters = Projection.keeping(input.columns());
+        List<AggregateCall> restated = calls.stream()
+                .map(call -> operands.restate(call.withFilter(filters.repeatable("filter", call.filter())), present))
+                .toList();
+        PlanNode source = computed.over(filters.over(input));
 
         var repeated = new ArrayList<List<Expr>>();
         var placeholders = new ArrayList<List<Expr>>();
@@ -76,10 +79,10 @@ public record GroupingSets(List<Assignment> keys, List<Set<Column>> sets, List<I
         }
         List<Column> columns = concat(groupBy.keySet(), operands.columns.values());
         PlanNode rows = placeholders.isEmpty()
-                ? new PlanNode.Expand(computed.over(input), columns, repeated)
+                ? new PlanNode.Expand(source, columns, repeated)
                 : new PlanNode.Union(
                         List.of(
-                                new PlanNode.Expand(computed.over(input), copies(columns), repeated),
+                                new PlanNode.Expand(source, copies(columns), repeated),
                                 new PlanNode.Values(copies(columns), placeholders)),
                         columns);
         return new PlanNode.Aggregate(rows, List.copyOf(groupBy.keySet()), restated);

@@ -3,6 +3,7 @@ package dev.sheaf.logical.builder;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +37,16 @@ public final class Projection {
     public Column columnFor(String name, Expr value) {
         Column existing = columnsByValue.get(new SameValue(value));
         return existing != null ? existing : add(name, value);
+    }
+
+    /**
+     * {@code value} in a form that a node above may repeat. A volatile expression becomes an output, since its copies would
+     * disagree, and so does one with a subquery, whose copies would define the same columns.
+     */
+    public Expr repeatable(String name, Expr value) {
+        return Exprs.isVolatile(value) || Exprs.anyMatch(value, Expr.Subquery.class::isInstance)
+                ? columnFor(name, value).ref()
+                : value;
     }
 
     public List<Assignment> assignments() {

@@ -27,4 +27,8 @@ public record AggregateCall(
     public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {
         return new AggregateCall(column, function, Rewrites.map(arguments, mapper), distinct, mapper.apply(filter));
     }
+
+    public AggregateCall withFilter(Expr condition) {
+        return new AggregateCall(column, function, arguments, distinct, condition);
+    }
 }

@@ -3,6 +3,7 @@ package dev.sheaf.optimizer.lower;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -66,10 +67,12 @@ final class DistinctAggregates {
         if (aggregate.calls().stream().noneMatch(AggregateCall::distinct)) {
             return aggregate;
         }
+        Projection filters = Projection.keeping(aggregate.input().columns());
         List<AggregateCall> calls = aggregate.calls().stream()
                 .map(call -> call.function().ignoresDuplicates() ? plain(call, call.arguments(), call.filter()) : call)
+                .map(call -> call.withFilter(filters.repeatable("filter", call.filter())))
                 .toList();
-        var needed = new Aggregate(aggregate.input(), aggregate.keys(), calls);
+        var needed = new Aggregate(filters.over(aggregate.input()), aggregate.keys(), calls);
         if (calls.stream().noneMatch(AggregateCall::distinct)) {
             return needed;
         }

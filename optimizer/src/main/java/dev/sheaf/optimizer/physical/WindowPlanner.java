@@ -18,10 +18,14 @@ final class WindowPlanner {
     private WindowPlanner() {}
 
     static Planned plan(PlanNode.Window window, Planned input) {
+        Projection filters = Projection.keeping(input.columns());
+        List<WindowCall> decided = window.calls().stream()
+                .map(call -> call.with(call.arguments(), filters.repeatable("filter", call.filter())))
+                .toList();
         Projection operands = Projection.keeping(input.columns());
         List<WindowCall> calls =
-                window.calls().stream().map(call -> project(call, operands)).toList();
-        Planned projected = input.project(operands.assignments());
+                decided.stream().map(call -> project(call, operands)).toList();
+        Planned projected = input.project(filters.assignments()).project(operands.assignments());
         Layout layout = projected.layout();
         var exec = new WindowExec(
                 projected.exec(),
