@@ -87,9 +87,7 @@ final class SubqueryExtraction {
     }
 
     private Expr join(Subquery subquery, List<Expr> path) {
-        // A volatile test could turn out one way in the guard and another in the expression.
-        Expr reached = Exprs.and(
-                path.stream().takeWhile(test -> !Exprs.isVolatile(test)).toList());
+        Expr reached = Exprs.and(repeatable(path));
         PlanNode query = rewritePlan.apply(
                 subquery.form() == Subquery.Form.EXISTS ? rowsThatExist(subquery.query()) : subquery.query());
         JoinKind kind = subquery.form() == Subquery.Form.SCALAR
@@ -109,6 +107,23 @@ final class SubqueryExtraction {
                         ? mark.column()
                         : query.columns().getFirst())
                 .ref();
+    }
+
+    /**
+     * A volatile test could turn out one way in the guard and another in the expression, so it is left out. A later test
+     * that can fail may rely on it, and goes too.
+     */
+    private static List<Expr> repeatable(List<Expr> path) {
+        var tests = new ArrayList<Expr>();
+        boolean complete = true;
+        for (Expr test : path) {
+            if (complete ? !Exprs.isVolatile(test) : Exprs.isSafe(test)) {
+                tests.add(test);
+            } else {
+                complete = false;
+            }
+        }
+        return tests;
     }
 
     private Expr test(Subquery subquery, List<Expr> path, Expr reached) {

@@ -166,7 +166,7 @@ primary
     : literal                                                                           # constant
     | qualifiedName                                                                     # columnName
     | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy? nullTreatment?)? ')'
-        withinGroup? filter? nullTreatment? (OVER (identifier | window))?                              # call
+        withinGroup? filter? (nullTreatment? OVER (identifier | window))?                # call
     | '(' query ')'                                                                     # scalarSubquery
     | '(' expressions ')'                                                               # parenthesized
     | EXISTS '(' query ')'                                                              # exists
