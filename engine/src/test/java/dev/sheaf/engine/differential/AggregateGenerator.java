@@ -76,7 +76,7 @@ final class AggregateGenerator {
             case TEXT ->
                 "left(string_agg(" + distinct() + column.sql() + ", '|' " + grammar.orderBy(List.of(column.sql())) + ")"
                         + filter(scope) + ", 60)";
-            case DATE, TIMESTAMP -> "quantile_disc(" + argument + ", 0.5)" + filter(scope);
+            case EXTREME, DATE, TIMESTAMP -> "quantile_disc(" + argument + ", 0.5)" + filter(scope);
         };
     }
 
@@ -97,7 +97,7 @@ final class AggregateGenerator {
         return grammar.dice.percent(20) ? "DISTINCT " : "";
     }
 
-    private String filter(Scope scope) {
+    String filter(Scope scope) {
         Dice dice = grammar.dice;
         return dice.maybe(
                 18,

@@ -30,13 +30,27 @@ final class FromGenerator {
     }
 
     private Source joins(Scope scope) {
-        Source from = source(scope);
+        Source from = grammar.mayNest(4) ? joinUsing() : source(scope);
         for (int i = 0; i < MOST_JOINS; i++) {
             Source left = from;
             int chance = i == 0 ? 35 : 10;
             from = grammar.dice.part("join", () -> grammar.mayNest(chance) ? join(left, scope) : left);
         }
         return from;
+    }
+
+    /** A subquery names the merged column, which is unqualified and so would be ambiguous beside other tables. */
+    private Source joinUsing() {
+        Dice dice = grammar.dice;
+        Source left = aliased(Table.source(dice.oneOf(DataSet.TINY)));
+        Source right = aliased(Table.source(dice.oneOf(DataSet.TINY)));
+        Term merged = dice.oneOf(Table.COLUMNS);
+        List<Term> columns = List.of(merged, dice.oneOf(left.columns()), dice.oneOf(right.columns()));
+        return aliased(Source.of(
+                "(SELECT " + Term.selectList(Term.texts(columns)) + " FROM " + left.sql()
+                        + dice.oneOf("", " LEFT", " RIGHT", " FULL") + " JOIN " + right.sql() + " USING ("
+                        + merged.sql() + "))",
+                columns.stream().map(Term::kind).toList()));
     }
 
     private Source join(Source left, Scope scope) {

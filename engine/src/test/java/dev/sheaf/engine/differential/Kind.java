@@ -14,6 +14,8 @@ enum Kind {
     DECIMAL("DECIMAL(9,2)", "DECIMAL(18,1)", "DECIMAL(22,2)"),
     /** Decimals of which some need more than 64 bits. */
     WIDE("DECIMAL(28,2)"),
+    /** Integers of which some are at the ends of their type, so that they allow no arithmetic. */
+    EXTREME("BIGINT"),
     /** Multiples of a quarter, so that a sum does not depend on its order. */
     FLOAT("DOUBLE", "REAL"),
     TEXT("VARCHAR"),
@@ -26,8 +28,22 @@ enum Kind {
 
     private static final List<Kind> WEIGHTED = List.of(
             WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, DECIMAL, DECIMAL, TEXT, TEXT, TEXT, DATE, WIDE, FLOAT,
-            TIMESTAMP, BOOLEAN);
+            TIMESTAMP, BOOLEAN, EXTREME);
     private static final List<String> WORDS = List.of("a", "B_%", "", "a longer é than twelve bytes", "a longer ê");
+    private static final List<Long> EXTREMES = List.of(
+            0L,
+            Long.MAX_VALUE,
+            Long.MIN_VALUE,
+            1L,
+            1L << 32,
+            Long.MAX_VALUE - 1,
+            Long.MAX_VALUE - 2,
+            Long.MIN_VALUE + 1,
+            Long.MIN_VALUE + 2,
+            -1L,
+            (long) Integer.MAX_VALUE,
+            Integer.MAX_VALUE + 1L,
+            (long) Integer.MIN_VALUE);
     private static final LocalDate FIRST_DAY = LocalDate.of(2024, 2, 28);
 
     /** The first is the one that expressions cast to. */
@@ -64,10 +80,13 @@ enum Kind {
             case DECIMAL -> BigDecimal.valueOf(5L * (level - 1), 1).toString();
             case WIDE ->
                 level % 4 == 3 ? (level % 8 == 3 ? "" : "-") + level + "00000000000000000000.25" : level + ".00";
+            case EXTREME -> "CAST('" + EXTREMES.get(level % EXTREMES.size()) + "' AS BIGINT)";
             case FLOAT ->
                 switch (level) {
                     case 3 -> "CAST('NaN' AS DOUBLE)";
                     case 4 -> "CAST('-0.0' AS DOUBLE)";
+                    case 6 -> "CAST('inf' AS DOUBLE)";
+                    case 9 -> "CAST('-inf' AS DOUBLE)";
                     default -> (level - 1) / 2.0 + "e0";
                 };
             case TEXT ->
@@ -89,7 +108,7 @@ enum Kind {
     /** Mostly this kind, and otherwise one that coerces to it. */
     Kind orNarrower(Dice dice) {
         Kind narrower = switch (this) {
-            case DECIMAL -> WHOLE;
+            case DECIMAL, EXTREME -> WHOLE;
             case WIDE -> DECIMAL;
             case TIMESTAMP -> DATE;
             default -> this;
@@ -100,9 +119,10 @@ enum Kind {
     /** Mostly this kind, and otherwise one that compares with it. */
     Kind peer(Dice dice) {
         List<Kind> peers = switch (this) {
-            case WHOLE -> List.of(DECIMAL, DECIMAL, FLOAT, WIDE);
+            case WHOLE -> List.of(DECIMAL, DECIMAL, FLOAT, WIDE, EXTREME);
             case DECIMAL -> List.of(WHOLE, WIDE, FLOAT);
             case WIDE, FLOAT -> List.of(WHOLE, DECIMAL);
+            case EXTREME -> List.of(WHOLE, WIDE);
             case DATE -> List.of(TIMESTAMP);
             case TIMESTAMP -> List.of(DATE);
             case TEXT, BOOLEAN -> List.of(this);

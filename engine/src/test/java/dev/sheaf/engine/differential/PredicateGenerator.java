@@ -113,6 +113,12 @@ final class PredicateGenerator {
                 String common = predicate(scope);
                 yield "(" + common + " AND " + predicate(scope) + ") OR (" + predicate(scope) + " AND " + common + ")";
             }
+            // Volatile, and so treated apart by every rule, yet certain. With it in a correlated NOT IN, DuckDB lets
+            // the
+            // NULLs that one outer row meets count for all.
+            case 16 ->
+                dice.maybe(scope.isCorrelated() ? 0 : 100, () -> dice.oneOf("random() < 2 AND ", "random() > 2 OR "))
+                        + predicate(scope);
             default -> values.value(kind, scope) + nullSafeOrNot() + values.value(kind.peer(dice), scope);
         };
     }
@@ -120,6 +126,13 @@ final class PredicateGenerator {
     private String quantified(Scope scope) {
         Dice dice = grammar.dice;
         Kind kind = Kind.random(dice);
+        if (dice.percent(12)) {
+            // DuckDB compares rows as structs, in which NULLs are equal, so these have none.
+            String pair = "coalesce(%s, 0), coalesce(%s, " + kind.literal(0) + ")";
+            return "(" + pair.formatted(grammar.values.value(Kind.WHOLE, scope), grammar.values.value(kind, scope))
+                    + dice.oneOf(") IN", ") NOT IN") + " (SELECT " + pair.formatted("c0", "c1") + " FROM ("
+                    + grammar.queries.query(List.of(Kind.WHOLE, kind), scope.nested()) + ") pairs)";
+        }
         String test = switch (dice.below(5)) {
             case 0, 1 -> dice.oneOf("EXISTS", "NOT EXISTS");
             case 2, 3 -> grammar.values.value(kind, scope) + dice.oneOf(" IN", " NOT IN");

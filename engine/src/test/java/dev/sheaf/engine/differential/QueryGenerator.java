@@ -110,16 +110,27 @@ final class QueryGenerator {
         int windowed = dice.percent(25) ? (from.distinct() ? 1 + dice.below(kinds.size()) : 1) : 0;
         var items = new ArrayList<String>();
         for (Kind kind : kinds) {
-            items.add(items.size() < windowed ? grammar.windows.window(kind, from) : grammar.values.value(kind, rows));
+            items.add(
+                    items.size() < windowed
+                            ? grammar.windows.window(kind, from, scope)
+                            : grammar.values.value(kind, rows));
         }
         String qualify = dice.maybe(
                 from.distinct() || windowed == 0 ? 6 : 0,
-                () -> " QUALIFY " + grammar.windows.window(Kind.WHOLE, from) + dice.oneOf(" <= ", " = ", " > ")
+                () -> " QUALIFY " + grammar.windows.window(Kind.WHOLE, from, scope) + dice.oneOf(" <= ", " = ", " > ")
                         + dice.oneOf("1", "2"));
         String rest = Term.selectList(items) + from.sql() + qualify;
         if (dice.percent(4)) {
             return "FROM (SELECT DISTINCT ON (c0) " + rest + " " + grammar.orderBy(Term.texts(Term.outputs(kinds)))
                     + ") " + grammar.freshName("r");
+        }
+        if (dice.percent(windowed == 0 ? 6 : 0)) {
+            // A constant would be taken for a position.
+            String key = "CASE WHEN " + grammar.predicates.predicate(rows) + " THEN "
+                    + dice.oneOf(from.columns()).sql() + " END";
+            return "FROM (SELECT " + rest + " "
+                    + grammar.orderBy(Scope.concat(List.of(key), Term.texts(from.identity()))) + grammar.limit() + ") "
+                    + grammar.freshName("r");
         }
         return (dice.percent(12) ? "SELECT DISTINCT " : "SELECT ") + rest;
     }
@@ -138,13 +149,19 @@ final class QueryGenerator {
                 if (dice.percent(sets && kind == Kind.WHOLE ? 20 : 0)) {
                     return "grouping(" + Term.list(keys) + ")";
                 }
+                // DuckDB loses the one row under this window for an outer row without matches.
+                if (dice.percent(kind == Kind.WHOLE && !(keys.isEmpty() && scope.isCorrelated()) ? 8 : 0)) {
+                    return "rank() OVER ("
+                            + grammar.orderBy(List.of(grammar.aggregates.aggregate(Kind.random(dice), rows))) + ")";
+                }
                 String item = dice.percent(needed ? 0 : 35)
                         ? grammar.values.value(kind, groups)
                         : grammar.aggregates.aggregate(kind, rows);
                 return dice.percent(15) ? "coalesce(" + item + ", " + grammar.values.value(kind, groups) + ")" : item;
             }));
         }
-        String groupBy = sets ? grammar.aggregates.groupingSets(keys, scope) : Term.list(keys);
+        String groupBy = (sets ? grammar.aggregates.groupingSets(keys, scope) : Term.list(keys))
+                + dice.maybe(keys.isEmpty() ? 0 : 12, () -> ", " + grammar.predicates.predicate(rows));
         String having = dice.maybe(
                 22,
                 () -> " HAVING "

@@ -153,9 +153,10 @@ final class ReportGenerator {
 
     private RandomQuery windowed(Subject subject) {
         Source rows = subject.rows();
-        return unordered("SELECT " + Term.list(rows.identity()) + ", " + grammar.windows.window(Kind.random(dice), rows)
+        return unordered("SELECT " + Term.list(rows.identity()) + ", "
+                + grammar.windows.window(Kind.random(dice), rows, Scope.EMPTY)
                 + from(subject)
-                + dice.maybe(50, () -> " QUALIFY " + grammar.windows.window(Kind.WHOLE, rows) + " <= 2"));
+                + dice.maybe(50, () -> " QUALIFY " + grammar.windows.window(Kind.WHOLE, rows, Scope.EMPTY) + " <= 2"));
     }
 
     private RandomQuery selfJoinedSummary(Subject subject) {

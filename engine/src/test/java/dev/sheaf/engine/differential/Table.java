@@ -18,6 +18,7 @@ record Table(String name, List<String> types, List<String> rows, String layout) 
             new Term("id", Kind.WHOLE),
             new Term("d", Kind.DECIMAL),
             new Term("w", Kind.WIDE),
+            new Term("e", Kind.EXTREME),
             new Term("x", Kind.FLOAT),
             new Term("s", Kind.TEXT),
             new Term("dt", Kind.DATE),

@@ -65,6 +65,12 @@ final class ValueGenerator {
                         new Term("abs(%s)", Kind.WIDE),
                         new Term("round(%s, 1)", Kind.WIDE),
                         new Term("(%s * 3)", Kind.WIDE));
+            case EXTREME ->
+                List.of(
+                        new Term("(%s // 2)", Kind.EXTREME),
+                        new Term("(%s %% 7)", Kind.WHOLE),
+                        new Term("CAST(%s AS DECIMAL(28,2))", Kind.WIDE),
+                        new Term("TRY_CAST(%s AS INTEGER)", Kind.EXTREME));
             case FLOAT ->
                 List.of(
                         new Term("(- %s)", Kind.FLOAT),
@@ -118,7 +124,8 @@ final class ValueGenerator {
             case 2 ->
                 dice.oneOf("coalesce(", "coalesce(", "greatest(", "least(") + value(kind, scope) + ", "
                         + value(kind.orNarrower(dice), scope) + ")";
-            case 3 -> "nullif(" + value(kind, scope) + ", " + value(kind, scope) + ")";
+            // Sheaf refuses a volatile operand here.
+            case 3 -> "nullif(" + value(kind, scope).replace("random()", "0.5") + ", " + value(kind, scope) + ")";
             case 4 -> "CASE" + branches(() -> grammar.predicates.predicate(scope), kind, scope);
             case 5 -> {
                 Kind tested = Kind.random(dice);
@@ -160,6 +167,7 @@ final class ValueGenerator {
         return switch (kind) {
             case WHOLE, DECIMAL, WIDE, FLOAT ->
                 "(" + left + dice.oneOf(" + ", " - ") + value(kind.orNarrower(dice), scope) + ")";
+            case EXTREME -> "CASE WHEN %1$s < 9 THEN %1$s + 1 ELSE %1$s - 1 END".formatted(left);
             case TEXT -> dice.oneOf("(%s || %s)", "concat(%s, %s)").formatted(left, value(kind, scope));
             case DATE -> "(" + left + " + CAST(" + value(Kind.WHOLE, scope) + " % 40 AS INTEGER))";
             case TIMESTAMP -> "(" + left + " + INTERVAL (" + value(Kind.WHOLE, scope) + " % 40) DAY)";

@@ -11,18 +11,22 @@ final class WindowGenerator {
         this.grammar = grammar;
     }
 
-    String window(Kind kind, Source rows) {
+    String window(Kind kind, Source rows, Scope outside) {
         Dice dice = grammar.dice;
         return dice.part("window", () -> {
-            String partition =
-                    dice.maybe(60, () -> "PARTITION BY " + Term.list(dice.several(1, 2, () -> key(rows))) + " ");
+            Scope scope = outside.withLocal(rows.columns());
+            Supplier<String> key = () -> dice.percent(10)
+                    ? grammar.values.value(Kind.random(dice), scope)
+                    : key(rows).sql();
+            String partition = dice.maybe(60, () -> "PARTITION BY " + String.join(", ", dice.several(1, 2, key)) + " ");
             if (kind == Kind.WHOLE && dice.percent(35)) {
                 return ranking(partition, rows);
             }
-            String argument = grammar.values.pick(kind, rows.columns());
+            String argument =
+                    dice.percent(25) ? grammar.values.value(kind, scope) : grammar.values.pick(kind, rows.columns());
             return dice.percent(35)
                     ? navigation(new Term(argument, kind), partition, rows)
-                    : aggregate(new Term(argument, kind), partition, rows);
+                    : aggregate(new Term(argument, kind), grammar.aggregates.filter(scope), partition, rows);
         });
     }
 
@@ -43,14 +47,13 @@ final class WindowGenerator {
         return call + " OVER (" + partition + totalOrder(rows) + dice.maybe(70, () -> frame("ROWS", "")) + ")";
     }
 
-    private String aggregate(Term argument, String partition, Source rows) {
+    private String aggregate(Term argument, String filter, String partition, Source rows) {
         Dice dice = grammar.dice;
         Kind kind = argument.kind();
         String function = kind.isNumber()
                 ? dice.oneOf("sum", "sum", "min", "max", kind == Kind.WHOLE ? "count" : "sum")
                 : dice.oneOf("min", "max");
-        String call = function + (dice.percent(10) ? "(DISTINCT " : "(") + argument.sql() + ")"
-                + dice.maybe(15, () -> " FILTER (WHERE " + grammar.predicates.range(rows.columns()) + ")");
+        String call = function + (dice.percent(10) ? "(DISTINCT " : "(") + argument.sql() + ")" + filter;
         String order = switch (dice.below(6)) {
             case 0 -> "";
             case 1 -> orderWithTies(rows);
@@ -69,7 +72,7 @@ final class WindowGenerator {
                 + switch (key.kind()) {
                     case WHOLE, DECIMAL, WIDE, FLOAT -> frame("RANGE", "") + exclusion();
                     case DATE, TIMESTAMP -> frame("RANGE", "INTERVAL %s DAY") + exclusion();
-                    case TEXT, BOOLEAN -> " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING" + exclusion();
+                    case EXTREME, TEXT, BOOLEAN -> " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING" + exclusion();
                 };
     }
 
