@@ -13,6 +13,7 @@ import dev.sheaf.extension.CustomTable;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -122,6 +123,16 @@ public final class Session implements AutoCloseable {
     /** One statement of any kind, with {@code ?} or {@code $1} where values go. Only its syntax is checked now. */
     public Prepared prepare(String sql) {
         return new Prepared(database, sql);
+    }
+
+    /** A PromQL query at one time, over the tables that are metrics. Its columns are the labels, {@code ts} and {@code value}. */
+    public DataFrame promql(String query, Instant time) {
+        return prepare("SELECT * FROM promql(?, ?)").query(query, time);
+    }
+
+    /** A PromQL query at each {@code step} from {@code start} to {@code end}. See {@link #promql(String, Instant)}. */
+    public DataFrame promql(String query, Instant start, Instant end, Duration step) {
+        return prepare("SELECT * FROM promql(?, ?, ?, ?)").query(query, start, end, step);
     }
 
     /** All of a table or a view. */

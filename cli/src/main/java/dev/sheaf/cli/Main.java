@@ -42,6 +42,7 @@ public final class Main {
 
     private static CommandLine withSubcommands(Terminal terminal) {
         CommandLine command = new CommandLine(new SheafCommand(terminal))
+                .addSubcommand(new PromqlCommand(terminal))
                 .addSubcommand(new TpchCommand(terminal))
                 .addSubcommand(SubstraitCommand.withSubcommands(terminal));
         return configure(command, terminal);

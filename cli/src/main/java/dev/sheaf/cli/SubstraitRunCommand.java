@@ -3,9 +3,6 @@ package dev.sheaf.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sheaf.DataFrame;
-import dev.sheaf.ExplainMode;
-import dev.sheaf.Result;
-import dev.sheaf.Results;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import dev.sheaf.datasource.storage.FileErrors;
@@ -16,11 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code sheaf substrait run}: runs the roots of a plan as one batch, and prints their rows in order. */
@@ -40,17 +35,8 @@ final class SubstraitRunCommand implements Callable<Integer> {
     @Mixin
     SettingOptions settings = new SettingOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, spreadsheet or json.")
-    OutputFormat format = OutputFormat.TABLE;
-
-    @Option(
-            names = "--explain",
-            arity = "0..1",
-            fallbackValue = "text",
-            paramLabel = "MODE",
-            description = "Show the plan that would run, not its rows: text (the default), mermaid or analyze.")
-    @Nullable
-    ExplainMode explain;
+    @Mixin
+    BatchOutput output = new BatchOutput();
 
     SubstraitRunCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -65,11 +51,7 @@ final class SubstraitRunCommand implements Callable<Integer> {
             List<DataFrame> frames = JSON_START.matcher(new String(plan, UTF_8)).lookingAt()
                     ? Substrait.fromJson(session, ScriptText.decode(plan, file.toString()))
                     : Substrait.fromBytes(session, plan);
-            if (explain == null) {
-                print(session, frames);
-            } else {
-                terminal.printPlan(session.explainAll(frames, explain));
-            }
+            output.run(session, frames, terminal);
         }
         return ExitCode.OK;
     }
@@ -79,14 +61,6 @@ final class SubstraitRunCommand implements Callable<Integer> {
             return Files.readAllBytes(file);
         } catch (IOException e) {
             throw FileErrors.of("Cannot read " + file, e);
-        }
-    }
-
-    private void print(Session session, List<DataFrame> frames) {
-        try (Results results = session.executeAll(frames)) {
-            for (Result result : results) {
-                format.print(result, terminal.results());
-            }
         }
     }
 }

@@ -123,6 +123,10 @@ public final class MemoryReservation implements AutoCloseable {
         return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, Long.BYTES));
     }
 
+    public double[] grow(double[] array, long length) {
+        return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, Double.BYTES));
+    }
+
     public int[] grow(int[] array, long length) {
         return length <= array.length ? array : Arrays.copyOf(array, charge(array.length, length, Integer.BYTES));
     }

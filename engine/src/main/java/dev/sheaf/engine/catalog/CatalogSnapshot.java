@@ -10,6 +10,7 @@ import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.sql.SqlExpression;
+import dev.sheaf.timeseries.promql.PromqlMacro;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -80,10 +81,17 @@ final class CatalogSnapshot implements Catalog {
     }
 
     @Override
+    public Optional<Macro> macro(String name) {
+        return name.equalsIgnoreCase(PromqlMacro.NAME) ? Optional.of(new PromqlMacro()) : Optional.empty();
+    }
+
+    @Override
     public List<String> tableFunctionNames() {
-        return Stream.concat(
+        return Stream.of(
                         Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
-                        Stream.concat(Stream.of(StreamViews.STATUS), files.readFunctionNames().stream()))
+                        files.readFunctionNames().stream(),
+                        Stream.of(PromqlMacro.NAME, StreamViews.STATUS))
+                .flatMap(names -> names)
                 .toList();
     }
 

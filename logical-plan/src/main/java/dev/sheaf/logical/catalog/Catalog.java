@@ -24,6 +24,14 @@ public interface Catalog {
 
     Optional<TableFunction> tableFunction(String name);
 
+    /** A function in FROM that stands for a query. Only a front end can follow it, since plans lie above this package. */
+    interface Macro {}
+
+    default Optional<Macro> macro(String name) {
+        return Optional.empty();
+    }
+
+    /** Macros included. */
     List<String> tableFunctionNames();
 
     /** The table in a file, a folder or a glob, as in {@code FROM 'file.parquet'}. */

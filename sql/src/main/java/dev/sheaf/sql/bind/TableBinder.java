@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -111,6 +112,13 @@ final class TableBinder {
         }
         if (syntax.ORDINALITY() != null) {
             throw Errors.unsupported("WITH ORDINALITY after any function but UNNEST, generate_series and range");
+        }
+        if (binding.catalog().macro(name).orElse(null) instanceof TableMacro macro) {
+            if (syntax.tableArgument().stream().anyMatch(argument -> argument.identifier() != null)) {
+                throw Errors.invalid(name + " takes no named arguments");
+            }
+            List<Scalar> constants = values.stream().map(scope::evaluate).toList();
+            return Source.of(name, new MacroCall(environment).expand(macro, constants));
         }
         TableFunction function = binding.catalog()
                 .tableFunction(name)

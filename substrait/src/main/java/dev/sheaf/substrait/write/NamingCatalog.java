@@ -1,6 +1,8 @@
 package dev.sheaf.substrait.write;
 
 import dev.sheaf.datasource.parquet.ParquetTable;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
@@ -51,6 +53,15 @@ public final class NamingCatalog implements Catalog {
                     ? located(table, arguments.getFirst().asText())
                     : new NamedSource(name, table.fields(), new NamedSource.FromFunction(arguments, options));
         });
+    }
+
+    @Override
+    public Optional<Macro> macro(String name) {
+        if (catalog.macro(name).isPresent()) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED, "The table function " + name + " cannot be written as Substrait");
+        }
+        return Optional.empty();
     }
 
     @Override

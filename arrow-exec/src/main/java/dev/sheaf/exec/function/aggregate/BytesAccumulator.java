@@ -6,11 +6,11 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 
 /** An accumulator whose state is {@link GroupBytes}, so that merging is appending. */
-abstract class BytesAccumulator implements RowAccumulator {
+public abstract class BytesAccumulator implements RowAccumulator {
 
-    final GroupBytes bytes;
+    protected final GroupBytes bytes;
 
-    BytesAccumulator(MemoryReservation memory) {
+    protected BytesAccumulator(MemoryReservation memory) {
         bytes = new GroupBytes(memory);
     }
 

@@ -6,7 +6,7 @@ import dev.sheaf.exec.type.DataType;
 import java.util.List;
 
 /** An aggregate whose state is one BLOB, which grows with its rows. */
-interface CollectingFunction extends AggregateFunction {
+public interface CollectingFunction extends AggregateFunction {
     @Override
     default List<DataType> stateTypes(CallSite call) {
         return List.of(DataType.BLOB);

@@ -9,7 +9,7 @@ import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
 
 /** Bytes for each group, which only grow at their end. As a partial state they are a BLOB, NULL if never appended to. */
-final class GroupBytes {
+public final class GroupBytes {
     private static final byte[] NONE = {};
 
     /** An array's header, and the reference to it. */
@@ -40,15 +40,15 @@ final class GroupBytes {
     }
 
     /** The group's bytes are the first {@link #length} of these. */
-    byte[] data(int group) {
+    public byte[] data(int group) {
         return data[group];
     }
 
-    int length(int group) {
+    public int length(int group) {
         return lengths[group];
     }
 
-    void append(int group, byte[] source, int offset, int count) {
+    public void append(int group, byte[] source, int offset, int count) {
         data[group] = memory.grow(data[group], (long) lengths[group] + count);
         System.arraycopy(source, offset, data[group], lengths[group], count);
         lengths[group] += count;

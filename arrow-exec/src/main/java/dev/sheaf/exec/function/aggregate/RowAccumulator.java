@@ -6,7 +6,7 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 
 /** An accumulator that has nothing to gain from knowing that all rows go to one group. */
-interface RowAccumulator extends Accumulator {
+public interface RowAccumulator extends Accumulator {
     /** Never written. */
     @SuppressWarnings("MutablePublicArray")
     int[] GROUP_ZERO = new int[Batch.CAPACITY];

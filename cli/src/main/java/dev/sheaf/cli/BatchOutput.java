@@ -1,0 +1,39 @@
+package dev.sheaf.cli;
+
+import dev.sheaf.DataFrame;
+import dev.sheaf.ExplainMode;
+import dev.sheaf.Result;
+import dev.sheaf.Results;
+import dev.sheaf.Session;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options {@code --format} and {@code --explain} of a command that runs frames as one batch. */
+final class BatchOutput {
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    OutputFormat format = OutputFormat.TABLE;
+
+    @Option(
+            names = "--explain",
+            arity = "0..1",
+            fallbackValue = "text",
+            paramLabel = "MODE",
+            description = "Show the plan that would run, not its rows: text (the default), mermaid or analyze.")
+    @Nullable
+    ExplainMode explain;
+
+    /** Prints the frames' rows in order, or their plan. */
+    void run(Session session, List<DataFrame> frames, Terminal terminal) throws IOException {
+        if (explain != null) {
+            terminal.printPlan(session.explainAll(frames, explain));
+            return;
+        }
+        try (Results results = session.executeAll(frames)) {
+            for (Result result : results) {
+                format.print(result, terminal.results());
+            }
+        }
+    }
+}

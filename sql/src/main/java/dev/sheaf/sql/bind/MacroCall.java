@@ -1,0 +1,36 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.TableMacro;
+import dev.sheaf.logical.plan.Plan;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A call of a {@link TableMacro}, which sees the CTEs, views and tables that a name in its place would. */
+record MacroCall(Environment environment) implements TableMacro.Reach {
+    /** A macro bounds the height of its own plan. This bounds how many can stand on one another. */
+    private static final int LEVELS = 150;
+
+    Plan.Root expand(TableMacro macro, List<Scalar> arguments) {
+        return environment.binding().limits().nested(LEVELS, () -> macro.expand(arguments, this));
+    }
+
+    @Override
+    public List<String> names() {
+        return Stream.concat(
+                        environment.visibleCommonTables().map(Environment.CommonTable::name),
+                        environment.binding().catalog().relationNames().stream())
+                .toList();
+    }
+
+    @Override
+    public boolean encloses(String name) {
+        return environment.binding().openViews().stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    @Override
+    public Plan.Root read(String name) {
+        Source source = new TableBinder(environment).named(new Name(name, true));
+        return new Plan.Root(source.node(), source.namespace().columnNames());
+    }
+}
