@@ -1,17 +1,18 @@
-# Sourced by ./sheaf and .ci/run: exports JAVA_HOME as a JDK of version 25 or newer, or says how to get one and exits.
+# Sourced by the launchers and .ci/run. `find_java_25 TOOL` exports JAVA_HOME as a Java of version 25 or newer that has
+# TOOL (java to run, javac to build), or says how to get one and exits.
 
-is_jdk_25() {
-  [[ -x $1/bin/javac ]] && grep -qsE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
+is_java_25() {
+  [[ -x $1/bin/$2 ]] && grep -qsE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$1/release"
 }
 
-find_jdk_25() {
-  local home on_path
-  on_path=$(readlink -f "$(command -v javac)" 2>/dev/null) || true
-  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+find_java_25() {
+  local tool=$1 home on_path
+  on_path=$(readlink -f "$(command -v "$tool")" 2>/dev/null) || true
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/*}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
     {"${HOME:-}",}/Library/Java/JavaVirtualMachines/*/Contents/Home \
     /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home; do
-    if is_jdk_25 "$home"; then
+    if is_java_25 "$home" "$tool"; then
       export JAVA_HOME=$home
       return
     fi
@@ -20,5 +21,3 @@ find_jdk_25() {
   echo "Install one (from https://adoptium.net, or your package manager's openjdk-25-jdk), or point JAVA_HOME at it." >&2
   exit 1
 }
-
-find_jdk_25

@@ -14,6 +14,11 @@
   <description>Parquet, in-memory and generated tables, and file writers.</description>
 
   <dependencies>
+    <!-- Named here so that an application gets the version that Arrow asks for, and not Parquet's older one. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-logical-plan</artifactId>

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -27,8 +28,19 @@ public final class Main {
         return run(Terminal.of(in, out, err, () -> false), arguments);
     }
 
-    /** Modelling the subcommands takes longer than a small query, so it waits until one, or the help, may be wanted. */
+    /**
+     * Picocli takes longer to start than a small query takes to run, and longer for each subcommand that it models. So
+     * it gets only the arguments that need it, and the subcommands only when one of them, or the help, may be wanted.
+     */
     static int run(Terminal terminal, String... arguments) {
+        Optional<SheafCommand> onlySql = SheafCommand.ofOnlySql(terminal, arguments);
+        if (onlySql.isPresent()) {
+            try {
+                return onlySql.get().call();
+            } catch (SheafException | UncheckedIOException | IOException e) {
+                return report(e, terminal);
+            }
+        }
         boolean startsWithName = arguments.length > 0 && !arguments[0].startsWith("-");
         if (startsWithName
                 || Stream.of(arguments).anyMatch(word -> word.startsWith("-h") || word.startsWith("--help"))) {
@@ -58,12 +70,12 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, terminal));
     }
 
-    private static int report(Exception failure, Terminal terminal) throws Exception {
+    private static int report(Exception failure, Terminal terminal) {
         String message = switch (failure) {
             case SheafException e -> e.getMessage();
             case UncheckedIOException e when e.getCause() != null -> describe(e.getCause());
             case IOException e -> describe(e);
-            default -> throw failure;
+            default -> throw failure instanceof RuntimeException bug ? bug : new IllegalStateException(failure);
         };
         terminal.messages().println("Error: " + message);
         return ExitCode.SOFTWARE;

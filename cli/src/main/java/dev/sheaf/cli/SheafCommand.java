@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,20 @@ final class SheafCommand implements Callable<Integer> {
 
     SheafCommand(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    /** The command for arguments that are nothing but {@code -c SQL}, any number of times. */
+    static Optional<SheafCommand> ofOnlySql(Terminal terminal, String... arguments) {
+        var command = new SheafCommand(terminal);
+        for (int at = 0; at < arguments.length; at += 2) {
+            if (!arguments[at].equals("-c") || at + 1 == arguments.length || arguments[at + 1].startsWith("-")) {
+                return Optional.empty();
+            }
+            var script = new ScriptOption();
+            script.sql = arguments[at + 1];
+            command.scripts.add(script);
+        }
+        return Optional.of(command);
     }
 
     @Override

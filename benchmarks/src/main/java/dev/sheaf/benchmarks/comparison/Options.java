@@ -1,0 +1,108 @@
+package dev.sheaf.benchmarks.comparison;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** The options of the comparison, and the data that they name. */
+final class Options {
+    /** The script that starts the comparison says where that is. */
+    static final Path CHECKOUT = Path.of(System.getProperty("sheaf.checkout", ""));
+
+    @Option(
+            names = "--suite",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Of ${COMPLETION-CANDIDATES}. Default: all.")
+    Set<Suite> suites = EnumSet.allOf(Suite.class);
+
+    @Option(
+            names = "--sf",
+            split = ",",
+            paramLabel = "SCALE",
+            description =
+                    "Default: 1,10. tpch and dashboard run at each, minmax at the last, and the others at the first.")
+    List<BigDecimal> factors = List.of(BigDecimal.ONE, BigDecimal.TEN);
+
+    @Option(
+            names = "--warmups",
+            split = ",",
+            paramLabel = "N",
+            description = "Untimed rounds after the first: one number, or one for each scale factor. Default: 1.")
+    List<Integer> warmups = List.of(1);
+
+    @Option(
+            names = "--rounds",
+            split = ",",
+            paramLabel = "N",
+            description = "Timed rounds, whose median counts: one number, or one for each scale factor. Default: 3.")
+    List<Integer> rounds = List.of(3);
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Holds tpch-sfSCALE/TABLE.parquet. DuckDB writes what is missing. Default: data/duckdb.")
+    Path root = CHECKOUT.resolve("data/duckdb");
+
+    @Option(
+            names = "--layout",
+            paramLabel = "NAME",
+            description = "How DuckDB writes the files: ${COMPLETION-CANDIDATES}.")
+    Tables.Layout layout = Tables.Layout.DEFAULT;
+
+    @Option(
+            names = "--tables",
+            paramLabel = "SCALE=DIR",
+            description = "Use the eight files in DIR for a scale factor, whoever wrote them. Repeatable.")
+    Map<BigDecimal, Path> folders = new LinkedHashMap<>();
+
+    @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Sheaf alone. Repeatable.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Default: docs/comparison.svg.")
+    Path chart = CHECKOUT.resolve("docs/comparison.svg");
+
+    /** What is wrong with the options, if anything. It is better known before minutes of measuring than after. */
+    Optional<String> fault() {
+        if (!isOnePerScale(warmups, 0) || !isOnePerScale(rounds, 1)) {
+            return Optional.of(
+                    "--warmups (from 0) and --rounds (from 1) take one number, or one for each scale factor");
+        }
+        if (!factors.containsAll(folders.keySet())) {
+            return Optional.of("--tables names a scale factor that --sf does not");
+        }
+        if (!Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
+            return Optional.of("The folder of " + chart + " does not exist");
+        }
+        return folders.values().stream()
+                .filter(folder -> !Tables.missingFrom(folder).isEmpty())
+                .map(folder -> folder + " lacks the Parquet files of " + Tables.missingFrom(folder))
+                .findFirst();
+    }
+
+    private boolean isOnePerScale(List<Integer> counts, int least) {
+        return (counts.size() == 1 || counts.size() == factors.size())
+                && counts.stream().allMatch(count -> count >= least);
+    }
+
+    /** The scale factor at this position, whose files are written if they are missing. */
+    Scale scale(int position, PrintWriter progress) throws IOException, SQLException {
+        BigDecimal factor = factors.get(position);
+        Path given = folders.get(factor);
+        return new Scale(
+                factor,
+                given == null ? Tables.provide(root, factor, layout, progress) : given,
+                warmups.get(position % warmups.size()),
+                rounds.get(position % rounds.size()));
+    }
+}
