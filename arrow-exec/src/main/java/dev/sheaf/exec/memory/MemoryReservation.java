@@ -15,12 +15,6 @@ public final class MemoryReservation implements AutoCloseable {
     /** The longest array that every JVM can allocate. */
     public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
-    /** Growth by less than one part in this many of the free memory is too little to spill for. */
-    private static final int TRIFLE_PARTS = 32;
-
-    /** Spilling takes buffers of about this size itself. */
-    private static final long LEAST_TO_SPILL = 128 << 10;
-
     private final MemoryBudget budget;
     private final String owner;
     private final AtomicLong held = new AtomicLong();
@@ -88,9 +82,7 @@ public final class MemoryReservation implements AutoCloseable {
      * @return false if the owner should spill instead, because all announced growth would eat into the headroom
      */
     public boolean expect(long bytes) {
-        long total = budget.expect(bytes - expected.getAndSet(bytes));
-        long left = budgetLeft();
-        return total <= left - budget.headroom() || bytes <= Math.max(left / TRIFLE_PARTS, LEAST_TO_SPILL);
+        return budget.allowsGrowth(bytes, budget.expect(bytes - expected.getAndSet(bytes)));
     }
 
     public void release(long bytes) {

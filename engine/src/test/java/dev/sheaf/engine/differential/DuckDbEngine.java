@@ -18,6 +18,7 @@ final class DuckDbEngine implements AutoCloseable {
 
     private final Map<String, Table> loaded = new HashMap<>();
     private Connection connection;
+    private boolean optimizes;
 
     DuckDbEngine() {
         connect();
@@ -29,6 +30,7 @@ final class DuckDbEngine implements AutoCloseable {
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
+        optimizes = true;
         // Its threads cost more than they gain on tables this small.
         execute("SET threads = 1");
         execute("SET memory_limit = '1GB'");
@@ -42,7 +44,12 @@ final class DuckDbEngine implements AutoCloseable {
         }
     }
 
-    Answer answer(RandomQuery query) {
+    /** Its optimizer has faults of its own, such as with the two zeros in a join, so only large tables should use it. */
+    Answer answer(RandomQuery query, boolean optimized) {
+        if (optimized != optimizes) {
+            execute(optimized ? "PRAGMA enable_optimizer" : "PRAGMA disable_optimizer");
+            optimizes = optimized;
+        }
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(TIMEOUT_SECONDS);
             try (ResultSet result = statement.executeQuery(query.sql())) {
@@ -56,14 +63,6 @@ final class DuckDbEngine implements AutoCloseable {
             }
             return Answer.failure(e);
         }
-    }
-
-    /** A second opinion, for whoever must decide which engine is wrong. */
-    Answer answerUnoptimized(RandomQuery query) {
-        execute("PRAGMA disable_optimizer");
-        Answer answer = answer(query);
-        execute("PRAGMA enable_optimizer");
-        return answer;
     }
 
     private static List<List<Object>> read(ResultSet result) throws SQLException {

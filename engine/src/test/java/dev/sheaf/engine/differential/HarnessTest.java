@@ -8,6 +8,7 @@ import dev.sheaf.optimizer.Optimizer;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -64,6 +65,18 @@ class HarnessTest {
         assertThat(answer(false, new BigDecimal("1.000000000001")).matches(answer(false, 1)))
                 .isFalse();
         assertThat(answer(false, 0.1 + 0.2).matches(answer(false, 0.3))).isTrue();
+    }
+
+    @Test
+    void aFickleBudgetMakesSmallQueriesSpill(@TempDir Path folder) {
+        var budget = new FickleBudget();
+        try (var database = new Database(InstantSource.system(), budget)) {
+            database.set("temp_directory", folder.toString());
+            List<Query> query = List.of(Query.parse("SELECT i % 7 FROM generate_series(1, 50000) s(i) GROUP BY 1"));
+            assertThat(database.analyze(query)).doesNotContain("bytes_spilled");
+            budget.setFickle(true, 0);
+            assertThat(database.analyze(query)).contains("bytes_spilled");
+        }
     }
 
     @Test

@@ -16,6 +16,7 @@ class RandomQueriesTest {
     private static final long FIRST_SEED = Long.getLong("differential.seed", 0);
     private static final int COUNT = Integer.getInteger("differential.count", 400);
     private static final int SEEDS_PER_DATA_SET = 100;
+    private static final int SEEDS_PER_PROGRESS_LINE = 1000;
     private static final int MOST_FAILURES = Integer.getInteger("differential.failures", 10);
 
     @Test
@@ -33,6 +34,9 @@ class RandomQueriesTest {
                 }
                 Trial trial = Trial.generate(data, new Dice(seed), Variation.forSeed(seed));
                 Referee.Verdict verdict = referee.judge(trial);
+                if (seed % SEEDS_PER_PROGRESS_LINE == 0 && queries > 0) {
+                    System.out.printf("Before seed %d: %d queries, %d compared%n", seed, queries, compared);
+                }
                 queries += trial.queries().size();
                 compared += verdict.compared();
                 withRows += verdict.withRows();

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs trials on both engines. Sheaf must answer every query, as DuckDB does, and the same under the variation. */
 final class Referee implements AutoCloseable {
@@ -33,7 +34,9 @@ final class Referee implements AutoCloseable {
             }
         }
         List<RandomQuery> queries = trial.queries();
-        List<Answer> oracle = queries.stream().map(duckDb::answer).toList();
+        List<Answer> oracle = queries.stream()
+                .map(query -> duckDb.answer(query, trial.data().large()))
+                .toList();
         List<Answer> plain = sheaf.answers(queries, Variation.NONE);
         List<Answer> varied = sheaf.answers(queries, trial.variation());
         var differences = new ArrayList<Difference>();
@@ -55,11 +58,14 @@ final class Referee implements AutoCloseable {
         Answer expected = difference.expected();
         Answer actual = difference.actual();
         boolean againstDuckDb = difference.variation().equals(Variation.NONE);
-        boolean doubtful =
-                againstDuckDb && duckDb.answerUnoptimized(difference.query()).matches(actual);
+        // A second opinion, for whoever must decide which engine is wrong.
+        boolean doubtful = againstDuckDb
+                && Stream.of(false, true)
+                        .anyMatch(optimized ->
+                                duckDb.answer(difference.query(), optimized).matches(actual));
         return "-- " + (againstDuckDb ? "DuckDB" : "Sheaf") + ": " + expected.describeBeside(actual)
                 + "\n-- " + difference.variation() + ": " + actual.describeBeside(expected)
-                + (doubtful ? "\n-- Without its optimizer, DuckDB agrees with Sheaf" : "");
+                + (doubtful ? "\n-- With its optimizer switched the other way, DuckDB agrees with Sheaf" : "");
     }
 
     @Override

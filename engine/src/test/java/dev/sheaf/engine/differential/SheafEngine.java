@@ -2,22 +2,22 @@ package dev.sheaf.engine.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.Result;
-import dev.sheaf.Results;
-import dev.sheaf.Row;
-import dev.sheaf.Session;
-import dev.sheaf.Sheaf;
-import dev.sheaf.engine.ApiBridge;
 import dev.sheaf.engine.Database;
+import dev.sheaf.engine.result.BatchRow;
+import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.engine.result.JavaValues;
+import dev.sheaf.engine.result.Outcome;
+import dev.sheaf.engine.result.QueryOutput;
+import dev.sheaf.engine.result.RowCursor;
 import dev.sheaf.error.SheafException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -25,14 +25,15 @@ import java.util.stream.IntStream;
 final class SheafEngine implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
-    private final Session session = Sheaf.open();
-    private final Database database = ApiBridge.get().database(session.sql("SELECT 1"));
+    private final FickleBudget budget = new FickleBudget();
+    private final Database database = new Database(InstantSource.system(), budget);
     private final Map<String, Table> loaded = new HashMap<>();
     private final Path folder;
 
     SheafEngine(Path folder) {
         this.folder = folder;
-        session.set("threads", "1");
+        database.set("temp_directory", folder.toString());
+        vary(Variation.NONE, 0);
     }
 
     void load(Table table) {
@@ -42,30 +43,38 @@ final class SheafEngine implements AutoCloseable {
     }
 
     List<Answer> answers(List<RandomQuery> batch, Variation variation) {
-        variation.statements().forEach(this::execute);
-        database.skipRules(variation.skippedRules());
         String script = batch.stream().map(RandomQuery::sql).collect(Collectors.joining(";\n"));
-        try (Results results = session.execute(script, TIMEOUT)) {
+        vary(variation, script.hashCode());
+        try {
+            List<Outcome> outcomes = database.execute(script, new Cancellation(TIMEOUT));
             return IntStream.range(0, batch.size())
-                    .mapToObj(i -> read(results.get(i), batch.get(i).ordered()))
+                    .mapToObj(i ->
+                            read((QueryOutput) outcomes.get(i), batch.get(i).ordered()))
                     .toList();
         } catch (SheafException e) {
             return Collections.nCopies(batch.size(), Answer.failure(e));
         } finally {
-            database.skipRules(Set.of());
-            variation
-                    .settings()
-                    .keySet()
-                    .forEach(name -> execute(name.equals("threads") ? "SET threads = 1" : "RESET " + name));
+            variation.settings().keySet().forEach(name -> execute("RESET " + name));
+            vary(Variation.NONE, 0);
         }
     }
 
-    private static Answer read(Result result, boolean ordered) {
+    private void vary(Variation variation, long seed) {
+        // With one thread a failure repeats.
+        database.set("threads", "1");
+        variation.settings().forEach(database::set);
+        database.skipRules(variation.skippedRules());
+        budget.setFickle(variation.spilling(), seed);
+    }
+
+    private static Answer read(QueryOutput output, boolean ordered) {
         var rows = new ArrayList<List<Object>>();
-        try {
-            for (Row row : result.rows()) {
-                rows.add(IntStream.range(0, row.size())
-                        .mapToObj(i -> Answer.cell(row.get(i)))
+        try (output) {
+            var cursor = new RowCursor(output);
+            while (cursor.advance()) {
+                BatchRow row = cursor.current();
+                rows.add(IntStream.range(0, row.fields().size())
+                        .mapToObj(column -> Answer.cell(JavaValues.natural(row.get(column))))
                         .toList());
             }
         } catch (SheafException e) {
@@ -75,12 +84,13 @@ final class SheafEngine implements AutoCloseable {
     }
 
     private void execute(String sql) {
-        session.execute(sql).close();
+        database.execute(sql, new Cancellation()).forEach(Outcome::close);
     }
 
     @Override
     public void close() {
-        session.close();
-        assertThat(database.budget().used()).as("bytes outstanding").isZero();
+        database.close();
+        assertThat(budget.used()).as("bytes outstanding").isZero();
+        assertThat(database.disk().used()).as("bytes of spill files").isZero();
     }
 }

@@ -71,9 +71,10 @@ final class ValueGenerator {
                         new Term("(%s %% 7)", Kind.WHOLE),
                         new Term("CAST(%s AS DECIMAL(28,2))", Kind.WIDE),
                         new Term("TRY_CAST(%s AS INTEGER)", Kind.EXTREME));
+            // DuckDB turns -x < NaN into x > NaN, so this subtracts instead.
             case FLOAT ->
                 List.of(
-                        new Term("(- %s)", Kind.FLOAT),
+                        new Term("(1 - %s)", Kind.FLOAT),
                         new Term("abs(%s)", Kind.FLOAT),
                         new Term("floor(%s)", Kind.FLOAT),
                         new Term("(%s * 2)", Kind.FLOAT),

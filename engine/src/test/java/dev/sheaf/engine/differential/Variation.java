@@ -6,40 +6,50 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Settings and skipped rules under which Sheaf must give the same answers. */
-record Variation(Map<String, String> settings, Set<String> skippedRules) {
-    static final Variation NONE = new Variation(Map.of(), Set.of());
+/**
+ * Conditions under which Sheaf must give the same answers.
+ *
+ * @param spilling whether the budget is {@linkplain FickleBudget fickle}
+ */
+record Variation(Map<String, String> settings, Set<String> skippedRules, boolean spilling) {
+    static final Variation NONE = setting(Map.of());
+    static final Variation SPILLING = spilling(Map.of());
 
-    private static final List<Map<String, String>> SETTINGS = List.of(
-            Map.of("pruning", "off"),
-            Map.of("join_dynamic_filter", "off"),
-            Map.of("topk_dynamic_filter", "off"),
-            Map.of("aggregate_dynamic_filter", "off"),
-            Map.of("sharing", "off"),
-            Map.of("sharing", "always"),
-            Map.of("sharing", "always", "threads", "3"),
-            Map.of("sharing", "always", "pruning", "off"),
-            Map.of("threads", "4"));
+    private static final List<Variation> OF_EXECUTION = List.of(
+            setting(Map.of("pruning", "off")),
+            setting(Map.of("join_dynamic_filter", "off")),
+            setting(Map.of("topk_dynamic_filter", "off")),
+            setting(Map.of("aggregate_dynamic_filter", "off")),
+            setting(Map.of("sharing", "off")),
+            setting(Map.of("sharing", "always")),
+            setting(Map.of("sharing", "always", "threads", "3")),
+            setting(Map.of("sharing", "always", "pruning", "off")),
+            setting(Map.of("threads", "4")),
+            setting(Map.of("memory_limit", "6MB")),
+            SPILLING,
+            spilling(Map.of("sharing", "always")),
+            spilling(Map.of("threads", "3")));
 
-    /** Seeds take turns between a change of the settings and the loss of one optional rule. */
-    static Variation forSeed(long seed) {
-        if (seed % 2 == 0) {
-            return new Variation(SETTINGS.get((int) (seed / 2 % SETTINGS.size())), Set.of());
-        }
-        List<String> rules = Optimizer.optionalRules();
-        return new Variation(Map.of(), Set.of(rules.get((int) (seed / 2 % rules.size()))));
+    private static Variation setting(Map<String, String> settings) {
+        return new Variation(settings, Set.of(), false);
     }
 
-    List<String> statements() {
-        return new TreeMap<>(settings)
-                .entrySet().stream()
-                        .map(setting -> "SET " + setting.getKey() + " = '" + setting.getValue() + "'")
-                        .toList();
+    private static Variation spilling(Map<String, String> settings) {
+        return new Variation(settings, Set.of(), true);
+    }
+
+    /** Every third seed loses one optional rule. */
+    static Variation forSeed(long seed) {
+        if (seed % 3 != 0) {
+            return OF_EXECUTION.get((int) (seed % OF_EXECUTION.size()));
+        }
+        List<String> rules = Optimizer.optionalRules();
+        return new Variation(Map.of(), Set.of(rules.get((int) (seed / 3 % rules.size()))), false);
     }
 
     @Override
     public String toString() {
         return "Sheaf" + (settings.isEmpty() ? "" : " with " + new TreeMap<>(settings))
-                + (skippedRules.isEmpty() ? "" : " without " + skippedRules);
+                + (skippedRules.isEmpty() ? "" : " without " + skippedRules) + (spilling ? ", spilling at random" : "");
     }
 }
