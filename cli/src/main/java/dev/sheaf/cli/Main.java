@@ -56,6 +56,7 @@ public final class Main {
         CommandLine command = new CommandLine(new SheafCommand(terminal))
                 .addSubcommand(new PromqlCommand(terminal))
                 .addSubcommand(new TpchCommand(terminal))
+                .addSubcommand(new WatchCommand(terminal))
                 .addSubcommand(SubstraitCommand.withSubcommands(terminal));
         return configure(command, terminal);
     }

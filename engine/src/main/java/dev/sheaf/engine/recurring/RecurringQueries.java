@@ -6,6 +6,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.physical.runtime.OwnedThreads;
 import dev.sheaf.sql.SqlScript;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +42,7 @@ public final class RecurringQueries implements AutoCloseable {
 
     private final Map<String, RecurringQuery> queries = new LinkedHashMap<>();
     private final Map<RecurringQuery, Instant> lastTurns = new HashMap<>();
+    private final OwnedThreads threads = new OwnedThreads(Thread.ofPlatform().name("sheaf-recurring"));
     private @Nullable Listener listener;
     private @Nullable Thread timer;
     private volatile boolean isClosed;
@@ -106,7 +108,8 @@ public final class RecurringQueries implements AutoCloseable {
         if (timer != null) {
             LockSupport.unpark(timer);
         } else if (listener != null && !queries.isEmpty() && !isClosed) {
-            timer = Thread.ofPlatform().name("sheaf-recurring").daemon().start(this::keepRunning);
+            timer = threads.newThread(this::keepRunning);
+            timer.start();
         }
     }
 
@@ -205,17 +208,7 @@ public final class RecurringQueries implements AutoCloseable {
         closing.cancel();
         if (running != null && !running.equals(Thread.currentThread())) {
             running.interrupt();
-            boolean wasInterrupted = false;
-            while (running.isAlive()) {
-                try {
-                    running.join();
-                } catch (InterruptedException _) {
-                    wasInterrupted = true;
-                }
-            }
-            if (wasInterrupted) {
-                Thread.currentThread().interrupt();
-            }
+            threads.awaitExit();
         }
     }
 }

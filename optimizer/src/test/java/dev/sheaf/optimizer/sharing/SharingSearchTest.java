@@ -44,6 +44,19 @@ class SharingSearchTest {
     }
 
     @Test
+    void theExactSearchIsNeverAboveTheGreedyOneAndItsObjectiveIsItsPlansCost() {
+        for (int seed = 0; seed < 100; seed++) {
+            Plan plan = workload(seed);
+            SharingSearch.Outcome exact = SharingSearch.searchExactly(plan, true);
+            assertThat(SharingSearch.costOf(exact.shared(), true))
+                    .as("seed %d", seed)
+                    .isCloseTo(exact.objective(), withinPercentage(1e-6));
+            assertThat(exact.objective())
+                    .isLessThanOrEqualTo(SharingSearch.search(plan, false, true).objective() * (1 + 1e-9));
+        }
+    }
+
+    @Test
     void theSameInputGivesTheSamePlan() {
         for (int seed = 0; seed < 30; seed++) {
             assertThat(PlanPrinter.print(SharingSearch.search(workload(seed), false, true)

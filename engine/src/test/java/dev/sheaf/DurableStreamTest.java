@@ -1,0 +1,169 @@
+package dev.sheaf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.error.ErrorKind;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DurableStreamTest extends StreamFixture {
+    @TempDir
+    Path scratch;
+
+    /** Inserts for good, going on from the rows that the folder has, and prints the last second of each insert. */
+    static final class Inserter {
+        static final int SECONDS = 7;
+
+        private Inserter() {}
+
+        public static void main(String[] arguments) {
+            Session session = Sheaf.open();
+            session.execute(arguments[0]);
+            int last = (int) session.sql("SELECT count(*) / 6 FROM m")
+                    .execute()
+                    .toList()
+                    .getFirst()
+                    .getLong(0);
+            while (!System.out.checkError()) {
+                session.execute("INSERT INTO m " + rows(last + 1, last + SECONDS));
+                last += SECONDS;
+                System.out.println(last);
+            }
+        }
+    }
+
+    private Path folder() {
+        return scratch.resolve("streams/m");
+    }
+
+    private String script() {
+        return STREAM + " LOCATION '" + folder() + "';" + SUMMARIES;
+    }
+
+    private void drop(String name, String rows) {
+        session.execute("COPY (" + rows + ") TO '" + folder().resolve(name) + "'");
+    }
+
+    @Test
+    void afterAKillNoRowIsLostOrCountedTwice() throws Exception {
+        int acknowledged = 0;
+        for (int round = 0; round < 2; round++) {
+            acknowledged = insertUntilKilled(12 + 5 * round);
+        }
+        session.execute(script());
+        long seconds = number("SELECT epoch(max(ts)) FROM m");
+        // The insert that the kill interrupted may be there, but only as a whole.
+        assertThat(seconds).isIn((long) acknowledged, (long) acknowledged + Inserter.SECONDS);
+        assertThat(number("SELECT count(*) FROM m")).isEqualTo(6 * seconds);
+        assertThat(query("FROM m EXCEPT " + rows(1, (int) seconds))).isEmpty();
+        assertThat(number("SELECT count(*) FROM (SELECT DISTINCT ts, series FROM m)"))
+                .isEqualTo(6 * seconds);
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo((seconds - 1) / 10 * 60);
+        assertThat(number("SELECT sum(n) FROM b")).isEqualTo((seconds - 1) / 60 * 360);
+    }
+
+    /** Sends SIGKILL in the midst of the inserts, and returns the last second that was acknowledged. */
+    private int insertUntilKilled(int inserts) throws Exception {
+        Path errors = scratch.resolve("errors.txt");
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Inserter.class.getName(),
+                        script())
+                .redirectError(errors.toFile())
+                .start();
+        try (BufferedReader output = child.inputReader(UTF_8)) {
+            var lines = new ArrayList<String>();
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                lines.add(line);
+                if (lines.size() == inserts) {
+                    // Unlike the process's own method, the handle's leaves the pipe open.
+                    child.toHandle().destroyForcibly();
+                }
+            }
+            assertThat(lines).as(Files.readString(errors)).hasSizeGreaterThanOrEqualTo(inserts);
+            assertThat(child.waitFor()).isNotZero();
+            return Integer.parseInt(lines.getLast());
+        } finally {
+            child.destroyForcibly();
+        }
+    }
+
+    @Test
+    void theFolderHoldsOneParquetFileForEachInsertAndNothingElse() throws IOException {
+        session.execute(script());
+        insert(1, 15);
+        insert(16, 30);
+        session.execute("INSERT INTO m SELECT * FROM m WHERE false");
+        assertFails(
+                ErrorKind.DATA,
+                "needs a time",
+                () -> session.execute("INSERT INTO m VALUES ('1970-01-01', 1, 1), (NULL, 1, 1)"));
+        session.execute("DROP SUMMARY a; DROP SUMMARY b; DROP STREAM m");
+        try (Stream<Path> files = Files.list(folder())) {
+            assertThat(files.map(file -> file.getFileName().toString()))
+                    .hasSize(2)
+                    .allMatch(name -> name.matches("[0-9]{8}T[0-9.]{13}Z-[0-9a-f-]{36}\\.parquet"));
+        }
+        assertThat(number("SELECT count(*) FROM '" + folder() + "'")).isEqualTo(180);
+    }
+
+    @Test
+    void droppedFilesAreTakenOnceUnderTheStreamsColumns() throws IOException {
+        session.execute(script());
+        insert(1, 5);
+        drop(
+                "other.parquet",
+                "SELECT 'x' AS extra, value, series, CAST(ts AS TIMESTAMP_NS) AS ts FROM (" + rows(6, 21) + ")");
+        drop("empty.parquet", rows(1, 0));
+        drop("_ignored.parquet", rows(1, 99));
+        Files.writeString(folder().resolve("notes.txt"), "not rows");
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
+        Files.move(folder().resolve("other.parquet"), folder().resolve("renamed.parquet"));
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
+        assertThat(query("SELECT count(*), count(DISTINCT ts) FROM m")).isEqualTo(query("SELECT 126, 21"));
+
+        Files.delete(folder().resolve("renamed.parquet"));
+        assertThat(number("SELECT count(*) FROM m")).isEqualTo(30);
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
+    }
+
+    @Test
+    void aBadFileIsNamedAndAddsNothingUntilItIsMended() throws IOException {
+        session.execute(script());
+        Files.writeString(folder().resolve("bad.parquet"), "PAR1 and no more");
+        insert(1, 11);
+        assertFails(ErrorKind.FILE, "cannot take the file '" + folder().resolve("bad.parquet"), () -> query("FROM a"));
+        drop("bad.parquet", "SELECT ts, series FROM (" + rows(12, 21) + ")");
+        assertFails(ErrorKind.INVALID, "lack the column \"value\"", () -> query("FROM a"));
+        drop("bad.parquet", rows(12, 21) + " UNION ALL SELECT NULL, 1, 1");
+        assertFails(ErrorKind.DATA, "needs a time", () -> query("FROM m"));
+        drop("bad.parquet", rows(12, 21));
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
+        drop("bad.parquet", rows(12, 31));
+        assertFails(ErrorKind.FILE, "it changed after stream m had taken its rows", () -> query("FROM a"));
+    }
+
+    @Test
+    void aLocationMustBeAnAllowedFolder() throws IOException {
+        Path file = Files.createFile(scratch.resolve("file"));
+        assertFails(ErrorKind.FILE, "as a folder", () -> session.execute(STREAM + " LOCATION '" + file + "'"));
+        Path allowed = Files.createDirectory(scratch.resolve("allowed"));
+        session.set("allowed_paths", allowed.toString());
+        assertFails(ErrorKind.FILE, "outside allowed_paths", () -> session.execute(script()));
+        assertThat(scratch.resolve("streams")).doesNotExist();
+        session.execute(STREAM + " LOCATION '" + allowed.resolve("new/m") + "'");
+        insert(1, 2);
+        assertThat(number("SELECT count(*) FROM m")).isEqualTo(12);
+    }
+}
