@@ -27,13 +27,15 @@ final class CodeCache {
     private static final int ENTRIES_PER_ROW = 16;
 
     private static final long WINDOW = -1;
+    private static final int[] ZEROS = new int[Batch.CAPACITY];
 
     private final List<DataType> types;
     private final MemoryReservation memory;
     private final long maxCombinations;
     private final Code[] layout;
-    private final int[] codes = new int[Batch.CAPACITY];
+    private final int[] combined = new int[Batch.CAPACITY];
     private final Selection misses = new Selection();
+    private int[] codes = combined;
     private int[] groups = {};
     private boolean valid;
     private boolean hopeless;
@@ -62,15 +64,24 @@ final class CodeCache {
             Arrays.fill(groups, 0, (int) combinations, KeyTable.ABSENT);
             valid = true;
         }
-        Arrays.fill(codes, 0, rows.end(), 0);
+        codes = codesOf(keys, rows);
+        return readGroups(rows, ids);
+    }
+
+    private int[] codesOf(Vector[] keys, Selection rows) {
+        int[] soFar = ZEROS;
         for (int i = 0; i < keys.length; i++) {
             if (layout[i].generation() == WINDOW) {
-                addOffsets(((FixedVector) keys[i].base()).values(), keys[i].ids(), layout[i], rows);
+                addOffsets(soFar, ((FixedVector) keys[i].base()).values(), keys[i].ids(), layout[i], rows);
+                soFar = combined;
+            } else if (i == 0) {
+                soFar = keys[i].ids();
             } else if (layout[i].size() > 1) {
-                addIds(keys[i].ids(), layout[i].size(), rows);
+                addIds(soFar, keys[i].ids(), layout[i].size(), rows);
+                soFar = combined;
             }
         }
-        return readGroups(rows, ids);
+        return soFar;
     }
 
     /** Records the groups of the rows that the last {@link #lookUp} returned. */
@@ -144,31 +155,60 @@ final class CodeCache {
         return hopeless ? null : new Code(WINDOW, min, (int) (max - min) + 1);
     }
 
-    private void addIds(int[] ids, int size, Selection selection) {
+    private void addIds(int[] before, int[] ids, int size, Selection selection) {
+        // Computing every position is vectorized, and so quicker than picking all but a few.
+        if (selection.count() * 4 > selection.end()) {
+            addIdsDense(before, ids, size, selection.end(), combined);
+            return;
+        }
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
-            codes[row] = codes[row] * size + ids[row];
+            combined[row] = before[row] * size + ids[row];
         }
     }
 
-    private void addOffsets(long[] values, int[] ids, Code window, Selection selection) {
+    private static void addIdsDense(int[] before, int[] ids, int size, int end, int[] combined) {
+        for (int row = 0; row < end; row++) {
+            combined[row] = before[row] * size + ids[row];
+        }
+    }
+
+    private void addOffsets(int[] before, long[] values, int[] ids, Code window, Selection selection) {
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
-            codes[row] = codes[row] * window.size() + (int) (values[ids[row]] - window.min());
+            combined[row] = before[row] * window.size() + (int) (values[ids[row]] - window.min());
         }
     }
 
-    private Selection readGroups(Selection selection, int[] ids) {
-        int[] rows = selection.rows();
+    /** Returns a negative number if any group is unknown. */
+    private static int readDense(int[] groups, int[] codes, int count, int[] ids) {
         int signs = 0;
-        for (int i = 0; i < selection.count(); i++) {
+        for (int row = 0; row < count; row++) {
+            int group = groups[codes[row]];
+            ids[row] = group;
+            signs |= group;
+        }
+        return signs;
+    }
+
+    private static int readSparse(int[] groups, int[] codes, int[] rows, int count, int[] ids) {
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
             int row = rows[i];
             int group = groups[codes[row]];
             ids[row] = group;
             signs |= group;
         }
+        return signs;
+    }
+
+    private Selection readGroups(Selection selection, int[] ids) {
+        int[] rows = selection.rows();
+        int signs = selection.isDense()
+                ? readDense(groups, codes, selection.count(), ids)
+                : readSparse(groups, codes, rows, selection.count(), ids);
         int[] missed = misses.rows();
         int count = 0;
         for (int i = 0; signs < 0 && i < selection.count(); i++) {

@@ -21,7 +21,7 @@ public abstract sealed class JoinIndex permits RankedIndex, HashedIndex, Keyless
 
     private static final int ROWS_PER_PART = 1 << 15;
 
-    /** The successor of each row in its chain, or {@link #END}. */
+    /** The successor of each row in its chain, or {@link #END}. It may be empty if no key has two rows. */
     final int[] next;
 
     volatile boolean hasDuplicates;

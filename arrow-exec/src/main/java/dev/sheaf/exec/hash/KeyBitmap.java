@@ -23,8 +23,8 @@ public final class KeyBitmap {
     private KeyBitmap(long min, long span, MemoryReservation memory) {
         this.min = min;
         this.span = span;
-        // One more bit than the span, never set, is where values outside the range land.
-        this.words = memory.longs((int) (span >>> 6) + 1);
+        // One more word, never set, is where values outside the range land.
+        this.words = memory.longs((int) (span >>> 6) + 2);
     }
 
     /** The set of the first {@code count} keys but NULL, or null if they are not integers that lie close enough. */
@@ -90,15 +90,17 @@ public final class KeyBitmap {
     /** Writes to {@code kept} those of {@code rows}, none of them NULL, whose value it has. They may be one object. */
     public void select(Vector vector, Selection rows, Selection kept) {
         FixedVector base = (FixedVector) vector.base();
-        int count = select(base.values(), vector.ids(), rows.rows(), rows.count(), kept.rows());
+        boolean dense = vector instanceof FlatVector && rows.isDense();
+        int count = select(base.values(), vector.ids(), rows.rows(), rows.count(), dense, kept.rows());
         kept.setCount(base.isWide() ? dropWide(base, vector.ids(), kept.rows(), count) : count);
     }
 
     /** Tests 64 rows before it keeps any: a store whose address awaits a cache miss holds up the loads after it. */
-    private int select(long[] values, int[] ids, int[] rows, int count, int[] kept) {
+    private int select(long[] values, int[] ids, int[] rows, int count, boolean dense, int[] kept) {
         int keptCount = 0;
         for (int from = 0; from < count; from += Long.SIZE) {
-            long present = test(values, ids, rows, from, Math.min(from + Long.SIZE, count));
+            int to = Math.min(from + Long.SIZE, count);
+            long present = dense ? testDense(values, from, to) : test(values, ids, rows, from, to);
             if (present == -1L) {
                 System.arraycopy(rows, from, kept, keptCount, Long.SIZE);
                 keptCount += Long.SIZE;
@@ -115,12 +117,22 @@ public final class KeyBitmap {
     private long test(long[] values, int[] ids, int[] rows, int from, int to) {
         long present = 0;
         for (int i = from; i < to; i++) {
-            long offset = values[ids[rows[i]]] - min;
-            long outside = (offset | (span - offset)) >> 63;
-            offset ^= (offset ^ span) & outside;
-            present |= ((words[(int) (offset >>> 6)] >>> offset) & 1) << i;
+            present |= bit(values[ids[rows[i]]]) << i;
         }
         return present;
+    }
+
+    private long testDense(long[] values, int from, int to) {
+        long present = 0;
+        for (int row = from; row < to; row++) {
+            present |= bit(values[row]) << row;
+        }
+        return present;
+    }
+
+    private long bit(long value) {
+        long offset = value - min;
+        return (words[(int) Math.min(offset >>> 6, words.length - 1)] >>> offset) & 1;
     }
 
     private static int dropWide(FixedVector base, int[] ids, int[] rows, int count) {

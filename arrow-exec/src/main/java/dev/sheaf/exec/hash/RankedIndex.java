@@ -1,13 +1,16 @@
 package dev.sheaf.exec.hash;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FixedVector;
-import dev.sheaf.exec.vector.Selection;
 import java.util.Arrays;
 
 /**
  * A perfect hash for one integer key. A bitmap says which keys are present, and the number of set bits below a key is
  * its place in {@code heads}. A miss costs one bit test, and 150,000 keys spread over six million take 1.7 MB.
+ *
+ * <p>If the rows have distinct keys in ascending order, as a table's own key often does, a key's rank is its row and there
+ * are neither heads nor chains. If those keys have no gaps either, the rank is the distance from the least.
  */
 final class RankedIndex extends JoinIndex {
     private final FixedVector keys;
@@ -17,22 +20,40 @@ final class RankedIndex extends JoinIndex {
     private final int[] bitsBeforeWord;
     private final int[] heads;
     private final int parts;
+    private final boolean ranksAreRows;
+    private final boolean hasGaps;
 
     RankedIndex(FixedVector keys, int rows, KeyBitmap bitmap, int parts, MemoryReservation memory) {
-        super(memory.ints(rows));
+        super(memory.ints(ascend(keys, rows) ? 0 : rows));
         this.keys = keys;
         this.bitmap = bitmap;
         this.words = bitmap.words();
         this.min = bitmap.min();
-        this.parts = parts;
+        this.ranksAreRows = next.length == 0;
+        this.parts = ranksAreRows ? 1 : parts;
         this.bitsBeforeWord = memory.ints(words.length);
-        int distinct = 0;
-        for (int word = 0; word < words.length; word++) {
-            bitsBeforeWord[word] = distinct;
-            distinct += Long.bitCount(words[word]);
-        }
-        this.heads = memory.ints(distinct);
+        int distinct = countBits(words, bitsBeforeWord);
+        this.hasGaps = distinct <= bitmap.max() - min;
+        this.heads = memory.ints(ranksAreRows ? 0 : distinct);
         Arrays.fill(heads, END);
+    }
+
+    private static boolean ascend(FixedVector keys, int rows) {
+        long[] values = keys.values();
+        int row = 1;
+        while (row < rows && values[row - 1] < values[row]) {
+            row++;
+        }
+        return row >= rows && !keys.mayHaveNulls();
+    }
+
+    private static int countBits(long[] words, int[] bitsBeforeWord) {
+        int count = 0;
+        for (int word = 0; word < words.length; word++) {
+            bitsBeforeWord[word] = count;
+            count += Long.bitCount(words[word]);
+        }
+        return count;
     }
 
     private int rank(long offset) {
@@ -51,9 +72,16 @@ final class RankedIndex extends JoinIndex {
         long span = bitmap.max() - min + 1;
         long from = span * part / parts;
         long to = span * (part + 1) / parts;
+        // Many short calls get the loop compiled sooner than one long one.
+        for (int end = next.length; end > 0; end -= Batch.CAPACITY) {
+            link(Math.max(end - Batch.CAPACITY, 0), end, from, to);
+        }
+    }
+
+    private void link(int firstRow, int endRow, long from, long to) {
         long[] values = keys.values();
         int allSuccessors = END;
-        for (int row = next.length - 1; row >= 0; row--) {
+        for (int row = endRow - 1; row >= firstRow; row--) {
             long offset = values[row] - min;
             if (offset >= from && offset < to && !keys.isNull(row)) {
                 int rank = rank(offset);
@@ -76,15 +104,34 @@ final class RankedIndex extends JoinIndex {
     public Lookup newLookup() {
         return (probe, rows, found, hits) -> {
             bitmap.select(probe[0], hits.withoutNulls(rows, probe[0]), hits);
-            findHeads(((FixedVector) probe[0].base()).values(), probe[0].ids(), hits, found);
+            long[] values = ((FixedVector) probe[0].base()).values();
+            if (hasGaps) {
+                findRanks(values, probe[0].ids(), hits.rows(), hits.count(), found);
+            } else {
+                findOffsets(values, probe[0].ids(), hits.rows(), hits.count(), found);
+            }
+            if (!ranksAreRows) {
+                findHeads(hits.rows(), hits.count(), found);
+            }
         };
     }
 
-    private void findHeads(long[] values, int[] ids, Selection hits, int[] found) {
-        int[] rows = hits.rows();
-        for (int i = 0; i < hits.count(); i++) {
-            int row = rows[i];
-            found[row] = heads[rank(values[ids[row]] - min)];
+    private void findRanks(long[] values, int[] ids, int[] rows, int count, int[] found) {
+        for (int i = 0; i < count; i++) {
+            found[rows[i]] = rank(values[ids[rows[i]]] - min);
+        }
+    }
+
+    private void findOffsets(long[] values, int[] ids, int[] rows, int count, int[] found) {
+        for (int i = 0; i < count; i++) {
+            found[rows[i]] = (int) (values[ids[rows[i]]] - min);
+        }
+    }
+
+    /** A pass of its own, because the shorter a loop, the more of its cache misses overlap. */
+    private void findHeads(int[] rows, int count, int[] found) {
+        for (int i = 0; i < count; i++) {
+            found[rows[i]] = heads[found[rows[i]]];
         }
     }
 }

@@ -70,7 +70,11 @@ public final class BytesVector extends FlatVector {
         return reader.open(data, starts[position], lengths[position]);
     }
 
-    private void reserveBytes(long length) {
+    int usedBytes() {
+        return used;
+    }
+
+    void reserveBytes(long length) {
         if (length > owned.length - used) {
             owned = memory.grow(owned, used + length);
             data = owned;

@@ -4,6 +4,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 
 /**
  * Values of every fixed-width type, each a signed 128-bit integer as {@link TypeKind} describes. While the vector is
@@ -134,9 +135,23 @@ public final class FixedVector extends FlatVector {
             }
             return;
         }
+        if (source instanceof FlatVector && count > 0 && to[count - 1] == count - 1) {
+            pack(base.values, from, count, values, offset);
+            return;
+        }
         long[] entries = base.values;
         for (int i = 0; i < count; i++) {
             values[offset + to[i]] = entries[ids[from[i]]];
+        }
+    }
+
+    private static void pack(long[] source, int[] rows, int count, long[] target, int offset) {
+        if (rows[count - 1] == count - 1) {
+            System.arraycopy(source, 0, target, offset, count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            target[offset + i] = source[rows[i]];
         }
     }
 

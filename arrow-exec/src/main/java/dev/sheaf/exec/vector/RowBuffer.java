@@ -15,6 +15,33 @@ public final class RowBuffer {
         Arrays.setAll(columns, i -> FlatVector.allocate(types.get(i), capacity, memory));
     }
 
+    /** The first {@code size} positions of {@code columns}, which it takes over. */
+    public RowBuffer(FlatVector[] columns, int size) {
+        this.columns = columns;
+        this.size = size;
+    }
+
+    /** One column of several buffers, end to end, with room for one more row. */
+    public static FlatVector concatenate(List<RowBuffer> buffers, int column, MemoryReservation memory) {
+        FlatVector all;
+        if (buffers.getFirst().columns[column] instanceof BytesVector) {
+            var strings = new BytesVector(0, memory);
+            strings.reserveBytes(buffers.stream()
+                    .mapToLong(each -> ((BytesVector) each.columns[column]).usedBytes())
+                    .sum());
+            all = strings;
+        } else {
+            all = new FixedVector(0, memory);
+        }
+        all.ensureCapacity(buffers.stream().mapToLong(RowBuffer::size).sum() + 1);
+        int offset = 0;
+        for (RowBuffer buffer : buffers) {
+            all.appendAll(buffer.columns[column], buffer.size, offset);
+            offset += buffer.size;
+        }
+        return all;
+    }
+
     /** A compact batch of flat columns that owns its data. */
     public static Batch copyOf(Batch batch, List<DataType> types, MemoryReservation memory) {
         var buffer = new RowBuffer(types, batch.count(), memory);

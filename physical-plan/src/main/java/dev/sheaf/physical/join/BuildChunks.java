@@ -33,7 +33,7 @@ final class BuildChunks {
         var loaded = new JoinTable(join, List.of(), 1, tableMemory);
         BuildCollector.Part part = loaded.collector().parts().add();
         while (upcoming != null && part.hasRoomToGrowAndBeIndexed()) {
-            part.push(upcoming);
+            part.add(upcoming, 0);
             upcoming = Overflow.goesOn(worker) ? reader.next() : null;
         }
         return loaded;

@@ -11,7 +11,6 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.overflow.SinkStates;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Worker;
@@ -22,35 +21,26 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Collects a join's build rows. A string column that is not a key keeps its dictionaries: the rows hold only ids into
- * one list of entries, so that whatever follows the join still works once per entry rather than once per row.
+ * Collects a join's build rows, in a piece for each morsel. The pieces are put together in the order of their morsels, so
+ * a table that is sorted by its key stays so, and each is sized like the one before, so that few arrays have to grow.
  */
 final class BuildCollector {
+    /** A smaller piece goes on into the next morsel, because each has its own copy of the dictionaries. */
+    private static final int MIN_PIECE_ROWS = 2 * Batch.CAPACITY;
+
     private final List<DataType> types;
     private final BitSet encoded = new BitSet();
     private final List<DataType> storedTypes = new ArrayList<>();
     private final MemoryReservation memory;
     private final SinkStates<Part> parts = new SinkStates<>(Part::new);
+    private List<Part> finished = List.of();
+    private @Nullable Concatenation concatenation;
 
-    /** {@code entries} has, for each encoded column, the strings that the ids in {@code rows} stand for. */
-    record Collected(RowBuffer rows, Map<Integer, RowBuffer> entries) {
-        /** Pushes the rows as they came. */
-        void pushTo(BatchConsumer output, Worker worker) {
-            var positions = new int[Batch.CAPACITY];
-            var columns = new BuildColumns(this, new long[rows.width()], positions);
-            for (int first = 0; first < rows.size() && Overflow.goesOn(worker); first += Batch.CAPACITY) {
-                Selection slice = Selection.first(Math.min(Batch.CAPACITY, rows.size() - first));
-                for (int i = 0; i < slice.count(); i++) {
-                    positions[i] = first + i;
-                }
-                output.push(new Batch(columns.at(slice), slice));
-            }
-        }
-    }
+    private record Piece(int morsel, CollectedRows rows) {}
 
     BuildCollector(List<DataType> types, List<JoinKey> keys, MemoryReservation memory) {
         this.types = types;
@@ -61,40 +51,44 @@ final class BuildCollector {
                 .forEach(i -> storedTypes.add(encoded.get(i) ? DataType.INTEGER : types.get(i)));
     }
 
-    private Collected empty(MemoryReservation owner) {
+    private CollectedRows empty(int capacity, MemoryReservation owner) {
         var entries = new LinkedHashMap<Integer, RowBuffer>();
         encoded.stream().forEach(i -> entries.put(i, new RowBuffer(List.of(types.get(i)), 0, owner)));
-        return new Collected(new RowBuffer(storedTypes, 0, owner), entries);
+        return new CollectedRows(new RowBuffer(storedTypes, capacity, owner), entries);
     }
 
     SinkStates<Part> parts() {
         return parts;
     }
 
-    /** Call once, when the workers are done. */
-    Collected combine() {
-        List<Part> bySize = parts.takeAll();
-        bySize.forEach(part -> part.account.expect(0));
-        bySize.sort(Comparator.comparingInt(part -> part.collected.rows().size()));
-        Collected all = bySize.isEmpty() ? empty(memory) : bySize.removeLast().collected;
-        for (Part part : bySize) {
-            RowBuffer rows = part.collected.rows();
-            all.entries().forEach((column, entries) -> {
-                long[] ids = ((FixedVector) rows.column(column)).values();
-                for (int row = 0; row < rows.size(); row++) {
-                    ids[row] += entries.size();
-                }
-                entries.appendAll(
-                        Objects.requireNonNull(part.collected.entries().get(column)));
-            });
-            all.rows().appendAll(rows);
-            part.account.close();
+    /** Ends the collecting. Its columns may be copied in parallel before {@link #combine}. */
+    Concatenation concatenation() {
+        if (concatenation == null) {
+            finished = parts.takeAll();
+            finished.forEach(part -> part.account.expect(0));
+            List<CollectedRows> pieces = finished.stream()
+                    .flatMap(part -> part.pieces.stream())
+                    .sorted(Comparator.comparingInt(Piece::morsel))
+                    .map(Piece::rows)
+                    .toList();
+            concatenation = new Concatenation(pieces.isEmpty() ? List.of(empty(0, memory)) : pieces, types, memory);
         }
+        return concatenation;
+    }
+
+    /** Call once, when the workers are done. */
+    CollectedRows combine() {
+        CollectedRows all = concatenation().finish();
+        if (concatenation().copies()) {
+            finished.forEach(Part::clear);
+        }
+        concatenation = null;
+        finished = List.of();
         return all;
     }
 
     /** Appends one row of NULLs. */
-    void appendNullRow(Collected collected) {
+    void appendNullRow(CollectedRows collected) {
         var row = new Vector[types.size()];
         Arrays.setAll(row, i -> new ConstantVector(Scalar.nullOf(types.get(i))));
         collected.entries().forEach((column, entries) -> {
@@ -105,59 +99,74 @@ final class BuildCollector {
     }
 
     /** The rows that one worker at a time collects. */
-    final class Part implements BatchConsumer {
+    final class Part {
         private final MemoryReservation account = memory.child();
         private final Map<Integer, Encoder> encoders = new LinkedHashMap<>();
-        private Collected collected = empty(account);
+        private final List<Piece> pieces = new ArrayList<>();
+        private long size;
 
-        @Override
-        public boolean push(Batch batch) {
+        void add(Batch batch, int morsel) {
+            CollectedRows piece = pieceFor(morsel);
             Vector[] columns = Arrays.copyOf(batch.columns(), types.size(), Vector[].class);
-            collected
-                    .entries()
-                    .forEach((column, entries) ->
-                            columns[column] = encoders.computeIfAbsent(column, _ -> new Encoder(entries, account))
-                                    .encode(columns[column], batch.rows()));
-            collected.rows().append(columns, batch.rows());
-            return true;
+            for (Map.Entry<Integer, RowBuffer> entries : piece.entries().entrySet()) {
+                int column = entries.getKey();
+                columns[column] = encoders.computeIfAbsent(column, _ -> new Encoder(account))
+                        .encode(columns[column], batch.rows(), entries.getValue());
+            }
+            piece.rows().append(columns, batch.rows());
+            size += batch.count();
         }
 
-        /** Whether the budget has room for its arrays to double, and for the smallest kind of index. */
+        private CollectedRows pieceFor(int morsel) {
+            int previous = pieces.isEmpty() ? 0 : pieces.getLast().rows().size();
+            if (pieces.isEmpty() || (pieces.getLast().morsel() != morsel && previous >= MIN_PIECE_ROWS)) {
+                pieces.add(new Piece(morsel, empty(previous + previous / 16, account)));
+                encoders.values().forEach(Encoder::forgetDictionary);
+            }
+            return pieces.getLast().rows();
+        }
+
+        /** Whether the budget has room for a copy of its rows, and for the smallest kind of index. */
         boolean hasRoomToGrow() {
-            return account.expect(
-                    account.held() + 2L * Integer.BYTES * collected.rows().size());
+            return account.expect(account.held() + 2L * Integer.BYTES * size);
         }
 
         /** Whether the budget has room for any kind of index too. */
         boolean hasRoomToGrowAndBeIndexed() {
-            return account.expect(2 * account.held()
-                    + (long) JoinIndex.BYTES_PER_ROW * collected.rows().size());
+            return account.expect(2 * account.held() + JoinIndex.BYTES_PER_ROW * size);
         }
 
         /** Pushes its rows, and frees them. */
         void moveTo(BatchConsumer output, Worker worker) {
-            if (collected.rows().size() > 0) {
-                collected.pushTo(output, worker);
-                account.close();
-                encoders.clear();
-                collected = empty(account);
+            if (size > 0) {
+                pieces.forEach(piece -> piece.rows().pushTo(output, worker));
+                clear();
             }
+        }
+
+        private void clear() {
+            account.close();
+            encoders.clear();
+            pieces.clear();
+            size = 0;
         }
     }
 
     /** Copies a small dictionary once, and any other string once for each row. Entries may repeat. */
     private static final class Encoder {
-        private final RowBuffer entries;
         private final FixedVector ids;
         private long generation = DictionaryVector.TRANSIENT;
         private int firstEntry;
 
-        Encoder(RowBuffer entries, MemoryReservation memory) {
-            this.entries = entries;
+        Encoder(MemoryReservation memory) {
             this.ids = new FixedVector(Batch.CAPACITY, memory);
         }
 
-        Vector encode(Vector column, Selection selection) {
+        void forgetDictionary() {
+            generation = DictionaryVector.TRANSIENT;
+        }
+
+        Vector encode(Vector column, Selection selection, RowBuffer entries) {
             int[] rows = selection.rows();
             long[] values = ids.values();
             if (column instanceof DictionaryVector dictionary

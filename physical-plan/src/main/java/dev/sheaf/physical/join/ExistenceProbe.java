@@ -56,7 +56,11 @@ final class ExistenceProbe implements BatchConsumer {
                 yield emitByMarks(batch);
             }
             default -> {
-                flagChains(hits, matches.heads(), table.index().next(), table.matched());
+                if (table.index().hasDuplicates()) {
+                    flagChains(hits, matches.heads(), table.index().next(), table.matched());
+                } else {
+                    PairProbe.markBuildRows(hits, matches.heads(), table.matched());
+                }
                 yield true;
             }
         };

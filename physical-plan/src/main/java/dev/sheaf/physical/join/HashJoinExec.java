@@ -68,7 +68,11 @@ public record HashJoinExec(
         JoinTable table = newTable(graph, graph.memory(name()));
         var state = new JoinExecution(this, table, graph);
         Step built = build.connect(graph)
-                .into(this, state::openBuild, Overflow.phase(state::endBuildInput, state::finishBuild));
+                .into(
+                        this,
+                        state::openBuild,
+                        state.concatenating(),
+                        Overflow.phase(state::endBuildInput, state::finishBuild));
         Flow probed = probeAfter(built, table, graph).through(this, state::openProbe);
         Flow rest = graph.from(this, state).onEnd(state::close);
         probed.steps().forEach(rest::after);
@@ -88,7 +92,13 @@ public record HashJoinExec(
         }
         JoinTable table = newTable(graph, loop.memory().child());
         loop.keep(this, table);
-        Sink sink = _ -> table.collector().parts().add();
+        Sink sink = worker -> {
+            BuildCollector.Part part = table.collector().parts().add();
+            return batch -> {
+                part.add(batch, worker.morsel());
+                return true;
+            };
+        };
         Step built = build.connect(graph)
                 .into(this, sink, Work.serial(table::prepareIndex), Work.of(table::seal, table::fill));
         return probing(table, probeAfter(built, table, graph));

@@ -44,7 +44,7 @@ final class JoinExecution implements Source, AutoCloseable {
                     part.moveTo(writer, worker);
                     return writer.push(batch);
                 }
-                part.push(batch);
+                part.add(batch, worker.morsel());
                 if (spills || !part.hasRoomToGrow()) {
                     spills = true;
                     writer = partitions.openBuild();
@@ -53,6 +53,14 @@ final class JoinExecution implements Source, AutoCloseable {
                 return true;
             }
         };
+    }
+
+    /** The first phase after the build rows, which only spares {@link #endBuildInput} some serial work. */
+    Work concatenating() {
+        BuildCollector collector = table.collector();
+        return Work.of(
+                () -> spills ? 0 : collector.concatenation().columnsToCopyAhead(),
+                column -> collector.concatenation().copy(column));
     }
 
     /** Returns the number of parts to {@link #finishBuild}. */

@@ -2,19 +2,17 @@ package dev.sheaf.physical.join;
 
 import dev.sheaf.exec.hash.JoinIndex;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Worker;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 
 /** The build side of one execution of a join. Once it is filled, probing workers only read it, and set its flags. */
 final class JoinTable implements AutoCloseable {
-    private static final BuildCollector.Collected NO_ROWS =
-            new BuildCollector.Collected(new RowBuffer(List.of(), 0, MemoryReservation.unbudgeted()), Map.of());
+    private static final CollectedRows NO_ROWS =
+            new CollectedRows(new RowBuffer(List.of(), 0, MemoryReservation.unbudgeted()), Map.of());
     private static final JoinIndex NO_INDEX = JoinIndex.create(List.of(), 0, 1, MemoryReservation.unbudgeted());
 
     private final HashJoinExec join;
@@ -22,10 +20,10 @@ final class JoinTable implements AutoCloseable {
     private final MemoryReservation memory;
     private final BuildCollector collector;
     private final List<SharedBound> bounds;
-    private BuildCollector.Collected build = NO_ROWS;
+    private CollectedRows build = NO_ROWS;
     private JoinIndex index = NO_INDEX;
     private int size;
-    private long[] generations = {};
+    private List<BuildColumns.Stored> columns = List.of();
     private boolean hasNullKey;
 
     // Workers race to set these, but only ever to true. They are read after all probing.
@@ -82,9 +80,7 @@ final class JoinTable implements AutoCloseable {
         }
         matched = memory.booleans(join.mode().emitsBuildRows() ? size : 0);
         maybeMatched = memory.booleans(join.mode() == JoinMode.BUILD_MARK ? size : 0);
-        generations = LongStream.generate(DictionaryVector::nextGeneration)
-                .limit(build.rows().width())
-                .toArray();
+        columns = BuildColumns.forProbing(build, memory);
         return index.parts();
     }
 
@@ -139,7 +135,7 @@ final class JoinTable implements AutoCloseable {
     }
 
     BuildColumns columns(int[] buildRows) {
-        return new BuildColumns(build, generations, buildRows);
+        return new BuildColumns(columns, buildRows);
     }
 
     /** Lets go of the arrays too, because a join that spilled outlives its table. */
@@ -147,6 +143,7 @@ final class JoinTable implements AutoCloseable {
     public void close() {
         memory.close();
         build = NO_ROWS;
+        columns = List.of();
         index = NO_INDEX;
     }
 }

@@ -11,18 +11,25 @@ import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.LazyBatch;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanReader;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's end of a spool. For each batch it runs the readers' filters, decoding only what they touch, and then
  * gives each reader its rows while they are in cache. A reader that fails or has enough detaches alone.
+ *
+ * <p>Where a shared scan leaves readers few rows of each batch, they get those of several as {@link PackedRows}.
  */
 final class FanOut implements ScanOutput, BatchConsumer {
     private static final Selection NO_ROWS = Selection.first(0);
     private static final int BATCHES_PER_REORDERING = 16;
+
+    /** Bounds how late a reader that could stop early, or tighten a filter, sees its rows. */
+    private static final int MOST_BATCHES_HELD = 32;
 
     private final List<Tap> taps;
     private final FilterTree tree;
@@ -32,6 +39,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
     private final LongAdder rowsFannedOut;
     private final BitSet[] fieldsOfReader;
     private final @Nullable BatchConsumer[] inlets;
+    private final List<Outlet> outlets;
     private final BitSet admitted = new BitSet();
     private int batches;
 
@@ -46,6 +54,10 @@ final class FanOut implements ScanOutput, BatchConsumer {
         this.rowsFannedOut = taps.size() > 1 ? metrics.rows() : new LongAdder();
         this.fieldsOfReader = readers.stream().map(ScanReader::fields).toArray(BitSet[]::new);
         this.inlets = new BatchConsumer[taps.size()];
+        this.outlets = tree.nodes().stream()
+                .map(node -> new Outlet(node, memory))
+                .filter(outlet -> outlet.readers.length > 0)
+                .toList();
         admitted.set(0, taps.size());
     }
 
@@ -56,6 +68,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
 
     @Override
     public @Nullable BitSet admit(List<Admission> admissions) {
+        flush();
         var fields = new BitSet();
         for (int reader = 0; reader < taps.size(); reader++) {
             admitted.set(reader, admissions.get(reader) instanceof Admission.Read && isAttached(reader));
@@ -69,20 +82,28 @@ final class FanOut implements ScanOutput, BatchConsumer {
 
     @Override
     public boolean emit(LazyBatch batch) {
-        return distribute(batch, Selection.first(batch.size()));
+        return distribute(batch, Selection.first(batch.size()), taps.size() > 1);
     }
 
     @Override
     public boolean push(Batch batch) {
-        return distribute(new Decoded(batch), batch.rows());
+        return distribute(new Decoded(batch), batch.rows(), false);
     }
 
-    private boolean distribute(LazyBatch batch, Selection rows) {
+    /** Passes on the rows that {@link #emit} has held back. Call it at the end of each morsel. */
+    void flush() {
+        outlets.forEach(Outlet::flush);
+    }
+
+    private boolean distribute(LazyBatch batch, Selection rows, boolean packs) {
         worker.offerPlace();
         rowsScanned.add(rows.count());
         rowsFannedOut.add(rows.count());
         if (++batches == 2 || batches % BATCHES_PER_REORDERING == 0) {
             tree.reorder();
+        }
+        if (batches % MOST_BATCHES_HELD == 0) {
+            flush();
         }
         tree.startBatch();
         columns.startBatch(batch);
@@ -90,10 +111,8 @@ final class FanOut implements ScanOutput, BatchConsumer {
             node.rows = !node.readers.intersects(admitted) ? NO_ROWS : node.parent == null ? rows : node.parent.rows;
             filter(node);
         }
-        for (int reader = admitted.nextSetBit(0); reader >= 0; reader = admitted.nextSetBit(reader + 1)) {
-            if (!isAttached(reader) || !deliver(reader)) {
-                detach(reader);
-            }
+        for (Outlet outlet : outlets) {
+            outlet.serve(packs);
         }
         return !admitted.isEmpty();
     }
@@ -113,13 +132,73 @@ final class FanOut implements ScanOutput, BatchConsumer {
         }
     }
 
-    private boolean deliver(int reader) {
-        Selection rows = tree.nodeOf(reader).rows;
-        try {
-            return rows.isEmpty() || inlet(reader).push(new Batch(columns.outputs(reader), rows));
-        } catch (RuntimeException e) {
-            worker.fail(taps.get(reader).step(), e);
-            return false;
+    /** The readers whose rows are those of one node. */
+    private final class Outlet {
+        private final FilterTree.Node node;
+        private final int[] readers;
+        private final PackedRows packed;
+
+        Outlet(FilterTree.Node node, MemoryReservation memory) {
+            this.node = node;
+            this.readers = node.readers.stream()
+                    .filter(reader -> tree.nodeOf(reader).equals(node))
+                    .toArray();
+            this.packed = new PackedRows(
+                    Arrays.stream(readers)
+                            .mapToObj(reader -> taps.get(reader).reader())
+                            .toList(),
+                    memory);
+        }
+
+        void serve(boolean packs) {
+            if (!node.rows.isEmpty()) {
+                if (packs && node.rows.count() <= PackedRows.MOST_ROWS_WORTH_PACKING && pack()) {
+                    return;
+                }
+                flush();
+            }
+            deliver(node.rows, i -> columns.outputs(readers[i]));
+        }
+
+        /** Returns false if the rows must go as they are. That way, too, a column that fails fails only its own readers. */
+        private boolean pack() {
+            try {
+                packed.startBatch();
+                for (int i = 0; i < readers.length; i++) {
+                    if (admitted.get(readers[i])) {
+                        packed.offer(i, columns.outputs(readers[i]));
+                    }
+                }
+                if (!packed.canAppend(node.rows)) {
+                    flush();
+                }
+                return packed.append(node.rows);
+            } catch (RuntimeException _) {
+                return false;
+            }
+        }
+
+        void flush() {
+            if (packed.size() > 0) {
+                deliver(Selection.first(packed.size()), packed::outputs);
+                packed.clear();
+            }
+        }
+
+        private void deliver(Selection rows, IntFunction<Vector[]> outputs) {
+            for (int i = 0; i < readers.length; i++) {
+                int reader = readers[i];
+                try {
+                    if (admitted.get(reader)
+                            && !(isAttached(reader)
+                                    && (rows.isEmpty() || inlet(reader).push(new Batch(outputs.apply(i), rows))))) {
+                        detach(reader);
+                    }
+                } catch (RuntimeException e) {
+                    worker.fail(taps.get(reader).step(), e);
+                    detach(reader);
+                }
+            }
         }
     }
 

@@ -94,6 +94,7 @@ public record TableScanExec(ScanExec scan) implements Exec {
                 @Override
                 public boolean run(int morsel) {
                     reader.read(morsel);
+                    output.flush();
                     return spool.hasReaders();
                 }
 
