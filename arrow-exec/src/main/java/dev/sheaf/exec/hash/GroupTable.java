@@ -2,6 +2,7 @@ package dev.sheaf.exec.hash;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Buckets;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.RowBuffer;
@@ -12,21 +13,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct keys of a grouping from zero; NULLs form a group. It belongs to one thread, and picks the
- * cheapest way that the data allows: direct indexing for one dense integer key, and otherwise hashing behind a cache
- * of dictionary ids and small integers.
+ * cheapest way that the data allows: no index for one integer key in ascending order, direct indexing for a dense one,
+ * and otherwise hashing behind a cache of dictionary ids and small integers.
  */
 public final class GroupTable {
+    /** The most that a {@link DirectTable} or a {@link KeyTable} takes for an integer key. */
+    private static final int INDEX_BYTES_PER_KEY = 64;
+
     private final List<DataType> types;
+    private final MemoryReservation memory;
     private final KeyTable hashed;
     private final KeyTable.Scratch scratch = new KeyTable.Scratch();
     private final CodeCache cache;
+    private @Nullable AscendingTable ascending;
     private @Nullable DirectTable direct;
 
     public GroupTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
         this.hashed = new KeyTable(types, memory);
         this.cache = new CodeCache(types, memory);
-        this.direct = isOneInteger(types) ? new DirectTable(types.getFirst(), memory) : null;
+        this.memory = memory;
+        this.ascending = isOneInteger(types) ? new AscendingTable(types.getFirst(), memory) : null;
     }
 
     private static boolean isOneInteger(List<DataType> types) {
@@ -35,7 +42,17 @@ public final class GroupTable {
 
     /** Row {@code g} is the key of group {@code g}. */
     public RowBuffer keys() {
-        return direct != null ? direct.keys() : hashed.keys();
+        return ascending != null ? ascending.keys() : direct != null ? direct.keys() : hashed.keys();
+    }
+
+    /** Whether there is one key, a narrow integer without NULLs, that ascends with the groups' numbers. */
+    public boolean keysAscend() {
+        return ascending != null;
+    }
+
+    /** The memory that the next batch may take all at once, besides doubling arrays. */
+    public long bytesToIndex() {
+        return keysAscend() ? (long) size() * INDEX_BYTES_PER_KEY : 0;
     }
 
     public int size() {
@@ -44,6 +61,12 @@ public final class GroupTable {
 
     /** Writes the group of each live row {@code r} to {@code groups[r]}. */
     public void findOrAdd(Vector[] keys, Selection rows, int[] groups) {
+        if (ascending != null) {
+            if (ascending.findOrAdd(keys[0], rows, groups)) {
+                return;
+            }
+            switchToIndexing(ascending.keys());
+        }
         if (direct != null) {
             if (direct.findOrAdd(keys[0], rows, groups)) {
                 return;
@@ -62,6 +85,15 @@ public final class GroupTable {
     private void hash(Vector[] keys, Selection rows, int[] groups) {
         KeyHasher.hash(keys, types, rows, scratch.hashes);
         hashed.findOrAdd(keys, rows, groups, scratch);
+    }
+
+    /** Distinct keys get their numbers again. */
+    private void switchToIndexing(RowBuffer known) {
+        ascending = null;
+        direct = new DirectTable(types.getFirst(), memory);
+        var groups = new int[Math.min(known.size(), Batch.CAPACITY)];
+        known.forEachSlice(0, known.size(), (_, columns, rows) -> findOrAdd(columns, rows, groups));
+        memory.release((long) known.column(0).capacity() * Long.BYTES);
     }
 
     private void switchToHashing(DirectTable from) {

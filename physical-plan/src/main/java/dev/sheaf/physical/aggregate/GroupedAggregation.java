@@ -14,12 +14,14 @@ import dev.sheaf.physical.pipeline.Work;
 import dev.sheaf.physical.pipeline.Worker;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One execution of a {@link HashAggregateExec}. Each worker aggregates into a table of its own. Then each table is
- * split by hash, and each partition is merged across the tables and passed on as one morsel, while it is in cache. A
- * single table needs no merging, and is passed on in slices.
+ * split by hash, and each partition is merged across the tables and passed on as one morsel, while it is in cache. A single table needs no merging, nor do most {@link KeyRanges} of sorted input.
  *
  * <p>A table that outgrows the budget moves to {@link SpilledGroups} and starts afresh. If any did, all do in the end.
  */
@@ -37,6 +39,9 @@ final class GroupedAggregation implements Source, AutoCloseable {
 
     /** For each of the partials and each morsel, its groups. */
     private int[][][] partitions = {};
+
+    /** If they are set, they take the place of the partitions. */
+    private @Nullable List<int[]> ranges;
 
     private int morsels;
 
@@ -88,9 +93,10 @@ final class GroupedAggregation implements Source, AutoCloseable {
         partials.removeIf(partial -> partial.size() == 0);
         long groups = partials.stream().mapToLong(Groups::size).sum();
         long perMorsel = Math.clamp(groups / (2L * threads), MIN_GROUPS_PER_MORSEL, GROUPS_PER_MORSEL);
-        morsels = (int) Math.ceilDiv(groups, perMorsel);
+        ranges = KeyRanges.of(partials, (int) perMorsel);
+        morsels = ranges == null ? (int) Math.ceilDiv(groups, perMorsel) : ranges.size() - 1;
         partitions = new int[partials.size()][][];
-        return partials.size() > 1 ? partials.size() : 0;
+        return ranges == null ? partials.size() : 0;
     }
 
     @Override
@@ -128,14 +134,24 @@ final class GroupedAggregation implements Source, AutoCloseable {
 
         @Override
         public boolean run(int morsel) {
-            if (partials.size() == 1) {
-                long size = partials.getFirst().size();
-                return output.emit(
-                        partials.getFirst(), (int) (size * morsel / morsels), (int) (size * (morsel + 1) / morsels));
+            if (ranges == null) {
+                return emitMerged(partial -> partitions[partial][morsel]);
             }
+            int[] first = ranges.get(morsel);
+            int[] end = ranges.get(morsel + 1);
+            int[] sources = IntStream.range(0, first.length)
+                    .filter(partial -> first[partial] < end[partial])
+                    .toArray();
+            return sources.length == 1
+                    ? output.emit(partials.get(sources[0]), first[sources[0]], end[sources[0]])
+                    : emitMerged(partial ->
+                            IntStream.range(first[partial], end[partial]).toArray());
+        }
+
+        private boolean emitMerged(IntFunction<int[]> groupsOfPartial) {
             try (var merged = new Groups(exec, scratch.sibling())) {
-                for (int i = 0; i < partitions.length; i++) {
-                    merge(partials.get(i), partitions[i][morsel], merged);
+                for (int i = 0; i < partials.size(); i++) {
+                    merge(partials.get(i), groupsOfPartial.apply(i), merged);
                 }
                 return output.emit(merged, 0, merged.size());
             }

@@ -42,7 +42,7 @@ final class Groups implements AutoCloseable {
 
     /** Whether the budget has no room for its arrays to double. A lone group stays, because it would have to come back whole. */
     boolean mustSpill() {
-        return !memory.expect(memory.held()) && size() > 1;
+        return !memory.expect(memory.held() + table.bytesToIndex()) && size() > 1;
     }
 
     void clear() {

@@ -5,19 +5,25 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a batch at which a field or a shared expression is needed. It is computed once, when first asked for,
  * so those rows must cover every later use.
  */
 final class Demand {
+    /** Where more than one row in this many is needed, computing all is cheaper than finding out which. */
+    private static final int DENSE_ADVANTAGE = 3;
+
     private final List<FilterTree.Node> nodes;
+    private final FilterTree.Node ancestor;
     private final Selection union;
     private long unionOfBatch = -1;
 
     /** The union of the rows of {@code nodes}. */
     Demand(List<FilterTree.Node> nodes) {
         this.nodes = nodes;
+        this.ancestor = commonAncestor(nodes);
         this.union = nodes.size() == 1 ? Selection.first(0) : new Selection();
     }
 
@@ -39,10 +45,24 @@ final class Demand {
         return ancestor;
     }
 
-    /** {@code marks} is scratch space, all zeros before and after. */
-    Selection rows(long batch, byte[] marks) {
+    /** Rows that cover it, and take no work to find. */
+    Selection cover() {
+        return ancestor.rows;
+    }
+
+    /**
+     * Its own rows, or {@code cover} if they are much of that. {@code marks} is scratch space, all zeros before and after.
+     */
+    Selection rows(long batch, @Nullable Selection cover, byte[] marks) {
         if (nodes.size() == 1) {
             return nodes.getFirst().rows;
+        }
+        int needed = 0;
+        for (FilterTree.Node node : nodes) {
+            needed += node.rows.count();
+        }
+        if (cover != null && needed * DENSE_ADVANTAGE > cover.count()) {
+            return cover;
         }
         if (unionOfBatch != batch) {
             unionOfBatch = batch;

@@ -46,6 +46,10 @@ final class SharedColumns {
         @Nullable
         RuntimeException failure;
 
+        /** Where a field's value is valid. */
+        @Nullable
+        Selection rows;
+
         long valueOfBatch = -1;
 
         Slot(int[] inputs, @Nullable Evaluator expression) {
@@ -129,7 +133,7 @@ final class SharedColumns {
         }
         if (slot.valueOfBatch != batchNumber) {
             try {
-                slot.value = compute(slot, Objects.requireNonNull(slot.demand).rows(batchNumber, marks));
+                slot.value = compute(slot);
             } catch (RuntimeException e) {
                 slot.failure = e;
                 throw e;
@@ -139,9 +143,24 @@ final class SharedColumns {
         return Objects.requireNonNull(slot.value);
     }
 
-    private Vector compute(Slot slot, Selection rows) {
-        return slot.expression == null
-                ? Objects.requireNonNull(batch).decode(slot.inputs[0], rows)
-                : slot.expression.evaluate(fields(slot.inputs), rows);
+    private Vector compute(Slot slot) {
+        Demand demand = Objects.requireNonNull(slot.demand);
+        if (slot.expression == null) {
+            slot.rows = demand.rows(batchNumber, demand.cover(), marks);
+            return Objects.requireNonNull(batch).decode(slot.inputs[0], slot.rows);
+        }
+        Vector[] inputs = fields(slot.inputs);
+        return slot.expression.evaluate(inputs, demand.rows(batchNumber, decodedAlike(slot.inputs), marks));
+    }
+
+    /** The rows at which all these fields have been decoded, if they are the same. */
+    private @Nullable Selection decodedAlike(int[] inputs) {
+        Selection rows = inputs.length == 0 ? null : slotOfField[inputs[0]].rows;
+        for (int field : inputs) {
+            if (!Objects.equals(rows, slotOfField[field].rows)) {
+                return null;
+            }
+        }
+        return rows;
     }
 }
