@@ -72,6 +72,16 @@ class MainTest {
     }
 
     @Test
+    void plainScriptsRunAsTheyDoBesideOtherOptions() {
+        for (String sql : new String[] {"SELECT a FROM t", "SELECT b FROM t", "", "-- note\nFROM t"}) {
+            String create = "CREATE TABLE t AS SELECT '${user.home}' AS a";
+
+            assertThat(sheaf("-c", create, "-c", sql)).isEqualTo(sheaf("--format=table", "-c", create, "-c", sql));
+        }
+        assertFails(sheaf("-c", "SELECT 1", "-c"), 2, "tpch");
+    }
+
+    @Test
     void csvTellsNullFromTheEmptyString() {
         assertThat(sheaf("--format", "csv", "-c", AWKWARD))
                 .isEqualTo(success("price,label,day\n1.50,\"a,\"\"é\"\"\",2024-02-29\n-20.00,\"\",\n,\"x\n\033\",\n"));

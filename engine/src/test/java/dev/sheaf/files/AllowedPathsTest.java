@@ -180,6 +180,27 @@ class AllowedPathsTest extends FilesFixture {
     }
 
     @Test
+    void confinesTheFoldersOfStreams() throws IOException {
+        String create = "CREATE STREAM %s (ts TIMESTAMP) LOCATION '@/%s'";
+        String insert = "INSERT INTO %s VALUES (TIMESTAMP '2024-01-01')";
+        run(create.formatted("older", "out/events"));
+        run(insert.formatted("older"));
+        confine();
+        List<String> before = filesOutside();
+
+        for (String location : List.of("out/new/deeper", "in/../new", "in/links/folder/new", "in/links")) {
+            assertFails(create.formatted("s", location)).hasMessageContaining(REFUSED);
+        }
+        assertFails("FROM older").hasMessageContaining(REFUSED);
+        assertFails(insert.formatted("older")).hasMessageContaining(REFUSED);
+        run(create.formatted("s", "in/events"));
+        run(insert.formatted("s"));
+
+        assertThat(rows("SELECT count(*) FROM s")).isEqualTo("1");
+        assertThat(filesOutside()).isEqualTo(before);
+    }
+
+    @Test
     void doesNotReplaceAnAllowedFolderItself() throws IOException {
         Files.createDirectory(folder.resolve("empty"));
         run("SET allowed_paths = '@/empty'");
