@@ -1,6 +1,7 @@
 package dev.sheaf.exec.hash;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
@@ -55,6 +56,7 @@ final class HashedIndex extends JoinIndex {
                 .toArray(Vector[]::new);
         tables[part].makeRoom(next.length / tables.length + 1);
         for (int end = next.length; end > 0; end -= Batch.CAPACITY) {
+            Checkpoint.pass();
             int last = end - 1;
             Arrays.setAll(positions, i -> last - i);
             Selection matchable = probe.hash(columns, Selection.first(Math.min(end, Batch.CAPACITY)));

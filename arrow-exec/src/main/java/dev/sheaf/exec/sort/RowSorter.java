@@ -1,6 +1,7 @@
 package dev.sheaf.exec.sort;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
@@ -27,6 +28,7 @@ public final class RowSorter {
     private static final int INSERTION_LIMIT = 48;
     private static final int STRING_BYTES_PER_WORD = 7;
     private static final int NULL_WORD = -1;
+    private static final int ROWS_PER_CHECKPOINT = 1 << 16;
 
     private final RowBuffer buffer;
     private final List<SortColumn> keys;
@@ -36,6 +38,7 @@ public final class RowSorter {
     private final long[] spareWords;
     private final int[] offsets = new int[256];
     private final Deque<Run> unsorted = new ArrayDeque<>();
+    private int rowsSinceCheckpoint;
 
     /** Positions {@code from} to {@code to - 1}, which tie on everything before word {@code depth} of {@code key}. */
     private record Run(int from, int to, int key, int depth) {}
@@ -71,8 +74,10 @@ public final class RowSorter {
         SortColumn key = keys.get(run.key());
         FlatVector column = buffer.column(key.index());
         long flip = (run.depth() == NULL_WORD ? key.nullsFirst() : key.descending()) ? -1 : 0;
-        for (int i = run.from(); i < run.to(); i++) {
-            words[i] = word(column, key.type(), rows[i], run.depth()) ^ flip;
+        for (int i = run.from(); i < run.to(); ) {
+            for (int end = endOfStretch(i, run.to()); i < end; i++) {
+                words[i] = word(column, key.type(), rows[i], run.depth()) ^ flip;
+            }
         }
         if (run.to() - run.from() <= INSERTION_LIMIT) {
             insertionSort(run.from(), run.to());
@@ -167,12 +172,25 @@ public final class RowSorter {
             offsets[digit] = offset;
             offset += count;
         }
-        for (int i = from; i < to; i++) {
-            int at = offsets[(int) (words[i] >>> shift) & 0xFF]++;
-            spareWords[at] = words[i];
-            spareRows[at] = rows[i];
+        for (int i = from; i < to; ) {
+            for (int end = endOfStretch(i, to); i < end; i++) {
+                int at = offsets[(int) (words[i] >>> shift) & 0xFF]++;
+                spareWords[at] = words[i];
+                spareRows[at] = rows[i];
+            }
         }
         System.arraycopy(spareWords, from, words, from, to - from);
         System.arraycopy(spareRows, from, rows, from, to - from);
+    }
+
+    /** How far a loop may go from {@code from} before it asks again. Checkpoints are passed here, and so outside the loops. */
+    private int endOfStretch(int from, int to) {
+        int length = Math.min(to - from, ROWS_PER_CHECKPOINT);
+        rowsSinceCheckpoint += length;
+        if (rowsSinceCheckpoint >= ROWS_PER_CHECKPOINT) {
+            rowsSinceCheckpoint = 0;
+            Checkpoint.pass();
+        }
+        return from + length;
     }
 }

@@ -62,6 +62,7 @@ public final class NestedReader {
     public int remaining() {
         int count = 0;
         for (int at = end; at < limit; at = NestedEncoding.endOf(data, at)) {
+            Checkpoint.at(count);
             count++;
         }
         return count;

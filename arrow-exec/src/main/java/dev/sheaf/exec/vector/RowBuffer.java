@@ -1,6 +1,7 @@
 package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import java.util.Arrays;
 import java.util.List;
@@ -93,6 +94,7 @@ public final class RowBuffer {
         var positions = new int[Math.min(to - from, Batch.CAPACITY)];
         Vector[] views = view(positions);
         for (int first = from; first < to; first += positions.length) {
+            Checkpoint.tick();
             for (int i = 0; i < positions.length; i++) {
                 positions[i] = first + i;
             }

@@ -6,6 +6,7 @@ import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.function.cast.Coercions;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.plan.Column;
@@ -31,6 +32,7 @@ public final class Conversions {
     }
 
     private static Expr convert(Expr operand, DataType type, boolean lenient) {
+        Checkpoint.tick();
         DataType source = operand.type();
         if (source.equals(type)) {
             return operand;

@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.cost;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -60,6 +61,7 @@ public final class Estimator {
     }
 
     private Estimate estimate(PlanNode node) {
+        Checkpoint.tick();
         Estimate estimate = estimates.get(node);
         if (estimate == null) {
             estimate = derive(node);

@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.joinorder;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.cost.Estimator;
 import dev.sheaf.optimizer.joinorder.JoinTrees.Tree;
@@ -38,6 +39,7 @@ final class JoinSearch {
         @Nullable Tree[] best = new Tree[1 << leaves.size()];
         leaves.forEach(leaf -> best[(int) leaf.relations()] = leaf);
         for (int set = 1; set < best.length; set++) {
+            Checkpoint.tick();
             int lowest = Integer.lowestOneBit(set);
             int others = set - lowest;
             for (int part = others; part != 0; part = (part - 1) & others) {
@@ -75,6 +77,7 @@ final class JoinSearch {
     private Optional<Tree> smallestJoin(List<Tree> forest, BiFunction<Tree, Tree, Optional<Tree>> joiner) {
         var candidates = new ArrayList<Tree>();
         for (int i = 0; i < forest.size(); i++) {
+            Checkpoint.tick();
             for (int j = i + 1; j < forest.size(); j++) {
                 joiner.apply(forest.get(i), forest.get(j)).ifPresent(candidates::add);
             }

@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.sharing;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -120,6 +121,7 @@ final class ReaderSelection {
         var reliefs = new HashMap<Integer, Relief>();
         var seen = new HashSet<Piece>();
         while (!pending.isEmpty()) {
+            Checkpoint.tick();
             int reader = pending.remove();
             for (Piece piece : piecesOfReader.get(reader)) {
                 if (piece.unpaid > NEGLIGIBLE) {

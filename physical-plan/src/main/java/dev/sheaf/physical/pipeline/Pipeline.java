@@ -55,6 +55,8 @@ public final class Pipeline implements Work {
         @Override
         public boolean push(Batch batch) {
             if (!step.isWanted() || batch.count() == 0) {
+                // A join that finds nothing for a long time pushes only empty batches.
+                worker.offerPlace();
                 return step.isWanted();
             }
             producer.rows().add(batch.count());

@@ -4,6 +4,7 @@ import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
@@ -117,6 +118,7 @@ final class SegmentTree {
         var built = new RowBuffer(types, nodes, memory);
         int[] groups = Selection.first(Batch.CAPACITY).rows();
         for (int first = 0; first < nodes; first += Batch.CAPACITY) {
+            Checkpoint.pass();
             int count = Math.min(Batch.CAPACITY, nodes - first);
             try (MemoryReservation scratch = memory.sibling()) {
                 Accumulator parents = function.accumulator(call, scratch);

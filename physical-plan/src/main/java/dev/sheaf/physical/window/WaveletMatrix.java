@@ -1,6 +1,7 @@
 package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 
 /**
@@ -41,6 +42,7 @@ final class WaveletMatrix {
     }
 
     private static Level split(int[] numbers, int bit, int[] ones, MemoryReservation memory) {
+        Checkpoint.pass();
         long[] bits = memory.longs(numbers.length / Long.SIZE + 1);
         int zeros = 0;
         for (int i = 0; i < numbers.length; i++) {

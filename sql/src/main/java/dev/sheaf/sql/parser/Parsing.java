@@ -2,6 +2,7 @@ package dev.sheaf.sql.parser;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
@@ -60,11 +61,18 @@ public final class Parsing {
             @Override
             public void emit(Token token) {
                 limits.count(token);
+                Checkpoint.tick();
                 super.emit(token);
             }
         };
         lexer.removeErrorListeners();
-        var tokens = new CommonTokenStream(lexer);
+        var tokens = new CommonTokenStream(lexer) {
+            @Override
+            public void consume() {
+                Checkpoint.tick();
+                super.consume();
+            }
+        };
         tokens.fill();
         if (lexer._mode != SqlLexer.DEFAULT_MODE) {
             throw SyntaxErrors.at(tokens.getTokens().getLast(), "a /* comment is not closed");

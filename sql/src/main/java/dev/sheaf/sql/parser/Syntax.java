@@ -1,6 +1,7 @@
 package dev.sheaf.sql.parser;
 
 import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class Syntax {
     }
 
     private static void requireStack(ParseTree node, int depth) {
+        Checkpoint.tick();
         DeepStack.require(depth / NODES_PER_STACK_LEVEL);
         for (int i = 0; i < node.getChildCount(); i++) {
             requireStack(node.getChild(i), depth + 1);
@@ -50,6 +52,7 @@ public final class Syntax {
 
     /** The node under all the precedence levels that add no operator, and all the parentheses that only group. */
     public static ParserRuleContext unwrap(ParserRuleContext expression) {
+        Checkpoint.tick();
         ParserRuleContext node = expression;
         while (true) {
             if (node instanceof ParenthesizedContext group

@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.vector.Batch;
 import java.util.Arrays;
 
 /** Finds the value that a place would hold after sorting, in linear time. */
@@ -16,6 +18,9 @@ final class OrderStatistics {
         int first = 0;
         int last = values.length - 1;
         for (int round = 0; round < MAX_ROUNDS && last - first >= SORT_BELOW; round++) {
+            if (last - first > Batch.CAPACITY) {
+                Checkpoint.pass();
+            }
             int split = partition(values, first, last);
             if (place <= split) {
                 last = split;

@@ -6,6 +6,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
@@ -127,6 +128,7 @@ final class SortingAccumulator extends BytesAccumulator {
         });
         long[] owners = ((FixedVector) rows.column(stored.length)).values();
         for (int at = 0; at < order.length; ) {
+            Checkpoint.tick();
             int count = 0;
             for (; at < order.length && count < Batch.CAPACITY; at++) {
                 positions[count] = order[at];

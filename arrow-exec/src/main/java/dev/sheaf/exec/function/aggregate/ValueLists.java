@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
@@ -72,6 +73,7 @@ final class ValueLists {
         int count = 0;
         for (int at = head(group); at != END; at = previous[at]) {
             words[count++] = source[at];
+            Checkpoint.at(count);
         }
         return words;
     }

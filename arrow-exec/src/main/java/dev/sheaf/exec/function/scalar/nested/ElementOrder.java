@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.scalar.nested;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.vector.NestedWriter;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ final class ElementOrder {
     private int[] spare = {};
     private int count;
     private int valueCount;
+    private int comparisons;
 
     ElementOrder(MemoryReservation memory) {
         this.memory = memory;
@@ -90,6 +92,7 @@ final class ElementOrder {
     }
 
     private int compare(int left, int right) {
+        Checkpoint.at(comparisons++);
         return Arrays.compareUnsigned(data, bounds[left], bounds[left + 1], data, bounds[right], bounds[right + 1]);
     }
 }

@@ -5,6 +5,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.NestedReader;
@@ -59,6 +60,7 @@ final class NestedRow implements Kernel {
         result = newResult;
         for (int i = 0; i < rows.count(); i++) {
             row = rows.rows()[i];
+            Checkpoint.tick();
             writer.clear();
             function.accept(this);
         }

@@ -8,6 +8,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,6 +40,7 @@ public final class Distances {
     private static long edits(int[] from, int[] to) {
         int[] costs = IntStream.rangeClosed(0, to.length).toArray();
         for (int character : from) {
+            Checkpoint.tick();
             int diagonal = costs[0]++;
             for (int j = 1; j <= to.length; j++) {
                 int replacing = diagonal + (character == to[j - 1] ? 0 : 1);
