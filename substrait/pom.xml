@@ -35,4 +35,29 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The fuzzer's two classes come from the engine's tests as sources: a test jar would break builds that skip tests. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../engine/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/sheaf/substrait/**/*.java</include>
+                <include>dev/sheaf/fuzz/Fuzzer.java</include>
+                <include>dev/sheaf/fuzz/Mutator.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -106,6 +106,7 @@ class SqlFuzzTest {
         Session session = Sheaf.open();
         session.set("memory_limit", "128MB");
         session.set("temp_directory", scratch.toString());
+        session.set("allowed_paths", scratch.toString());
         for (String statement : script.setUp()) {
             try {
                 session.execute(statement).close();

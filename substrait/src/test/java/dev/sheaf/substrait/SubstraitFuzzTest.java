@@ -30,6 +30,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Mutates the plans that Sheaf writes for its own test queries: as bytes, as JSON, and field by field. */
 class SubstraitFuzzTest {
@@ -43,13 +44,14 @@ class SubstraitFuzzTest {
     private final Map<Object, List<Object>> donors = new HashMap<>();
 
     @BeforeEach
-    void writePlans() throws IOException {
+    void writePlans(@TempDir Path scratch) throws IOException {
+        session.set("allowed_paths", scratch.toString());
         session.set("memory_limit", "128MB");
         String cases = Files.readString(Path.of("src/test/resources/round_trip.slt"));
         for (String record :
                 cases.replaceAll("(?m)^(#|skipif ).*\n", "").strip().split("\n\n+", -1)) {
             String sql = record.substring(record.indexOf('\n')).split("\n----", -1)[0];
-            // A mutated path could name any file.
+
             if (sql.contains("${TMP}") || record.matches("(?s)\\w+ error.*")) {
                 continue;
             }

@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** Finds the name that a user probably meant. Case is ignored, and of equally near names the first wins. */
 public final class Suggestions {
+    /** Comparing takes quadratic time and memory, and nobody types a longer name. */
+    private static final int MAX_COMPARED_LENGTH = 200;
+
     private Suggestions() {}
 
     /** What to append to a message about an unknown name: {@code . Did you mean "salary"?}, or nothing. */
@@ -20,6 +23,7 @@ public final class Suggestions {
     /** The nearest candidate that shares about half of its letters with {@code name}. */
     public static Optional<String> nearest(String name, Collection<String> candidates) {
         return candidates.stream()
+                .filter(candidate -> Math.max(name.length(), candidate.length()) <= MAX_COMPARED_LENGTH)
                 .filter(candidate -> 2 * distance(name, candidate) <= Math.max(name.length(), candidate.length()))
                 .min(Comparator.comparingInt(candidate -> distance(name, candidate)));
     }

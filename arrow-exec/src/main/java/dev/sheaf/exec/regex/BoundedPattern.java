@@ -12,6 +12,7 @@ public final class BoundedPattern {
     private static final int MAX_CHARACTERS = 50_000;
     private static final int MAX_INSTRUCTIONS = 50_000;
     private static final int MAX_DEPTH = 1000;
+    private static final int MAX_CLASS_MEMBERS = 2_000_000;
 
     /** A matcher may hold the bounds of every group for every instruction. */
     private static final int MAX_INSTRUCTIONS_TIMES_GROUPS = 2_000_000;
@@ -36,6 +37,7 @@ public final class BoundedPattern {
         require(cost.depth(), MAX_DEPTH, "levels of parentheses");
         require(cost.instructions(), MAX_INSTRUCTIONS, "items, with counted repeats written out");
         require(cost.instructions() * cost.groups(), MAX_INSTRUCTIONS_TIMES_GROUPS, "items times capturing groups");
+        require(cost.classMembers(), MAX_CLASS_MEMBERS, "members of Unicode classes and of ranges that ignore case");
         if (cost.foldsForever()) {
             throw new SheafException(
                     ErrorKind.UNSUPPORTED,

@@ -2,6 +2,7 @@ package dev.sheaf.exec.regex;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 
 /**
  * A text that counts what a matcher reads of it. One search is linear, but finding all matches need not be: in a run of
@@ -46,7 +47,7 @@ final class MeteredText implements CharSequence {
         steps += instructions;
         if (steps > STEPS_PER_CHECKPOINT) {
             steps = 0;
-            // CP Checkpoint.pass();
+            Checkpoint.pass();
         }
         return text.charAt(index);
     }

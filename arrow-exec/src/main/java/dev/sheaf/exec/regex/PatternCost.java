@@ -18,12 +18,17 @@ final class PatternCost {
 
     private static final int LAST_UNFOLDABLE = 0x1C88;
     private static final int NO_CHARACTER = -1;
+    private static final int LAST_FOLDED = 0x1044F;
+
+    /** The bounds of the ranges in the largest, which is that of all letters. */
+    private static final int MEMBERS_OF_NAMED_CLASS = 1300;
+
     private static final long SATURATED = Integer.MAX_VALUE;
 
     private static final Pattern COUNT = Pattern.compile("\\{(\\d{1,4})(?:,(\\d{0,4}))?}");
     private static final Pattern FLAGS = Pattern.compile("\\?([a-zA-Z]*)(?:-([a-zA-Z]*))?([:)])");
     private static final Pattern HEX_ESCAPE = Pattern.compile("x\\{0*(\\p{XDigit}{1,6})}|x(\\p{XDigit}{2})");
-    private static final Pattern NAMED_CLASS = Pattern.compile("\\\\[pP]\\{\\^?\\w+}|\\[:\\^?[a-z]+:]");
+    private static final Pattern NAMED_CLASS = Pattern.compile("\\\\[pP](?:\\{\\^?\\w+}|\\w)|\\[:\\^?[a-z]+:]");
 
     private record Enclosing(long instructions, boolean ignoresCase) {}
 
@@ -36,6 +41,7 @@ final class PatternCost {
     private long instructions;
 
     private long lastItem;
+    private long classMembers;
     private int groups;
     private int depth;
     private boolean foldsForever;
@@ -58,6 +64,11 @@ final class PatternCost {
     /** The groups that capture. */
     int groups() {
         return groups;
+    }
+
+    /** The characters and ranges that compiling the classes goes through one by one. */
+    long classMembers() {
+        return classMembers;
     }
 
     int depth() {
@@ -136,6 +147,7 @@ final class PatternCost {
 
     private int readCharacter() {
         if (read(NAMED_CLASS) != null) {
+            classMembers += MEMBERS_OF_NAMED_CLASS;
             return NO_CHARACTER;
         }
         if (at + 1 == pattern.length() || !skip("\\")) {
@@ -152,8 +164,10 @@ final class PatternCost {
 
     private void noteRange(int low, int high) {
         // RE2/J does not fold a range that holds every letter.
-        boolean holdsAll = low <= 'A' && high == Character.MAX_CODE_POINT;
-        foldsForever |= ignoresCase && !holdsAll && low <= LAST_UNFOLDABLE && high >= FIRST_UNFOLDABLE;
+        if (ignoresCase && (low > 'A' || high < LAST_FOLDED)) {
+            classMembers += Math.max(0, Math.min(high, LAST_FOLDED) - low);
+            foldsForever |= low <= LAST_UNFOLDABLE && high >= FIRST_UNFOLDABLE;
+        }
     }
 
     private void add(long item) {

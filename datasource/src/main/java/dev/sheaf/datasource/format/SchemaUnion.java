@@ -4,6 +4,7 @@ import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.cast.Coercions;
+import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import java.util.ArrayList;
@@ -37,11 +38,18 @@ public final class SchemaUnion {
                 namesakes(name).add(merged.size());
                 columnsByField.put(merged.size(), column);
                 merged.add(new MergedField(name));
+                checkWidth(file, merged.size());
             }
         }
         columnsByField.forEach(
                 (field, column) -> merged.get(field).include(columns.get(column).type(), file));
         return columnsByField;
+    }
+
+    public static void checkWidth(StoredFile file, int columns) {
+        if (columns > ColumnCount.MAX) {
+            throw file.error(ErrorKind.RESOURCE, "it has too many columns: the limit is " + ColumnCount.MAX, null);
+        }
     }
 
     /** A field that cannot be read is listed all the same, so that {@code SELECT *} fails rather than omits it. */

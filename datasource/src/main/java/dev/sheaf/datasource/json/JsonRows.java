@@ -17,7 +17,6 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
@@ -52,14 +51,19 @@ final class JsonRows {
 
     static Walk walk(Storage storage, StoredFile file, Visitor visitor) {
         try (FileInput input = storage.open(file);
-                InputStream text = isGzip(input)
-                        ? new GZIPInputStream(new FileStream(input), BUFFER_BYTES)
-                        : new FileStream(input);
+                var text = new RowMeter(
+                        isGzip(input)
+                                ? new GZIPInputStream(new FileStream(input), BUFFER_BYTES)
+                                : new FileStream(input),
+                        file);
                 JsonParser parser = JSON.createParser(text)) {
             try {
                 // Arrow Dataset goes by a file's name to decompress it.
                 boolean isNamedRight = isGzip(input) == file.path().endsWith(".gz");
-                Walk walk = walk(file, parser, visitor);
+                Walk walk = walk(file, parser, row -> {
+                    text.startRow();
+                    visitor.visit(row);
+                });
                 return new Walk(walk.rows(), walk.isPlain() && isNamedRight);
             } catch (JsonProcessingException e) {
                 JsonLocation where = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());

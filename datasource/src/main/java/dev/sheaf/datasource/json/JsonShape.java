@@ -3,6 +3,8 @@ package dev.sheaf.datasource.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -25,6 +28,9 @@ final class JsonShape {
     /** Objects with more keys than this between them use keys as data, and are read as text. */
     static final int MAX_KEYS = 10_000;
 
+    /** Each of the many keys of an object may hold as many again. */
+    private static final int MAX_PLACES = 500_000;
+
     private static final String ELEMENT = "item";
     private static final int DECIMAL_BITS = 128;
 
@@ -33,8 +39,16 @@ final class JsonShape {
     /** An object's members in order of first appearance, or an array's one element. */
     private final Map<String, JsonShape> children = new LinkedHashMap<>();
 
+    /** How many shapes have been made below the same root. */
+    private final AtomicInteger places;
+
     JsonShape(JsonKind kind) {
+        this(kind, new AtomicInteger());
+    }
+
+    private JsonShape(JsonKind kind, AtomicInteger places) {
         this.kind = kind;
+        this.places = places;
     }
 
     JsonKind kind() {
@@ -62,9 +76,13 @@ final class JsonShape {
         } else if (parser.currentToken() == JsonToken.START_OBJECT) {
             for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                 parser.nextToken();
-                child(key).include(parser);
+                if (kind == JsonKind.MIXED) {
+                    parser.skipChildren();
+                } else {
+                    child(key).include(parser);
+                    limitKeys();
+                }
             }
-            limitKeys();
         }
     }
 
@@ -110,7 +128,14 @@ final class JsonShape {
     }
 
     private JsonShape child(String key) {
-        return children.computeIfAbsent(key, _ -> new JsonShape(JsonKind.NULL));
+        return children.computeIfAbsent(key, _ -> {
+            if (places.incrementAndGet() > MAX_PLACES) {
+                throw new SheafException(
+                        ErrorKind.RESOURCE,
+                        "The JSON has too many different keys: the limit is " + MAX_PLACES + " at all levels");
+            }
+            return new JsonShape(JsonKind.NULL, places);
+        });
     }
 
     boolean isMixedAnywhere() {

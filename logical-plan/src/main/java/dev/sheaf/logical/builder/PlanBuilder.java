@@ -2,6 +2,7 @@ package dev.sheaf.logical.builder;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
@@ -51,6 +52,7 @@ public final class PlanBuilder {
         if (outputs.all().isEmpty()) {
             throw new SheafException(ErrorKind.INVALID, "A frame needs at least one column");
         }
+        ColumnCount.check(outputs.all().size());
         this.fragment = fragment;
         this.outputs = outputs.map(each -> each.withLineage(each.lineage().then(handle(each))));
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.exec.limit.ColumnCount;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.RandomAccess;
@@ -14,6 +15,7 @@ final class Entries extends AbstractList<Namespace.Entry> implements RandomAcces
     private @Nullable NameIndex<Namespace.Entry> index;
 
     Entries(List<Namespace.Entry> entries) {
+        ColumnCount.check(entries.size());
         this.entries = entries;
     }
 

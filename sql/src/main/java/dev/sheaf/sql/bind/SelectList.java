@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -45,6 +46,7 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         for (SelectItemContext item : syntax.selectItem()) {
             if (item.star() != null) {
                 items.addAll(expand(item.star(), growing));
+                ColumnCount.check(items.size());
                 continue;
             }
             ExpressionContext expression = item.expression();

@@ -3,6 +3,7 @@ package dev.sheaf.sql.parser;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.limit.TextLength;
 import org.antlr.v4.runtime.Token;
 
 /** Refuses SQL that is too long or too deep, as its tokens are read and before any of it is parsed. */
@@ -44,6 +45,7 @@ final class TextLimits {
         };
         isLabel = type == SqlLexer.DOT || type == SqlLexer.AS;
         nest(nesting);
+        checkDigits(token);
         tokens++;
         // One bracket of a pair stands for the operand that they make.
         treeBytes += type == SqlLexer.COMMA || nesting < 0 ? SEPARATOR_BYTES : OPERAND_BYTES;
@@ -52,6 +54,17 @@ final class TextLimits {
                     ErrorKind.RESOURCE,
                     "The SQL is too long: half of this JVM's heap holds only its first " + tokens
                             + " tokens. Run it in parts, load the data from a file, or raise -Xmx");
+        }
+    }
+
+    private static void checkDigits(Token token) {
+        int type = token.getType();
+        boolean isNumber = type == SqlLexer.INTEGER || type == SqlLexer.FRACTION || type == SqlLexer.PARAMETER;
+        if (isNumber && token.getStopIndex() - token.getStartIndex() >= TextLength.MAX_NUMBER_CHARACTERS) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The number in line " + token.getLine() + " is too long: the limit is "
+                            + TextLength.MAX_NUMBER_CHARACTERS + " characters");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -97,7 +98,8 @@ public final class Coercions {
             return argument;
         }
         String text = constant.asText().strip();
-        if (!PLAIN_NUMBER.matcher(text).matches()) {
+        if (text.length() > TextLength.MAX_NUMBER_CHARACTERS
+                || !PLAIN_NUMBER.matcher(text).matches()) {
             return argument;
         }
         var value = new BigDecimal(text);

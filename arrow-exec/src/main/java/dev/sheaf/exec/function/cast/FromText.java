@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.kernel.DecimalRegister;
 import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
@@ -55,7 +56,8 @@ final class FromText {
             return ExactNumbers.store(number, to, (FixedVector) result, row);
         }
         String text = cursor.open(source, row).rest();
-        return NUMBER.matcher(text).matches()
+        return text.length() <= TextLength.MAX_NUMBER_CHARACTERS
+                && NUMBER.matcher(text).matches()
                 && ExactNumbers.store(new BigDecimal(text), to, (FixedVector) result, row);
     }
 

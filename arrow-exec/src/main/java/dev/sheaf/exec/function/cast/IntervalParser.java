@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CalendarUnit;
 import dev.sheaf.exec.time.FractionalInterval;
 import dev.sheaf.exec.type.Scalar;
@@ -37,6 +38,9 @@ final class IntervalParser implements RowCast {
     }
 
     private static @Nullable FractionalInterval parse(String text) {
+        if (text.length() > TextLength.MAX_NUMBER_CHARACTERS) {
+            return null;
+        }
         boolean isAgo = text.endsWith(AGO);
         int end = text.length() - (isAgo ? AGO.length() : 0);
         Matcher matcher = PART.matcher(text).region(0, end);

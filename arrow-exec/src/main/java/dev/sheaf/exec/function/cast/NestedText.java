@@ -1,10 +1,11 @@
 package dev.sheaf.exec.function.cast;
 
+import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
-import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** Lists, structs and maps as text: {@code [1, NULL]}, {@code {'city': Oslo}} and {@code {tea=2, jam=5}}. */
@@ -15,19 +16,25 @@ final class NestedText {
 
     static String format(Scalar value) {
         DataType type = value.type();
-        List<Scalar> elements = value.elements();
-        var text = type.kind() == TypeKind.LIST ? new StringJoiner(", ", "[", "]") : new StringJoiner(", ", "{", "}");
-        for (int i = 0; i < elements.size(); i++) {
-            Scalar element = elements.get(i);
-            text.add(
-                    switch (type.kind()) {
-                        case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element);
-                        case MAP ->
-                            element.elements().stream().map(NestedText::element).collect(Collectors.joining("="));
-                        default -> element(element);
-                    });
+        boolean isList = type.kind() == TypeKind.LIST;
+        var text = new StringBuilder(isList ? "[" : "{");
+        NestedReader elements = new NestedReader().open(value.bytes(), 0, value.bytes().length);
+        for (int i = 0; elements.next(); i++) {
+            Checkpoint.at(i);
+            TextLength.check((long) text.length() + elements.end() - elements.start());
+            Scalar element = elements.get(type.kind() == TypeKind.STRUCT ? type.child(i) : type.element());
+            text.append(i == 0 ? "" : ", ")
+                    .append(
+                            switch (type.kind()) {
+                                case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element);
+                                case MAP ->
+                                    element.elements().stream()
+                                            .map(NestedText::element)
+                                            .collect(Collectors.joining("="));
+                                default -> element(element);
+                            });
         }
-        return text.toString();
+        return text.append(isList ? "]" : "}").toString();
     }
 
     private static String element(Scalar value) {

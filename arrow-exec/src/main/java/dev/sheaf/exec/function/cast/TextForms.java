@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.cast;
 
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
@@ -115,6 +116,7 @@ public final class TextForms {
     }
 
     private static String blob(byte[] bytes) {
+        TextLength.check(bytes.length);
         var text = new StringBuilder(bytes.length);
         HexFormat hex = HexFormat.of().withUpperCase();
         for (byte value : bytes) {

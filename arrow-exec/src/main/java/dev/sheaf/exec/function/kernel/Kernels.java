@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.kernel;
 
 import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
@@ -46,6 +47,7 @@ public final class Kernels {
     }
 
     public static String textAt(FlatVector vector, int row) {
+        TextLength.check(((BytesVector) vector).lengths()[row]);
         return ((BytesVector) vector).getText(row);
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.kernel;
 
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.vector.FlatVector;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * again only when a row's text differs from the last. An instance belongs to one worker.
  */
 public final class ParsedArgument<T> {
+    private static final int MAX_CHARACTERS = 50_000;
+
     private final int[] positions;
     private final boolean isConstant;
     private final Function<List<String>, T> parser;
@@ -47,10 +50,19 @@ public final class ParsedArgument<T> {
             current.add(Kernels.textAt(arguments[position], row));
         }
         if (parsed == null || !current.equals(texts)) {
-            parsed = parser.apply(current);
+            parsed = parse(current);
             texts = current;
         }
         return parsed;
+    }
+
+    private T parse(List<String> arguments) {
+        if (arguments.stream().anyMatch(text -> text.length() > MAX_CHARACTERS)) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The pattern or format is too long: the limit is " + MAX_CHARACTERS + " characters");
+        }
+        return parser.apply(arguments);
     }
 
     /** Whether parsing may raise an error: the text is not known before the rows are, or is known to be bad. */
@@ -59,7 +71,7 @@ public final class ParsedArgument<T> {
             return true;
         }
         try {
-            parsed = parser.apply(IntStream.of(positions)
+            parsed = parse(IntStream.of(positions)
                     .mapToObj(position ->
                             Objects.requireNonNull(call.constant(position)).asText())
                     .toList());

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv.text;
 
+import dev.sheaf.exec.limit.ColumnCount;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -107,12 +108,20 @@ public final class Records {
         return true;
     }
 
+    private void growFields() {
+        if (count >= ColumnCount.MAX) {
+            throw new BadRow(offset(), "the row has too many fields: the limit is " + ColumnCount.MAX);
+        }
+        int length = Math.min(2 * count, ColumnCount.MAX);
+        starts = Arrays.copyOf(starts, length);
+        ends = Arrays.copyOf(ends, length);
+        quoted = Arrays.copyOf(quoted, length);
+    }
+
     /** Leaves the position at a delimiter, a line break or the limit. */
     private void readField() {
         if (count == starts.length) {
-            starts = Arrays.copyOf(starts, 2 * count);
-            ends = Arrays.copyOf(ends, 2 * count);
-            quoted = Arrays.copyOf(quoted, 2 * count);
+            growFields();
         }
         int first = skipPadding(position);
         quoted[count] = first < limit && data[first] == dialect.quote();

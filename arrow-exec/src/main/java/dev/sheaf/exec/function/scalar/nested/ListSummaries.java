@@ -11,13 +11,13 @@ import dev.sheaf.exec.function.cast.ExactNumbers;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** The functions that reduce a list's elements to one value. They pass over NULL elements, as aggregates do. */
@@ -143,12 +143,15 @@ public final class ListSummaries {
     }
 
     private static void join(NestedRow row) {
-        var text = new StringJoiner(row.text(1));
+        String separator = row.text(1);
+        var text = new StringBuilder();
+        boolean isFirst = true;
         for (NestedReader each = row.elements(0); each.next(); ) {
-            if (!each.isNull()) {
-                text.add(each.get(VARCHAR).asText());
-            } else if (row.argumentCount() > 2) {
-                text.add(row.text(2));
+            if (!each.isNull() || row.argumentCount() > 2) {
+                text.append(isFirst ? "" : separator)
+                        .append(each.isNull() ? row.text(2) : each.get(VARCHAR).asText());
+                TextLength.check(text.length());
+                isFirst = false;
             }
         }
         row.set(Scalar.ofText(text.toString()));

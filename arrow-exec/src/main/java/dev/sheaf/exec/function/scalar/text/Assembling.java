@@ -8,12 +8,13 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.BLOB;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
-import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
@@ -22,6 +23,9 @@ import java.util.List;
 
 /** The functions that put text together from pieces of their arguments. Each measures its result, then fills it. */
 public final class Assembling {
+
+    /** The longest result, so that a mistaken count is an error and not an exhausted heap. */
+    private static final int MAX_BYTES = 1 << 28;
 
     /** Padding or repeating a reasonable text up to this count cannot reach the limit. */
     private static final int SAFE_COUNT = 1 << 10;
@@ -91,7 +95,10 @@ public final class Assembling {
     }
 
     private static int allocate(FlatVector result, int row, long length) {
-        return ((BytesVector) result).allocate(row, TextLength.check(length));
+        if (length > MAX_BYTES) {
+            throw new SheafException(ErrorKind.RESOURCE, "The text would be too long: the limit is 256 MB");
+        }
+        return ((BytesVector) result).allocate(row, (int) length);
     }
 
     private static byte[] data(FlatVector result) {
@@ -168,12 +175,16 @@ public final class Assembling {
         return Math.clamp(longs(counts)[row], 0, Integer.MAX_VALUE);
     }
 
+    /** Doubles what it has written. */
     private static int copyTimes(Text text, long count, byte[] target, int start) {
-        int offset = start;
-        for (long i = 0; i < count; i++) {
-            offset = text.copyTo(target, offset);
+        int end = start + (int) (count * text.length());
+        int offset = count == 0 ? start : text.copyTo(target, start);
+        while (offset < end) {
+            int length = Math.min(offset - start, end - offset);
+            System.arraycopy(target, start, target, offset, length);
+            offset += length;
         }
-        return offset;
+        return end;
     }
 
     private static void reverse(FlatVector[] arguments, int row, FlatVector result) {

@@ -15,11 +15,14 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.limit.TextLength;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -133,16 +136,20 @@ public final class Characters {
     }
 
     private static String translate(String text, String from, String to) {
-        int[] replacements = to.codePoints().toArray();
+        var replacements = new HashMap<Integer, String>();
+        PrimitiveIterator.OfInt substitutes = to.codePoints().iterator();
+        from.codePoints()
+                .forEach(character -> replacements.putIfAbsent(
+                        character, substitutes.hasNext() ? Character.toString(substitutes.nextInt()) : ""));
         var translated = new StringBuilder(text.length());
-        for (int character : text.codePoints().toArray()) {
-            int found = from.indexOf(character);
-            if (found < 0) {
+        text.codePoints().forEach(character -> {
+            String replacement = replacements.get(character);
+            if (replacement == null) {
                 translated.appendCodePoint(character);
-            } else if (from.codePointCount(0, found) < replacements.length) {
-                translated.appendCodePoint(replacements[from.codePointCount(0, found)]);
+            } else {
+                translated.append(replacement);
             }
-        }
+        });
         return translated.toString();
     }
 
@@ -156,6 +163,7 @@ public final class Characters {
     }
 
     private static String hex(Text bytes) {
+        TextLength.check(bytes.length());
         return HexFormat.of().withUpperCase().formatHex(bytes.data(), bytes.start(), bytes.end());
     }
 

@@ -11,6 +11,7 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.vector.BytesVector;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -53,6 +54,7 @@ public final class Encodings {
     }
 
     private static String base64(Text bytes) {
+        TextLength.check(bytes.length());
         return Base64.getEncoder().encodeToString(Arrays.copyOfRange(bytes.data(), bytes.start(), bytes.end()));
     }
 

@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.scalar.text;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 
 /** The part of a LIKE pattern between two {@code %}: bytes to match, and {@code _} for any one character. */
@@ -84,7 +85,7 @@ final class LikeSegment {
             if (after != NO_MATCH) {
                 return after;
             }
-            // CP Checkpoint.at(offset - start);
+            Checkpoint.at(offset - start);
         }
         return NO_MATCH;
     }

@@ -11,6 +11,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;
@@ -126,9 +127,11 @@ public final class Slicing {
             int to = text.end();
             while (atStart && from < to && isAmong(unwanted, data, from, Utf8.next(data, from, to))) {
                 from = Utf8.next(data, from, to);
+                Checkpoint.at(from - text.start());
             }
             while (atEnd && from < to && isAmong(unwanted, data, Utf8.previous(data, from, to), to)) {
                 to = Utf8.previous(data, from, to);
+                Checkpoint.at(text.end() - to);
             }
             text.lend(from, to, result, row);
         });
