@@ -7,6 +7,9 @@ import dev.sheaf.datasource.parquet.meta.LittleEndian;
  * {@code width} bytes. Every load is a whole word, which may reach into the slack of a {@link PageBuffer}.
  */
 final class BitUnpacker {
+    /** What a word is sure to hold from any bit of its first byte. */
+    static final int BITS_PER_LOAD = Long.SIZE - Byte.SIZE;
+
     private BitUnpacker() {}
 
     /** Number {@code index} of those from {@code offset}, for widths up to 32. */
@@ -87,12 +90,15 @@ final class BitUnpacker {
     /** The number of set bits among {@code count} from bit {@code first}. */
     static int countOnes(byte[] data, int offset, int first, int count) {
         int ones = 0;
-        for (int done = 0; done < count; done += Integer.SIZE) {
-            int bit = first + done;
-            long word = LittleEndian.getLong(data, offset + (bit >>> 3)) >>> (bit & 7);
-            ones += Long.bitCount(word & mask(Math.min(Integer.SIZE, count - done)));
+        for (int done = 0; done < count; done += BITS_PER_LOAD) {
+            ones += Long.bitCount(getBits(data, offset, first + done, Math.min(BITS_PER_LOAD, count - done)));
         }
         return ones;
+    }
+
+    /** {@code count} bits from bit {@code first}, up to {@link #BITS_PER_LOAD}. */
+    static long getBits(byte[] data, int offset, int first, int count) {
+        return (LittleEndian.getLong(data, offset + (first >>> 3)) >>> (first & 7)) & mask(count);
     }
 
     private static long mask(int width) {

@@ -76,29 +76,17 @@ final class Levels {
         int first = rows[from];
         int end = rows[to - 1] + 1;
         int firstIndex = valuesBefore + levels.count(present, nextRow, first + shift);
-        int[] ranks = workspace.numbers;
-        levels.readRange(first + shift, end - first, ranks, first);
-        int values = countInPlace(ranks, first, end, present);
+        Presence presence = workspace.presence;
+        presence.clear();
+        levels.mark(present, first + shift, end - first, presence, first);
+        int values = presence.count();
         if (values == end - first) {
             picks.setAligned(rows, from, to, firstIndex - first);
         } else {
-            picks.setRanked(rows, from, to, ranks, firstIndex);
+            picks.setAmongNulls(rows, from, to, presence, firstIndex);
         }
         nextRow = end + shift;
         valuesBefore = firstIndex + values;
         return picks;
-    }
-
-    /** Replaces each level, and the one at {@code end}, with the number of values before it. Returns the total. */
-    private static int countInPlace(int[] numbers, int first, int end, int present) {
-        int sum = 0;
-        for (int i = first; i < end; i++) {
-            int number = numbers[i];
-            numbers[i] = sum;
-            // Adds one if they are equal, without a branch: no level is negative.
-            sum += ((number ^ present) - 1) >>> 31;
-        }
-        numbers[end] = sum;
-        return sum;
     }
 }

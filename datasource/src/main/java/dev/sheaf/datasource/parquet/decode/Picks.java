@@ -2,6 +2,7 @@ package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Selection;
 
 /**
  * The values that one page gives to one batch: for {@code i} from {@code from} up to {@code to}, the page's value
@@ -13,6 +14,8 @@ import dev.sheaf.exec.vector.Batch;
 final class Picks {
     /** Decoding a whole range costs about this many times less a value than picking values out of it. */
     private static final int RANGE_ADVANTAGE = 3;
+
+    private static final int[] IDENTITY = Selection.first(0).rows();
 
     int[] indexes;
     int[] positions;
@@ -26,6 +29,7 @@ final class Picks {
     private final int[] ownIndexes;
     private final int[] ownPositions;
     private boolean isAligned;
+    private boolean areConsecutive;
 
     Picks(MemoryReservation memory) {
         ownIndexes = memory.ints(Batch.CAPACITY);
@@ -44,33 +48,52 @@ final class Picks {
         shift = indexShift;
         nullCount = 0;
         isAligned = true;
+        areConsecutive = false;
     }
 
-    /**
-     * Picks the selected rows among NULLs.
-     *
-     * @param ranks for each position from the first selected to one past the last, the number of values that lie
-     *     between the first selected position and it
-     */
-    void setRanked(int[] rows, int firstSelected, int endSelected, int[] ranks, int firstIndex) {
-        int values = 0;
-        int nulls = 0;
-        for (int i = firstSelected; i < endSelected; i++) {
-            int row = rows[i];
-            int isPresent = ranks[row + 1] - ranks[row];
-            ownIndexes[values] = ranks[row];
-            ownPositions[values] = row;
-            nullPositions[nulls] = row;
-            values += isPresent;
-            nulls += 1 - isPresent;
-        }
-        indexes = ownIndexes;
+    /** Picks the selected rows among NULLs. {@code presence} has those from the first selected one to the last. */
+    void setAmongNulls(int[] rows, int firstSelected, int endSelected, Presence presence, int firstIndex) {
+        int first = rows[firstSelected];
+        int end = rows[endSelected - 1] + 1;
         positions = ownPositions;
         from = 0;
-        to = values;
         shift = firstIndex;
-        nullCount = nulls;
         isAligned = false;
+        areConsecutive = end - first == endSelected - firstSelected;
+        if (areConsecutive) {
+            indexes = IDENTITY;
+            to = presence.list(true, first, end, ownPositions);
+            nullCount = presence.list(false, first, end, nullPositions);
+        } else {
+            indexes = ownIndexes;
+            to = rank(rows, firstSelected, endSelected, presence);
+            nullCount = endSelected - firstSelected - to;
+        }
+    }
+
+    private int rank(int[] rows, int firstSelected, int endSelected, Presence presence) {
+        int values = 0;
+        for (int i = firstSelected; i < endSelected; i++) {
+            int row = rows[i];
+            ownIndexes[values] = presence.valuesBefore(row);
+            ownPositions[values] = row;
+            nullPositions[i - firstSelected - values] = row;
+            values += presence.at(row);
+        }
+        return values;
+    }
+
+    /** Whether it picks values that follow each other in the page, for positions with NULLs between them. */
+    boolean areConsecutive() {
+        return areConsecutive;
+    }
+
+    /** Moves consecutive numbers, which have been decoded to the positions from the first, to their own. */
+    void spread(int[] numbers) {
+        int first = firstPosition();
+        for (int i = to - 1; i > 0; i--) {
+            numbers[ownPositions[i]] = numbers[first + i];
+        }
     }
 
     boolean isEmpty() {

@@ -42,6 +42,11 @@ final class RunDecoder {
             readRange(picks.firstIndex(), picks.span(), target, picks.firstPosition());
             return;
         }
+        if (picks.areConsecutive()) {
+            readRange(picks.firstIndex(), picks.to, target, picks.firstPosition());
+            picks.spread(target);
+            return;
+        }
         int i = picks.from;
         while (i < picks.to) {
             seek(picks.indexes[i] + picks.shift);
@@ -82,6 +87,30 @@ final class RunDecoder {
             }
             done += length;
         }
+    }
+
+    /** Adds to {@code target}, from {@code position}, which of {@code count} numbers are {@code number}, which is not 0. */
+    void mark(int number, int first, int count, Presence target, int position) {
+        int done = 0;
+        while (done < count) {
+            int index = first + done;
+            seek(index);
+            int length = Math.min(count - done, runEnd - index);
+            if (isPacked) {
+                length = Math.min(length, width == 1 ? BitUnpacker.BITS_PER_LOAD : 1);
+                target.add(position + done, matches(number, index - runStart, length));
+            } else if (repeated == number) {
+                target.addRange(position + done, length);
+            }
+            done += length;
+        }
+    }
+
+    private long matches(int number, int first, int length) {
+        if (width == 1) {
+            return BitUnpacker.getBits(data, packedOffset, first, length);
+        }
+        return BitUnpacker.get(data, packedOffset, width, first) == number ? 1 : 0;
     }
 
     /** How many of the numbers from {@code first} up to {@code end} are {@code number}, which is not 0. */

@@ -15,7 +15,9 @@ public final class Workspace implements AutoCloseable {
 
     final Picks picks;
 
-    /** One small number for each row of a batch, and one more. */
+    final Presence presence = new Presence();
+
+    /** One small number for each row of a batch. */
     final int[] numbers;
 
     final Selection dictionaryRows = new Selection();
@@ -26,7 +28,7 @@ public final class Workspace implements AutoCloseable {
         stored = new PageBuffer(pool, memory, true);
         codecs = new Codecs(new PageBuffer(pool, memory, false));
         picks = new Picks(memory);
-        numbers = memory.ints(Batch.CAPACITY + 1);
+        numbers = memory.ints(Batch.CAPACITY);
     }
 
     @Override
