@@ -35,9 +35,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 4, time = 4)
 @Fork(1)
 public class IngestionBenchmark {
-    private static final List<Integer> WIDTHS = List.of(1, 2, 5, 10, 15, 20, 30, 60);
-    private static final int SECONDS = 60;
-    private static final int ROWS_PER_SECOND = 100_000;
+    private static final List<Integer> WIDTHS = List.of(1, 2, 3, 4, 6, 8, 12, 24);
+    private static final int SECONDS = 24;
+    private static final int ROWS_PER_SECOND = 500_000;
     private static final int SERIES = 100;
     private static final long MICROS_PER_SECOND = 1_000_000;
 
@@ -66,7 +66,7 @@ public class IngestionBenchmark {
         session.execute("CREATE STREAM m (ts TIMESTAMP, series INT, value DOUBLE)");
         for (int i = 0; i < WIDTHS.size(); i++) {
             session.execute("CREATE SUMMARY s" + WIDTHS.get(i) + " EVERY INTERVAL " + WIDTHS.get(i) + " SECOND"
-                    + " RETAIN INTERVAL '2 minutes' AS SELECT series, " + MEASURES.get(i % MEASURES.size())
+                    + " RETAIN INTERVAL '1 minute' AS SELECT series, " + MEASURES.get(i % MEASURES.size())
                     + " FROM m GROUP BY series");
         }
         var random = new SplittableRandom(1);
@@ -98,7 +98,7 @@ public class IngestionBenchmark {
     /** A summary that had failed would cost nothing, so the figure counts only if each is whole. */
     @TearDown(Level.Trial)
     public void checkAndClose() {
-        long counted = session.sql("SELECT sum(n) FROM s60 GROUP BY window_end LIMIT 1")
+        long counted = session.sql("SELECT sum(n) FROM s24 GROUP BY window_end LIMIT 1")
                 .execute()
                 .toList()
                 .getFirst()

@@ -30,6 +30,9 @@ final class Costs {
     /** Planning and starting one execution. It matters only where plans differ in how often they execute. */
     static final double EXECUTION = 100_000;
 
+    /** Reading one byte of an open window's state, merging it and writing it out again. */
+    static final double MERGE_BYTE = 4;
+
     /** Keeping one byte in memory for one second, if 32 GB are worth as much as one core. */
     static final double HOLD_BYTE = 1.0 / 32;
 

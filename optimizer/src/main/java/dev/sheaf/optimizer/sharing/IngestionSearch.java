@@ -46,7 +46,7 @@ public final class IngestionSearch {
     public record Outcome(IngestionPlan plan, double objective) {}
 
     /** What one summary needs of one second's rows, and the groups and the bytes of its half-filled window. */
-    private record Demand(Duration window, ScanShape shape, double groups, int columns, double bytes) {}
+    private record Demand(Duration window, ScanShape shape, double groups, double bytes) {}
 
     private record Chore(Duration cadence, Object chore) {}
 
@@ -96,7 +96,6 @@ public final class IngestionSearch {
                 reader.window(),
                 shape,
                 groups,
-                columns,
                 groups * ((double) columns * Long.BYTES + (double) growing * keptBytes));
     }
 
@@ -194,7 +193,7 @@ public final class IngestionSearch {
         if (cadence.equals(demand.window())) {
             return 0;
         }
-        double merging = demand.groups() * Costs.GROUP + Costs.buffer(demand.groups(), demand.columns());
+        double merging = demand.groups() * Costs.GROUP + demand.bytes() * Costs.MERGE_BYTE;
         return merging / seconds(cadence) + demand.bytes() * Costs.HOLD_BYTE;
     }
 

@@ -6,11 +6,8 @@ import com.datadoghq.sketch.ddsketch.encoding.GrowingByteArrayOutput;
 import com.datadoghq.sketch.ddsketch.mapping.CubicallyInterpolatedMapping;
 import com.datadoghq.sketch.ddsketch.mapping.IndexMapping;
 import com.datadoghq.sketch.ddsketch.store.PaginatedStore;
-import com.datadoghq.sketch.ddsketch.store.SparseStore;
-import com.datadoghq.sketch.ddsketch.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 
 /**
  * DDSketch: an answer is within 1% of the true quantile's value. Its bins are paged, not collapsed, so an outlier costs
@@ -22,7 +19,8 @@ final class RelativeSketch extends QuantileSketch {
     private static final int FIRST_BIN = BINS.index(BINS.minIndexableValue());
     private static final int LAST_BIN = BINS.index(LARGEST);
 
-    private final DDSketch sketch = new DDSketch(BINS, PaginatedStore::new);
+    private final DDSketch sketch =
+            new DDSketch(BINS, () -> new BoundedBins(new PaginatedStore(), FIRST_BIN, LAST_BIN));
 
     @Override
     public void add(double value) {
@@ -58,15 +56,8 @@ final class RelativeSketch extends QuantileSketch {
         return output.trimmedCopy();
     }
 
-    /** A sparse store takes no more room than its input, so bins are checked there before they can size any page. */
     @Override
     void mergeBody(byte[] body) throws IOException {
-        DDSketch other = DDSketch.decode(ByteArrayInput.wrap(body), SparseStore::new);
-        for (Store bins : List.of(other.getNegativeValueStore(), other.getPositiveValueStore())) {
-            if (!bins.isEmpty() && (bins.getMinIndex() < FIRST_BIN || bins.getMaxIndex() > LAST_BIN)) {
-                throw new IOException("A bin lies outside the range of doubles");
-            }
-        }
-        sketch.mergeWith(other);
+        sketch.decodeAndMergeWith(ByteArrayInput.wrap(body));
     }
 }
