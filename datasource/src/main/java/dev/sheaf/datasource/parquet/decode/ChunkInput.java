@@ -7,15 +7,21 @@ import java.nio.ByteBuffer;
 /**
  * The bytes of a column chunk, read forward. Page headers, whose size is not known in advance, come as a stream out of
  * a small window. A page body that reaches beyond the window is read in one call together with the next window, so a
- * large page costs one read, tiny pages share one, and no byte is read twice.
+ * large page costs one read, tiny pages share one, and no byte is read twice. While small pages are taken one after
+ * another, the window widens to hold several.
  */
 final class ChunkInput extends InputStream {
     private static final int WINDOW_BYTES = 4096;
+    private static final int WIDEST_WINDOW_BYTES = 128 << 10;
+
+    /** Pages taken in a row, after which the next ones are likely to be wanted too. */
+    private static final int STREAK = 8;
 
     private final FileInput file;
     private final long end;
     private final PageBuffer stored;
-    private final byte[] window;
+    private final PageBuffer windowBuffer;
+    private byte[] window;
 
     /** The window's bytes from {@code next} to {@code filled} are the file's bytes from {@code position}. */
     private int next;
@@ -23,11 +29,13 @@ final class ChunkInput extends InputStream {
     private int filled;
     private long position;
     private long readAheadEnd;
+    private int pagesInARow;
 
     ChunkInput(FileInput file, long start, long end, PageBuffer windowBuffer, PageBuffer stored) {
         this.file = file;
         this.end = end;
         this.stored = stored;
+        this.windowBuffer = windowBuffer;
         window = windowBuffer.array(WINDOW_BYTES);
         position = start;
         readAheadEnd = end;
@@ -47,7 +55,12 @@ final class ChunkInput extends InputStream {
     }
 
     /** Moves {@code length} bytes on without reading them. */
-    void advance(long length) {
+    void pass(long length) {
+        pagesInARow = length == 0 ? pagesInARow : 0;
+        advance(length);
+    }
+
+    private void advance(long length) {
         checkRemaining(length);
         next += (int) Math.min(length, filled - next);
         position += length;
@@ -56,15 +69,19 @@ final class ChunkInput extends InputStream {
     /** The next {@code length} bytes, valid until the worker reads again from any chunk. */
     ByteBuffer take(int length) {
         checkRemaining(length);
+        pagesInARow++;
         int buffered = filled - next;
         if (length <= buffered) {
             ByteBuffer body = ByteBuffer.wrap(window, next, length);
             advance(length);
             return body;
         }
-        int ahead = Math.clamp(readAheadEnd - position - length, 0, WINDOW_BYTES);
+        int ahead = pagesInARow > STREAK && length < WIDEST_WINDOW_BYTES / 4
+                ? (int) Math.min(remaining() - length, Math.min((long) pagesInARow * length / 2, WIDEST_WINDOW_BYTES))
+                : Math.clamp(readAheadEnd - position - length, 0, WINDOW_BYTES);
         ByteBuffer body = stored.buffer((long) length + ahead).put(window, next, buffered);
         file.read(position + buffered, body);
+        window = windowBuffer.array(Math.max(ahead, WINDOW_BYTES));
         body.get(length, window, 0, ahead);
         next = 0;
         filled = ahead;

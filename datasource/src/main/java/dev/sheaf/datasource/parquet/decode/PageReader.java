@@ -108,7 +108,7 @@ final class PageReader {
             if (row < endRow) {
                 return header;
             }
-            input.advance(header.getCompressed_page_size());
+            input.pass(header.getCompressed_page_size());
         }
     }
 
@@ -120,7 +120,7 @@ final class PageReader {
         if (page.getFirst_row_index() < endRow || page.getFirst_row_index() > row) {
             throw PageException.corrupt("its offset index is out of order");
         }
-        input.advance(page.getOffset() - input.position());
+        input.pass(page.getOffset() - input.position());
         input.limitReadAhead(page.getOffset() + page.getCompressed_page_size());
         endRow = page.getFirst_row_index();
     }
