@@ -51,7 +51,10 @@ final class CodeCache {
         this.layout = new Code[types.size()];
     }
 
-    /** Writes the known groups to {@code ids} and returns the other rows, or null if these keys have no codes. */
+    /**
+     * Writes the known groups to {@code ids}, and returns one row for each unknown combination, or null if these keys have
+     * no codes.
+     */
     @Nullable
     Selection lookUp(Vector[] keys, Selection rows, int[] ids) {
         long combinations = hopeless ? Long.MAX_VALUE : updateLayout(keys, rows);
@@ -65,7 +68,7 @@ final class CodeCache {
             valid = true;
         }
         codes = codesOf(keys, rows);
-        return readGroups(rows, ids);
+        return read(rows, ids) < 0 ? firstOfEachUnknown(rows) : misses.setCount(0);
     }
 
     private int[] codesOf(Vector[] keys, Selection rows) {
@@ -84,12 +87,13 @@ final class CodeCache {
         return soFar;
     }
 
-    /** Records the groups of the rows that the last {@link #lookUp} returned. */
-    void remember(int[] ids) {
+    /** Takes the groups of the rows that the last {@link #lookUp} returned, and writes those of all its rows. */
+    void complete(Selection rows, int[] ids) {
         for (int i = 0; i < misses.count(); i++) {
             int row = misses.rows()[i];
             groups[codes[row]] = ids[row];
         }
+        read(rows, ids);
     }
 
     private long updateLayout(Vector[] keys, Selection rows) {
@@ -183,6 +187,12 @@ final class CodeCache {
     }
 
     /** Returns a negative number if any group is unknown. */
+    private int read(Selection rows, int[] ids) {
+        return rows.isDense()
+                ? readDense(groups, codes, rows.count(), ids)
+                : readSparse(groups, codes, rows.rows(), rows.count(), ids);
+    }
+
     private static int readDense(int[] groups, int[] codes, int count, int[] ids) {
         int signs = 0;
         for (int row = 0; row < count; row++) {
@@ -204,16 +214,17 @@ final class CodeCache {
         return signs;
     }
 
-    private Selection readGroups(Selection selection, int[] ids) {
+    private Selection firstOfEachUnknown(Selection selection) {
         int[] rows = selection.rows();
-        int signs = selection.isDense()
-                ? readDense(groups, codes, selection.count(), ids)
-                : readSparse(groups, codes, rows, selection.count(), ids);
         int[] missed = misses.rows();
         int count = 0;
-        for (int i = 0; signs < 0 && i < selection.count(); i++) {
+        for (int i = 0; i < selection.count(); i++) {
+            int code = codes[rows[i]];
+            int isUnknown = groups[code] >>> 31;
             missed[count] = rows[i];
-            count += ids[rows[i]] >>> 31;
+            count += isUnknown;
+            // ABSENT becomes 0, which keeps later rows from being listed until the real group takes its place.
+            groups[code] += isUnknown;
         }
         return misses.setCount(count);
     }

@@ -78,7 +78,7 @@ public final class GroupTable {
             hash(keys, rows, groups);
         } else if (!misses.isEmpty()) {
             hash(keys, misses, groups);
-            cache.remember(groups);
+            cache.complete(rows, groups);
         }
     }
 
