@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -152,6 +153,19 @@ class DurableStreamTest extends StreamFixture {
         assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
         drop("bad.parquet", rows(12, 31));
         assertFails(ErrorKind.FILE, "it changed after stream m had taken its rows", () -> query("FROM a"));
+    }
+
+    @Test
+    void everyTypeComesBackFromTheFolder() {
+        String stream =
+                "CREATE STREAM e (ts TIMESTAMPTZ, a TINYINT, b DECIMAL(30, 2), c INTERVAL, d TIME, f BLOB, g STRUCT(x INT[]), h MAP(VARCHAR, REAL), i DATE, j TIMESTAMP_NS, k BOOLEAN)";
+        String row =
+                " VALUES ('2026-01-01', 1, 2.5, INTERVAL '1 month 2 days 3 milliseconds', '01:02:03', 'x', {'x': [1, NULL]}, MAP {'k': 1.5}, '2026-02-03', '2026-01-01 00:00:00.123456789', NULL)";
+        session.execute(stream + "; INSERT INTO e" + row);
+        List<String> expected = query("FROM e");
+        String durable = "DROP STREAM e;" + stream + " LOCATION '" + folder() + "';";
+        session.execute(durable + "INSERT INTO e" + row + ";" + durable);
+        assertThat(query("FROM e")).isEqualTo(expected).hasSize(1);
     }
 
     @Test

@@ -3,6 +3,8 @@ package dev.sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.extension.Aggregator;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -105,6 +107,49 @@ class IngestionTest extends StreamFixture {
                                             + " HAVING w < (SELECT max(ts) FROM e) ORDER BY 1, 2")
                                     .formatted(width, calls)));
         }
+    }
+
+    record Count(long rows) implements Serializable {}
+
+    @Test
+    void aUserDefinedAggregateMergesAcrossRuns() {
+        session.register(
+                "tally", UserFunction.aggregate(Double.class, Long.class, new Aggregator<Double, Count, Long>() {
+                    @Override
+                    public Count empty() {
+                        return new Count(0);
+                    }
+
+                    @Override
+                    public Count add(Count state, Double value) {
+                        return new Count(state.rows() + 1);
+                    }
+
+                    @Override
+                    public Count merge(Count left, Count right) {
+                        return new Count(left.rows() + right.rows());
+                    }
+
+                    @Override
+                    public Long finish(Count state) {
+                        return state.rows();
+                    }
+                }));
+        session.execute(STREAM + ";" + SUMMARIES
+                + "; CREATE SUMMARY c EVERY INTERVAL '30 seconds' AS SELECT tally(value) AS n FROM m");
+        IntStream.range(0, 5).forEach(step -> insert(7 * step + 1, 7 * step + 7));
+        assertThat(number("SELECT sum(n) FROM c")).isEqualTo(180);
+    }
+
+    /** A deep plan is made again on a larger stack, which must not repeat the insert that led to it. */
+    @Test
+    void aDeepSummaryDoesNotRepeatAnInsert() {
+        session.execute(STREAM + "; CREATE SUMMARY deep EVERY INTERVAL '10 seconds' AS SELECT sum(" + "abs(".repeat(120)
+                + "series" + ")".repeat(120) + ") AS total FROM m");
+        insert(1, 11);
+        insert(12, 21);
+        assertThat(number("SELECT count(*) FROM m")).isEqualTo(126);
+        assertThat(number("SELECT sum(total) FROM deep")).isEqualTo(20 * 21);
     }
 
     @Test

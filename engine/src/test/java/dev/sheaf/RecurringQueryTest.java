@@ -1,9 +1,15 @@
 package dev.sheaf;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sheaf.engine.Database;
+import dev.sheaf.engine.Query;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.optimizer.Optimizer;
+import dev.sheaf.optimizer.sharing.SharingSearch;
+import dev.sheaf.timeseries.stream.WorkloadText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,6 +115,38 @@ class RecurringQueryTest {
         assertThat(lines.get(2)).startsWith("Batch [recent, longer] every=60s runs_per_hour=60 cost=");
         assertThat(lines.get(3)).endsWith("StreamScanExec m readers=2");
         assertThat(at(3600)).containsExactly("recent@3600=360", "longer@3600=1800");
+    }
+
+    @Test
+    void twoRatesShareAFiveMinuteScanWhoseCostIsTheSearchsObjective() {
+        session.execute("CREATE STREAM m (ts TIMESTAMP, job VARCHAR, value DOUBLE);"
+                + " INSERT INTO m SELECT ts, 'job' || series, series * epoch(ts) FROM (" + StreamFixture.rows(1, 3600)
+                + ") ORDER BY ts");
+        seconds.set(3599);
+        var queries = new ArrayList<Query>();
+        for (String range : List.of("1m", "5m")) {
+            String sql = "SELECT round(sum(value)) FROM promql('rate(m[" + range + "])', now())";
+            create("over_" + range, 10, sql);
+            queries.add(Query.parse(sql));
+        }
+        String workload = workload();
+        assertThat(workload)
+                .containsOnlyOnce("Batch [over_1m, over_5m] every=10s")
+                .containsOnlyOnce("ScanExec")
+                .contains("StreamScanExec m readers=2");
+        assertThat(workload.lines().filter(line -> line.contains("scan of")))
+                .singleElement()
+                .asString()
+                .contains("00:54:59", "00:59:59")
+                .doesNotContain("00:58:59");
+        assertThat(at(3600)).containsExactly("over_1m@3600=21", "over_5m@3600=21");
+
+        seconds.set(3599);
+        Plan batch = database.bind(binder ->
+                Plan.batch(queries.stream().map(query -> query.bind(binder)).toList()));
+        SharingSearch.Outcome outcome = SharingSearch.searchExactly(Optimizer.optimize(batch), true);
+        assertThat(SharingSearch.costOf(outcome.shared(), true)).isCloseTo(outcome.objective(), withinPercentage(1e-6));
+        assertThat(workload).contains("cost=" + WorkloadText.cost(outcome.objective() / 10));
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.runtime.Failures;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -73,7 +74,7 @@ final class FolderRows implements RawRows {
                 folder.confirm(target);
                 try {
                     StoredFile file = folder.version(target);
-                    add(segment, file, open(List.of(file)));
+                    add(segment, file, Failures.guard(() -> open(List.of(file))));
                 } catch (SheafException _) {
                     // The rows are safe, and the next look at the folder finds the file like any other new one.
                 }

@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.physical.runtime.Failures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -183,12 +184,10 @@ public final class LiveStream {
 
     private StandingPlan plan() {
         if (plan == null || !plan.policy().equals(host.policy())) {
-            plan = new StandingPlan(
-                    layout,
-                    summaries.stream().filter(summary -> !summary.isBroken()).toList(),
-                    traffic,
-                    raw,
-                    host);
+            List<StreamSummary> working =
+                    summaries.stream().filter(summary -> !summary.isBroken()).toList();
+            // Under a guard of its own, since the statement's would answer a deep plan by repeating a committed insert.
+            plan = Failures.guard(() -> new StandingPlan(layout, working, traffic, raw, host));
         }
         return plan;
     }

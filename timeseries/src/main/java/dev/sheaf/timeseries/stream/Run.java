@@ -1,6 +1,7 @@
 package dev.sheaf.timeseries.stream;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.physical.runtime.Failures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -96,12 +97,14 @@ final class Run {
         Windows finest = Collections.min(readers, Comparator.comparing(StreamSummary::width))
                 .windows();
         try {
-            List<RunInput> inputs = raw.tables(segments).stream()
-                    .map(table -> new RunInput(table, rowsScanned))
-                    .toList();
-            return host.run(updates.stream()
-                    .map(update -> update.job(stream.read(inputs), finest))
-                    .toList());
+            return host.run(Failures.guard(() -> {
+                List<RunInput> inputs = raw.tables(segments).stream()
+                        .map(table -> new RunInput(table, rowsScanned))
+                        .toList();
+                return updates.stream()
+                        .map(update -> update.job(stream.read(inputs), finest))
+                        .toList();
+            }));
         } catch (SheafException e) {
             return IntStream.range(0, readers.size()).boxed().collect(Collectors.toMap(position -> position, _ -> e));
         }
