@@ -24,6 +24,7 @@ class IngestionTest extends StreamFixture {
     @Test
     void twoRefreshWindowsShareOneScanThatReadsWhatItIsCharged() {
         session.execute(STREAM + ";" + SUMMARIES);
+        assertThat(workload()).contains("rows_per_second=1000 (assumed)").containsOnlyOnce("Scan every");
         insertEachSecond(1, 121);
         assertThat(workload().lines().map(line -> line.replaceAll("=[0-9.]+us/s", "")))
                 .containsExactly(

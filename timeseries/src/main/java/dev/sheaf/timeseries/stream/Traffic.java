@@ -6,6 +6,7 @@ import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.optimizer.sharing.IngestionSearch;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
  */
 final class Traffic {
     private static final double ASSUMED_ROWS_PER_SECOND = 1000;
+    private static final ColumnStatistics ASSUMED_COLUMN = new ColumnStatistics(null, null, 10, 0, Long.BYTES);
     private static final double DRIFT = 2;
 
     /** Beyond this many seconds of measurements, the older ones count less. */
@@ -28,11 +30,11 @@ final class Traffic {
     private double measuredSeconds;
     private double rowsPerSecond = ASSUMED_ROWS_PER_SECOND;
     private boolean isMeasured;
-    private EstimatedRows shape;
+    private List<ColumnStatistics> columns;
 
     Traffic(Layout layout) {
         this.layout = layout;
-        this.shape = EstimatedRows.unknown(layout);
+        this.columns = Collections.nCopies(layout.fields().size(), ASSUMED_COLUMN);
     }
 
     /** Takes note of rows that arrived at {@code watermark}, and says whether the estimate in force changed. */
@@ -56,12 +58,9 @@ final class Traffic {
         isMeasured = measuredSeconds > 0;
         rowsPerSecond = rate;
         Batch sample = arrival.sample();
-        shape = new EstimatedRows(
-                layout,
-                1,
-                IntStream.range(0, layout.fields().size())
-                        .mapToObj(field -> estimate(sample, field))
-                        .toList());
+        columns = IntStream.range(0, layout.fields().size())
+                .mapToObj(field -> estimate(sample, field))
+                .toList();
         return true;
     }
 
@@ -83,6 +82,6 @@ final class Traffic {
     }
 
     Table rowsIn(Duration span) {
-        return new EstimatedRows(layout, rowsPerSecond * IngestionSearch.seconds(span), shape.columns());
+        return new EstimatedRows(layout, rowsPerSecond * IngestionSearch.seconds(span), columns);
     }
 }
