@@ -32,7 +32,7 @@ final class BuildChunks {
     private JoinTable load() {
         var loaded = new JoinTable(join, List.of(), 1, tableMemory);
         BuildCollector.Part part = loaded.collector().parts().add();
-        while (upcoming != null && part.hasRoomToGrowAndBeIndexed()) {
+        for (boolean hasRoom = true; upcoming != null && hasRoom; hasRoom = part.hasRoomToGrowAndBeIndexed()) {
             part.add(upcoming, 0);
             upcoming = Overflow.goesOn(worker) ? reader.next() : null;
         }
