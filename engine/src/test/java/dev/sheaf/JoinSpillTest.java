@@ -30,7 +30,7 @@ class JoinSpillTest extends SpillFixture {
     /** Each has a residual or test that only a few rows of a giant key meet, so that chunks disagree. */
     static Stream<Arguments> modes() {
         String on = " a.k = b.k AND (a.k <> 7 OR a.i + b.i IN (9001, 19001, 57001))";
-        String where = " a.k = b.k AND (a.k <> 7 OR a.i + b.i IN (9001, 19001, 57001)) AND a.text <> b.text";
+        String where = on + " AND a.text <> b.text";
         String pairs = "SELECT a.i, a.text, b.i, b.text FROM ";
         String mark = "SELECT a.i, a.text, a.i % 3 = ANY (SELECT nullif(b.i % 20011 + length(b.text), 50) FROM ";
         return Stream.of(
@@ -40,7 +40,7 @@ class JoinSpillTest extends SpillFixture {
                 Arguments.of("FULL", pairs + "$probe a FULL JOIN $build b ON" + on),
                 Arguments.of(
                         "SINGLE",
-                        "SELECT i, (SELECT b.text FROM $build b WHERE a.k = b.k AND b.i = a.i / 3 + 1) FROM $probe a"),
+                        "SELECT i, (SELECT b.text FROM $build b WHERE a.k = b.k AND abs(b.i - a.i / 3 - 1) < 1) FROM $probe a"),
                 Arguments.of(
                         "PROBE_SEMI",
                         "SELECT i FROM $probe a WHERE EXISTS (SELECT 1 FROM $build b WHERE" + where + ")"),
@@ -93,7 +93,7 @@ class JoinSpillTest extends SpillFixture {
                 ErrorKind.DATA,
                 "more than one row",
                 () -> session.sql(
-                                "SELECT (SELECT b.text FROM skewed b WHERE a.k = b.k AND b.i % 39000 = a.i / 9000) FROM spread a")
+                                "SELECT (SELECT b.text FROM skewed b WHERE a.k = b.k AND abs(b.i % 39000 - a.i / 9000) < 1) FROM spread a")
                         .execute()
                         .toList());
     }

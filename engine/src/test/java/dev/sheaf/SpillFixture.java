@@ -28,6 +28,7 @@ abstract class SpillFixture extends SessionFixture {
     @AfterEach
     void leavesNothingBehind() {
         assertThat(database.budget().used()).isZero();
+        assertThat(database.disk().used()).isZero();
         assertThat(spills).isEmptyDirectory();
         try (MemoryReservation probe = database.budget().reservation("Test")) {
             assertThat(probe.expect(database.budget().limit() / 2))
