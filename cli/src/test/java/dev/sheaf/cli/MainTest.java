@@ -233,4 +233,48 @@ class MainTest {
         assertFails(sheaf("substrait", "export", "-c", "SELECT 1; SET threads = 1", "-o", plan), 1, "SET threads");
         assertFails(sheaf("substrait", "export", "-c", "SET threads = 1", "-o", plan), 1, "at least one query");
     }
+
+    @Test
+    void runsPromqlQueriesAsOneBatch() throws IOException {
+        String data = Files.createDirectory(folder.resolve("metrics")).toString();
+        String samples =
+                "SELECT TIMESTAMP '2026-01-01' + i * INTERVAL '1 minute' AS ts, 'a' AS job, i AS value FROM range(9) AS t(i)";
+        assertThat(sheaf("-c", "COPY (" + samples + ") TO '" + data + "/m.parquet'"))
+                .isEqualTo(success(""));
+
+        assertThat(sheaf(
+                        "promql",
+                        "--data",
+                        data,
+                        "--format=csv",
+                        "--time=2026-01-01T01:03:30+01:00",
+                        "--",
+                        "m",
+                        "-sum(m)"))
+                .isEqualTo(success(
+                        "__name__,job,ts,value\nm,a,2026-01-01 00:03:30,3.0\nts,value\n2026-01-01 00:03:30,-3.0\n"));
+        assertThat(sheaf(
+                        "promql",
+                        "-c",
+                        "CREATE VIEW v AS " + samples,
+                        "--format=csv",
+                        "--start=1767225600",
+                        "--end=2026-01-01 00:03",
+                        "--step=1m30s",
+                        "sum(v)"))
+                .isEqualTo(success(
+                        "ts,value\n2026-01-01 00:00:00,0.0\n2026-01-01 00:01:30,1.0\n2026-01-01 00:03:00,3.0\n"));
+        assertThat(sheaf("promql", "--data", data, "--set=sharing=always", "--explain", "rate(m[1m])", "rate(m[5m])")
+                        .out())
+                .containsOnlyOnce("ParquetScanExec");
+
+        assertThat(sheaf("promql", "1", "--explain").out()).contains("Exec");
+        assertThat(sheaf("promql", "--explain", "mermaid", "1").out()).startsWith("flowchart");
+
+        assertFails(sheaf("promql", "--explain=svg", "1"), 2, "svg");
+        assertFails(sheaf("promql", "sum("), 1, "PromQL syntax error");
+        assertFails(sheaf("promql", "--time=noon", "m"), 1, "noon");
+        assertFails(sheaf("promql", "--start=0", "m"), 2, "--end");
+        assertFails(sheaf("promql", "--time=0", "--start=0", "--end=1", "--step=1", "m"), 2, "mutually exclusive");
+    }
 }

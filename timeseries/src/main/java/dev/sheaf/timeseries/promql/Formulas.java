@@ -15,6 +15,7 @@ import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.optimizer.simplify.Simplifier;
 import dev.sheaf.timeseries.promql.kernel.FloatFunctions;
 import dev.sheaf.timeseries.promql.syntax.InfixOperator;
 import java.util.List;
@@ -84,8 +85,7 @@ final class Formulas {
 
     /** The binder tells constant scalars and labels by their being literals. */
     private static Expr folded(Expr expr) {
-        return Conversions.isConstant(expr) && !Exprs.canFail(expr)
-                ? new Expr.Literal(Conversions.evaluate(expr))
-                : expr;
+        Scalar value = Conversions.isConstant(expr) ? Simplifier.valueOf(expr) : null;
+        return value == null ? expr : new Expr.Literal(value);
     }
 }

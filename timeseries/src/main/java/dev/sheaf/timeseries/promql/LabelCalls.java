@@ -22,7 +22,7 @@ final class LabelCalls {
         String target = call.labelName(1);
         Expr template = Formulas.text(call.text(2));
         Expr source = vector.label(call.text(3));
-        Expr pattern = Formulas.text(LabelMatcher.compile(call.text(4)).pattern());
+        Expr pattern = Formulas.text(LabelMatcher.compile(call.text(4)).toString());
         Expr replaced = Formulas.call(LabelFunctions.REPLACE, source, pattern, template);
         return relabeled(vector, target, Exprs.coalesce(replaced, vector.label(target)));
     }

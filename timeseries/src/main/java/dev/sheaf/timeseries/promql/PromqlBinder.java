@@ -1,5 +1,7 @@
 package dev.sheaf.timeseries.promql;
 
+import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.timeseries.promql.kernel.RangeFunction;
@@ -13,9 +15,15 @@ final class PromqlBinder {
     /** How far back an instant selector looks for a series' latest sample. */
     private static final long LOOKBACK = 5 * 60 * 1_000_000L;
 
+    private static final int MAX_SELECTORS_AND_CALLS = 1_000;
+    /** The stack that a part of the tree may add, to this recursion or to one over its plan. */
+    private static final int STACK_LEVELS_PER_PART = 2;
+
     private final Selectors selectors;
     private final QueryTimes times;
     private int depth;
+    private int parts;
+    private int selectorsAndCalls;
 
     PromqlBinder(TableMacro.Reach reach, QueryTimes times) {
         this.selectors = new Selectors(reach);
@@ -28,9 +36,7 @@ final class PromqlBinder {
 
     /** {@code steps} are the query's own, or those of the subquery that the tree is in. */
     BoundValue bind(PromqlTree tree, Steps steps) {
-        if (++depth > PromqlTree.MAX_DEPTH) {
-            throw PromqlErrors.tooDeep();
-        }
+        enter(tree);
         BoundValue bound = switch (tree) {
             case PromqlTree.NumberLiteral(double value) -> StepScalar.constant(value);
             case PromqlTree.StringLiteral(String value) -> new BoundValue.Text(value);
@@ -51,6 +57,18 @@ final class PromqlBinder {
         };
         depth--;
         return bound;
+    }
+
+    private void enter(PromqlTree tree) {
+        Checkpoint.tick();
+        if (++depth > PromqlTree.MAX_DEPTH) {
+            throw PromqlErrors.tooDeep();
+        }
+        boolean isCounted = tree instanceof PromqlTree.Selector || tree instanceof PromqlTree.Application;
+        if (isCounted && ++selectorsAndCalls > MAX_SELECTORS_AND_CALLS) {
+            throw PromqlErrors.tooLarge(MAX_SELECTORS_AND_CALLS + " selectors and calls");
+        }
+        DeepStack.require(STACK_LEVELS_PER_PART * ++parts);
     }
 
     /** The samples among which an instant selector finds the latest. */

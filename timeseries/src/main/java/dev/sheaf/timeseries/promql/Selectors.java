@@ -13,20 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the metrics that the selectors of one query read. */
-final class Selectors {
-    private static final int MAX_SELECTORS = 1_000;
-
-    private final TableMacro.Reach reach;
-    private int count;
-
-    Selectors(TableMacro.Reach reach) {
-        this.reach = reach;
-    }
+record Selectors(TableMacro.Reach reach) {
 
     RangeVector select(List<LabelMatcher> matchers, StepWindows windows) {
-        if (++count > MAX_SELECTORS) {
-            throw PromqlErrors.tooLarge(MAX_SELECTORS + " selectors");
-        }
+
         Map<Boolean, List<LabelMatcher>> byName = matchers.stream()
                 .collect(Collectors.partitioningBy(matcher -> matcher.label().equals(LabelMatcher.METRIC_NAME)));
         List<LabelMatcher> onName = Objects.requireNonNull(byName.get(true));

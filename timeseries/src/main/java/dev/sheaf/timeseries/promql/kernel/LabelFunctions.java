@@ -11,10 +11,12 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.regex.BoundedPattern;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.timeseries.promql.syntax.LabelMatcher;
+import dev.sheaf.timeseries.promql.syntax.PromqlErrors;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
@@ -69,10 +71,13 @@ public final class LabelFunctions {
     private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
     private static final Pattern DIGITS = Pattern.compile("0*(\\d+)");
 
+    /** Each {@code label_replace} can multiply a label's length, outside the memory budget. */
+    private static final int MAX_LENGTH = 1_000_000;
+
     private LabelFunctions() {}
 
     private static Kernel replace(CallSite call) {
-        Pattern pattern =
+        BoundedPattern pattern =
                 LabelMatcher.compile(Objects.requireNonNull(call.constant(1)).asText());
         String template = Objects.requireNonNull(call.constant(2)).asText();
         return Kernels.perRow((arguments, row, result) -> {
@@ -103,6 +108,9 @@ public final class LabelFunctions {
         int copied = 0;
         for (Matcher match = pattern.matcher(text); match.find(); copied = match.end()) {
             replaced.append(text, copied, match.start()).append(replacement.apply(match));
+            if (replaced.length() > MAX_LENGTH) {
+                throw PromqlErrors.tooLarge(MAX_LENGTH + " characters in a label");
+            }
         }
         return replaced.append(text, copied, text.length()).toString();
     }

@@ -1,6 +1,7 @@
 package dev.sheaf.timeseries.promql.kernel;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 
 /** Sorts {@link Samples} by time. They arrive as a few long runs, one for each morsel, so it merges the runs it finds. */
 final class SampleSorter {
@@ -40,6 +41,7 @@ final class SampleSorter {
         int left = from;
         int right = middle;
         for (int place = from; place < to; place++) {
+            Checkpoint.at(place);
             int next = right == to || (left < middle && samples.time(left) <= samples.time(right)) ? left++ : right++;
             Samples.write(target, place * Samples.BYTES, samples.time(next), samples.bits(next));
         }

@@ -7,6 +7,7 @@ import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
@@ -23,6 +24,7 @@ public record SlideWindows(RangeFunction function, StepWindows windows) implemen
     public static final int STEPS_PER_CALL = 256;
 
     private static final int FIRST_PARAMETER = 2;
+    private static final int SAMPLES_PER_CHECKPOINT = 1 << 17;
 
     @Override
     public String name() {
@@ -51,6 +53,7 @@ public record SlideWindows(RangeFunction function, StepWindows windows) implemen
         private final Samples series = new Samples();
         private final Samples parameter = new Samples();
         private final byte[] results;
+        private int samplesSinceCheckpoint;
 
         Slider(SlideWindows call, MemoryReservation memory) {
             function = call.function;
@@ -81,12 +84,22 @@ public record SlideWindows(RangeFunction function, StepWindows windows) implemen
                 if (!repeats || length == 0) {
                     window.samples.openSlice(series, from, to);
                     readParameters(arguments, row, step);
-                    value = function.apply(window);
+                    value = evaluate();
                 }
                 Samples.write(results, length, window.time, Double.doubleToLongBits(value));
                 length += Samples.BYTES;
             }
             ((BytesVector) result).set(row, results, 0, length);
+        }
+
+        /** Overlapping windows make a batch's work far larger than the batch. */
+        private double evaluate() {
+            samplesSinceCheckpoint += window.samples.size();
+            if (samplesSinceCheckpoint > SAMPLES_PER_CHECKPOINT) {
+                samplesSinceCheckpoint = 0;
+                Checkpoint.pass();
+            }
+            return function.apply(window);
         }
 
         private void readParameters(FlatVector[] arguments, int row, int step) {

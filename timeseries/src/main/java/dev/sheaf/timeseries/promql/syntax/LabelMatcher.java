@@ -2,6 +2,7 @@ package dev.sheaf.timeseries.promql.syntax;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.sheaf.exec.regex.BoundedPattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +14,13 @@ public record LabelMatcher(
         String label,
         boolean negated,
         String value,
-        @Nullable Pattern pattern) {
+        @Nullable BoundedPattern pattern) {
     public static final String METRIC_NAME = "__name__";
 
     /** RE2's syntax, in which a dot also matches a line break. Only a match of the whole text counts. */
-    public static Pattern compile(String expression) {
+    public static BoundedPattern compile(String expression) {
         try {
-            return Pattern.compile(expression, Pattern.DOTALL);
+            return BoundedPattern.compile(expression, Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
             throw PromqlErrors.invalid("bad regular expression '" + expression + "': " + e.getDescription());
         }
@@ -30,6 +31,7 @@ public record LabelMatcher(
     }
 
     public boolean accepts(String text) {
-        return negated != (pattern == null ? value.equals(text) : pattern.matches(text));
+        return negated
+                != (pattern == null ? value.equals(text) : pattern.matcher(text).matches());
     }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.timeseries.promql.syntax;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.DeepStack;
 import java.util.List;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
@@ -14,6 +15,7 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public final class PromqlParsing {
     public static final int MAX_LENGTH = 100_000;
     private static final int MAX_SHOWN_LENGTH = 40;
+    private static final int STACK_LEVELS_PER_PARENTHESIS = 2;
 
     private PromqlParsing() {}
 
@@ -48,6 +50,7 @@ public final class PromqlParsing {
             } else if (token.getType() == PromqlLexer.OPEN && ++depth > PromqlTree.MAX_DEPTH) {
                 throw PromqlErrors.tooDeep();
             }
+            DeepStack.require(STACK_LEVELS_PER_PARENTHESIS * depth);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sheaf.timeseries.promql.syntax;
 
+import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.stop.Checkpoint;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,6 +31,8 @@ final class TreeBuilder {
             if (++depth > PromqlTree.MAX_DEPTH) {
                 throw PromqlErrors.tooDeep();
             }
+            DeepStack.require(depth);
+            Checkpoint.tick();
             PromqlTree left = signedPower();
             while (position < infixes.size() && operator().precedence() >= precedence) {
                 left = extend(left);
