@@ -67,7 +67,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
             partial.findOrAdd(keys, batch.rows(), groups);
             inputs.feed(batch, target);
             if (partial.mustSpill()) {
-                spilled.take(partial, worker);
+                spilled.take(partial);
             }
             return true;
         };
@@ -79,12 +79,12 @@ final class GroupedAggregation implements Source, AutoCloseable {
         return spilled.isEmpty() ? choosePartitions() : partials.size();
     }
 
-    void split(int index, Worker worker) {
+    void split(int index) {
         Groups partial = partials.get(index);
         if (spilled.isEmpty()) {
             partitions[index] = partial.table().partition(morsels, memory);
         } else {
-            spilled.take(partial, worker);
+            spilled.take(partial);
         }
     }
 
@@ -108,9 +108,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
     public Work.Task open(Worker worker, BatchConsumer output) {
         MemoryReservation scratch = worker.memory(exec.name());
         var emitter = new GroupEmitter(exec, scratch, output);
-        return spilled.isEmpty()
-                ? new Finisher(scratch, emitter)
-                : partition -> spilled.finish(partition, worker, emitter);
+        return spilled.isEmpty() ? new Finisher(scratch, emitter) : partition -> spilled.finish(partition, emitter);
     }
 
     @Override

@@ -2,11 +2,11 @@ package dev.sheaf.physical.aggregate;
 
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
+import dev.sheaf.physical.pipeline.Work;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,7 +39,7 @@ public record HashAggregateExec(Exec input, List<BoundExpr.Input> keys, List<Agg
     @Override
     public Flow connect(PipelineGraph graph) {
         var state = new GroupedAggregation(this, graph);
-        Step split = input.connect(graph).into(this, state::openPartial, Overflow.phase(state::endInput, state::split));
+        Step split = input.connect(graph).into(this, state::openPartial, Work.of(state::endInput, state::split));
         return graph.from(this, state).after(split).onEnd(state::close);
     }
 }

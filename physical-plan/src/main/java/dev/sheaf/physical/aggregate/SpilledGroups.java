@@ -1,6 +1,7 @@
 package dev.sheaf.physical.aggregate;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
@@ -9,7 +10,6 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.HashPartitions;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ final class SpilledGroups {
     }
 
     /** Moves the contents of {@code groups} here. Any number of workers may at once. */
-    void take(Groups groups, Worker worker) {
+    void take(Groups groups) {
         isEmpty = false;
         long sliceBytes = (long) BLOCKS_PER_SLICE * overflow.blockBytes();
         var positions =
@@ -62,7 +62,8 @@ final class SpilledGroups {
                         Stream.of(states).flatMap(Stream::of))
                 .toArray(Vector[]::new);
         BatchConsumer writer = partitions.open();
-        for (int first = 0; first < groups.size() && Overflow.goesOn(worker); first += positions.length) {
+        for (int first = 0; first < groups.size(); first += positions.length) {
+            Checkpoint.pass();
             int count = Math.min(positions.length, groups.size() - first);
             for (int i = 0; i < count; i++) {
                 positions[i] = first + i;
@@ -80,7 +81,7 @@ final class SpilledGroups {
     }
 
     /** Merges one partition and passes its groups on. Returns false if no more rows are wanted. */
-    boolean finish(int partition, Worker worker, GroupEmitter output) {
+    boolean finish(int partition, GroupEmitter output) {
         if (runs.get(partition).rows() == 0) {
             return true;
         }
@@ -88,23 +89,21 @@ final class SpilledGroups {
         try (SpillRun run = runs.get(partition);
                 MemoryReservation memory = overflow.newAccount()) {
             var merged = new Groups(exec, memory);
-            if (!overflow.replay(run, merger(merged, deeper, worker), worker)) {
-                return false;
-            }
+            overflow.replay(run, merger(merged, deeper));
             if (deeper.isEmpty()) {
                 memory.expect(0);
                 return output.emit(merged, 0, merged.size());
             }
-            deeper.take(merged, worker);
+            deeper.take(merged);
         }
-        return IntStream.range(0, deeper.seal()).allMatch(each -> deeper.finish(each, worker, output));
+        return IntStream.range(0, deeper.seal()).allMatch(each -> deeper.finish(each, output));
     }
 
-    private BatchConsumer merger(Groups merged, SpilledGroups deeper, Worker worker) {
+    private BatchConsumer merger(Groups merged, SpilledGroups deeper) {
         var groups = new int[Batch.CAPACITY];
         return batch -> {
             if (merged.mustSpill() && level < HashPartitions.LAST_LEVEL) {
-                deeper.take(merged, worker);
+                deeper.take(merged);
             }
             merged.findOrAdd(Arrays.copyOf(batch.columns(), exec.keys().size()), batch.rows(), groups);
             merged.accumulators().merge(groups, statesOf(batch), batch.rows());

@@ -1,9 +1,8 @@
 package dev.sheaf.physical.join;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.physical.overflow.Overflow;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.List;
@@ -15,16 +14,14 @@ final class BuildChunks {
     private final HashJoinExec join;
     private final RunReader reader;
     private final MemoryReservation tableMemory;
-    private final Worker worker;
     private @Nullable Batch upcoming;
     private JoinTable table;
 
     /** Loads the first chunk, which is empty if the run is. */
-    BuildChunks(HashJoinExec join, SpillRun run, MemoryReservation memory, Worker worker) {
+    BuildChunks(HashJoinExec join, SpillRun run, MemoryReservation memory) {
         this.join = join;
         this.reader = run.read(memory);
         this.tableMemory = memory.child();
-        this.worker = worker;
         this.upcoming = reader.next();
         this.table = load();
     }
@@ -34,7 +31,8 @@ final class BuildChunks {
         BuildCollector.Part part = loaded.collector().parts().add();
         for (boolean hasRoom = true; upcoming != null && hasRoom; hasRoom = part.hasRoomToGrowAndBeIndexed()) {
             part.add(upcoming, 0);
-            upcoming = Overflow.goesOn(worker) ? reader.next() : null;
+            Checkpoint.pass();
+            upcoming = reader.next();
         }
         return loaded;
     }

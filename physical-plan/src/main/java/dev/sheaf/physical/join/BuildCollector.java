@@ -13,7 +13,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.SinkStates;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -137,9 +136,9 @@ final class BuildCollector {
         }
 
         /** Pushes its rows, and frees them. */
-        void moveTo(BatchConsumer output, Worker worker) {
+        void moveTo(BatchConsumer output) {
             if (size > 0) {
-                pieces.forEach(piece -> piece.rows().pushTo(output, worker));
+                pieces.forEach(piece -> piece.rows().pushTo(output));
                 clear();
             }
         }

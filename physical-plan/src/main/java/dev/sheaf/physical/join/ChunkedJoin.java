@@ -12,7 +12,6 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.overflow.RowCursor;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.Arrays;
@@ -33,7 +32,6 @@ final class ChunkedJoin {
     private final SpillRun probes;
     private final boolean hasNullKey;
     private final Overflow overflow;
-    private final Worker worker;
     private final BatchConsumer output;
     private final byte[] marks = new byte[Batch.CAPACITY];
     private final Selection selected = new Selection();
@@ -44,19 +42,12 @@ final class ChunkedJoin {
     private boolean wantsMore = true;
 
     /** {@code hasNullKey} tells of the join's whole build side, which is not empty. */
-    ChunkedJoin(
-            HashJoinExec join,
-            SpillRun probes,
-            boolean hasNullKey,
-            Overflow overflow,
-            Worker worker,
-            BatchConsumer output) {
+    ChunkedJoin(HashJoinExec join, SpillRun probes, boolean hasNullKey, Overflow overflow, BatchConsumer output) {
         this.join = join;
         this.chunkJoin = ofChunk(join);
         this.probes = probes;
         this.hasNullKey = hasNullKey;
         this.overflow = overflow;
-        this.worker = worker;
         this.output = batch -> {
             wantsMore = wantsMore && output.push(batch);
             return wantsMore;
@@ -88,7 +79,7 @@ final class ChunkedJoin {
         boolean judgesProbeRows = join.mode().padsProbeRows() || chunkJoin.mode() == JoinMode.PROBE_MARK;
         wantsMore = judgesProbeRows
                 ? probeAndMark(table, isLast, scratch)
-                : overflow.replay(probes, table.openProbe(scratch, output), worker);
+                : overflow.replay(probes, table.openProbe(scratch, output));
         if (wantsMore && join.mode().emitsBuildRows()) {
             var buildRows = new BuildRows(chunkJoin, table);
             wantsMore = IntStream.range(0, buildRows.morsels()).allMatch(buildRows.open(scratch, output)::run);
@@ -112,7 +103,7 @@ final class ChunkedJoin {
             later.append(new Vector[] {new ConstantVector(saved)}, Selection.first(1));
             return wantsMore;
         };
-        boolean complete = overflow.replay(probes, marker, worker);
+        boolean complete = overflow.replay(probes, marker);
         if (earlierMarks != null) {
             earlierMarks.close();
         }

@@ -1,11 +1,10 @@
 package dev.sheaf.physical.join;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import java.util.Map;
 
 /**
@@ -20,10 +19,11 @@ record CollectedRows(RowBuffer rows, Map<Integer, RowBuffer> entries) {
     }
 
     /** Pushes the rows as they came. */
-    void pushTo(BatchConsumer output, Worker worker) {
+    void pushTo(BatchConsumer output) {
         var positions = new int[Batch.CAPACITY];
         var columns = new BuildColumns(BuildColumns.forOnePass(this), positions);
-        for (int first = 0; first < size() && Overflow.goesOn(worker); first += Batch.CAPACITY) {
+        for (int first = 0; first < size(); first += Batch.CAPACITY) {
+            Checkpoint.pass();
             Selection slice = Selection.first(Math.min(Batch.CAPACITY, size() - first));
             for (int i = 0; i < slice.count(); i++) {
                 positions[i] = first + i;

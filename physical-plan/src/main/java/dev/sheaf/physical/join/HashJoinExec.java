@@ -6,7 +6,6 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.operator.LoopInputExec;
-import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.Loop;
@@ -68,11 +67,7 @@ public record HashJoinExec(
         JoinTable table = newTable(graph, graph.memory(name()));
         var state = new JoinExecution(this, table, graph);
         Step built = build.connect(graph)
-                .into(
-                        this,
-                        state::openBuild,
-                        state.concatenating(),
-                        Overflow.phase(state::endBuildInput, state::finishBuild));
+                .into(this, state::openBuild, state.concatenating(), Work.of(state::endBuildInput, state::finishBuild));
         Flow probed = probeAfter(built, table, graph).through(this, state::openProbe);
         Flow rest = graph.from(this, state).onEnd(state::close);
         probed.steps().forEach(rest::after);

@@ -41,14 +41,14 @@ final class JoinExecution implements Source, AutoCloseable {
             public boolean push(Batch batch) {
                 BuildCollector.Part part = lentPart.get();
                 if (writer != null) {
-                    part.moveTo(writer, worker);
+                    part.moveTo(writer);
                     return writer.push(batch);
                 }
                 part.add(batch, worker.morsel());
                 if (spills || !part.hasRoomToGrow()) {
                     spills = true;
                     writer = partitions.openBuild();
-                    part.moveTo(writer, worker);
+                    part.moveTo(writer);
                 }
                 return true;
             }
@@ -69,14 +69,14 @@ final class JoinExecution implements Source, AutoCloseable {
         return spills ? 1 : table.seal();
     }
 
-    void finishBuild(int part, Worker worker) {
+    void finishBuild(int part) {
         if (!spills) {
             table.fill(part);
             return;
         }
-        table.moveTo(partitions.openBuild(), worker);
+        table.moveTo(partitions.openBuild());
         partitions.sealBuild();
-        partitions.surveyKeys(table.bounds(), table.memory(), worker);
+        partitions.surveyKeys(table.bounds(), table.memory());
     }
 
     BatchConsumer openProbe(Worker worker, BatchConsumer output) {
@@ -94,7 +94,7 @@ final class JoinExecution implements Source, AutoCloseable {
     @Override
     public Work.Task open(Worker worker, BatchConsumer output) {
         return spills
-                ? partition -> partitions.join(partition, worker, output)
+                ? partition -> partitions.join(partition, output)
                 : new BuildRows(join, table).open(worker.memory(join.name()), output);
     }
 

@@ -5,7 +5,6 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import java.util.List;
 import java.util.Map;
 
@@ -94,9 +93,9 @@ final class JoinTable implements AutoCloseable {
     }
 
     /** In place of {@link #seal}: pushes all rows collected so far, and frees them. */
-    void moveTo(BatchConsumer output, Worker worker) {
-        collector.parts().takeAll().forEach(part -> part.moveTo(output, worker));
-        build.pushTo(output, worker);
+    void moveTo(BatchConsumer output) {
+        collector.parts().takeAll().forEach(part -> part.moveTo(output));
+        build.pushTo(output);
         close();
     }
 

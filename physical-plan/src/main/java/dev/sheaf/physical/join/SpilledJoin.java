@@ -8,7 +8,6 @@ import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.overflow.HashPartitions;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +61,7 @@ final class SpilledJoin {
     }
 
     /** Reads the sealed build rows if NOT IN must know of a NULL, or a scan wants a key's filter, kept in {@code memory}. */
-    void surveyKeys(List<SharedBound> bounds, MemoryReservation memory, Worker worker) {
+    void surveyKeys(List<SharedBound> bounds, MemoryReservation memory) {
         var summaries = new LinkedHashMap<Integer, KeyDomains.Summary>();
         for (int key = 0; key < bounds.size(); key++) {
             if (bounds.get(key).isReferenced()) {
@@ -76,8 +75,8 @@ final class SpilledJoin {
                     || (nullAware && hasNull(batch, join.keys().getFirst().build()));
             return true;
         };
-        if ((nullAware || !summaries.isEmpty())
-                && buildRuns.stream().allMatch(run -> overflow.replay(run, reader, worker))) {
+        if (nullAware || !summaries.isEmpty()) {
+            buildRuns.forEach(run -> overflow.replay(run, reader));
             summaries.forEach((key, summary) -> bounds.get(key).publish(List.of(summary.domain())));
         }
     }
@@ -94,7 +93,7 @@ final class SpilledJoin {
     }
 
     /** Joins one pair of partitions. Returns false if no more rows are wanted. */
-    boolean join(int partition, Worker worker, BatchConsumer output) {
+    boolean join(int partition, BatchConsumer output) {
         var deeper = new SpilledJoin(join, overflow, level + 1);
         deeper.hasNullKey = hasNullKey;
         try (SpillRun builds = buildRuns.get(partition);
@@ -104,20 +103,16 @@ final class SpilledJoin {
                 return true;
             }
             try (MemoryReservation memory = overflow.newAccount()) {
-                var chunks = new BuildChunks(ChunkedJoin.ofChunk(join), builds, memory, worker);
+                var chunks = new BuildChunks(ChunkedJoin.ofChunk(join), builds, memory);
                 if (chunks.isLast() || !canSplit(builds)) {
-                    return new ChunkedJoin(join, probes, hasNullKey, overflow, worker, output).run(chunks);
+                    return new ChunkedJoin(join, probes, hasNullKey, overflow, output).run(chunks);
                 }
             }
-            if (!overflow.replay(builds, deeper.openBuild(), worker)) {
-                return false;
-            }
+            overflow.replay(builds, deeper.openBuild());
             deeper.sealBuild();
-            if (!overflow.replay(probes, deeper.openProbe(), worker)) {
-                return false;
-            }
+            overflow.replay(probes, deeper.openProbe());
         }
-        return IntStream.range(0, deeper.sealProbe()).allMatch(each -> deeper.join(each, worker, output));
+        return IntStream.range(0, deeper.sealProbe()).allMatch(each -> deeper.join(each, output));
     }
 
     private boolean canSplit(SpillRun builds) {

@@ -1,20 +1,17 @@
 package dev.sheaf.physical.overflow;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.PipelineGraph;
-import dev.sheaf.physical.pipeline.Work;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
 import dev.sheaf.physical.spill.Spiller;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.IntSupplier;
 
 /** The rows that one execution of an operator has on disk. Closing it removes whatever is left. Thread-safe. */
 public final class Overflow implements AutoCloseable {
@@ -46,44 +43,18 @@ public final class Overflow implements AutoCloseable {
         return spiller.newRun(types, blockBytes, memory);
     }
 
-    /** Pushes every row of {@code run}, and returns false if {@code consumer} or the query stopped wanting them. */
-    public boolean replay(SpillRun run, BatchConsumer consumer, Worker worker) {
+    /** Pushes every row of {@code run}, and returns false if {@code consumer} stopped wanting them. */
+    public boolean replay(SpillRun run, BatchConsumer consumer) {
         try (MemoryReservation account = newAccount()) {
             RunReader reader = run.read(account);
             for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                if (!goesOn(worker) || !consumer.push(batch)) {
+                Checkpoint.pass();
+                if (!consumer.push(batch)) {
                     return false;
                 }
             }
             return true;
         }
-    }
-
-    /**
-     * Call for each batch of a loop that pushes no rows, to let other queries run and to notice a cancellation. If it
-     * returns false nobody will look at the result, and the work may be left undone.
-     */
-    public static boolean goesOn(Worker worker) {
-        worker.offerPlace();
-        return worker.isWanted();
-    }
-
-    /** A phase whose morsels may spill, and so need their worker. */
-    public static Work phase(IntSupplier begin, BiConsumer<Integer, Worker> morsel) {
-        return new Work() {
-            @Override
-            public int begin() {
-                return begin.getAsInt();
-            }
-
-            @Override
-            public Task open(Worker worker) {
-                return number -> {
-                    morsel.accept(number, worker);
-                    return true;
-                };
-            }
-        };
     }
 
     @Override

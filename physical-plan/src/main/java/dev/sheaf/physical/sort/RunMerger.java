@@ -4,13 +4,12 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.physical.overflow.Overflow;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.ArrayList;
@@ -31,7 +30,6 @@ public final class RunMerger {
 
     private final List<SortColumn> keys;
     private final MemoryReservation memory;
-    private final Worker worker;
     private final List<Input> inputs = new ArrayList<>();
     private final RowBuffer rows;
     private final Selection slice = new Selection();
@@ -57,17 +55,16 @@ public final class RunMerger {
         }
     }
 
-    RunMerger(
-            List<SpillRun> runs, List<DataType> types, List<SortColumn> keys, MemoryReservation memory, Worker worker) {
+    RunMerger(List<SpillRun> runs, List<DataType> types, List<SortColumn> keys, MemoryReservation memory) {
         this.keys = keys;
         this.memory = memory;
-        this.worker = worker;
         this.rows = new RowBuffer(types, 0, memory);
         runs.forEach(run -> inputs.add(new Input(run.read(memory))));
     }
 
-    /** Moves on to the next piece. Returns false at the end, and if the query is no longer wanted. */
+    /** Moves on to the next piece. Returns false at the end. */
     public boolean advance() {
+        Checkpoint.pass();
         rows.clear();
         for (int round = 0; round < MAX_ROUNDS_PER_PIECE && rows.size() < Batch.CAPACITY; round++) {
             inputs.removeIf(input -> !input.refill());
@@ -77,7 +74,7 @@ public final class RunMerger {
         }
         order = IntStream.range(0, rows.size()).toArray();
         RowSorter.sort(rows, keys, order, memory);
-        return order.length > 0 && Overflow.goesOn(worker);
+        return order.length > 0;
     }
 
     public RowBuffer rows() {

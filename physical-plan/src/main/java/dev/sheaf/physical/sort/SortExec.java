@@ -27,6 +27,6 @@ public record SortExec(Exec input, List<SortColumn> keys) implements Exec {
     @Override
     public Flow connect(PipelineGraph graph) {
         var sorted = new SortedRows(this, keys, keys, 0, graph);
-        return sorted.connect(input.connect(graph), sorted::collect, (_, output) -> SortedRows.plainEmitter(output));
+        return sorted.connect(input.connect(graph), sorted::collect, SortedRows::plainEmitter);
     }
 }

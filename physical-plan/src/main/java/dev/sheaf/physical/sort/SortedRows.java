@@ -25,7 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -109,7 +109,7 @@ public final class SortedRows {
         Supplier<SortBuffer> buffer = lendBuffers(worker);
         return batch -> {
             buffer.get().rows().append(batch.columns(), batch.rows());
-            spillIfFull(buffer.get(), Integer.MAX_VALUE, worker);
+            spillIfFull(buffer.get(), Integer.MAX_VALUE);
             return true;
         };
     }
@@ -123,15 +123,15 @@ public final class SortedRows {
     }
 
     /** Only the first {@code count} rows by the keys need be written. */
-    void spillIfFull(SortBuffer buffer, int count, Worker worker) {
+    void spillIfFull(SortBuffer buffer, int count) {
         if (!hasRoom(buffer)) {
-            runs.take(buffer, count, worker);
+            runs.take(buffer, count);
         }
     }
 
     /** Ends {@code input} in {@code sink}, which fills the buffers, and returns the pipeline of the sorted rows. */
-    public Flow connect(Flow input, Sink sink, BiFunction<Worker, BatchConsumer, Emitter> emitters) {
-        Step dealt = input.into(owner, sink, Overflow.phase(this::endInput, this::prepare));
+    public Flow connect(Flow input, Sink sink, Function<BatchConsumer, Emitter> emitters) {
+        Step dealt = input.into(owner, sink, Work.of(this::endInput, this::prepare));
         Source source = new Source() {
             @Override
             public int begin() {
@@ -141,9 +141,9 @@ public final class SortedRows {
 
             @Override
             public Work.Task open(Worker worker, BatchConsumer output) {
-                Emitter emitter = emitters.apply(worker, output);
+                Emitter emitter = emitters.apply(output);
                 if (!runs.isEmpty()) {
-                    return _ -> emitter.emitMerged(runs.merge(memory, worker));
+                    return _ -> emitter.emitMerged(runs.merge(memory));
                 }
                 return bucket -> {
                     RowSorter.sort(rows, keys, buckets[bucket], memory);
@@ -186,11 +186,11 @@ public final class SortedRows {
         return chooseSplitters();
     }
 
-    private void prepare(int morsel, Worker worker) {
+    private void prepare(int morsel) {
         if (runs.isEmpty()) {
             deal(morsel);
         } else {
-            runs.take(leftovers.get(morsel), Integer.MAX_VALUE, worker);
+            runs.take(leftovers.get(morsel), Integer.MAX_VALUE);
         }
     }
 

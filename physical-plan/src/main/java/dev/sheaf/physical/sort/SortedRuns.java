@@ -2,10 +2,10 @@ package dev.sheaf.physical.sort;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.overflow.Overflow;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.ArrayList;
@@ -34,10 +34,10 @@ final class SortedRuns {
     }
 
     /** Writes the first {@code count} rows of {@code buffer} by the keys, and clears it. Any number of workers may at once. */
-    void take(SortBuffer buffer, int count, Worker worker) {
+    void take(SortBuffer buffer, int count) {
         int[] order = buffer.sort(keys);
         RunWriter writer = overflow.newRun(types);
-        write(buffer.rows(), order, Math.min(count, order.length), writer, worker);
+        write(buffer.rows(), order, Math.min(count, order.length), writer);
         buffer.clear();
         SpillRun run = writer.finish();
         synchronized (this) {
@@ -45,26 +45,27 @@ final class SortedRuns {
         }
     }
 
-    private static void write(RowBuffer rows, int[] order, int count, RunWriter writer, Worker worker) {
+    private static void write(RowBuffer rows, int[] order, int count, RunWriter writer) {
         SortedRows.push(rows, order, count, batch -> {
             writer.append(batch);
-            return Overflow.goesOn(worker);
+            Checkpoint.pass();
+            return true;
         });
     }
 
     /** Merges all rows, after merging neighbouring runs for as long as there are too many to read at once. */
-    synchronized RunMerger merge(MemoryReservation memory, Worker worker) {
+    synchronized RunMerger merge(MemoryReservation memory) {
         int fanIn = fanIn(memory);
-        for (int first = 0; runs.size() > fanIn && worker.isWanted(); first++) {
+        for (int first = 0; runs.size() > fanIn; first++) {
             int count = Math.min(fanIn, runs.size() - fanIn + 1);
             first = first + count > runs.size() ? 0 : first;
             List<SpillRun> neighbours = runs.subList(first, first + count);
-            SpillRun merged = mergeToRun(neighbours, worker);
+            SpillRun merged = mergeToRun(neighbours);
             neighbours.forEach(SpillRun::close);
             neighbours.clear();
             runs.add(first, merged);
         }
-        return new RunMerger(worker.isWanted() ? runs : List.of(), types, keys, memory, worker);
+        return new RunMerger(runs, types, keys, memory);
     }
 
     /** The merge takes up to half of what is left, because the operators that it feeds run at the same time. */
@@ -75,12 +76,12 @@ final class SortedRuns {
         return Math.clamp(memory.budgetLeft() / 2 / (BLOCKS_PER_MERGED_RUN * blockBytes), 2, MAX_RUNS_PER_MERGE);
     }
 
-    private SpillRun mergeToRun(List<SpillRun> inputs, Worker worker) {
+    private SpillRun mergeToRun(List<SpillRun> inputs) {
         RunWriter writer = overflow.newRun(types);
         try (MemoryReservation memory = overflow.newAccount()) {
-            var merger = new RunMerger(inputs, types, keys, memory, worker);
+            var merger = new RunMerger(inputs, types, keys, memory);
             while (merger.advance()) {
-                write(merger.rows(), merger.order(), merger.order().length, writer, worker);
+                write(merger.rows(), merger.order(), merger.order().length, writer);
             }
         }
         return writer.finish();

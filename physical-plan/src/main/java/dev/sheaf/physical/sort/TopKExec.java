@@ -50,7 +50,7 @@ public record TopKExec(
         var sorted = new SortedRows(this, keys, keys, 0, graph);
         var cutoff = new Cutoff(keys, filter == null ? new SharedBound() : graph.bound(filter));
         Sink sink = worker -> new BestRows(sorted, cutoff, worker);
-        return sorted.connect(input.connect(graph), sink, (_, output) -> SortedRows.plainEmitter(output));
+        return sorted.connect(input.connect(graph), sink, SortedRows::plainEmitter);
     }
 
     private final class BestRows implements BatchConsumer {
@@ -58,7 +58,7 @@ public record TopKExec(
         private final Supplier<SortBuffer> lentBuffer;
         private final Cutoff cutoff;
         private final DomainSelector selector;
-        private final Worker worker;
+
         private long trimAt = count;
 
         /** The buffer that the morsel in hand has put rows in. */
@@ -67,7 +67,7 @@ public record TopKExec(
         BestRows(SortedRows sorted, Cutoff cutoff, Worker worker) {
             this.sorted = sorted;
             this.cutoff = cutoff;
-            this.worker = worker;
+
             this.selector = new DomainSelector(keys.getFirst().type(), worker.memory(name()));
             // In this order, so that the buffer is trimmed before it is given back.
             worker.afterEachMorsel(this::trimEarly);
@@ -88,7 +88,7 @@ public record TopKExec(
             if (buffer.size() >= trimAt && (count <= Batch.CAPACITY || sorted.hasRoom(buffer))) {
                 trim(buffer);
             }
-            sorted.spillIfFull(buffer, count, worker);
+            sorted.spillIfFull(buffer, count);
             return true;
         }
 

@@ -3,6 +3,7 @@ package dev.sheaf.physical.window;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
@@ -11,7 +12,6 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.overflow.RowCursor;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
@@ -32,17 +32,15 @@ final class LargePartition implements AutoCloseable {
     private final SpillRun rows;
     private final SpillRun peerEnds;
     private final Overflow overflow;
-    private final Worker worker;
     private final MemoryReservation memory;
     private final List<SpillRun> runs = new ArrayList<>();
 
     /** {@code peerEnds} has, for each group of rows that tie, the position after its last. */
-    LargePartition(WindowExec window, SpillRun rows, SpillRun peerEnds, Overflow overflow, Worker worker) {
+    LargePartition(WindowExec window, SpillRun rows, SpillRun peerEnds, Overflow overflow) {
         this.window = window;
         this.rows = rows;
         this.peerEnds = peerEnds;
         this.overflow = overflow;
-        this.worker = worker;
         this.memory = overflow.newAccount();
         runs.addAll(List.of(rows, peerEnds));
     }
@@ -65,11 +63,7 @@ final class LargePartition implements AutoCloseable {
             }
             first += batch.count();
         }
-        return worker.isWanted();
-    }
-
-    boolean isWanted() {
-        return Overflow.goesOn(worker);
+        return true;
     }
 
     WindowExec window() {
@@ -89,10 +83,13 @@ final class LargePartition implements AutoCloseable {
         return memory;
     }
 
-    /** The batches of {@code run}, and then null. They end early if the query is no longer wanted. */
+    /** The batches of {@code run}, and then null.  */
     Supplier<@Nullable Batch> read(SpillRun run) {
         RunReader reader = run.read(memory);
-        return () -> isWanted() ? reader.next() : null;
+        return () -> {
+            Checkpoint.pass();
+            return reader.next();
+        };
     }
 
     /** The run that {@code writer} fills, which lasts as long as the partition. */

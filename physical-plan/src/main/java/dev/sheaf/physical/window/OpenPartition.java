@@ -2,6 +2,7 @@ package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FixedVector;
@@ -10,7 +11,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.sort.SortedRows;
 import dev.sheaf.physical.spill.RunWriter;
 import java.util.Arrays;
@@ -29,7 +29,6 @@ final class OpenPartition {
     private final List<DataType> types;
     private final Overflow overflow;
     private final MemoryReservation memory;
-    private final Worker worker;
     private final RowBuffer lastRow;
     private final FixedVector ends;
     private RowBuffer rows;
@@ -38,12 +37,11 @@ final class OpenPartition {
 
     private record Writers(RunWriter rows, RunWriter peerEnds) {}
 
-    OpenPartition(WindowExec window, Overflow overflow, MemoryReservation account, Worker worker) {
+    OpenPartition(WindowExec window, Overflow overflow, MemoryReservation account) {
         this.window = window;
         this.types = window.input().types();
         this.overflow = overflow;
         this.memory = account.child();
-        this.worker = worker;
         this.lastRow = new RowBuffer(types, 1, account);
         this.ends = new FixedVector(Batch.CAPACITY, account);
         this.rows = new RowBuffer(types, 0, memory);
@@ -90,7 +88,8 @@ final class OpenPartition {
     private void write(RowBuffer source, int[] order, int count, Writers target) {
         var withEarlier = new RowComparator(source::column, lastRow::column, window.orderBy());
         var within = new RowComparator(source, window.orderBy());
-        for (int first = 0; first < count && Overflow.goesOn(worker); first += Batch.CAPACITY) {
+        for (int first = 0; first < count; first += Batch.CAPACITY) {
+            Checkpoint.pass();
             int end = Math.min(first + Batch.CAPACITY, count);
             int groups = 0;
             for (int at = first; at < end; at++) {
@@ -122,7 +121,7 @@ final class OpenPartition {
         writers = null;
         rowsWritten = 0;
         try (var partition = new LargePartition(
-                window, written.rows().finish(), written.peerEnds().finish(), overflow, worker)) {
+                window, written.rows().finish(), written.peerEnds().finish(), overflow)) {
             return partition.emit(output);
         }
     }

@@ -2,6 +2,7 @@ package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.Batch;
@@ -92,7 +93,8 @@ final class Slabs {
                     scratch);
             Extent extent = isLast ? new Extent(slab.size(), slab.size()) : measure(rows);
             WindowColumn column = WindowColumn.of(call, rows);
-            while (done < extent.settled() && partition.isWanted()) {
+            while (done < extent.settled()) {
+                Checkpoint.pass();
                 int count = Math.min(Batch.CAPACITY, extent.settled() - done);
                 results.append(new Vector[] {column.compute(done, count)}, Selection.first(count));
                 done += count;

@@ -8,7 +8,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.pipeline.Worker;
 import dev.sheaf.physical.sort.RunMerger;
 import dev.sheaf.physical.sort.SortedRows;
 import java.util.Arrays;
@@ -18,13 +17,11 @@ import java.util.List;
 final class WindowEmitter implements SortedRows.Emitter {
     private final WindowExec window;
     private final Overflow overflow;
-    private final Worker worker;
     private final BatchConsumer output;
 
-    WindowEmitter(WindowExec window, Overflow overflow, Worker worker, BatchConsumer output) {
+    WindowEmitter(WindowExec window, Overflow overflow, BatchConsumer output) {
         this.window = window;
         this.overflow = overflow;
-        this.worker = worker;
         this.output = output;
     }
 
@@ -60,7 +57,7 @@ final class WindowEmitter implements SortedRows.Emitter {
     @Override
     public boolean emitMerged(RunMerger pieces) {
         try (MemoryReservation memory = overflow.newAccount()) {
-            var open = new OpenPartition(window, overflow, memory, worker);
+            var open = new OpenPartition(window, overflow, memory);
             while (pieces.advance()) {
                 RowBuffer rows = pieces.rows();
                 int[] order = pieces.order();
@@ -77,7 +74,7 @@ final class WindowEmitter implements SortedRows.Emitter {
                 }
                 open.extend(rows, Arrays.copyOfRange(order, lastStart, order.length));
             }
-            return worker.isWanted() && open.finish(this, output);
+            return open.finish(this, output);
         }
     }
 }

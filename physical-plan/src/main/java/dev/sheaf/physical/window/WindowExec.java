@@ -40,9 +40,7 @@ public record WindowExec(Exec input, List<SortColumn> partitionBy, List<SortColu
                 Stream.concat(partitionBy.stream(), orderBy.stream()).toList();
         var sorted = new SortedRows(this, keys, partitionBy, bytesPerRow(), graph);
         return sorted.connect(
-                input.connect(graph),
-                sorted::collect,
-                (worker, output) -> new WindowEmitter(this, sorted.overflow(), worker, output));
+                input.connect(graph), sorted::collect, output -> new WindowEmitter(this, sorted.overflow(), output));
     }
 
     /** About the memory that computing the calls takes for each row. */
