@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,6 +26,11 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Struct_;
 import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.MapVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.complex.impl.UnionMapWriter;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -153,11 +159,30 @@ class InputLimitsTest extends SmallStackFixture {
     @Test
     void filesOfTooManyColumns() throws IOException {
         Path csv = Files.writeString(folder.resolve("wide.csv"), "1,".repeat(200_000) + "1\n");
-        assertThatThrownBy(() -> row("FROM read_csv('" + csv + "', delim = ',')"))
-                .hasMessageContaining("too many fields");
+        assertThatThrownBy(() -> row("FROM '" + csv + "'")).hasMessageContainingAll("wide.csv", "too many fields");
         Path json = Files.writeString(
                 folder.resolve("wide.json"), join(300, "\n", "{\"k#\": {" + join(2000, ", ", "\"j#\": 1") + "}}"));
         assertRefused("too many different keys", "FROM '" + json + "'");
+    }
+
+    /** The bitmap marks the map's one entry as NULL, which the format forbids. */
+    @Test
+    void anArrowMapWithANullEntry() {
+        try (var allocator = new RootAllocator();
+                MapVector map = MapVector.empty("m", allocator, false)) {
+            UnionMapWriter writer = map.getWriter();
+            writer.startMap();
+            writer.startEntry();
+            writer.key().integer().writeInt(1);
+            writer.value().integer().writeInt(2);
+            writer.endEntry();
+            writer.endMap();
+            map.setValueCount(1);
+            ((StructVector) map.getDataVector()).setNull(0);
+            assertThatThrownBy(() -> session.register("m", VectorSchemaRoot.of(map)))
+                    .isInstanceOf(SheafException.class)
+                    .hasMessageContaining("an entry of a map is NULL");
+        }
     }
 
     /** Forty fields, each of which has the next one twice as its children. */

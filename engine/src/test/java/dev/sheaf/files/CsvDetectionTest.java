@@ -31,6 +31,7 @@ class CsvDetectionTest extends FilesFixture {
                 "id|town|amount¶1|Lyon|2.5¶2|São Paulo|1000.25¶",
                 "sep=:¶id:town:amount¶1:Lyon:2.5¶2:São Paulo:1000.25¶",
                 "id, town, amount¶1, \"Lyon\", 2.5¶2, São Paulo, 1000.25¶",
+                "id, town, amount¶1,\"Lyon\", 2.5¶2, São Paulo, 1000.25¶",
                 "id ,town ,amount ¶ 1 ,Lyon,2.5 ¶2,São Paulo,1000.25¶",
                 "\"id\",\"town\",\"amount\"¶\"1\",\"Lyon\",\"2.5\"¶\"2\",\"São Paulo\",\"1000.25\"",
                 "'id','town','amount'¶1,'Lyon',2.5¶2,'São Paulo',1000.25¶",

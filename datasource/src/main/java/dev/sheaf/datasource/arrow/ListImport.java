@@ -2,6 +2,7 @@ package dev.sheaf.datasource.arrow;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.NestedWriter;
@@ -17,6 +18,7 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 final class ListImport implements ColumnImport {
     private final FieldVector source;
     private final DataType elementType;
+    private final boolean isMap;
     private final ColumnImport elements;
     private final MemoryReservation memory;
     private final BufferReader buffers;
@@ -29,6 +31,7 @@ final class ListImport implements ColumnImport {
         this.source = source;
         this.memory = memory;
         elementType = type.element();
+        isMap = type.kind() == TypeKind.MAP;
         elements = ColumnImport.of(source.getChildrenFromFields().getFirst(), dictionaries, memory);
         buffers = new BufferReader(memory);
         writer = new NestedWriter(memory);
@@ -60,7 +63,11 @@ final class ListImport implements ColumnImport {
         for (int row = 0; row < count; row++) {
             if (!target.isNull(row)) {
                 for (int i = 0; i < sizes[row]; i++) {
-                    writer.addAt(span, (int) (starts[row] - first) + i, elementType);
+                    int element = (int) (starts[row] - first) + i;
+                    if (isMap && span.isNull(element)) {
+                        throw new IllegalArgumentException("an entry of a map is NULL");
+                    }
+                    writer.addAt(span, element, elementType);
                 }
                 writer.finish(target, row);
             }

@@ -75,7 +75,7 @@ public sealed interface PlanNode {
     record Join(JoinKind kind, PlanNode left, PlanNode right, Expr condition) implements PlanNode {
         @Override
         public List<Column> columns() {
-            return kind.columns(left.columns(), right.columns());
+            return JoinColumns.of(this);
         }
     }
 
@@ -84,7 +84,7 @@ public sealed interface PlanNode {
             implements PlanNode {
         @Override
         public List<Column> columns() {
-            return kind.columns(left.columns(), right.columns());
+            return JoinColumns.of(this);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv.detect;
 
+import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.csv.text.Dialect;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tries delimiters and quotes on a file's first rows, and keeps those under which most rows have the same width. */
 final class DialectDetector {
@@ -23,6 +25,9 @@ final class DialectDetector {
     private final CsvOptions options;
     private final CsvOptions.Syntax stated;
     private final List<String> delimiters;
+
+    /** Set if some delimiter gives too many fields, which must not pass for a file of one column. */
+    private @Nullable BadRow tooWide;
 
     /** {@code head} is where the text begins, or what is left of it after {@code skip}. */
     DialectDetector(Chunk head, boolean whole, CsvOptions options) {
@@ -47,6 +52,9 @@ final class DialectDetector {
 
     Sample detect() {
         Sample best = delimiters.stream().map(this::withBestQuoting).max(BY_FIT).orElseThrow();
+        if (tooWide != null && best.width() == 1) {
+            throw tooWide;
+        }
         boolean skipsSpace = Objects.requireNonNullElse(stated.skipInitialSpace(), isIndented(best));
         return new Sample(best.dialect().skippingInitialSpace(skipsSpace), best.rows(), best.width());
     }
@@ -102,6 +110,11 @@ final class DialectDetector {
                 stated.comment(),
                 false,
                 stated.maxLineSize());
-        return Sample.read(head, whole, dialect, options.rules().nullStrings());
+        try {
+            return Sample.read(head, whole, dialect, options.rules().nullStrings());
+        } catch (BadRow fault) {
+            tooWide = fault;
+            return new Sample(dialect, List.of(), 1);
+        }
     }
 }

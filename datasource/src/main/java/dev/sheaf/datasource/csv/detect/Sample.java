@@ -4,6 +4,7 @@ import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Records;
+import dev.sheaf.exec.limit.ColumnCount;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +31,10 @@ record Sample(Dialect dialect, List<SampleRow> rows, int width) {
                     rows.add(row);
                 }
             }
-        } catch (BadRow _) {
+        } catch (BadRow fault) {
+            if (records.count() >= ColumnCount.MAX) {
+                throw fault;
+            }
             // The dialect is judged by the rows so far. If it still wins, reading the whole file reports the fault.
         }
         return new Sample(dialect, rows, commonestWidth(rows));

@@ -35,6 +35,8 @@ record SampleRow(long offset, long end, List<String> cells, List<Kind> kinds, bo
         var kinds = new ArrayList<Kind>();
         boolean quoted = false;
         boolean indented = true;
+        boolean anySpace = false;
+        boolean anyBareQuote = false;
         for (int field = 0; field < record.count(); field++) {
             String cell = record.text(field);
             cells.add(cell);
@@ -42,10 +44,15 @@ record SampleRow(long offset, long end, List<String> cells, List<Kind> kinds, bo
             quoted |= record.isQuoted(field);
             if (field > 0 && !cell.isEmpty()) {
                 int start = record.start(field);
-                indented &= record.data()[record.isQuoted(field) ? start - 2 : start] == ' ';
+                boolean hasSpace = record.data()[record.isQuoted(field) ? start - 2 : start] == ' ';
+                // Strict readers reject a space before a quote, so a writer may leave it out there.
+                indented &= hasSpace || record.isQuoted(field);
+                anySpace |= hasSpace;
+                anyBareQuote |= !hasSpace;
             }
         }
-        return new SampleRow(record.offset(), record.nextOffset(), cells, kinds, quoted, indented);
+        return new SampleRow(
+                record.offset(), record.nextOffset(), cells, kinds, quoted, indented && (anySpace || !anyBareQuote));
     }
 
     private static Kind kind(String cell, List<String> nullStrings) {
