@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 /** The options {@code --format} and {@code --explain} of a command that runs frames as one batch. */
 final class BatchOutput {
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     OutputFormat format = OutputFormat.TABLE;
 
     @Option(

@@ -17,6 +17,8 @@ enum OutputFormat {
     SPREADSHEET,
     JSON;
 
+    static final String CHOICES = "table (the default), csv, spreadsheet (CSV with formulas escaped) or json.";
+
     /** Prints the rows of a query, and nothing for any other statement. */
     void print(Result result, Writer out) {
         if (!result.hasRows()) {

@@ -42,7 +42,7 @@ final class SheafCommand implements Callable<Integer> {
     @Mixin
     SettingOptions settings = new SettingOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, spreadsheet or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     @Nullable
     OutputFormat format;
 

@@ -37,7 +37,7 @@ final class WatchCommand implements Callable<Integer> {
     @Mixin
     SettingOptions settings = new SettingOptions();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or json.")
+    @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.CHOICES)
     OutputFormat format = OutputFormat.TABLE;
 
     @Option(names = "--for", paramLabel = "SECONDS", description = "Stop after this long, and not only at Ctrl-C.")
