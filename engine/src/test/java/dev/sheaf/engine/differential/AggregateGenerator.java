@@ -68,10 +68,8 @@ final class AggregateGenerator {
             return dice.oneOf("min", "max") + call;
         }
         return switch (kind) {
-            // The type of a sum of integers differs, and with it the places of whatever it meets.
-            case WHOLE ->
-                dice.percent(15) ? "CAST(floor(avg" + call + ") AS BIGINT)" : "CAST(sum" + call + " AS BIGINT)";
-            case DECIMAL, WIDE, FLOAT -> "sum" + call;
+            case WHOLE -> dice.percent(15) ? "CAST(floor(avg" + call + ") AS BIGINT)" : kind.narrowed("sum" + call);
+            case DECIMAL, WIDE, FLOAT -> kind.narrowed("sum" + call);
             case BOOLEAN -> dice.oneOf("bool_and", "bool_or") + call;
             case TEXT ->
                 "left(string_agg(" + distinct() + column.sql() + ", '|' " + grammar.orderBy(List.of(column.sql())) + ")"

@@ -59,8 +59,7 @@ final class FromGenerator {
         String type = lateral
                 ? dice.oneOf("", " CROSS", " LEFT")
                 : dice.oneOf("", "", "", " CROSS", " LEFT", " LEFT", " RIGHT", " FULL", " SEMI", " ANTI");
-        Source right =
-                lateral ? derived("LATERAL ", scope.withLocal(left.columns()).nested()) : operand(scope);
+        Source right = lateral ? derived("LATERAL ", scope.lateralTo(left)) : operand(scope);
         Source pairs = left.joined(right, left.sql() + type + " JOIN " + right.sql());
         if (type.equals(" CROSS")) {
             return pairs;

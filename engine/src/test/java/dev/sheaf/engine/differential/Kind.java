@@ -101,6 +101,16 @@ enum Kind {
         return FIRST_DAY.plusDays(level < FEW_LEVELS ? level : (long) level * level);
     }
 
+    /** A sum has 38 digits, beside which DuckDB rounds off the places of other decimals. PostgreSQL keeps them. */
+    String narrowed(String sum) {
+        return switch (this) {
+            case WHOLE -> "CAST(" + sum + " AS BIGINT)";
+            case DECIMAL -> "CAST(" + sum + " AS DECIMAL(24,2))";
+            case WIDE -> "CAST(" + sum + " AS DECIMAL(32,2))";
+            default -> sum;
+        };
+    }
+
     boolean isNumber() {
         return this == WHOLE || this == DECIMAL || this == WIDE || this == FLOAT;
     }

@@ -59,11 +59,13 @@ final class QueryGenerator {
 
     private String withCtes(Scope scope, Function<Scope, String> body) {
         var definitions = new ArrayList<String>();
+        // Where a subquery of a lateral subquery has a CTE, DuckDB can repeat the rows of the join.
+        int chance = scope.lateralDepth() > 1 ? 0 : 8;
         Scope inner = scope;
         for (int i = 0; i < MOST_CTES; i++) {
             Scope before = inner;
             inner = grammar.dice.part(
-                    "cte", () -> grammar.mayNest(8) ? before.withCte(cte(before, definitions)) : before);
+                    "cte", () -> grammar.mayNest(chance) ? before.withCte(cte(before, definitions)) : before);
         }
         return (definitions.isEmpty() ? "" : "WITH " + String.join(", ", definitions) + " ") + body.apply(inner);
     }

@@ -61,8 +61,7 @@ final class WindowGenerator {
             case 3 -> rangeFrame(rows);
             default -> totalOrder(rows) + frame("ROWS", "") + exclusion();
         };
-        String window = call + " OVER (" + partition + order + ")";
-        return kind == Kind.WHOLE ? "CAST(" + window + " AS BIGINT)" : window;
+        return kind.narrowed(call + " OVER (" + partition + order + ")");
     }
 
     private String rangeFrame(Source rows) {
@@ -79,8 +78,10 @@ final class WindowGenerator {
     /** Some of these frames are empty for every row. */
     private String frame(String unit, String offsetFormat) {
         Dice dice = grammar.dice;
+        // With a RANGE of 0 and an EXCLUDE, DuckDB's answer can change from run to run.
+        String least = unit.equals("RANGE") ? "3" : "0";
         Supplier<String> offset =
-                () -> (offsetFormat.isEmpty() ? "%s" : offsetFormat).formatted(dice.oneOf("1", "2", "0", "40"));
+                () -> (offsetFormat.isEmpty() ? "%s" : offsetFormat).formatted(dice.oneOf("1", "2", least, "40"));
         String bounds = dice.oneOf(
                 "UNBOUNDED PRECEDING AND CURRENT ROW",
                 "UNBOUNDED PRECEDING AND %s PRECEDING",
