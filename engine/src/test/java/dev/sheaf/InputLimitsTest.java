@@ -81,9 +81,10 @@ class InputLimitsTest extends SmallStackFixture {
         });
         assertRefused("limit is 10000 levels", () -> {
             DataFrame frame = session.table("t");
-            for (int i = 0; i < 20_000; i++) {
-                frame = frame.alias("u");
+            for (int i = 0; i < 4; i++) {
+                frame = frame.withColumn("a", Expressions.sql("a" + " + 1".repeat(3000)));
             }
+            frame.execute().toList();
         });
     }
 

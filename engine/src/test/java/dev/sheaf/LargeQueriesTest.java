@@ -59,6 +59,16 @@ class LargeQueriesTest extends SmallStackFixture {
     }
 
     @Test
+    void theDeepestTypeSurvivesAFile() {
+        String deepest = nest(100, "[", "1", "]");
+        for (String format : List.of("parquet", "arrow")) {
+            String file = "'" + folder.resolve("deep." + format) + "'";
+            session.execute("COPY (SELECT " + deepest + " AS v) TO " + file);
+            assertThat(row("SELECT v::TEXT FROM " + file)).isEqualTo("(" + deepest + ")");
+        }
+    }
+
+    @Test
     void manyFiles() throws IOException {
         Path first = folder.resolve("0.parquet");
         session.table("t").write(first);

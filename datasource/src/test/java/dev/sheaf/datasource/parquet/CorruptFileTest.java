@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -65,6 +66,24 @@ class CorruptFileTest {
         // The schema, as a list of 2^31 - 1 structs.
         byte[] bytes = HexFormat.of().parseHex("50415231" + "29fcffffffff07" + "07000000" + "50415231");
         assertFails(Files.write(folder.resolve("bad.parquet"), bytes), ErrorKind.FILE, "footer is corrupt");
+    }
+
+    @Test
+    void aPageHeaderThatClaimsAHugeTextOrNestsEndlesslyIsRefused() throws IOException {
+        file.pageRows = 100_000;
+        Path path = file.write(
+                folder.resolve("bad.parquet"),
+                TestColumn.generated(optional("amount", Type.INT64), Encoding.PLAIN, 100_000, row -> 3L * row));
+        // The statistics of a data page, with a maximum of 96 MB; and structs in a field that the format does not
+        // define.
+        for (String header : List.of("5c5c1880808030", "fc".repeat(500_000))) {
+            byte[] bytes = Files.readAllBytes(path);
+            ByteBuffer.wrap(bytes).put(4, HexFormat.of().parseHex(header));
+            assertFails(
+                    Files.write(folder.resolve(header.length() + "bad.parquet"), bytes),
+                    ErrorKind.FILE,
+                    "page header does not parse");
+        }
     }
 
     @Test

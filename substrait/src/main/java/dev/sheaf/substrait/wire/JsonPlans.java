@@ -49,12 +49,18 @@ public final class JsonPlans {
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    /** Indentation grows with the square of the depth: it would be 70 MB for a sum of 1,000 terms. */
+    private static final int MAX_INDENTED_DEPTH = 200;
+
     private JsonPlans() {}
 
     public static String print(Plan plan) {
         Messages.forEach(plan, JsonPlans::requireNoNewerField);
         try {
-            return JsonFormat.printer().usingTypeRegistry(PACKED_TYPES).print(plan) + "\n";
+            JsonFormat.Printer printer = JsonFormat.printer().usingTypeRegistry(PACKED_TYPES);
+            return (Messages.depth(plan) > MAX_INDENTED_DEPTH ? printer.omittingInsignificantWhitespace() : printer)
+                            .print(plan)
+                    + "\n";
         } catch (InvalidProtocolBufferException e) {
             throw new IllegalStateException("The plan packs a message of an unregistered type", e);
         }

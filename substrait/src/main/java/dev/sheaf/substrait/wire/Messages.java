@@ -8,7 +8,9 @@ import io.substrait.proto.Rel;
 import io.substrait.proto.RelCommon;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 
 /** What all messages, or all relations, have in common, though their generated classes share no type for it. */
 public final class Messages {
@@ -21,12 +23,19 @@ public final class Messages {
 
     /** Visits a message and all within it, lateral joins included, parents first. */
     public static void forEach(Message message, Consumer<Message> visitor) {
-        forEach(message, visitor, 0);
+        forEach(message, (each, _) -> visitor.accept(each), 0);
     }
 
-    private static void forEach(Message message, Consumer<Message> visitor, int depth) {
+    /** The most messages that enclose any one within it. */
+    static int depth(Message message) {
+        var deepest = new AtomicInteger();
+        forEach(message, (_, depth) -> deepest.accumulateAndGet(depth, Math::max), 0);
+        return deepest.get();
+    }
+
+    private static void forEach(Message message, ObjIntConsumer<Message> visitor, int depth) {
         checkDepth(depth);
-        visitor.accept(message);
+        visitor.accept(message, depth);
         if (message instanceof Rel rel) {
             NewerField.lateralJoin(rel).ifPresent(join -> forEach(join, visitor, depth + 1));
         }

@@ -58,7 +58,8 @@ final class SchemaTree {
     }
 
     private Node read(Nesting parent, int depth) {
-        if (depth > DataType.MAX_DEPTH) {
+        // A list or a map takes two levels here, and one in SQL.
+        if (depth > 2 * DataType.MAX_DEPTH) {
             throw new SheafException(ErrorKind.RESOURCE, "it is nested more than " + DataType.MAX_DEPTH + " deep");
         }
         SchemaElement element = elements.next();
