@@ -3,6 +3,7 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.OptionalInt;
 record FilterCompiler(ValueCompiler values) {
     /** Selects the rows where {@code predicate} equals {@code wanted}. */
     RowFilter compile(BoundExpr predicate, boolean wanted) {
+        Checkpoint.tick();
         if (!(predicate instanceof BoundExpr.Call call)) {
             return values.predicates().booleanIs(predicate, wanted);
         }

@@ -6,6 +6,7 @@ import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
@@ -35,6 +36,7 @@ record ValueCompiler(Workspace workspace, boolean cachesEntries) {
     }
 
     Evaluator compile(BoundExpr expression) {
+        Checkpoint.tick();
         return switch (Shapes.withoutFreeCasts(expression)) {
             case BoundExpr.Input input -> {
                 int index = input.index();

@@ -1,6 +1,7 @@
 package dev.sheaf.optimizer.sharing;
 
 import dev.sheaf.exec.function.PartialStates;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
@@ -52,6 +53,7 @@ final class RollUps implements Candidate.Finder {
     }
 
     private static boolean derives(Summary fine, Summary coarse) {
+        Checkpoint.tick();
         if (!fine.keys().containsAll(coarse.keys())
                 || !coarse.block().conjuncts().containsAll(fine.block().conjuncts())) {
             return false;

@@ -40,6 +40,7 @@ final class Scheduler implements Supervisor {
 
     private static final class Node {
         final Step step;
+        final Set<Step> hosts;
         final List<Node> successors = new ArrayList<>();
         /** The queries that use its result. */
         final BitSet users = new BitSet();
@@ -47,6 +48,10 @@ final class Scheduler implements Supervisor {
         final BitSet waiters = new BitSet();
 
         int predecessorsLeft;
+
+        /** The predecessors that have not ended, its hosts aside. */
+        int othersLeft;
+
         boolean isRunning;
         boolean hasEnded;
 
@@ -55,7 +60,9 @@ final class Scheduler implements Supervisor {
 
         Node(Step step) {
             this.step = step;
+            this.hosts = new HashSet<>(step.hosts());
             this.predecessorsLeft = step.predecessors().size();
+            this.othersLeft = predecessorsLeft - hosts.size();
         }
     }
 
@@ -101,6 +108,9 @@ final class Scheduler implements Supervisor {
 
     synchronized void start() {
         for (Node node : nodes) {
+            if (node.users.isEmpty()) {
+                node.step.abandon();
+            }
             if (node.predecessorsLeft == 0) {
                 node.isRunning = true;
                 lane.submit(node.step.number(), new StepRun(this, node.step)::lead);
@@ -117,11 +127,7 @@ final class Scheduler implements Supervisor {
     public synchronized void tryEndEarly(Step guest) {
         Node node = nodes[guest.number()];
         // Its cleanups may free the state of its other predecessors, such as a join's table.
-        if (node.hasEnded
-                || guest.hosts().isEmpty()
-                || guest.predecessors().stream()
-                        .anyMatch(step ->
-                                !nodes[step.number()].hasEnded && !guest.hosts().contains(step))) {
+        if (node.hasEnded || guest.hosts().isEmpty() || node.othersLeft > 0) {
             return;
         }
         if (guest.tryCloseToVisitors()) {
@@ -142,6 +148,7 @@ final class Scheduler implements Supervisor {
             lingering.clear(node.step.number());
             cleanUp(node.step);
             for (Node successor : node.successors) {
+                successor.othersLeft -= successor.hosts.contains(node.step) ? 0 : 1;
                 if (--successor.predecessorsLeft > 0 || successor.hasEnded) {
                     continue;
                 }
@@ -182,6 +189,7 @@ final class Scheduler implements Supervisor {
                 .filter(query ->
                         !Collections.disjoint(spoiled, results.get(query).steps()))
                 .forEach(query -> stop(query, error, othersMayBeToBlame));
+        spoiled.forEach(this::tryEndEarly);
         notifyAll();
     }
 
@@ -208,16 +216,12 @@ final class Scheduler implements Supervisor {
         }
         live.clear(query);
         results.get(query).fail(reason, othersMayBeToBlame);
-        for (Node node : nodes) {
-            if (!node.users.intersects(live)) {
-                node.step.abandon();
-            }
-        }
-        for (Node node : nodes) {
-            if (!node.hasEnded && !node.step.isWanted()) {
-                tryEndEarly(node.step);
-            }
-        }
+        List<Step> unwanted = Arrays.stream(nodes)
+                .filter(node -> !node.hasEnded && node.users.get(query) && !node.users.intersects(live))
+                .map(node -> node.step)
+                .toList();
+        unwanted.forEach(Step::abandon);
+        unwanted.forEach(this::tryEndEarly);
         notifyAll();
     }
 
