@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +87,23 @@ class PromqlSharingTest extends SharingFixture {
                 .containsExactly(300);
         assertThat(secondsScanned("auto", promql("rate(m[10s] offset 10s)", "30, 7200, 30")))
                 .containsExactly(240 * 10);
+    }
+
+    /** The aggregations of a dashboard read one result of their common operand. The values are 3,600 and 3,540, 15 times each. */
+    @Test
+    void aggregationsShareTheirOperand() {
+        String values = "(m{job=\"j0\"} or m{job=\"j1\"} offset 1m)";
+        String[] queries = Stream.of("sum", "avg", "min", "max", "stddev", "stdvar")
+                .flatMap(name -> Stream.of(name + " by (job, host) " + values, name + values))
+                .map(query -> "SELECT round(sum(value), 6) FROM promql('" + query + "', 3600)")
+                .toArray(String[]::new);
+        assertThat(explain("always", ExplainMode.TEXT, queries)).containsOnlyOnce("UnionExec");
+        List<List<String>> expected = DoubleStream.of(
+                        107_100, 107_100, 35_700, 3_570, 35_700, 3_540, 35_700, 3_600, 0, 30, 0, 900)
+                .mapToObj(value -> List.of("(" + value + ")"))
+                .toList();
+        assertThat(answers("always", queries)).isEqualTo(expected);
+        assertThat(answers("off", queries)).isEqualTo(expected);
     }
 
     /** The sum of a window's seconds tells exactly which samples it held. */
