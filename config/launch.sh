@@ -39,6 +39,8 @@ make_cache() (
   fi
   work=$(mktemp -d "$PWD/training.XXXXXX") || exit
   trap 'rm -rf "$work"' EXIT
+  # Ctrl-C must not pass for a JVM that cannot make a cache.
+  trap 'exit 130' INT
   [[ -t 3 ]] && echo "Preparing a start-up cache, once..." >&3
   # No profiles are recorded: they would set the JIT to work at every start, on what only this tiny run did.
   (cd "$work" && "${java[@]}" -XX:AOTCacheOutput=new.aot -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
@@ -65,7 +67,7 @@ launch() {
   # The JVM refuses to start with a cache and one of these options.
   if [[ $folder == /* && ! $user_options =~ -Xshare|-XX:(AOT|SharedArchive|ArchiveClasses) ]]; then
     cache=$folder/$(cache_name "$classpath").aot
-    [[ -e $cache ]] || make_cache "$classpath" "$folder" "$cache" 3>&2 2>/dev/null || true
+    [[ -e $cache ]] || make_cache "$classpath" "$folder" "$cache" 3>&2 2>/dev/null || [[ $? != 130 ]] || exit 130
     [[ -s $cache ]] && java+=(-XX:AOTCache="$cache")
   fi
 
