@@ -67,6 +67,10 @@ public final class GroupTable {
             }
             switchToIndexing(ascending.keys());
         }
+        index(keys, rows, groups);
+    }
+
+    private void index(Vector[] keys, Selection rows, int[] groups) {
         if (direct != null) {
             if (direct.findOrAdd(keys[0], rows, groups)) {
                 return;
@@ -92,7 +96,7 @@ public final class GroupTable {
         ascending = null;
         direct = new DirectTable(types.getFirst(), memory);
         var groups = new int[Math.min(known.size(), Batch.CAPACITY)];
-        known.forEachSlice(0, known.size(), (_, columns, rows) -> findOrAdd(columns, rows, groups));
+        known.forEachSlice(0, known.size(), (_, columns, rows) -> index(columns, rows, groups));
         memory.release((long) known.column(0).capacity() * Long.BYTES);
     }
 

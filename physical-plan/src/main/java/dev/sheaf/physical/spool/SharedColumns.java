@@ -111,7 +111,7 @@ final class SharedColumns {
     /** The table's columns by field, with at least {@code needed} filled in. */
     Vector[] fields(int[] needed) {
         for (int field : needed) {
-            fields[field] = valueOf(slotOfField[field]);
+            fields[field] = decoded(slotOfField[field]);
         }
         return fields;
     }
@@ -121,19 +121,21 @@ final class SharedColumns {
         Slot[] slots = outputsOfReader[reader];
         var outputs = new Vector[slots.length];
         for (int i = 0; i < outputs.length; i++) {
-            outputs[i] = valueOf(slots[i]);
+            outputs[i] = slots[i].expression == null ? decoded(slots[i]) : evaluated(slots[i], slots[i].expression);
         }
         return outputs;
     }
 
     /** A column that failed to decode fails every reader that needs it, and no other. */
-    private Vector valueOf(Slot slot) {
+    private Vector decoded(Slot slot) {
         if (slot.failure != null) {
             throw slot.failure;
         }
         if (slot.valueOfBatch != batchNumber) {
+            Demand demand = Objects.requireNonNull(slot.demand);
+            slot.rows = demand.rows(batchNumber, demand.cover(), marks);
             try {
-                slot.value = compute(slot);
+                slot.value = Objects.requireNonNull(batch).decode(slot.inputs[0], slot.rows);
             } catch (RuntimeException e) {
                 slot.failure = e;
                 throw e;
@@ -143,14 +145,22 @@ final class SharedColumns {
         return Objects.requireNonNull(slot.value);
     }
 
-    private Vector compute(Slot slot) {
-        Demand demand = Objects.requireNonNull(slot.demand);
-        if (slot.expression == null) {
-            slot.rows = demand.rows(batchNumber, demand.cover(), marks);
-            return Objects.requireNonNull(batch).decode(slot.inputs[0], slot.rows);
+    private Vector evaluated(Slot slot, Evaluator expression) {
+        if (slot.failure != null) {
+            throw slot.failure;
         }
-        Vector[] inputs = fields(slot.inputs);
-        return slot.expression.evaluate(inputs, demand.rows(batchNumber, decodedAlike(slot.inputs), marks));
+        if (slot.valueOfBatch != batchNumber) {
+            Vector[] inputs = fields(slot.inputs);
+            Selection rows = Objects.requireNonNull(slot.demand).rows(batchNumber, decodedAlike(slot.inputs), marks);
+            try {
+                slot.value = expression.evaluate(inputs, rows);
+            } catch (RuntimeException e) {
+                slot.failure = e;
+                throw e;
+            }
+            slot.valueOfBatch = batchNumber;
+        }
+        return Objects.requireNonNull(slot.value);
     }
 
     /** The rows at which all these fields have been decoded, if they are the same. */
