@@ -15,7 +15,7 @@ public interface Worker {
     /** Whether all earlier morsels are finished. */
     boolean hasTurn();
 
-    /** Waits for {@link #hasTurn}, or for the step to be abandoned. */
+    /** Waits for {@link #hasTurn}, or until the step needs no more rows. */
     void awaitTurn();
 
     /** Runs {@code action} at the end of each morsel, before its turn passes on. */

@@ -31,7 +31,7 @@ final class Scheduler implements Supervisor {
     private final BitSet live = new BitSet();
     private final Runnable onEnd;
 
-    /** Guests that nobody wants, but that a worker has yet to leave. */
+    /** Guests that need no more rows, but that a worker has yet to leave. */
     private final BitSet lingering = new BitSet();
 
     private int unended;
@@ -134,8 +134,9 @@ final class Scheduler implements Supervisor {
             node.isUrgent = true;
             finish(node);
             lane.dispatch();
-        } else if (!guest.isWanted()) {
+        } else {
             lingering.set(guest.number());
+            wakeWorkers();
         }
     }
 

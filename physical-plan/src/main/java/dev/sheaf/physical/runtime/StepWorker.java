@@ -125,7 +125,8 @@ final class StepWorker implements Worker {
 
     private void pauseWhile(BooleanSupplier blocked) {
         if (blocked.getAsBoolean()) {
-            shift.uncounted(() -> shift.supervisor.pauseWhile(() -> isWanted() && blocked.getAsBoolean()));
+            shift.uncounted(
+                    () -> shift.supervisor.pauseWhile(() -> isWanted() && step.needsRows() && blocked.getAsBoolean()));
         }
     }
 

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +42,7 @@ public final class ParquetWriter implements BatchWriter {
     private final ParquetProperties properties;
     private final MemoryReservation memory;
     private final PendingFile pending;
+    private final DraftOutput draft;
     private final ParquetFileWriter file;
     private @Nullable RowGroupBuffer rowGroup;
     private long rows;
@@ -59,14 +59,9 @@ public final class ParquetWriter implements BatchWriter {
         this.properties = properties(options);
         this.memory = memory;
         this.pending = pending;
+        this.draft = new DraftOutput(pending.draft());
         this.file = new ParquetFileWriter(
-                new LocalOutputFile(pending.draft()),
-                schema,
-                ParquetFileWriter.Mode.CREATE,
-                Long.MAX_VALUE,
-                NO_PADDING,
-                null,
-                properties);
+                draft, schema, ParquetFileWriter.Mode.CREATE, Long.MAX_VALUE, NO_PADDING, null, properties);
         file.start();
     }
 
@@ -158,7 +153,7 @@ public final class ParquetWriter implements BatchWriter {
     public void close() {
         memory.close();
         try {
-            try {
+            try (draft) {
                 file.close();
             } finally {
                 pending.discard();
