@@ -34,7 +34,7 @@ sealed interface FieldReader {
             @Nullable FileColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
         return column == null
                 ? new Missing(new ConstantVector(Scalar.nullOf(type)))
-                : new Stored(column, type, workspace, memory.sibling());
+                : new Stored(column, type, workspace, memory.child());
     }
 
     boolean reads(@Nullable FileColumn column);

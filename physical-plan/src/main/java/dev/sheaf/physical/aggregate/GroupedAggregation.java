@@ -147,7 +147,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
         }
 
         private boolean emitMerged(IntFunction<int[]> groupsOfPartial) {
-            try (var merged = new Groups(exec, scratch.sibling())) {
+            try (var merged = new Groups(exec, scratch.child())) {
                 for (int i = 0; i < partials.size(); i++) {
                     merge(partials.get(i), groupsOfPartial.apply(i), merged);
                 }

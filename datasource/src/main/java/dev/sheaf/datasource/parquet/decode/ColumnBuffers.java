@@ -25,7 +25,7 @@ final class ColumnBuffers {
     ColumnBuffers(LeafColumn column, Workspace workspace, @Nullable EntryLevels levels) {
         this.levels = levels;
         this.column = column;
-        memory = workspace.memory.sibling();
+        memory = workspace.memory.child();
         window = newBuffer(workspace.pool);
         page = newBuffer(workspace.pool);
         dictionaryPage = newBuffer(workspace.pool);

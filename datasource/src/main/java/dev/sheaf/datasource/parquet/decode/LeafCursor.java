@@ -31,7 +31,7 @@ final class LeafCursor implements AutoCloseable {
 
     LeafCursor(LeafColumn column, Workspace workspace) {
         this.column = column;
-        memory = workspace.memory.sibling();
+        memory = workspace.memory.child();
         levels = new EntryLevels(memory);
         reader = new ColumnReader(column, workspace, levels);
     }

@@ -44,7 +44,7 @@ public final class NestedColumnReader implements ColumnSource {
     /** Every leaf of {@code column} must be readable. */
     public NestedColumnReader(NestedColumn column, Workspace workspace) {
         this.column = column;
-        memory = workspace.memory.sibling();
+        memory = workspace.memory.child();
         writer = new NestedWriter(memory);
         result = new BytesVector(Batch.CAPACITY, memory);
         root = node(column, workspace);
