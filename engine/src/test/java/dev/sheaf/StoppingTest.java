@@ -9,7 +9,10 @@ import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.Optimizer;
+import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.SqlScript;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -143,5 +146,25 @@ class StoppingTest extends SessionFixture {
         assertThat(spills).isEmptyDirectory();
         assertFails(
                 ErrorKind.CANCELLED, "session is closed", () -> results.get(0).toList());
+    }
+
+    @Test
+    void theFirstPassOverACsvFileIsChargedAndCanBeStopped(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("long.csv"), "a,b\n" + "1,text\n".repeat(400_000));
+        String query = "SELECT * FROM '" + file + "'";
+        session.set("memory_limit", "100KB");
+        assertFails(ErrorKind.RESOURCE, "The first pass over " + file, () -> session.sql(query));
+        session.set("memory_limit", "100MB");
+        Runnable stopOnceChunksAreInFlight = () -> {
+            if (database.budget().used() > 0) {
+                throw Cancellation.requested();
+            }
+        };
+        var binder = database.bind(unused -> unused);
+        assertFails(
+                ErrorKind.CANCELLED,
+                "cancelled",
+                () -> Failures.guard(
+                        stopOnceChunksAreInFlight, () -> Query.parse(query).bind(binder)));
     }
 }

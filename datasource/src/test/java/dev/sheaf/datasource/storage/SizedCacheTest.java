@@ -24,4 +24,17 @@ class SizedCacheTest {
         cache.put(17, "seventeen");
         assertThat(Stream.of(1, 17).map(cache::get)).containsExactly(null, "seventeen");
     }
+
+    @Test
+    void shrinksToAShareOfItsCapacityAndToNothing() {
+        cache.put(1, "abc");
+        cache.put(2, "def");
+        cache.resize(0.5);
+        assertThat(cache.get(1)).isNull();
+        assertThat(cache.get(2)).isEqualTo("def");
+        cache.resize(0);
+        cache.put(3, "g");
+        assertThat(cache.get(2)).isNull();
+        assertThat(cache.get(3)).isNull();
+    }
 }
