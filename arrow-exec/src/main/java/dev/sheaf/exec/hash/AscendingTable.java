@@ -2,27 +2,35 @@ package dev.sheaf.exec.hash;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Numbers the distinct values of one integer key for as long as they come in order: a key is the last one, or new. */
-final class AscendingTable {
+final class AscendingTable implements Numbering {
+    private final DataType type;
+    private final MemoryReservation memory;
     private final RowBuffer keys;
     private final Selection added = new Selection();
 
     AscendingTable(DataType type, MemoryReservation memory) {
+        this.type = type;
+        this.memory = memory;
         this.keys = new RowBuffer(List.of(type), 0, memory);
     }
 
-    RowBuffer keys() {
+    @Override
+    public RowBuffer keys() {
         return keys;
     }
 
-    /** Writes the id of each row {@code r} to {@code ids[r]}, or adds nothing and returns false. */
-    boolean findOrAdd(Vector key, Selection rows, int[] ids) {
+    @Override
+    public boolean findOrAdd(Vector[] columns, Selection rows, int[] ids) {
+        Vector key = columns[0];
         FixedVector base = (FixedVector) key.base();
         if (base.isWide() || base.mayHaveNulls()) {
             return false;
@@ -31,8 +39,20 @@ final class AscendingTable {
         if (!number(base.values(), key.ids(), rows, last, ids)) {
             return false;
         }
-        keys.append(new Vector[] {key}, added);
+        keys.append(columns, added);
         return true;
+    }
+
+    @Override
+    public Numbering generalize() {
+        var direct = new DirectTable(type, memory);
+        var fits = new AtomicBoolean(true);
+        var ids = new int[Math.min(keys.size(), Batch.CAPACITY)];
+        keys.forEachSlice(
+                0, keys.size(), (_, columns, rows) -> fits.set(fits.get() && direct.findOrAdd(columns, rows, ids)));
+        RowBuffer unused = fits.get() ? keys : direct.keys();
+        memory.release((long) unused.column(0).capacity() * Long.BYTES);
+        return fits.get() ? direct : direct.replaceWithHashing(keys);
     }
 
     private boolean number(long[] values, int[] positions, Selection selection, long before, int[] ids) {

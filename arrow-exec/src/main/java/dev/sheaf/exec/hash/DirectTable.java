@@ -13,7 +13,7 @@ import java.util.List;
  * Numbers the distinct values of one integer key without hashing, for as long as they lie close together: the id of
  * key {@code k}, plus one, is at {@code pages[k >> 10][k & 1023]}. Clustered keys thus touch memory in order.
  */
-final class DirectTable {
+final class DirectTable implements Numbering {
     static final int PAGE_BITS = 10;
 
     private static final int PAGE_SIZE = 1 << PAGE_BITS;
@@ -22,6 +22,7 @@ final class DirectTable {
     /** Keys in random order touch all their pages before they fill any. */
     private static final int SPARE_PAGES = 1024;
 
+    private final DataType type;
     private final MemoryReservation memory;
     private final RowBuffer keys;
     private final Selection added = new Selection();
@@ -33,17 +34,20 @@ final class DirectTable {
     private long rowsSeen;
 
     DirectTable(DataType type, MemoryReservation memory) {
+        this.type = type;
         this.memory = memory;
         this.keys = new RowBuffer(List.of(type), 0, memory);
         this.sparePages = Math.clamp(memory.budgetLimit() / (64L * PAGE_SIZE * Integer.BYTES), 1, SPARE_PAGES);
     }
 
-    RowBuffer keys() {
+    @Override
+    public RowBuffer keys() {
         return keys;
     }
 
-    /** Writes the id of each row {@code r} to {@code ids[r]}, or returns false if the keys are too sparse. */
-    boolean findOrAdd(Vector key, Selection rows, int[] ids) {
+    @Override
+    public boolean findOrAdd(Vector[] columns, Selection rows, int[] ids) {
+        Vector key = columns[0];
         FixedVector base = (FixedVector) key.base();
         if (base.isWide()) {
             return false;
@@ -53,7 +57,7 @@ final class DirectTable {
         boolean mostlyKnown = added.count() < rows.count() / 8 && !base.mayHaveNulls();
         boolean complete =
                 assignIds(base, key.ids(), mostlyKnown ? lookUp(base.values(), key.ids(), rows, ids) : rows, ids);
-        keys.append(new Vector[] {key}, added);
+        keys.append(columns, added);
         return complete;
     }
 
@@ -128,8 +132,14 @@ final class DirectTable {
         return true;
     }
 
-    /** Gives back the memory of the pages. */
-    void discard() {
+    @Override
+    public Numbering generalize() {
+        return replaceWithHashing(keys);
+    }
+
+    /** Gives back the memory of the pages first. */
+    HashedTable replaceWithHashing(RowBuffer distinctKeys) {
         memory.release(((long) pageCount * PAGE_SIZE + pages.length) * Integer.BYTES);
+        return HashedTable.of(distinctKeys, List.of(type), memory);
     }
 }

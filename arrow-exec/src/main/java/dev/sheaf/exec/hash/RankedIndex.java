@@ -3,6 +3,7 @@ package dev.sheaf.exec.hash;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.Selection;
 import java.util.Arrays;
 
 /**
@@ -103,12 +104,14 @@ final class RankedIndex extends JoinIndex {
     @Override
     public Lookup newLookup() {
         return (probe, rows, found, hits) -> {
-            bitmap.select(probe[0], hits.withoutNulls(rows, probe[0]), hits);
-            long[] values = ((FixedVector) probe[0].base()).values();
-            if (hasGaps) {
-                findRanks(values, probe[0].ids(), hits.rows(), hits.count(), found);
+            Selection present = hits.withoutNulls(rows, probe[0]);
+            FixedVector base = (FixedVector) probe[0].base();
+            int[] ids = probe[0].ids();
+            if (!hasGaps && !base.isWide() && findOffsets(base.values(), ids, present.rows(), present.count(), found)) {
+                hits.set(present);
             } else {
-                findOffsets(values, probe[0].ids(), hits.rows(), hits.count(), found);
+                bitmap.select(probe[0], present, hits);
+                findRanks(base.values(), ids, hits.rows(), hits.count(), found);
             }
             if (!ranksAreRows) {
                 findHeads(hits.rows(), hits.count(), found);
@@ -122,10 +125,16 @@ final class RankedIndex extends JoinIndex {
         }
     }
 
-    private void findOffsets(long[] values, int[] ids, int[] rows, int count, int[] found) {
+    /** Returns whether all the keys are present, as foreign keys usually are. */
+    private boolean findOffsets(long[] values, int[] ids, int[] rows, int count, int[] found) {
+        long last = bitmap.max() - min;
+        long signs = 0;
         for (int i = 0; i < count; i++) {
-            found[rows[i]] = (int) (values[ids[rows[i]]] - min);
+            long offset = values[ids[rows[i]]] - min;
+            signs |= offset | (last - offset);
+            found[rows[i]] = (int) offset;
         }
+        return signs >= 0;
     }
 
     /** A pass of its own, because the shorter a loop, the more of its cache misses overlap. */

@@ -102,6 +102,12 @@ final class BuildColumns {
             entryOfRow[row] = (byte) wideIds[row];
         }
         return (buildRows, selection, ids) -> {
+            if (selection.isDense()) {
+                for (int row = 0; row < selection.count(); row++) {
+                    ids[row] = entryOfRow[buildRows[row]] & 0xFF;
+                }
+                return;
+            }
             int[] rows = selection.rows();
             for (int i = 0; i < selection.count(); i++) {
                 ids[rows[i]] = entryOfRow[buildRows[rows[i]]] & 0xFF;

@@ -115,12 +115,16 @@ final class ChunkInput extends InputStream {
     /** Returns false at the end of the chunk. */
     private boolean fill() {
         if (next == filled && position < end) {
-            int length = (int) Math.min(WINDOW_BYTES, (position < readAheadEnd ? readAheadEnd : end) - position);
-            file.read(position, ByteBuffer.wrap(window, 0, length));
-            next = 0;
-            filled = length;
+            refill();
         }
         return next < filled;
+    }
+
+    private void refill() {
+        int length = (int) Math.min(WINDOW_BYTES, (position < readAheadEnd ? readAheadEnd : end) - position);
+        file.read(position, ByteBuffer.wrap(window, 0, length));
+        next = 0;
+        filled = length;
     }
 
     private void checkRemaining(long length) {
