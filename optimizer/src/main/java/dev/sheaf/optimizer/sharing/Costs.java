@@ -1,11 +1,14 @@
 package dev.sheaf.optimizer.sharing;
 
+import dev.sheaf.logical.plan.Assignment;
+import java.util.List;
+
 /** What running a plan costs, in nanoseconds of one core. docs/sharing.md says how each figure is measured. */
 final class Costs {
     /** Reading and decompressing one byte of a page. */
-    static final double PAGE_BYTE = 1.5;
+    static final double PAGE_BYTE = 0.7;
 
-    static final double DECODE_VALUE = 1.5;
+    static final double DECODE_VALUE = 0.8;
     /** One conjunct, or one operation of an expression, on one row. */
     static final double EVALUATE = 1.9;
 
@@ -27,8 +30,10 @@ final class Costs {
     /** Copying one value into a reader's buffer and out again. */
     static final double BUFFER_VALUE = 8;
 
+    static final double BUFFER_STRING = 32;
+
     /** Planning and starting one execution. It matters only where plans differ in how often they execute. */
-    static final double EXECUTION = 100_000;
+    static final double EXECUTION = 500_000;
 
     /** Reading one byte of an open window's state, merging it and writing it out again. */
     static final double MERGE_BYTE = 4;
@@ -38,7 +43,11 @@ final class Costs {
 
     private Costs() {}
 
-    static double buffer(double rows, int columns) {
-        return rows * Math.max(columns, 1) * BUFFER_VALUE;
+    static double buffer(double rows, List<Assignment> columns) {
+        double perRow = 0;
+        for (Assignment each : columns) {
+            perRow += each.column().type().isBytes() ? BUFFER_STRING : BUFFER_VALUE;
+        }
+        return rows * Math.max(perRow, BUFFER_VALUE);
     }
 }

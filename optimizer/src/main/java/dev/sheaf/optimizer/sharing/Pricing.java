@@ -121,9 +121,7 @@ final class Pricing {
     private double readerCost(Dependencies.Leaf leaf, boolean buffered) {
         Access access = leaf.access();
         double perRow = Costs.READER_ROW + access.conjuncts().size() * Costs.EVALUATE;
-        double buffer = buffered
-                ? Costs.buffer(estimator.rows(leaf.node()), access.outputs().size())
-                : 0;
+        double buffer = buffered ? Costs.buffer(estimator.rows(leaf.node()), access.outputs()) : 0;
         return Costs.READER + estimator.rows(access.leaf()) * perRow + buffer;
     }
 }

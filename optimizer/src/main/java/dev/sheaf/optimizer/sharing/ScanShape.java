@@ -72,7 +72,7 @@ record ScanShape(
                 parts,
                 readAlone,
                 rowsRead,
-                Costs.buffer(rowsOut, leaf.access().outputs().size()));
+                Costs.buffer(rowsOut, leaf.access().outputs()));
     }
 
     double costAlone() {
