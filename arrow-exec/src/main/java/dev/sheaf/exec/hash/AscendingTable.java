@@ -50,9 +50,13 @@ final class AscendingTable implements Numbering {
         var ids = new int[Math.min(keys.size(), Batch.CAPACITY)];
         keys.forEachSlice(
                 0, keys.size(), (_, columns, rows) -> fits.set(fits.get() && direct.findOrAdd(columns, rows, ids)));
-        RowBuffer unused = fits.get() ? keys : direct.keys();
-        memory.release((long) unused.column(0).capacity() * Long.BYTES);
-        return fits.get() ? direct : direct.replaceWithHashing(keys);
+        if (fits.get()) {
+            memory.release((long) keys.column(0).capacity() * Long.BYTES);
+            return direct;
+        }
+        direct.discardPages();
+        direct.discardKeys();
+        return HashedTable.of(keys, List.of(type), memory);
     }
 
     private boolean number(long[] values, int[] positions, Selection selection, long before, int[] ids) {

@@ -134,12 +134,20 @@ final class DirectTable implements Numbering {
 
     @Override
     public Numbering generalize() {
-        return replaceWithHashing(keys);
+        discardPages();
+        return HashedTable.of(keys, List.of(type), memory);
     }
 
-    /** Gives back the memory of the pages first. */
-    HashedTable replaceWithHashing(RowBuffer distinctKeys) {
+    /** The rows of the last batch that brought a new key. */
+    Selection added() {
+        return added;
+    }
+
+    void discardPages() {
         memory.release(((long) pageCount * PAGE_SIZE + pages.length) * Integer.BYTES);
-        return HashedTable.of(distinctKeys, List.of(type), memory);
+    }
+
+    void discardKeys() {
+        memory.release((long) keys.column(0).capacity() * Long.BYTES);
     }
 }

@@ -9,24 +9,37 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Numbers the distinct keys of a grouping from zero; NULLs form a group. It belongs to one thread, and picks the cheapest
- * way that the data allows: no index for one integer key in ascending order, direct indexing for a dense one, and
- * otherwise hashing.
+ * way that the data allows: no index for one integer key in ascending order, direct indexing for a dense one, also if it
+ * merely determines the other keys, and otherwise hashing. The last two stand behind a {@link CodeCache}.
  */
 public final class GroupTable {
     /** The most that a {@link DirectTable} or a {@link KeyTable} takes for an integer key. */
     private static final int INDEX_BYTES_PER_KEY = 64;
 
     private final List<DataType> types;
+    private final CodeCache cache;
+
+    /** The position of the first integer key, or -1. */
+    private final int leader;
+
     private Numbering numbering;
 
     public GroupTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
-        this.numbering = types.size() == 1 && types.getFirst().comparesAsInteger()
-                ? new AscendingTable(types.getFirst(), memory)
-                : new HashedTable(types, memory);
+        this.cache = new CodeCache(types, memory);
+        this.leader = IntStream.range(0, types.size())
+                .filter(i -> types.get(i).isInteger())
+                .findFirst()
+                .orElse(-1);
+        if (types.size() == 1 && types.getFirst().comparesAsInteger()) {
+            numbering = new AscendingTable(types.getFirst(), memory);
+        } else {
+            numbering = leader < 0 ? new HashedTable(types, memory) : new LeadingKeyTable(types, leader, memory);
+        }
     }
 
     /** Row {@code g} is the key of group {@code g}. */
@@ -43,30 +56,47 @@ public final class GroupTable {
         return numbering instanceof AscendingTable;
     }
 
+    /** Whether one integer key is known to tell all groups apart. */
+    public boolean hasLeadingKey() {
+        return leader >= 0 && (types.size() == 1 || numbering instanceof LeadingKeyTable);
+    }
+
     /** The memory that the next batch may take all at once, besides doubling arrays. */
     public long bytesToIndex() {
-        return keysAscend() ? (long) size() * INDEX_BYTES_PER_KEY : 0;
+        return keysAscend() || numbering instanceof LeadingKeyTable ? (long) size() * INDEX_BYTES_PER_KEY : 0;
     }
 
     /** Writes the group of each live row {@code r} to {@code groups[r]}. */
     public void findOrAdd(Vector[] keys, Selection rows, int[] groups) {
+        boolean isIndexedDirectly = keysAscend() || numbering instanceof DirectTable;
+        Selection misses = isIndexedDirectly ? null : cache.lookUp(keys, rows, groups);
+        if (misses == null) {
+            number(keys, rows, groups);
+        } else if (!misses.isEmpty()) {
+            number(keys, misses, groups);
+            cache.complete(rows, groups);
+        }
+    }
+
+    private void number(Vector[] keys, Selection rows, int[] groups) {
         while (!numbering.findOrAdd(keys, rows, groups)) {
             numbering = numbering.generalize();
         }
     }
 
     /**
-     * Splits the groups into {@code count} partitions, the same way in every table of these types. Neighbouring integer
-     * keys stay together, so that a partition can be indexed directly too.
+     * Splits the groups into {@code count} partitions, the same way in every table of these types.
+     *
+     * @param byLeadingKey keeps neighbouring values of that key together, so that a partition can be indexed directly too
      */
-    public int[][] partition(int count, MemoryReservation memory) {
+    public int[][] partition(int count, boolean byLeadingKey, MemoryReservation memory) {
         RowBuffer keys = keys();
         int[] partitions = memory.ints(keys.size());
         var hashes = new int[Batch.CAPACITY];
-        boolean byPage = types.size() == 1 && types.getFirst().isInteger();
+
         keys.forEachSlice(0, keys.size(), (first, columns, rows) -> {
-            if (byPage) {
-                hashPages((FixedVector) keys.column(0), first, rows.count(), hashes);
+            if (byLeadingKey) {
+                hashPages((FixedVector) keys.column(leader), first, rows.count(), hashes);
             } else {
                 KeyHasher.hash(columns, types, rows, hashes);
             }

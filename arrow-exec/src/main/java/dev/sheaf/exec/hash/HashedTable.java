@@ -6,19 +6,16 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Numbers any keys, by hashing behind a cache of dictionary ids and small integers. */
+/** Numbers any keys, by hashing. */
 final class HashedTable implements Numbering {
     private final List<DataType> types;
     private final KeyTable table;
     private final KeyTable.Scratch scratch = new KeyTable.Scratch();
-    private final CodeCache cache;
 
     HashedTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
         this.table = new KeyTable(types, memory);
-        this.cache = new CodeCache(types, memory);
     }
 
     /** One that starts with {@code distinctKeys}, and takes that buffer over. */
@@ -35,20 +32,9 @@ final class HashedTable implements Numbering {
 
     @Override
     public boolean findOrAdd(Vector[] columns, Selection rows, int[] ids) {
-        Selection misses = cache.lookUp(columns, rows, ids);
-        if (misses == null || !misses.isEmpty()) {
-            hash(columns, rows, misses, ids);
-        }
+        KeyHasher.hash(columns, types, rows, scratch.hashes);
+        table.findOrAdd(columns, rows, ids, scratch);
         return true;
-    }
-
-    private void hash(Vector[] columns, Selection rows, @Nullable Selection misses, int[] ids) {
-        Selection unknown = misses == null ? rows : misses;
-        KeyHasher.hash(columns, types, unknown, scratch.hashes);
-        table.findOrAdd(columns, unknown, ids, scratch);
-        if (misses != null) {
-            cache.complete(rows, ids);
-        }
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.sheaf.exec.vector.Vector;
  * One way to give distinct keys the numbers from zero. Besides parting the ways, the interface keeps the JIT from compiling
  * all of them into one method, which took it half a second.
  */
-sealed interface Numbering permits AscendingTable, DirectTable, HashedTable {
+sealed interface Numbering permits AscendingTable, DirectTable, LeadingKeyTable, HashedTable {
     /** Row {@code id} is the key with that number. */
     RowBuffer keys();
 

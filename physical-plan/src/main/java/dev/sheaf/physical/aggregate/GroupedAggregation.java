@@ -82,7 +82,9 @@ final class GroupedAggregation implements Source, AutoCloseable {
     void split(int index) {
         Groups partial = partials.get(index);
         if (spilled.isEmpty()) {
-            partitions[index] = partial.table().partition(morsels, memory);
+            boolean byLeadingKey =
+                    partials.stream().allMatch(each -> each.table().hasLeadingKey());
+            partitions[index] = partial.table().partition(morsels, byLeadingKey, memory);
         } else {
             spilled.take(partial);
         }

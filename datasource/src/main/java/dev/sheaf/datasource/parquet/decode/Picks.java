@@ -13,7 +13,7 @@ import dev.sheaf.exec.vector.Selection;
  */
 final class Picks {
     /** Decoding a whole range costs about this many times less a value than picking values out of it. */
-    private static final int RANGE_ADVANTAGE = 3;
+    private static final int RANGE_ADVANTAGE = 5;
 
     private static final int[] IDENTITY = Selection.first(0).rows();
 
