@@ -1,6 +1,7 @@
 package dev.sheaf.engine.differential;
 
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Writes a batch of related queries, as a dashboard has them. They draw their joins, filters, keys and measures from
@@ -25,7 +26,10 @@ final class ReportGenerator {
 
     static List<RandomQuery> generate(Dice dice) {
         var generator = new ReportGenerator(dice);
-        return dice.several(1, MOST_QUERIES, () -> generator.query(dice.oneOf(generator.subjects)));
+        // Totals fuse, and groupings roll up, mostly in a batch that has many of them.
+        Function<Subject, RandomQuery> shape =
+                dice.oneOf(List.of(generator::query, generator::query, generator::totals, generator::grouped));
+        return dice.several(1, MOST_QUERIES, () -> shape.apply(dice.oneOf(generator.subjects)));
     }
 
     private Subject subject() {
@@ -101,7 +105,7 @@ final class ReportGenerator {
 
     private RandomQuery query(Subject subject) {
         return switch (dice.below(16)) {
-            case 0, 1, 2 -> unordered("SELECT " + measures(subject) + from(subject));
+            case 0, 1, 2 -> totals(subject);
             case 3, 4 -> top(subject);
             case 5 -> {
                 String column = dice.oneOf(subject.rows().columns()).sql();
@@ -122,6 +126,10 @@ final class ReportGenerator {
             case 10 -> windowed(subject);
             default -> grouped(subject);
         };
+    }
+
+    private RandomQuery totals(Subject subject) {
+        return unordered("SELECT " + measures(subject) + from(subject));
     }
 
     private RandomQuery grouped(Subject subject) {

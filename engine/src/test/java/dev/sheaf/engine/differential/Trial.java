@@ -10,7 +10,7 @@ record Trial(DataSet data, Choices choices, List<RandomQuery> queries, Variation
     private static final int REPORT_PERCENT = 30;
 
     static Trial generate(DataSet data, Dice dice, Variation variation) {
-        List<RandomQuery> queries = dice.percent(data.large() ? 2 * REPORT_PERCENT : REPORT_PERCENT / 2)
+        List<RandomQuery> queries = dice.percent(data.large() ? 2 * REPORT_PERCENT : REPORT_PERCENT)
                 ? ReportGenerator.generate(dice)
                 : List.of(Grammar.forQuery(dice, data.large()).queries.statement());
         return new Trial(data, dice.choices(), queries, variation);

@@ -31,6 +31,9 @@ final class AggregateColumn implements WindowColumn {
     /** Bounds the rows that the frames of one accumulator hold between them, if its states keep their rows. */
     private static final long ROWS_KEPT = 1 << 20;
 
+    /** Under a small memory limit, there is one such row for this many of its bytes. */
+    private static final long LIMIT_BYTES_PER_ROW_KEPT = 256;
+
     private final AggregateFunction function;
     private final CallSite call;
     private final MemoryReservation memory;
@@ -135,8 +138,9 @@ final class AggregateColumn implements WindowColumn {
         if (!function.keepsValues()) {
             return chains;
         }
+        long most = Math.clamp(memory.budgetLimit() / LIMIT_BYTES_PER_ROW_KEPT, 1, ROWS_KEPT);
         int end = first;
-        for (long kept = 0; end < chains && kept < ROWS_KEPT; end++) {
+        for (long kept = 0; end < chains && kept < most; end++) {
             int widest = links[chainStarts[end + 1] - 1];
             kept += frames.to(frames.pieces() - 1, widest) - frames.from(0, widest);
         }
