@@ -9,11 +9,15 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.ValueOrder;
 import dev.sheaf.exec.vector.Vector;
-import java.util.Arrays;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.List;
 
 /** Checks, a column at a time, whether keys equal the stored keys that their hashes led to. NULL equals NULL. */
 final class KeyMatcher {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final boolean[] differs = new boolean[Batch.CAPACITY];
 
     /** Writes to {@code mismatches} each row {@code r} whose key is not row {@code candidates[r]} of {@code stored}. */
@@ -70,19 +74,35 @@ final class KeyMatcher {
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
-            int start = key.starts()[ids[row]];
-            int storedStart = stored.starts()[candidates[row]];
-            boolean different = !Arrays.equals(
-                    key.data(),
-                    start,
-                    start + key.lengths()[ids[row]],
-                    stored.data(),
-                    storedStart,
-                    storedStart + stored.lengths()[candidates[row]]);
+            int length = key.lengths()[ids[row]];
+            boolean different = length != stored.lengths()[candidates[row]]
+                    || differ(
+                            key.data(),
+                            key.starts()[ids[row]],
+                            stored.data(),
+                            stored.starts()[candidates[row]],
+                            length);
             differs[row] |= different;
             any |= different;
         }
         return any;
+    }
+
+    /** Most keys are a few words long, and then this is quicker than {@code Arrays.equals}. */
+    private static boolean differ(byte[] left, int leftStart, byte[] right, int rightStart, int length) {
+        long differences = 0;
+        if (length < Long.BYTES) {
+            for (int i = 0; i < length; i++) {
+                differences |= left[leftStart + i] ^ right[rightStart + i];
+            }
+            return differences != 0;
+        }
+        int last = length - Long.BYTES;
+        for (int i = 0; i < last; i += Long.BYTES) {
+            differences |= (long) WORDS.get(left, leftStart + i) ^ (long) WORDS.get(right, rightStart + i);
+        }
+        return differences != 0
+                || (long) WORDS.get(left, leftStart + last) != (long) WORDS.get(right, rightStart + last);
     }
 
     private boolean markAny(

@@ -18,6 +18,11 @@ public final class BytesVector extends FlatVector {
     private byte[] owned = {};
     private byte[] data = owned;
     private int used;
+    private boolean sharesEntries;
+    private long sharedGeneration = DictionaryVector.TRANSIENT;
+
+    /** Where each entry of that generation was first copied to, or -1. */
+    private int[] positionOfEntry = {};
 
     public BytesVector(int capacity, MemoryReservation memory) {
         super(memory);
@@ -35,6 +40,14 @@ public final class BytesVector extends FlatVector {
 
     public int[] lengths() {
         return lengths;
+    }
+
+    /**
+     * From now on, copies of one entry of a small dictionary share its bytes, which then stay in cache. No position may be
+     * written twice.
+     */
+    public void shareEntries() {
+        sharesEntries = true;
     }
 
     /** Makes the views point into {@code bytes}. The caller then writes the starts and lengths. */
@@ -86,6 +99,7 @@ public final class BytesVector extends FlatVector {
         super.reset();
         data = owned;
         used = 0;
+        sharedGeneration = DictionaryVector.TRANSIENT;
     }
 
     @Override
@@ -133,6 +147,13 @@ public final class BytesVector extends FlatVector {
     void copyValues(Vector source, int[] from, int[] to, int offset, int count) {
         BytesVector base = (BytesVector) source.base();
         int[] ids = source.ids();
+        if (sharesEntries
+                && source instanceof DictionaryVector dictionary
+                && dictionary.generation() != DictionaryVector.TRANSIENT
+                && dictionary.size() <= Batch.CAPACITY) {
+            copyEntriesOnce(dictionary, from, to, offset, count);
+            return;
+        }
         long total = 0;
         for (int i = 0; i < count; i++) {
             total += base.isNull(ids[from[i]]) ? 0 : base.lengths[ids[from[i]]];
@@ -142,6 +163,27 @@ public final class BytesVector extends FlatVector {
             int id = ids[from[i]];
             if (!base.isNull(id)) {
                 set(offset + to[i], base.data, base.starts[id], base.lengths[id]);
+            }
+        }
+    }
+
+    private void copyEntriesOnce(DictionaryVector source, int[] from, int[] to, int offset, int count) {
+        if (source.generation() != sharedGeneration) {
+            positionOfEntry = memory.grow(positionOfEntry, source.size());
+            Arrays.fill(positionOfEntry, 0, source.size(), -1);
+            sharedGeneration = source.generation();
+        }
+        BytesVector base = (BytesVector) source.base();
+        int[] ids = source.ids();
+        for (int i = 0; i < count; i++) {
+            int id = ids[from[i]];
+            int position = offset + to[i];
+            if (positionOfEntry[id] >= 0) {
+                starts[position] = starts[positionOfEntry[id]];
+                lengths[position] = base.lengths[id];
+            } else if (!base.isNull(id)) {
+                set(position, base.data, base.starts[id], base.lengths[id]);
+                positionOfEntry[id] = position;
             }
         }
     }

@@ -122,6 +122,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
     private final class Finisher implements Work.Task {
         private final MemoryReservation scratch;
         private final GroupEmitter output;
+        private final FlatVector[] fetchedKeys;
         private final FlatVector[][] states;
         private final int[] from = new int[Batch.CAPACITY];
         private final int[] to = new int[Batch.CAPACITY];
@@ -129,6 +130,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
         Finisher(MemoryReservation scratch, GroupEmitter output) {
             this.scratch = scratch;
             this.output = output;
+            this.fetchedKeys = FlatVector.allocate(exec.keyTypes(), scratch);
             this.states = Accumulators.stateVectors(exec.aggregates(), scratch);
         }
 
@@ -158,11 +160,16 @@ final class GroupedAggregation implements Source, AutoCloseable {
         }
 
         private void merge(Groups source, int[] groups, Groups target) {
-            Vector[] keys = source.table().keys().view(from);
+            Vector[] views = source.table().keys().view(from);
+            var keys = new Vector[views.length];
             for (int start = 0; start < groups.length; start += Batch.CAPACITY) {
                 int count = Math.min(Batch.CAPACITY, groups.length - start);
                 System.arraycopy(groups, start, from, 0, count);
-                target.findOrAdd(keys, Selection.first(count), to);
+                // The groups lie far apart. Short loops that only fetch them overlap their cache misses, as hashing
+                // cannot.
+                Selection rows = Selection.first(count);
+                Arrays.setAll(keys, i -> fetchedKeys[i].flatten(views[i], rows));
+                target.findOrAdd(keys, rows, to);
                 target.accumulators().merge(source.accumulators(), from, to, count, states);
             }
         }
