@@ -11,7 +11,7 @@ java=("$JAVA_HOME/bin/java" -Xlog:disable --add-opens=java.base/java.nio=ALL-UNN
 # The heap may grow large, but only for live data. Left alone, the collector fills gigabytes with garbage first, and
 # memory_limit says little about the size of the process. Whoever chooses a collector also tunes it.
 if [[ ! $user_options =~ -XX:\+Use[A-Za-z0-9]+GC\  ]]; then
-  java+=(-XX:+UseG1GC -XX:GCTimeRatio=4 -XX:MaxNewSize=256m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30)
+  java+=(-XX:+UseG1GC -XX:GCTimeRatio=2 -XX:MaxNewSize=256m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30)
 fi
 
 checksum() {
