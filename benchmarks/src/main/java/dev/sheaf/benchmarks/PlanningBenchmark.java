@@ -28,7 +28,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Everything from the text of a batch to its operators. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
-@Warmup(iterations = 8, time = 1)
+@Warmup(iterations = 20, time = 1)
 @Measurement(iterations = 3, time = 1)
 @Fork(1)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)

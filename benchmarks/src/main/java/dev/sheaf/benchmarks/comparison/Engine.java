@@ -23,6 +23,8 @@ enum Engine {
         if (this == DUCKDB) {
             // Sheaf keeps footers between queries, so DuckDB may too.
             execute(connection, "SET parquet_metadata_cache = true; SET autoinstall_known_extensions = false");
+            // Sheaf sorts NULL as the largest value, which decides the rows of a top-k.
+            execute(connection, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
         }
         return connection;
     }
