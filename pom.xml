@@ -19,16 +19,20 @@
 
   <modules>
     <module>arrow-exec</module>
+    <module>storage</module>
     <module>logical-plan</module>
     <module>physical-plan</module>
-    <module>datasource</module>
     <module>optimizer</module>
     <module>sql</module>
-    <module>timeseries</module>
+    <module>promql</module>
+    <module>datasource</module>
+    <module>streams</module>
+    <module>database</module>
     <module>engine</module>
     <module>substrait</module>
-    <module>tpch</module>
     <module>cli</module>
+    <module>sql-tests</module>
+    <module>tpch</module>
     <module>benchmarks</module>
   </modules>
 
@@ -66,6 +70,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-logical-plan</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -91,7 +100,17 @@
       </dependency>
       <dependency>
         <groupId>dev.sheaf</groupId>
-        <artifactId>sheaf-timeseries</artifactId>
+        <artifactId>sheaf-promql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-database</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -405,7 +424,7 @@
       </build>
     </profile>
 
-    <!-- The corpus runs in the engine module, so the modules that it uses have no test to run. -->
+    <!-- The corpus runs in sql-tests, so the modules that it uses have no test to run. -->
     <profile>
       <id>sqlite-corpus</id>
       <properties>

@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-logical-plan</artifactId>
     </dependency>
     <dependency>

@@ -1,18 +1,18 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.ApiBridge;
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.ApiBridge;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
 
 /** The one way from Sheaf's other modules to what this package hides. */
 final class Bridge extends ApiBridge<Session, DataFrame> {
     @Override
-    public Database database(DataFrame frame) {
+    public ClientContext database(DataFrame frame) {
         return frame.database();
     }
 
     @Override
-    public Query query(DataFrame frame, Database database) {
+    public Query query(DataFrame frame, ClientContext database) {
         return frame.queryIn(database);
     }
 

@@ -1,11 +1,11 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
-import dev.sheaf.engine.frame.Assembly;
-import dev.sheaf.engine.frame.Frame;
-import dev.sheaf.engine.result.Cancellation;
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
+import dev.sheaf.database.frame.Assembly;
+import dev.sheaf.database.frame.Frame;
+import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.result.TextTable;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -27,10 +27,10 @@ import java.util.function.BiFunction;
 public final class DataFrame {
     private static final int SHOWN_ROWS = 20;
 
-    private final Database database;
+    private final ClientContext database;
     private final Frame frame;
 
-    DataFrame(Database database, Query query) {
+    DataFrame(ClientContext database, Query query) {
         this(new Frame(database, assembly -> PlanBuilder.of(query.bind(assembly.binder()))));
     }
 
@@ -282,11 +282,11 @@ public final class DataFrame {
         return frame;
     }
 
-    Database database() {
+    ClientContext database() {
         return database;
     }
 
-    Frame queryIn(Database expected) {
+    Frame queryIn(ClientContext expected) {
         if (database != expected) {
             throw new IllegalArgumentException("The frame belongs to another session");
         }

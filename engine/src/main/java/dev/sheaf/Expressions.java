@@ -1,9 +1,9 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.frame.CallTerm;
-import dev.sheaf.engine.frame.QuantifiedTerm;
-import dev.sheaf.engine.frame.Term;
-import dev.sheaf.engine.mapping.SqlValues;
+import dev.sheaf.database.frame.CallTerm;
+import dev.sheaf.database.frame.QuantifiedTerm;
+import dev.sheaf.database.frame.Term;
+import dev.sheaf.database.mapping.SqlValues;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.builder.Predicates;

@@ -1,9 +1,9 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
-import dev.sheaf.engine.mapping.SqlValues;
-import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
+import dev.sheaf.database.mapping.SqlValues;
+import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.physical.runtime.Failures;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * execution with the values as literals of their own types. Immutable, and needs no closing.
  */
 public final class Prepared {
-    private final Database database;
+    private final ClientContext database;
     private final SqlTemplate template;
 
-    Prepared(Database database, String sql) {
+    Prepared(ClientContext database, String sql) {
         this.database = database;
         this.template = Failures.guard(() -> SqlTemplate.parse(sql));
         if (template.statementCount() != 1) {

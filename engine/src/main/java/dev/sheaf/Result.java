@@ -1,12 +1,12 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.arrow.ArrowResultReader;
-import dev.sheaf.engine.mapping.RecordReader;
-import dev.sheaf.engine.result.Cancellation;
-import dev.sheaf.engine.result.Outcome;
-import dev.sheaf.engine.result.QueryOutput;
-import dev.sheaf.engine.result.UpdateCount;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.arrow.ArrowResultReader;
+import dev.sheaf.database.mapping.RecordReader;
+import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.result.Outcome;
+import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.database.result.UpdateCount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,11 +19,11 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * {@link dev.sheaf.error.SheafException} from the call that reaches the failure.
  */
 public final class Result implements AutoCloseable {
-    private final Database database;
+    private final ClientContext database;
     private final Outcome outcome;
     private final AtomicBoolean claimed = new AtomicBoolean();
 
-    Result(Database database, Outcome outcome) {
+    Result(ClientContext database, Outcome outcome) {
         this.database = database;
         this.outcome = outcome;
     }

@@ -1,7 +1,7 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.result.Outcome;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.result.Outcome;
 import java.util.Iterator;
 import java.util.List;
 
@@ -9,7 +9,7 @@ import java.util.List;
 public final class Results implements Iterable<Result>, AutoCloseable {
     private final List<Result> results;
 
-    Results(Database database, List<? extends Outcome> outcomes) {
+    Results(ClientContext database, List<? extends Outcome> outcomes) {
         results =
                 outcomes.stream().map(outcome -> new Result(database, outcome)).toList();
     }

@@ -1,7 +1,7 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.result.BatchRow;
-import dev.sheaf.engine.result.JavaValues;
+import dev.sheaf.database.result.BatchRow;
+import dev.sheaf.database.result.JavaValues;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.result.BatchRow;
-import dev.sheaf.engine.result.QueryOutput;
-import dev.sheaf.engine.result.RowCursor;
+import dev.sheaf.database.result.BatchRow;
+import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.database.result.RowCursor;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.function.Function;

@@ -1,14 +1,14 @@
 package dev.sheaf;
 
+import dev.sheaf.database.ApiBridge;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
+import dev.sheaf.database.catalog.CatalogEntry;
+import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.table.OneShotReader;
+import dev.sheaf.database.table.ProvidedTable;
+import dev.sheaf.database.table.TableCopy;
 import dev.sheaf.datasource.arrow.ArrowTypes;
-import dev.sheaf.engine.ApiBridge;
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
-import dev.sheaf.engine.catalog.CatalogEntry;
-import dev.sheaf.engine.result.Cancellation;
-import dev.sheaf.engine.table.OneShotReader;
-import dev.sheaf.engine.table.ProvidedTable;
-import dev.sheaf.engine.table.TableCopy;
 import dev.sheaf.extension.CustomTable;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
@@ -33,9 +33,9 @@ public final class Session implements AutoCloseable {
         ApiBridge.install(new Bridge());
     }
 
-    private final Database database;
+    private final ClientContext database;
 
-    Session(Database database) {
+    Session(ClientContext database) {
         this.database = database;
     }
 

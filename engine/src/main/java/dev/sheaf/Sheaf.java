@@ -1,6 +1,6 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.Database;
+import dev.sheaf.database.ClientContext;
 import java.time.InstantSource;
 
 /**
@@ -20,11 +20,11 @@ public final class Sheaf {
 
     /** A new session, with no tables and the default settings. */
     public static Session open() {
-        return new Session(new Database());
+        return new Session(new ClientContext());
     }
 
     /** As {@link #open()}, where {@code clock} gives {@code now()} and says when recurring queries are due. */
     public static Session open(InstantSource clock) {
-        return new Session(new Database(clock));
+        return new Session(new ClientContext(clock));
     }
 }

@@ -1,6 +1,6 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.frame.Assembly;
+import dev.sheaf.database.frame.Assembly;
 import dev.sheaf.logical.builder.PlanBuilder;
 
 /** A key of {@link DataFrame#sort(SortOrder...)}. Immutable. NULL sorts as the largest value unless told otherwise. */

@@ -1,8 +1,8 @@
 package dev.sheaf;
 
-import dev.sheaf.engine.function.Body;
-import dev.sheaf.engine.function.Declaration;
-import dev.sheaf.engine.function.ParameterType;
+import dev.sheaf.database.function.Body;
+import dev.sheaf.database.function.Declaration;
+import dev.sheaf.database.function.ParameterType;
 import dev.sheaf.extension.Aggregator;
 import dev.sheaf.sql.SqlExpression;
 import java.util.List;

@@ -31,7 +31,8 @@ class PlainJvmTest {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .filter(entry -> !entry.contains("hadoop-client") && !entry.contains("arrow-dataset"))
                 .collect(Collectors.joining(File.pathSeparator));
-        Files.copy(Path.of("src/test/resources/slt/files/data/towns.arrows"), folder.resolve("towns.arrows"));
+        Files.copy(
+                Path.of("../sql-tests/src/test/resources/slt/files/data/towns.arrows"), folder.resolve("towns.arrows"));
         Path errors = folder.resolve("errors.txt");
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),

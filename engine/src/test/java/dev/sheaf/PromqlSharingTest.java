@@ -3,7 +3,7 @@ package dev.sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.Query;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.Optimizer;
 import dev.sheaf.optimizer.sharing.SharingSearch;

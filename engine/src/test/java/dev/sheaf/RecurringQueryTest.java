@@ -3,13 +3,13 @@ package dev.sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.Optimizer;
 import dev.sheaf.optimizer.sharing.SharingSearch;
-import dev.sheaf.timeseries.stream.WorkloadText;
+import dev.sheaf.streams.WorkloadText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class RecurringQueryTest {
     private final AtomicLong seconds = new AtomicLong();
-    private final Database database = new Database(() -> Instant.ofEpochSecond(seconds.get()));
+    private final ClientContext database = new ClientContext(() -> Instant.ofEpochSecond(seconds.get()));
     private final Session session = new Session(database);
     private final BlockingQueue<String> heard = new LinkedBlockingQueue<>();
 

@@ -3,7 +3,7 @@ package dev.sheaf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.sheaf.engine.Database;
+import dev.sheaf.database.ClientContext;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.List;
@@ -17,7 +17,7 @@ abstract class SessionFixture {
     /** Gives no row for hours. */
     static final String ENDLESS = "SELECT sum(i % 7) AS n FROM generate_series(1, 1000000000000000) AS s(i)";
 
-    final Database database = new Database();
+    final ClientContext database = new ClientContext();
     final Session session = new Session(database);
 
     @AfterEach

@@ -2,8 +2,8 @@ package dev.sheaf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.engine.Query;
-import dev.sheaf.engine.result.Cancellation;
+import dev.sheaf.database.Query;
+import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.plan.Exprs;

@@ -1,6 +1,6 @@
 package dev.sheaf.benchmarks;
 
-import dev.sheaf.engine.Database;
+import dev.sheaf.database.ClientContext;
 import dev.sheaf.tpch.TpchData;
 import dev.sheaf.tpch.Workload;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public class PlanningBenchmark {
     @Param("data")
     public String data = "";
 
-    private final Database database = new Database();
+    private final ClientContext database = new ClientContext();
     private String script = "";
 
     /** Each repetition of the workload gets other literals, so that its queries are not copies. */

@@ -1,8 +1,8 @@
 package dev.sheaf.cli;
 
 import dev.sheaf.Session;
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

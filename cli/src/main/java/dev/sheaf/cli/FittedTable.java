@@ -2,7 +2,7 @@ package dev.sheaf.cli;
 
 import dev.sheaf.Column;
 import dev.sheaf.Row;
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.result.TextTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

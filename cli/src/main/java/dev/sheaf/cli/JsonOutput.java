@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sheaf.Column;
 import dev.sheaf.Row;
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.result.TextTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;

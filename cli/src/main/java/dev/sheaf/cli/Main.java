@@ -1,7 +1,7 @@
 package dev.sheaf.cli;
 
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

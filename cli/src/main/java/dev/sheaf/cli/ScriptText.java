@@ -2,9 +2,9 @@ package dev.sheaf.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,6 +1,6 @@
 package dev.sheaf.cli;
 
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.result.TextTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.function.BooleanSupplier;

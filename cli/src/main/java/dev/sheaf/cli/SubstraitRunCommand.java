@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sheaf.DataFrame;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
-import dev.sheaf.datasource.storage.FileErrors;
+import dev.sheaf.storage.FileErrors;
 import dev.sheaf.substrait.Substrait;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.sheaf.cli;
 
 import dev.sheaf.Column;
 import dev.sheaf.Row;
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.result.TextTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;

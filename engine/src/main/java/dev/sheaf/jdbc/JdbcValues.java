@@ -1,6 +1,6 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.result.JavaValues;
+import dev.sheaf.database.result.JavaValues;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;

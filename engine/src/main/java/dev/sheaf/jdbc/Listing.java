@@ -2,7 +2,7 @@ package dev.sheaf.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sheaf.engine.catalog.SqlText;
+import dev.sheaf.database.catalog.SqlText;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

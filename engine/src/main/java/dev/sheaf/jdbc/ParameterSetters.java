@@ -1,6 +1,6 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
+import dev.sheaf.database.ClientContext;
 import dev.sheaf.exec.type.Scalar;
 import java.io.InputStream;
 import java.io.Reader;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** JDBC's many setters, all reduced to one. A value is copied when it is set. */
 abstract class ParameterSetters extends SheafStatement implements PreparedStatement {
-    ParameterSetters(SheafConnection connection, Database database) {
+    ParameterSetters(SheafConnection connection, ClientContext database) {
         super(connection, database);
     }
 

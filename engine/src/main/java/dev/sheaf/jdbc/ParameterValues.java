@@ -1,7 +1,7 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.mapping.SqlValues;
-import dev.sheaf.engine.result.JavaValues;
+import dev.sheaf.database.mapping.SqlValues;
+import dev.sheaf.database.result.JavaValues;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;

@@ -1,6 +1,6 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
+import dev.sheaf.database.ClientContext;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,14 +10,14 @@ import java.util.concurrent.Executor;
 
 /** One session. It is always in auto-commit mode: each statement is atomic, and there are no transactions. */
 final class SheafConnection extends ConnectionDefaults {
-    private final Database database;
+    private final ClientContext database;
     private volatile boolean isClosed;
 
-    SheafConnection(Database database) {
+    SheafConnection(ClientContext database) {
         this.database = database;
     }
 
-    Database database() throws SQLException {
+    ClientContext database() throws SQLException {
         if (isClosed) {
             throw new SQLException("The connection is closed", "08003");
         }

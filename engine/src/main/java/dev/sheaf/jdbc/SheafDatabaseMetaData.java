@@ -1,8 +1,8 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
-import dev.sheaf.engine.catalog.CatalogEntry;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
+import dev.sheaf.database.catalog.CatalogEntry;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
@@ -21,9 +21,9 @@ final class SheafDatabaseMetaData extends FixedListings {
     private static final String VIEW = "VIEW";
 
     private final SheafConnection connection;
-    private final Database database;
+    private final ClientContext database;
 
-    SheafDatabaseMetaData(SheafConnection connection, Database database) {
+    SheafDatabaseMetaData(SheafConnection connection, ClientContext database) {
         this.connection = connection;
         this.database = database;
     }

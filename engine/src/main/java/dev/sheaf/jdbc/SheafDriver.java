@@ -1,7 +1,7 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.settings.Setting;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.error.SheafException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -39,7 +39,7 @@ public final class SheafDriver implements Driver {
             throw new SQLException(
                     "Cannot open " + url + ": a session is in memory, so the URL is just " + URL, "08001");
         }
-        var database = new Database();
+        var database = new ClientContext();
         try {
             for (Setting<?> setting : Setting.ALL) {
                 String value = properties == null ? null : properties.getProperty(setting.name());

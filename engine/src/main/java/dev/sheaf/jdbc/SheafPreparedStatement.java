@@ -1,7 +1,7 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -21,7 +21,7 @@ final class SheafPreparedStatement extends ParameterSetters {
     private final SqlTemplate template;
     private final @Nullable Scalar[] values;
 
-    SheafPreparedStatement(SheafConnection connection, Database database, String sql) throws SQLException {
+    SheafPreparedStatement(SheafConnection connection, ClientContext database, String sql) throws SQLException {
         super(connection, database);
         template = SqlErrors.translating(() -> SqlTemplate.parse(sql));
         values = new Scalar[template.parameterCount()];

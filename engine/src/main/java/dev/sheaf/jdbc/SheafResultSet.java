@@ -1,8 +1,8 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.result.BatchRow;
-import dev.sheaf.engine.result.QueryOutput;
-import dev.sheaf.engine.result.RowCursor;
+import dev.sheaf.database.result.BatchRow;
+import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.database.result.RowCursor;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Scalar;
 import java.sql.ResultSetMetaData;

@@ -1,10 +1,10 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.result.Cancellation;
-import dev.sheaf.engine.result.Outcome;
-import dev.sheaf.engine.result.QueryOutput;
-import dev.sheaf.engine.result.UpdateCount;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.result.Outcome;
+import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.database.result.UpdateCount;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
 import java.sql.BatchUpdateException;
@@ -20,14 +20,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs scripts as {@link Database#execute} does, and presents one result at a time. If one query of a batch fails, the
+ * Runs scripts as {@link ClientContext#execute} does, and presents one result at a time. If one query of a batch fails, the
  * call that moves to it throws, and {@link #getMoreResults} still reaches the others.
  */
 class SheafStatement extends StatementDefaults {
     private static final long NO_COUNT = -1;
 
     private final SheafConnection connection;
-    final Database database;
+    final ClientContext database;
     private final List<List<SqlStatement>> batch = new ArrayList<>();
     private final Queue<Outcome> pending = new ConcurrentLinkedQueue<>();
     private volatile Cancellation cancellation = new Cancellation();
@@ -38,7 +38,7 @@ class SheafStatement extends StatementDefaults {
     private int timeoutSeconds;
     private boolean closesOnCompletion;
 
-    SheafStatement(SheafConnection connection, Database database) {
+    SheafStatement(SheafConnection connection, ClientContext database) {
         this.connection = connection;
         this.database = database;
     }

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DamagedArrowTest extends FilesFixture {
-    private static final Path DATA = Path.of("src/test/resources/slt/files/data");
+    private static final Path DATA = Path.of("../sql-tests/src/test/resources/slt/files/data");
 
     /** Messages are aligned to 8 bytes, so the cuts include those between two batches. */
     @ParameterizedTest

@@ -2,9 +2,9 @@ package dev.sheaf.substrait;
 
 import dev.sheaf.DataFrame;
 import dev.sheaf.Session;
-import dev.sheaf.engine.ApiBridge;
-import dev.sheaf.engine.Database;
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.ApiBridge;
+import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
@@ -87,7 +87,7 @@ public final class Substrait {
         if (frames.isEmpty()) {
             throw new SheafException(ErrorKind.INVALID, "A Substrait plan needs at least one query");
         }
-        Database database = bridge().database(frames.getFirst());
+        ClientContext database = bridge().database(frames.getFirst());
         return database.bind(binder -> {
             Binder naming =
                     binder.withCatalog(new NamingCatalog(binder.catalog(), name -> declared(database, binder, name)));
@@ -102,7 +102,7 @@ public final class Substrait {
         return ApiBridge.get();
     }
 
-    private static Optional<List<Field>> declared(Database database, Binder binder, String name) {
+    private static Optional<List<Field>> declared(ClientContext database, Binder binder, String name) {
         return database.catalogEntries().stream()
                 .filter(entry -> entry.name().equalsIgnoreCase(name) && !entry.isView())
                 .findFirst()

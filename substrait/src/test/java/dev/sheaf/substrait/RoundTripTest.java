@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * kind of round trip. The property {@code substrait.cases} names another folder of cases.
  */
 class RoundTripTest {
-    private static final String CORRELATED = "../engine/src/test/resources/slt/correlated";
+    private static final String CORRELATED = "../sql-tests/src/test/resources/slt/correlated";
 
     @TempDir
     Path scratch;

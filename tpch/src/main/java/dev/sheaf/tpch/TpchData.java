@@ -1,9 +1,9 @@
 package dev.sheaf.tpch;
 
 import dev.sheaf.Session;
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.math.BigDecimal;

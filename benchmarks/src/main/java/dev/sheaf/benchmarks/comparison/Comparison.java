@@ -1,7 +1,7 @@
 package dev.sheaf.benchmarks.comparison;
 
-import dev.sheaf.datasource.storage.FileErrors;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.sheaf.benchmarks.comparison;
 
-import dev.sheaf.engine.catalog.SqlText;
+import dev.sheaf.database.catalog.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.sheaf.benchmarks.comparison;
 
-import dev.sheaf.datasource.storage.PendingFile;
-import dev.sheaf.engine.catalog.SqlText;
+import dev.sheaf.database.catalog.SqlText;
+import dev.sheaf.storage.PendingFile;
 import dev.sheaf.tpch.TpchData;
 import java.io.IOException;
 import java.io.PrintWriter;

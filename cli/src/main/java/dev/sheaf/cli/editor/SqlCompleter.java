@@ -1,7 +1,7 @@
 package dev.sheaf.cli.editor;
 
-import dev.sheaf.engine.catalog.SqlText;
-import dev.sheaf.engine.result.TextTable;
+import dev.sheaf.database.catalog.SqlText;
+import dev.sheaf.database.result.TextTable;
 import dev.sheaf.sql.parser.SqlLexer;
 import java.util.List;
 import java.util.Locale;

@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.arrow;
 
-import dev.sheaf.datasource.storage.FileErrors;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;

@@ -1,13 +1,13 @@
 package dev.sheaf.datasource.arrow;
 
 import dev.sheaf.datasource.format.FileMorsels;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.StoredFile;
 import java.util.List;
 
 /** An {@link ArrowScanExec} whose morsels know their files. */

@@ -2,7 +2,6 @@ package dev.sheaf.datasource.csv;
 
 import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.format.FileMorsels;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.Morsels;
@@ -10,6 +9,7 @@ import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

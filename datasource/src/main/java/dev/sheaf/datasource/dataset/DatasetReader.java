@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.dataset;
 
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.dataset;
 
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.MetadataSize;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4Decompressor;
 import io.airlift.compress.v3.lzo.LzoDecompressor;

@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.format;
 
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.util.List;
 
 /**

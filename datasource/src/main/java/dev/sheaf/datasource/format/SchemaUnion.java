@@ -1,12 +1,12 @@
 package dev.sheaf.datasource.format;
 
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.format;
 
-import dev.sheaf.datasource.storage.PendingFile;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.storage.PendingFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

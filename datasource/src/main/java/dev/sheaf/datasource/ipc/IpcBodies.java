@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.storage.FileInput;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4FrameDecompressor;
 import io.airlift.compress.v3.zstd.ZstdDecompressor;

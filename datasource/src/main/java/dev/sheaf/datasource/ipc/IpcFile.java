@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.arrow.memory.BufferAllocator;

@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.MetadataSize;
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.stream.IntStream;

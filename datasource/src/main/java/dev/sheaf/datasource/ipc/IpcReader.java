@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowTypes;
-import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.storage.FileInput;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collections;

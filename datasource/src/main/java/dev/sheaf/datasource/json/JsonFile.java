@@ -2,9 +2,9 @@ package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.dataset.DatasetReader;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.logical.plan.Column;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

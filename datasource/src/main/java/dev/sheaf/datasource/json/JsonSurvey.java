@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 
 /**
  * What one pass over a whole file learned. Left to itself, Arrow Dataset goes by the first megabyte: it drops the keys

@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.storage.StoredFile;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

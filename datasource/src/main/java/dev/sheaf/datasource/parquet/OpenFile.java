@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.format.FileMorsels;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.StoredFile;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Reads a Parquet table. Each row group is a morsel, whose columns are decoded only as the filters call for them. */

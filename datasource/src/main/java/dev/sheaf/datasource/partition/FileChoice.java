@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.partition;
 
 import dev.sheaf.datasource.prune.ZoneFilter;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.StoredFile;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.partition;
 
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -9,6 +8,7 @@ import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.sheaf.datasource.partition;
 
 import dev.sheaf.datasource.prune.ExprBounds;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
@@ -13,6 +12,7 @@ import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanReader;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.write;
 
-import dev.sheaf.datasource.storage.FileErrors;
-import dev.sheaf.datasource.storage.PendingFile;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.PendingFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.storage.LocalStorage;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

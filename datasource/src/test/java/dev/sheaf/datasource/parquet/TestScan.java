@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
-import dev.sheaf.datasource.storage.LocalStorage;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -21,6 +20,7 @@ import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanReader;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.LocalStorage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

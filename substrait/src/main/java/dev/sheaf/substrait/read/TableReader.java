@@ -2,7 +2,7 @@ package dev.sheaf.substrait.read;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.sheaf.engine.Query;
+import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;

@@ -3,10 +3,10 @@ package dev.sheaf.datasource.csv.detect;
 import dev.sheaf.datasource.csv.text.CsvText;
 import dev.sheaf.datasource.csv.text.RowLayout;
 import dev.sheaf.datasource.csv.text.Span;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.util.List;
 
 /** All that a {@link FileSurvey} found out about one version of a file. It never changes. */

@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.csv.text;
 
-import dev.sheaf.datasource.storage.FileErrors;
-import dev.sheaf.datasource.storage.FileStream;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.FileStream;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.storage.FileInput;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 

@@ -1,13 +1,13 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.StoredFile;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.OffsetIndex;

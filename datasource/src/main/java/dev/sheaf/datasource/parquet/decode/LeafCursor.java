@@ -2,12 +2,12 @@ package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.storage.FileInput;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.storage.FileInput;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.Thrift;
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.MetadataSize;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

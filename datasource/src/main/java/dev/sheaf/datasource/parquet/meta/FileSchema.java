@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.SchemaElement;

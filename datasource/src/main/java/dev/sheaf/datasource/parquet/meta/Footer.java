@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.MetadataSize;
-import dev.sheaf.datasource.storage.StoredFile;
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.SizedCache;
-import dev.sheaf.datasource.storage.Storage;
-import dev.sheaf.datasource.storage.StoredFile;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.SizedCache;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 
 /** The footers that one session used most recently, each valid for one version of its file. Thread-safe. */
 public final class FooterCache {

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.parquet.prune;
 
 import dev.sheaf.datasource.parquet.meta.Thrift;
-import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.storage.FileInput;
 import io.airlift.compress.v3.xxhash.XxHash64JavaHasher;
 import java.io.IOException;
 import java.io.InputStream;

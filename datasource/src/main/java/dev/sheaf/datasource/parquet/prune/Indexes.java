@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.parquet.prune;
 
 import dev.sheaf.datasource.parquet.meta.Thrift;
-import dev.sheaf.datasource.storage.FileInput;
-import dev.sheaf.datasource.storage.MetadataSize;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

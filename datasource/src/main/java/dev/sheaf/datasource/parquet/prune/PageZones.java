@@ -6,7 +6,7 @@ import dev.sheaf.datasource.parquet.meta.StatisticsReader;
 import dev.sheaf.datasource.prune.Bounds;
 import dev.sheaf.datasource.prune.ExprBounds;
 import dev.sheaf.datasource.prune.Zones;
-import dev.sheaf.datasource.storage.FileInput;
+import dev.sheaf.storage.FileInput;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.sheaf.datasource.parquet.write;
 
 import dev.sheaf.datasource.format.BatchWriter;
-import dev.sheaf.datasource.storage.PendingFile;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.storage.PendingFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

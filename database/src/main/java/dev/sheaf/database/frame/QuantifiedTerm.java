@@ -1,0 +1,32 @@
+package dev.sheaf.database.frame;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.logical.builder.Subqueries;
+import dev.sheaf.logical.plan.Expr;
+import java.util.List;
+
+/** {@code ANY (query)} or {@code ALL (query)}, which has a value only on the right of a comparison. */
+public record QuantifiedTerm(Frame query, boolean all) implements Term {
+    public Expr compare(List<Expr> operands, Comparison comparison, Place place) {
+        if (comparison.isNullSafe()) {
+            throw misplaced();
+        }
+        return place.subquery(
+                query,
+                (correlation, node) -> all
+                        ? Subqueries.all(operands, comparison, correlation, node)
+                        : Subqueries.any(operands, comparison, correlation, node));
+    }
+
+    @Override
+    public Expr bind(Place place) {
+        throw misplaced();
+    }
+
+    private SheafException misplaced() {
+        return new SheafException(
+                ErrorKind.INVALID, (all ? "all" : "any") + "() must be the argument of eq, ne, lt, le, gt or ge");
+    }
+}

@@ -1,0 +1,214 @@
+package dev.sheaf.database.recurring;
+
+import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.physical.runtime.OwnedThreads;
+import dev.sheaf.sql.SqlScript;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's recurring queries, and the thread that runs them. Thread-safe. Those that fell due at one instant run as
+ * one batch, with that instant as {@code now()}. A query that has missed several turns runs once, for the latest.
+ */
+public final class RecurringQueries implements AutoCloseable {
+    /** The application may set its clock at any moment, so the thread looks at it this often. */
+    private static final Duration LONGEST_SLEEP = Duration.ofMillis(100);
+
+    private final InstantSource clock;
+    private final Starter starter;
+    private final Cancellation closing = new Cancellation();
+
+    /** Held while results are delivered, which keeps them in order. It is taken before the monitor, never under it. */
+    private final ReentrantLock delivery = new ReentrantLock();
+
+    private final Map<String, RecurringQuery> queries = new LinkedHashMap<>();
+    private final Map<RecurringQuery, Instant> lastTurns = new HashMap<>();
+    private final OwnedThreads threads = new OwnedThreads(Thread.ofPlatform().name("sheaf-recurring"));
+    private @Nullable Listener listener;
+    private @Nullable Thread timer;
+    private volatile boolean isClosed;
+
+    /** Starts queries as one batch. */
+    @FunctionalInterface
+    public interface Starter {
+        List<QueryOutput> start(List<RecurringQuery> batch, Instant now, Cancellation cancellation);
+    }
+
+    /** Borrows one result. */
+    @FunctionalInterface
+    public interface Listener {
+        void accept(String name, Instant time, QueryOutput rows);
+    }
+
+    public RecurringQueries(InstantSource clock, Starter starter) {
+        this.clock = clock;
+        this.starter = starter;
+    }
+
+    public synchronized void create(Statement.CreateRecurringQuery create) {
+        RecurringQuery old = queries.get(key(create.name()));
+        if (old != null && create.onConflict() == Statement.OnConflict.FAIL) {
+            throw new SheafException(ErrorKind.NAME, "Recurring query \"" + old.name() + "\" already exists");
+        }
+        if (old == null || create.onConflict() == Statement.OnConflict.REPLACE) {
+            var query = new RecurringQuery(
+                    create.name(),
+                    create.period(),
+                    SqlScript.parse(create.sql()).getFirst());
+            lastTurns.remove(queries.put(key(create.name()), query));
+            lastTurns.put(query, query.lastDue(clock.instant()));
+            wakeTimer();
+        }
+    }
+
+    public synchronized void drop(Statement.DropRecurringQuery drop) {
+        RecurringQuery old = queries.remove(key(drop.name()));
+        if (old == null && !drop.ifExists()) {
+            String hint = Suggestions.hint(
+                    drop.name(), all().stream().map(RecurringQuery::name).toList());
+            throw new SheafException(ErrorKind.NAME, "Unknown recurring query \"" + drop.name() + "\"" + hint);
+        }
+        lastTurns.remove(old);
+    }
+
+    private static String key(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** In the order of their creation. */
+    public synchronized List<RecurringQuery> all() {
+        return List.copyOf(queries.values());
+    }
+
+    public synchronized void listen(Listener next) {
+        listener = next;
+        wakeTimer();
+    }
+
+    private void wakeTimer() {
+        if (timer != null) {
+            LockSupport.unpark(timer);
+        } else if (listener != null && !queries.isEmpty() && !isClosed) {
+            timer = threads.newThread(this::keepRunning);
+            timer.start();
+        }
+    }
+
+    /** What the listener throws is reported as for any thread, but does not end the queries. */
+    private void keepRunning() {
+        while (!isClosed) {
+            try {
+                LockSupport.parkNanos(untilNextTurn().toNanos());
+                runDue();
+            } catch (RuntimeException | AssertionError e) {
+                if (!isClosed) {
+                    Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+                    LockSupport.parkNanos(LONGEST_SLEEP.toNanos());
+                }
+            }
+            // An interrupt that the listener left behind would cancel every later batch.
+            var _ = Thread.interrupted();
+        }
+    }
+
+    private synchronized Duration untilNextTurn() {
+        Instant now = clock.instant();
+        return lastTurns.entrySet().stream()
+                .map(turn ->
+                        Duration.between(now, turn.getValue().plus(turn.getKey().period())))
+                .map(wait -> wait.isNegative() ? Duration.ZERO : wait)
+                .reduce(LONGEST_SLEEP, BinaryOperator.minBy(Comparator.naturalOrder()));
+    }
+
+    /** Delivers every result, and then throws the first thing that the listener threw. Within a listener it does nothing. */
+    public void runDue() {
+        if (delivery.isHeldByCurrentThread()) {
+            return;
+        }
+        var failures = new ArrayList<RuntimeException>();
+        try {
+            delivery.lockInterruptibly();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            throw Cancellation.requested();
+        }
+        try {
+            takeTurns().forEach((time, batch) -> deliver(time, batch, failures));
+        } finally {
+            delivery.unlock();
+        }
+        if (!failures.isEmpty()) {
+            throw failures.getFirst();
+        }
+    }
+
+    private synchronized SortedMap<Instant, List<RecurringQuery>> takeTurns() {
+        var batches = new TreeMap<Instant, List<RecurringQuery>>();
+        Instant now = clock.instant();
+        for (RecurringQuery query : listener == null ? List.<RecurringQuery>of() : queries.values()) {
+            Instant due = query.lastDue(now);
+            if (due.isAfter(lastTurns.getOrDefault(query, due))) {
+                lastTurns.put(query, due);
+                batches.computeIfAbsent(due, _ -> new ArrayList<>()).add(query);
+            }
+        }
+        return batches;
+    }
+
+    private void deliver(Instant time, List<RecurringQuery> batch, List<RuntimeException> failures) {
+        List<QueryOutput> outputs = starter.start(batch, time, closing);
+        try {
+            for (int i = 0; i < batch.size(); i++) {
+                Listener receiver = receiverOf(batch.get(i));
+                try (QueryOutput rows = outputs.get(i)) {
+                    if (receiver != null) {
+                        receiver.accept(batch.get(i).name(), time, rows);
+                    }
+                } catch (RuntimeException e) {
+                    failures.add(e);
+                }
+            }
+        } finally {
+            outputs.forEach(QueryOutput::close);
+        }
+    }
+
+    /** Null if the query has been dropped since it fell due. */
+    private synchronized @Nullable Listener receiverOf(RecurringQuery query) {
+        return isClosed || !lastTurns.containsKey(query) ? null : listener;
+    }
+
+    /** Cancels the running batch, and waits for the thread to end, unless it is that thread's listener that closes. */
+    @Override
+    public void close() {
+        Thread running;
+        synchronized (this) {
+            isClosed = true;
+            running = timer;
+        }
+        closing.cancel();
+        if (running != null && !running.equals(Thread.currentThread())) {
+            running.interrupt();
+            threads.awaitExit();
+        }
+    }
+}

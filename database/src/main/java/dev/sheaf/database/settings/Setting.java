@@ -1,0 +1,137 @@
+package dev.sheaf.database.settings;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.optimizer.PlannerOptions.Sharing;
+import dev.sheaf.storage.AllowedPaths;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A setting's name, default and syntax. To add one, declare it here, list it in {@link #ALL} and describe it in
+ * {@code docs/api.md}.
+ *
+ * @param expected what a value looks like, for the error message
+ * @param parser gives null for text that is not a value
+ */
+public record Setting<T>(String name, T defaultValue, String expected, Function<String, @Nullable T> parser) {
+    private static final int MAX_THREADS = 1024;
+
+    public static final Setting<Integer> THREADS = new Setting<>(
+            "threads",
+            Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS),
+            "a whole number from 1 to " + MAX_THREADS,
+            Setting::parseThreads);
+
+    /** Vectors live on the heap. The rest of it is for the application, and for arrays that await collection. */
+    public static final Setting<Long> MEMORY_LIMIT = new Setting<>(
+            "memory_limit", Runtime.getRuntime().maxMemory() / 5 * 3, "a size such as 256MB or 2GiB", ByteSizes::parse);
+
+    public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
+            "temp_directory", Path.of(System.getProperty("java.io.tmpdir")), "a folder's path", Setting::parsePath);
+
+    public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE =
+            new Setting<>("max_temp_directory_size", 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
+
+    public static final Setting<Boolean> AGGREGATE_DYNAMIC_FILTER = flag("aggregate_dynamic_filter");
+    public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter");
+    public static final Setting<Boolean> JOIN_DYNAMIC_FILTER = flag("join_dynamic_filter");
+    public static final Setting<Boolean> PRUNING = flag("pruning");
+    public static final Setting<Boolean> INCREMENTAL_INGESTION = flag("incremental_ingestion");
+    public static final Setting<Boolean> RETAIN_RAW_DATA = flag("retain_raw_data");
+    public static final Setting<Sharing> SHARING =
+            new Setting<>("sharing", Sharing.AUTO, "auto, always or off", Setting::parseSharing);
+
+    public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
+            "allowed_paths", AllowedPaths.ANYWHERE, "paths with commas between them", Setting::parseAllowedPaths);
+
+    public static final Setting<Boolean> LOCK_CONFIGURATION =
+            new Setting<>("lock_configuration", false, "on or off", Setting::parseFlag);
+
+    /** In an order in which they can all be set: the two that restrict the others come last. */
+    public static final List<Setting<?>> ALL = List.of(
+            THREADS,
+            MEMORY_LIMIT,
+            TEMP_DIRECTORY,
+            MAX_TEMP_DIRECTORY_SIZE,
+            AGGREGATE_DYNAMIC_FILTER,
+            TOPK_DYNAMIC_FILTER,
+            JOIN_DYNAMIC_FILTER,
+            PRUNING,
+            INCREMENTAL_INGESTION,
+            RETAIN_RAW_DATA,
+            SHARING,
+            ALLOWED_PATHS,
+            LOCK_CONFIGURATION);
+
+    static Setting<?> named(String name) {
+        for (Setting<?> setting : ALL) {
+            if (setting.name.equalsIgnoreCase(name)) {
+                return setting;
+            }
+        }
+        List<String> names = ALL.stream().map(Setting::name).toList();
+        throw new SheafException(ErrorKind.NAME, "Unknown setting \"" + name + "\"" + Suggestions.hint(name, names));
+    }
+
+    T parse(String text) {
+        T value = parser.apply(text.strip());
+        if (value == null) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "The setting " + name + " must be " + expected + ", not '" + text + "'");
+        }
+        return value;
+    }
+
+    private static Setting<Boolean> flag(String name) {
+        return new Setting<>(name, true, "on or off", Setting::parseFlag);
+    }
+
+    private static @Nullable Boolean parseFlag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "on", "true", "1" -> true;
+            case "off", "false", "0" -> false;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer parseThreads(String text) {
+        int count = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
+        return count >= 1 && count <= MAX_THREADS ? count : null;
+    }
+
+    private static @Nullable Path parsePath(String text) {
+        try {
+            return text.isEmpty() ? null : Path.of(text);
+        } catch (InvalidPathException _) {
+            return null;
+        }
+    }
+
+    private static @Nullable AllowedPaths parseAllowedPaths(String text) {
+        var paths = new ArrayList<Path>();
+        for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
+            Path path = parsePath(item.strip());
+            if (path == null) {
+                return null;
+            }
+            paths.add(path);
+        }
+        return AllowedPaths.of(paths);
+    }
+
+    private static @Nullable Sharing parseSharing(String text) {
+        for (Sharing mode : Sharing.values()) {
+            if (mode.name().equalsIgnoreCase(text)) {
+                return mode;
+            }
+        }
+        return null;
+    }
+}

@@ -1,5 +1,0 @@
-/** Internal: finding files and reading byte ranges of them, whatever their format. */
-@NullMarked
-package dev.sheaf.datasource.storage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Internal: results as Arrow. Only this package loads Arrow, so other readers do not pay for its start-up. */
-@NullMarked
-package dev.sheaf.engine.arrow;
-
-import org.jspecify.annotations.NullMarked;

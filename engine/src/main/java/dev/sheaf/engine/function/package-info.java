@@ -1,5 +1,0 @@
-/** Internal: the application's Java functions, as functions of the registry. */
-@NullMarked
-package dev.sheaf.engine.function;
-
-import org.jspecify.annotations.NullMarked;

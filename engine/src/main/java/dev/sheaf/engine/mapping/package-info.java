@@ -1,5 +1,0 @@
-/** Internal: the application's own objects, records included, as SQL types and values, and back. */
-@NullMarked
-package dev.sheaf.engine.mapping;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Internal: queries that run by the clock. */
-@NullMarked
-package dev.sheaf.engine.recurring;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.sheaf.engine.result;
-
-/** What one statement returns. */
-public sealed interface Outcome extends AutoCloseable permits QueryOutput, UpdateCount {
-    @Override
-    void close();
-}

@@ -1,5 +1,0 @@
-/** Internal: the application's own data and custom tables, as tables of the catalog. */
-@NullMarked
-package dev.sheaf.engine.table;
-
-import org.jspecify.annotations.NullMarked;

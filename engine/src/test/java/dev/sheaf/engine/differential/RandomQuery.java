@@ -1,4 +1,0 @@
-package dev.sheaf.engine.differential;
-
-/** A generated query, and whether it determines the order of its rows. */
-record RandomQuery(String sql, boolean ordered) {}

@@ -1,0 +1,74 @@
+package dev.sheaf.promql;
+
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.promql.kernel.LabelFunctions;
+import dev.sheaf.promql.syntax.LabelMatcher;
+import dev.sheaf.promql.syntax.PromqlTree;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Binds the functions that work on labels. */
+final class LabelCalls {
+    private LabelCalls() {}
+
+    /** {@code label_replace(vector, target, template, source, pattern)}. */
+    static InstantVector replace(CallArguments call) {
+        InstantVector vector = call.expect(5).vector(0);
+        String target = call.labelName(1);
+        Expr template = Formulas.text(call.text(2));
+        Expr source = vector.label(call.text(3));
+        Expr pattern = Formulas.text(LabelMatcher.compile(call.text(4)).toString());
+        Expr replaced = Formulas.call(LabelFunctions.REPLACE, source, pattern, template);
+        return relabeled(vector, target, Exprs.coalesce(replaced, vector.label(target)));
+    }
+
+    /** {@code label_join(vector, target, separator, sources...)}. */
+    static InstantVector join(CallArguments call) {
+        InstantVector vector = call.expect(3, CallArguments.UNLIMITED).vector(0);
+        String target = call.labelName(1);
+        Expr separator = Formulas.text(call.text(2));
+        var parts = new ArrayList<Expr>();
+        for (int index = 3; index < call.count(); index++) {
+            parts.add(index == 3 ? Formulas.text("") : separator);
+            parts.add(vector.label(call.labelName(index)));
+        }
+        return relabeled(
+                vector, target, parts.isEmpty() ? Formulas.NO_LABEL : Formulas.BUILT_IN.scalar("concat", parts));
+    }
+
+    private static InstantVector relabeled(InstantVector vector, String target, Expr text) {
+        return vector.withLabel(target, Formulas.label(text)).stillUnique(vector);
+    }
+
+    /** By the named labels in natural order, and then by all labels in the order of their names. */
+    static InstantVector sort(CallArguments call, boolean descending) {
+        InstantVector vector = call.expect(1, CallArguments.UNLIMITED).vector(0);
+        var keys = new ArrayList<Expr>();
+        for (int index = 1; index < call.count(); index++) {
+            keys.add(Formulas.call(LabelFunctions.NATURAL_ORDER, vector.label(call.text(index))));
+        }
+        keys.addAll(new TreeMap<>(vector.labels()).values());
+        return vector.sortedBy(keys, descending);
+    }
+
+    /** The labels of {@code absent}: if its argument is a selector, those whose one matcher is an equality. */
+    static Map<String, Expr> fixedBy(PromqlTree argument) {
+        var labels = new LinkedHashMap<String, Expr>();
+        if (argument instanceof PromqlTree.Selector selector) {
+            var seen = new HashSet<>(Set.of(LabelMatcher.METRIC_NAME));
+            for (LabelMatcher matcher : selector.matchers()) {
+                if (matcher.isEquality() && seen.add(matcher.label())) {
+                    labels.put(matcher.label(), Formulas.label(Formulas.text(matcher.value())));
+                } else {
+                    labels.remove(matcher.label());
+                }
+            }
+        }
+        return labels;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.sheaf.promql;
+
+import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.logical.builder.TableMacro;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.promql.kernel.RangeFunction;
+import dev.sheaf.promql.kernel.StepWindows;
+import dev.sheaf.promql.kernel.Steps;
+import dev.sheaf.promql.syntax.PromqlErrors;
+import dev.sheaf.promql.syntax.PromqlTree;
+
+/** Checks the types in a syntax tree, and gives each part its plan. An instance serves one query. */
+final class PromqlBinder {
+    /** How far back an instant selector looks for a series' latest sample. */
+    private static final long LOOKBACK = 5 * 60 * 1_000_000L;
+
+    private static final int MAX_SELECTORS_AND_CALLS = 1_000;
+    /** The stack that a part of the tree may add, to this recursion or to one over its plan. */
+    private static final int STACK_LEVELS_PER_PART = 2;
+
+    private final Selectors selectors;
+    private final QueryTimes times;
+    private int depth;
+    private int parts;
+    private int selectorsAndCalls;
+
+    PromqlBinder(TableMacro.Reach reach, QueryTimes times) {
+        this.selectors = new Selectors(reach);
+        this.times = times;
+    }
+
+    QueryTimes times() {
+        return times;
+    }
+
+    /** {@code steps} are the query's own, or those of the subquery that the tree is in. */
+    BoundValue bind(PromqlTree tree, Steps steps) {
+        enter(tree);
+        BoundValue bound = switch (tree) {
+            case PromqlTree.NumberLiteral(double value) -> StepScalar.constant(value);
+            case PromqlTree.StringLiteral(String value) -> new BoundValue.Text(value);
+            case PromqlTree.Selector selector
+            when selector.range() == 0 -> lookBack(selector, steps).latest(RangeFunction.LAST_OVER_TIME);
+            case PromqlTree.Selector selector ->
+                selectors.select(selector.matchers(), windows(steps, selector.range(), selector.shift()));
+            case PromqlTree.InnerQuery inner -> subquery(inner, steps);
+            case PromqlTree.Negation(PromqlTree operand) -> Operators.negate(bind(operand, steps));
+            case PromqlTree.Infix infix ->
+                Operators.apply(infix, bind(infix.left(), steps), bind(infix.right(), steps));
+            case PromqlTree.Application call -> {
+                var arguments = new CallArguments(call, this, steps);
+                yield Aggregations.includes(call.name())
+                        ? Aggregations.apply(arguments)
+                        : FunctionCalls.apply(arguments);
+            }
+        };
+        depth--;
+        return bound;
+    }
+
+    private void enter(PromqlTree tree) {
+        Checkpoint.tick();
+        if (++depth > PromqlTree.MAX_DEPTH) {
+            throw PromqlErrors.tooDeep();
+        }
+        boolean isCounted = tree instanceof PromqlTree.Selector || tree instanceof PromqlTree.Application;
+        if (isCounted && ++selectorsAndCalls > MAX_SELECTORS_AND_CALLS) {
+            throw PromqlErrors.tooLarge(MAX_SELECTORS_AND_CALLS + " selectors and calls");
+        }
+        DeepStack.require(STACK_LEVELS_PER_PART * ++parts);
+    }
+
+    /** The samples among which an instant selector finds the latest. */
+    RangeVector lookBack(PromqlTree.Selector selector, Steps steps) {
+        return selectors.select(selector.matchers(), windows(steps, LOOKBACK, selector.shift()));
+    }
+
+    /** Its steps are the multiples of its interval. If no window holds one, the next stands in, which none sees. */
+    private RangeVector subquery(PromqlTree.InnerQuery inner, Steps steps) {
+        StepWindows windows = windows(steps, inner.range(), inner.shift());
+        long first = (Math.floorDiv(windows.start(), inner.step()) + 1) * inner.step();
+        long last = windows.ends().last();
+        InstantVector samples = bind(inner.query(), Steps.between(first, last, inner.step()))
+                .as(InstantVector.class, "the expression of a subquery");
+        return new RangeVector(first > last ? samples.filter(Exprs.FALSE) : samples, windows);
+    }
+
+    private StepWindows windows(Steps steps, long range, PromqlTree.Shift shift) {
+        Steps ends = switch (shift.pin()) {
+            case null -> steps;
+            case PromqlTree.Pin.Fixed(long time) -> Steps.at(time);
+            case PromqlTree.Pin.Edge edge -> Steps.at(edge == PromqlTree.Pin.Edge.START ? times.start() : times.end());
+        };
+        return new StepWindows(steps, new Steps(ends.first() - shift.offset(), ends.interval(), ends.count()), range);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.sheaf.promql.kernel;
+
+import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.BLOB;
+import static dev.sheaf.exec.type.DataType.DOUBLE;
+import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+import static dev.sheaf.exec.type.DataType.TIMESTAMP_NS;
+
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedWriter;
+
+/** The functions that read {@link Samples} and their times. */
+public final class SampleFunctions {
+    public static final Overload TIMES = column("times", TIMESTAMP, Samples::time);
+    /** Lists store {@code -0.0} as {@code 0.0}, so values travel through them as their bits. */
+    public static final Overload BITS = column("value_bits", BIGINT, Samples::bits);
+
+    public static final Overload FROM_BITS = function("from_bits", "The double of these bits.")
+            .takes(BIGINT)
+            .returns(DOUBLE)
+            .neverFails()
+            .kernel(Kernels::copy);
+
+    public static final Overload SECONDS = function("epoch_seconds", "The seconds since 1970.")
+            .takes(TIMESTAMP)
+            .returns(DOUBLE)
+            .neverFails()
+            .kernel(Kernels.mapLong(micros -> Double.doubleToRawLongBits(Samples.seconds(micros))));
+
+    public static final Overload CEILING_MICROS = function(
+                    "ceiling_micros", "Rounds up, which keeps a sample in the windows that it was in.")
+            .takes(TIMESTAMP_NS)
+            .returns(TIMESTAMP)
+            .neverFails()
+            .increasing()
+            .kernel(Kernels.mapLong(nanos -> Math.ceilDiv(nanos, 1000)));
+
+    public static final Overload EDGES_BEFORE = function(
+                    "edges_before",
+                    "Of edges from an origin at an interval, how many precede a time. Negative before the origin.")
+            .takes(TIMESTAMP, BIGINT, TIMESTAMP)
+            .returns(BIGINT)
+            .neverFails()
+            .increasingIn(2)
+            .kernel(Kernels.longPerRow(SampleFunctions::edgesBefore));
+
+    public static final Overload QUANTILE = quantile("quantile", Quantiles::of);
+    public static final Overload HISTOGRAM_QUANTILE = quantile("histogram_quantile", Quantiles::ofHistogram);
+
+    /** Every window lies within this distance of 1970, and a time within it can be subtracted from another. */
+    private static final long HORIZON = Long.MAX_VALUE / 2;
+
+    private SampleFunctions() {}
+
+    private interface Word {
+        long of(Samples samples, int index);
+    }
+
+    private interface Picker {
+        double pick(Quantiles quantiles, Samples samples, double quantile);
+    }
+
+    private static Overload column(String name, DataType type, Word word) {
+        return function(name, "One word of each sample, as a list.")
+                .takes(BLOB)
+                .returns(DataType.list(type))
+                .neverFails()
+                .kernelWith((_, memory) -> {
+                    var samples = new Samples();
+                    var writer = new NestedWriter(memory);
+                    return Kernels.perRow((arguments, row, result) -> {
+                        samples.open(arguments[0], row);
+                        for (int i = 0; i < samples.size(); i++) {
+                            writer.addLong(word.of(samples, i));
+                        }
+                        writer.finish((BytesVector) result, row);
+                    });
+                });
+    }
+
+    private static Overload quantile(String name, Picker picker) {
+        return function(name, "A quantile of one or more pairs.")
+                .takes(BLOB, DOUBLE)
+                .returns(DOUBLE)
+                .neverFails()
+                .kernelWith((_, memory) -> {
+                    var samples = new Samples();
+                    var quantiles = new Quantiles(memory);
+                    return Kernels.longPerRow((arguments, row) -> Double.doubleToLongBits(picker.pick(
+                            quantiles, samples.open(arguments[0], row), Kernels.doubleAt(arguments[1], row))));
+                });
+    }
+
+    private static long edgesBefore(FlatVector[] arguments, int row) {
+        long time = Math.clamp(Kernels.longs(arguments[2])[row], -HORIZON, HORIZON);
+        return Math.ceilDiv(time - Kernels.longs(arguments[0])[row], Kernels.longs(arguments[1])[row]);
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal: PromQL's grammar and syntax tree. */
+@NullMarked
+package dev.sheaf.promql.syntax;
+
+import org.jspecify.annotations.NullMarked;

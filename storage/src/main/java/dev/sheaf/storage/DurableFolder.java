@@ -1,0 +1,95 @@
+package dev.sheaf.storage;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/** A folder that gains files over time, and whose entries survive a crash. Thread-safe. */
+public final class DurableFolder {
+    private final Supplier<AllowedPaths> allowed;
+    private final Path path;
+
+    private DurableFolder(Path path, Supplier<AllowedPaths> allowed) {
+        this.allowed = allowed;
+        this.path = path;
+    }
+
+    /** Makes the folder, and those above it, if they are missing. */
+    public static DurableFolder open(String location, Supplier<AllowedPaths> allowed) {
+        if (location.isEmpty() || location.contains("://")) {
+            throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot use '" + location + "': it must be a local folder");
+        }
+        try {
+            Path path = allowed.get().require(Path.of(location).toAbsolutePath());
+            create(path);
+            return new DurableFolder(path, allowed);
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot use '" + location + "' as a folder", e);
+        } catch (InvalidPathException e) {
+            throw new SheafException(ErrorKind.FILE, "Cannot use '" + location + "': " + e.getReason(), e);
+        }
+    }
+
+    private static void create(Path folder) throws IOException {
+        Path parent = folder.getParent();
+        if (parent != null && !Files.isDirectory(folder)) {
+            create(parent);
+            Files.createDirectories(folder);
+            force(parent);
+        }
+    }
+
+    public Path resolve(String name) {
+        return path.resolve(name);
+    }
+
+    /** The files in and below it whose names end in {@code extension}, which may be none. See {@link Storage#list}. */
+    public List<StoredFile> list(String extension) {
+        try {
+            if (!Files.isDirectory(allowed.get().require(path))) {
+                throw new NoSuchFileException(path.toString());
+            }
+            return FileSearch.find(path.toString(), allowed.get()).stream()
+                    .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(extension))
+                    .map(this::version)
+                    .toList();
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot read '" + path + "'", e);
+        }
+    }
+
+    public StoredFile version(Path file) {
+        return new LocalStorage(allowed).list(file.toString()).getFirst();
+    }
+
+    /** Puts on the disk that {@code file} has been moved into the folder. If that fails, it takes the file out again. */
+    public void confirm(Path file) {
+        try {
+            force(path);
+        } catch (IOException e) {
+            try {
+                Files.deleteIfExists(file);
+            } catch (IOException other) {
+                e.addSuppressed(other);
+            }
+            throw PendingFile.failure(file, e);
+        }
+    }
+
+    /** Windows cannot open a folder, and journals its entries without being asked. */
+    private static void force(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel channel = FileChannel.open(folder)) {
+                channel.force(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.sheaf.storage;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** The local file system. Files are never mapped: one that is cut short under a native decompressor kills the JVM. */
+public final class LocalStorage implements Storage {
+    private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://");
+
+    private final Supplier<AllowedPaths> allowed;
+
+    public LocalStorage() {
+        this(() -> AllowedPaths.ANYWHERE);
+    }
+
+    /** {@code allowed} is asked at each use, so a new limit also holds for files that were listed before it. */
+    public LocalStorage(Supplier<AllowedPaths> allowed) {
+        this.allowed = allowed;
+    }
+
+    @Override
+    public List<StoredFile> list(String location) {
+        if (URL.matcher(location).lookingAt()) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED, "Cannot read '" + location + "': only local files are supported");
+        }
+        if (location.isEmpty()) {
+            throw unreadable(location, "the location is empty", null);
+        }
+        try {
+            var files = new ArrayList<StoredFile>();
+            for (Path path : FileSearch.find(location, allowed.get())) {
+                files.add(describe(path));
+            }
+            if (files.isEmpty()) {
+                throw unreadable(location, "no files were found there", null);
+            }
+            return files;
+        } catch (IOException e) {
+            throw unreadable(location, FileErrors.reason(e), e);
+        } catch (InvalidPathException e) {
+            throw unreadable(location, "it is not a valid path: " + e.getReason(), e);
+        } catch (PatternSyntaxException e) {
+            throw unreadable(location, "it is not a valid glob: " + e.getDescription(), e);
+        }
+    }
+
+    @Override
+    public FileInput open(StoredFile file) {
+        Path path = Path.of(file.path());
+        try {
+            FileChannel channel = FileChannel.open(allowed.get().require(path));
+            try {
+                // Checked after opening, so that the channel cannot belong to a newer version.
+                if (!describe(path).equals(file)) {
+                    throw file.error("the file changed while the query was running");
+                }
+                return new ChannelInput(file, path, channel);
+            } catch (IOException | RuntimeException e) {
+                channel.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
+        }
+    }
+
+    private static StoredFile describe(Path path) throws IOException {
+        Checkpoint.tick();
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw unreadable(path.toString(), "it is not a regular file", null);
+        }
+        return new StoredFile(
+                path.toString(),
+                attributes.size(),
+                attributes.lastModifiedTime().toInstant(),
+                String.valueOf(attributes.fileKey()));
+    }
+
+    private static SheafException unreadable(String location, String reason, @Nullable Throwable cause) {
+        return new SheafException(ErrorKind.FILE, "Cannot read '" + location + "': " + reason, cause);
+    }
+
+    private record ChannelInput(StoredFile file, Path path, FileChannel channel) implements FileInput {
+        @Override
+        public void read(long position, ByteBuffer target) {
+            Checkpoint.pass();
+            try {
+                long next = position;
+                while (target.hasRemaining()) {
+                    int count = channel.read(target, next);
+                    if (count < 0) {
+                        throw file.error("the file was cut short at byte " + next + " while it was being read");
+                    }
+                    next += count;
+                }
+                checkNotOverwritten();
+            } catch (IOException e) {
+                throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
+            }
+        }
+
+        /** An open file that was deleted or replaced keeps its bytes. One that was written to may have given some of each version. */
+        private void checkNotOverwritten() throws IOException {
+            try {
+                BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+                boolean isUnchanged = now.size() == file.size()
+                        && now.lastModifiedTime().toInstant().equals(file.modified());
+                if (!isUnchanged && String.valueOf(now.fileKey()).equals(file.identity())) {
+                    throw file.error("the file changed while the query was running");
+                }
+            } catch (NoSuchFileException _) {
+                // Nobody can write to it by this name any more.
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                channel.close();
+            } catch (IOException e) {
+                throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
+            }
+        }
+    }
+}

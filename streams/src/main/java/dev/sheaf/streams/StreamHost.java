@@ -1,0 +1,29 @@
+package dev.sheaf.streams;
+
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.optimizer.PlannerOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What streams need of their session. Thread-safe. */
+public interface StreamHost {
+    /** The settings that concern streams. */
+    record Policy(boolean incrementalIngestion, boolean retainRawData, PlannerOptions.Sharing sharing) {}
+
+    /** A plan of one root, and who borrows its batches. */
+    record Job(Plan plan, Consumer<Batch> consumer) {}
+
+    MemoryBudget budget();
+
+    FileFormats formats();
+
+    Policy policy();
+
+    /** Runs the jobs as one batch, to their ends, and returns the failures by the positions of their jobs. */
+    Map<Integer, SheafException> run(List<Job> jobs);
+}

@@ -1,5 +1,0 @@
-/** Internal: the scalar and aggregate functions that PromQL's plans call. SQL cannot name them. */
-@NullMarked
-package dev.sheaf.timeseries.promql.kernel;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Internal: streams, and the summaries that are kept up as their rows arrive. */
-@NullMarked
-package dev.sheaf.timeseries.stream;
-
-import org.jspecify.annotations.NullMarked;
