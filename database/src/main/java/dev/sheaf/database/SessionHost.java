@@ -9,12 +9,13 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.streams.StreamHost;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Lends a session's planner, threads, budget and settings to its streams. */
-record SessionHost(FileFormats formats, QueryRunner runner) implements StreamHost {
+/** Lends a session's planner, threads, budget, clock and settings to its streams. */
+record SessionHost(FileFormats formats, QueryRunner runner, InstantSource clock) implements StreamHost {
     @Override
     public MemoryBudget budget() {
         return runner.budget();

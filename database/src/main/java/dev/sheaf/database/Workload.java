@@ -52,7 +52,7 @@ public final class Workload {
         this.runner = runner;
         this.functions = functions;
         this.clock = clock;
-        this.host = new SessionHost(catalog.formats(), runner);
+        this.host = new SessionHost(catalog.formats(), runner, clock);
         this.recurring = new RecurringQueries(clock, this::start);
     }
 

@@ -6,6 +6,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.PlannerOptions;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -23,6 +24,8 @@ public interface StreamHost {
     FileFormats formats();
 
     Policy policy();
+
+    InstantSource clock();
 
     /** Runs the jobs as one batch, to their ends, and returns the failures by the positions of their jobs. */
     Map<Integer, SheafException> run(List<Job> jobs);
