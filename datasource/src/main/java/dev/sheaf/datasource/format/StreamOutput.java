@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
-import java.util.zip.GZIPOutputStream;
 
 /** The frame of a writer whose file is one stream of bytes: the draft, its compression, and the count of rows. */
 public abstract class StreamOutput implements BatchWriter {
@@ -19,14 +18,18 @@ public abstract class StreamOutput implements BatchWriter {
     private final OutputStream out;
     private long rows;
 
-    /** Creates the draft, so a subclass checks its options first. */
     protected StreamOutput(Path target, boolean gzip) {
+        this(target, gzip ? Compression.GZIP : Compression.NONE);
+    }
+
+    /** Creates the draft, so a subclass checks its options first. */
+    protected StreamOutput(Path target, Compression compression) {
         pending = new PendingFile(target);
         try {
             OutputStream file = Files.newOutputStream(pending.draft(), StandardOpenOption.CREATE_NEW);
             // The buffer takes the gzip header, so that nothing can fail once the draft exists.
             OutputStream buffered = new BufferedOutputStream(file, BUFFER_BYTES);
-            out = gzip ? new BufferedOutputStream(new GZIPOutputStream(buffered), BUFFER_BYTES) : buffered;
+            out = new BufferedOutputStream(compression.compress(buffered), BUFFER_BYTES);
         } catch (IOException e) {
             throw pending.failure(e);
         }

@@ -3,6 +3,7 @@ package dev.sheaf.datasource.write;
 import dev.sheaf.datasource.arrow.ArrowColumns;
 import dev.sheaf.datasource.arrow.ChargedAllocators;
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -32,7 +33,7 @@ public final class IpcWriter extends StreamOutput {
     private final ArrowWriter writer;
 
     private IpcWriter(Path target, List<Field> fields, Schema schema, MemoryReservation owner) {
-        super(target, false);
+        super(target, Compression.NONE);
         types = fields.stream().map(Field::type).toList();
         memory = owner.sibling();
         allocator = ChargedAllocators.create(memory);

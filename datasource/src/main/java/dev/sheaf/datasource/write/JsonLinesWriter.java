@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
 import dev.sheaf.exec.function.cast.TextForms;
@@ -29,14 +30,14 @@ public final class JsonLinesWriter extends StreamOutput {
 
     private final List<Field> fields;
 
-    private JsonLinesWriter(Path target, boolean gzip, List<Field> fields) {
-        super(target, gzip);
+    private JsonLinesWriter(Path target, Compression compression, List<Field> fields) {
+        super(target, compression);
         this.fields = fields;
     }
 
     public static BatchWriter create(Path target, List<Field> fields, Map<String, String> given) {
-        ReadOptions options = ReadOptions.ofWriter("JSON", given, List.of("compression"));
-        return new JsonLinesWriter(target, isGzip(target, options), fields);
+        ReadOptions options = ReadOptions.ofWriter("JSON", given, List.of(Compression.OPTION));
+        return new JsonLinesWriter(target, Compression.ofOutput(target, options), fields);
     }
 
     @Override
