@@ -15,6 +15,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.plan.Plan;
@@ -62,7 +63,7 @@ public final class ClientContext implements AutoCloseable {
 
     /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
     public ClientContext(InstantSource clock) {
-        this(clock, new MemoryBudget(Setting.MEMORY_LIMIT.defaultValue()));
+        this(clock, MemoryCeiling.JVM.newBudget());
     }
 
     public ClientContext(InstantSource clock, MemoryBudget budget) {

@@ -24,13 +24,12 @@ final class FickleBudget extends MemoryBudget {
     }
 
     @Override
-    protected boolean allowsGrowth(long bytes, long total) {
-        return (bytes == 0 || !refuses()) && super.allowsGrowth(bytes, total);
+    protected boolean allowsGrowth(long bytes) {
+        return (bytes == 0 || !refuses()) && super.allowsGrowth(bytes);
     }
 
-    /** Only data that has somewhere else to go asks for memory to spare. */
     @Override
-    protected boolean tryTake(long bytes, long spare) {
-        return (spare == 0 || !refuses()) && super.tryTake(bytes, spare);
+    protected boolean takeIfPlentiful(long bytes) {
+        return !refuses() && super.takeIfPlentiful(bytes);
     }
 }

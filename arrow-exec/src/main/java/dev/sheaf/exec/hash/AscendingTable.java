@@ -51,7 +51,7 @@ final class AscendingTable implements Numbering {
         keys.forEachSlice(
                 0, keys.size(), (_, columns, rows) -> fits.set(fits.get() && direct.findOrAdd(columns, rows, ids)));
         if (fits.get()) {
-            memory.release((long) keys.column(0).capacity() * Long.BYTES);
+            memory.releaseArray(keys.column(0).capacity(), Long.BYTES);
             return direct;
         }
         direct.discardPages();

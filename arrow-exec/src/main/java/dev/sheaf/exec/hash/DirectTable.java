@@ -148,6 +148,6 @@ final class DirectTable implements Numbering {
     }
 
     void discardKeys() {
-        memory.release((long) keys.column(0).capacity() * Long.BYTES);
+        memory.releaseArray(keys.column(0).capacity(), Long.BYTES);
     }
 }

@@ -181,7 +181,7 @@ final class KeyTable {
                 larger[locate(larger, (int) (slot >>> Integer.SIZE))] = slot;
             }
         }
-        memory.release((long) slots.length * Long.BYTES);
+        memory.releaseArray(slots.length, Long.BYTES);
         slots = larger;
     }
 }

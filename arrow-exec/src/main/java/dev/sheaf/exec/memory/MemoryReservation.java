@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One owner's share of a {@link MemoryBudget}, and the allocator of its arrays: each is charged before it exists.
@@ -15,15 +16,22 @@ public final class MemoryReservation implements AutoCloseable {
     /** The longest array that every JVM can allocate. */
     public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
+    /** A limit of fewer regions than this is no danger to the heap, and whole regions would make it unusable. */
+    private static final int LEAST_REGIONS_TO_COUNT = 16;
+
     private final MemoryBudget budget;
+    private final @Nullable MemoryAccount account;
+    private final boolean countsRegions;
     private final String owner;
     private final AtomicLong held = new AtomicLong();
     private final AtomicLong expected = new AtomicLong();
     private final Queue<MemoryReservation> children = new ConcurrentLinkedQueue<>();
 
-    MemoryReservation(MemoryBudget budget, String owner) {
+    MemoryReservation(MemoryBudget budget, @Nullable MemoryAccount account, String owner) {
         this.budget = budget;
+        this.account = account;
         this.owner = owner;
+        this.countsRegions = budget.limit() >= LEAST_REGIONS_TO_COUNT * HeapLayout.REGION_BYTES;
     }
 
     /** For small, short-lived work outside any query, such as folding a constant. It need not be closed. */
@@ -31,12 +39,12 @@ public final class MemoryReservation implements AutoCloseable {
         return new MemoryBudget(Long.MAX_VALUE).reservation("Planning");
     }
 
-    /** A separate account of the same owner, for memory that is freed at another time. */
+    /** A separate reservation of the same owner, for memory that is freed at another time. */
     public MemoryReservation sibling() {
-        return budget.reservation(owner);
+        return new MemoryReservation(budget, account, owner);
     }
 
-    /** A part of this account that can be closed early. */
+    /** A part of this reservation that can be closed early. */
     public MemoryReservation child() {
         MemoryReservation child = sibling();
         children.add(child);
@@ -50,28 +58,33 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** What the whole budget has left, for sizing optional structures. */
     public long budgetLeft() {
-        return Math.max(budget.limit() - budget.used(), 0);
+        return Math.max(budget.left(), 0);
     }
 
     public long held() {
         return held.get();
     }
 
+    /** May wait for other executions to give memory back. */
     public void reserve(long bytes) {
-        if (!budget.tryTake(bytes, 0)) {
-            throw new SheafException(
-                    ErrorKind.RESOURCE,
-                    "Out of memory: " + owner + " needs " + bytes + " more bytes, and " + budget.used()
-                            + " of the memory_limit of " + budget.limit() + " bytes are in use");
+        if (!budget.take(bytes, account)) {
+            throw budget.refusal(owner, bytes);
         }
-        held.addAndGet(bytes);
+        add(bytes);
     }
 
     /** For data that has somewhere else to go: reserves only if half the budget stays free. */
     public boolean reserveIfPlentiful(long bytes) {
-        boolean granted = budget.tryTake(bytes, budget.limit() / 2);
-        held.addAndGet(granted ? bytes : 0);
+        boolean granted = budget.takeIfPlentiful(bytes);
+        add(granted ? bytes : 0);
         return granted;
+    }
+
+    private void add(long change) {
+        held.addAndGet(change);
+        if (account != null) {
+            account.add(change);
+        }
     }
 
     /**
@@ -82,31 +95,42 @@ public final class MemoryReservation implements AutoCloseable {
      * @return false if the owner should spill instead, because all announced growth would eat into the headroom
      */
     public boolean expect(long bytes) {
-        return budget.allowsGrowth(bytes, budget.expect(bytes - expected.getAndSet(bytes)));
+        budget.expect(bytes - expected.getAndSet(bytes));
+        return budget.allowsGrowth(bytes);
     }
 
     public void release(long bytes) {
-        held.addAndGet(-bytes);
         budget.giveBack(bytes);
+        add(-bytes);
+    }
+
+    /** What is charged for one array whose elements have {@code bytes} in all. */
+    public long footprint(long bytes) {
+        return countsRegions ? HeapLayout.footprint(bytes) : bytes;
+    }
+
+    /** Releases an array that this allocated or grew. */
+    public void releaseArray(long length, int elementBytes) {
+        release(footprint(length * elementBytes));
     }
 
     public long[] longs(int length) {
-        reserve((long) length * Long.BYTES);
+        reserve(footprint((long) length * Long.BYTES));
         return new long[length];
     }
 
     public int[] ints(int length) {
-        reserve((long) length * Integer.BYTES);
+        reserve(footprint((long) length * Integer.BYTES));
         return new int[length];
     }
 
     public byte[] bytes(int length) {
-        reserve(length);
+        reserve(footprint(length));
         return new byte[length];
     }
 
     public boolean[] booleans(int length) {
-        reserve(length);
+        reserve(footprint(length));
         return new boolean[length];
     }
 
@@ -138,15 +162,25 @@ public final class MemoryReservation implements AutoCloseable {
                     ErrorKind.RESOURCE, owner + " cannot hold more than 2^31 rows, or 2 GB of one text column");
         }
         int length = Math.clamp(2L * current, (int) needed, MAX_ARRAY_LENGTH);
-        reserve((long) (length - current) * elementBytes);
+        long old = footprint((long) current * elementBytes);
+        long more = footprint((long) length * elementBytes) - old;
+        reserve(more);
+        if (!budget.makeRoomForCopy(old)) {
+            release(more);
+            throw budget.refusal(owner, more + old);
+        }
         return length;
     }
 
-    /** The account can be used again afterwards. */
+    /** The reservation can be used again afterwards. */
     @Override
     public void close() {
         budget.expect(-expected.getAndSet(0));
-        budget.giveBack(held.getAndSet(0));
+        long bytes = held.getAndSet(0);
+        budget.giveBack(bytes);
+        if (account != null) {
+            account.add(-bytes);
+        }
         children.forEach(MemoryReservation::close);
         children.clear();
     }

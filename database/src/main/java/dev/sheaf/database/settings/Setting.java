@@ -2,6 +2,7 @@ package dev.sheaf.database.settings;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
 import dev.sheaf.storage.AllowedPaths;
@@ -29,9 +30,8 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
             "a whole number from 1 to " + MAX_THREADS,
             Setting::parseThreads);
 
-    /** Vectors live on the heap. The rest of it is for the application, and for arrays that await collection. */
-    public static final Setting<Long> MEMORY_LIMIT = new Setting<>(
-            "memory_limit", Runtime.getRuntime().maxMemory() / 5 * 3, "a size such as 256MB or 2GiB", ByteSizes::parse);
+    public static final Setting<Long> MEMORY_LIMIT =
+            new Setting<>("memory_limit", MemoryCeiling.JVM.bytes(), "a size such as 256MB or 2GiB", ByteSizes::parse);
 
     public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
             "temp_directory", Path.of(System.getProperty("java.io.tmpdir")), "a folder's path", Setting::parsePath);

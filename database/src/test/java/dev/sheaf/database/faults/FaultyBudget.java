@@ -1,5 +1,6 @@
 package dev.sheaf.database.faults;
 
+import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.exec.memory.MemoryBudget;
 
 /** Refuses memory that it has. */
@@ -12,7 +13,12 @@ final class FaultyBudget extends MemoryBudget {
     }
 
     @Override
-    protected boolean tryTake(long bytes, long spare) {
-        return !(bytes > 0 && fault.strikes()) && super.tryTake(bytes, spare);
+    protected boolean take(long bytes, MemoryAccount asker) {
+        return !(bytes > 0 && fault.strikes()) && super.take(bytes, asker);
+    }
+
+    @Override
+    protected boolean takeIfPlentiful(long bytes) {
+        return !(bytes > 0 && fault.strikes()) && super.takeIfPlentiful(bytes);
     }
 }

@@ -88,7 +88,7 @@ public final class RunWriter {
     public void flush() {
         writeBuffer();
         if (buffer.length > 0) {
-            memory.release(buffer.length);
+            memory.releaseArray(buffer.length, 1);
             buffer = NO_BUFFER;
         }
     }

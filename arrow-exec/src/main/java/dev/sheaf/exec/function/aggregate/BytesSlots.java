@@ -58,7 +58,7 @@ final class BytesSlots extends ValueSlots {
             starts[group] = used;
             used += lengths[group];
         }
-        memory.release(data.length);
+        memory.releaseArray(data.length, 1);
         data = compacted;
     }
 

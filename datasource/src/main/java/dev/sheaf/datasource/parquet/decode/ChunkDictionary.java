@@ -54,7 +54,7 @@ final class ChunkDictionary {
         int[] positions = memory.ints(count);
         Arrays.setAll(positions, position -> position);
         column.conversion().apply(stored, positions, 0, count, entries);
-        memory.release((long) count * Integer.BYTES);
+        memory.releaseArray(count, Integer.BYTES);
     }
 
     private void addNullEntry() {
