@@ -74,6 +74,11 @@ public final class DateText extends ValueCursor {
         return hasZone;
     }
 
+    /** Whether its time is finer than a microsecond. */
+    public boolean hasNanos() {
+        return nanos % Timeline.NANOS_PER_MICRO != 0;
+    }
+
     /** Since midnight. */
     public long nanos() {
         return nanos;

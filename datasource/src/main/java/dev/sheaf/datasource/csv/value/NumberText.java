@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.csv.value;
 
+import java.math.RoundingMode;
+import java.math.MathContext;
+import java.math.BigDecimal;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NumberText extends ValueCursor {
     private static final int GROUP = 3;
+    private static final int GROUP_SIZE = 1000;
+    private static final int ADDRESS_PARTS = 4;
+    private static final int MAX_ADDRESS_PART = 255;
     private static final int MAX_LENGTH = 400;
     private static final int MAX_EXPONENT_DIGITS = 3;
     private static final byte[] MINUS_SIGN = "\u2212".getBytes(StandardCharsets.UTF_8);
@@ -23,6 +29,15 @@ public final class NumberText extends ValueCursor {
 
     /** Up to this many digits, and any of these powers, are exact in a double, so one division rounds correctly. */
     private static final int EXACT_DOUBLE_DIGITS = 15;
+
+    /**
+     * Programs print doubles with up to this many digits, and some round the last one badly. So a number of no more,
+     * with more decimals than amounts have, is taken for a double unchecked.
+     */
+    private static final int PRINTED_DOUBLE_DIGITS = 17;
+
+    private static final int PRINTED_DOUBLE_SCALE = 7;
+    private static final int MAX_DOUBLE_EXPONENT = 308;
 
     private static final double[] POWERS_OF_TEN = DoubleStream.iterate(1, power -> 10 * power)
             .limit(EXACT_DOUBLE_DIGITS + 1)
@@ -38,6 +53,7 @@ public final class NumberText extends ValueCursor {
     private boolean plus;
     private boolean leadingZero;
     private boolean grouped;
+    private int groupMarks;
     private boolean fraction;
     private boolean exponent;
 
@@ -54,6 +70,7 @@ public final class NumberText extends ValueCursor {
         length = 0;
         digits = 0;
         grouped = false;
+        groupMarks = 0;
         negative = accept('-') || (data[position] < 0 && accept(MINUS_SIGN));
         plus = !negative && accept('+');
         if (negative) {
@@ -83,6 +100,7 @@ public final class NumberText extends ValueCursor {
                     return false;
                 }
                 wholeDigits += GROUP;
+                grouped = true;
             }
         }
         return true;
@@ -93,7 +111,7 @@ public final class NumberText extends ValueCursor {
             return thousands.length > 0 && accept(thousands);
         }
         if (accept(otherMark)) {
-            grouped = true;
+            groupMarks++;
             return true;
         }
         return data[position] < 0 && (accept(NO_BREAK_SPACES[0]) || accept(NO_BREAK_SPACES[1]));
@@ -119,12 +137,36 @@ public final class NumberText extends ValueCursor {
 
     /** Whether it has a point or a comma, without which both conventions read it alike. */
     public boolean isMarked() {
-        return grouped || fraction;
+        return groupMarks > 0 || fraction;
     }
 
-    /** Whether a point or a comma separates its thousands. */
+    /** How many points or commas separate its thousands. */
+    public int groupMarks() {
+        return groupMarks;
+    }
+
+    /** Whether anything separates its thousands. */
     public boolean isGrouped() {
         return grouped;
+    }
+
+    /** Whether it has four groups of at most 255, as {@code 192.168.100.200} has. */
+    public boolean fitsAddress() {
+        boolean fits = groupMarks == ADDRESS_PARTS - 1 && !fraction && !exponent && !negative;
+        for (long rest = digits; fits && rest > 0; rest /= GROUP_SIZE) {
+            fits = rest % GROUP_SIZE <= MAX_ADDRESS_PART;
+        }
+        return fits;
+    }
+
+    /** As in {@code 2.05}. */
+    public boolean startsFractionWithZero() {
+        return scale > 1 && plain[wholeDigits + (negative ? 2 : 1)] == '0';
+    }
+
+    /** As in {@code 2.50}. */
+    public boolean endsFractionWithZero() {
+        return scale > 0 && plain[wholeDigits + (negative ? 1 : 0) + scale] == '0';
     }
 
     public boolean hasFraction() {
@@ -148,20 +190,6 @@ public final class NumberText extends ValueCursor {
         return wholeDigits;
     }
 
-    /** The digits from the first to the last that is not zero. */
-    public int significantDigits() {
-        int first = 0;
-        int last = length - 1;
-        while (first <= last && plain[first] <= '0') {
-            first++;
-        }
-        while (last >= first && plain[last] <= '0') {
-            last--;
-        }
-        int point = wholeDigits + (negative ? 1 : 0);
-        return last - first + (first < point && point < last ? 0 : 1);
-    }
-
     public int scale() {
         return scale;
     }
@@ -173,6 +201,43 @@ public final class NumberText extends ValueCursor {
         boolean fits = wholeDigits < longest
                 || (wholeDigits == longest && (digits >= 0 || (negative && digits == Long.MIN_VALUE)));
         return fits && !fraction && !exponent;
+    }
+
+    /** Whether the nearest double gives the same digits back. */
+    public boolean isDouble() {
+        int count = wholeDigits + scale;
+        if (count <= EXACT_DOUBLE_DIGITS && !exponent) {
+            return true;
+        }
+        int significant = significantDigits();
+        boolean looksPrinted = significant <= PRINTED_DOUBLE_DIGITS && scale >= PRINTED_DOUBLE_SCALE;
+        if (significant <= EXACT_DOUBLE_DIGITS || looksPrinted) {
+            return significant == 0 || (!exponent && count < MAX_DOUBLE_EXPONENT) || isInRange(toDouble());
+        }
+        double nearest = toDouble();
+        if (!isInRange(nearest)) {
+            return false;
+        }
+        BigDecimal printed = new BigDecimal(nearest).round(new MathContext(significant, RoundingMode.HALF_EVEN));
+        return printed.compareTo(new BigDecimal(plain, 0, length)) == 0;
+    }
+
+    private static boolean isInRange(double value) {
+        return value != 0 && Double.isFinite(value);
+    }
+
+    /** The digits from the first to the last that is not zero. */
+    private int significantDigits() {
+        int point = wholeDigits + (negative ? 1 : 0);
+        int first = 0;
+        int last = fraction ? point + scale : point - 1;
+        while (first <= last && plain[first] <= '0') {
+            first++;
+        }
+        while (last >= first && plain[last] <= '0') {
+            last--;
+        }
+        return last - first + (first < point && point < last ? 0 : 1);
     }
 
     public long toLong() {
