@@ -162,7 +162,7 @@ class CopyTest extends FilesFixture {
             (SELECT 'NULL' k, 1 v) TO '@/out' (PARTITION_BY k)     │ would be read as NULL
             t TO '@/absent/t.csv'                                  │ its folder does not exist
             t TO '@/t.csv' (QUOTE '')                              │ without a quote
-            t TO '@/t.csv' (COMPRESSION zstd)                      │ must be gzip or none
+            t TO '@/t.csv' (COMPRESSION lz4)                       │ must be gzip, zstd or none
             t TO '@/t.avro' (FORMAT avro)                          │ avro is not supported
             """)
     void aRefusalWritesNothing(String statement, String message) {

@@ -3,7 +3,6 @@ package dev.sheaf.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -176,20 +175,27 @@ class CsvDetectionTest extends FilesFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "UTF-16LE", "UTF-16BE", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM", "windows-1252"})
-    void encodingsAreDetected(String encoding) {
-        write("t.csv", "année;prix\nZürich;5 €\n".getBytes(Charset.forName(encoding)));
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    void aByteOrderMarkGivesTheEncoding(String encoding) {
+        write("t.csv", "\uFEFFannée;prix\nZürich;5 €\n".getBytes(Charset.forName(encoding)));
         assertThat(rows("SELECT \"année\", prix FROM '@/t.csv'")).isEqualTo("Zürich|5 €");
     }
 
-    @Test
-    void otherAlphabetsAndMixedEncodingsAreNotTakenForWestern() {
-        write("t.csv", "id,town\n1,Москва\n".getBytes(Charset.forName("windows-1251")));
-        assertFails("FROM '@/t.csv'").message().containsPattern("line 2: .*encoding");
-        assertThat(rows("FROM read_csv('@/t.csv', encoding = 'windows-1251')")).isEqualTo("1|Москва");
-
-        write("mixed.csv", "id,town\n1,ZÃ¼rich\n2,Zürich\n".getBytes(StandardCharsets.ISO_8859_1));
-        assertFails("FROM '@/mixed.csv'").message().containsPattern("line 3: .*encoding");
+    @ParameterizedTest
+    @CsvSource({
+        "windows-1252, Zürich",
+        "windows-1250, Přerov",
+        "windows-1254, Iğdır",
+        "windows-1251, Москва",
+        "macroman, Chloë",
+        "utf-16le, Lyon",
+        "utf-16be, Lyon"
+    })
+    void anyOtherEncodingMustBeGiven(String encoding, String town) {
+        write("t.csv", ("id,town\n1," + town + "\n").getBytes(Charset.forName(encoding)));
+        assertFails("FROM '@/t.csv'").hasMessageContaining("encoding =");
+        assertThat(rows("FROM read_csv('@/t.csv', encoding = '" + encoding + "')"))
+                .isEqualTo("1|" + town);
     }
 
     @Test

@@ -46,9 +46,15 @@ class CsvScanTest extends FilesFixture {
     }
 
     @Test
-    void theLastRowCanChangeATypeOrTheEncoding() {
-        write("t.csv", large("0.5,é,x").getBytes(StandardCharsets.ISO_8859_1));
+    void theLastRowCanChangeAType() {
+        write("t.csv", large("0.5,é,x"));
         assertThat(rows("SELECT sum(id), max(size) FROM '@/t.csv'")).isEqualTo("800020000.5|é");
+    }
+
+    @Test
+    void aLateByteOfAnotherEncodingIsNamedByItsLine() {
+        write("t.csv", large("0.5,é,x").getBytes(StandardCharsets.ISO_8859_1));
+        assertFails("FROM '@/t.csv'").message().containsPattern("line " + (4 * ROWS + 2) + ": .*encoding");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.sheaf.datasource.csv.detect.CsvFile;
 import dev.sheaf.datasource.csv.detect.CsvOptions;
 import dev.sheaf.datasource.csv.detect.TableColumn;
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -39,7 +40,7 @@ public final class CsvFormat implements FileFormat {
 
     @Override
     public List<String> extensions() {
-        return List.of(".csv", ".csv.gz", ".tsv", ".tsv.gz");
+        return Compression.extensions(".csv", ".tsv");
     }
 
     @Override

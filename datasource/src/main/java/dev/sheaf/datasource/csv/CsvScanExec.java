@@ -1,7 +1,8 @@
 package dev.sheaf.datasource.csv;
 
-import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.format.FileMorsels;
+import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.ChunkSource;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.Morsels;
@@ -26,7 +27,9 @@ record CsvScanExec(CsvTable table, ScanRequest request) implements ScanExec {
 
     @Override
     public Morsels start(ScanContext context) {
-        List<ChunkSource> sources = table.files().stream().map(ChunkSource::new).toList();
+        List<ChunkSource> sources = table.files().stream()
+                .map(file -> new ChunkSource(file.text(), file.spans()))
+                .toList();
         var morsels = new ArrayList<Morsel>();
         for (int file = 0; file < sources.size(); file++) {
             for (int span = 0; span < table.files().get(file).spans().size(); span++) {

@@ -1,11 +1,12 @@
 package dev.sheaf.datasource.csv;
 
-import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Marks;
 import dev.sheaf.datasource.format.ColumnList;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
+import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.cast.TextForms;
@@ -56,8 +57,8 @@ final class CsvWriter extends StreamOutput {
             @Nullable TimeFormat dates,
             @Nullable TimeFormat timestamps) {}
 
-    private CsvWriter(Path target, boolean gzip, List<Field> fields, Style style, boolean header) {
-        super(target, gzip);
+    private CsvWriter(Path target, Compression compression, List<Field> fields, Style style, boolean header) {
+        super(target, compression);
         this.fields = fields;
         this.style = style;
         this.headerIsDue = header;
@@ -66,7 +67,9 @@ final class CsvWriter extends StreamOutput {
     static CsvWriter create(Path target, List<Field> fields, Map<String, String> given) {
         ReadOptions options = ReadOptions.ofWriter("CSV", given, OPTIONS);
         Marks marks = Marks.parse(options);
-        boolean tabs = target.toString().toLowerCase(Locale.ROOT).matches(".*\\.tsv(\\.gz)?");
+        boolean tabs = Compression.withoutSuffix(target.toString())
+                .toLowerCase(Locale.ROOT)
+                .endsWith(".tsv");
         String quote = text(marks.quote(), "\"");
         var style = new Style(
                 Objects.requireNonNullElse(marks.delimiter(), tabs ? "\t" : ","),
@@ -82,7 +85,7 @@ final class CsvWriter extends StreamOutput {
         }
         return new CsvWriter(
                 target,
-                isGzip(target, options),
+                Compression.ofOutput(target, options),
                 fields,
                 style,
                 options.flag("header").orElse(true));

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.datasource.csv.value.Spelling;
+import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.exec.type.DataType;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.detect.Evidence.Kind;
 import dev.sheaf.datasource.csv.detect.Evidence.Trait;
-import dev.sheaf.datasource.csv.text.BadRow;
 import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.Spelling;
+import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.exec.type.DataType;
 import java.util.Arrays;
 import java.util.EnumSet;

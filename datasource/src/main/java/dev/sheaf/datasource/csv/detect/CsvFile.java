@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.CsvText;
 import dev.sheaf.datasource.csv.text.RowLayout;
-import dev.sheaf.datasource.csv.text.Span;
+import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.Span;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.Storage;
@@ -14,13 +14,13 @@ public final class CsvFile {
     private static final long BYTES_PER_COLUMN = 1500;
     private static final long BYTES_PER_SPAN = 32;
 
-    private final CsvText text;
+    private final FileText text;
     private final TableShape shape;
     private final List<Evidence> evidence;
     private final List<Span> spans;
     private final long rows;
 
-    CsvFile(CsvText text, TableShape shape, List<Evidence> evidence, List<Span> spans, long rows) {
+    CsvFile(FileText text, TableShape shape, List<Evidence> evidence, List<Span> spans, long rows) {
         this.text = text;
         this.shape = shape;
         this.evidence = evidence;
@@ -35,7 +35,7 @@ public final class CsvFile {
         }
     }
 
-    public CsvText text() {
+    public FileText text() {
         return text;
     }
 

@@ -6,10 +6,10 @@ import dev.sheaf.datasource.csv.text.RowRules;
 import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.text.TextOptions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the user said about some CSV files. Null, and an empty collection, leave a matter to detection. */
 public record CsvOptions(
-        Source source, Syntax syntax, Layout layout, RowRules rules, Columns columns, Spelling spelling) {
+        TextOptions text, Syntax syntax, Layout layout, RowRules rules, Columns columns, Spelling spelling) {
     private static final int DEFAULT_MAX_LINE_SIZE = 2 << 20;
     private static final List<String> NAMES = List.of("""
             delim sep delimiter quote escape comment header skip names column_names columns types dtypes column_types
@@ -28,8 +28,6 @@ public record CsvOptions(
 
     /** A format that only says whether the day or the month comes first. */
     private static final Pattern PLAIN_DATE_FORMAT = Pattern.compile("%-?([dm])([/.-])%-?(?!\\1)[dm]\\2%Y");
-
-    record Source(@Nullable Boolean gzip, @Nullable Charset charset) {}
 
     record Syntax(
             @Nullable String delimiter,
@@ -80,9 +78,7 @@ public record CsvOptions(
     public static CsvOptions parse(ReadOptions options) {
         options.requireKnown("CSV", NAMES);
         return new CsvOptions(
-                new Source(
-                        gzip(options),
-                        options.text("encoding").map(CsvOptions::charset).orElse(null)),
+                TextOptions.parse(options),
                 syntax(options),
                 new Layout(
                         orDefault(options, options.flag("header").orElse(null), false),
@@ -104,25 +100,12 @@ public record CsvOptions(
         return given != null || options.flag("auto_detect").orElse(true) ? given : standard;
     }
 
-    private static @Nullable Boolean gzip(ReadOptions options) {
-        boolean automatic = options.text("compression").orElse("auto").equalsIgnoreCase("auto");
-        return automatic ? null : choice(options, "compression", "gzip", "none");
-    }
-
     private static @Nullable Boolean choice(ReadOptions options, String name, String yes, String no) {
         String text = options.text(name).orElse(null);
         if (text != null && !text.equalsIgnoreCase(yes) && !text.equalsIgnoreCase(no)) {
             throw ReadOptions.invalid(name, "must be '" + yes + "' or '" + no + "', not '" + text + "'");
         }
         return text == null ? null : text.equalsIgnoreCase(yes);
-    }
-
-    private static Charset charset(String name) {
-        try {
-            return Charset.forName(name.replaceFirst("(?i)^latin-", "latin"));
-        } catch (IllegalArgumentException _) {
-            throw ReadOptions.invalid("encoding", "must name an encoding, such as 'windows-1252', not '" + name + "'");
-        }
     }
 
     private static Syntax syntax(ReadOptions options) {

@@ -1,8 +1,8 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.BadRow;
-import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.csv.text.Dialect;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;

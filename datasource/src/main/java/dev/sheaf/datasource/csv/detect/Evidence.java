@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * chunks {@linkplain #add adds up} to that of the whole file, and the last row counts as much as the first.
  */
 final class Evidence {
-    /** No double needs more digits than this, so a longer number was never one. */
-    private static final int DOUBLE_DIGITS = 17;
-
     private static final int EXACT_WHOLE_DIGITS = 15;
 
     /** What a column can be other than text, in order of preference. */
@@ -153,15 +150,11 @@ final class Evidence {
     private void noteNumber() {
         traits.add(Trait.DIGITS);
         note(Trait.PLUS, number.hasPlus());
-        note(Trait.GROUPS, number.isGrouped());
+        note(Trait.GROUPS, number.groupMarks() > 0);
         note(Trait.FRACTION, number.hasFraction());
         note(Trait.FLOATING, number.hasExponent());
         note(Trait.BEYOND_BIGINT, !number.isLong());
-        note(
-                Trait.BEYOND_DOUBLE,
-                number.wholeDigits() > EXACT_WHOLE_DIGITS
-                        || (number.wholeDigits() + number.scale() > DOUBLE_DIGITS
-                                && number.significantDigits() > DOUBLE_DIGITS));
+        note(Trait.BEYOND_DOUBLE, number.wholeDigits() > EXACT_WHOLE_DIGITS || !number.isDouble());
         wholeDigits = Math.max(wholeDigits, number.wholeDigits());
         scale = Math.max(scale, number.scale());
     }

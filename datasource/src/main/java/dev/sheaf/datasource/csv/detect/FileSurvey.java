@@ -1,19 +1,18 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.BadRow;
-import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.csv.text.Chunker;
-import dev.sheaf.datasource.csv.text.CsvText;
 import dev.sheaf.datasource.csv.text.Records;
 import dev.sheaf.datasource.csv.text.Rows;
-import dev.sheaf.datasource.csv.text.Span;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.Span;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +34,7 @@ final class FileSurvey {
             task -> Thread.ofVirtual().name("sheaf-csv-survey").start(task);
     private static final Pattern TOTALS = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
 
-    private final CsvText text;
+    private final FileText text;
     private final CsvOptions options;
     private final MemoryReservation memory;
     private final TableShape shape;
@@ -46,7 +45,7 @@ final class FileSurvey {
 
     private record Findings(Span span, long rows, List<Evidence> evidence) {}
 
-    private FileSurvey(CsvText text, CsvOptions options, MemoryReservation memory) {
+    private FileSurvey(FileText text, CsvOptions options, MemoryReservation memory) {
         this.memory = memory;
         this.text = text;
         this.options = options;
@@ -55,25 +54,8 @@ final class FileSurvey {
     }
 
     static CsvFile of(Storage storage, StoredFile file, CsvOptions options, MemoryReservation memory) {
-        CsvText text = Encodings.open(storage, file, options.source());
+        FileText text = FileText.of(storage, file, options.text());
         try {
-            return of(text, options, memory);
-        } catch (Encodings.Undecodable fault) {
-            boolean assumed =
-                    options.source().charset() == null && text.charset().equals(StandardCharsets.UTF_8);
-            if (!assumed || !Encodings.looksWestern(text)) {
-                throw fault.in(text);
-            }
-            try {
-                return of(text.in(Encodings.WESTERN), options, memory);
-            } catch (Encodings.Undecodable _) {
-                throw fault.in(text);
-            }
-        }
-    }
-
-    private static CsvFile of(CsvText text, CsvOptions options, MemoryReservation parent) {
-        try (MemoryReservation memory = parent.sibling()) {
             return new FileSurvey(text, options, memory).run();
         } catch (BadRow row) {
             throw text.error(row);
@@ -143,7 +125,7 @@ final class FileSurvey {
     }
 
     private Findings examine(Chunk chunk, boolean isLast) {
-        Encodings.requireUtf8(chunk);
+        text.requireValid(chunk);
         List<Evidence> found = noEvidence();
         var cursor = new Rows(chunk, shape.layout());
         Records record = cursor.record();

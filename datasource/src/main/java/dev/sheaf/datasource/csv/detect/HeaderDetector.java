@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.detect.SampleRow.Kind;
-import dev.sheaf.datasource.csv.text.BadRow;
+import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;

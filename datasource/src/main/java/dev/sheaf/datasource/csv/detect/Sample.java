@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.BadRow;
-import dev.sheaf.datasource.csv.text.Chunk;
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Records;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.exec.limit.ColumnCount;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

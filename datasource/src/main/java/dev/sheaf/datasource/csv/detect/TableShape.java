@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.text.BadRow;
-import dev.sheaf.datasource.csv.text.Chunk;
-import dev.sheaf.datasource.csv.text.CsvText;
 import dev.sheaf.datasource.csv.text.RowLayout;
 import dev.sheaf.datasource.csv.text.RowRules;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
@@ -26,13 +26,13 @@ record TableShape(long start, RowLayout layout, List<String> names) {
     /** Enough to see a header above its data. The head grows when rows are so long that it holds fewer. */
     private static final int MIN_SAMPLE_ROWS = 20;
 
-    static TableShape detect(CsvText text, CsvOptions options) {
+    static TableShape detect(FileText text, CsvOptions options) {
         for (int size = HEAD_BYTES; ; size = (int) Math.min(MemoryReservation.MAX_ARRAY_LENGTH, 4L * size)) {
             byte[] head = text.head(size);
             boolean whole = head.length < size;
             int start = afterLines(
                     head,
-                    Encodings.markLength(head),
+                    text.start(),
                     Objects.requireNonNullElse(options.layout().skip(), 0));
             var detector = new DialectDetector(new Chunk(0, head, head.length).after(start), whole, options);
             Sample sample = detector.detect();
@@ -40,7 +40,7 @@ record TableShape(long start, RowLayout layout, List<String> names) {
                     || sample.rows().size() >= MIN_SAMPLE_ROWS
                     || size - start > options.syntax().maxLineSize()) {
                 TableShape shape = of(sample, detector.start(), options);
-                Encodings.requireUtf8(new Chunk(0, head, (int) shape.start()));
+                text.requireValid(new Chunk(0, head, (int) shape.start()));
                 return shape;
             }
         }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv.text;
 
+import dev.sheaf.datasource.text.Chunk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv.text;
 
+import dev.sheaf.datasource.text.BadRow;
 import java.nio.charset.StandardCharsets;
 
 /**

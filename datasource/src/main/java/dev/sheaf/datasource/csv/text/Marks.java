@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.csv.text;
 
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.text.BadRow;
 import org.jspecify.annotations.Nullable;
 
 /** The options that reading and writing share. Null stands for one that is not given. */

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.csv.text;
 
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 

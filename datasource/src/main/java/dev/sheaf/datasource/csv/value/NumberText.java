@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.csv.value;
 
-import java.math.RoundingMode;
-import java.math.MathContext;
-import java.math.BigDecimal;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;

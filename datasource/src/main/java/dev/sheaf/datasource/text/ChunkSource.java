@@ -1,9 +1,5 @@
-package dev.sheaf.datasource.csv;
+package dev.sheaf.datasource.text;
 
-import dev.sheaf.datasource.csv.detect.CsvFile;
-import dev.sheaf.datasource.csv.text.Chunk;
-import dev.sheaf.datasource.csv.text.CsvText;
-import dev.sheaf.datasource.csv.text.Span;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.FileInput;
 import java.io.IOException;
@@ -18,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The chunks of one file, for one scan. Thread-safe. Those of a plain UTF-8 file are read independently. Any other file
  * can only be decoded from the front, so workers take turns at one stream, and parse side by side.
  */
-final class ChunkSource implements AutoCloseable {
-    private final CsvText text;
+public final class ChunkSource implements AutoCloseable {
+    private final FileText text;
     private final List<Span> spans;
 
     /** Chunks that a worker passed on the way to its own. Morsels are taken in order, so their workers are near. */
@@ -28,13 +24,14 @@ final class ChunkSource implements AutoCloseable {
     private @Nullable InputStream stream;
     private int next;
 
-    ChunkSource(CsvFile file) {
-        text = file.text();
-        spans = file.spans();
+    /** {@code spans} follow one another with no gaps. */
+    public ChunkSource(FileText text, List<Span> spans) {
+        this.text = text;
+        this.spans = spans;
     }
 
     /** Each chunk can be read once. */
-    Chunk read(int index, MemoryReservation memory) {
+    public Chunk read(int index, MemoryReservation memory) {
         Span span = spans.get(index);
         memory.reserve(span.length());
         try {

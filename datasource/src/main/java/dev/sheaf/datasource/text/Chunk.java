@@ -1,4 +1,4 @@
-package dev.sheaf.datasource.csv.text;
+package dev.sheaf.datasource.text;
 
 import java.util.Arrays;
 

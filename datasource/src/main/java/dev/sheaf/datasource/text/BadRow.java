@@ -1,6 +1,6 @@
-package dev.sheaf.datasource.csv.text;
+package dev.sheaf.datasource.text;
 
-/** A fault at a byte offset of a file's text. {@link CsvText#error} turns the offset into a line. */
+/** A fault at a byte offset of a file's text. {@link FileText#error} turns the offset into a line. */
 public final class BadRow extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int MAX_SHOWN = 60;
