@@ -136,7 +136,62 @@ class DurableStreamTest extends StreamFixture {
 
         Files.delete(folder().resolve("renamed.parquet"));
         assertThat(number("SELECT count(*) FROM m")).isEqualTo(30);
-        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
+        assertThat(query("FROM a")).isEmpty();
+        insert(6, 11);
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(60);
+    }
+
+    @Test
+    void mergedFilesCountOnceAndAreNotLate() throws IOException {
+        session.execute(script());
+        for (int last : List.of(70, 140)) {
+            insert(last - 69, last - 30);
+            insert(last - 29, last);
+            session.execute("COPY m TO '" + scratch.resolve("all.parquet") + "'");
+            try (Stream<Path> files = Files.list(folder())) {
+                for (Path file : files.toList()) {
+                    Files.delete(file);
+                }
+            }
+            Files.move(scratch.resolve("all.parquet"), folder().resolve("all.parquet"));
+            assertThat(number("SELECT sum(n) FROM a")).isEqualTo((last - 1) / 10 * 60);
+            assertThat(number("SELECT sum(n) FROM b")).isEqualTo(last / 60 * 360);
+        }
+        assertThat(number("SELECT sum(late_rows) FROM summary_status()")).isZero();
+    }
+
+    /** The files of a merge may be seen side by side, and an insert may find that a file of its run has gone. */
+    @Test
+    void summariesFollowEachStepOfASlowMerge() throws IOException {
+        session.execute(script());
+        drop("first.parquet", rows(1, 15));
+        drop("second.parquet", rows(16, 21));
+        drop("both.parquet", rows(1, 21));
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(240);
+        Files.delete(folder().resolve("first.parquet"));
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(150);
+        drop("third.parquet", rows(22, 25));
+        assertThat(number("SELECT count(*) FROM m")).isEqualTo(186);
+        Files.delete(folder().resolve("second.parquet"));
+        Files.move(
+                folder().resolve("third.parquet"),
+                Files.createDirectory(folder().resolve("old")).resolve("third.parquet"));
+        insert(26, 61);
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(360);
+        assertThat(number("SELECT sum(n) FROM b")).isEqualTo(360);
+    }
+
+    @Test
+    void removingAFileUndoesWhatItDidToASummary() throws IOException {
+        session.execute(script() + "; CREATE SUMMARY c EVERY INTERVAL '10 seconds' RETAIN INTERVAL '1 minute'"
+                + " AS SELECT sum(60 / series) AS total FROM m");
+        insert(1, 11);
+        drop("stray.parquet", rows(5000, 5000));
+        assertThat(query("FROM c")).isEmpty();
+        drop("stray.parquet", "SELECT ts, 0 AS series, value FROM (" + rows(3, 3) + ")");
+        assertFails(ErrorKind.DATA, "Summary c could not read", () -> query("FROM c"));
+        Files.delete(folder().resolve("stray.parquet"));
+        assertThat(number("SELECT total FROM c")).isEqualTo(1470);
     }
 
     @Test
@@ -152,7 +207,7 @@ class DurableStreamTest extends StreamFixture {
         drop("bad.parquet", rows(12, 21));
         assertThat(number("SELECT sum(n) FROM a")).isEqualTo(120);
         drop("bad.parquet", rows(12, 31));
-        assertFails(ErrorKind.FILE, "it changed after stream m had taken its rows", () -> query("FROM a"));
+        assertThat(number("SELECT sum(n) FROM a")).isEqualTo(180);
     }
 
     @Test

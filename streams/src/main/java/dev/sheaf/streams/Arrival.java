@@ -20,6 +20,9 @@ final class Arrival implements AutoCloseable {
     private final MemoryReservation memory;
     private final long farthest;
     private final List<Tally> tallies;
+    private final long now;
+    private final RowTimes rowTimes;
+    private boolean isTaken;
     private TimeSpan span = TimeSpan.EMPTY;
     private long rows;
     private @Nullable Batch sample;
@@ -44,12 +47,15 @@ final class Arrival implements AutoCloseable {
             Layout layout,
             List<Integer> requiredFields,
             List<StreamSummary> summaries,
-            long watermark,
+            StreamTime time,
             MemoryBudget budget) {
         this.layout = layout;
         this.requiredFields = requiredFields;
         this.memory = budget.reservation("Stream " + layout.name());
         this.farthest = Long.MAX_VALUE - 2 * layout.ticks(Statement.LONGEST_INTERVAL);
+        this.now = time.now();
+        this.rowTimes = new RowTimes(memory.sibling());
+        long watermark = time.watermark();
         this.tallies =
                 summaries.stream().map(summary -> new Tally(summary, watermark)).toList();
     }
@@ -75,6 +81,7 @@ final class Arrival implements AutoCloseable {
         if (sample == null) {
             sample = RowBuffer.copyOf(batch, layout.types(), memory);
         }
+        rowTimes.add(times, batch.rows(), added, now);
         span = span.union(added);
         rows += batch.count();
     }
@@ -91,9 +98,12 @@ final class Arrival implements AutoCloseable {
         }
     }
 
-    /** Call it once, when the stream has taken the rows. */
-    void reportLateRows() {
+    /** Call it once, when the stream has taken the rows. Reports the late ones, and hands their times over. */
+    RowTimes take() {
         tallies.forEach(tally -> tally.summary.countLateRows(tally.late, tally.discarded));
+        isTaken = true;
+        rowTimes.sort();
+        return rowTimes;
     }
 
     TimeSpan span() {
@@ -111,6 +121,9 @@ final class Arrival implements AutoCloseable {
 
     @Override
     public void close() {
+        if (!isTaken) {
+            rowTimes.release();
+        }
         memory.close();
     }
 }

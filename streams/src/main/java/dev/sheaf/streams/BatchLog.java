@@ -50,6 +50,15 @@ final class BatchLog {
         }
     }
 
+    /** Takes {@code added} over, and frees those of its rows whose time is at most {@code last}. */
+    void addAfter(long last, TimedBatch added) {
+        if (added.span().latest() <= last) {
+            added.release();
+        } else {
+            add(added.span().earliest() <= last ? trimmed(added, last) : added);
+        }
+    }
+
     /** Frees the rows whose time is at most {@code last}, except in batches of which they span less than half. */
     void dropThrough(long last) {
         var kept = new ArrayList<TimedBatch>();

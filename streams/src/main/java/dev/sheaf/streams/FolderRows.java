@@ -17,12 +17,14 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 
@@ -43,6 +45,9 @@ final class FolderRows implements RawRows {
 
     /** A file, with the columns that it stores. */
     private record Member(StoredFile file, List<Field> fields) {}
+
+    /** @param added the oldest first */
+    record Changes(Set<Segment> gone, List<StoredFile> added) {}
 
     private final Layout layout;
     private final FileFormats formats;
@@ -87,41 +92,21 @@ final class FolderRows implements RawRows {
         };
     }
 
-    /**
-     * Lists the folder, follows the files that were renamed, forgets those that are gone, and returns the new ones, the
-     * oldest first. A file that has changed is an error, since summaries cannot give back its old rows.
-     */
-    List<StoredFile> newFiles() {
-        var unclaimed = new LinkedHashMap<String, StoredFile>();
-        folder.list(EXTENSION).forEach(file -> unclaimed.put(file.path(), file));
-        var missing = new ArrayList<Segment>();
+    /** Lists the folder and forgets the files that are gone. One that has moved or changed is both gone and added. */
+    Changes refresh() {
+        var listed = new LinkedHashSet<>(folder.list(EXTENSION));
+        var gone = new HashSet<Segment>();
         members.forEach((segment, member) -> {
-            if (!unclaimed.remove(member.file().path(), member.file())) {
-                missing.add(segment);
+            if (!listed.remove(member.file())) {
+                gone.add(segment);
             }
         });
-        for (Segment segment : missing) {
-            follow(segment, Objects.requireNonNull(members.get(segment)), unclaimed);
-        }
-        return unclaimed.values().stream()
-                .sorted(Comparator.comparing(StoredFile::modified))
-                .toList();
-    }
-
-    private void follow(Segment segment, Member member, Map<String, StoredFile> unclaimed) {
-        StoredFile old = member.file();
-        Optional<StoredFile> renamed = unclaimed.values().stream()
-                .filter(file -> file.equals(new StoredFile(file.path(), old.size(), old.modified(), old.identity())))
-                .findFirst();
-        if (renamed.isPresent()) {
-            unclaimed.remove(renamed.get().path());
-            members.put(segment, new Member(renamed.get(), member.fields()));
-        } else if (unclaimed.containsKey(old.path())) {
-            throw old.error("it changed after stream " + layout.name()
-                    + " had taken its rows. Remove it, or create the stream again");
-        } else {
-            members.remove(segment);
-        }
+        members.keySet().removeAll(gone);
+        return new Changes(
+                gone,
+                listed.stream()
+                        .sorted(Comparator.comparing(StoredFile::modified))
+                        .toList());
     }
 
     Table open(List<StoredFile> files) {
@@ -143,11 +128,10 @@ final class FolderRows implements RawRows {
         return () -> tablesOf(all);
     }
 
-    /** A file that has been removed has no rows. */
     @Override
     public List<Table> tables(List<Segment> segments) {
         return tablesOf(
-                segments.stream().map(members::get).filter(Objects::nonNull).toList());
+                segments.stream().map(segment -> Objects.requireNonNull(members.get(segment))).toList());
     }
 
     /** Files that store the same columns make one table, so that each is cast just as it was when it was checked. */
@@ -171,7 +155,7 @@ final class FolderRows implements RawRows {
     }
 
     @Override
-    public void settle(boolean retain) {}
+    public void settle(long dropThrough) {}
 
     @Override
     public void release() {

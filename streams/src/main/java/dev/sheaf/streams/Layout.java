@@ -15,7 +15,9 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** Named columns, one of which holds each row's time: those of a stream, or of a summary's partial states. */
@@ -34,6 +36,12 @@ record Layout(String name, List<Field> fields, int timeField) {
 
     long ticks(Duration span) {
         return span.toNanos() / Timeline.NANOS_PER_MICRO * Timeline.ticksPerMicro(timeType());
+    }
+
+    /** A time without a zone is in UTC. An instant beyond the type's range gives the nearest end of it. */
+    long ticks(Instant instant) {
+        TimeUnit tick = timeType().equals(DataType.TIMESTAMP_NS) ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS;
+        return tick.convert(Duration.between(Instant.EPOCH, instant));
     }
 
     double seconds(double ticks) {

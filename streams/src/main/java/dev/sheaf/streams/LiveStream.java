@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stream with its summaries. Thread-safe, and without a thread of its own: whoever inserts rows executes the runs that
- * they make due, and whoever reads first takes in the folder's new files and executes the runs that are behind.
+ * they make due, and whoever reads first follows the changes in the folder and executes the runs that are behind.
  *
  * <p>An insert checks and writes its rows outside the lock. Once they are committed it has succeeded, whatever becomes
  * of the summaries: a summary that fails tells its readers.
@@ -38,7 +38,12 @@ public final class LiveStream {
     private final Traffic traffic;
     private final Lock lock = new ReentrantLock();
     private final List<StreamSummary> summaries = new CopyOnWriteArrayList<>();
-    private volatile long watermark = Windows.NEVER;
+    private final StreamTime time;
+    /** Of each file in the folder, so that the time can be found again when some are gone. */
+    private final Map<Segment, RowTimes> timesOfFiles = new HashMap<>();
+    /** The stream's time as the holder of the lock sees it, which the clock does not move in the midst of its work. */
+    private long watermark = Windows.NEVER;
+
     private @Nullable StandingPlan plan;
     private boolean isClosed;
 
@@ -49,23 +54,29 @@ public final class LiveStream {
     public LiveStream(Statement.CreateStream create, StreamHost host) {
         List<Field> fields =
                 create.columns().stream().map(Statement.ColumnDefinition::field).toList();
-        int time = IntStream.range(0, fields.size())
+        int timeField = IntStream.range(0, fields.size())
                 .filter(field -> isTimestamp(fields.get(field).type()))
                 .findFirst()
                 .orElseThrow(() ->
                         new SheafException(ErrorKind.INVALID, "Stream " + create.name() + " needs a TIMESTAMP column"));
-        this.layout = new Layout(create.name(), fields, time);
+        this.layout = new Layout(create.name(), fields, timeField);
         this.requiredFields = IntStream.range(0, fields.size())
-                .filter(field -> field == time || create.columns().get(field).notNull())
+                .filter(field -> field == timeField || create.columns().get(field).notNull())
                 .boxed()
                 .toList();
         this.host = host;
+        this.time = new StreamTime(layout, host.clock());
         this.traffic = new Traffic(layout);
         String location = create.location();
         this.raw = location == null
                 ? new MemoryRows(layout, host.budget())
                 : new FolderRows(layout, location, host.formats(), host.budget());
-        takeNewFiles();
+        try {
+            followFolder();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     private static boolean isTimestamp(DataType type) {
@@ -101,7 +112,7 @@ public final class LiveStream {
      * @param batches gives borrowed batches of the stream's types, and then null
      */
     public long insert(Supplier<@Nullable Batch> batches) {
-        try (Arrival arrival = newArrival();
+        try (Arrival arrival = newArrival(summaries);
                 RawRows.Draft draft = raw.draft()) {
             for (Batch batch = batches.get(); batch != null; batch = batches.get()) {
                 arrival.add(batch);
@@ -113,7 +124,7 @@ public final class LiveStream {
                         var segment = new Segment(arrival.span());
                         draft.commit(segment);
                         if (!(raw instanceof FolderRows folder) || folder.holds(segment)) {
-                            admit(segment, arrival);
+                            admitNew(segment, arrival);
                             executeDue();
                         }
                         return arrival.rows();
@@ -129,28 +140,42 @@ public final class LiveStream {
         }
     }
 
-    private Arrival newArrival() {
-        return new Arrival(layout, requiredFields, summaries, watermark, host.budget());
+    private Arrival newArrival(List<StreamSummary> countingLateRows) {
+        return new Arrival(layout, requiredFields, countingLateRows, time, host.budget());
     }
 
     private void admit(Segment segment, Arrival arrival) {
-        if (traffic.record(arrival, watermark)) {
-            plan = null;
+        RowTimes times = arrival.take();
+        if (raw instanceof FolderRows) {
+            timesOfFiles.put(segment, times);
         }
-        arrival.reportLateRows();
+        time.add(times);
+        watermark = time.watermark();
         summaries.forEach(summary -> summary.await(segment));
-        watermark = Math.max(watermark, segment.span().latest());
     }
 
-    /** Each file is read through once, so that a bad one is refused whole. It does not hold up the others. */
-    private void takeNewFiles() {
+    private void admitNew(Segment segment, Arrival arrival) {
+        long before = watermark;
+        admit(segment, arrival);
+        if (traffic.record(arrival, before, watermark)) {
+            plan = null;
+        }
+    }
+
+    /** Each new file is read through once, so that a bad one is refused whole. It does not hold up the others. */
+    private void followFolder() {
         if (!(raw instanceof FolderRows folder)) {
             return;
         }
+        FolderRows.Changes changes = folder.refresh();
+        boolean isRearranged = timesOfFiles.keySet().removeAll(changes.gone());
+        if (isRearranged) {
+            rebuild();
+        }
         var failures = new ArrayList<SheafException>();
-        for (StoredFile file : folder.newFiles()) {
+        for (StoredFile file : changes.added()) {
             try {
-                take(file, folder);
+                take(file, folder, isRearranged);
             } catch (SheafException e) {
                 if (e.kind() == ErrorKind.CANCELLED) {
                     throw e;
@@ -166,8 +191,18 @@ public final class LiveStream {
         }
     }
 
-    private void take(StoredFile file, FolderRows folder) {
-        try (Arrival arrival = newArrival()) {
+    /** An aggregate cannot give rows back, so the time and the summaries start again from the files that remain. */
+    private void rebuild() {
+        time.reset(timesOfFiles.values());
+        watermark = time.watermark();
+        List<Segment> remaining = raw.segments();
+        summaries.forEach(summary -> summary.startFrom(remaining, watermark));
+        plan = null;
+    }
+
+    /** A file that comes as others go most likely holds their rows, which are neither late nor traffic. */
+    private void take(StoredFile file, FolderRows folder, boolean replacesOthers) {
+        try (Arrival arrival = newArrival(replacesOthers ? List.of() : summaries)) {
             Table table = folder.open(List.of(file));
             SheafException failure = host.run(List.of(new StreamHost.Job(conform(table), arrival::add)))
                     .get(0);
@@ -176,8 +211,13 @@ public final class LiveStream {
             }
             var segment = new Segment(arrival.span());
             folder.add(segment, file, table);
-            if (arrival.rows() > 0) {
+            if (arrival.rows() == 0) {
+                return;
+            }
+            if (replacesOthers) {
                 admit(segment, arrival);
+            } else {
+                admitNew(segment, arrival);
             }
         }
     }
@@ -198,7 +238,7 @@ public final class LiveStream {
         List<Run> wanted = runs.stream().filter(isWanted).toList();
         wanted.forEach(run -> run.execute(watermark));
         if (!wanted.isEmpty() || runs.isEmpty()) {
-            raw.settle(runs.isEmpty() || host.policy().retainRawData());
+            raw.settle(runs.isEmpty() || host.policy().retainRawData() ? Windows.NEVER : watermark);
         }
         if (wanted.stream().flatMap(run -> run.members().stream()).anyMatch(StreamSummary::isBroken)) {
             plan = null;
@@ -206,7 +246,7 @@ public final class LiveStream {
     }
 
     private void catchUp() {
-        takeNewFiles();
+        followFolder();
         execute(run -> run.isDue(watermark) || run.isBehind(watermark));
     }
 
@@ -234,12 +274,12 @@ public final class LiveStream {
                     ErrorKind.INVALID, "Stream \"" + name() + "\" was replaced while the summary was being created");
         }
         return locked(() -> {
-            takeNewFiles();
+            followFolder();
             TimeSpan dropped = raw.dropped();
             if (!dropped.isEmpty() && dropped.latest() > summary.expiredThrough(watermark)) {
                 throw TimedTable.droppedRows("Summary " + create.name(), layout, dropped);
             }
-            raw.segments().forEach(summary::await);
+            summary.startFrom(raw.segments(), watermark);
             new Run(summary.windows(), List.of(summary), raw, host).execute(watermark);
             SheafException failure = summary.failure(watermark);
             if (failure != null) {
@@ -281,6 +321,7 @@ public final class LiveStream {
         try {
             isClosed = true;
             raw.release();
+            time.reset(List.of());
         } finally {
             lock.unlock();
         }
@@ -298,6 +339,7 @@ public final class LiveStream {
                 throw new SheafException(
                         ErrorKind.NAME, "Stream \"" + name() + "\" was dropped while the statement ran");
             }
+            watermark = time.watermark();
             return work.get();
         } finally {
             lock.unlock();

@@ -81,17 +81,16 @@ final class MemoryRows implements RawRows {
     }
 
     @Override
-    public void settle(boolean retain) {
-        var done = new ArrayList<TimedBatch>(retain ? List.of() : settled.takeAll());
+    public void settle(long dropThrough) {
+        var done = new ArrayList<TimedBatch>(dropThrough == Windows.NEVER ? List.of() : settled.takeAll());
         awaited.forEach((segment, batches) -> done.addAll(segment.isAwaited() ? List.of() : batches));
         awaited.keySet().removeIf(segment -> !segment.isAwaited());
         for (TimedBatch batch : done) {
-            if (retain) {
-                settled.add(batch);
-            } else {
-                dropped = dropped.union(batch.span());
-                batch.release();
+            TimeSpan span = batch.span();
+            if (span.earliest() <= dropThrough) {
+                dropped = dropped.union(new TimeSpan(span.earliest(), Math.min(span.latest(), dropThrough)));
             }
+            settled.addAfter(dropThrough, batch);
         }
     }
 

@@ -32,8 +32,8 @@ sealed interface RawRows permits MemoryRows, FolderRows {
     /** The times of the rows that are no longer there for a new summary. */
     TimeSpan dropped();
 
-    /** Deals with the segments that no summary awaits. Unless they are to be retained, it may drop them. */
-    void settle(boolean retain);
+    /** Deals with the segments that no summary awaits. It may drop their rows up to the time {@code dropThrough}. */
+    void settle(long dropThrough);
 
     void release();
 }

@@ -35,6 +35,9 @@ public final class StreamSummary {
     private final Windows windows;
     private final MemoryReservation account;
     private final BatchLog closed;
+    /** States that were made before their windows began. Apart, they are not merged again by every update. */
+    private final BatchLog early;
+
     private final List<Segment> unread = new ArrayList<>();
     private List<TimedBatch> open = List.of();
     private @Nullable TimedTable kept;
@@ -62,6 +65,7 @@ public final class StreamSummary {
         this.windows = new Windows(query.stream().ticks(width));
         this.account = budget.reservation("Summary " + name());
         this.closed = new BatchLog(query.states(), account);
+        this.early = new BatchLog(query.states(), account);
     }
 
     public String name() {
@@ -92,6 +96,14 @@ public final class StreamSummary {
         discardedRows += discarded;
     }
 
+    /** Forgets all that it has read, and any failure, and awaits those of the segments that it would retain. */
+    void startFrom(List<Segment> segments, long watermark) {
+        release();
+        failure = null;
+        long expired = expiredThrough(watermark);
+        segments.stream().filter(segment -> segment.span().latest() > expired).forEach(this::await);
+    }
+
     void await(Segment segment) {
         if (!isBroken()) {
             unread.add(segment);
@@ -119,6 +131,7 @@ public final class StreamSummary {
     void expire(long watermark) {
         if (retention != null) {
             closed.dropThrough(expiredThrough(watermark));
+            early.dropThrough(expiredThrough(watermark));
             kept = null;
         }
     }
@@ -129,6 +142,7 @@ public final class StreamSummary {
         private final long watermark;
         private final List<TimedBatch> nowClosed = new ArrayList<>();
         private final List<TimedBatch> stillOpen = new ArrayList<>();
+        private final List<TimedBatch> notBegun = new ArrayList<>();
 
         Update(List<Segment> segments, long watermark) {
             this.segments = segments;
@@ -152,8 +166,10 @@ public final class StreamSummary {
 
         private void keep(Batch states) {
             Selection ended = TimeSpan.through(windows.closedThrough(watermark), states.column(0), states.rows());
+            Selection begun = TimeSpan.through(windows.endOf(watermark), states.column(0), states.rows());
             keep(new Batch(states.columns(), ended), nowClosed);
-            keep(new Batch(states.columns(), new Selection().setDifference(states.rows(), ended)), stillOpen);
+            keep(new Batch(states.columns(), new Selection().setDifference(begun, ended)), stillOpen);
+            keep(new Batch(states.columns(), new Selection().setDifference(states.rows(), begun)), notBegun);
         }
 
         private void keep(Batch states, List<TimedBatch> target) {
@@ -166,14 +182,14 @@ public final class StreamSummary {
             open.forEach(TimedBatch::release);
             open = stillOpen;
             nowClosed.forEach(closed::add);
+            notBegun.forEach(early::add);
             forget(segments);
             kept = null;
             failure = null;
         }
 
         void abandon() {
-            nowClosed.forEach(TimedBatch::release);
-            stillOpen.forEach(TimedBatch::release);
+            Stream.of(nowClosed, stillOpen, notBegun).flatMap(List::stream).forEach(TimedBatch::release);
         }
     }
 
@@ -203,7 +219,7 @@ public final class StreamSummary {
         if (kept == null) {
             kept = new TimedTable(
                     query.states(),
-                    Stream.concat(closed.batches().stream(), open.stream()).toList());
+                    Stream.of(early.batches(), closed.batches(), open).flatMap(List::stream).toList());
         }
         Table states = kept;
         return new View(
@@ -215,6 +231,7 @@ public final class StreamSummary {
 
     void release() {
         closed.takeAll().forEach(TimedBatch::release);
+        early.takeAll().forEach(TimedBatch::release);
         open.forEach(TimedBatch::release);
         open = List.of();
         kept = null;

@@ -37,12 +37,14 @@ final class Traffic {
         this.columns = Collections.nCopies(layout.fields().size(), ASSUMED_COLUMN);
     }
 
-    /** Takes note of rows that arrived at {@code watermark}, and says whether the estimate in force changed. */
-    boolean record(Arrival arrival, long watermark) {
-        TimeSpan span = arrival.span();
-        boolean isFirst = watermark == Windows.NEVER;
-        double seconds =
-                layout.seconds(Math.max((double) span.latest() - (double) (isFirst ? span.earliest() : watermark), 0));
+    /** Takes note of rows that moved the stream's time, or left it, and says whether the estimate in force changed. */
+    boolean record(Arrival arrival, long before, long after) {
+        if (after == Windows.NEVER) {
+            return false;
+        }
+        boolean isFirst = before == Windows.NEVER;
+        double seconds = layout.seconds(
+                Math.max((double) after - (double) (isFirst ? arrival.span().earliest() : before), 0));
         // The first rows only start the measurement, unless they span some time themselves.
         measuredRows += isFirst && seconds == 0 ? 0 : (double) arrival.rows();
         measuredSeconds += seconds;

@@ -14,7 +14,7 @@ import java.util.List;
 
 /**
  * Tumbling windows {@code (end - width, end]} whose ends are multiples of the width. All are in ticks. A watermark is
- * the latest time that a stream has seen, or {@link #NEVER}.
+ * a {@linkplain StreamTime stream's time}, or {@link #NEVER}.
  */
 record Windows(long width) {
     /** Before every time. */
