@@ -76,7 +76,10 @@ public abstract sealed class QuantileSketch permits RankSketch, RelativeSketch {
 
     public abstract boolean isEmpty();
 
-    /** The sketch must not be empty, and {@code fraction} lies from 0 to 1. */
+    /**
+     * About the first value with {@code fraction} of all values up to it, as in {@code quantile_disc}. The sketch must
+     * not be empty, and the fraction lies from 0 to 1.
+     */
     public abstract double quantile(double fraction);
 
     abstract Kind kind();

@@ -8,6 +8,8 @@ import com.datadoghq.sketch.ddsketch.mapping.IndexMapping;
 import com.datadoghq.sketch.ddsketch.store.PaginatedStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /**
  * DDSketch: an answer is within 1% of the true quantile's value. Its bins are paged, not collapsed, so an outlier costs
@@ -34,9 +36,15 @@ final class RelativeSketch extends QuantileSketch {
         return sketch.isEmpty();
     }
 
+    /** The library takes the place {@code floor(f * (count - 1))}, so it is asked for the middle of the wanted one. */
     @Override
     public double quantile(double fraction) {
-        double value = sketch.getValueAtQuantile(fraction);
+        double count = sketch.getCount();
+        double rank = BigDecimal.valueOf(fraction)
+                .multiply(BigDecimal.valueOf(count))
+                .setScale(0, RoundingMode.CEILING)
+                .doubleValue();
+        double value = sketch.getValueAtQuantile(count > 1 ? Math.clamp((rank - 0.5) / (count - 1), 0, 1) : 0);
         return Math.abs(value) >= BINS.value(LAST_BIN) ? Math.copySign(Double.POSITIVE_INFINITY, value) : value;
     }
 
