@@ -8,7 +8,6 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
-import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.storage.DurableFolder;
 import dev.sheaf.storage.StoredFile;
 import java.nio.file.Path;
@@ -78,8 +77,7 @@ final class FolderRows implements RawRows {
                 writer.finish();
                 folder.confirm(target);
                 try {
-                    StoredFile file = folder.version(target);
-                    add(segment, file, Failures.guard(() -> open(List.of(file))));
+                    members.put(segment, new Member(folder.version(target), layout.fields()));
                 } catch (SheafException _) {
                     // The rows are safe, and the next look at the folder finds the file like any other new one.
                 }
