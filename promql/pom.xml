@@ -19,10 +19,6 @@
       <artifactId>sheaf-optimizer</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.sheaf</groupId>
-      <artifactId>sheaf-datasource</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
     </dependency>

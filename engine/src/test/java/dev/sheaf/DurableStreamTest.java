@@ -154,8 +154,8 @@ class DurableStreamTest extends StreamFixture {
                 }
             }
             Files.move(scratch.resolve("all.parquet"), folder().resolve("all.parquet"));
-            assertThat(number("SELECT sum(n) FROM a")).isEqualTo((last - 1) / 10 * 60);
-            assertThat(number("SELECT sum(n) FROM b")).isEqualTo(last / 60 * 360);
+            assertThat(number("SELECT sum(n) FROM a")).isEqualTo((last - 1) / 10 * 60L);
+            assertThat(number("SELECT sum(n) FROM b")).isEqualTo(last / 60 * 360L);
         }
         assertThat(number("SELECT sum(late_rows) FROM summary_status()")).isZero();
     }

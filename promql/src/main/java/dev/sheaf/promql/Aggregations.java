@@ -60,7 +60,7 @@ final class Aggregations {
         return switch (name) {
             case "count" -> count(grouped(arguments.expect(1).vector(0), grouping));
             case "group" -> grouped(arguments.expect(1).vector(0), grouping).merged(List.of(), Formulas.number(1));
-            case "count_values" -> countValues(arguments.expect(2).labelName(0), arguments.vector(1), grouping);
+            case "count_values" -> countValues(arguments.expect(2).targetLabel(0), arguments.vector(1), grouping);
             case "quantile" -> {
                 StepScalar quantile = arguments.expect(2).scalar(0);
                 InstantVector groups = grouped(arguments.vector(1), grouping);

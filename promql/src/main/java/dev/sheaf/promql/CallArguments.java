@@ -34,6 +34,10 @@ record CallArguments(PromqlTree.Application call, PromqlBinder binder, Steps ste
         return call.arguments().get(index);
     }
 
+    InstantVector everyStep() {
+        return binder.everyStep(steps);
+    }
+
     InstantVector vector(int index) {
         return get(index, InstantVector.class);
     }
@@ -55,6 +59,13 @@ record CallArguments(PromqlTree.Application call, PromqlBinder binder, Steps ste
         if (name.isEmpty()) {
             throw PromqlErrors.invalid("a label's name in " + name() + " cannot be empty");
         }
+        return name;
+    }
+
+    /** The name of the label that the function writes. */
+    String targetLabel(int index) {
+        String name = labelName(index);
+        binder.makesLabel(name);
         return name;
     }
 

@@ -72,7 +72,7 @@ final class FunctionCalls {
         FloatFunctions.OF_DATE.forEach((name, function) -> all.put(
                 name,
                 call -> mapped(
-                        call.expect(0, 1).count() == 0 ? StepScalar.time().asVector(call.steps()) : call.vector(0),
+                        call.expect(0, 1).count() == 0 ? StepScalar.time().asVector(call.everyStep()) : call.vector(0),
                         function)));
         all.put(
                 "round",
@@ -88,14 +88,14 @@ final class FunctionCalls {
         all.put("absent", call -> absent(call.expect(1).vector(0), call));
         all.put(
                 "absent_over_time",
-                call -> absent(call.expect(1).range(0).apply(RangeFunction.PRESENT_OVER_TIME, List.of()), call));
+                call -> absent(call.expect(1).range(0).apply(RangeFunction.PRESENT_OVER_TIME), call));
         all.put("label_replace", LabelCalls::replace);
         all.put("label_join", LabelCalls::join);
         all.put("sort", call -> call.expect(1).vector(0).settled().sortedByValue(false));
         all.put("sort_desc", call -> call.expect(1).vector(0).settled().sortedByValue(true));
         all.put("sort_by_label", call -> LabelCalls.sort(call, false));
         all.put("sort_by_label_desc", call -> LabelCalls.sort(call, true));
-        all.put("vector", call -> call.expect(1).scalar(0).asVector(call.steps()));
+        all.put("vector", call -> call.expect(1).scalar(0).asVector(call.everyStep()));
         all.put("scalar", call -> StepScalar.of(call.expect(1).vector(0)));
         all.put("time", call -> withoutArguments(call, StepScalar.time()));
         all.put("pi", call -> withoutArguments(call, StepScalar.constant(Math.PI)));
@@ -119,7 +119,7 @@ final class FunctionCalls {
                 parameters.add(call.scalar(index));
             }
         }
-        InstantVector result = range.apply(function, parameters);
+        InstantVector result = range.apply(function, parameters, call::everyStep);
         return function.keepsName() ? result : result.withoutName();
     }
 
@@ -170,7 +170,7 @@ final class FunctionCalls {
     }
 
     private static InstantVector absent(InstantVector present, CallArguments call) {
-        InstantVector steps = InstantVector.ofSteps(call.steps());
+        InstantVector steps = call.everyStep();
         Expr sameStep = Exprs.compare(
                 Comparison.EQUAL, steps.time().ref(), present.time().ref());
         return steps.over(new PlanNode.Join(JoinKind.Plain.ANTI, steps.node(), present.node(), sameStep))

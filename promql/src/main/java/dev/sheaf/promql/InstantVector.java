@@ -1,6 +1,5 @@
 package dev.sheaf.promql;
 
-import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFunction;
@@ -8,6 +7,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -47,14 +47,13 @@ record InstantVector(PlanNode node, Map<String, Expr> labels, Column time, Expr 
     }
 
     /** One series without labels, which is 1 at every step. */
-    static InstantVector ofSteps(Steps steps) {
+    static InstantVector ofSteps(Steps steps, TableFunction generateSeries) {
         List<Scalar> arguments = List.of(
                 Scalar.ofLong(DataType.TIMESTAMP, steps.first()),
                 Scalar.ofLong(DataType.TIMESTAMP, steps.last()),
                 Scalar.ofInterval(new Interval(0, 0, steps.interval())));
         Column time = Column.fresh("ts", DataType.TIMESTAMP);
-        var scan =
-                new PlanNode.Scan(GenerateSeries.GENERATE_SERIES.apply(arguments, Map.of()), List.of(0), List.of(time));
+        var scan = new PlanNode.Scan(generateSeries.apply(arguments, Map.of()), List.of(0), List.of(time));
         return new InstantVector(scan, Map.of(), time, Formulas.number(1));
     }
 

@@ -19,7 +19,7 @@ final class LabelCalls {
     /** {@code label_replace(vector, target, template, source, pattern)}. */
     static InstantVector replace(CallArguments call) {
         InstantVector vector = call.expect(5).vector(0);
-        String target = call.labelName(1);
+        String target = call.targetLabel(1);
         Expr template = Formulas.text(call.text(2));
         Expr source = vector.label(call.text(3));
         Expr pattern = Formulas.text(LabelMatcher.compile(call.text(4)).toString());
@@ -30,7 +30,7 @@ final class LabelCalls {
     /** {@code label_join(vector, target, separator, sources...)}. */
     static InstantVector join(CallArguments call) {
         InstantVector vector = call.expect(3, CallArguments.UNLIMITED).vector(0);
-        String target = call.labelName(1);
+        String target = call.targetLabel(1);
         Expr separator = Formulas.text(call.text(2));
         var parts = new ArrayList<Expr>();
         for (int index = 3; index < call.count(); index++) {

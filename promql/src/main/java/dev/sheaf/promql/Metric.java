@@ -1,7 +1,6 @@
 package dev.sheaf.promql;
 
 import dev.sheaf.exec.expr.Comparison;
-import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Projection;
@@ -14,28 +13,33 @@ import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.promql.kernel.SampleFunctions;
 import dev.sheaf.promql.kernel.StepWindows;
 import dev.sheaf.promql.syntax.LabelMatcher;
+import dev.sheaf.promql.syntax.PromqlErrors;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** A relation read as a metric: a timestamp column, a numeric {@code value}, and its text columns as labels. */
-record Metric(String name, PlanNode node, Column time, Column value, Map<String, Column> labels) {
+/** A relation read as a metric: a timestamp column, a numeric {@code value}, and labels. Other columns are ignored. */
+record Metric(
+        String name,
+        PlanNode node,
+        Column time,
+        Column value,
+        Map<String, LabelColumn> labels,
+        Map<String, DataType> ignored) {
     private static final List<DataType> TIME_TYPES =
             List.of(DataType.TIMESTAMP, DataType.TIMESTAMPTZ, DataType.TIMESTAMP_NS);
     /** Of several timestamp columns, the one that has the earliest of these names counts. */
     private static final List<String> TIME_NAMES = List.of("ts", "timestamp", "time");
-    /** A regular expression that only lists words. */
-    private static final Pattern WORDS = Pattern.compile("[\\w:/|-]+");
 
     /** Empty if the relation lacks the columns. */
     static Optional<Metric> of(String name, Plan.Root relation) {
-        var labels = new LinkedHashMap<String, Column>();
+        var labels = new LinkedHashMap<String, LabelColumn>();
+        var ignored = new HashMap<String, DataType>();
         var times = new TreeMap<String, Column>(String.CASE_INSENSITIVE_ORDER);
         Column value = null;
         for (int i = 0; i < relation.names().size(); i++) {
@@ -45,10 +49,10 @@ record Metric(String name, PlanNode node, Column time, Column value, Map<String,
                 value = column;
             } else if (TIME_TYPES.contains(column.type())) {
                 times.put(field, column);
-            } else if (column.type().equals(DataType.VARCHAR)
-                    && !field.equals(LabelMatcher.METRIC_NAME)
-                    && !field.isEmpty()) {
-                labels.put(field, column);
+            } else if (!LabelColumn.isLabel(field, column.type())) {
+                ignored.put(field, column.type());
+            } else if (!field.equals(LabelMatcher.METRIC_NAME) && !field.isEmpty()) {
+                labels.put(field, new LabelColumn(column));
             }
         }
         Column time = times.size() == 1
@@ -60,7 +64,18 @@ record Metric(String name, PlanNode node, Column time, Column value, Map<String,
                         .orElse(null);
         return time == null || value == null
                 ? Optional.empty()
-                : Optional.of(new Metric(name, relation.node(), time, value, labels));
+                : Optional.of(new Metric(name, relation.node(), time, value, labels, ignored));
+    }
+
+    /** A query that names such a column means it as a label. Taking it for an absent one would merge or lose series. */
+    static void refuseIgnoredColumn(String label, List<Metric> metrics) {
+        for (Metric metric : metrics) {
+            DataType type = metric.ignored.get(label);
+            if (type != null) {
+                throw PromqlErrors.invalid("the column \"" + label + "\" of \"" + metric.name + "\" is of type " + type
+                        + ", which is no label: cast it to VARCHAR in a view");
+            }
+        }
     }
 
     /**
@@ -83,7 +98,7 @@ record Metric(String name, PlanNode node, Column time, Column value, Map<String,
         var normalized = new LinkedHashMap<String, Expr>();
         normalized.put(LabelMatcher.METRIC_NAME, Formulas.text(name));
         labels.forEach((label, column) -> normalized.put(
-                label, projection.add(label, Formulas.label(column.ref())).ref()));
+                label, projection.add(label, Formulas.label(column.text())).ref()));
         Column sampleTime = projection.add("ts", micros);
         Column sampleValue = projection.add("value", Exprs.cast(value.ref(), DataType.DOUBLE));
         return new InstantVector(
@@ -118,27 +133,11 @@ record Metric(String name, PlanNode node, Column time, Column value, Map<String,
     }
 
     private Expr condition(LabelMatcher matcher) {
-        Column column = labels.get(matcher.label());
+        LabelColumn column = labels.get(matcher.label());
         if (column == null) {
             boolean accepts = matcher.accepts(matcher.label().equals(LabelMatcher.METRIC_NAME) ? name : "");
             return accepts ? Exprs.TRUE : Exprs.FALSE;
         }
-        Expr test = equalsOrMatches(column.ref(), matcher);
-        Expr condition = matcher.negated() ? Exprs.not(test) : test;
-        return matcher.accepts("") ? Exprs.or(List.of(Exprs.isNull(column.ref()), condition)) : condition;
-    }
-
-    private static Expr equalsOrMatches(Expr label, LabelMatcher matcher) {
-        if (matcher.pattern() == null) {
-            return Exprs.compare(Comparison.EQUAL, label, Formulas.text(matcher.value()));
-        }
-        if (WORDS.matcher(matcher.value()).matches()) {
-            List<Scalar> words = Stream.of(matcher.value().split("\\|", -1))
-                    .distinct()
-                    .map(Scalar::ofText)
-                    .toList();
-            return new Expr.Call(new Operation.In(words), List.of(label), DataType.BOOLEAN);
-        }
-        return Formulas.BUILT_IN.scalar("regexp_full_match", label, Formulas.text(matcher.value()), Formulas.text("s"));
+        return column.condition(matcher);
     }
 }

@@ -7,8 +7,13 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.promql.kernel.RangeFunction;
 import dev.sheaf.promql.kernel.StepWindows;
 import dev.sheaf.promql.kernel.Steps;
+import dev.sheaf.promql.syntax.LabelMatcher;
 import dev.sheaf.promql.syntax.PromqlErrors;
 import dev.sheaf.promql.syntax.PromqlTree;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Checks the types in a syntax tree, and gives each part its plan. An instance serves one query. */
 final class PromqlBinder {
@@ -19,13 +24,16 @@ final class PromqlBinder {
     /** The stack that a part of the tree may add, to this recursion or to one over its plan. */
     private static final int STACK_LEVELS_PER_PART = 2;
 
+    private final TableMacro.Reach reach;
     private final Selectors selectors;
     private final QueryTimes times;
+    private final Set<String> madeLabels = new HashSet<>();
     private int depth;
     private int parts;
     private int selectorsAndCalls;
 
     PromqlBinder(TableMacro.Reach reach, QueryTimes times) {
+        this.reach = reach;
         this.selectors = new Selectors(reach);
         this.times = times;
     }
@@ -34,9 +42,21 @@ final class PromqlBinder {
         return times;
     }
 
+    /** Notes a label that a function writes, as {@code label_replace} does. It then names no column. */
+    void makesLabel(String name) {
+        madeLabels.add(name);
+    }
+
+    /** One series without labels, which is 1 at every step. */
+    InstantVector everyStep(Steps steps) {
+        return InstantVector.ofSteps(
+                steps, reach.tableFunction("generate_series").orElseThrow());
+    }
+
     /** {@code steps} are the query's own, or those of the subquery that the tree is in. */
     BoundValue bind(PromqlTree tree, Steps steps) {
         enter(tree);
+        int metricsBefore = selectors.read().size();
         BoundValue bound = switch (tree) {
             case PromqlTree.NumberLiteral(double value) -> StepScalar.constant(value);
             case PromqlTree.StringLiteral(String value) -> new BoundValue.Text(value);
@@ -56,7 +76,28 @@ final class PromqlBinder {
             }
         };
         depth--;
+        List<Metric> metrics =
+                selectors.read().subList(metricsBefore, selectors.read().size());
+        labelsNeededBy(tree)
+                .filter(label -> !madeLabels.contains(label))
+                .forEach(label -> Metric.refuseIgnoredColumn(label, metrics));
         return bound;
+    }
+
+    private static Stream<String> labelsNeededBy(PromqlTree tree) {
+        return switch (tree) {
+            case PromqlTree.Selector selector -> selector.matchers().stream().map(LabelMatcher::label);
+            case PromqlTree.Application call ->
+                Stream.ofNullable(call.grouping()).flatMap(PromqlBinder::chosen);
+            case PromqlTree.Infix infix ->
+                Stream.ofNullable(infix.matching())
+                        .flatMap(matching -> Stream.concat(chosen(matching.labels()), matching.copied().stream()));
+            default -> Stream.empty();
+        };
+    }
+
+    private static Stream<String> chosen(PromqlTree.LabelChoice choice) {
+        return choice.only() ? choice.names().stream() : Stream.empty();
     }
 
     private void enter(PromqlTree tree) {

@@ -39,12 +39,13 @@ public final class PromqlMacro implements TableMacro {
         }
         PromqlTree tree = PromqlParsing.parse(arguments.getFirst().asText());
         QueryTimes times = QueryTimes.of(arguments.subList(1, arguments.size()));
-        BoundValue result = new PromqlBinder(reach, times).bind(tree, times.steps());
+        var binder = new PromqlBinder(reach, times);
+        BoundValue result = binder.bind(tree, times.steps());
         InstantVector rows = switch (result) {
-            case StepScalar scalar -> scalar.asVector(times.steps());
+            case StepScalar scalar -> scalar.asVector(binder.everyStep(times.steps()));
             case RangeVector range when times.isInstant() -> range.listed();
             case BoundValue.Text(String text)
-            when times.isInstant() -> InstantVector.ofSteps(times.steps()).withValue(Formulas.text(text));
+            when times.isInstant() -> binder.everyStep(times.steps()).withValue(Formulas.text(text));
             default -> result.as(InstantVector.class, "the result of a range query, if no scalar,");
         };
         return root(times.isInstant() && !rows.order().isEmpty() ? rows : bySeriesAndTime(rows), times.type());

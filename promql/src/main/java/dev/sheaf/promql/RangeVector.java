@@ -17,6 +17,7 @@ import dev.sheaf.promql.kernel.SlideWindows;
 import dev.sheaf.promql.kernel.StepWindows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -35,13 +36,32 @@ import java.util.stream.Stream;
  */
 record RangeVector(InstantVector samples, StepWindows windows) implements BoundValue {
     /** The function's results, under the series' own labels. */
-    InstantVector apply(RangeFunction function, List<StepScalar> parameters) {
-        return slide(CollectSamples.SAMPLES, function, parameters);
+    InstantVector apply(RangeFunction function) {
+        return slide(CollectSamples.SAMPLES, function);
+    }
+
+    /** A parameter that varies is computed over {@code everyStep}, and each series gets all its values. */
+    InstantVector apply(RangeFunction function, List<StepScalar> parameters, Supplier<InstantVector> everyStep) {
+        AggregateCall series = collect(CollectSamples.SAMPLES, samples);
+        PlanNode node = bySeries(series);
+        var parameterValues = new ArrayList<Expr>();
+        for (StepScalar parameter : parameters) {
+            if (parameter.isConstant()) {
+                parameterValues.add(parameter.formula());
+            } else {
+                InstantVector steps = parameter.asVector(everyStep.get());
+                AggregateCall all = collect(CollectSamples.PAIRS, steps);
+                var oneRow = new PlanNode.Aggregate(steps.node(), List.of(), List.of(all));
+                node = new PlanNode.Join(JoinKind.Plain.INNER, node, oneRow, Exprs.TRUE);
+                parameterValues.add(all.column().ref());
+            }
+        }
+        return slide(node, series.column(), function, parameterValues);
     }
 
     /** As an instant selector sees them: a series whose latest sample is a staleness marker has ended. */
     InstantVector latest(RangeFunction function) {
-        return slide(CollectSamples.SAMPLES_AND_MARKERS, function, List.of());
+        return slide(CollectSamples.SAMPLES_AND_MARKERS, function);
     }
 
     /** The samples themselves, without staleness markers. */
@@ -50,28 +70,20 @@ record RangeVector(InstantVector samples, StepWindows windows) implements BoundV
         return unnest(bySeries(series), series.column());
     }
 
-    private InstantVector slide(CollectSamples collector, RangeFunction function, List<StepScalar> parameters) {
+    private InstantVector slide(CollectSamples collector, RangeFunction function) {
         AggregateCall series = collect(collector, samples);
-        PlanNode node = bySeries(series);
-        var parameterValues = new ArrayList<Expr>();
-        for (StepScalar parameter : parameters) {
-            if (parameter.isConstant()) {
-                parameterValues.add(parameter.formula());
-            } else {
-                InstantVector steps = parameter.asVector(windows.steps());
-                AggregateCall all = collect(CollectSamples.PAIRS, steps);
-                var oneRow = new PlanNode.Aggregate(steps.node(), List.of(), List.of(all));
-                node = new PlanNode.Join(JoinKind.Plain.INNER, node, oneRow, Exprs.TRUE);
-                parameterValues.add(all.column().ref());
-            }
-        }
+        return slide(bySeries(series), series.column(), function, List.of());
+    }
+
+    private InstantVector slide(PlanNode bySeries, Column series, RangeFunction function, List<Expr> parameterValues) {
+        PlanNode node = bySeries;
         Expr firstStep = Exprs.bigint(0);
         if (windows.steps().count() > SlideWindows.STEPS_PER_CALL) {
             Column first = Column.fresh("first_step", DataType.BIGINT);
             node = unnest(node, List.of(new Assignment(first, firstSteps())));
             firstStep = first.ref();
         }
-        List<Expr> arguments = Stream.concat(Stream.of(series.column().ref(), firstStep), parameterValues.stream())
+        List<Expr> arguments = Stream.concat(Stream.of(series.ref(), firstStep), parameterValues.stream())
                 .toList();
         Projection projection = Projection.keeping(samples.seriesKeys());
         Column results = projection.add("results", Formulas.call(new SlideWindows(function, windows), arguments));

@@ -5,6 +5,7 @@ import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.promql.kernel.StepWindows;
 import dev.sheaf.promql.syntax.LabelMatcher;
 import dev.sheaf.promql.syntax.PromqlErrors;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,16 +14,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the metrics that the selectors of one query read. */
-record Selectors(TableMacro.Reach reach) {
+final class Selectors {
+    private final TableMacro.Reach reach;
+    private final List<Metric> read = new ArrayList<>();
+
+    Selectors(TableMacro.Reach reach) {
+        this.reach = reach;
+    }
+
+    /** The metrics of all selectors so far, in their order. */
+    List<Metric> read() {
+        return read;
+    }
 
     RangeVector select(List<LabelMatcher> matchers, StepWindows windows) {
-
         Map<Boolean, List<LabelMatcher>> byName = matchers.stream()
                 .collect(Collectors.partitioningBy(matcher -> matcher.label().equals(LabelMatcher.METRIC_NAME)));
         List<LabelMatcher> onName = Objects.requireNonNull(byName.get(true));
         List<LabelMatcher> onLabels = Objects.requireNonNull(byName.get(false));
+        List<Metric> metrics = metrics(onName).toList();
+        read.addAll(metrics);
         List<InstantVector> parts =
-                metrics(onName).map(metric -> metric.select(onLabels, windows)).toList();
+                metrics.stream().map(metric -> metric.select(onLabels, windows)).toList();
         return new RangeVector(InstantVector.union(parts), windows);
     }
 

@@ -11,7 +11,6 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.promql.kernel.ReduceValues;
 import dev.sheaf.promql.kernel.Reduction;
 import dev.sheaf.promql.kernel.SampleFunctions;
-import dev.sheaf.promql.kernel.Steps;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -77,8 +76,9 @@ record StepScalar(List<InstantVector> sources, Expr formula) implements BoundVal
         return Exprs.substitute(formula, Map.of(TIME, vector.time().ref()));
     }
 
-    InstantVector asVector(Steps steps) {
-        InstantVector vector = joinedTo(InstantVector.ofSteps(steps));
+    /** {@code everyStep} is {@link PromqlBinder#everyStep}. */
+    InstantVector asVector(InstantVector everyStep) {
+        InstantVector vector = joinedTo(everyStep);
         return vector.withValue(at(vector));
     }
 }

@@ -128,8 +128,9 @@ final class FolderRows implements RawRows {
 
     @Override
     public List<Table> tables(List<Segment> segments) {
-        return tablesOf(
-                segments.stream().map(segment -> Objects.requireNonNull(members.get(segment))).toList());
+        return tablesOf(segments.stream()
+                .map(segment -> Objects.requireNonNull(members.get(segment)))
+                .toList());
     }
 
     /** Files that store the same columns make one table, so that each is cast just as it was when it was checked. */

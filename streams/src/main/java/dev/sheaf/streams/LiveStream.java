@@ -61,7 +61,8 @@ public final class LiveStream {
                         new SheafException(ErrorKind.INVALID, "Stream " + create.name() + " needs a TIMESTAMP column"));
         this.layout = new Layout(create.name(), fields, timeField);
         this.requiredFields = IntStream.range(0, fields.size())
-                .filter(field -> field == timeField || create.columns().get(field).notNull())
+                .filter(field ->
+                        field == timeField || create.columns().get(field).notNull())
                 .boxed()
                 .toList();
         this.host = host;

@@ -219,7 +219,9 @@ public final class StreamSummary {
         if (kept == null) {
             kept = new TimedTable(
                     query.states(),
-                    Stream.of(early.batches(), closed.batches(), open).flatMap(List::stream).toList());
+                    Stream.of(early.batches(), closed.batches(), open)
+                            .flatMap(List::stream)
+                            .toList());
         }
         Table states = kept;
         return new View(

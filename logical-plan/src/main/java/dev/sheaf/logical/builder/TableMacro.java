@@ -2,8 +2,10 @@ package dev.sheaf.logical.builder;
 
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 
 /** A function in FROM that stands for a query over other relations, which is then optimized as part of the statement. */
 public interface TableMacro extends Catalog.Macro {
@@ -20,5 +22,8 @@ public interface TableMacro extends Catalog.Macro {
 
         /** All its rows, under fresh columns. */
         Plan.Root read(String name);
+
+        /** One of the catalog's table functions. */
+        Optional<TableFunction> tableFunction(String name);
     }
 }

@@ -101,7 +101,8 @@ public record CollectSamples(String name, boolean isSeries, boolean keepsMarkers
             } else if (samples.bits(i) != samples.bits(kept - 1)) {
                 throw Failures.data("A series has two different samples at "
                         + Scalar.ofLong(DataType.TIMESTAMP, samples.time(i))
-                        + ". Only text columns are labels: cast any other column that tells series apart to VARCHAR");
+                        + ". Only columns of text, whole numbers and booleans are labels:"
+                        + " cast any other that tells series apart to VARCHAR");
             }
         }
         return kept * Samples.BYTES;

@@ -2,8 +2,10 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.TableMacro;
+import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A call of a {@link TableMacro}, which sees the CTEs, views and tables that a name in its place would. */
@@ -32,5 +34,10 @@ record MacroCall(Environment environment) implements TableMacro.Reach {
     public Plan.Root read(String name) {
         Source source = new TableBinder(environment).named(new Name(name, true));
         return new Plan.Root(source.node(), source.namespace().columnNames());
+    }
+
+    @Override
+    public Optional<TableFunction> tableFunction(String name) {
+        return environment.binding().catalog().tableFunction(name);
     }
 }
