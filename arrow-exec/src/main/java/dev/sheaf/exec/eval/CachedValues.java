@@ -22,7 +22,7 @@ final class CachedValues implements Evaluator {
     CachedValues(int column, Evaluator direct, DataType type, Workspace workspace) {
         this.direct = direct;
         tracker = new DictionaryTracker(column, workspace);
-        entries = FlatVector.allocate(type, 0, workspace.memory());
+        entries = workspace.vector(type, 0);
     }
 
     @Override

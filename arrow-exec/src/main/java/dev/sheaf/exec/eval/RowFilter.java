@@ -9,7 +9,9 @@ import dev.sheaf.exec.vector.Vector;
 @FunctionalInterface
 public interface RowFilter {
     static RowFilter compile(BoundExpr predicate, MemoryReservation memory) {
-        return new FilterCompiler(ValueCompiler.forBatches(memory)).compile(predicate, true);
+        return Sliced.makesText(predicate)
+                ? new SlicedFilter(predicate, memory)
+                : new FilterCompiler(ValueCompiler.forBatches(memory)).compile(predicate, true);
     }
 
     /** A subset of {@code rows}, perhaps {@code rows} itself. It is read-only, and valid until the next call. */

@@ -6,6 +6,7 @@ import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Byte strings as views: position {@code p} is {@code lengths()[p]} bytes of {@code data()} from {@code starts()[p]}.
@@ -18,6 +19,8 @@ public final class BytesVector extends FlatVector {
     private byte[] owned = {};
     private byte[] data = owned;
     private int used;
+    private int longestOwned;
+    private @Nullable TextQuota quota;
     private boolean sharesEntries;
     private long sharedGeneration = DictionaryVector.TRANSIENT;
 
@@ -60,6 +63,7 @@ public final class BytesVector extends FlatVector {
         int start = used;
         reserveBytes(length);
         used += length;
+        longestOwned = Math.max(longestOwned, length);
         starts[position] = start;
         lengths[position] = length;
         return start;
@@ -83,12 +87,46 @@ public final class BytesVector extends FlatVector {
         return reader.open(data, starts[position], lengths[position]);
     }
 
-    int usedBytes() {
+    /** From now on, growing past {@code textQuota} throws {@link TextQuota.Exceeded}. */
+    public void limitTo(TextQuota textQuota) {
+        quota = textQuota;
+    }
+
+    /** The bytes of entries {@code from} to {@code to - 1} of the selection, where row {@code r} is position {@code ids[r]}. */
+    public long textBytes(int[] ids, Selection selection, int from, int to) {
+        int[] rows = selection.rows();
+        long bytes = 0;
+        for (int i = from; i < to; i++) {
+            int id = ids[rows[i]];
+            bytes += isNull(id) ? 0 : lengths[id];
+        }
+        return bytes;
+    }
+
+    /** No value is longer. */
+    @SuppressWarnings("ReferenceEquality")
+    int lengthBound() {
+        return data == owned ? longestOwned : data.length;
+    }
+
+    int longestOfFirst(int positions) {
+        int longest = 0;
+        for (int position = 0; position < positions; position++) {
+            longest = Math.max(longest, lengths[position]);
+        }
+        return longest;
+    }
+
+    /** The bytes of its own that are in use. */
+    public int usedBytes() {
         return used;
     }
 
     void reserveBytes(long length) {
         if (length > owned.length - used) {
+            if (quota != null) {
+                quota.check(used + length);
+            }
             owned = memory.grow(owned, used + length);
             data = owned;
         }
@@ -99,6 +137,7 @@ public final class BytesVector extends FlatVector {
         super.reset();
         data = owned;
         used = 0;
+        longestOwned = 0;
         sharedGeneration = DictionaryVector.TRANSIENT;
     }
 
@@ -199,5 +238,6 @@ public final class BytesVector extends FlatVector {
             starts[offset + i] = bytes.starts[i] + used;
         }
         used += bytes.used;
+        longestOwned = Math.max(longestOwned, bytes.longestOwned);
     }
 }

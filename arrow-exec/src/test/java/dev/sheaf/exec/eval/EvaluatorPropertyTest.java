@@ -58,10 +58,13 @@ class EvaluatorPropertyTest {
             Projector projector = Projector.compile(expressions, memory);
             for (int i = 0; i < BATCHES_PER_EXPRESSION; i++) {
                 Batch batch = batch(data, expressions);
-                Vector[] results = projector.project(batch.columns(), batch.rows());
-                for (int output = 0; output < results.length; output++) {
-                    assertAgrees(expressions.get(output), batch, results[output]);
-                }
+                projector.project(batch.columns(), batch.rows(), results -> {
+                    assertThat(results.count()).isEqualTo(batch.count());
+                    for (int output = 0; output < expressions.size(); output++) {
+                        assertAgrees(expressions.get(output), batch, results.column(output));
+                    }
+                    return true;
+                });
             }
         }
     }

@@ -85,7 +85,7 @@ class EvaluatorWorkTest {
         TestFunction fickle = TestFunction.volatileIdentity();
         BoundExpr outer = TestFunction.larger().call(identity.call(X), fickle.call(X));
         Projector.compile(List.of(identity.call(X), fickle.call(X), outer, outer), memory)
-                .project(new Vector[] {ascending(Batch.CAPACITY)}, FULL);
+                .project(new Vector[] {ascending(Batch.CAPACITY)}, FULL, _ -> true);
         assertThat(identity.rowsSeen()).isEqualTo(Batch.CAPACITY);
         assertThat(fickle.rowsSeen()).isEqualTo(3L * Batch.CAPACITY);
     }

@@ -2,12 +2,15 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
+import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.TextQuota;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.scan.LazyBatch;
 import dev.sheaf.physical.scan.ScanOutput;
@@ -16,6 +19,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,16 +79,40 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
     /**
      * Emits the rows of the row group from {@code from} up to {@code to}. Ranges must ascend.
      *
+     * @param wanted the fields that the output may ask for
      * @return false if the output wants no more
      */
-    boolean emit(long from, long to, ScanOutput output) {
+    boolean emit(long from, long to, BitSet wanted, ScanOutput output) {
+        int rowsPerBatch = rowsPerBatch(wanted);
         for (firstRow = from; firstRow < to; firstRow += size) {
-            size = (int) Math.min(Batch.CAPACITY, to - firstRow);
+            size = (int) Math.min(rowsPerBatch, to - firstRow);
             if (!output.emit(this)) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** A batch that spans pages is copied from them, so long strings get smaller batches. */
+    private int rowsPerBatch(BitSet wanted) {
+        long bytes = wanted.stream()
+                .filter(field -> fields.get(field).type().isBytes() && file().canRead(field))
+                .mapToLong(field -> chunkBytes(file().stored(field)))
+                .sum();
+        long bytesPerRow = bytes / Math.max(rowCount(), 1);
+        return Math.clamp(TextQuota.bytesPerBatch(memory) / Math.max(bytesPerRow, 1), 1, Batch.CAPACITY);
+    }
+
+    private long chunkBytes(@Nullable FileColumn column) {
+        return switch (column) {
+            case LeafColumn leaf -> {
+                ColumnMetaData chunk = file().footer().chunk(rowGroup, leaf).getMeta_data();
+                yield chunk == null ? 0 : chunk.getTotal_uncompressed_size();
+            }
+            case NestedColumn nested ->
+                nested.leaves().mapToLong(this::chunkBytes).sum();
+            case null, default -> 0;
+        };
     }
 
     @Override

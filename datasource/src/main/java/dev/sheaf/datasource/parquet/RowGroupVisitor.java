@@ -121,13 +121,14 @@ final class RowGroupVisitor implements Morsels.Reader {
 
     /** A dynamic filter that these very rows tighten may rule out the rest of their row group. */
     private boolean emitRowGroup(int zone, List<Admission> admissions) {
-        if (output.admit(admissions) == null) {
+        BitSet wanted = output.admit(admissions);
+        if (wanted == null) {
             return false;
         }
         long rows = reader.rowCount();
         long step = choice.tightens ? RECHECK_ROWS : rows;
         long from = 0;
-        while (reader.emit(from, Math.min(rows, from + step), output) && from + step < rows) {
+        while (reader.emit(from, Math.min(rows, from + step), wanted, output) && from + step < rows) {
             if (!ZoneFilter.isRead(choice.filter.admit(zone, _ -> {}))) {
                 break;
             }
@@ -153,8 +154,9 @@ final class RowGroupVisitor implements Morsels.Reader {
                         && filter.admit(zone + 1, _ -> {}).equals(admissions)) {
                     zone++;
                 }
-                if (output.admit(admissions) != null) {
-                    reader.emit(from, zones.end(zone), output);
+                BitSet wanted = output.admit(admissions);
+                if (wanted != null) {
+                    reader.emit(from, zones.end(zone), wanted, output);
                     anyEmitted = true;
                 }
             } else {

@@ -7,10 +7,11 @@ import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.aggregate.SortedAggregate;
+import dev.sheaf.exec.function.aggregate.OrderedAggregates;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.function.registry.Resolved;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -86,7 +87,11 @@ public final class Calls {
             }
             columns.add(new SortColumn(arguments.indexOf(value), "", value.type(), key.descending(), key.nullsFirst()));
         }
-        var function = new SortedAggregate(call.function(), call.arguments().size(), List.copyOf(columns), false);
+        List<DataType> types = call.arguments().stream().map(Expr::type).toList();
+        if (OrderedAggregates.ignoresOrder(call.function(), types)) {
+            return call;
+        }
+        var function = OrderedAggregates.of(call.function(), types, List.copyOf(columns));
         return new AggregateCall(call.column(), function, List.copyOf(arguments), call.distinct(), call.filter());
     }
 

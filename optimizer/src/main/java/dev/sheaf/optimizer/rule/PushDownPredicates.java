@@ -45,6 +45,9 @@ public final class PushDownPredicates {
     /** Keeps a chain of projections that each use a column twice from doubling a predicate at every step. */
     private static final int MAX_GROWTH_PARTS = 1024;
 
+    /** Keeps each filter in a long chain of projections from computing all the steps below it again. */
+    private static final int MAX_GROWTH_DEPTH = 12;
+
     private PushDownPredicates() {}
 
     public static Plan apply(Plan plan) {
@@ -91,8 +94,21 @@ public final class PushDownPredicates {
         Split split = Split.keepingGuards(
                 conjuncts,
                 each -> Exprs.columns(each).stream().allMatch(column -> canInline(definitions.get(column)))
-                        && parts(Exprs.substitute(each, definitions)) <= Math.max(parts(each), MAX_GROWTH_PARTS));
+                        && staysSmall(each, Exprs.substitute(each, definitions)));
         return through(node, new Split(rewrite(split.below(), definitions), split.above()));
+    }
+
+    private static boolean staysSmall(Expr conjunct, Expr inlined) {
+        return parts(inlined) <= Math.max(parts(conjunct), MAX_GROWTH_PARTS)
+                && depth(inlined) <= Math.max(depth(conjunct), MAX_GROWTH_DEPTH);
+    }
+
+    private static int depth(Expr expr) {
+        int below = 0;
+        for (Expr child : Exprs.children(expr)) {
+            below = Math.max(below, depth(child));
+        }
+        return below + 1;
     }
 
     private static boolean canInline(@Nullable Expr definition) {

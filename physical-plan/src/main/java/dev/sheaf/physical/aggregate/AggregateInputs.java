@@ -51,16 +51,15 @@ final class AggregateInputs {
         for (Filtered group : groups) {
             Selection rows =
                     group.filter() == null ? batch.rows() : group.filter().select(batch.columns(), batch.rows());
-            if (rows.isEmpty()) {
-                continue;
-            }
-            Vector[] arguments = group.projector().project(batch.columns(), rows);
-            int from = 0;
-            for (int aggregate : group.members()) {
-                int to = from + specs.get(aggregate).arguments().size();
-                target.add(aggregate, Arrays.copyOfRange(arguments, from, to), rows);
-                from = to;
-            }
+            group.projector().project(batch.columns(), rows, arguments -> {
+                int from = 0;
+                for (int aggregate : group.members()) {
+                    int to = from + specs.get(aggregate).arguments().size();
+                    target.add(aggregate, Arrays.copyOfRange(arguments.columns(), from, to), arguments.rows());
+                    from = to;
+                }
+                return true;
+            });
         }
     }
 }

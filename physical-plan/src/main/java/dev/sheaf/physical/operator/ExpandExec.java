@@ -4,7 +4,6 @@ import dev.sheaf.exec.eval.Projector;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
@@ -34,9 +33,8 @@ public record ExpandExec(Exec input, List<List<BoundExpr>> projections) implemen
             List<Projector> projectors = projections.stream()
                     .map(each -> Projector.compile(each, memory))
                     .toList();
-            return batch -> projectors.stream()
-                    .allMatch(
-                            each -> output.push(new Batch(each.project(batch.columns(), batch.rows()), batch.rows())));
+            return batch ->
+                    projectors.stream().allMatch(each -> each.project(batch.columns(), batch.rows(), output::push));
         });
     }
 }

@@ -3,7 +3,6 @@ package dev.sheaf.physical.operator;
 import dev.sheaf.exec.eval.Projector;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
@@ -30,7 +29,7 @@ public record ProjectExec(Exec input, List<BoundExpr> expressions) implements Ex
     public Flow connect(PipelineGraph graph) {
         return input.connect(graph).through(this, (worker, output) -> {
             Projector projector = Projector.compile(expressions, worker.memory(name()));
-            return batch -> output.push(new Batch(projector.project(batch.columns(), batch.rows()), batch.rows()));
+            return batch -> projector.project(batch.columns(), batch.rows(), output::push);
         });
     }
 }

@@ -84,10 +84,13 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
 
         @Override
         public boolean push(Batch batch) {
-            Vector[] values = projector.project(batch.columns(), batch.rows());
-            for (int i = 0; i < batch.count(); i++) {
-                int row = batch.rows().rows()[i];
-                open(values, row);
+            return projector.project(batch.columns(), batch.rows(), lists -> unnest(batch, lists));
+        }
+
+        private boolean unnest(Batch batch, Batch lists) {
+            for (int i = 0; i < lists.count(); i++) {
+                int row = lists.rows().rows()[i];
+                open(lists.columns(), row);
                 for (long position = 1; hasElements() || (padsEmpty && position == 1); position++) {
                     add(row, position);
                     if (count == Batch.CAPACITY && !flush(batch)) {

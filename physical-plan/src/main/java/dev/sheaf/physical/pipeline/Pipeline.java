@@ -1,9 +1,12 @@
 package dev.sheaf.physical.pipeline;
 
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BatchSlicer;
 import dev.sheaf.physical.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** A source, the operators that its rows stream through, and at last a sink. It runs as one {@link Step}. */
 public final class Pipeline implements Work {
@@ -39,14 +42,26 @@ public final class Pipeline implements Work {
 
     /** Opens everything after the source for one worker, which may be another step's. */
     public BatchConsumer openStages(Worker worker) {
+        MemoryReservation memory = worker.memory("A pipeline");
         BatchConsumer next = _ -> false;
         for (int i = stages.size() - 1; i >= 0; i--) {
             Stage stage = stages.get(i);
             Metrics producer = i == 0 ? step.metrics() : stages.get(i - 1).metrics();
             next = new Link(
-                    step, worker, producer, stage.metrics(), stage.operator().open(worker, next));
+                    step,
+                    worker,
+                    producer,
+                    stage.metrics(),
+                    sliced(stage.operator().open(worker, next), memory));
         }
         return next;
+    }
+
+    /** Spares every operator a batch of more text than it could copy. */
+    private static BatchConsumer sliced(BatchConsumer operator, MemoryReservation memory) {
+        var slicer = new BatchSlicer(memory);
+        Predicate<Batch> push = operator::push;
+        return batch -> slicer.forEachSlice(batch, push);
     }
 
     /** Between any two operators: counts rows and time, and is where an abandoned pipeline stops. */

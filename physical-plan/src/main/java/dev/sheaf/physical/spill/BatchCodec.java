@@ -39,17 +39,8 @@ final class BatchCodec {
             bytes += switch (column.base()) {
                 case FixedVector fixed -> count * (fixed.isWide() ? 2 : 1) * Long.BYTES;
                 case BytesVector strings ->
-                    (count + 1) * Integer.BYTES + textBytes(strings, column.ids(), rows.rows(), from, to);
+                    (count + 1) * Integer.BYTES + strings.textBytes(column.ids(), rows, from, to);
             };
-        }
-        return bytes;
-    }
-
-    private static long textBytes(BytesVector strings, int[] ids, int[] rows, int from, int to) {
-        long bytes = 0;
-        for (int i = from; i < to; i++) {
-            int id = ids[rows[i]];
-            bytes += strings.isNull(id) ? 0 : strings.lengths()[id];
         }
         return bytes;
     }

@@ -3,8 +3,10 @@ package dev.sheaf.physical.spill;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
+import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 
 /**
@@ -33,15 +35,24 @@ public final class BatchStore implements AutoCloseable {
     /** {@code batch} must have a row. */
     public Ticket put(Batch batch) {
         long bytes = BatchCodec.length(batch.columns(), batch.rows(), 0, batch.count());
-        // A vector has a start for each string, which a block has not.
-        long footprint = bytes
-                + (long) batch.count()
-                        * Integer.BYTES
-                        * types.stream().filter(DataType::isBytes).count();
+        long footprint = bytes + excessOfVectors(batch, bytes);
         if (memory.reserveIfPlentiful(footprint)) {
             return new Resident(RowBuffer.copyOf(batch, types, MemoryReservation.unbudgeted()), footprint);
         }
         return write(batch, bytes);
+    }
+
+    /** What a copy takes beyond a block of {@code bytes}: a start for each string, and the heap's rounding of the text. */
+    private long excessOfVectors(Batch batch, long bytes) {
+        boolean isRounded = memory.footprint(bytes) > bytes;
+        long excess = 0;
+        for (Vector column : batch.columns()) {
+            if (column.base() instanceof BytesVector strings) {
+                long text = isRounded ? strings.textBytes(column.ids(), batch.rows(), 0, batch.count()) : 0;
+                excess += (long) batch.count() * Integer.BYTES + memory.footprint(text) - text;
+            }
+        }
+        return excess;
     }
 
     /** A ticket to use in place of {@code ticket}, whose batch is on disk. If this fails, the old one stays valid. */

@@ -21,6 +21,7 @@ final class RunningAggregate implements StreamedColumn {
     private final LongUnaryOperator ends;
     private final Supplier<@Nullable Batch> reader;
     private final Accumulator accumulator;
+    private final @Nullable SeenValues seen;
     private final Selection taken = new Selection();
 
     /** At position 0, the result of the rows added so far. */
@@ -39,11 +40,17 @@ final class RunningAggregate implements StreamedColumn {
 
     private long added;
 
-    RunningAggregate(AggregateFunction function, WindowSpec call, LongUnaryOperator ends, LargePartition partition) {
+    RunningAggregate(
+            AggregateFunction function,
+            boolean distinct,
+            WindowSpec call,
+            LongUnaryOperator ends,
+            LargePartition partition) {
         this.call = call;
         this.ends = ends;
         this.reader = partition.read(partition.rows());
         this.accumulator = function.accumulator(call.site(), partition.memory());
+        this.seen = distinct ? new SeenValues(call.site(), partition.memory()) : null;
         this.latest = FlatVector.allocate(call.type(), Batch.CAPACITY, partition.memory());
         this.results = FlatVector.allocate(call.type(), Batch.CAPACITY, partition.memory());
         accumulator.ensureGroups(1);
@@ -84,8 +91,12 @@ final class RunningAggregate implements StreamedColumn {
             taken.rows()[count] = row;
             count += filter == null || isTrue(filter, row) ? 1 : 0;
         }
-        if (count > 0) {
-            accumulator.add(GROUP_ZERO, arguments, taken.setCount(count));
+        taken.setCount(count);
+        if (seen != null && count > 0) {
+            seen.dropRepeats(arguments, taken);
+        }
+        if (!taken.isEmpty()) {
+            accumulator.add(GROUP_ZERO, arguments, taken);
         }
     }
 

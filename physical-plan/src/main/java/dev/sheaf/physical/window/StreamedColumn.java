@@ -33,11 +33,10 @@ interface StreamedColumn {
             when ends != null && call.site().isConstant(1, place -> place > 0) -> pick(pick, call, ends, partition);
             case WindowFunction.Aggregation(AggregateFunction function, boolean distinct)
             when ends != null
-                    && !distinct
                     && (!function.keepsValues()
                             || Partitions.isWhole(
                                     call.frame(), partition.window().orderBy())) ->
-                new RunningAggregate(function, call, ends, partition);
+                new RunningAggregate(function, distinct, call, ends, partition);
             default ->
                 stored(partition.write(call.type(), new Slabs(call, partition)::writeTo), call.type(), partition);
         };
