@@ -161,8 +161,11 @@ class InputLimitsTest extends SmallStackFixture {
     void filesOfTooManyColumns() throws IOException {
         Path csv = Files.writeString(folder.resolve("wide.csv"), "1,".repeat(200_000) + "1\n");
         assertThatThrownBy(() -> row("FROM '" + csv + "'")).hasMessageContainingAll("wide.csv", "too many fields");
-        Path json = Files.writeString(
-                folder.resolve("wide.json"), join(300, "\n", "{\"k#\": {" + join(2000, ", ", "\"j#\": 1") + "}}"));
+        String object = "1";
+        for (int level = 0; level < 4; level++) {
+            object = "{" + join(28, ",", "\"k#\":" + object) + "}";
+        }
+        Path json = Files.writeString(folder.resolve("wide.json"), object);
         assertRefused("too many different keys", "FROM '" + json + "'");
     }
 

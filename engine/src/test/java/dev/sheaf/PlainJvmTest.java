@@ -54,7 +54,8 @@ class PlainJvmTest {
                         "title",
                         "[Word[title=title]]",
                         "(420000, Riga)",
-                        "Reading JSON needs Arrow Dataset: add the dependency org.apache.arrow:arrow-dataset:20.0.0"
+                        "title",
+                        "Reading ORC needs Arrow Dataset: add the dependency org.apache.arrow:arrow-dataset:20.0.0"
                                 + " and the JVM flag --add-opens=java.base/java.nio=ALL-UNNAMED",
                         "2024-03-10T02:30",
                         "2024-07-01 12:00:00.0",
@@ -94,8 +95,14 @@ class PlainJvmTest {
                         .execute()
                         .rows()
                         .forEach(System.out::println);
+                session.execute("COPY items TO 'items.json'");
+                System.out.println(session.sql("SELECT lower(item) FROM 'items.json'")
+                        .execute()
+                        .toList()
+                        .getFirst()
+                        .get(0));
                 try {
-                    session.sql("SELECT * FROM read_json('items.parquet')").execute();
+                    session.sql("SELECT * FROM read_orc('items.parquet')").execute();
                 } catch (SheafException e) {
                     System.out.println(e.getMessage().replaceFirst("(?s) \\(line.*", ""));
                 }

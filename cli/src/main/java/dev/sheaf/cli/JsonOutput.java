@@ -1,92 +1,48 @@
 package dev.sheaf.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sheaf.Column;
 import dev.sheaf.Row;
+import dev.sheaf.database.result.JavaValues;
 import dev.sheaf.database.result.TextTable;
+import dev.sheaf.datasource.write.JsonRowWriter;
+import dev.sheaf.exec.type.Scalar;
 import java.io.IOException;
 import java.io.Writer;
-import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.apache.arrow.vector.PeriodDuration;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.SerializableString;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.io.CharacterEscapes;
+import tools.jackson.core.io.SerializedString;
+import tools.jackson.core.json.JsonFactory;
 
-/**
- * A JSON array with one object per row and one row per line. Numbers keep all their digits. What JSON lacks (dates,
- * NaN, the infinities) is a string.
- */
+/** A JSON array with one object per row and one row per line. */
 final class JsonOutput {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .rootValueSeparator(",\n")
+            .characterEscapes(new ControlEscapes())
+            .build();
+
     private JsonOutput() {}
 
     static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
-        List<String> keys = distinctKeys(columns);
-        JsonGenerator json = new JsonFactory().setRootValueSeparator(",\n").createGenerator(out);
-        json.setCharacterEscapes(new ControlEscapes());
-        json.writeRaw('[');
-        while (rows.hasNext()) {
-            Row row = rows.next();
-            json.writeStartObject();
-            for (int column = 0; column < keys.size(); column++) {
-                json.writeFieldName(keys.get(column));
-                writeValue(json, row, column);
-            }
-            json.writeEndObject();
-        }
-        json.writeRaw("]\n");
-        json.flush();
-    }
-
-    private static void writeValue(JsonGenerator json, Row row, int column) throws IOException {
-        Object value = row.get(column);
-        if (value == null
-                || value instanceof Boolean
-                || value instanceof Number
-                || value instanceof List
-                || value instanceof Map) {
-            writeValue(json, value);
-        } else {
-            json.writeString(row.getString(column));
-        }
-    }
-
-    private static void writeValue(JsonGenerator json, @Nullable Object object) throws IOException {
-        switch (object) {
-            case null -> json.writeNull();
-            case Boolean value -> json.writeBoolean(value);
-            case BigDecimal value -> json.writeNumber(value.toPlainString());
-            case Double value -> json.writeNumber(value);
-            case Float value -> json.writeNumber(value);
-            case Number value -> json.writeNumber(value.toString());
-            case byte[] blob -> json.writeBinary(blob);
-            case PeriodDuration interval -> json.writeString(interval.toISO8601IntervalString());
-            case List<?> list -> {
-                json.writeStartArray();
-                for (Object element : list) {
-                    writeValue(json, element);
-                }
-                json.writeEndArray();
-            }
-            case Map<?, ?> map -> {
-                json.writeStartObject();
-                for (Map.Entry<?, ?> entry : map.entrySet()) {
-                    Object key = entry.getKey();
-                    json.writeFieldName(
-                            key instanceof byte[] blob
-                                    ? Base64.getEncoder().encodeToString(blob)
-                                    : String.valueOf(key));
-                    writeValue(json, entry.getValue());
-                }
-                json.writeEndObject();
-            }
-            default -> json.writeString(object.toString());
+        var writer = new JsonRowWriter(distinctKeys(columns), JsonOutput::standardSpelling);
+        try {
+            JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out);
+            json.writeRaw('[');
+            rows.forEachRemaining(row ->
+                    writer.write(json, column -> Objects.requireNonNull(row.get(column, Scalar.class))));
+            json.writeRaw("]\n");
+            json.flush();
+        } catch (JacksonIOException e) {
+            throw e.getCause();
         }
     }
 
@@ -100,6 +56,15 @@ final class JsonOutput {
             }
         }
         return List.copyOf(keys);
+    }
+
+    /** ISO 8601 and Base64. */
+    private static String standardSpelling(Scalar value) {
+        Object object = JavaValues.natural(value);
+        if (object instanceof byte[] blob) {
+            return Base64.getEncoder().encodeToString(blob);
+        }
+        return object instanceof PeriodDuration interval ? interval.toISO8601IntervalString() : String.valueOf(object);
     }
 
     /** JSON requires escapes only below the space. These others parse to the same text, and cannot command a terminal. */

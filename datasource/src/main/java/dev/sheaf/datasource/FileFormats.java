@@ -52,7 +52,7 @@ public final class FileFormats {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
         parquet = new ParquetFormat(storage);
-        formats = List.of(parquet, new CsvFormat(budget), new JsonFormat(), new IpcFormat(), new OrcFormat());
+        formats = List.of(parquet, new CsvFormat(budget), new JsonFormat(budget), new IpcFormat(), new OrcFormat());
         fitCachesTo(budget.limit());
     }
 

@@ -45,6 +45,9 @@ public final class JavaValues {
 
     /** The value as {@code type}. A number must fit exactly unless {@code type} is a float; a timestamp gives its parts. */
     public static <T> @Nullable T convert(Scalar value, Class<T> type) {
+        if (type == Scalar.class) {
+            return type.cast(value);
+        }
         Object object = natural(value);
         if (object == null || type.isInstance(object)) {
             return type.cast(object);

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import org.apache.arrow.memory.ArrowBuf;
 
 /** Checks that Arrow Dataset can be used. It must not name that library's classes, which may be absent. */
-public final class DatasetLibrary {
+final class DatasetLibrary {
     private static final String LOADER = "org.apache.arrow.dataset.jni.JniLoader";
 
     private DatasetLibrary() {}
 
-    /** Fails with all that must be added for reading {@code format}. */
-    public static void require(String format) {
+    /** Fails with all that must be added for reading ORC. */
+    static void require() {
         var missing = new ArrayList<String>();
         if (!isPresent()) {
             missing.add("the dependency org.apache.arrow:arrow-dataset:20.0.0");
@@ -25,8 +25,7 @@ public final class DatasetLibrary {
         }
         if (!missing.isEmpty()) {
             throw new SheafException(
-                    ErrorKind.UNSUPPORTED,
-                    "Reading " + format + " needs Arrow Dataset: add " + String.join(" and ", missing));
+                    ErrorKind.UNSUPPORTED, "Reading ORC needs Arrow Dataset: add " + String.join(" and ", missing));
         }
     }
 

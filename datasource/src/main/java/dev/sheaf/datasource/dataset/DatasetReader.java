@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.arrow.dataset.file.FileFormat;
 import org.apache.arrow.dataset.file.FileSystemDatasetFactory;
 import org.apache.arrow.dataset.jni.JniLoader;
@@ -26,28 +25,25 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Reads some columns of one local file through Arrow Dataset. Call {@link DatasetLibrary#require} first. */
-public final class DatasetReader extends ArrowReader {
+/** Reads some columns of one local ORC file through Arrow Dataset. Call {@link DatasetLibrary#require} first. */
+final class DatasetReader extends ArrowReader {
     private static final int BATCH_ROWS = 8 * Batch.CAPACITY;
 
     /** What is to be closed, the newest first. */
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
 
     private final ArrowReader batches;
-    private final OptionalLong expectedRows;
-    private final Runnable afterEachRead;
-    private long rows;
+    private final Runnable checkVersion;
 
-    private DatasetReader(FileFormat format, Request request, BufferAllocator allocator) throws IOException {
+    /** The native code opens the file by its name, so each read is followed by a check that it is the same version. */
+    DatasetReader(Storage storage, StoredFile file, Schema columns, BufferAllocator allocator) throws IOException {
         super(allocator);
-        expectedRows = request.expectedRows();
-        afterEachRead = request.afterEachRead();
-        resources.push(request.whenClosed());
+        checkVersion = () -> storage.open(file).close();
+        checkVersion.run();
         try {
-            String[] names =
-                    request.columns().getFields().stream().map(Field::getName).toArray(String[]::new);
+            String[] names = columns.getFields().stream().map(Field::getName).toArray(String[]::new);
             Dataset dataset =
-                    keep(keep(factory(format, request.path(), allocator)).finish(request.columns()));
+                    keep(keep(factory(Path.of(file.path()), allocator)).finish(columns));
             Scanner scanner = keep(dataset.newScan(new ScanOptions(BATCH_ROWS, Optional.of(names))));
             batches = keep(scanner.scanBatches());
         } catch (IOException | RuntimeException e) {
@@ -56,57 +52,26 @@ public final class DatasetReader extends ArrowReader {
         }
     }
 
-    /**
-     * What to read of one file.
-     *
-     * @param columns those to read, which for JSON also decide the types
-     * @param expectedRows if known, any other number of rows is an error
-     */
-    public record Request(
-            Path path, Schema columns, OptionalLong expectedRows, Runnable afterEachRead, AutoCloseable whenClosed) {
-        /** The native code opens the file by its name, so each read is followed by a check that it is the same version. */
-        public static Request of(Storage storage, StoredFile file, Schema columns, OptionalLong expectedRows) {
-            Runnable checkVersion = () -> storage.open(file).close();
-            checkVersion.run();
-            return new Request(Path.of(file.path()), columns, expectedRows, checkVersion, () -> {});
-        }
-    }
-
-    public static ArrowReader json(Request request, BufferAllocator allocator) throws IOException {
-        return new DatasetReader(FileFormat.JSON, request, allocator);
-    }
-
-    static ArrowReader orc(Request request, BufferAllocator allocator) throws IOException {
-        return new DatasetReader(FileFormat.ORC, request, allocator);
-    }
-
-    /** The columns that Arrow Dataset finds in a file's first block. It reads any other as NULL. */
-    public static Schema jsonSchema(Path path) throws IOException {
-        return inspect(FileFormat.JSON, path);
-    }
-
-    static Schema orcSchema(Path path) throws IOException {
-        return inspect(FileFormat.ORC, path);
-    }
-
-    private static Schema inspect(FileFormat format, Path path) throws IOException {
+    static Schema schema(Path path) throws IOException {
         try (BufferAllocator allocator = new RootAllocator();
-                FileSystemDatasetFactory factory = factory(format, path, allocator)) {
+                FileSystemDatasetFactory factory = factory(path, allocator)) {
             return factory.inspect();
         } catch (RuntimeException e) {
             throw failure(e);
         }
     }
 
-    private static FileSystemDatasetFactory factory(FileFormat format, Path path, BufferAllocator allocator)
-            throws IOException {
+    private static FileSystemDatasetFactory factory(Path path, BufferAllocator allocator) throws IOException {
         try {
             JniLoader.get().ensureLoaded();
         } catch (LinkageError | RuntimeException e) {
             throw new IOException("the native library of Arrow Dataset does not load on this platform: " + e, e);
         }
         return new FileSystemDatasetFactory(
-                allocator, NativeMemoryPool.getDefault(), format, path.toUri().toASCIIString());
+                allocator,
+                NativeMemoryPool.getDefault(),
+                FileFormat.ORC,
+                path.toUri().toASCIIString());
     }
 
     private <T extends AutoCloseable> T keep(T resource) {
@@ -126,18 +91,11 @@ public final class DatasetReader extends ArrowReader {
     public boolean loadNextBatch() throws IOException {
         try {
             boolean hasBatch = batches.loadNextBatch();
-            afterEachRead.run();
-            if (hasBatch) {
-                rows += batches.getVectorSchemaRoot().getRowCount();
-                return true;
-            }
+            checkVersion.run();
+            return hasBatch;
         } catch (RuntimeException e) {
             throw failure(e);
         }
-        if (expectedRows.orElse(rows) != rows) {
-            throw new IOException("Arrow Dataset read " + rows + " of its " + expectedRows.getAsLong() + " rows");
-        }
-        return false;
     }
 
     @Override

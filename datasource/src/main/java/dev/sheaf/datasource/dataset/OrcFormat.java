@@ -43,7 +43,7 @@ public final class OrcFormat implements FileFormat {
     @Override
     public Table open(FileSet files, ReadOptions options) {
         options.requireKnown("ORC", List.of("union_by_name"));
-        DatasetLibrary.require("ORC");
+        DatasetLibrary.require();
         List<OrcFile> opened = files.files().stream()
                 .map(file -> inspected.get(file, _ -> inspect(files.storage(), file)))
                 .toList();
@@ -52,7 +52,7 @@ public final class OrcFormat implements FileFormat {
 
     private static OrcFile inspect(Storage storage, StoredFile file) {
         try (FileInput input = storage.open(file)) {
-            Schema schema = DatasetReader.orcSchema(Path.of(file.path()));
+            Schema schema = DatasetReader.schema(Path.of(file.path()));
             Set<Integer> wrapping = OrcFooter.columnsBeyondNanoseconds(input);
             var columns = new ArrayList<ArrowFile.Column>();
             for (Field field : schema.getFields()) {
@@ -87,9 +87,7 @@ public final class OrcFormat implements FileFormat {
         public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) throws IOException {
             var projected =
                     new Schema(wanted.stream().map(schema.getFields()::get).toList());
-            // Opening checks that the file is still the version whose schema this is.
-            var request = DatasetReader.Request.of(storage, file, projected, rowCount());
-            return DatasetReader.orc(request, allocator);
+            return new DatasetReader(storage, file, projected, allocator);
         }
     }
 

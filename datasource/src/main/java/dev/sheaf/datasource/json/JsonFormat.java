@@ -1,20 +1,51 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.format.SchemaUnion;
+import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.SurveyQueue;
+import dev.sheaf.datasource.text.TextOptions;
 import dev.sheaf.datasource.write.JsonLinesWriter;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.SizedCache;
+import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
 
-/** JSON Lines, and other files of JSON objects. */
+/** Opens the JSON tables of one session, and remembers the surveys of their files until those change. */
 public final class JsonFormat implements FileFormat {
-    private final JsonTables tables = new JsonTables();
+    private static final long CACHE_BYTES = 32L << 20;
+    private static final int ENCODING_BYTES = 2;
+    private static final JsonFactory DETECTOR = new JsonFactory();
+
+    private final SizedCache<Request, JsonSurvey.Result> surveys =
+            new SizedCache<>(CACHE_BYTES, JsonSurvey.Result::byteSize);
+
+    private final MemoryBudget budget;
+
+    private record Request(StoredFile file, JsonOptions options) {}
+
+    public JsonFormat(MemoryBudget budget) {
+        this.budget = budget;
+    }
 
     @Override
     public List<String> names() {
@@ -23,12 +54,71 @@ public final class JsonFormat implements FileFormat {
 
     @Override
     public List<String> extensions() {
-        return List.of(".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz", ".ndjson.gz");
+        return Compression.extensions(".json", ".jsonl", ".ndjson");
     }
 
     @Override
-    public Table open(FileSet files, ReadOptions options) {
-        return tables.open(files.shortName(this), files, options);
+    public Table open(FileSet files, ReadOptions given) {
+        JsonOptions options = JsonOptions.parse(given);
+        var surveyed = new ArrayList<JsonFile>();
+        var widths = new ArrayList<Integer>();
+        JsonShape rows = JsonShape.ofRows();
+        try (MemoryReservation memory = budget.reservation(
+                        "The first pass over " + files.locations().getFirst());
+                var queue = new SurveyQueue(memory)) {
+            var places = new JsonShape.Places(memory);
+            for (StoredFile file : files.files()) {
+                survey(files.storage(), new Request(file, options.ofSurvey()), queue, memory, result -> {
+                    surveyed.add(result.file());
+                    widths.add(result.shape().members().size());
+                    rows.include(result.shape(), places);
+                });
+            }
+            queue.finish();
+        }
+        JsonColumns columns = JsonColumns.of(rows, options, !given.target().isEmpty());
+        if (columns.fields().isEmpty()) {
+            throw files.files().getFirst().error("no row has a key, so there are no columns: give the option columns");
+        }
+        for (int file = 0; columns.areKeys() && file < surveyed.size(); file++) {
+            SchemaUnion.checkComplete(files.files().get(file), widths.get(file), columns.fields(), given);
+        }
+        return new JsonTable(files.shortName(this), surveyed, columns, options);
+    }
+
+    private void survey(
+            Storage storage,
+            Request request,
+            SurveyQueue queue,
+            MemoryReservation memory,
+            Consumer<JsonSurvey.Result> whenDone) {
+        JsonSurvey.Result known = surveys.get(request);
+        if (known != null) {
+            queue.then(() -> whenDone.accept(known));
+            return;
+        }
+        FileText text = text(storage, request.file(), request.options().text());
+        JsonSurvey.start(
+                text, request.options(), queue, memory, whenDone.andThen(result -> surveys.put(request, result)));
+    }
+
+    /** JSON starts with an ASCII character, from which Jackson tells UTF-16 even without a byte order mark. */
+    private static FileText text(Storage storage, StoredFile file, TextOptions options) {
+        if (!options.charset().equals(StandardCharsets.UTF_8)) {
+            return FileText.of(storage, file, options);
+        }
+        FileText bytes =
+                FileText.of(storage, file, new TextOptions(options.compression(), StandardCharsets.ISO_8859_1));
+        if (!bytes.charset().equals(StandardCharsets.ISO_8859_1)) {
+            return bytes;
+        }
+        try (JsonParser parser = DETECTOR.createParser(
+                ObjectReadContext.empty(), new ByteArrayInputStream(bytes.head(ENCODING_BYTES)))) {
+            Charset charset = parser.streamReadInputSource() instanceof InputStreamReader reader
+                    ? Charset.forName(reader.getEncoding())
+                    : StandardCharsets.UTF_8;
+            return new FileText(storage, file, bytes.compression(), charset, 0);
+        }
     }
 
     @Override
@@ -38,6 +128,6 @@ public final class JsonFormat implements FileFormat {
 
     @Override
     public void resizeCaches(double share) {
-        tables.resizeCaches(share);
+        surveys.resize(share);
     }
 }

@@ -1,76 +1,87 @@
 package dev.sheaf.datasource.json;
 
-import java.time.YearMonth;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.sheaf.exec.type.DataType;
+import java.util.Arrays;
+import java.util.List;
 
-/** What all the values at one place in some JSON rows have in common. */
+/** What one JSON value is, as finely as the choice of a type needs. A set of kinds is an int of their bits. */
 enum JsonKind {
-    NULL,
     BOOLEAN,
-    // Each number holds those before it.
     INTEGER,
+    /** A whole number that needs more than 64 bits. */
     BIG_INTEGER,
+    /** Goes with either of those, for a number that a DOUBLE would change. */
+    BEYOND_DOUBLE,
     FRACTION,
-    // Strings.
+    /** The string NaN, Infinity or -Infinity, which is how standard JSON carries those numbers. */
+    NOT_FINITE,
     DATE,
     TIME,
     TIMESTAMP,
+    /** With more than six decimals. */
     TIMESTAMP_NS,
+    /** Goes with either of those, for a year that nanoseconds do not reach. */
+    BEYOND_NANOSECONDS,
     TIMESTAMPTZ,
+    /** Any other string, and a number that no type holds. */
     TEXT,
     ARRAY,
-    OBJECT,
-    /** Nothing. Such values are read as text: a string as itself, and anything else as its JSON. */
-    MIXED;
+    OBJECT;
 
-    private static final Set<JsonKind> NUMBERS = EnumSet.range(INTEGER, FRACTION);
-    private static final Set<JsonKind> STRINGS = EnumSet.range(DATE, TEXT);
-    private static final Set<JsonKind> LOCAL_TIMESTAMPS = EnumSet.of(TIMESTAMP, TIMESTAMP_NS);
-    private static final Pattern DAY = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
-    private static final Pattern CLOCK = Pattern.compile("([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
-    private static final Pattern MOMENT = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T](?:[01]\\d|2[0-3]):[0-5]\\d"
-            + "(?::[0-5]\\d(?:\\.\\d{1,6}(?<nanos>\\d{1,3})?)?)?(?<zone>Z|[+-](?:0\\d|1[0-4])(?::?[0-5]\\d)?)?");
+    /** The types of values that are not nested, the narrowest first, each with the kinds that it holds. */
+    private static final List<Holder> HOLDERS = List.of(
+            new Holder(DataType.BOOLEAN, setOf(BOOLEAN)),
+            new Holder(DataType.BIGINT, setOf(INTEGER, BEYOND_DOUBLE)),
+            new Holder(DataType.decimal(DataType.MAX_PRECISION, 0), setOf(INTEGER, BIG_INTEGER, BEYOND_DOUBLE)),
+            new Holder(DataType.DOUBLE, setOf(INTEGER, BIG_INTEGER, FRACTION, NOT_FINITE)),
+            new Holder(DataType.DATE, setOf(DATE)),
+            new Holder(DataType.TIME, setOf(TIME)),
+            new Holder(DataType.TIMESTAMP, setOf(TIMESTAMP, BEYOND_NANOSECONDS)),
+            new Holder(DataType.TIMESTAMP_NS, setOf(TIMESTAMP, TIMESTAMP_NS)),
+            new Holder(DataType.TIMESTAMPTZ, setOf(TIMESTAMPTZ)));
 
-    JsonKind union(JsonKind other) {
-        if (this == other || other == NULL) {
-            return this;
-        }
-        if (this == NULL) {
-            return other;
-        }
-        if ((NUMBERS.contains(this) && NUMBERS.contains(other))
-                || (LOCAL_TIMESTAMPS.contains(this) && LOCAL_TIMESTAMPS.contains(other))) {
-            return compareTo(other) > 0 ? this : other;
-        }
-        return isString() && other.isString() ? TEXT : MIXED;
+    private static final int STRINGS =
+            setOf(NOT_FINITE, DATE, TIME, TIMESTAMP, TIMESTAMP_NS, BEYOND_NANOSECONDS, TIMESTAMPTZ, TEXT);
+
+    private record Holder(DataType type, int kinds) {}
+
+    @SuppressWarnings("EnumOrdinal") // As in an EnumSet, the bits are never stored.
+    int bit() {
+        return 1 << ordinal();
     }
 
-    boolean isString() {
-        return STRINGS.contains(this);
+    boolean isIn(int kinds) {
+        return (kinds & bit()) != 0;
     }
 
-    /** Only the spellings of ISO 8601 are dates and times, since only they are never ambiguous. */
-    static JsonKind ofString(String text) {
-        Matcher moment = MOMENT.matcher(text);
-        if (moment.matches() && startsWithRealDay(text)) {
-            if (moment.group("zone") != null) {
-                return TIMESTAMPTZ;
+    /** The narrowest type that holds values of all these kinds, which is VARCHAR if no other does. */
+    static DataType scalarType(int kinds) {
+        if (kinds != 0 && kinds != NOT_FINITE.bit()) {
+            for (Holder holder : HOLDERS) {
+                if ((kinds & ~holder.kinds()) == 0) {
+                    return holder.type();
+                }
             }
-            return moment.group("nanos") == null ? TIMESTAMP : TIMESTAMP_NS;
         }
-        if (DAY.matcher(text).matches() && startsWithRealDay(text)) {
-            return DATE;
-        }
-        return CLOCK.matcher(text).matches() ? TIME : TEXT;
+        return DataType.VARCHAR;
     }
 
-    private static boolean startsWithRealDay(String text) {
-        int year = Integer.parseInt(text, 0, 4, 10);
-        int month = Integer.parseInt(text, 5, 7, 10);
-        int day = Integer.parseInt(text, 8, 10, 10);
-        return month >= 1 && month <= 12 && YearMonth.of(year, month).isValidDay(day);
+    static int heldBy(DataType type) {
+        return HOLDERS.stream()
+                .filter(holder -> holder.type().equals(type))
+                .mapToInt(Holder::kinds)
+                .sum();
+    }
+
+    /** Whether values of these kinds have no type in common, so that some can be read only as their JSON. */
+    static boolean areMixed(int kinds) {
+        return kinds != ARRAY.bit()
+                && kinds != OBJECT.bit()
+                && (kinds & ~STRINGS) != 0
+                && scalarType(kinds).equals(DataType.VARCHAR);
+    }
+
+    private static int setOf(JsonKind... kinds) {
+        return Arrays.stream(kinds).mapToInt(JsonKind::bit).sum();
     }
 }

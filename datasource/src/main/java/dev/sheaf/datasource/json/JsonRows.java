@@ -1,118 +1,246 @@
 package dev.sheaf.datasource.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.sheaf.error.ErrorKind;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.exec.stop.Checkpoint;
-import dev.sheaf.storage.FileErrors;
-import dev.sheaf.storage.FileInput;
-import dev.sheaf.storage.FileStream;
-import dev.sheaf.storage.Storage;
-import dev.sheaf.storage.StoredFile;
-import java.io.EOFException;
-import java.io.IOException;
-import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import java.util.zip.GZIPInputStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
-/** Walks the rows of a file: objects one after another, or those of one array. Errors name the file and the line. */
-final class JsonRows {
-    /** Arrow Dataset splits its input into blocks of this size, and cannot always read a longer line. */
-    static final int MAX_LINE_BYTES = 1 << 20;
-
+/** The tokens of a run of whole rows, which are either a series of values or one array. Belongs to one thread. */
+final class JsonRows implements AutoCloseable {
     private static final int MAX_DEPTH = 60;
-    private static final int BUFFER_BYTES = 1 << 16;
-    private static final byte[] GZIP_MAGIC = {0x1F, (byte) 0x8B};
 
-    /** Python writes NaN and Infinity. */
+    /** Python writes NaN and Infinity. The length of a row bounds that of its strings. */
     static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .disable(TokenStreamFactory.Feature.INTERN_PROPERTY_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
-    interface Visitor {
-        /** Consumes the object that starts at the parser's current token. */
-        void visit(JsonParser parser) throws IOException;
+    private final Chunk chunk;
+    private final JsonParser parser;
+    private final int rowDepth;
+    private int rowStart;
+    private int steps;
+
+    private byte[] text = {};
+    private int textStart;
+    private int textEnd;
+
+    JsonRows(Chunk chunk, Layout layout) {
+        this.chunk = chunk;
+        parser = JSON.createParser(ObjectReadContext.empty(), chunk.data(), 0, chunk.length());
+        rowDepth = layout == Layout.ARRAY ? 1 : 0;
+        if (layout == Layout.ARRAY) {
+            // A split starts at the array's bracket, or at the comma where the one before it was cut off.
+            chunk.data()[0] = '[';
+            parser.nextToken();
+        }
     }
 
-    /** @param isPlain whether the text is what Arrow Dataset reads: UTF-8 with one object on each line, and no more */
-    record Walk(long rows, boolean isPlain) {}
+    JsonParser parser() {
+        return parser;
+    }
 
-    private JsonRows() {}
+    /** Moves to the first token of the next row. */
+    boolean next() {
+        rowStart = -1;
+        if (rowDepth > 0 && isOnlyBlankLeft()) {
+            return false;
+        }
+        JsonToken token = nextToken();
+        if (token == JsonToken.END_ARRAY && !isOnlyBlankLeft()) {
+            throw fault("text follows the array of rows. If each line is a row, give format = 'newline_delimited'");
+        }
+        if (token == null || token == JsonToken.END_ARRAY) {
+            return false;
+        }
+        rowStart = tokenStart();
+        return true;
+    }
 
-    static Walk walk(Storage storage, StoredFile file, Visitor visitor) {
-        try (FileInput input = storage.open(file);
-                var text = new RowMeter(
-                        isGzip(input)
-                                ? new GZIPInputStream(new FileStream(input), BUFFER_BYTES)
-                                : new FileStream(input),
-                        file);
-                JsonParser parser = JSON.createParser(text)) {
-            try {
-                // Arrow Dataset goes by a file's name to decompress it.
-                boolean isNamedRight = isGzip(input) == file.path().endsWith(".gz");
-                Walk walk = walk(file, parser, row -> {
-                    text.startRow();
-                    visitor.visit(row);
-                });
-                return new Walk(walk.rows(), walk.isPlain() && isNamedRight);
-            } catch (JsonProcessingException e) {
-                JsonLocation where = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
-                String reason = e.getOriginalMessage()
-                        .replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as).*", "");
-                throw file.error(ErrorKind.DATA, "line " + where.getLineNr() + " is not valid JSON: " + reason, e);
+    /** After the last row: whether they belong to an array that goes on beyond this chunk. */
+    boolean isArrayOpen() {
+        return !parser.streamReadContext().inRoot();
+    }
+
+    private boolean isOnlyBlankLeft() {
+        parser.finishToken();
+        int position = (int) parser.currentLocation().getByteOffset();
+        return skipBlanks(chunk.data(), position, chunk.length()) == chunk.length();
+    }
+
+    static int skipBlanks(byte[] data, int from, int to) {
+        int at = from;
+        while (at < to && isBlank(data[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    static boolean isBlank(byte character) {
+        return character == ' ' || character == '\n' || character == '\r' || character == '\t';
+    }
+
+    /** Passes a checkpoint now and then, since one row may be a whole file. */
+    @Nullable
+    JsonToken nextToken() {
+        Checkpoint.at(steps++);
+        return parser.nextToken();
+    }
+
+    /** Moves from the first token of a value to its last. */
+    void skipValue() {
+        if (parser.currentToken().isStructStart()) {
+            leaveTo(parser.streamReadContext().getNestingDepth() - 1);
+        }
+    }
+
+    /** Moves from anywhere in a row to its last token, or to that of its current member if {@code staysInRow}. */
+    void abandonValue(boolean staysInRow) {
+        leaveTo(rowDepth + (staysInRow ? 1 : 0));
+    }
+
+    private void leaveTo(int depth) {
+        while (parser.streamReadContext().getNestingDepth() > depth) {
+            nextToken();
+        }
+    }
+
+    /**
+     * Points {@link #text} at the current value in UTF-8: a string as itself, and anything else as its JSON. That moves
+     * to its last token.
+     */
+    void readText() {
+        JsonToken token = parser.currentToken();
+        if (token == JsonToken.VALUE_STRING) {
+            readString();
+        } else if (token.isStructStart()) {
+            readCompactJson();
+        } else {
+            text = chunk.data();
+            textStart = tokenStart();
+            textEnd = textStart + parser.getStringLength();
+        }
+    }
+
+    byte[] text() {
+        return text;
+    }
+
+    int textStart() {
+        return textStart;
+    }
+
+    int textEnd() {
+        return textEnd;
+    }
+
+    /** A string without escapes already is its UTF-8, so Jackson need not decode it. */
+    private void readString() {
+        byte[] data = chunk.data();
+        int start = tokenStart() + 1;
+        int end = start;
+        while (end < chunk.length() && data[end] != '"' && data[end] != '\\') {
+            end++;
+        }
+        if (end < chunk.length() && data[end] == '"') {
+            point(data, start, end);
+        } else {
+            byte[] decoded = utf8(parser.getString());
+            point(decoded, 0, decoded.length);
+        }
+    }
+
+    private void readCompactJson() {
+        var json = new ByteArrayOutputStream();
+        try (JsonGenerator generator = JSON.createGenerator(ObjectWriteContext.empty(), json)) {
+            copyToken(generator);
+            while (!generator.streamWriteContext().inRoot()) {
+                nextToken();
+                copyToken(generator);
             }
-        } catch (EOFException e) {
-            throw file.error(ErrorKind.FILE, "the gzip data ends early, so the file is incomplete", e);
-        } catch (IOException e) {
-            throw file.error(ErrorKind.FILE, FileErrors.reason(e), e);
+        }
+        point(json.toByteArray(), 0, json.size());
+    }
+
+    /** A number keeps its spelling, and so all of its digits. */
+    private void copyToken(JsonGenerator target) {
+        if (parser.currentToken().isNumeric()) {
+            target.writeNumber(parser.getString());
+        } else {
+            target.copyCurrentEvent(parser);
         }
     }
 
-    private static boolean isOneShortLine(JsonLocation start, JsonLocation end) {
-        return end.getLineNr() == start.getLineNr() && end.getByteOffset() - start.getByteOffset() < MAX_LINE_BYTES;
+    private void point(byte[] bytes, int start, int end) {
+        text = bytes;
+        textStart = start;
+        textEnd = end;
     }
 
-    private static boolean isGzip(FileInput input) {
-        return input.file().size() >= GZIP_MAGIC.length && Arrays.equals(input.read(0, GZIP_MAGIC.length), GZIP_MAGIC);
+    /** An escape can spell half of a surrogate pair, as when JavaScript cuts a string. That becomes U+FFFD. */
+    static byte[] utf8(String string) {
+        for (int i = 0; i < string.length(); i++) {
+            if (Character.isSurrogate(string.charAt(i))) {
+                return string.codePoints()
+                        .map(point -> Character.getType(point) == Character.SURROGATE ? '\uFFFD' : point)
+                        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                        .toString()
+                        .getBytes(StandardCharsets.UTF_8);
+            }
+        }
+        return string.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static Walk walk(StoredFile file, JsonParser parser, Visitor visitor) throws IOException {
-        JsonToken token = parser.nextToken();
-        // A byte order mark, another encoding or an array moves the first object.
-        boolean isPlain =
-                token == JsonToken.START_OBJECT && parser.currentTokenLocation().getByteOffset() == 0;
-        boolean isArray = token == JsonToken.START_ARRAY;
-        long rows = 0;
-        int lastLine = 0;
-        for (token = isArray ? parser.nextToken() : token;
-                token == JsonToken.START_OBJECT;
-                token = parser.nextToken()) {
-            Checkpoint.tick();
-            JsonLocation start = parser.currentTokenLocation();
-            visitor.visit(parser);
-            isPlain &= start.getLineNr() > lastLine && isOneShortLine(start, parser.currentLocation());
-            lastLine = start.getLineNr();
-            rows++;
-        }
-        if ((isArray && token == JsonToken.END_ARRAY ? parser.nextToken() : token) != null) {
-            throw file.error(
-                    ErrorKind.DATA,
-                    "line " + parser.currentTokenLocation().getLineNr()
-                            + " has a value that is no row: a file must be a series of JSON objects, or one array of them",
-                    null);
-        }
-        // Arrow Dataset lists the keys of a last line that is unended and in its first block, but reads them as NULL.
-        JsonLocation end = parser.currentLocation();
-        return new Walk(rows, isPlain && (end.getLineNr() > lastLine || end.getByteOffset() > 2 * MAX_LINE_BYTES));
+    private int tokenStart() {
+        return (int) parser.currentTokenLocation().getByteOffset();
+    }
+
+    /** A fault at the current token. */
+    BadRow fault(String reason) {
+        return new BadRow(chunk.offset() + tokenStart(), reason);
+    }
+
+    /**
+     * The fault of a series lies at the start of its row, because the parser notices a cut line only on the next one. It
+     * also says how much later that was, for a row of many lines.
+     */
+    BadRow fault(JacksonException cause) {
+        TokenStreamLocation where = Objects.requireNonNullElse(cause.getLocation(), parser.currentLocation());
+        int seen = Math.clamp(where.getByteOffset(), 0, chunk.length());
+        int start = rowStart < 0 || rowDepth > 0 ? seen : rowStart;
+        long lines = IntStream.range(start, Math.min(seen, chunk.length() - 1))
+                .filter(at -> chunk.data()[at] == '\n')
+                .count();
+        String reason = cause.getOriginalMessage()
+                .replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as|, from `).*", "");
+        String distance = lines == 0 ? "" : ", " + lines + (lines == 1 ? " line" : " lines") + " further down";
+        return new BadRow(chunk.offset() + start, "the row is not valid JSON" + distance + ": " + reason);
+    }
+
+    @Override
+    public void close() {
+        parser.close();
     }
 }

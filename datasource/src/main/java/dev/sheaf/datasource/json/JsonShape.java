@@ -1,194 +1,304 @@
 package dev.sheaf.datasource.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import java.io.IOException;
+import dev.sheaf.exec.type.TypeKind;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.FieldType;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonToken;
 
 /**
- * The narrowest type that holds every value seen at one place. It grows while one thread surveys, and is then only read.
- *
- * <p>{@code {"a": 1, "b": [null]}} and {@code {"a": 1.5, "b": ["x"], "c": true}} give
+ * What the values at one place in some rows are like, and so the narrowest type that holds them all.
+ * {@code {"a": 1, "b": [null]}} and {@code {"a": 1.5, "b": ["x"], "c": true}} give
  * {@code STRUCT(a DOUBLE, b VARCHAR[], c BOOLEAN)}.
+ *
+ * <p>Objects whose keys are data are maps. Once they have too many keys between them, their members <em>fold</em> into
+ * one shape, so the tree stays small however many more keys follow. One thread grows a tree, which is then only read.
  */
 final class JsonShape {
-    /** Objects with more keys than this between them use keys as data, and are read as text. */
-    static final int MAX_KEYS = 10_000;
+    /** The most keys that rows may have as columns. */
+    static final int MAX_COLUMNS = 10_000;
 
-    /** Each of the many keys of an object may hold as many again. */
-    private static final int MAX_PLACES = 500_000;
+    private static final int MAX_FIELDS = 1000;
 
-    private static final String ELEMENT = "item";
-    private static final int DECIMAL_BITS = 128;
+    /** Objects with up to this many keys between them are always structs. */
+    private static final int FEW_KEYS = 32;
 
-    private JsonKind kind;
+    /** Keys are taken for data if the average object has less than this share of them. */
+    private static final double SPARSE = 0.1;
 
-    /** An object's members in order of first appearance, or an array's one element. */
-    private final Map<String, JsonShape> children = new LinkedHashMap<>();
+    private final int maxKeys;
+    private int kinds;
 
-    /** How many shapes have been made below the same root. */
-    private final AtomicInteger places;
+    /** How many values were not null, and how many were objects with a key. */
+    private long values;
 
-    JsonShape(JsonKind kind) {
-        this(kind, new AtomicInteger());
+    private long filledObjects;
+
+    /** In order of first appearance. */
+    private Map<String, JsonShape> members = Map.of();
+
+    private @Nullable JsonShape folded;
+    private @Nullable JsonShape element;
+
+    /** How many objects had this key, and the number of the last, by which a repeated key shows. */
+    private long appearances;
+
+    private long lastObject;
+
+    private JsonShape(int maxKeys) {
+        this.maxKeys = maxKeys;
     }
 
-    private JsonShape(JsonKind kind, AtomicInteger places) {
-        this.kind = kind;
-        this.places = places;
+    static JsonShape ofRows() {
+        return new JsonShape(MAX_COLUMNS);
     }
 
-    JsonKind kind() {
-        return kind;
-    }
+    /** Pays for the shapes of one tree, and bounds their number: each key of an object may hold as many again. */
+    static final class Places {
+        /** Beyond this many, every object that gains a key folds, unless it has few or is a row. */
+        private static final int CROWDED = 50_000;
 
-    Map<String, JsonShape> members() {
-        return Collections.unmodifiableMap(children);
-    }
+        private static final int MAX = 500_000;
+        private static final int BYTES_EACH = 200;
 
-    JsonShape element() {
-        return Objects.requireNonNull(children.get(ELEMENT));
-    }
+        private final MemoryReservation memory;
+        private int count;
 
-    /** Takes in the value that starts at the parser's current token, and leaves the parser at its last. */
-    void include(JsonParser parser) throws IOException {
-        widen(kindAt(parser));
-        if (kind == JsonKind.MIXED) {
-            parser.skipChildren();
-        } else if (parser.currentToken() == JsonToken.START_ARRAY) {
-            JsonShape element = child(ELEMENT);
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                element.include(parser);
-            }
-        } else if (parser.currentToken() == JsonToken.START_OBJECT) {
-            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                parser.nextToken();
-                if (kind == JsonKind.MIXED) {
-                    parser.skipChildren();
-                } else {
-                    child(key).include(parser);
-                    limitKeys();
-                }
-            }
+        Places(MemoryReservation memory) {
+            this.memory = memory;
         }
-    }
 
-    void include(JsonShape other) {
-        widen(other.kind);
-        if (kind != JsonKind.MIXED) {
-            other.children.forEach((key, shape) -> child(key).include(shape));
-            limitKeys();
-        }
-    }
-
-    private JsonKind kindAt(JsonParser parser) throws IOException {
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> JsonKind.OBJECT;
-            case START_ARRAY -> JsonKind.ARRAY;
-            case VALUE_TRUE, VALUE_FALSE -> JsonKind.BOOLEAN;
-            case VALUE_NUMBER_FLOAT -> JsonKind.FRACTION;
-            case VALUE_NUMBER_INT -> integerKind(parser);
-            case VALUE_STRING ->
-                kind == JsonKind.TEXT || kind == JsonKind.MIXED ? JsonKind.TEXT : JsonKind.ofString(parser.getText());
-            default -> JsonKind.NULL;
-        };
-    }
-
-    private static JsonKind integerKind(JsonParser parser) throws IOException {
-        if (parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
-            return JsonKind.INTEGER;
-        }
-        return parser.getDecimalValue().precision() <= DataType.MAX_PRECISION ? JsonKind.BIG_INTEGER : JsonKind.MIXED;
-    }
-
-    private void widen(JsonKind other) {
-        kind = kind.union(other);
-        if (kind == JsonKind.MIXED) {
-            children.clear();
-        }
-    }
-
-    private void limitKeys() {
-        if (children.size() > MAX_KEYS) {
-            widen(JsonKind.MIXED);
-        }
-    }
-
-    private JsonShape child(String key) {
-        return children.computeIfAbsent(key, _ -> {
-            if (places.incrementAndGet() > MAX_PLACES) {
+        private JsonShape add(String key) {
+            if (++count > MAX) {
                 throw new SheafException(
                         ErrorKind.RESOURCE,
-                        "The JSON has too many different keys: the limit is " + MAX_PLACES + " at all levels");
+                        "The JSON has too many different keys: the limit is " + MAX + " at all levels");
             }
-            return new JsonShape(JsonKind.NULL, places);
+            memory.reserve(BYTES_EACH + (long) key.length());
+            return new JsonShape(MAX_FIELDS);
+        }
+    }
+
+    /** Takes in the value that starts at the current token, and moves to its last. */
+    void include(JsonRows rows, ValueKinds scalars, Places places) {
+        JsonToken token = rows.parser().currentToken();
+        if (token == JsonToken.VALUE_NULL) {
+            return;
+        }
+        values++;
+        if (token == JsonToken.START_OBJECT) {
+            kinds |= JsonKind.OBJECT.bit();
+            includeMembers(rows, scalars, places);
+        } else if (token == JsonToken.START_ARRAY) {
+            kinds |= JsonKind.ARRAY.bit();
+            JsonShape elements = element(places);
+            while (rows.nextToken() != JsonToken.END_ARRAY) {
+                elements.include(rows, scalars, places);
+            }
+        } else if (!JsonKind.TEXT.isIn(kinds) || token != JsonToken.VALUE_STRING) {
+            kinds |= scalars.of(rows);
+        }
+    }
+
+    private void includeMembers(JsonRows rows, ValueKinds scalars, Places places) {
+        String key = rows.parser().nextName();
+        long object = key == null ? 0 : ++filledObjects;
+        Set<String> foldedKeys = folded == null ? null : new HashSet<>();
+        for (; key != null; key = rows.parser().nextName()) {
+            JsonShape member = foldedKeys == null ? member(key, places) : null;
+            if (member == null && foldedKeys == null) {
+                foldedKeys = keysOf(object);
+                fold(places);
+            }
+            if (member == null ? !Objects.requireNonNull(foldedKeys).add(key) : member.lastObject == object) {
+                throw rows.fault("the key " + BadRow.show(key) + " is repeated in one object");
+            }
+            member = Objects.requireNonNullElse(member, folded);
+            member.lastObject = object;
+            member.appearances++;
+            rows.nextToken();
+            member.include(rows, scalars, places);
+        }
+    }
+
+    private Set<String> keysOf(long object) {
+        return members.entrySet().stream()
+                .filter(member -> member.getValue().lastObject == object)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** Takes in all that {@code other} has seen, and shares nothing with it. */
+    void include(JsonShape other, Places places) {
+        Checkpoint.tick();
+        kinds |= other.kinds;
+        values += other.values;
+        filledObjects += other.filledObjects;
+        appearances += other.appearances;
+        if (other.element != null) {
+            element(places).include(other.element, places);
+        }
+        if (other.folded != null) {
+            fold(places).include(other.folded, places);
+        }
+        other.members.forEach((key, shape) -> {
+            JsonShape member = folded == null ? member(key, places) : null;
+            (member == null ? fold(places) : member).include(shape, places);
         });
     }
 
-    boolean isMixedAnywhere() {
-        return kind == JsonKind.MIXED || children.values().stream().anyMatch(JsonShape::isMixedAnywhere);
+    /** Null if the key is one too many. */
+    private @Nullable JsonShape member(String key, Places places) {
+        JsonShape member = members.get(key);
+        boolean yields = places.count > Places.CROWDED && maxKeys < MAX_COLUMNS;
+        if (member == null && members.size() < (yields ? FEW_KEYS : maxKeys)) {
+            members = members.isEmpty() ? new LinkedHashMap<>() : members;
+            member = places.add(key);
+            members.put(key, member);
+        }
+        return member;
+    }
+
+    private JsonShape element(Places places) {
+        if (element == null) {
+            element = places.add("");
+        }
+        return element;
+    }
+
+    private JsonShape fold(Places places) {
+        if (folded == null) {
+            folded = union(places);
+            members = Map.of();
+        }
+        return folded;
+    }
+
+    private JsonShape union(Places places) {
+        JsonShape union = places.add("");
+        members.values().forEach(member -> union.include(member, places));
+        return union;
+    }
+
+    /** None if the objects {@link #isFolded folded}. */
+    Map<String, JsonShape> members() {
+        return Collections.unmodifiableMap(members);
+    }
+
+    boolean isFolded() {
+        return folded != null;
+    }
+
+    boolean hasObjects() {
+        return JsonKind.OBJECT.isIn(kinds);
+    }
+
+    /** Whether a value was neither an object nor null. */
+    boolean hasOthers() {
+        return (kinds & ~JsonKind.OBJECT.bit()) != 0;
+    }
+
+    /** How many values were not null. */
+    long values() {
+        return values;
+    }
+
+    /** The member for a name that the user gave, in another case if need be. Without one, the name itself. */
+    private String keyFor(String name) {
+        return members.containsKey(name)
+                ? name
+                : members.keySet().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(name);
     }
 
     DataType type() {
-        return switch (kind) {
-            case NULL, TEXT, MIXED -> DataType.VARCHAR;
-            case BOOLEAN -> DataType.BOOLEAN;
-            case INTEGER -> DataType.BIGINT;
-            case BIG_INTEGER -> DataType.decimal(DataType.MAX_PRECISION, 0);
-            case FRACTION -> DataType.DOUBLE;
-            case DATE -> DataType.DATE;
-            case TIME -> DataType.TIME;
-            case TIMESTAMP -> DataType.TIMESTAMP;
-            case TIMESTAMP_NS -> DataType.TIMESTAMP_NS;
-            case TIMESTAMPTZ -> DataType.TIMESTAMPTZ;
-            case ARRAY -> DataType.list(element().type());
-            case OBJECT ->
-                ArrowTypes.struct(children.entrySet().stream()
-                        .map(member ->
-                                new Field(member.getKey(), member.getValue().type()))
-                        .toList());
+        if (kinds == JsonKind.ARRAY.bit()) {
+            return DataType.list(Objects.requireNonNull(element).type());
+        }
+        if (kinds != JsonKind.OBJECT.bit()) {
+            return JsonKind.scalarType(kinds);
+        }
+        if (folded != null || members.isEmpty() || isSparse()) {
+            JsonShape entries = entries();
+            if (folded != null || !entries.isMixedAnywhere()) {
+                return DataType.map(DataType.VARCHAR, entries.type());
+            }
+        }
+        return DataType.struct(fields());
+    }
+
+    List<Field> fields() {
+        return members.entrySet().stream()
+                .map(member -> new Field(member.getKey(), member.getValue().type()))
+                .toList();
+    }
+
+    /** {@code type}, with the fields of its structs named as the keys that they are to read. */
+    DataType withKeys(DataType type) {
+        return switch (type.kind()) {
+            case LIST -> element == null ? type : DataType.list(element.withKeys(type.element()));
+            case MAP ->
+                type.child(1).isNested() ? DataType.map(type.child(0), entries().withKeys(type.child(1))) : type;
+            case STRUCT -> new DataType(TypeKind.STRUCT, 0, 0, withKeys(type.children()));
+            default -> type;
         };
     }
 
-    /** What Arrow Dataset is told to read. Dates and times stay strings for Sheaf to cast: Arrow would drop zones. */
-    org.apache.arrow.vector.types.pojo.Field arrowField(String name) {
-        ArrowType type = switch (kind) {
-            case BOOLEAN -> ArrowType.Bool.INSTANCE;
-            case INTEGER -> new ArrowType.Int(Long.SIZE, true);
-            case BIG_INTEGER -> new ArrowType.Decimal(DataType.MAX_PRECISION, 0, DECIMAL_BITS);
-            case FRACTION -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-            case ARRAY -> ArrowType.List.INSTANCE;
-            case OBJECT -> ArrowType.Struct.INSTANCE;
-            default -> ArrowType.Utf8.INSTANCE;
-        };
-        return new org.apache.arrow.vector.types.pojo.Field(
-                name,
-                FieldType.nullable(type),
-                children.entrySet().stream()
-                        .map(child -> child.getValue().arrowField(child.getKey()))
-                        .toList());
+    /** Two fields that differ only in case do not both take the key of one. */
+    List<Field> withKeys(List<Field> fields) {
+        Set<String> taken = fields.stream().map(Field::name).collect(Collectors.toCollection(HashSet::new));
+        var keyed = new ArrayList<Field>();
+        for (Field field : fields) {
+            String found = keyFor(field.name());
+            String key = taken.add(found) ? found : field.name();
+            JsonShape member = members.getOrDefault(key, folded);
+            keyed.add(new Field(key, member == null ? field.type() : member.withKeys(field.type())));
+        }
+        return keyed;
     }
 
-    @Override
-    public boolean equals(@Nullable Object object) {
-        return object instanceof JsonShape other && kind == other.kind && children.equals(other.children);
+    /** The values of all keys together. */
+    private JsonShape entries() {
+        return folded != null ? folded : union(new Places(MemoryReservation.unbudgeted()));
     }
 
-    @Override
-    public int hashCode() {
-        return children.hashCode();
+    private boolean isSparse() {
+        long keys = members.values().stream()
+                .mapToLong(member -> member.appearances)
+                .sum();
+        return members.size() > FEW_KEYS && keys < SPARSE * members.size() * filledObjects;
+    }
+
+    private boolean isMixedAnywhere() {
+        return JsonKind.areMixed(kinds) || children().anyMatch(JsonShape::isMixedAnywhere);
+    }
+
+    /** Roughly what the tree takes in memory. */
+    long byteSize() {
+        return Places.BYTES_EACH
+                + members.keySet().stream().mapToLong(String::length).sum()
+                + children().mapToLong(JsonShape::byteSize).sum();
+    }
+
+    private Stream<JsonShape> children() {
+        return Stream.concat(
+                members.values().stream(), Stream.of(element, folded).filter(Objects::nonNull));
     }
 }

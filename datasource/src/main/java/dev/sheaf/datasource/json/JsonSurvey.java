@@ -1,18 +1,118 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.storage.Storage;
-import dev.sheaf.storage.StoredFile;
+import dev.sheaf.datasource.text.BadRow;
+import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.Span;
+import dev.sheaf.datasource.text.SurveyQueue;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.memory.MemoryReservation;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
 
 /**
- * What one pass over a whole file learned. Left to itself, Arrow Dataset goes by the first megabyte: it drops the keys
- * that appear later, and fails on a type that changes.
- *
- * @param isPlain whether Arrow Dataset can read the file as it is
+ * The pass over a whole file that comes before its first query. It checks every row, learns their shape, and notes where
+ * splits begin, so that scans can start anywhere. The caller's thread cuts the chunks, and those of a {@link SurveyQueue}
+ * examine them.
  */
-record JsonSurvey(StoredFile file, JsonShape shape, long rows, boolean isPlain) {
-    static JsonSurvey of(Storage storage, StoredFile file) {
-        var shape = new JsonShape(JsonKind.OBJECT);
-        JsonRows.Walk walk = JsonRows.walk(storage, file, shape::include);
-        return new JsonSurvey(file, shape, walk.rows(), walk.isPlain());
+final class JsonSurvey {
+    private static final long BYTES_PER_SPLIT = 64;
+
+    private final FileText text;
+    private final Layout layout;
+    private final boolean ignoresErrors;
+    private final MemoryReservation memory;
+    private final JsonShape shape = JsonShape.ofRows();
+    private final JsonShape.Places places;
+    private final List<JsonFile.Split> splits = new ArrayList<>();
+    private boolean isArrayOpen;
+
+    /** All that was found. It never changes. */
+    record Result(JsonFile file, JsonShape shape) {
+        long byteSize() {
+            return shape.byteSize() + BYTES_PER_SPLIT * file.splits().size();
+        }
+    }
+
+    /** {@code memory} pays for the shape. */
+    private record Findings(JsonFile.Split split, JsonShape shape, boolean isArrayOpen, MemoryReservation memory) {}
+
+    private JsonSurvey(FileText text, Layout layout, JsonOptions options, MemoryReservation memory) {
+        this.text = text;
+        this.layout = layout;
+        this.ignoresErrors = options.ignoreErrors();
+        this.memory = memory;
+        places = new JsonShape.Places(memory);
+    }
+
+    /** Cuts the whole file. The result comes in the queue's order, so the next file can start meanwhile. */
+    static void start(
+            FileText text,
+            JsonOptions options,
+            SurveyQueue queue,
+            MemoryReservation parent,
+            Consumer<Result> whenDone) {
+        try (InputStream stream = text.open(text.start());
+                MemoryReservation buffer = parent.sibling()) {
+            var splitter = new Splitter(stream, text.start(), text.file(), options, buffer);
+            var survey = new JsonSurvey(text, splitter.layout(), options, parent.child());
+            for (Chunk chunk = splitter.next(); chunk != null; chunk = splitter.next()) {
+                queue.examine(chunk, survey::examine, survey::add);
+            }
+            queue.then(() -> whenDone.accept(survey.finish()));
+        } catch (IOException e) {
+            throw text.error(e);
+        }
+    }
+
+    private Findings examine(Chunk chunk) {
+        int badLines = layout == Layout.LINES ? BadLines.erase(chunk) : 0;
+        MemoryReservation shapeMemory = memory.child();
+        var newPlaces = new JsonShape.Places(shapeMemory);
+        JsonShape found = JsonShape.ofRows();
+        var scalars = new ValueKinds();
+        int count = 0;
+        try (var rows = new JsonRows(chunk, layout)) {
+            try {
+                text.requireValid(chunk);
+                for (; rows.next(); count++) {
+                    found.include(rows, scalars, newPlaces);
+                }
+            } catch (JacksonException e) {
+                throw rows.fault(e);
+            }
+            var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
+            return new Findings(split, found, rows.isArrayOpen(), shapeMemory);
+        } catch (BadRow row) {
+            throw text.error(ErrorKind.DATA, new BadRow(row.offset(), row.reason() + advice()));
+        }
+    }
+
+    private String advice() {
+        if (layout == Layout.ARRAY) {
+            return "";
+        }
+        return ignoresErrors
+                ? ". ignore_errors skips only lines: if each is a row, give format = 'newline_delimited'"
+                : ". To skip such lines, give ignore_errors = true";
+    }
+
+    private void add(Findings findings) {
+        splits.add(findings.split());
+        shape.include(findings.shape(), places);
+        isArrayOpen = findings.isArrayOpen();
+        findings.memory().close();
+    }
+
+    private Result finish() {
+        if (isArrayOpen) {
+            throw text.file().error(ErrorKind.DATA, "the array of rows is not closed, so the file is incomplete", null);
+        }
+        memory.close();
+        return new Result(new JsonFile(text, layout, List.copyOf(splits)), shape);
     }
 }

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.text;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -30,8 +31,16 @@ public final class ChunkSource implements AutoCloseable {
         this.spans = spans;
     }
 
+    StoredFile file() {
+        return text.file();
+    }
+
+    int count() {
+        return spans.size();
+    }
+
     /** Each chunk can be read once. */
-    public Chunk read(int index, MemoryReservation memory) {
+    Chunk read(int index, MemoryReservation memory) {
         Span span = spans.get(index);
         memory.reserve(span.length());
         try {

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  */
 public record FileText(Storage storage, StoredFile file, Compression compression, Charset charset, int start) {
     private static final int PROBE_BYTES = 8;
-    private static final int BUFFER_CHARS = 1 << 14;
+    private static final int BUFFER_CHARS = 1 << 11;
     private static final int UTF8_MARK_BYTES = 3;
 
     /** What other files begin with, in hexadecimal. */
@@ -102,27 +102,37 @@ public record FileText(Storage storage, StoredFile file, Compression compression
 
     /** Throws a {@link BadRow} at the first byte that the encoding does not have. */
     public void requireValid(Chunk chunk) {
+        int invalid = firstInvalid(chunk, 0);
+        if (invalid >= 0) {
+            throw new BadRow(
+                    chunk.offset() + invalid,
+                    "the text is not valid " + charset + ". Give its encoding, as in encoding = 'windows-1252'"
+                            + " (Western Europe), 'windows-1250' (Central Europe), 'macroman' or 'shift_jis'");
+        }
+    }
+
+    /** The position in the chunk of the first such byte from {@code from} on, or -1. */
+    public static int firstInvalid(Chunk chunk, int from) {
         CharsetDecoder decoder = UTF_8.newDecoder();
-        ByteBuffer bytes = ByteBuffer.wrap(chunk.data(), 0, chunk.length());
+        ByteBuffer bytes = ByteBuffer.wrap(chunk.data(), from, chunk.length() - from);
         CharBuffer ignored = CharBuffer.allocate(BUFFER_CHARS);
         CoderResult result = CoderResult.OVERFLOW;
         while (result.isOverflow()) {
             result = decoder.decode(bytes, ignored.clear(), true);
         }
-        if (result.isError()) {
-            throw new BadRow(
-                    chunk.offset() + bytes.position(),
-                    "the text is not valid " + charset + ". Give its encoding, as in encoding = 'windows-1252'"
-                            + " (Western Europe), 'windows-1250' (Central Europe), 'macroman' or 'shift_jis'");
-        }
+        return result.isError() ? bytes.position() : -1;
     }
 
     public SheafException error(IOException cause) {
         return file.error(ErrorKind.FILE, FileErrors.reason(cause), cause);
     }
 
-    /** Lines are counted only here, so that reading a sound file never pays for them. */
     public SheafException error(BadRow row) {
+        return error(ErrorKind.FILE, row);
+    }
+
+    /** Lines are counted only here, so that reading a sound file never pays for them. */
+    public SheafException error(ErrorKind kind, BadRow row) {
         long line = 1;
         try (InputStream stream = new BufferedInputStream(open(0))) {
             int previous = 0;
@@ -134,6 +144,6 @@ public record FileText(Storage storage, StoredFile file, Compression compression
         } catch (IOException e) {
             return error(e);
         }
-        return file.error("line " + line + ": " + row.reason());
+        return file.error(kind, "line " + line + ": " + row.reason(), null);
     }
 }

@@ -1,38 +1,37 @@
 package dev.sheaf.datasource.write;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.json.JsonFactory;
 
-/**
- * Writes one JSON object per line. Numbers keep all their digits, lists are arrays, and structs and maps are objects.
- * What JSON lacks (dates, blobs, NaN, the infinities) is a string, spelled as CAST spells it.
- */
+/** Writes one JSON object per line, from which COPY FROM gives the same values again. */
 public final class JsonLinesWriter extends StreamOutput {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
             .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
-            .build()
-            .setRootValueSeparator("");
+            .rootValueSeparator("")
+            .build();
 
     private final List<Field> fields;
+    private final JsonRowWriter rows;
 
     private JsonLinesWriter(Path target, Compression compression, List<Field> fields) {
         super(target, compression);
         this.fields = fields;
+        rows = new JsonRowWriter(fields.stream().map(Field::name).toList(), TextForms::format);
     }
 
     public static BatchWriter create(Path target, List<Field> fields, Map<String, String> given) {
@@ -43,53 +42,17 @@ public final class JsonLinesWriter extends StreamOutput {
     @Override
     protected void writeRows(Batch batch) throws IOException {
         int[] live = batch.rows().rows();
-        try (JsonGenerator json = FACTORY.createGenerator(out())) {
+        try (JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out())) {
             for (int i = 0; i < batch.count(); i++) {
-                json.writeStartObject();
-                for (int column = 0; column < fields.size(); column++) {
-                    Field field = fields.get(column);
-                    json.writeFieldName(field.name());
-                    write(json, batch.column(column).get(live[i], field.type()));
-                }
-                json.writeEndObject();
+                int row = live[i];
+                rows.write(
+                        json,
+                        column ->
+                                batch.column(column).get(row, fields.get(column).type()));
                 json.writeRaw('\n');
             }
+        } catch (JacksonIOException e) {
+            throw e.getCause();
         }
-    }
-
-    private static void write(JsonGenerator json, Scalar value) throws IOException {
-        switch (value.isNull() ? TypeKind.NULL : value.type().kind()) {
-            case NULL -> json.writeNull();
-            case BOOLEAN -> json.writeBoolean(value.low() != 0);
-            case TINYINT, SMALLINT, INTEGER, BIGINT -> json.writeNumber(value.low());
-            case DECIMAL -> json.writeNumber(TextForms.format(value));
-            case REAL -> json.writeNumber((float) value.asDouble());
-            case DOUBLE -> json.writeNumber(value.asDouble());
-            case LIST -> {
-                json.writeStartArray();
-                for (Scalar element : value.elements()) {
-                    write(json, element);
-                }
-                json.writeEndArray();
-            }
-            case STRUCT, MAP -> writeObject(json, value);
-            default -> json.writeString(TextForms.format(value));
-        }
-    }
-
-    private static void writeObject(JsonGenerator json, Scalar value) throws IOException {
-        json.writeStartObject();
-        List<Scalar> elements = value.elements();
-        for (int i = 0; i < elements.size(); i++) {
-            if (value.type().kind() == TypeKind.STRUCT) {
-                json.writeFieldName(value.type().children().get(i).name());
-                write(json, elements.get(i));
-            } else {
-                List<Scalar> entry = elements.get(i).elements();
-                json.writeFieldName(TextForms.format(entry.getFirst()));
-                write(json, entry.getLast());
-            }
-        }
-        json.writeEndObject();
     }
 }

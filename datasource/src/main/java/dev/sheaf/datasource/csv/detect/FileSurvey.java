@@ -7,19 +7,14 @@ import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.datasource.text.Span;
+import dev.sheaf.datasource.text.SurveyQueue;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -29,9 +24,6 @@ import java.util.stream.IntStream;
  * others examine them.
  */
 final class FileSurvey {
-    private static final int MAX_PENDING = 2 * Runtime.getRuntime().availableProcessors();
-    private static final Executor HELPERS =
-            task -> Thread.ofVirtual().name("sheaf-csv-survey").start(task);
     private static final Pattern TOTALS = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
 
     private final FileText text;
@@ -40,7 +32,6 @@ final class FileSurvey {
     private final TableShape shape;
     private final List<Evidence> evidence;
     private final List<Span> spans = new ArrayList<>();
-    private final Deque<CompletableFuture<Findings>> pending = new ArrayDeque<>();
     private long rows;
 
     private record Findings(Span span, long rows, List<Evidence> evidence) {}
@@ -65,54 +56,26 @@ final class FileSurvey {
     }
 
     private CsvFile run() throws IOException {
-        try (InputStream stream = text.open(shape.start())) {
+        try (InputStream stream = text.open(shape.start());
+                var queue = new SurveyQueue(memory)) {
             var chunker = new Chunker(stream, shape.start(), shape.layout().dialect());
-            Chunk chunk = next(chunker);
+            Chunk chunk = next(chunker, queue);
             while (!chunker.isExhausted()) {
-                Checkpoint.pass();
-                Chunk earlier = chunk;
-                if (memory.reserveIfPlentiful(chunk.length())) {
-                    pending.add(CompletableFuture.supplyAsync(() -> examine(earlier, false), HELPERS));
-                    collect(MAX_PENDING);
-                } else {
-                    examineHere(chunk, false);
-                }
-                chunk = next(chunker);
+                queue.examine(chunk, earlier -> examine(earlier, false), this::add);
+                chunk = next(chunker, queue);
             }
-            examineHere(chunk, true);
-        } finally {
-            // No helper outlives a survey that failed or was stopped. Their own faults come later in the file.
-            pending.forEach(findings -> findings.exceptionally(_ -> null).join());
+            queue.examineHere(chunk, last -> examine(last, true), this::add);
         }
         return new CsvFile(text, shape, evidence, spans, rows);
     }
 
-    private void examineHere(Chunk chunk, boolean isLast) {
-        collect(0);
-        memory.reserve(chunk.length());
-        add(examine(chunk, isLast));
-        memory.release(chunk.length());
-    }
-
     /** An earlier fault comes first: it may be why this chunk has no end. */
-    private Chunk next(Chunker chunker) throws IOException {
+    private static Chunk next(Chunker chunker, SurveyQueue queue) throws IOException {
         try {
             return chunker.next();
         } catch (BadRow row) {
-            collect(0);
+            queue.finish();
             throw row;
-        }
-    }
-
-    private void collect(int leaving) {
-        while (pending.size() > leaving) {
-            try {
-                Findings findings = pending.remove().join();
-                memory.release(findings.span().length());
-                add(findings);
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException fault ? fault : e;
-            }
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.csv.value;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import java.math.BigDecimal;
@@ -9,6 +8,7 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.NumberInput;
 
 /**
  * Reads {@code -1234.5}, {@code 1.2e3}, {@code 1,234.5} or {@code 1.234,5}. Groups must be of three digits, so most

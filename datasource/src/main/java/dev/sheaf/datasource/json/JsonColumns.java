@@ -1,0 +1,72 @@
+package dev.sheaf.datasource.json;
+
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The columns of a table, and where in a row their values lie.
+ *
+ * @param sources the fields again, but named at every level as the keys that they read
+ * @param areKeys whether rows are objects whose keys give the columns. Otherwise the one column is the row itself
+ * @param values for each field, about how many rows have a value
+ */
+record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, List<Long> values) {
+    private static final String WHOLE_ROW = "json";
+
+    /** @param isLoad whether the columns are those that COPY fills, so that no key may be left out */
+    static JsonColumns of(JsonShape rows, JsonOptions options, boolean isLoad) {
+        List<Field> stated = options.columns();
+        if (!Objects.requireNonNullElse(options.records(), areRecords(rows, options))) {
+            return ofWholeRows(rows, stated);
+        }
+        if (rows.isFolded() && (stated.isEmpty() || isLoad)) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The JSON rows have more than " + JsonShape.MAX_COLUMNS
+                            + " keys: records = false reads each as a map");
+        }
+        List<Field> fields = stated.isEmpty() ? rows.fields() : stated;
+        List<Field> sources = stated.isEmpty() ? fields : rows.withKeys(stated);
+        if (isLoad) {
+            requireColumnForEachKey(rows, sources);
+        }
+        List<Long> values = sources.stream()
+                .map(source -> rows.members().get(source.name()))
+                .map(member -> member == null ? 0 : member.values())
+                .toList();
+        return new JsonColumns(fields, sources, true, values);
+    }
+
+    /** Among objects, a line such as {@code 404} is one of the errors to ignore, and no reason to give up the columns. */
+    private static boolean areRecords(JsonShape rows, JsonOptions options) {
+        if (!options.columns().isEmpty()) {
+            return rows.hasObjects() || !rows.hasOthers() || options.columns().size() > 1;
+        }
+        return !rows.isFolded() && (!rows.hasOthers() || (rows.hasObjects() && options.ignoreErrors()));
+    }
+
+    private static JsonColumns ofWholeRows(JsonShape rows, List<Field> stated) {
+        if (stated.size() > 1) {
+            throw ReadOptions.invalid("records", "is false, so there is one column, not " + stated.size());
+        }
+        Field field = stated.isEmpty() ? new Field(WHOLE_ROW, rows.type()) : stated.getFirst();
+        Field source = stated.isEmpty() ? field : new Field(field.name(), rows.withKeys(field.type()));
+        return new JsonColumns(List.of(field), List.of(source), false, List.of(rows.values()));
+    }
+
+    private static void requireColumnForEachKey(JsonShape rows, List<Field> sources) {
+        var unread = new LinkedHashSet<>(rows.members().keySet());
+        sources.forEach(source -> unread.remove(source.name()));
+        if (!unread.isEmpty()) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "The table has no column for the JSON key " + unread.getFirst()
+                            + ": to leave it out, use INSERT with a SELECT");
+        }
+    }
+}

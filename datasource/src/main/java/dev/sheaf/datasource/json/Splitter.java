@@ -1,0 +1,225 @@
+package dev.sheaf.datasource.json;
+
+import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.storage.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a file's text into chunks of whole rows, which can then be parsed in any order. It does not judge the text: where
+ * that is not JSON, some chunk is not either. A chunk of an array starts at its bracket, or at a comma between two rows.
+ */
+final class Splitter {
+    private static final int CHUNK_BYTES = 1 << 19;
+    private static final int FIRST_BUFFER_BYTES = 1 << 13;
+
+    private final InputStream stream;
+    private final StoredFile file;
+    private final MemoryReservation memory;
+    private final Layout layout;
+
+    /** The text from {@code offset} on that is read, and not yet handed out. */
+    private byte[] data = {};
+
+    private int length;
+    private long offset;
+    private boolean isAtEnd;
+
+    Splitter(InputStream stream, long offset, StoredFile file, JsonOptions options, MemoryReservation memory)
+            throws IOException {
+        this.stream = stream;
+        this.offset = offset;
+        this.file = file;
+        this.memory = memory;
+        do {
+            fill();
+            drop(nextMark(0));
+        } while (length == 0 && !isAtEnd);
+        layout = chooseLayout(options);
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    /** Null after the last. */
+    @Nullable
+    Chunk next() throws IOException {
+        int end;
+        while ((end = isAtEnd ? length : endOfLastRow()) == 0 && !isAtEnd) {
+            if (length > TextLength.MAX_BYTES) {
+                throw file.error(ErrorKind.RESOURCE, "a row is longer than " + TextLength.LIMIT, null);
+            }
+            fill();
+        }
+        if (end == 0) {
+            return null;
+        }
+        var chunk = new Chunk(offset, Arrays.copyOf(data, end), end);
+        drop(end);
+        return chunk;
+    }
+
+    /** A leading bracket may as well start the first of many rows, or a line of a log such as {@code [INFO] ready}. */
+    private Layout chooseLayout(JsonOptions options) {
+        Layout stated = options.layout();
+        if (length > 0 && data[0] == '[' && (stated == Layout.ARRAY || (stated == null && !hasTextAfterArray()))) {
+            return Layout.ARRAY;
+        }
+        boolean isByLine = stated == Layout.LINES || (stated != Layout.SERIES && !startsIndented());
+        return options.ignoreErrors() && isByLine ? Layout.LINES : Layout.SERIES;
+    }
+
+    private boolean hasTextAfterArray() {
+        return nextMark(endOfNested(0)) < length;
+    }
+
+    /** Whether the first line leaves an object or an array open, and the second goes on with it. */
+    private boolean startsIndented() {
+        int lineEnd = BadLines.lineEnd(data, 0, length);
+        int next = nextMark(lineEnd);
+        return next < length
+                && isOneOf(0, "{[")
+                && !isOneOf(previousMark(lineEnd), "}]")
+                && (data[next] == '"' || isOneOf(next - 1, " \t"));
+    }
+
+    /** Zero if no row is known to end. */
+    private int endOfLastRow() {
+        return switch (layout) {
+            case LINES -> BadLines.lineStart(data, length);
+            case ARRAY -> lastCommaOfArray();
+            case SERIES -> {
+                int end = lastBreakBetweenValues();
+                yield end > 0 ? end : lastEndOnLine();
+            }
+        };
+    }
+
+    /**
+     * No string holds a line break, and only between rows do two values have no comma or colon between them. So most
+     * series are cut after a look at their last line, indented ones too.
+     */
+    private int lastBreakBetweenValues() {
+        int lineStart = BadLines.lineStart(data, previousMark(length));
+        while (lineStart > 0) {
+            int before = previousMark(lineStart);
+            if (before >= 0 && !isOneOf(before, "{[,:") && !isOneOf(nextMark(lineStart), "}],:")) {
+                return lineStart;
+            }
+            lineStart = BadLines.lineStart(data, before);
+        }
+        return 0;
+    }
+
+    /** For rows that follow each other without line breaks. */
+    private int lastEndOnLine() {
+        int last = 0;
+        for (int end = endOfValue(nextMark(0)); end < length; end = endOfValue(nextMark(end))) {
+            last = end;
+        }
+        return last;
+    }
+
+    /** Only a comma that has a value on each side will do, so that the parser meets every other. */
+    private int lastCommaOfArray() {
+        int last = 0;
+        int comma = 0;
+        while (true) {
+            int start = nextMark(comma + 1);
+            if (start == length) {
+                return last;
+            }
+            last = isOneOf(start, ",]") ? last : comma;
+            comma = data[start] == ']' ? start : nextMark(endOfValue(start));
+            if (comma == length || (data[comma] == ']' && nextMark(comma + 1) == length)) {
+                return last;
+            }
+            if (data[comma] != ',') {
+                // This is no array of rows, and the parser will say why.
+                return length;
+            }
+        }
+    }
+
+    /** The end of the text, if the value does not end before it. */
+    private int endOfValue(int start) {
+        if (start == length || isOneOf(start, "{[")) {
+            return endOfNested(start);
+        }
+        if (data[start] == '"') {
+            return endOfString(start + 1);
+        }
+        int at = start + 1;
+        while (at < length && data[at] > ' ' && !isOneOf(at, ",]")) {
+            at++;
+        }
+        return at;
+    }
+
+    private int endOfNested(int start) {
+        int depth = 0;
+        int at = start;
+        while (at < length) {
+            byte character = data[at++];
+            if (character == '"') {
+                at = endOfString(at);
+            } else if (character == '{' || character == '[') {
+                depth++;
+            } else if ((character == '}' || character == ']') && --depth == 0) {
+                break;
+            }
+        }
+        return at;
+    }
+
+    private int endOfString(int afterQuote) {
+        int at = afterQuote;
+        while (at < length && data[at] != '"') {
+            at += data[at] == '\\' ? 2 : 1;
+        }
+        return Math.min(at + 1, length);
+    }
+
+    private int nextMark(int from) {
+        return JsonRows.skipBlanks(data, from, length);
+    }
+
+    /** The last byte before {@code end} that is not white space, or -1. */
+    private int previousMark(int end) {
+        int at = end - 1;
+        while (at >= 0 && JsonRows.isBlank(data[at])) {
+            at--;
+        }
+        return at;
+    }
+
+    private boolean isOneOf(int at, String characters) {
+        return characters.indexOf(data[at]) >= 0;
+    }
+
+    /** Reads on to a chunk's worth, or to twice as much as now. The buffer of a small file stays small. */
+    private void fill() throws IOException {
+        long wanted = Math.min(Math.max(CHUNK_BYTES, 2L * length), TextLength.MAX_BYTES + CHUNK_BYTES);
+        while (length < wanted && !isAtEnd) {
+            Checkpoint.pass();
+            data = memory.grow(data, Math.max(FIRST_BUFFER_BYTES, length + 1));
+            int count = (int) Math.min(Math.min(wanted, data.length) - length, CHUNK_BYTES);
+            int read = stream.readNBytes(data, length, count);
+            isAtEnd = read < count;
+            length += read;
+        }
+    }
+
+    private void drop(int count) {
+        System.arraycopy(data, count, data, 0, length - count);
+        length -= count;
+        offset += count;
+    }
+}

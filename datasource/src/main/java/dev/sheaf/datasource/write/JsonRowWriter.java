@@ -1,0 +1,68 @@
+package dev.sheaf.datasource.write;
+
+import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import tools.jackson.core.JsonGenerator;
+
+/**
+ * Writes rows as JSON objects. Numbers keep all their digits, lists are arrays, and structs and maps are objects. What
+ * JSON lacks (dates, blobs, NaN, the infinities) is a string, which for a column's value is spelled as CAST spells it.
+ */
+public final class JsonRowWriter {
+    private final List<String> keys;
+    private final Function<Scalar, String> nestedSpelling;
+
+    /** @param nestedSpelling for such a string inside a list, a struct or a map, and for a map's key */
+    public JsonRowWriter(List<String> keys, Function<Scalar, String> nestedSpelling) {
+        this.keys = keys;
+        this.nestedSpelling = nestedSpelling;
+    }
+
+    /** Writes one row, whose values {@code row} gives by column. */
+    public void write(JsonGenerator json, IntFunction<Scalar> row) {
+        json.writeStartObject();
+        for (int column = 0; column < keys.size(); column++) {
+            json.writeName(keys.get(column));
+            write(json, row.apply(column), TextForms::format);
+        }
+        json.writeEndObject();
+    }
+
+    private void write(JsonGenerator json, Scalar value, Function<Scalar, String> spelling) {
+        switch (value.isNull() ? TypeKind.NULL : value.type().kind()) {
+            case NULL -> json.writeNull();
+            case BOOLEAN -> json.writeBoolean(value.low() != 0);
+            case TINYINT, SMALLINT, INTEGER, BIGINT -> json.writeNumber(value.low());
+            case DECIMAL -> json.writeNumber(TextForms.format(value));
+            case REAL -> json.writeNumber((float) value.asDouble());
+            case DOUBLE -> json.writeNumber(value.asDouble());
+            case LIST -> {
+                json.writeStartArray();
+                value.elements().forEach(element -> write(json, element, nestedSpelling));
+                json.writeEndArray();
+            }
+            case STRUCT, MAP -> writeObject(json, value);
+            default -> json.writeString(spelling.apply(value));
+        }
+    }
+
+    private void writeObject(JsonGenerator json, Scalar value) {
+        json.writeStartObject();
+        List<Scalar> elements = value.elements();
+        for (int i = 0; i < elements.size(); i++) {
+            if (value.type().kind() == TypeKind.STRUCT) {
+                json.writeName(value.type().children().get(i).name());
+                write(json, elements.get(i), nestedSpelling);
+            } else {
+                List<Scalar> entry = elements.get(i).elements();
+                json.writeName(nestedSpelling.apply(entry.getFirst()));
+                write(json, entry.getLast(), nestedSpelling);
+            }
+        }
+        json.writeEndObject();
+    }
+}
