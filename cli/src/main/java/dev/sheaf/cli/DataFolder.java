@@ -1,6 +1,7 @@
 package dev.sheaf.cli;
 
 import dev.sheaf.Session;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
@@ -14,8 +15,6 @@ import picocli.CommandLine.Option;
 
 /** The {@code --data} option: {@code orders.parquet} and {@code orders/} each become the table {@code orders}. */
 final class DataFolder {
-    private static final String GZIP = ".gz";
-
     @Option(names = "--data", paramLabel = "DIR", description = "Make a table of each file and subfolder. Repeatable.")
     List<Path> folders = new ArrayList<>();
 
@@ -47,7 +46,7 @@ final class DataFolder {
 
     private static String tableName(Path entry) {
         String name = entry.getFileName().toString();
-        int extension = name.lastIndexOf('.', name.length() - (name.endsWith(GZIP) ? GZIP.length() : 0) - 1);
+        int extension = Compression.withoutSuffix(name).lastIndexOf('.');
         return extension < 0 || Files.isDirectory(entry) ? name : name.substring(0, extension);
     }
 }

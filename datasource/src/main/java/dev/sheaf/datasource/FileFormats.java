@@ -3,6 +3,7 @@ package dev.sheaf.datasource;
 import dev.sheaf.datasource.csv.CsvFormat;
 import dev.sheaf.datasource.dataset.OrcFormat;
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -24,7 +25,6 @@ import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.DurableFolder;
 import dev.sheaf.storage.LocalStorage;
-import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +42,12 @@ import org.jspecify.annotations.Nullable;
 public final class FileFormats {
     private static final String READ_PREFIX = "read_";
     private static final String COPY_DEFAULT = "csv";
+    private static final Pattern PLAIN_TEXT = Pattern.compile("(?s)\\.?[^.]*|.*\\.txt");
+    private static final Pattern OTHER_COMPRESSION = Pattern.compile("(?s).*\\.(bz2|xz|lzma|lz4|br|zip|7z|tgz)");
     private static final long LIMIT_FOR_FULL_CACHES = 1L << 30;
 
     private final Supplier<AllowedPaths> allowed;
-    private final Storage storage;
+    private final LocalStorage storage;
     private final FileFormat parquet;
     private final List<FileFormat> formats;
 
@@ -111,13 +114,37 @@ public final class FileFormats {
     /** Starts the output of {@code COPY ... TO}: one file, or a folder if the options have {@code partition_by}. */
     public BatchWriter create(
             Path location, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
-        Path target = allowedPaths().requireTarget(location);
+        Path target = storage.target(location);
         var rest = new LinkedHashMap<>(options);
         String stated = rest.remove("format");
-        FileFormat format = stated == null ? byExtension(target.toString()).orElse(named(COPY_DEFAULT)) : named(stated);
-        return rest.containsKey(PartitionedWriter.PARTITION_BY)
-                ? new PartitionedWriter(format, target, fields, rest, memory)
-                : format.create(target, fields, rest, memory);
+        if (rest.containsKey(PartitionedWriter.PARTITION_BY)) {
+            FileFormat format =
+                    stated == null ? byExtension(target.toString()).orElse(named(COPY_DEFAULT)) : named(stated);
+            return new PartitionedWriter(format, target, fields, rest, memory);
+        }
+        return outputFormat(target, stated).create(target, fields, rest, memory);
+    }
+
+    /** Unasked, a file never gets contents that its name belies. */
+    private FileFormat outputFormat(Path target, @Nullable String stated) {
+        String name = String.valueOf(target.getFileName()).toLowerCase(Locale.ROOT);
+        if (OTHER_COMPRESSION.matcher(name).matches()) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED,
+                    "Cannot write " + target
+                            + ": its name asks for a compression other than gzip (.gz) or zstd (.zst)");
+        }
+        if (stated != null) {
+            return named(stated);
+        }
+        if (PLAIN_TEXT.matcher(Compression.withoutSuffix(name)).matches()) {
+            return named(COPY_DEFAULT);
+        }
+        return byExtension(name)
+                .orElseThrow(() -> new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        "Cannot write " + target + ": its extension is not that of a known format. Use another, such as"
+                                + " .parquet, .csv or .jsonl, or add the option FORMAT"));
     }
 
     /** The folder of a stream, which is made if it is missing. */

@@ -159,7 +159,10 @@ class CopyTest extends FilesFixture {
             t (id) TO '@/out' (PARTITION_BY (id))                  │ leave some for the files
             loaded TO '@/out' (PARTITION_BY (id), COLOUR 'red')    │ Unknown CSV option colour
             t TO '@/out' (PARTITION_BY (id), APPEND, OVERWRITE)    │ excludes
-            (SELECT 'NULL' k, 1 v) TO '@/out' (PARTITION_BY k)     │ would be read as NULL
+            (SELECT '__HIVE_DEFAULT_PARTITION__' k, 1 v) TO '@/out' (PARTITION_BY k) │ would be read as NULL
+            t TO '@/t.xlsx'                                        │ add the option FORMAT
+            t TO '@/t.parquet.gz'                                  │ add the option FORMAT
+            t TO '@/t.csv.bz2' (FORMAT csv)                        │ other than gzip
             t TO '@/absent/t.csv'                                  │ its folder does not exist
             t TO '@/t.csv' (QUOTE '')                              │ without a quote
             t TO '@/t.csv' (COMPRESSION lz4)                       │ must be gzip, zstd or none

@@ -62,7 +62,13 @@ class HivePartitionTest extends FilesFixture {
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
             10;                          9;                          (BIGINT, 9)
-            01;                          12;                         (VARCHAR, 01)
+            01;                          12;                         (BIGINT, 1)
+            01;                          1;                          (VARCHAR, 01)
+            01234;                       90210;                      (VARCHAR, 01234)
+            true;                        false;                      (BOOLEAN, false)
+            True;                        NULL;                       (BOOLEAN, true)
+            True;                        true;                       (VARCHAR, True)
+            2024-01-05 24%3A00%3A00;     NULL;                       (VARCHAR, 2024-01-05 24:00:00)
             99999999999999999999;        1;                          (VARCHAR, 1)
             2024-02-29;                  __HIVE_DEFAULT_PARTITION__; (DATE, 2024-02-29)
             2023-02-29;                  2024-01-01;                 (VARCHAR, 2023-02-29)
@@ -75,6 +81,31 @@ class HivePartitionTest extends FilesFixture {
         copy("SELECT 1 AS i", "k=" + first + "/a.parquet");
         copy("SELECT 1 AS i", "k=" + second + "/a.parquet");
         assertThat(typeAndFirst("SELECT min(k) FROM '@/**/*.parquet'")).isEqualTo(typeAndLeast);
+    }
+
+    @Test
+    void theWordNullIsTextWhereAnyKeyHasTheDefaultPartition() {
+        copy("SELECT 1 AS i", "a=1/b=NULL/a.parquet");
+        assertThat(rows("SELECT count(b) FROM '@/'")).isEqualTo("0");
+        copy("SELECT 1 AS i", "a=__HIVE_DEFAULT_PARTITION__/b=2/a.parquet");
+        assertThat(rows("SELECT count(a), count(b), max(b) FROM '@/'")).isEqualTo("1|2|NULL");
+    }
+
+    @Test
+    void aKeyMayStartWithAnUnderscore() {
+        copy("SELECT 1 AS i", "_day=3/a.parquet");
+        copy("SELECT 2 AS i", "_day=3/_draft=1.parquet");
+        copy("SELECT 4 AS i", "_temporary/_day=3/a.parquet");
+        assertThat(rows("FROM '@/'")).isEqualTo("1|3");
+        assertThat(rows("FROM '@/*/*.parquet'")).isEqualTo("1|3");
+    }
+
+    @Test
+    void unevenKeysNeverTurnAValueIntoNull() {
+        copy("SELECT 1 AS i, 5 AS k", "a.parquet");
+        copy("SELECT 2 AS i", "k=6/a.parquet");
+        assertFails("FROM '@/'").hasMessageContainingAll("k is also a stored column", "hive_partitioning = false");
+        assertThat(rows("FROM read_parquet('@/', hive_partitioning = false)")).isEqualTo("1|5 / 2|NULL");
     }
 
     @Test
@@ -105,7 +136,7 @@ class HivePartitionTest extends FilesFixture {
     void optionsNameTheFileAndSetTheTypes() {
         copy("SELECT 1 AS filename", "mon=01/yr=2024/a.parquet");
         assertThat(rows("SELECT * FROM read_parquet('@/', filename = 'origin')"))
-                .isEqualTo("1|" + folder.resolve("mon=01/yr=2024/a.parquet") + "|01|2024");
+                .isEqualTo("1|" + folder.resolve("mon=01/yr=2024/a.parquet") + "|1|2024");
         assertFails("SELECT * FROM read_parquet('@/', filename = true)").hasMessageContaining("second column");
         assertThat(typeAndFirst("SELECT yr FROM read_parquet('@/', hive_types_autocast = false)"))
                 .isEqualTo("(VARCHAR, 2024)");

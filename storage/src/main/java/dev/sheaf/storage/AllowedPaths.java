@@ -87,7 +87,7 @@ public final class AllowedPaths {
      * The file or folder that a writer may create or replace. Its draft is written beside it and renamed, so the folder
      * that holds it must be allowed too.
      */
-    public Path requireTarget(Path target) {
+    Path requireTarget(Path target) {
         if (roots == null) {
             return target;
         }

@@ -3,7 +3,6 @@ package dev.sheaf.storage;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -29,6 +28,7 @@ public final class DurableFolder {
         }
         try {
             Path path = allowed.get().require(Path.of(location).toAbsolutePath());
+            new TableLogs().requireNone(path);
             create(path);
             return new DurableFolder(path, allowed);
         } catch (IOException e) {
@@ -43,7 +43,7 @@ public final class DurableFolder {
         if (parent != null && !Files.isDirectory(folder)) {
             create(parent);
             Files.createDirectories(folder);
-            force(parent);
+            Folders.force(parent);
         }
     }
 
@@ -57,10 +57,12 @@ public final class DurableFolder {
             if (!Files.isDirectory(allowed.get().require(path))) {
                 throw new NoSuchFileException(path.toString());
             }
-            return FileSearch.find(path.toString(), allowed.get()).stream()
-                    .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(extension))
-                    .map(this::version)
-                    .toList();
+            return new FileSearch(allowed.get())
+                    .find(path.toString()).stream()
+                            .filter(file ->
+                                    file.toString().toLowerCase(Locale.ROOT).endsWith(extension))
+                            .map(this::version)
+                            .toList();
         } catch (IOException e) {
             throw FileErrors.of("Cannot read '" + path + "'", e);
         }
@@ -73,7 +75,7 @@ public final class DurableFolder {
     /** Puts on the disk that {@code file} has been moved into the folder. If that fails, it takes the file out again. */
     public void confirm(Path file) {
         try {
-            force(path);
+            Folders.force(path);
         } catch (IOException e) {
             try {
                 Files.deleteIfExists(file);
@@ -81,15 +83,6 @@ public final class DurableFolder {
                 e.addSuppressed(other);
             }
             throw PendingFile.failure(file, e);
-        }
-    }
-
-    /** Windows cannot open a folder, and journals its entries without being asked. */
-    private static void force(Path folder) throws IOException {
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel channel = FileChannel.open(folder)) {
-                channel.force(true);
-            }
         }
     }
 }

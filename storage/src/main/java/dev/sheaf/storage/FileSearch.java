@@ -1,17 +1,19 @@
 package dev.sheaf.storage;
 
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Expands a local location to files, one path segment at a time, so that only folders which can match are listed.
@@ -25,33 +27,51 @@ final class FileSearch {
     private static final String ANY_FOLDERS = "**";
 
     private final SortedSet<Path> found = new TreeSet<>();
-
-    /** The real paths of the folders that are being walked, to notice a link that leads back up. */
-    private final List<Path> ancestors = new ArrayList<>();
+    private final Set<Path> folders = new LinkedHashSet<>();
 
     private final AllowedPaths allowed;
 
-    private FileSearch(AllowedPaths allowed) {
+    FileSearch(AllowedPaths allowed) {
         this.allowed = allowed;
     }
 
-    static SortedSet<Path> find(String location, AllowedPaths allowed) throws IOException {
-        var search = new FileSearch(allowed);
+    /** A file that the location names outright is only that file. Any other must not lie where a log governs. */
+    SortedSet<Path> find(String location) throws IOException {
         Path path = Path.of(location).toAbsolutePath();
         // A file whose own name has brackets or braces wins over the glob that the name spells.
         if (!hasWildcard(location) || allowed.exists(path)) {
-            search.addAll(path);
+            addAll(path);
+            if (Files.isRegularFile(path)) {
+                Optional.ofNullable(path.getParent())
+                        .filter(OutputNames::isPartition)
+                        .ifPresent(folders::add);
+                return found;
+            }
+            folders.add(Folders.nearestReal(path));
         } else {
             Path pattern = Path.of(location);
             var segments = new ArrayList<String>();
             pattern.forEach(segment -> segments.add(segment.toString()));
-            search.match(
-                    Objects.requireNonNullElse(pattern.getRoot(), Path.of("").toAbsolutePath()), segments);
+            match(Objects.requireNonNullElse(pattern.getRoot(), Path.of("").toAbsolutePath()), segments, List.of());
         }
-        return search.found;
+        var logs = new TableLogs();
+        for (Path folder : found.stream()
+                .map(Path::getParent)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList()) {
+            logs.requireNone(folder);
+        }
+        return found;
     }
 
-    private void match(Path path, List<String> segments) throws IOException {
+    /** The folders that the search has looked into, also if it failed. */
+    Set<Path> folders() {
+        return folders;
+    }
+
+    /** @param ancestors the real paths of the folders that are being walked, to notice a link that leads back up */
+    private void match(Path path, List<String> segments, List<Path> ancestors) throws IOException {
         if (segments.isEmpty()) {
             addAll(path);
             return;
@@ -63,79 +83,64 @@ final class FileSearch {
         String segment = segments.getFirst();
         List<String> rest = segments.subList(1, segments.size());
         if (segment.equals(ANY_FOLDERS)) {
-            match(path, rest);
-            descend(path, child -> match(child, segments));
+            match(path, rest, ancestors);
+            List<Path> walked = enter(path, ancestors);
+            for (Path child : visibleChildren(path)) {
+                match(child, segments, walked);
+            }
         } else if (allowed.exists(path.resolve(segment))) {
-            match(path.resolve(segment), rest);
+            if (rest.isEmpty()) {
+                folders.add(path.toRealPath());
+            }
+            match(path.resolve(segment), rest, ancestors);
         } else if (!hasWildcard(segment)) {
             allowed.requirePassage(path.resolve(segment));
+            folders.add(path.toRealPath());
         } else {
             PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + segment);
+            folders.add(path.toRealPath());
             for (Path child : visibleChildren(path)) {
                 if (matcher.matches(child.getFileName())) {
-                    match(child, rest);
+                    match(child, rest, ancestors);
                 }
             }
         }
     }
 
+    /** A folder that matched is walked afresh, even from within a walk for {@code **}. */
     private void addAll(Path path) throws IOException {
+        addAll(path, List.of());
+    }
+
+    private void addAll(Path path, List<Path> ancestors) throws IOException {
         allowed.require(path);
-        if (Files.isDirectory(path)) {
-            // A folder that matched is walked afresh, even from within a walk for "**".
-            var below = new FileSearch(allowed);
-            below.addBelow(path);
-            found.addAll(below.found);
-        } else {
+        if (!Files.isDirectory(path)) {
             found.add(path);
+            return;
+        }
+        List<Path> walked = enter(path, ancestors);
+        for (Path child : visibleChildren(path)) {
+            addAll(child, walked);
         }
     }
 
-    private void addBelow(Path folder) throws IOException {
-        descend(folder, child -> {
-            allowed.require(child);
-            if (Files.isDirectory(child)) {
-                addBelow(child);
-            } else {
-                found.add(child);
-            }
-        });
-    }
-
-    private void descend(Path folder, Visitor visitor) throws IOException {
+    private List<Path> enter(Path folder, List<Path> ancestors) throws IOException {
         Path real = folder.toRealPath();
         if (ancestors.contains(real)) {
             throw new FileSystemLoopException(folder.toString());
         }
-        ancestors.add(real);
-        for (Path child : visibleChildren(folder)) {
-            visitor.visit(child);
-        }
-        ancestors.removeLast();
+        folders.add(real);
+        return Stream.concat(ancestors.stream(), Stream.of(real)).toList();
     }
 
     private List<Path> visibleChildren(Path folder) throws IOException {
         allowed.require(folder);
-        var children = new ArrayList<Path>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, FileSearch::isVisible)) {
-            entries.forEach(children::add);
-        } catch (DirectoryIteratorException e) {
-            throw e.getCause();
-        }
-        return children;
-    }
-
-    /** Writers keep markers, checksums and unfinished output under the other names. */
-    private static boolean isVisible(Path path) {
-        String name = path.getFileName().toString();
-        return !name.startsWith("_") && !name.startsWith(".");
+        return Folders.entries(folder).stream()
+                .filter(child -> !Folders.isHidden(child))
+                .toList();
     }
 
     private static boolean hasWildcard(String text) {
         return text.chars().anyMatch(character -> "*?[{".indexOf(character) >= 0);
-    }
-
-    private interface Visitor {
-        void visit(Path path) throws IOException;
     }
 }

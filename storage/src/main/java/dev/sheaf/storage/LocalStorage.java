@@ -10,8 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -43,10 +42,7 @@ public final class LocalStorage implements Storage {
             throw unreadable(location, "the location is empty", null);
         }
         try {
-            var files = new ArrayList<StoredFile>();
-            for (Path path : FileSearch.find(location, allowed.get())) {
-                files.add(describe(path));
-            }
+            List<StoredFile> files = SteadyListing.of(location, allowed.get());
             if (files.isEmpty()) {
                 throw unreadable(location, "no files were found there", null);
             }
@@ -63,11 +59,12 @@ public final class LocalStorage implements Storage {
     @Override
     public FileInput open(StoredFile file) {
         Path path = Path.of(file.path());
+        LocalVersions.awaitEndOfTick(file);
         try {
             FileChannel channel = FileChannel.open(allowed.get().require(path));
             try {
                 // Checked after opening, so that the channel cannot belong to a newer version.
-                if (!describe(path).equals(file)) {
+                if (!LocalVersions.of(path).equals(file)) {
                     throw file.error("the file changed while the query was running");
                 }
                 return new ChannelInput(file, path, channel);
@@ -80,17 +77,23 @@ public final class LocalStorage implements Storage {
         }
     }
 
-    private static StoredFile describe(Path path) throws IOException {
-        Checkpoint.tick();
-        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw unreadable(path.toString(), "it is not a regular file", null);
+    /**
+     * The file or folder that a writer may create or replace. It fails where a log governs, and finishes any commit that
+     * would otherwise remove the output afterwards.
+     */
+    public Path target(Path location) {
+        Path target = allowed.get().requireTarget(location);
+        try {
+            Path folder =
+                    Files.isDirectory(target) ? target : target.toAbsolutePath().getParent();
+            if (folder != null) {
+                new TableLogs().requireNone(folder);
+                FolderCommit.finishAround(Folders.nearestReal(folder), allowed.get(), new HashSet<>());
+            }
+            return target;
+        } catch (IOException e) {
+            throw PendingFile.failure(location, e);
         }
-        return new StoredFile(
-                path.toString(),
-                attributes.size(),
-                attributes.lastModifiedTime().toInstant(),
-                String.valueOf(attributes.fileKey()));
     }
 
     private static SheafException unreadable(String location, String reason, @Nullable Throwable cause) {
@@ -119,10 +122,8 @@ public final class LocalStorage implements Storage {
         /** An open file that was deleted or replaced keeps its bytes. One that was written to may have given some of each version. */
         private void checkNotOverwritten() throws IOException {
             try {
-                BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-                boolean isUnchanged = now.size() == file.size()
-                        && now.lastModifiedTime().toInstant().equals(file.modified());
-                if (!isUnchanged && String.valueOf(now.fileKey()).equals(file.identity())) {
+                StoredFile now = LocalVersions.of(path);
+                if (!now.equals(file) && now.identity().equals(file.identity())) {
                     throw file.error("the file changed while the query was running");
                 }
             } catch (NoSuchFileException _) {

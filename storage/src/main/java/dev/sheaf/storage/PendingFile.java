@@ -3,16 +3,22 @@ package dev.sheaf.storage;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Set;
 import java.util.UUID;
 
 /** A file that is written under a hidden name beside its target, and takes the target's place in one step. */
 public final class PendingFile {
+    /** How the names of drafts start, so that readers of their folder pass over them. */
+    static final String HIDDEN_PREFIX = ".sheaf-";
+
     private final Path target;
     private final Path draft;
 
@@ -25,12 +31,17 @@ public final class PendingFile {
             throw new SheafException(ErrorKind.FILE, "Cannot write " + target + ": it is not a regular file");
         }
         this.target = target;
-        this.draft = hiddenSibling(target);
+        this.draft = target.resolveSibling(draftName());
     }
 
-    /** A new name beside the target, which readers of the folder pass over. */
-    public static Path hiddenSibling(Path target) {
-        return target.resolveSibling(".sheaf-" + UUID.randomUUID() + ".tmp");
+    static String draftName() {
+        return HIDDEN_PREFIX + UUID.randomUUID() + ".tmp";
+    }
+
+    /** Creates the draft. One that is to replace a file is private until it gets that file's permissions. */
+    public OutputStream create() throws IOException {
+        return Channels.newOutputStream(Files.newByteChannel(
+                draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), Permissions.ofDraft(target)));
     }
 
     public Path draft() {
@@ -42,6 +53,7 @@ public final class PendingFile {
         try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
             channel.force(false);
         }
+        Permissions.copy(target, draft);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     }
 

@@ -6,11 +6,13 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One version of a file. Equal versions are taken to have the same bytes.
+ * One version of a file. Whatever is read through equal versions has the same bytes, so a version can key any cache.
  *
- * @param identity tells a file from another that was moved into its place within one tick of the clock
+ * @param changed when anything about the file last changed, its name and permissions included. Unlike {@code modified},
+ *     no program can set it back
+ * @param identity tells a file from another that was moved into its place
  */
-public record StoredFile(String path, long size, Instant modified, String identity) {
+public record StoredFile(String path, long size, Instant modified, Instant changed, String identity) {
     /** The error for a file that cannot be read, because of {@code reason}. */
     public SheafException error(ErrorKind kind, String reason, @Nullable Throwable cause) {
         return new SheafException(kind, "Cannot read '" + path + "': " + reason, cause);

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,15 @@ class LocalStorageTest {
                     .isThrownBy(() -> input.read(2, 5))
                     .withMessageContainingAll("a.dat", "cut short");
         }
+    }
+
+    /** Where timestamps are coarse, a write just after a read would otherwise leave the version as it was. */
+    @Test
+    void aVersionIsNotReadWithinTheTickOfItsLastChange() throws IOException {
+        Path path = Files.writeString(folder.resolve("a.dat"), "new");
+        StoredFile file = storage.list(path.toString()).getFirst();
+        storage.open(file).close();
+        assertThat(Instant.now()).isAfter(file.changed().plusMillis(16));
     }
 
     private void assertRefused(String location, String reason) {

@@ -5,10 +5,7 @@ import dev.sheaf.storage.PendingFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Locale;
 
 /** The frame of a writer whose file is one stream of bytes: the draft, its compression, and the count of rows. */
 public abstract class StreamOutput implements BatchWriter {
@@ -18,32 +15,16 @@ public abstract class StreamOutput implements BatchWriter {
     private final OutputStream out;
     private long rows;
 
-    protected StreamOutput(Path target, boolean gzip) {
-        this(target, gzip ? Compression.GZIP : Compression.NONE);
-    }
-
     /** Creates the draft, so a subclass checks its options first. */
     protected StreamOutput(Path target, Compression compression) {
         pending = new PendingFile(target);
         try {
-            OutputStream file = Files.newOutputStream(pending.draft(), StandardOpenOption.CREATE_NEW);
             // The buffer takes the gzip header, so that nothing can fail once the draft exists.
-            OutputStream buffered = new BufferedOutputStream(file, BUFFER_BYTES);
+            OutputStream buffered = new BufferedOutputStream(pending.create(), BUFFER_BYTES);
             out = new BufferedOutputStream(compression.compress(buffered), BUFFER_BYTES);
         } catch (IOException e) {
             throw pending.failure(e);
         }
-    }
-
-    /** Whether text is to be compressed, by the option {@code compression} or else by the target's name. */
-    public static boolean isGzip(Path target, ReadOptions options) {
-        String compression = options.text("compression").orElse("auto");
-        return switch (compression.toLowerCase(Locale.ROOT)) {
-            case "auto" -> target.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
-            case "gzip" -> true;
-            case "none", "uncompressed" -> false;
-            default -> throw ReadOptions.invalid("compression", "must be gzip or none, not '" + compression + "'");
-        };
     }
 
     protected final OutputStream out() {

@@ -10,26 +10,29 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Reads the folders of a path that are named {@code key=value}. */
-final class HiveFolders {
+public final class HiveFolders {
+    /** How Hive, Spark, Arrow and Sheaf spell NULL. */
+    public static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
     private static final int ESCAPE_LENGTH = 3;
 
     private HiveFolders() {}
 
-    /** The unescaped values by key, in any case. Of two folders with one key, the inner counts. */
-    static SortedMap<String, String> of(Path file) {
+    /** The values, still escaped, by key in any case. Of two folders with one key, the inner counts. */
+    public static SortedMap<String, String> of(Path file) {
         var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
         for (int i = 0; i < file.getNameCount() - 1; i++) {
             String folder = file.getName(i).toString();
             int equals = folder.indexOf('=');
             if (equals > 0) {
-                values.put(unescape(folder.substring(0, equals)), unescape(folder.substring(equals + 1)));
+                values.put(unescape(folder.substring(0, equals)), folder.substring(equals + 1));
             }
         }
         return values;
     }
 
     /** Unlike in a URL, {@code +} is itself, and so is a {@code %} that starts no escape or does not give UTF-8. */
-    private static String unescape(String name) {
+    static String unescape(String name) {
         if (name.indexOf('%') < 0) {
             return name;
         }

@@ -14,23 +14,27 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Adds to a table of files the columns that their paths give: {@code filename}, and then the hive partitions. */
 public final class PathColumns {
     private static final String FILENAME = "filename";
+    private static final String HIVE_PARTITIONING = "hive_partitioning";
     private static final String HIVE_TYPES = "hive_types";
 
     private final List<StoredFile> files;
     private final ReadOptions options;
     private final List<Path> paths;
+    private final List<SortedMap<String, String>> folders;
 
     private PathColumns(FileSet set, ReadOptions options) {
         this.options = options;
@@ -42,17 +46,96 @@ public final class PathColumns {
                 .map(file -> Path.of(file.path()))
                 .map(path -> relative && path.startsWith(here) ? here.relativize(path) : path)
                 .toList();
+        folders = paths.stream().map(HiveFolders::of).toList();
     }
 
     /** Opens the files with the options that are the format's own, and applies the others. */
     public static Table open(FileFormat format, FileSet files, ReadOptions options) {
         var reader = new PathColumns(files, options);
-        List<PathColumn> partitions = reader.partitions();
-        Table stored = format.open(files, options.without(ReadOptions.OF_PATHS.toArray(String[]::new)));
+        List<PathColumn> loaded = reader.partitionsOfTarget();
+        if (loaded.isEmpty()) {
+            return reader.open(format, files);
+        }
+        try {
+            return reader.load(format, files, loaded).orElseGet(() -> reader.open(format, files));
+        } catch (SheafException withoutKeys) {
+            // Text shows that it also holds the partition columns only by failing to fit the others.
+            try {
+                return reader.open(format, files);
+            } catch (SheafException _) {
+                throw withoutKeys;
+            }
+        }
+    }
+
+    private Table open(FileFormat format, FileSet set) {
+        List<PathColumn> partitions = partitions();
+        Table stored = format.open(set, ownOptions());
+        requireNoHiddenValues(stored);
         var columns = new ArrayList<PathColumn>();
-        reader.filenameColumn().ifPresent(name -> columns.add(reader.filenames(name, stored, partitions)));
+        filenameColumn().ifPresent(name -> columns.add(filenames(name, stored, partitions)));
         columns.addAll(partitions);
-        return columns.isEmpty() ? stored : PartitionedTable.of(stored, files.files(), columns);
+        return columns.isEmpty() ? stored : PartitionedTable.of(stored, files, columns);
+    }
+
+    private ReadOptions ownOptions() {
+        return options.without(ReadOptions.OF_PATHS.toArray(String[]::new));
+    }
+
+    /** For {@code COPY ... FROM} without options on paths: the columns to fill that are also keys of every file. */
+    private List<PathColumn> partitionsOfTarget() {
+        if (ReadOptions.OF_PATHS.stream().anyMatch(options.values()::containsKey) || firstWithOtherKeys() >= 0) {
+            return List.of();
+        }
+        var values = new PartitionValues(files, folders);
+        return options.target().stream()
+                .filter(field -> folders.getFirst().containsKey(field.name()))
+                .map(field -> values.parse(new Field(field.name(), DataType.VARCHAR)))
+                .toList();
+    }
+
+    /** The table that a partitioned {@code COPY ... TO} wrote, if the files hold just the other columns of the target. */
+    private Optional<Table> load(FileFormat format, FileSet set, List<PathColumn> partitions) {
+        List<Field> others = options.target().stream()
+                .filter(field -> !folders.getFirst().containsKey(field.name()))
+                .toList();
+        if (others.isEmpty()) {
+            return Optional.empty();
+        }
+        Table stored = format.open(set, new ReadOptions(ownOptions().values(), others, options.typeNames()));
+        return names(stored.fields()).equals(names(others))
+                ? Optional.of(PartitionedTable.of(stored, files, partitions))
+                : Optional.empty();
+    }
+
+    private static Set<String> names(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    /** Uneven keys give no columns, so a column that some files have only in their paths would read as NULL there. */
+    private void requireNoHiddenValues(Table stored) {
+        int other = firstWithOtherKeys();
+        if (other >= 0 && options.flag(HIVE_PARTITIONING).isEmpty()) {
+            for (Field field : stored.fields()) {
+                if (folders.stream().anyMatch(values -> values.containsKey(field.name()))) {
+                    throw otherKeys(
+                            other,
+                            ", and " + field.name()
+                                    + " is also a stored column. To read only what is stored, add hive_partitioning = false");
+                }
+            }
+        }
+    }
+
+    /** The position of a file whose keys are not those of the first, or -1. */
+    private int firstWithOtherKeys() {
+        Set<String> keys = folders.getFirst().keySet();
+        return IntStream.range(1, folders.size())
+                .filter(file -> !folders.get(file).keySet().equals(keys))
+                .findFirst()
+                .orElse(-1);
     }
 
     /** The option is a flag, or the name for the column. */
@@ -74,10 +157,10 @@ public final class PathColumns {
                 paths.stream().map(path -> Scalar.ofText(path.toString())).toList());
     }
 
-    /** Unasked, paths give partitions only if all have the same keys, and not for {@code COPY}, which goes by position. */
+    /** Unasked, paths give partitions only if all have the same keys, and not for {@code COPY}. */
     private List<PathColumn> partitions() {
         Map<String, DataType> types = statedTypes();
-        Optional<Boolean> stated = options.flag("hive_partitioning");
+        Optional<Boolean> stated = options.flag(HIVE_PARTITIONING);
         boolean isAsked = stated.orElse(!types.isEmpty());
         if (!isAsked && !types.isEmpty()) {
             throw ReadOptions.invalid(HIVE_TYPES, "needs hive_partitioning");
@@ -85,38 +168,29 @@ public final class PathColumns {
         if (!isAsked && (stated.isPresent() || !options.target().isEmpty())) {
             return List.of();
         }
-        List<SortedMap<String, String>> folders =
-                paths.stream().map(HiveFolders::of).toList();
-        Set<String> keys = folders.getFirst().keySet();
-        for (int i = 1; i < folders.size(); i++) {
-            if (!folders.get(i).keySet().equals(keys)) {
-                if (isAsked) {
-                    throw otherKeys(files.get(i), folders.get(i).keySet(), keys);
-                }
-                return List.of();
+        int other = firstWithOtherKeys();
+        if (other >= 0) {
+            if (isAsked) {
+                throw otherKeys(other, "");
             }
+            return List.of();
         }
+        Set<String> keys = folders.getFirst().keySet();
         types.keySet().stream().filter(key -> !keys.contains(key)).findFirst().ifPresent(key -> {
             throw ReadOptions.invalid(HIVE_TYPES, "names " + key + ", but the partition keys are " + keys);
         });
-        return keys.stream().map(key -> partition(key, folders, types.get(key))).toList();
-    }
-
-    private SheafException otherKeys(StoredFile file, Set<String> itsKeys, Set<String> keys) {
-        String first = files.getFirst().path();
-        return file.error(
-                ErrorKind.INVALID, "its partition keys are " + itsKeys + ", but '" + first + "' has " + keys, null);
-    }
-
-    private PathColumn partition(String key, List<SortedMap<String, String>> folders, @Nullable DataType stated) {
-        List<String> texts = folders.stream()
-                .map(values -> Objects.requireNonNull(values.get(key)))
+        var values = new PartitionValues(files, folders);
+        boolean detects = options.flag("hive_types_autocast").orElse(true);
+        keys.forEach(key -> types.computeIfAbsent(key, _ -> detects ? values.detect(key) : DataType.VARCHAR));
+        return keys.stream()
+                .map(key -> values.parse(new Field(key, Objects.requireNonNull(types.get(key)))))
                 .toList();
-        DataType type = stated;
-        if (type == null) {
-            type = options.flag("hive_types_autocast").orElse(true) ? PartitionValues.detect(texts) : DataType.VARCHAR;
-        }
-        return PartitionValues.parse(new Field(key, type), texts, files);
+    }
+
+    private SheafException otherKeys(int file, String more) {
+        String reason = "its partition keys are " + folders.get(file).keySet() + ", but '"
+                + files.getFirst().path() + "' has " + folders.getFirst().keySet() + more;
+        return files.get(file).error(ErrorKind.INVALID, reason, null);
     }
 
     private Map<String, DataType> statedTypes() {

@@ -2,9 +2,12 @@ package dev.sheaf.datasource.write;
 
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.ColumnList;
+import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.ReadOptions;
-import dev.sheaf.datasource.write.PendingFolder.Existing;
+import dev.sheaf.datasource.partition.HiveFolders;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -13,8 +16,8 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.sheaf.storage.PendingFolder;
+import dev.sheaf.storage.WriteMode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -34,10 +37,10 @@ public final class PartitionedWriter implements BatchWriter {
     public static final String PARTITION_BY = "partition_by";
 
     private static final String KEEP_COLUMNS = "write_partition_columns";
-    private static final Map<String, Existing> MODES = Map.of(
-            "overwrite", Existing.REPLACE_ALL,
-            "overwrite_or_ignore", Existing.REPLACE_WRITTEN_PARTITIONS,
-            "append", Existing.KEEP);
+    private static final Map<String, WriteMode> MODES = Map.of(
+            "overwrite", WriteMode.OVERWRITE,
+            "overwrite_or_ignore", WriteMode.OVERWRITE_OR_IGNORE,
+            "append", WriteMode.APPEND);
     private static final long MAX_WAITING_BYTES = 256L << 20;
     private static final int SHARES_OF_BUDGET = 8;
 
@@ -46,7 +49,9 @@ public final class PartitionedWriter implements BatchWriter {
     private final List<Integer> keys;
     private final List<Integer> stored;
     private final Map<String, String> fileOptions;
-    private final String filePrefix;
+    private final String extension;
+    private final Path target;
+    private final WriteMode mode;
     private final MemoryReservation memory;
     private final PendingFolder folder;
     private final Map<List<Scalar>, Partition> waiting = new LinkedHashMap<>();
@@ -72,9 +77,10 @@ public final class PartitionedWriter implements BatchWriter {
         fileOptions
                 .keySet()
                 .removeIf(name -> name.equals(PARTITION_BY) || name.equals(KEEP_COLUMNS) || MODES.containsKey(name));
-        Existing existing = existing(options);
-        filePrefix = existing == Existing.KEEP ? "data_" + UUID.randomUUID() + "_" : "data_";
-        folder = new PendingFolder(target, existing);
+        extension = extension(format, options);
+        this.target = target;
+        mode = mode(options);
+        folder = new PendingFolder(target, mode);
         memory = owner.sibling();
     }
 
@@ -90,7 +96,7 @@ public final class PartitionedWriter implements BatchWriter {
         }
     }
 
-    private static Existing existing(ReadOptions options) {
+    private static WriteMode mode(ReadOptions options) {
         List<String> chosen = MODES.keySet().stream()
                 .filter(name -> options.flag(name).orElse(false))
                 .sorted()
@@ -98,7 +104,7 @@ public final class PartitionedWriter implements BatchWriter {
         if (chosen.size() > 1) {
             throw ReadOptions.invalid(chosen.getFirst(), "excludes " + chosen.getLast());
         }
-        return chosen.isEmpty() ? Existing.FAIL : Objects.requireNonNull(MODES.get(chosen.getFirst()));
+        return chosen.isEmpty() ? WriteMode.CREATE : Objects.requireNonNull(MODES.get(chosen.getFirst()));
     }
 
     @Override
@@ -166,28 +172,30 @@ public final class PartitionedWriter implements BatchWriter {
         partition.memory().close();
     }
 
-    /** Asks the file system which names are free: it may take two partitions for one, if it ignores case. */
     private Path newFile(List<Scalar> key) {
-        Path parent = folder.draft();
-        for (int i = 0; i < keys.size(); i++) {
-            parent =
-                    parent.resolve(PartitionNames.folder(fields.get(keys.get(i)).name(), key.get(i)));
+        List<String> folders = IntStream.range(0, keys.size())
+                .mapToObj(i -> PartitionNames.folder(fields.get(keys.get(i)).name(), key.get(i)))
+                .toList();
+        return folder.newFile(folders, extension);
+    }
+
+    /** A format that compresses within its files, as Parquet does, has other codecs and no suffix for them. */
+    private static String extension(FileFormat format, ReadOptions options) {
+        String plain = format.extensions().getFirst();
+        return format.extensions().contains(plain + Compression.GZIP.suffix())
+                ? plain + Compression.stated(options).orElse(Compression.NONE).suffix()
+                : plain;
+    }
+
+    /** A table whose files have different keys has no partition columns, so their values would be lost to readers. */
+    private void requireSameKeys(Path existingFile) {
+        Set<String> existing = HiveFolders.of(existingFile).keySet();
+        List<String> written = keys.stream().map(key -> fields.get(key).name()).toList();
+        if (existing.size() != written.size() || !existing.containsAll(written)) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "Cannot write " + target + ": it is partitioned by " + existing + ", not by " + written);
         }
-        try {
-            Files.createDirectories(parent);
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
-        String extension = format.extensions().getFirst();
-        if ("gzip".equalsIgnoreCase(fileOptions.get("compression"))
-                && format.extensions().contains(extension + ".gz")) {
-            extension += ".gz";
-        }
-        int number = 0;
-        while (Files.exists(parent.resolve(filePrefix + number + extension))) {
-            number++;
-        }
-        return parent.resolve(filePrefix + number + extension);
     }
 
     private List<Field> storedFields() {
@@ -198,10 +206,13 @@ public final class PartitionedWriter implements BatchWriter {
     public long finish() {
         if (rows == 0) {
             // Only a format can check its options, and it does so when it starts a file.
-            format.create(folder.draft().resolve(filePrefix), storedFields(), fileOptions, memory)
+            format.create(folder.scratchFile(), storedFields(), fileOptions, memory)
                     .close();
         }
         flushUntil(0);
+        if (mode != WriteMode.OVERWRITE) {
+            folder.sampleFile().ifPresent(this::requireSameKeys);
+        }
         folder.publish();
         return rows;
     }

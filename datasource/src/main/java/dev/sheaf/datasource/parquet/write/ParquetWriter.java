@@ -59,7 +59,7 @@ public final class ParquetWriter implements BatchWriter {
         this.properties = properties(options);
         this.memory = memory;
         this.pending = pending;
-        this.draft = new DraftOutput(pending.draft());
+        this.draft = new DraftOutput(pending);
         this.file = new ParquetFileWriter(
                 draft, schema, ParquetFileWriter.Mode.CREATE, Long.MAX_VALUE, NO_PADDING, null, properties);
         file.start();
