@@ -35,6 +35,11 @@ public interface AggregateFunction {
         return false;
     }
 
+    /** Whether it is a percentile of {@code (x, fraction [, descending])}, to which an ORDER BY gives only a direction. */
+    default boolean takesDirection() {
+        return false;
+    }
+
     /** Whether a state grows with its rows, as a median's does, so that merging states saves no work. */
     default boolean keepsValues() {
         return false;

@@ -1,5 +1,7 @@
 package dev.sheaf.exec.time;
 
+import static java.util.Map.entry;
+
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
@@ -9,12 +11,41 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Time zones by their IANA names, in any case. */
 public final class Zones {
+    /** No name is longer. */
+    public static final int MAX_NAME_LENGTH = 40;
+
+    /** Those of RFC 822, and others that mean one offset everywhere. BST and IST, for example, do not. */
+    private static final Map<String, Integer> HOURS_OF_ABBREVIATIONS = Map.ofEntries(
+            entry("Z", 0),
+            entry("UT", 0),
+            entry("EST", -5),
+            entry("EDT", -4),
+            entry("CST", -6),
+            entry("CDT", -5),
+            entry("MST", -7),
+            entry("MDT", -6),
+            entry("PST", -8),
+            entry("PDT", -7),
+            entry("AKST", -9),
+            entry("AKDT", -8),
+            entry("HST", -10),
+            entry("WEST", 1),
+            entry("CEST", 2),
+            entry("EEST", 3),
+            entry("JST", 9),
+            entry("KST", 9),
+            entry("AEST", 10),
+            entry("AEDT", 11),
+            entry("NZST", 12),
+            entry("NZDT", 13));
+
     private static final Map<String, String> NAMES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     static {
@@ -26,6 +57,12 @@ public final class Zones {
     public static @Nullable ZoneRules find(String name) {
         String known = NAMES.get(name);
         return known == null ? null : ZoneId.of(known).getRules();
+    }
+
+    /** As {@link #find}, for the name after a time of day, which may also be an abbreviation such as PDT. */
+    public static @Nullable ZoneRules findAfterTime(String name) {
+        Integer hours = HOURS_OF_ABBREVIATIONS.get(name.toUpperCase(Locale.ROOT));
+        return hours == null ? find(name) : ZoneOffset.ofHours(hours).getRules();
     }
 
     public static ZoneRules named(String name) {

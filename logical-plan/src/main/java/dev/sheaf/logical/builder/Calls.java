@@ -68,15 +68,14 @@ public final class Calls {
         if (keys.isEmpty()) {
             return call;
         }
+        if (call.function().takesDirection()) {
+            return directed(call, keys.getFirst());
+        }
         var arguments = new ArrayList<>(call.arguments());
         var columns = new ArrayList<SortColumn>();
         for (OrderKey key : keys) {
             Expr value = key.value();
-            if (call.distinct()
-                    && !call.arguments().contains(value)
-                    && !call.arguments()
-                            .contains(Exprs.cast(
-                                    value, call.arguments().getFirst().type()))) {
+            if (call.distinct() && !call.arguments().contains(value) && !isFirstArgument(value, call)) {
                 throw new SheafException(
                         ErrorKind.INVALID,
                         "With DISTINCT, the ORDER BY keys of " + call.function().name()
@@ -93,6 +92,26 @@ public final class Calls {
         }
         var function = OrderedAggregates.of(call.function(), types, List.copyOf(columns));
         return new AggregateCall(call.column(), function, List.copyOf(arguments), call.distinct(), call.filter());
+    }
+
+    /** A percentile sorts its own values. In descending order it counts the fraction from the top. */
+    private static AggregateCall directed(AggregateCall call, OrderKey key) {
+        if (!key.descending()) {
+            return call;
+        }
+        if (!isFirstArgument(key.value(), call) || call.arguments().size() > 2) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "To count from the top, " + call.function().name() + " is written "
+                            + call.function().name() + "(x, fraction ORDER BY x DESC), with the same x");
+        }
+        List<Expr> arguments =
+                List.of(call.arguments().getFirst(), call.arguments().getLast(), Exprs.TRUE);
+        return new AggregateCall(call.column(), call.function(), arguments, call.distinct(), call.filter());
+    }
+
+    private static boolean isFirstArgument(Expr value, AggregateCall call) {
+        return call.arguments().stream().limit(1).anyMatch(first -> first.equals(Exprs.cast(value, first.type())));
     }
 
     private static List<Argument> describe(List<Expr> arguments) {

@@ -28,7 +28,8 @@ final class AggregateBinder {
     /** These are always written with WITHIN GROUP, and the next ones may be. */
     private static final Set<String> STANDARD_PERCENTILES = Set.of("percentile_cont", "percentile_disc");
 
-    private static final Set<String> PERCENTILES = Set.of("quantile_cont", "quantile_disc", "approx_percentile_cont");
+    private static final Set<String> PERCENTILES =
+            Set.of("quantile", "quantile_cont", "quantile_disc", "approx_quantile", "approx_percentile_cont");
 
     private final Scope scope;
 
@@ -59,11 +60,11 @@ final class AggregateBinder {
 
     private static List<Expr> arguments(String name, CallContext syntax, Scope scope) {
         var inside = new ExpressionBinder(scope);
-        if (STANDARD_PERCENTILES.contains(name) || (syntax.withinGroup() != null && PERCENTILES.contains(name))) {
+        if (takesValueFromOrder(name, syntax)) {
             return percentileArguments(name, syntax, inside);
         }
         if (name.equals("mode") && syntax.withinGroup() != null && syntax.expressions() == null) {
-            return List.of(inside.bind(syntax.withinGroup().sortKey().expression()));
+            return List.of(Ordering.bind(syntax.withinGroup().sortKey(), inside).value());
         }
         List<Expr> bound = CallBinder.arguments(syntax).stream()
                 .map(argument -> Syntax.unwrap(argument) instanceof ParenthesizedContext row
@@ -76,6 +77,13 @@ final class AggregateBinder {
                 .toList();
     }
 
+    private static boolean takesValueFromOrder(String name, CallContext syntax) {
+        return STANDARD_PERCENTILES.contains(name)
+                || (syntax.withinGroup() != null
+                        && PERCENTILES.contains(name)
+                        && CallBinder.arguments(syntax).size() < 2);
+    }
+
     private static List<Calls.OrderKey> orderKeys(String name, CallContext syntax, ExpressionBinder inside) {
         List<SortKeyContext> keys = List.of();
         if (syntax.orderBy() != null) {
@@ -83,13 +91,11 @@ final class AggregateBinder {
                 throw Errors.unsupported("ORDER BY ALL inside an aggregate");
             }
             keys = syntax.orderBy().sortKey();
-        } else if (syntax.withinGroup() != null
-                && !STANDARD_PERCENTILES.contains(name)
-                && !PERCENTILES.contains(name)) {
+        } else if (syntax.withinGroup() != null && !takesValueFromOrder(name, syntax)) {
             keys = List.of(syntax.withinGroup().sortKey());
         }
         return keys.stream()
-                .map(key -> Ordering.of(inside.bind(key.expression()), key.direction()))
+                .map(key -> Ordering.bind(key, inside))
                 .map(key -> new Calls.OrderKey(key.value(), key.descending(), key.nullsFirst()))
                 .toList();
     }
@@ -109,9 +115,9 @@ final class AggregateBinder {
         if (syntax.withinGroup() == null || fraction.size() != 1 || syntax.DISTINCT() != null) {
             throw Errors.invalid(name + " is written " + name + "(fraction) WITHIN GROUP (ORDER BY value)");
         }
-        SortKeyContext key = syntax.withinGroup().sortKey();
-        Expr descending = key.direction().DESC() != null ? Exprs.TRUE : Exprs.FALSE;
-        return List.of(inside.bind(key.expression()), folded(inside.bind(fraction.getFirst())), descending);
+        Ordering key = Ordering.bind(syntax.withinGroup().sortKey(), inside);
+        Expr descending = key.descending() ? Exprs.TRUE : Exprs.FALSE;
+        return List.of(key.value(), folded(inside.bind(fraction.getFirst())), descending);
     }
 
     private static Expr folded(Expr expr) {

@@ -239,7 +239,11 @@ final class ExpressionBinder {
 
     private Expr countedInterval(CountedIntervalContext syntax) {
         if (syntax.expression() != null) {
-            return calls.scalar("*", bind(syntax.expression()), Literals.interval("1", syntax.TIME_UNIT()));
+            Expr amount = bind(syntax.expression());
+            boolean isCut = (amount.type().isDecimal() || amount.type().isFloating())
+                    && !Literals.keepsFraction(syntax.TIME_UNIT());
+            return calls.scalar(
+                    "*", isCut ? calls.scalar("trunc", amount) : amount, Literals.interval("1", syntax.TIME_UNIT()));
         }
         String count = (syntax.INTEGER() != null ? syntax.INTEGER() : syntax.FRACTION()).getText();
         return Literals.interval(syntax.MINUS() != null ? "-" + count : count, syntax.TIME_UNIT());

@@ -87,7 +87,13 @@ final class Literals {
 
     /** The interval of {@code count}, which spells a number, times a TIME_UNIT token. */
     static Expr interval(String count, TerminalNode unit) {
-        return interval(count.replace("_", "") + " " + singular(unit));
+        String digits = count.replace("_", "");
+        return interval((keepsFraction(unit) ? digits : digits.replaceFirst("\\.\\d*$", ".0")) + " " + singular(unit));
+    }
+
+    /** A unit after the amount is the finest field of the interval, and only seconds have a fraction. */
+    static boolean keepsFraction(TerminalNode unit) {
+        return singular(unit).endsWith("second");
     }
 
     private static Expr interval(String text) {

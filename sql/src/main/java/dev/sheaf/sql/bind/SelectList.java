@@ -195,7 +195,11 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
     /** The value of a key of ORDER BY or DISTINCT ON, where an output's name hides a column of FROM. */
     Expr resolve(ExpressionContext key, String clause, Scope scope) {
         Item item = pointedAt(key, clause);
-        return item != null ? item.value() : bindKey(key, scope);
+        if (item != null) {
+            return item.value();
+        }
+        Ordering.rejectConstant(key, clause);
+        return bindKey(key, scope);
     }
 
     List<Ordering> orderings(@Nullable OrderByContext syntax, Scope scope) {

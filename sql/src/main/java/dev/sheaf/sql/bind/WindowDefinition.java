@@ -20,7 +20,7 @@ record WindowDefinition(List<Expr> partitionBy, List<Ordering> orderBy, WindowFr
                 ? List.of()
                 : expressions.bindAll(syntax.expressions().expression());
         List<Ordering> orderBy = syntax.sortKey().stream()
-                .map(key -> Ordering.of(expressions.bind(key.expression()), key.direction()))
+                .map(key -> Ordering.bind(key, expressions))
                 .toList();
         var own = new WindowDefinition(partitionBy, orderBy, WindowFrame.DEFAULT);
         WindowDefinition keys = syntax.identifier() == null ? own : own.extending(syntax, visible, scope);

@@ -29,6 +29,11 @@ record ApproxPercentileFunction(PercentileFunction exact) implements CollectingF
     }
 
     @Override
+    public boolean takesDirection() {
+        return exact.takesDirection();
+    }
+
+    @Override
     public @Nullable Signature resolve(List<Argument> arguments) {
         return !arguments.isEmpty() && Parameters.isNumeric(arguments.getFirst().type())
                 ? exact.resolve(arguments)

@@ -89,6 +89,11 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
     }
 
     @Override
+    public boolean takesDirection() {
+        return takesFraction;
+    }
+
+    @Override
     public List<DataType> stateTypes(CallSite call) {
         return List.of(DataType.BLOB);
     }

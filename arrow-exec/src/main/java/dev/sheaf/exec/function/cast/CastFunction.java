@@ -18,6 +18,7 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A cast as a function: picks the conversion, and turns a value that fails it into an error or a NULL. */
@@ -65,7 +66,7 @@ record CastFunction(boolean lenient) implements ScalarFunction {
             for (int i = 0; i < selection.count(); i++) {
                 if (!cast.convert(source, rows[i], result)) {
                     if (!lenient) {
-                        throw failure(source.get(rows[i], from), to);
+                        throw failure(source.get(rows[i], from), to, cast.reason());
                     }
                     result.setNull(rows[i]);
                 }
@@ -99,12 +100,12 @@ record CastFunction(boolean lenient) implements ScalarFunction {
         };
     }
 
-    private static SheafException failure(Scalar value, DataType to) {
+    private static SheafException failure(Scalar value, DataType to, @Nullable String reason) {
         String text = TextForms.format(value);
         if (value.type().isBytes()) {
             String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
-            return Failures.data(
-                    "Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": invalid or out of range");
+            return Failures.data("Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": "
+                    + Objects.requireNonNullElse(reason, "invalid or out of range"));
         }
         return Failures.overflow(text, to);
     }

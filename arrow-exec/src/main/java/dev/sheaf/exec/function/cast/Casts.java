@@ -77,8 +77,15 @@ public final class Casts {
             case EXACT_TO_EXACT -> !ExactNumbers.alwaysFits(from, to);
             case FLOAT_TO_FLOAT -> to.kind() == TypeKind.REAL;
             case POINT_TO_POINT -> to.kind() == TypeKind.TIMESTAMP_NS;
-            case NESTED -> !NestedTypes.allChildren(from, to, (source, target) -> !canFail(source, target));
+            case NESTED ->
+                !NestedTypes.allChildren(from, to, (source, target) -> !canFail(source, target))
+                        || (to.kind() == TypeKind.MAP && canMerge(from.child(0), to.child(0)));
         };
+    }
+
+    /** Whether two values may become equal. */
+    private static boolean canMerge(DataType from, DataType to) {
+        return !NestedTypes.keepsElement(from, to) && !isLossless(from, to);
     }
 
     private static boolean isMicroseconds(DataType type) {

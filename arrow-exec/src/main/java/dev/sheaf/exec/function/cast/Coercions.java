@@ -87,6 +87,22 @@ public final class Coercions {
         return ExactNumbers.isExact(number.type()) ? ExactNumbers.decimalType(number.type()) : null;
     }
 
+    /** Whether the argument is a text constant with an offset or a zone, which only a TIMESTAMPTZ would heed. */
+    public static boolean namesInstant(Argument argument) {
+        Scalar constant = argument.constant();
+        return constant != null
+                && isTextConstant(argument)
+                && !constant.isNull()
+                && TimestampParser.namesInstant(constant);
+    }
+
+    /** As {@link #common}, for the arguments of a function that takes any timestamp. */
+    public static @Nullable DataType commonPoint(List<Argument> arguments) {
+        return common(arguments.stream()
+                .map(argument -> namesInstant(argument) ? Argument.of(DataType.TIMESTAMPTZ) : argument)
+                .toList());
+    }
+
     private static boolean isTextConstant(Argument argument) {
         return argument.constant() != null && argument.type().kind() == TypeKind.VARCHAR;
     }

@@ -3,10 +3,12 @@ package dev.sheaf.exec.function.cast;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CalendarUnit;
+import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.FractionalInterval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -65,7 +67,12 @@ final class IntervalParser implements RowCast {
         return unit == null ? null : amount(part.group("amount"), unit);
     }
 
+    /** As in PostgreSQL, a fraction of a year or more is the nearest whole number of months. */
     private static FractionalInterval amount(String number, CalendarUnit unit) {
-        return FractionalInterval.of(unit.months(), unit.days(), unit.micros()).map(new BigDecimal(number)::multiply);
+        FractionalInterval exact =
+                FractionalInterval.of(unit.months(), unit.days(), unit.micros()).map(new BigDecimal(number)::multiply);
+        return unit.months() < CivilCalendar.MONTHS_PER_YEAR
+                ? exact
+                : exact.map(months -> months.setScale(0, RoundingMode.HALF_EVEN));
     }
 }

@@ -4,6 +4,7 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.MapKeys;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -22,8 +23,12 @@ final class NestedCast implements RowCast {
     /** For a struct, where each field comes from; otherwise empty. */
     private final int[] sources;
 
+    private final boolean isMap;
+    private @Nullable String reason;
+
     NestedCast(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
         writer = new NestedWriter(memory);
+        isMap = to.kind() == TypeKind.MAP;
         if (to.kind() != TypeKind.STRUCT) {
             sources = new int[0];
             // A map's key may not become NULL, so a map fails as a whole.
@@ -44,9 +49,18 @@ final class NestedCast implements RowCast {
                 .toList();
         var parts = new DataType(to.kind(), 0, 0, texts);
         var cast = new NestedCast(parts, to, lenient, memory);
-        return (source, row, result) -> {
-            Scalar value = NestedParser.parse(Kernels.textAt(source, row), parts);
-            return value != null && cast.convert(value.bytes(), 0, value.bytes().length, (BytesVector) result, row);
+        return new RowCast() {
+            @Override
+            public boolean convert(FlatVector source, int row, FlatVector result) {
+                Scalar value = NestedParser.parse(Kernels.textAt(source, row), parts);
+                cast.reason = null;
+                return value != null && cast.convert(value.bytes(), 0, value.bytes().length, (BytesVector) result, row);
+            }
+
+            @Override
+            public @Nullable String reason() {
+                return cast.reason;
+            }
         };
     }
 
@@ -56,11 +70,17 @@ final class NestedCast implements RowCast {
         return convert(values.data(), values.starts()[row], values.lengths()[row], (BytesVector) result, row);
     }
 
+    @Override
+    public @Nullable String reason() {
+        return reason;
+    }
+
     private boolean convert(byte[] data, int start, int length, BytesVector result, int row) {
         writer.clear();
+        reason = null;
         if (sources.length == 0) {
             for (elements.open(data, start, length); elements.next(); ) {
-                if (!casts.getFirst().copy(elements, writer)) {
+                if (!copy(casts.getFirst())) {
                     return false;
                 }
             }
@@ -68,13 +88,22 @@ final class NestedCast implements RowCast {
         for (int field = 0; field < sources.length; field++) {
             if (sources[field] < 0) {
                 writer.addNull();
-            } else if (!elements.open(data, start, length).advance(sources[field] + 1)
-                    || !casts.get(field).copy(elements, writer)) {
+            } else if (!elements.open(data, start, length).advance(sources[field] + 1) || !copy(casts.get(field))) {
                 return false;
             }
         }
+        if (isMap && !MapKeys.areUnique(writer.data(), writer.length())) {
+            reason = "the keys of a map must be unique";
+            return false;
+        }
         writer.finish(result, row);
         return true;
+    }
+
+    private boolean copy(ElementCast element) {
+        boolean converts = element.copy(elements, writer);
+        reason = converts || element.cast == null ? null : element.cast.reason();
+        return converts;
     }
 
     /** Takes one element through the ordinary cast, by way of two vectors of one position. */

@@ -1,12 +1,15 @@
 package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.time.Zones;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.time.zone.ZoneRules;
 
@@ -23,9 +26,17 @@ final class TimestampParser implements RowCast {
 
     private final DataType to;
     private final TextCursor cursor = new TextCursor();
+    private boolean sawZone;
 
     TimestampParser(DataType to) {
         this.to = to;
+    }
+
+    /** Whether a text constant is a point in time with an offset or a zone. */
+    static boolean namesInstant(Scalar text) {
+        var parser = new TimestampParser(DataType.TIMESTAMPTZ);
+        FlatVector result = FlatVector.allocate(DataType.TIMESTAMPTZ, 1, MemoryReservation.unbudgeted());
+        return parser.convert(new ConstantVector(text).base(), 0, result) && parser.sawZone;
     }
 
     @Override
@@ -118,6 +129,7 @@ final class TimestampParser implements RowCast {
     /** Seconds ahead of UTC, from {@code Z}, {@code +05:30}, {@code -0800} or a zone's name. */
     private long readOffset(long localSecond) {
         cursor.skipSpaces();
+        sawZone = !cursor.atEnd();
         int sign = cursor.sign();
         if (sign != 0) {
             long hours = cursor.number(2);
@@ -132,7 +144,7 @@ final class TimestampParser implements RowCast {
         if (name.equalsIgnoreCase("Z")) {
             return 0;
         }
-        ZoneRules zone = Zones.find(name);
+        ZoneRules zone = Zones.findAfterTime(name);
         return zone == null ? INVALID : Zones.offsetAtWallClock(zone, localSecond);
     }
 }

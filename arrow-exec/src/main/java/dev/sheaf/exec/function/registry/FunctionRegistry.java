@@ -8,6 +8,7 @@ import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.function.cast.Casts;
+import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
@@ -103,13 +104,15 @@ public final class FunctionRegistry {
         return doomed.stream().findFirst().orElseThrow(() -> noOverload(name, arguments));
     }
 
-    /** A text constant fits any parameter, so what it spells tells {@code day - '1 week'} from {@code day - '7'}. */
+    /** A text constant fits any parameter, so what it spells tells {@code day - '1 week'} from {@code day - '7'}, and an instant from a wall clock. */
     private static boolean textConverts(List<Argument> arguments, Signature signature) {
         return IntStream.range(0, arguments.size()).allMatch(i -> {
             Scalar constant = arguments.get(i).constant();
-            return constant == null
-                    || !constant.type().equals(DataType.VARCHAR)
-                    || Casts.converts(constant, signature.parameters().get(i));
+            DataType parameter = signature.parameters().get(i);
+            if (parameter.equals(DataType.TIMESTAMP) && Coercions.namesInstant(arguments.get(i))) {
+                return false;
+            }
+            return constant == null || !constant.type().equals(DataType.VARCHAR) || Casts.converts(constant, parameter);
         });
     }
 

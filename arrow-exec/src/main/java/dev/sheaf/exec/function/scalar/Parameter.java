@@ -34,11 +34,14 @@ public record Parameter(String label, Function<Argument, @Nullable DataType> coe
         return new Parameter(type.toString(), argument -> Coercions.isImplicit(argument, type) ? type : null);
     }
 
-    /** Each of several types as it is. A bare NULL or a text constant becomes {@code untyped}. */
+    /** Each of several types as it is. A bare NULL or a text constant becomes {@code untyped}, unless that loses its offset. */
     public static Parameter family(String label, Predicate<DataType> isMember, DataType untyped) {
         return new Parameter(label, argument -> {
             if (isMember.test(argument.type())) {
                 return argument.type();
+            }
+            if (isMember.test(DataType.TIMESTAMPTZ) && Coercions.namesInstant(argument)) {
+                return DataType.TIMESTAMPTZ;
             }
             return Coercions.isUntyped(argument) ? untyped : null;
         });

@@ -122,7 +122,7 @@ public final class Arithmetic {
             return true;
         }
         if (call.result().isFloating()) {
-            return Math.abs(divisor.asDouble()) < 1;
+            return divisor.type().isFloating() && Math.abs(divisor.asDouble()) < 1;
         }
         return call.result().isInteger()
                 ? divisor.low() == -1

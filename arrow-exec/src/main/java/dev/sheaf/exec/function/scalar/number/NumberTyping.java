@@ -13,10 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The signatures of arithmetic, which {@code docs/types.md} tabulates. */
 final class NumberTyping {
-    /** A quotient has this many places if its whole digits leave room for them, and otherwise no fewer than the least. */
+    /** A quotient has at least this many places if its whole digits leave room for them, and otherwise the least. */
     private static final int QUOTIENT_SCALE = 16;
 
     private static final int LEAST_QUOTIENT_SCALE = 14;
+
+    /** The digits that one over the greatest divisor should keep. */
+    private static final int SIGNIFICANT_DIGITS = 8;
+
+    /** More places would leave no room for a BIGINT, in a mean or in whatever is computed from the quotient. */
+    private static final int MOST_QUOTIENT_SCALE = 19;
+
+    /** A divisor with more whole digits, such as a sum, spreads its quotients over more than any one scale can hold. */
+    private static final int MOST_DIVISOR_DIGITS = 20;
 
     /** A product that may exceed 38 digits is exact up to this many places. */
     private static final int LEAST_ROUNDED_PRODUCT_SCALE = 20;
@@ -85,10 +94,15 @@ final class NumberTyping {
     }
 
     private static Signature quotient(DataType left, DataType right) {
+        if (ExactNumbers.wholeDigits(right) > MOST_DIVISOR_DIGITS) {
+            return new Signature(List.of(left, right), DataType.DOUBLE);
+        }
         int wholeDigits = quotientDigits(left, right);
-        int scale = Math.clamp((long) DataType.MAX_PRECISION - wholeDigits, LEAST_QUOTIENT_SCALE, QUOTIENT_SCALE);
+        int room = DataType.MAX_PRECISION - wholeDigits;
+        int usual = Math.max(left.scale(), Math.clamp(room, LEAST_QUOTIENT_SCALE, QUOTIENT_SCALE));
+        int forSmallQuotients = Math.min(ExactNumbers.wholeDigits(right) + SIGNIFICANT_DIGITS, MOST_QUOTIENT_SCALE);
         return new Signature(
-                List.of(left, right), ExactNumbers.cappedDecimal(wholeDigits, Math.max(scale, left.scale())));
+                List.of(left, right), ExactNumbers.cappedDecimal(wholeDigits, Math.max(usual, forSmallQuotients)));
     }
 
     /** The whole digits that a sum may need. */

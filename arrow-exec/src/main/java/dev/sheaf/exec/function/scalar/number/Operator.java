@@ -22,7 +22,10 @@ enum Operator {
     }
 
     Kernel kernel(CallSite call) {
-        return call.result().isFloating() ? new FloatArithmetic(this, call) : new ExactArithmetic(this, call);
+        if (!call.result().isFloating()) {
+            return new ExactArithmetic(this, call);
+        }
+        return call.type(0).isDecimal() ? WideQuotient.kernel(call) : new FloatArithmetic(this, call);
     }
 
     boolean divides() {

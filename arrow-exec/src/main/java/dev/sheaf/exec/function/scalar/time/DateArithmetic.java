@@ -29,7 +29,7 @@ import java.util.List;
 /** The operators that move dates, timestamps and times, or measure between them. */
 public final class DateArithmetic {
     private static final Typing TWO_TIMESTAMPS = new Typing("timestamp, timestamp", "INTERVAL", arguments -> {
-        DataType type = arguments.size() == 2 ? Coercions.common(arguments) : null;
+        DataType type = arguments.size() == 2 ? Coercions.commonPoint(arguments) : null;
         return type != null && Timeline.isPoint(type) ? new Signature(List.of(type, type), INTERVAL) : null;
     });
 

@@ -47,7 +47,7 @@ public final class DateBuckets {
         }
         List<Argument> points = new ArrayList<>(arguments.subList(1, arguments.size()));
         points.add(Argument.of(TIMESTAMP));
-        DataType type = Coercions.common(points);
+        DataType type = Coercions.commonPoint(points);
         return type == null ? null : new Signature(List.of(INTERVAL, type, type).subList(0, arguments.size()), type);
     });
 

@@ -16,6 +16,7 @@ import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
@@ -27,9 +28,11 @@ import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.time.Zones;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
 import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
 /** The functions that convert points in time from and to numbers, text and other zones. */
@@ -99,13 +102,13 @@ public final class DateConversions {
                         .failsIf(call -> ParsedArgument.of(call, 1, TimeFormat::forPrinting)
                                 .canFail(call))
                         .kernelFor(call -> print(call, TimeFormat::forPrinting)),
-                function("strptime", "From text, in a format of `%` codes.")
+                function("strptime", "From text, in a format of `%` codes. With `%z` or `%Z` it is a TIMESTAMPTZ.")
                         .takes(VARCHAR, VARCHAR)
-                        .returns(TIMESTAMP)
+                        .returns("timestamp", DateConversions::parsedType)
                         .kernelFor(DateConversions::strptime),
                 function("try_strptime", "As `strptime`, but NULL for text that does not fit the format.")
                         .takes(VARCHAR, VARCHAR)
-                        .returns(TIMESTAMP)
+                        .returns("timestamp", DateConversions::parsedType)
                         .seesNulls()
                         .kernelFor(DateConversions::tryStrptime),
                 function("to_char", "As text, in a format of PostgreSQL's codes.")
@@ -183,6 +186,20 @@ public final class DateConversions {
         return Kernels.textPerRow((in, row) -> format.print(longs(in[0])[row], type));
     }
 
+    private static DataType parsedType(List<Argument> arguments) {
+        Scalar format = arguments.getLast().constant();
+        try {
+            return format != null
+                            && !format.isNull()
+                            && TimeFormat.forParsing(format.asText()).namesInstant()
+                    ? TIMESTAMPTZ
+                    : TIMESTAMP;
+        } catch (SheafException _) {
+            // A bad format fails when a row reaches it.
+            return TIMESTAMP;
+        }
+    }
+
     private static Kernel tryStrptime(CallSite call) {
         ParsedArgument<TimeFormat> formats = ParsedArgument.of(call, 1, TimeFormat::forParsing);
         return Kernels.perRow((in, row, result) -> {
@@ -190,10 +207,10 @@ public final class DateConversions {
                 result.setNull(row);
                 return;
             }
-            TimeFormat format = formats.at(in, row);
-            try {
-                longs(result)[row] = format.parse(Kernels.textAt(in[0], row));
-            } catch (SheafException | ArithmeticException _) {
+            OptionalLong micros = formats.at(in, row).tryParse(Kernels.textAt(in[0], row));
+            if (micros.isPresent()) {
+                longs(result)[row] = micros.getAsLong();
+            } else {
                 result.setNull(row);
             }
         });
