@@ -126,8 +126,7 @@ public final class Expression {
         return of(
                 "(" + label + " BETWEEN " + from + " AND " + to + ")",
                 List.of(this, this, from, to),
-                place -> Predicates.between(
-                        place.repeated(term, "between"), from.term.bind(place), to.term.bind(place)));
+                place -> Predicates.between(() -> term.bind(place), from.term.bind(place), to.term.bind(place)));
     }
 
     /** Whether it equals one of the values. For none, it is false. */
@@ -139,7 +138,7 @@ public final class Expression {
     public Expression in(Collection<? extends @Nullable Object> values) {
         List<Expression> items = values.stream().map(Expressions::lit).toList();
         return infix("IN", of(list(items), items, term), place -> {
-            Supplier<Expr> operand = place.repeated(term, "in");
+            Supplier<Expr> operand = () -> term.bind(place);
             if (items.isEmpty()) {
                 var _ = operand.get();
                 return Exprs.FALSE;

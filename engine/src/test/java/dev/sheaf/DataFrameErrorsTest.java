@@ -73,10 +73,6 @@ class DataFrameErrorsTest extends FrameFixture {
         assertFails(ErrorKind.UNSUPPORTED, "holds 38 digits", () -> lit(new BigDecimal("1E+2000000000")));
         assertFails(ErrorKind.SYNTAX, "", () -> sql("1, 2"));
         assertFails(ErrorKind.SYNTAX, "", () -> col("id").cast("INT)"));
-        assertFails(
-                ErrorKind.UNSUPPORTED,
-                "volatile",
-                () -> orders.filter(call("random").between(0, 1)));
     }
 
     @Test

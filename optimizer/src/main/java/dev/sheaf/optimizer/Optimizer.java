@@ -8,7 +8,7 @@ import dev.sheaf.optimizer.rule.AnswerFromStatistics;
 import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
 import dev.sheaf.optimizer.rule.FlattenUnions;
-import dev.sheaf.optimizer.rule.InheritAggregateOrder;
+import dev.sheaf.optimizer.rule.InheritOrder;
 import dev.sheaf.optimizer.rule.InlineAliases;
 import dev.sheaf.optimizer.rule.MergeAggregateCalls;
 import dev.sheaf.optimizer.rule.MergeProjects;
@@ -73,11 +73,9 @@ public final class Optimizer {
                 optional("FlattenUnions", FlattenUnions::apply),
                 optional("SimplifyExpressions", SimplifyExpressions::apply),
                 optional("CorrelateSubtrees", CorrelateSubtrees::apply),
-                required("InheritAggregateOrder", InheritAggregateOrder::apply),
+                required("InheritOrder", InheritOrder::apply),
                 required("Decorrelation", Decorrelation::apply),
                 required("InlineSubtrees", InlineSubtrees::apply),
-                // Once before decorrelation drops sorts, and again for those that inlining has brought near.
-                required("InheritAggregateOrder", InheritAggregateOrder::apply),
                 optional("MergeAggregateCalls", MergeAggregateCalls::apply),
                 required("Lowering", Lowering::apply),
                 optional("ReadStructFields", ReadStructFields::apply),

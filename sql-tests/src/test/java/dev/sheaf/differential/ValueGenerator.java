@@ -125,8 +125,8 @@ final class ValueGenerator {
             case 2 ->
                 dice.oneOf("coalesce(", "coalesce(", "greatest(", "least(") + value(kind, scope) + ", "
                         + value(kind.orNarrower(dice), scope) + ")";
-            // Sheaf refuses a volatile operand here.
-            case 3 -> "nullif(" + value(kind, scope).replace("random()", "0.5") + ", " + value(kind, scope) + ")";
+
+            case 3 -> "nullif(" + value(kind, scope) + ", " + value(kind, scope) + ")";
             case 4 -> "CASE" + branches(() -> grammar.predicates.predicate(scope), kind, scope);
             case 5 -> {
                 Kind tested = Kind.random(dice);

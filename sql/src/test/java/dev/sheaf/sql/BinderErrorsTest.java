@@ -114,7 +114,7 @@ class BinderErrorsTest {
             FROM emp e, LATERAL echo(e.id)                        | not constant in the arguments of a table function
             SELECT echo(1)                                        | table function echo outside FROM
             SELECT name -> 'a' FROM emp                           | The operator ->
-            SELECT CASE random() WHEN 0 THEN 1 WHEN 1 THEN 2 END  | volatile operand of CASE
+            SELECT (SELECT random()) AS r FROM emp WHERE r < 0.5  | alias of a volatile expression
             SELECT random() AS r FROM emp WHERE r < 0.5           | alias of a volatile expression
             FROM sales.emp                                        | schema
             SELECT CAST(1 AS UUID)                                | The type UUID

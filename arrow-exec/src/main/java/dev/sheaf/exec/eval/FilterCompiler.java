@@ -44,8 +44,12 @@ record FilterCompiler(ValueCompiler values) {
             case Operation.In(List<Scalar> list)
             when Shapes.hasNull(list) -> compile(Shapes.withNullApart(call, list), wanted);
             case Operation.In(List<Scalar> list) -> values.predicates().in(arguments.getFirst(), list, wanted);
-            case Operation.Case _, Operation.Coalesce _, Operation.Cast _, Operation.Invoke _ ->
-                values.predicates().booleanIs(call, wanted);
+            case Operation.Case _,
+                    Operation.Coalesce _,
+                    Operation.Cast _,
+                    Operation.Invoke _,
+                    Operation.Let _,
+                    Operation.Variable _ -> values.predicates().booleanIs(call, wanted);
         };
     }
 

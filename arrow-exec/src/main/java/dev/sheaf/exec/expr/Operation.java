@@ -36,6 +36,12 @@ public sealed interface Operation {
 
     record Invoke(ScalarFunction function) implements Operation {}
 
+    /** The second argument, in which {@code variable} stands for the first. That is computed once for each row. */
+    record Let(long variable) implements Operation {}
+
+    /** The value that the enclosing {@link Let} names. It counts as volatile, so nothing folds it or moves it out. */
+    record Variable(long id) implements Operation {}
+
     /** A call of this operation, as plans show it. */
     default String format(List<String> arguments, DataType type) {
         return switch (this) {
@@ -47,6 +53,8 @@ public sealed interface Operation {
             case In(List<Scalar> values) -> "(" + arguments.getFirst() + " IN " + values + ")";
             case Case _ -> prefix("case", arguments);
             case Coalesce _ -> prefix("coalesce", arguments);
+            case Let _ -> prefix("let", arguments);
+            case Variable _ -> "drawn";
             case Cast(boolean lenient) ->
                 (lenient ? "TRY_CAST(" : "CAST(") + arguments.getFirst() + " AS " + type + ")";
             case Invoke(ScalarFunction function) ->

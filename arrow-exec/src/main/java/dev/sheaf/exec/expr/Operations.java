@@ -24,6 +24,7 @@ public final class Operations {
     }
 
     public static boolean isVolatile(Operation operation) {
-        return operation instanceof Operation.Invoke(ScalarFunction function) && function.isVolatile();
+        return operation instanceof Operation.Variable
+                || (operation instanceof Operation.Invoke(ScalarFunction function) && function.isVolatile());
     }
 }

@@ -38,6 +38,7 @@ record RowInterpreter(List<Vector> columns, int row) {
                 yield junction(list.stream().map(member -> compare(Comparison.EQUAL, value, member)), true);
             }
             case Operation.Case _ -> choose(arguments);
+            case Operation.Let _, Operation.Variable _ -> throw new IllegalArgumentException("Not generated: " + call);
             case Operation.Coalesce _ ->
                 arguments.stream()
                         .map(this::evaluate)

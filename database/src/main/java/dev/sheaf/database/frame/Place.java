@@ -5,7 +5,6 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
-import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
@@ -20,11 +19,6 @@ import java.util.function.Supplier;
 public record Place(Assembly assembly, RowScope row) {
     public List<Expr> bind(List<Term> terms) {
         return terms.stream().map(term -> term.bind(this)).toList();
-    }
-
-    /** An operand that {@code construct} evaluates more than once. */
-    public Supplier<Expr> repeated(Term term, String construct) {
-        return Predicates.stable(() -> term.bind(this), construct);
     }
 
     public Expr subquery(Frame query, BiFunction<CorrelationId, PlanNode, Expr> form) {
@@ -46,7 +40,10 @@ public record Place(Assembly assembly, RowScope row) {
             return sql(SqlExpression.parse(SqlText.name(name) + "()"));
         }
         Expr choice = Choices.call(
-                name, arguments.stream().map(each -> repeated(each, name)).toList());
+                name,
+                arguments.stream()
+                        .<Supplier<Expr>>map(each -> () -> each.bind(this))
+                        .toList());
         return choice == null ? calls.scalar(name, bind(arguments)) : choice;
     }
 

@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.MapKeys;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.NestedWriter;
@@ -82,12 +83,20 @@ public final class SqlValues {
                         list.stream()
                                 .map(element -> of(element, type.element()))
                                 .toList());
-            case Map<?, ?> map ->
-                NestedWriter.scalar(
-                        type,
-                        map.entrySet().stream().map(entry -> entry(entry, type)).toList());
+            case Map<?, ?> map -> map(map, type);
             default -> NestedWriter.scalar(type, ofComponents(value, type));
         };
+    }
+
+    /** Keys that differ in Java may be equal in SQL, as 1.0 and 1.00 are. */
+    private static Scalar map(Map<?, ?> map, DataType type) {
+        Scalar value = NestedWriter.scalar(
+                type, map.entrySet().stream().map(entry -> entry(entry, type)).toList());
+        if (!MapKeys.areUnique(value.bytes(), value.bytes().length)) {
+            throw new SheafException(
+                    ErrorKind.DATA, "The keys of a map must be unique as values of type " + type.child(0));
+        }
+        return value;
     }
 
     private static Scalar entry(Map.Entry<?, ?> entry, DataType map) {

@@ -80,7 +80,10 @@ public final class Choices {
 
     /** {@code value} is asked twice, for the reason that {@link Predicates} gives. */
     public static Expr nullIf(Supplier<Expr> value, Expr excluded) {
-        Expr matches = Predicates.compare(Comparison.EQUAL, value.get(), excluded);
-        return caseWhen(List.of(new Branch(matches, Exprs.nullOf(DataType.NULL))), value.get());
+        return Operands.in(operands -> {
+            Supplier<Expr> operand = operands.add(value);
+            Expr matches = Predicates.compare(Comparison.EQUAL, operand.get(), excluded);
+            return caseWhen(List.of(new Branch(matches, Exprs.nullOf(DataType.NULL))), operand.get());
+        });
     }
 }

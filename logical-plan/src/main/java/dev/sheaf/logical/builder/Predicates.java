@@ -10,7 +10,6 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -20,23 +19,10 @@ import java.util.stream.Stream;
  * Comparisons and boolean connectives.
  *
  * <p>An operand that stands more than once in the result comes from a supplier, which is asked once for each place: a
- * subquery defines columns, so one instance may not stand twice in a plan.
+ * subquery defines columns, so one instance may not stand twice in a plan. {@link Operands} gives it one value in all.
  */
 public final class Predicates {
     private Predicates() {}
-
-    /** An operand of {@code construct} that must have the same value in each place. */
-    public static Supplier<Expr> stable(Supplier<Expr> operand, String construct) {
-        var uses = new AtomicInteger();
-        return () -> {
-            Expr bound = operand.get();
-            if (uses.incrementAndGet() == 2 && Exprs.isVolatile(bound)) {
-                throw new SheafException(
-                        ErrorKind.UNSUPPORTED, "A volatile operand of " + construct + " is not supported");
-            }
-            return bound;
-        };
-    }
 
     public static Expr and(List<Expr> terms) {
         return Exprs.and(conditions(terms, "An operand of AND"));
@@ -72,6 +58,10 @@ public final class Predicates {
                     ErrorKind.INVALID,
                     "Cannot compare a row of " + left.size() + " values with one of " + right.size());
         }
+        return Operands.in(operands -> compareFields(comparison, operands.addAll(left), operands.addAll(right)));
+    }
+
+    private static Expr compareFields(Comparison comparison, List<Supplier<Expr>> left, List<Supplier<Expr>> right) {
         BiFunction<Comparison, Integer, Expr> field = (operator, i) ->
                 compare(operator, left.get(i).get(), right.get(i).get());
         var terms = new ArrayList<Expr>();
@@ -96,17 +86,33 @@ public final class Predicates {
     }
 
     public static Expr between(Supplier<Expr> operand, Expr low, Expr high) {
-        return Exprs.and(List.of(
-                compare(Comparison.GREATER_OR_EQUAL, operand.get(), low),
-                compare(Comparison.LESS_OR_EQUAL, operand.get(), high)));
+        return Operands.in(operands -> {
+            Supplier<Expr> value = operands.add(operand);
+            return Exprs.and(List.of(
+                    compare(Comparison.GREATER_OR_EQUAL, value.get(), low),
+                    compare(Comparison.LESS_OR_EQUAL, value.get(), high)));
+        });
+    }
+
+    /** Whether the row equals one of {@code items}. */
+    public static Expr rowIn(List<Supplier<Expr>> row, List<List<Supplier<Expr>>> items) {
+        return Operands.in(operands -> {
+            List<Supplier<Expr>> fields = operands.addAll(row);
+            return Exprs.or(items.stream()
+                    .map(item -> compareRows(Comparison.EQUAL, fields, item))
+                    .toList());
+        });
     }
 
     /** A lookup in a set if every item is a literal, and otherwise an OR of equalities. */
     public static Expr in(Supplier<Expr> operand, List<Expr> items) {
         if (!items.stream().allMatch(Expr.Literal.class::isInstance)) {
-            return Exprs.or(items.stream()
-                    .map(item -> compare(Comparison.EQUAL, operand.get(), item))
-                    .toList());
+            return Operands.in(operands -> {
+                Supplier<Expr> value = operands.add(operand);
+                return Exprs.or(items.stream()
+                        .map(item -> compare(Comparison.EQUAL, value.get(), item))
+                        .toList());
+            });
         }
         List<Expr> unified = Conversions.unify(
                 Stream.concat(Stream.of(operand.get()), items.stream()).toList(), "the IN list");

@@ -1,13 +1,17 @@
 package dev.sheaf.logical.builder;
 
+import dev.sheaf.exec.function.Ranking;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.logical.plan.SortKey;
+import dev.sheaf.logical.plan.WindowCall;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The order of a node's rows, so that it can be restored above a join, a window or a reference, which lose it.
@@ -25,11 +29,34 @@ public record RowOrder(PlanNode node, List<SortKey> keys) {
             case PlanNode.Sort sort -> new RowOrder(sort, sort.keys());
             case PlanNode.Filter _, PlanNode.Limit _, PlanNode.Project _ -> {
                 RowOrder input = of(Nodes.inputs(node).getFirst());
-                PlanNode carrying = input.carryKeys(Nodes.withInputs(node, List.of(input.node)));
-                yield new RowOrder(carrying, input.keys);
+                yield input.keys.isEmpty()
+                        ? none(node)
+                        : new RowOrder(input.carryKeys(Nodes.withInputs(node, List.of(input.node))), input.keys);
             }
+            case PlanNode.Unnest unnest -> of(unnest.input()).under(unnest);
             default -> none(node);
         };
+    }
+
+    /** The rows are numbered, so that the elements of two that tie do not mingle. */
+    private RowOrder under(PlanNode.Unnest unnest) {
+        if (keys.isEmpty()) {
+            return none(unnest);
+        }
+        Column place = Column.fresh("place", DataType.BIGINT);
+        var numbered = new PlanNode.Window(node, List.of(), keys, List.of(new WindowCall(place, Ranking.ROW_NUMBER)));
+        List<SortKey> order = List.of(new SortKey(place, false, false), new SortKey(unnest.position(), false, false));
+        var sorted = new PlanNode.Sort(unnest.with(numbered, list -> list), order);
+        List<Column> columns =
+                Stream.concat(unnest.columns().stream(), Stream.of(place)).toList();
+        return new RowOrder(Projections.select(sorted, columns), order);
+    }
+
+    /** The keys as the ORDER BY of an aggregate above the node. */
+    public List<Calls.OrderKey> aggregateKeys() {
+        return keys.stream()
+                .map(key -> new Calls.OrderKey(key.column().ref(), key.descending(), key.nullsFirst()))
+                .toList();
     }
 
     private PlanNode carryKeys(PlanNode above) {

@@ -5,14 +5,10 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.AggregateCall;
-import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
-import dev.sheaf.logical.plan.Projections;
-import dev.sheaf.logical.plan.SortKey;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -28,42 +24,14 @@ public final class Subqueries {
     /** The values of the query's one column as a list, in the query's order. No rows give an empty list. */
     public static Expr list(CorrelationId correlation, PlanNode query, Calls calls) {
         requireWidth(query, 1);
-        Sorted rows = Sorted.of(query);
-        AggregateCall collect = Calls.ordered(
-                calls.aggregate("list", Relations.columnValues(query), false, Exprs.TRUE),
-                rows.keys().stream()
-                        .map(key -> new Calls.OrderKey(key.column().ref(), key.descending(), key.nullsFirst()))
-                        .toList());
-        Expr list = scalar(correlation, new PlanNode.Aggregate(rows.node(), List.of(), List.of(collect)));
+        AggregateCall collect = calls.aggregate("list", Relations.columnValues(query), false, Exprs.TRUE);
+        RowOrder order = RowOrder.of(query);
+        Expr list = scalar(
+                correlation,
+                new PlanNode.Aggregate(
+                        order.node(), List.of(), List.of(Calls.ordered(collect, order.aggregateKeys()))));
         // Concatenation takes NULL for an empty list.
         return calls.scalar("list_concat", list, Exprs.nullOf(list.type()));
-    }
-
-    /** A query that also outputs the keys of its ORDER BY, if it has one. */
-    private record Sorted(PlanNode node, List<SortKey> keys) {
-        static Sorted of(PlanNode query) {
-            return switch (query) {
-                case PlanNode.Sort sort -> new Sorted(sort, sort.keys());
-                case PlanNode.Limit limit -> {
-                    Sorted input = of(limit.input());
-                    yield new Sorted(new PlanNode.Limit(input.node(), limit.offset(), limit.count()), input.keys());
-                }
-                case PlanNode.Project project -> of(project.input()).under(project);
-                default -> new Sorted(query, List.of());
-            };
-        }
-
-        private Sorted under(PlanNode.Project project) {
-            List<Column> dropped = keys.stream()
-                    .map(SortKey::column)
-                    .distinct()
-                    .filter(key -> !project.columns().contains(key))
-                    .toList();
-            var assignments = new ArrayList<>(project.assignments());
-            assignments.addAll(Projections.assign(
-                    dropped, dropped.stream().map(Column::ref).toList()));
-            return new Sorted(new PlanNode.Project(node, List.copyOf(assignments)), keys);
-        }
     }
 
     public static Expr exists(CorrelationId correlation, PlanNode query) {

@@ -175,6 +175,12 @@ public final class Exprs {
         return anyMatch(expr, part -> part instanceof Call call && Operations.isVolatile(call.operation()));
     }
 
+    /** As {@link #isVolatile}, but it does look inside subqueries. */
+    public static boolean isVolatileAnywhere(Expr expr) {
+        return isVolatile(expr)
+                || anyMatch(expr, part -> part instanceof Subquery subquery && Nodes.isVolatile(subquery.query()));
+    }
+
     /** Whether it may be computed on any rows, any number of times. */
     public static boolean isSafe(Expr expr) {
         return !canFail(expr) && !isVolatile(expr);

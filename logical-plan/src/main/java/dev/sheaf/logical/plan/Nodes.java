@@ -135,6 +135,18 @@ public final class Nodes {
         return transformDeep(node, each -> mapExpressions(each, expr -> Exprs.transformUp(expr, rule)));
     }
 
+    /** Whether a volatile call stands under {@code node}, in a subquery or a recursion's step too. References are not followed. */
+    public static boolean isVolatile(PlanNode node) {
+        return expressions(node).stream().anyMatch(Exprs::isVolatileAnywhere)
+                || (node instanceof Recursion recursion && isVolatile(recursion.step()))
+                || inputs(node).stream().anyMatch(Nodes::isVolatile);
+    }
+
+    public static boolean isVolatile(Plan plan) {
+        return plan.subtrees().stream().anyMatch(subtree -> isVolatile(subtree.node()))
+                || plan.roots().stream().anyMatch(root -> isVolatile(root.node()));
+    }
+
     /** Visits parents before their inputs. It does not enter subqueries. */
     public static void forEach(PlanNode node, Consumer<PlanNode> visitor) {
         visitor.accept(node);

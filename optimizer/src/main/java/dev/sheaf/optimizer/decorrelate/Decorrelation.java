@@ -3,6 +3,7 @@ package dev.sheaf.optimizer.decorrelate;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
 import java.util.BitSet;
 import java.util.List;
 
@@ -36,7 +37,11 @@ public final class Decorrelation {
         if (node instanceof PlanNode.DependentJoin join) {
             var outermost = new PlanNode.DependentJoin(
                     join.kind(), join.correlation(), unnest(join.left()), join.right(), join.condition());
-            return unnest(new DependentJoinRemoval(outermost, correlations).toJoin());
+            PlanNode.DependentJoin separated = correlations.reads(join.right(), join.correlation())
+                    ? Draws.separate(outermost, correlations)
+                    : outermost;
+            return unnest(
+                    Projections.select(new DependentJoinRemoval(separated, correlations).toJoin(), join.columns()));
         }
         if (node instanceof PlanNode.Reference reference && !finished.get(reference.ordinal())) {
             finished.set(reference.ordinal());

@@ -125,10 +125,15 @@ final class DependentJoinRemoval {
     }
 
     private Inputs withDomain(PlanNode right, Function<DomainPushdown, Keyed> push) {
-        List<Expr> values = List.copyOf(correlations.outerValues(right));
+        var values = new ArrayList<>(correlations.outerValues(right));
+        List<Assignment> forms = values.stream()
+                .filter(value -> Domain.hasTwoForms(value.type()))
+                .map(value -> Domain.formOf(Domain.readOuterRow(value, binder)))
+                .toList();
+        forms.forEach(form -> values.add(new Expr.OuterRef(binder, form.column())));
         List<Column> columns =
                 values.stream().map(value -> ((Expr.OuterRef) value).column()).toList();
-        var outer = new OuterRows(join.left(), columns, Exprs.and(guards), correlations);
+        var outer = new OuterRows(Projections.extend(join.left(), forms), columns, Exprs.and(guards), correlations);
         var domain = new Domain(binder, values, outer::distinctValues);
         Keyed keyed = push.apply(new DomainPushdown(domain, correlations, (_, _) -> Optional.empty()));
         return pair(outer.left(), keyed, values);

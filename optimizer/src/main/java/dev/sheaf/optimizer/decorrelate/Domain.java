@@ -1,5 +1,9 @@
 package dev.sheaf.optimizer.decorrelate;
 
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
@@ -28,6 +32,20 @@ record Domain(CorrelationId binder, List<Expr> values, Supplier<PlanNode> rows) 
                 part -> part instanceof Expr.OuterRef(CorrelationId id, Column column) && id.equals(binder)
                         ? column.ref()
                         : part);
+    }
+
+    /** Whether equal values can be told apart, as {@code 0.0} from {@code -0.0}, and one month from 30 days. */
+    static boolean hasTwoForms(DataType type) {
+        return type.isFloating() || type.equals(DataType.INTERVAL);
+    }
+
+    /** A further value for the domain, which keeps the forms of {@code value} apart. */
+    static Assignment formOf(Expr value) {
+        Expr mayDiffer = value.type().isFloating()
+                ? Exprs.compare(Comparison.EQUAL, value, new Expr.Literal(Scalar.ofDouble(value.type(), 0)))
+                : Exprs.TRUE;
+        return new Assignment(
+                Column.fresh("form", DataType.VARCHAR), Exprs.when(mayDiffer, Exprs.cast(value, DataType.VARCHAR)));
     }
 
     /** A new column to hold {@code value}. */

@@ -3,6 +3,7 @@ package dev.sheaf.optimizer.decorrelate;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.logical.builder.RowOrder;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -171,7 +172,9 @@ final class DomainPushdown {
     }
 
     private Keyed limit(PlanNode.Limit limit) {
-        Keyed input = push(limit.input());
+        // The sort may lie in a part without outer references, which is joined to the domain as it is.
+        RowOrder sorted = RowOrder.of(limit.input());
+        Keyed input = push(sorted.restore(sorted.node(), limit.input().columns()));
         Column place = Column.fresh("place", DataType.BIGINT);
         var bounds = new ArrayList<Expr>();
         if (limit.offset() > 0) {

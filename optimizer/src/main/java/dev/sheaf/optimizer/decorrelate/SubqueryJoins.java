@@ -135,13 +135,24 @@ final class SubqueryJoins {
             throw DependentJoinRemoval.lateralFullJoin();
         }
         JoinKind kind = join.kind();
-        PlanNode right = new Filter(join.right(), readLeftAsOuter(join.condition(), join));
+        PlanNode right = new Filter(drawnOnce(join), readLeftAsOuter(join.condition(), join));
         if (kind instanceof JoinKind.Mark(Column mark, Expr test) && hasSubquery(test)) {
             Column outcome = Column.fresh("test", DataType.BOOLEAN);
             right = Projections.extend(right, List.of(new Assignment(outcome, readLeftAsOuter(test, join))));
             kind = new JoinKind.Mark(mark, outcome.ref());
         }
         return new DependentJoin(kind, join.correlation(), join.left(), right, Exprs.TRUE);
+    }
+
+    /** The right input. If it does not read the left row by itself, all left rows must see the same draw of it. */
+    private PlanNode drawnOnce(DependentJoin join) {
+        if (!Nodes.isVolatile(join.right())) {
+            return join.right();
+        }
+        PlanNode right = rewrite(join.right());
+        return correlations.reads(right, join.correlation())
+                ? right
+                : correlations.share("drawn rows", right, Plan.Materialization.ALWAYS);
     }
 
     private Expr readLeftAsOuter(Expr expr, DependentJoin join) {

@@ -11,8 +11,8 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,10 +32,16 @@ final class Substitution {
 
     Substitution(PlanNode node, CorrelationId binder, Correlations correlations) {
         this.correlations = correlations;
-        var values = new LinkedHashSet<Expr>();
+        var values = new ArrayList<Expr>();
         Nodes.forEach(node, each -> Nodes.expressions(each).forEach(expr -> collectValues(expr, binder, values)));
-        domain = new Domain(binder, List.copyOf(values), this::missingDomain);
-        needsDomain = canFailForOtherValues(node) || readsCorrelatedSubtree(node);
+        domain = new Domain(binder, values.stream().distinct().toList(), this::missingDomain);
+        needsDomain = canFailForOtherValues(node) || readsCorrelatedSubtree(node) || mayReadForm(values);
+    }
+
+    /** An equal inner value may have the other form, so it cannot stand for an outer one that has a further use. */
+    private static boolean mayReadForm(List<Expr> uses) {
+        return uses.stream()
+                .anyMatch(value -> Domain.hasTwoForms(value.type()) && Collections.frequency(uses, value) > 1);
     }
 
     List<Expr> values() {
@@ -68,7 +74,7 @@ final class Substitution {
     }
 
     /** The whole outer side of an equality is one value, so that a cast around the outer column does not hide it. */
-    private static void collectValues(Expr expr, CorrelationId binder, Set<Expr> values) {
+    private static void collectValues(Expr expr, CorrelationId binder, List<Expr> values) {
         if (expr instanceof Expr.OuterRef && Correlations.reads(expr, binder)) {
             values.add(expr);
         }

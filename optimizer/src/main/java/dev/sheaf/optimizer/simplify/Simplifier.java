@@ -96,7 +96,7 @@ public final class Simplifier {
                 function.isStrict() && call.arguments().stream().anyMatch(Simplifier::isNull)
                         ? Exprs.nullOf(call.type())
                         : call;
-            case Operation.IsNull _, Operation.And _, Operation.Or _ -> call;
+            case Operation.IsNull _, Operation.And _, Operation.Or _, Operation.Let _, Operation.Variable _ -> call;
         };
     }
 

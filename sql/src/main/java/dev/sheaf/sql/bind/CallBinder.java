@@ -123,7 +123,7 @@ final class CallBinder {
         }
         List<Supplier<Expr>> operands = arguments.stream()
                 .<Supplier<Expr>>map(
-                        each -> name.equals("nullif") ? expressions.stable(each, name) : () -> expressions.bind(each))
+                        each -> name.equals("nullif") ? expressions.repeatable(each) : () -> expressions.bind(each))
                 .toList();
         Expr choice = Choices.call(name, operands);
         return choice == null ? scope.binding().calls().scalar(name, expressions.bindAll(arguments)) : choice;

@@ -130,7 +130,7 @@ final class ColumnResolver {
         Scope inner = scope.clause().followsGrouping() ? scope.in(Clause.SELECT) : scope;
         scope.binding().limits().repeat(alias.expression());
         Expr value = inner.withAliases(earlier).bind(alias.expression());
-        if (Exprs.isVolatile(value)) {
+        if (Exprs.isVolatileAnywhere(value)) {
             throw Errors.unsupported("Reusing " + name + ", the alias of a volatile expression, in " + scope.clause());
         }
         if ((scope.clause() == Clause.HAVING || scope.clause() == Clause.QUALIFY) && Unnests.occurIn(value)) {

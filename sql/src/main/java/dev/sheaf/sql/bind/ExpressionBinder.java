@@ -5,6 +5,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Operands;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.CorrelationId;
@@ -92,11 +93,6 @@ final class ExpressionBinder {
         };
     }
 
-    /** As {@link #repeatable}, for an operand that must have the same value in each place. */
-    Supplier<Expr> stable(ParserRuleContext expression, String construct) {
-        return Predicates.stable(repeatable(expression), construct);
-    }
-
     /** How many operators the node stacks on its first operand. */
     private static int levels(ParserRuleContext syntax) {
         return switch (syntax) {
@@ -134,7 +130,7 @@ final class ExpressionBinder {
             case StructValueContext struct -> new NestedBinder(scope).struct(struct);
             case NamedCallContext struct -> new NestedBinder(scope).struct(struct);
             case MapValueContext map -> new NestedBinder(scope).map(map);
-            case CaseContext choice -> choice(choice);
+            case CaseContext choice -> Operands.in(operands -> choice(choice, operands));
             case CastContext cast
             when cast.TRY_CAST() != null -> Conversions.tryCast(bind(cast.expression()), Types.of(cast.type()));
             case CastContext cast -> Conversions.cast(bind(cast.expression()), Types.of(cast.type()));
@@ -142,7 +138,7 @@ final class ExpressionBinder {
             case PositionContext position ->
                 calls.scalar("strpos", bindAll(position.operation()).reversed());
             case SubstringContext substring -> substring(substring);
-            case OverlayContext overlay -> overlay(overlay);
+            case OverlayContext overlay -> Operands.in(operands -> overlay(overlay, operands));
             case TrimContext trim -> trim(trim);
             case ParenthesizedContext _ ->
                 throw Errors.unsupported("A row value outside a comparison, IN or an aggregate");
@@ -249,8 +245,8 @@ final class ExpressionBinder {
         return Literals.interval(syntax.MINUS() != null ? "-" + count : count, syntax.TIME_UNIT());
     }
 
-    private Expr choice(CaseContext syntax) {
-        Supplier<Expr> operand = syntax.operand == null ? null : stable(syntax.operand, "CASE");
+    private Expr choice(CaseContext syntax, Operands operands) {
+        Supplier<Expr> operand = syntax.operand == null ? null : operands.add(repeatable(syntax.operand));
         var branches = new ArrayList<Choices.Branch>();
         for (WhenContext when : syntax.when()) {
             Expr condition = operand == null
@@ -284,10 +280,10 @@ final class ExpressionBinder {
     }
 
     /** The text before a position, the new part, and what follows the replaced characters. */
-    private Expr overlay(OverlayContext syntax) {
-        Supplier<Expr> text = stable(syntax.text, "OVERLAY");
-        Supplier<Expr> part = stable(syntax.part, "OVERLAY");
-        Supplier<Expr> first = stable(syntax.first, "OVERLAY");
+    private Expr overlay(OverlayContext syntax, Operands operands) {
+        Supplier<Expr> text = operands.add(repeatable(syntax.text));
+        Supplier<Expr> part = operands.add(repeatable(syntax.part));
+        Supplier<Expr> first = operands.add(repeatable(syntax.first));
         Expr length = syntax.length == null ? calls.scalar("length", part.get()) : bind(syntax.length);
         Expr one = Exprs.bigint(1);
         Expr before = calls.scalar("substring", text.get(), one, calls.scalar("-", first.get(), one));

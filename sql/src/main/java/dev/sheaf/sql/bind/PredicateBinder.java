@@ -4,6 +4,7 @@ import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.NestedValues;
+import dev.sheaf.logical.builder.Operands;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.Expr;
@@ -119,7 +120,7 @@ final class PredicateBinder {
         if (syntax.IN() != null) {
             result = in(syntax);
         } else if (syntax.BETWEEN() != null) {
-            result = between(syntax);
+            result = Operands.in(operands -> between(syntax, operands));
         } else if (syntax.SIMILAR() != null) {
             result = calls.scalar("similar_to", expressions.bindAll(syntax.operation()));
         } else {
@@ -128,11 +129,10 @@ final class PredicateBinder {
         return syntax.NOT() == null ? result : Exprs.not(result);
     }
 
-    /** As in PostgreSQL, a volatile operand is evaluated once for each bound. */
-    private Expr between(MembershipContext syntax) {
-        Supplier<Expr> operand = expressions.repeatable(syntax.operation(0));
-        Supplier<Expr> low = expressions.repeatable(syntax.operation(1));
-        Supplier<Expr> high = expressions.repeatable(syntax.operation(2));
+    private Expr between(MembershipContext syntax, Operands operands) {
+        Supplier<Expr> operand = operands.add(expressions.repeatable(syntax.operation(0)));
+        Supplier<Expr> low = operands.add(expressions.repeatable(syntax.operation(1)));
+        Supplier<Expr> high = operands.add(expressions.repeatable(syntax.operation(2)));
         Expr ascending = Predicates.between(operand, low.get(), high.get());
         return syntax.SYMMETRIC() == null
                 ? ascending
@@ -146,20 +146,16 @@ final class PredicateBinder {
         }
         List<ExpressionContext> items = syntax.expressions().expression();
         if (!(Syntax.unwrap(operand) instanceof ParenthesizedContext)) {
-            return Predicates.in(
-                    expressions.stable(operand, "IN with items that are not literals"), expressions.bindAll(items));
+            return Predicates.in(expressions.repeatable(operand), expressions.bindAll(items));
         }
-        List<Supplier<Expr>> fields = row(operand);
-        return Exprs.or(items.stream()
-                .map(item -> Predicates.compareRows(Comparison.EQUAL, fields, row(item)))
-                .toList());
+        return Predicates.rowIn(row(operand), items.stream().map(this::row).toList());
     }
 
     /** The fields of {@code (a, b)}. Any other expression is a row of one field, and is asked for only once. */
     private List<Supplier<Expr>> row(ParserRuleContext syntax) {
         if (Syntax.unwrap(syntax) instanceof ParenthesizedContext row) {
             return row.expressions().expression().stream()
-                    .map(field -> expressions.stable(field, "a row comparison"))
+                    .map(expressions::repeatable)
                     .toList();
         }
         Expr value = expressions.bind(syntax);

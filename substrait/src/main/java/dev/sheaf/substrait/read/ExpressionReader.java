@@ -144,10 +144,11 @@ record ExpressionReader(RelationReader relations, Row row) {
     }
 
     private Expr rowIn(Expression.MultiOrList list) {
-        return Exprs.or(list.getOptionsList().stream()
-                .map(option -> Predicates.compareRows(
-                        Comparison.EQUAL, lazily(list.getValueList()), lazily(option.getFieldsList())))
-                .toList());
+        return Predicates.rowIn(
+                lazily(list.getValueList()),
+                list.getOptionsList().stream()
+                        .map(option -> lazily(option.getFieldsList()))
+                        .toList());
     }
 
     private List<Supplier<Expr>> lazily(List<Expression> expressions) {
