@@ -2,6 +2,7 @@ package dev.sheaf.database;
 
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.result.Deadlines;
 import dev.sheaf.database.result.OpenOutputs;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.settings.Setting;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,8 @@ final class QueryRunner implements AutoCloseable {
     private final SpillSpace disk =
             new SpillSpace(Setting.TEMP_DIRECTORY.defaultValue(), Setting.MAX_TEMP_DIRECTORY_SIZE.defaultValue());
     private final WorkerPool workers = new WorkerPool(Setting.THREADS.defaultValue());
-    private final OpenOutputs outputs = new OpenOutputs();
+    private final Deadlines deadlines = new Deadlines();
+    private final OpenOutputs outputs = new OpenOutputs(deadlines);
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private volatile Settings settings = Settings.DEFAULTS;
     private volatile Set<String> skippedRules = Set.of();
@@ -130,16 +131,10 @@ final class QueryRunner implements AutoCloseable {
             checkOpen();
             var execution = Execution.start(physical, workers, budget, disk);
             executions.add(execution);
-            var running = new AtomicInteger(plan.roots().size());
+            execution.whenEnded(() -> executions.remove(execution));
             var results = new ArrayList<QueryOutput>();
             for (Plan.Root root : plan.roots()) {
                 var output = new QueryOutput(root.fields(), execution.result(results.size()));
-                output.whenEnded(() -> {
-                    if (running.decrementAndGet() == 0) {
-                        execution.close();
-                        executions.remove(execution);
-                    }
-                });
                 results.add(outputs.track(output, cancellation));
             }
             return new Started(execution, results);
@@ -204,6 +199,7 @@ final class QueryRunner implements AutoCloseable {
         outputs.close();
         // These are ending on other threads, and the workers must outlast them.
         executions.forEach(Execution::close);
+        deadlines.close();
         workers.close();
     }
 }

@@ -13,7 +13,10 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Streams a query's batches through one {@link VectorSchemaRoot}. Closing either it or the query closes both. */
+/**
+ * Streams a query's batches through one {@link VectorSchemaRoot}. Closing either it or the query closes both. If it
+ * becomes unreachable, the query stops, but the last batch stays, since the application may still hold its vectors.
+ */
 public final class ArrowResultReader extends ArrowReader {
     private final QueryOutput output;
     private final List<Field> fields;
@@ -26,19 +29,27 @@ public final class ArrowResultReader extends ArrowReader {
 
     public static ArrowReader open(QueryOutput output, BufferAllocator allocator) {
         var reader = new ArrowResultReader(output, allocator);
-        output.whenClosed(reader::freeVectors);
+        try {
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            output.whenClosed(() -> free(root));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return reader;
     }
 
     @Override
     public boolean loadNextBatch() throws IOException {
-        return load(output.next());
+        Batch batch = output.next();
+        VectorSchemaRoot root = getVectorSchemaRoot();
+        // Another thread may free the vectors. It must not have to wait for the batch.
+        synchronized (root) {
+            return load(batch, root);
+        }
     }
 
-    /** Locked against {@link #freeVectors}, which another thread may call. Waiting for the batch must not be. */
-    private synchronized boolean load(@Nullable Batch batch) throws IOException {
+    private boolean load(@Nullable Batch batch, VectorSchemaRoot root) {
         output.checkLive();
-        VectorSchemaRoot root = getVectorSchemaRoot();
         // Fresh buffers each time: the application may have unloaded or transferred the last ones.
         root.clear();
         if (batch == null) {
@@ -51,11 +62,9 @@ public final class ArrowResultReader extends ArrowReader {
         return true;
     }
 
-    private synchronized void freeVectors() {
-        try {
-            close(false);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private static void free(VectorSchemaRoot root) {
+        synchronized (root) {
+            root.close();
         }
     }
 

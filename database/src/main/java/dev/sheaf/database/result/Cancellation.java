@@ -2,12 +2,11 @@ package dev.sheaf.database.result;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.physical.runtime.Failures;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
     private final long startNanos = System.nanoTime();
     private final @Nullable Duration timeout;
-    private final Set<QueryOutput> running = ConcurrentHashMap.newKeySet();
+    private final Set<QueryControl> running = ConcurrentHashMap.newKeySet();
     private volatile boolean isRequested;
 
     public Cancellation() {
@@ -33,12 +32,12 @@ public final class Cancellation {
     }
 
     public static SheafException requested() {
-        return new SheafException(ErrorKind.CANCELLED, "The query was cancelled");
+        return Failures.cancelled("The query was cancelled");
     }
 
     public void cancel() {
         isRequested = true;
-        running.forEach(output -> output.cancel(requested()));
+        QueryControl.cancelAll(running, requested());
     }
 
     /** Throws if no further work may start. */
@@ -51,17 +50,17 @@ public final class Cancellation {
         }
     }
 
-    /** Applies to {@code output} until it ends. */
-    void watch(QueryOutput output, ScheduledExecutorService timer, Executor stoppers) {
-        running.add(output);
-        output.whenEnded(() -> running.remove(output));
+    /** Applies to {@code query} until it ends. */
+    void watch(QueryControl query, Deadlines deadlines) {
+        running.add(query);
+        query.whenEnded(() -> running.remove(query));
+        query.checkWhileWaiting(this::check);
         if (isRequested) {
-            output.cancel(requested());
+            query.cancel(requested());
         }
         if (timeout != null) {
-            Runnable stop = () -> output.cancel(timedOut(timeout));
-            Future<?> alarm = timer.schedule(() -> stoppers.execute(stop), nanosLeft(timeout), TimeUnit.NANOSECONDS);
-            output.whenEnded(() -> alarm.cancel(false));
+            Future<?> alarm = deadlines.after(nanosLeft(timeout), () -> query.cancel(timedOut(timeout)));
+            query.whenEnded(() -> alarm.cancel(false));
         }
     }
 

@@ -28,6 +28,12 @@ record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, Scan
         return table.name() + (pushed.isEmpty() ? "" : " pushed=" + pushed);
     }
 
+    /** The application may answer differently each time. */
+    @Override
+    public boolean isRepeatable() {
+        return false;
+    }
+
     @Override
     public Morsels start(ScanContext context) {
         var needed = new BitSet();

@@ -26,6 +26,12 @@ public final class Metrics {
         return counters.computeIfAbsent(name, _ -> new LongAdder());
     }
 
+    /** The value of a {@link #counter}, which is zero if the operator has none of that name. */
+    public synchronized long total(String name) {
+        LongAdder counter = counters.get(name);
+        return counter == null ? 0 : counter.sum();
+    }
+
     @Override
     public synchronized String toString() {
         var text = new StringBuilder(String.format(Locale.ROOT, "rows=%d, time=%.3fms", rows.sum(), nanos.sum() / 1e6));

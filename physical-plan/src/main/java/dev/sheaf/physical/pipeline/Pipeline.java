@@ -71,7 +71,7 @@ public final class Pipeline implements Work {
         public boolean push(Batch batch) {
             if (!step.isWanted() || batch.count() == 0) {
                 // A join that finds nothing for a long time pushes only empty batches.
-                worker.offerPlace();
+                worker.offerSlot();
                 return step.isWanted();
             }
             producer.rows().add(batch.count());

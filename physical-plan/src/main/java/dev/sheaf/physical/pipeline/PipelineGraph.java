@@ -1,6 +1,6 @@
 package dev.sheaf.physical.pipeline;
 
-import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.dynamic.DynamicFilter;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of one execution, and the state that its operators share. One thread builds it. */
 public final class PipelineGraph implements AutoCloseable {
-    private final MemoryBudget budget;
+    private final MemoryAccount account;
     private final int threads;
     private final SpillSpace disk;
     private final List<Step> steps = new ArrayList<>();
@@ -34,22 +34,22 @@ public final class PipelineGraph implements AutoCloseable {
     private final Map<DynamicFilter, SharedBound> bounds = new LinkedHashMap<>();
     private final Map<DynamicFilter, Step> publishers = new HashMap<>();
 
-    public PipelineGraph(MemoryBudget budget, int threads, SpillSpace disk) {
-        this(budget, threads, disk, Collections.synchronizedMap(new IdentityHashMap<>()), null);
+    public PipelineGraph(MemoryAccount account, int threads, SpillSpace disk) {
+        this(account, threads, disk, Collections.synchronizedMap(new IdentityHashMap<>()), null);
     }
 
     private PipelineGraph(
-            MemoryBudget budget, int threads, SpillSpace disk, Map<Exec, Metrics> metrics, @Nullable Loop loop) {
+            MemoryAccount account, int threads, SpillSpace disk, Map<Exec, Metrics> metrics, @Nullable Loop loop) {
         this.metrics = metrics;
         this.loop = loop;
-        this.budget = budget;
+        this.account = account;
         this.threads = threads;
         this.disk = disk;
     }
 
     /** A graph for one iteration of a recursion. Its operators' metrics add up in this one's. */
     public PipelineGraph iteration(Loop of) {
-        return new PipelineGraph(budget, threads, disk, metrics, of);
+        return new PipelineGraph(account, threads, disk, metrics, of);
     }
 
     public Loop loop() {
@@ -82,7 +82,7 @@ public final class PipelineGraph implements AutoCloseable {
 
     /** Memory that lasts until it is closed, at the latest with the execution. */
     public MemoryReservation memory(String owner) {
-        MemoryReservation reservation = budget.reservation(owner);
+        MemoryReservation reservation = account.reservation(owner);
         reservations.add(reservation);
         return reservation;
     }
@@ -150,7 +150,12 @@ public final class PipelineGraph implements AutoCloseable {
     /** Call when no step runs. */
     @Override
     public void close() {
-        reservations.forEach(MemoryReservation::close);
-        spillers.forEach(Spiller::close);
+        // By index, because this has to work in a full heap.
+        for (int i = 0; i < reservations.size(); i++) {
+            reservations.get(i).close();
+        }
+        for (int i = 0; i < spillers.size(); i++) {
+            spillers.get(i).close();
+        }
     }
 }

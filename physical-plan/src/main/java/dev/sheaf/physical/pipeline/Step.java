@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,24 +20,28 @@ public final class Step {
     private final boolean isScan;
     private final List<Step> inputs = new ArrayList<>();
     private final Set<Step> predecessors = new LinkedHashSet<>();
+    private final Set<Metrics> scans = new CopyOnWriteArraySet<>();
     private final List<Runnable> cleanups = new ArrayList<>();
-    private List<Step> hosts = List.of();
+    private List<Step> fusedInto = List.of();
     private @Nullable Work work;
     private @Nullable Step enclosing;
     private volatile boolean wanted = true;
     private volatile boolean satisfied;
     private volatile double progress;
-    private int visitors;
-    private boolean admitsVisitors = true;
+    private int workersInside;
+    private boolean isOpen = true;
 
     Step(int number, Metrics metrics, Work work, boolean isScan) {
         this.number = number;
         this.metrics = metrics;
         this.work = work;
         this.isScan = isScan;
+        if (isScan) {
+            scans.add(metrics);
+        }
     }
 
-    /** Its place in its graph. Among steps that can start, the lowest goes first. */
+    /** Its position in its graph. Among steps that can start, the lowest goes first. */
     public int number() {
         return number;
     }
@@ -48,6 +53,11 @@ public final class Step {
     /** Whether its rows come from outside the plan. */
     public boolean isScan() {
         return isScan;
+    }
+
+    /** The metrics of the scans that it runs: its own, and those of the steps nested in it. */
+    public Set<Metrics> scans() {
+        return scans;
     }
 
     /** Null if other steps do its work, and once it has ended. */
@@ -99,15 +109,15 @@ public final class Step {
             return false;
         }
         producers.forEach(producer -> producer.predecessors.addAll(others));
-        hosts = producers;
+        fusedInto = producers;
         work = null;
         return true;
     }
 
     /** Delays its work until {@code earlier} has ended, unless that would make a cycle. */
     public void preferAfter(Step earlier) {
-        if (!hosts.isEmpty()) {
-            hosts.forEach(host -> host.preferAfter(earlier));
+        if (!fusedInto.isEmpty()) {
+            fusedInto.forEach(producer -> producer.preferAfter(earlier));
         } else if (!predecessors.contains(earlier) && !earlier.follows(List.of(this))) {
             predecessors.add(earlier);
         }
@@ -121,6 +131,9 @@ public final class Step {
     /** Makes it part of the work of {@code outer}, a step of another graph, with which it is abandoned. */
     public void nestIn(Step outer) {
         enclosing = outer;
+        for (Step step = outer; step != null; step = step.enclosing) {
+            step.scans.addAll(scans);
+        }
     }
 
     public void abandon() {
@@ -150,25 +163,25 @@ public final class Step {
         return !satisfied && isWanted();
     }
 
-    /** The steps that it is {@linkplain #fuseInto fused into}, whose guest it is. */
-    public List<Step> hosts() {
-        return hosts;
+    /** The producers that it is {@linkplain #fuseInto fused into}, whose workers push rows through it. */
+    public List<Step> fusedInto() {
+        return fusedInto;
     }
 
-    /** Lets one of a host's workers into its operators, unless it has ended early. */
-    public synchronized boolean admitVisitor() {
-        visitors += admitsVisitors ? 1 : 0;
-        return admitsVisitors;
+    /** Lets one of a producer's workers into its operators, unless it has ended early. */
+    public synchronized boolean tryEnter() {
+        workersInside += isOpen ? 1 : 0;
+        return isOpen;
     }
 
-    public synchronized void dropVisitor() {
-        visitors--;
+    public synchronized void leave() {
+        workersInside--;
     }
 
-    /** Returns true, and admits no more, if it has no visitor. */
-    public synchronized boolean tryCloseToVisitors() {
-        admitsVisitors &= visitors > 0;
-        return !admitsVisitors;
+    /** Returns true, and lets no worker in again, if none is inside. */
+    public synchronized boolean tryClose() {
+        isOpen &= workersInside > 0;
+        return !isOpen;
     }
 
     /** Runs {@code cleanup} when the step ends, in whichever way. */
@@ -176,21 +189,19 @@ public final class Step {
         cleanups.add(cleanup);
     }
 
-    /** Lets go of the step's state. If a cleanup throws, the others still run. */
-    public void end() {
+    /** Lets go of the step's state, and allocates nothing. Every cleanup runs, and the first failure is returned. */
+    public @Nullable Throwable end() {
         work = null;
         progress = 1;
-        RuntimeException failure = null;
-        for (Runnable cleanup : cleanups) {
+        Throwable failure = null;
+        for (int i = 0; i < cleanups.size(); i++) {
             try {
-                cleanup.run();
-            } catch (RuntimeException e) {
+                cleanups.get(i).run();
+            } catch (Throwable e) {
                 failure = failure == null ? e : failure;
             }
         }
         cleanups.clear();
-        if (failure != null) {
-            throw failure;
-        }
+        return failure;
     }
 }

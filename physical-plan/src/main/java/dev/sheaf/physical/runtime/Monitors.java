@@ -1,12 +1,14 @@
 package dev.sheaf.physical.runtime;
 
 import dev.sheaf.exec.stop.Checkpoint;
-import java.util.concurrent.locks.Lock;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits that throw no {@link InterruptedException}. An interrupt is kept for later. */
 final class Monitors {
+    static final long FOREVER = Long.MAX_VALUE;
+
     private static final long POLL_NANOS = 2_000_000;
 
     private Monitors() {}
@@ -16,9 +18,12 @@ final class Monitors {
         void run() throws InterruptedException;
     }
 
-    /** Waits on a monitor that the caller holds. */
-    static void waitWhile(Object monitor, BooleanSupplier condition) {
-        uninterruptibly(condition, monitor::wait);
+    /** Waits on a monitor that the caller holds, for at most {@code nanos}. */
+    static void waitWhile(Object monitor, BooleanSupplier condition, long nanos) {
+        long start = System.nanoTime();
+        uninterruptibly(
+                () -> System.nanoTime() - start < nanos && condition.getAsBoolean(),
+                () -> TimeUnit.NANOSECONDS.timedWait(monitor, nanos - (System.nanoTime() - start)));
     }
 
     /** Repeats {@code wait} for as long as {@code condition} holds. */
@@ -33,13 +38,6 @@ final class Monitors {
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    /** Passes a {@link Checkpoint} again and again while it waits. */
-    static void lockUnlessStopped(Lock lock) {
-        while (!lock.tryLock()) {
-            pause();
         }
     }
 

@@ -1,22 +1,29 @@
 package dev.sheaf.physical.runtime;
 
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 
-/** A step in progress: hands its morsels to the workers that join it. The last to leave ends it. */
+/**
+ * A step in progress: hands its morsels to the workers that join it. The last to leave ends it, whatever was thrown, or
+ * suspends it if they left because the application has stopped reading.
+ */
 final class StepRun {
     private final Supervisor supervisor;
     private final Step step;
     private final AtomicInteger nextMorsel = new AtomicInteger();
     private final BitSet finished = new BitSet();
-    private volatile int morsels;
+
+    /** The workers to call in as soon as there is demand. */
+    private final AtomicInteger vacancies = new AtomicInteger();
+
+    private volatile int morsels = -1;
     private volatile int firstUnfinished;
-    private int workers = 1;
+    private int workers;
 
     StepRun(Supervisor supervisor, Step step) {
         this.supervisor = supervisor;
@@ -31,21 +38,17 @@ final class StepRun {
         return firstUnfinished;
     }
 
-    /** The job of the first worker, which calls in the others. */
-    void lead() {
-        participate((shift, worker) -> {
-            Work work = Objects.requireNonNull(step.work());
-            morsels = step.isWanted() ? work.begin() : 0;
-            for (int i = 1; i < Math.min(morsels, supervisor.lane().places()); i++) {
-                supervisor.lane().submit(step.number(), this::help);
-            }
-            takeMorsels(work, shift, worker);
-        });
+    /** The task of the first worker, at the start and after a suspension. It calls in the others. */
+    void begin() {
+        synchronized (this) {
+            workers++;
+        }
+        participate(true);
     }
 
     private void help() {
         if (tryJoin()) {
-            participate((shift, worker) -> takeMorsels(Objects.requireNonNull(step.work()), shift, worker));
+            participate(false);
         }
     }
 
@@ -59,36 +62,77 @@ final class StepRun {
         return --workers == 0;
     }
 
-    private void participate(BiConsumer<Shift, StepWorker> job) {
-        var shift = new Shift(supervisor, this);
-        var worker = new StepWorker(shift, step);
-        try {
-            Checkpoint.during(shift::check, () -> {
-                job.accept(shift, worker);
-                return worker;
-            });
-        } catch (RuntimeException | Error e) {
-            shift.fail(step, e);
+    void fail(Step failed, Throwable cause) {
+        // The queries of a step that was stopped already have the real reason.
+        if (failed.isWanted() || !(cause instanceof Stopped)) {
+            supervisor.fail(failed, cause);
         }
-        worker.close();
-        shift.settleTime();
-        if (leaveAsLast()) {
+    }
+
+    private void participate(boolean isFirst) {
+        StepWorker worker = null;
+        try {
+            var context = new WorkerContext(supervisor, this);
+            worker = new StepWorker(context, step);
+            work(context, worker, isFirst);
+        } catch (Throwable e) {
+            fail(step, e);
+        }
+        if (worker != null) {
+            Failures.release(worker);
+        }
+        if (!leaveAsLast()) {
+            return;
+        }
+        if (step.isWanted() && nextMorsel.get() < morsels) {
+            supervisor.suspend(this);
+        } else {
             supervisor.end(step);
         }
     }
 
-    private void takeMorsels(Work work, Shift shift, StepWorker worker) {
+    private void work(WorkerContext context, StepWorker worker, boolean isFirst) {
+        if (!step.isWanted()) {
+            return;
+        }
+        Work work = Objects.requireNonNull(step.work());
+        Checkpoint.during(context::check, () -> {
+            if (isFirst) {
+                morsels = morsels < 0 ? work.begin() : morsels;
+                vacancies.set(Math.min(morsels - nextMorsel.get(), supervisor.threads()) - 1);
+                callForHelp();
+            }
+            takeMorsels(work, context, worker);
+            return worker;
+        });
+        context.settleTime();
+    }
+
+    private void callForHelp() {
+        for (int left = vacancies.getAndSet(0); left > 0; left--) {
+            supervisor.submit(step, this::help);
+        }
+    }
+
+    private void takeMorsels(Work work, WorkerContext context, StepWorker worker) {
         if (nextMorsel.get() >= morsels || !step.isWanted()) {
             return;
         }
         try (Work.Task task = work.open(worker)) {
             for (int morsel; step.isWanted() && (morsel = nextMorsel.getAndIncrement()) < morsels; ) {
-                shift.beginMorsel(morsel);
+                context.beginMorsel(morsel);
                 if (!task.run(morsel)) {
                     nextMorsel.set(morsels);
                 }
                 worker.endMorsel();
                 passTurn(morsel);
+                if (context.isLeaving && supervisor.isAheadOfApplication(step)) {
+                    vacancies.incrementAndGet();
+                    return;
+                }
+                if (vacancies.get() > 0 && !supervisor.isAheadOfApplication(step)) {
+                    callForHelp();
+                }
             }
         }
     }

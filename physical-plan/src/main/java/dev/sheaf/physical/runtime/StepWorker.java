@@ -7,110 +7,111 @@ import dev.sheaf.physical.pipeline.Pipeline;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Worker;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /**
- * What one thread holds for one step: the step whose morsels it takes, or a guest that it pushes rows through. A guest
- * has a worker of its own, so that it can be left, and can end, while its host goes on.
+ * What one thread holds for one step: the step whose morsels it takes, or a fused reader that it pushes rows through. A
+ * reader has a worker of its own, so that it can be left, and can end, while its producer goes on.
  */
-final class StepWorker implements Worker {
-    private final Shift shift;
+final class StepWorker implements Worker, AutoCloseable {
+    private final WorkerContext context;
     private final Step step;
     private final List<MemoryReservation> reservations = new ArrayList<>();
     private final List<Runnable> afterEachMorsel = new ArrayList<>();
-    private final Map<Step, StepWorker> guests = new LinkedHashMap<>();
+    private final ArrayList<StepWorker> readers = new ArrayList<>();
 
-    StepWorker(Shift shift, Step step) {
-        this.shift = shift;
+    StepWorker(WorkerContext context, Step step) {
+        this.context = context;
         this.step = step;
     }
 
     void endMorsel() {
         afterEachMorsel.forEach(Runnable::run);
-        for (StepWorker guest : List.copyOf(guests.values())) {
-            if (guest.step.needsRows()) {
-                guest.endMorselAsGuest();
+        for (StepWorker reader : List.copyOf(readers)) {
+            if (reader.step.needsRows()) {
+                reader.endMorselAsReader();
             } else {
-                dismiss(guest.step);
+                leaveReader(reader.step);
             }
         }
     }
 
-    private void endMorselAsGuest() {
-        Step host = shift.serve(step);
+    private void endMorselAsReader() {
+        Step producer = context.serve(step);
         try {
             if (step.isWanted()) {
                 endMorsel();
             }
         } catch (RuntimeException e) {
-            shift.fail(step, e);
+            fail(step, e);
         } finally {
-            shift.serve(host);
+            context.serve(producer);
         }
     }
 
     @Override
-    public BatchConsumer host(Pipeline pipeline) {
-        Step guest = pipeline.step();
-        if (!guest.admitVisitor()) {
+    public BatchConsumer enterReader(Pipeline pipeline) {
+        Step reader = pipeline.step();
+        var worker = new StepWorker(context, reader);
+        readers.ensureCapacity(readers.size() + 1);
+        if (!reader.tryEnter()) {
             return _ -> false;
         }
-        var worker = new StepWorker(shift, guest);
-        guests.put(guest, worker);
+        readers.add(worker);
         BatchConsumer stages = pipeline.openStages(worker);
         return batch -> {
-            Step host = shift.serve(guest);
+            Step producer = context.serve(reader);
             try {
                 return stages.push(batch);
             } finally {
-                shift.serve(host);
+                context.serve(producer);
             }
         };
     }
 
     @Override
-    public void dismiss(Step guest) {
-        StepWorker worker = guests.get(guest);
-        if (worker != null) {
-            worker.endMorselAsGuest();
-            guests.remove(guest);
-            worker.leave();
-        } else {
-            shift.supervisor.tryEndEarly(guest);
+    public void leaveReader(Step reader) {
+        for (int i = 0; i < readers.size(); i++) {
+            if (readers.get(i).step.equals(reader)) {
+                readers.get(i).endMorselAsReader();
+                readers.remove(i).leave();
+                return;
+            }
         }
+        context.supervisor.tryEndEarly(reader);
     }
 
     private void leave() {
-        close();
-        step.dropVisitor();
+        Failures.release(this);
+        step.leave();
         if (!step.needsRows()) {
-            shift.supervisor.tryEndEarly(step);
+            context.supervisor.tryEndEarly(step);
         }
     }
 
     @Override
     public MemoryReservation memory(String owner) {
-        MemoryReservation reservation = shift.supervisor.budget().reservation(owner);
+        MemoryReservation reservation = context.supervisor.account().reservation(owner);
         reservations.add(reservation);
         return reservation;
     }
 
     @Override
     public int morsel() {
-        return shift.morsel();
+        return context.morsel();
     }
 
     @Override
     public boolean hasTurn() {
-        return shift.run.firstUnfinished() == shift.morsel();
+        return context.run.firstUnfinished() == context.morsel();
     }
 
     @Override
     public void awaitTurn() {
-        pauseWhile(() -> !hasTurn());
+        if (!hasTurn()) {
+            pauseWhile(() -> !hasTurn(), Monitors.FOREVER);
+        }
     }
 
     @Override
@@ -119,46 +120,64 @@ final class StepWorker implements Worker {
     }
 
     @Override
-    public void awaitDemand() {
-        pauseWhile(() -> shift.supervisor.isAheadOfApplication(shift.run.step()));
+    public boolean awaitDemand(long nanos) {
+        if (nanos > 0 && lacksDemand()) {
+            pauseWhile(this::lacksDemand, nanos);
+        }
+        return !lacksDemand();
     }
 
-    private void pauseWhile(BooleanSupplier blocked) {
-        if (blocked.getAsBoolean()) {
-            shift.uncounted(
-                    () -> shift.supervisor.pauseWhile(() -> isWanted() && step.needsRows() && blocked.getAsBoolean()));
-        }
+    private boolean lacksDemand() {
+        return needsRows() && context.supervisor.isAheadOfApplication(context.run.step());
+    }
+
+    private boolean needsRows() {
+        return isWanted() && step.needsRows();
+    }
+
+    private void pauseWhile(BooleanSupplier blocked, long nanos) {
+        context.uncounted(() ->
+                context.supervisor.pauseWhile(context.run.step(), () -> needsRows() && blocked.getAsBoolean(), nanos));
+    }
+
+    @Override
+    public void leaveAfterMorsel() {
+        context.isLeaving = true;
     }
 
     @Override
     public Metrics workFor(Metrics metrics) {
-        return shift.workFor(metrics);
+        return context.workFor(metrics);
     }
 
     @Override
-    public void offerPlace() {
-        shift.offerPlace();
+    public void offerSlot() {
+        context.offerSlot();
     }
 
     @Override
-    public void fail(Step guest, Throwable cause) {
-        shift.fail(guest, cause);
+    public void fail(Step reader, Throwable cause) {
+        context.run.fail(reader, cause);
     }
 
     @Override
     public boolean isWanted() {
-        return step.isWanted() && shift.run.step().isWanted();
+        return step.isWanted() && context.run.step().isWanted();
     }
 
     @Override
     public void runNested(List<Step> steps) {
-        shift.nested(new NestedRun(shift.supervisor, step, steps)::run);
+        context.nested(new NestedRun(context.supervisor, step, steps)::run);
     }
 
-    /** Leaves the guests, and gives the scratch memory back. */
-    void close() {
-        guests.values().forEach(StepWorker::leave);
-        guests.clear();
-        reservations.forEach(MemoryReservation::close);
+    /** Leaves the readers, and gives the scratch memory back. It allocates nothing, and can be repeated. */
+    @Override
+    public void close() {
+        while (!readers.isEmpty()) {
+            readers.removeLast().leave();
+        }
+        for (int i = 0; i < reservations.size(); i++) {
+            reservations.get(i).close();
+        }
     }
 }

@@ -1,87 +1,102 @@
 package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.spill.SpillSpace;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The queries of one physical plan, running together: their steps, their schedule and their results. */
-final class Wave implements AutoCloseable {
+final class Wave {
     /** A scan's step also filters, probes and aggregates, so it takes far longer than a step that merges or emits. */
     private static final int SCAN_WEIGHT = 20;
 
     private final PhysicalPlan plan;
-    private final PipelineGraph graph;
+    private final PipelineGraph pipelines;
     private final List<ResultQueue> results;
-    private final List<Step> steps;
+    private final StepGraph graph;
+    private final int[] sharedSteps;
+    private final WorkerPool.TaskQueue tasks;
     private final Scheduler scheduler;
 
-    private Wave(PhysicalPlan plan, PipelineGraph graph, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
+    /** Nothing runs, or has to be closed, until {@link #start}. {@code onEnd} runs once, when all steps have ended. */
+    Wave(PhysicalPlan plan, WorkerPool pool, MemoryAccount account, SpillSpace disk, Runnable onEnd) {
         this.plan = plan;
-        this.graph = graph;
-        plan.spools().forEach(spool -> spool.connect(graph));
-        this.results = plan.roots().stream()
-                .map(root -> new ResultQueue(root, graph, budget, disk))
-                .toList();
-        this.steps = graph.finish();
-        this.scheduler = new Scheduler(steps, results, pool.newLane(), budget, graph::close);
-    }
-
-    static Wave start(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
-        var graph = new PipelineGraph(budget, pool.threads(), disk);
-        Wave wave;
+        this.pipelines = new PipelineGraph(account, pool.threads(), disk);
         try {
-            wave = new Wave(plan, graph, pool, budget, disk);
+            plan.spools().forEach(spool -> spool.connect(pipelines));
+            this.results = plan.roots().stream()
+                    .map(root -> new ResultQueue(root, pipelines, account, disk))
+                    .toList();
+            this.graph = new StepGraph(
+                    pipelines.finish(), results.stream().map(ResultQueue::steps).toList());
+            this.sharedSteps = graph.sharedSteps(results.size());
+            this.tasks = pool.newQueue();
+            this.scheduler = new Scheduler(graph, results, tasks, account, () -> {
+                Failures.release(pipelines);
+                onEnd.run();
+            });
+            holdWhatCannotResume();
         } catch (RuntimeException | Error e) {
-            graph.close();
+            pipelines.close();
             throw e;
         }
-        wave.scheduler.start();
-        return wave;
+    }
+
+    /** Shared work may yet fail on what only another query needs, and these would then have to start from their first row. */
+    private void holdWhatCannotResume() {
+        for (int query = 0; query < size(); query++) {
+            if (sharesWork(query) && !isRepeatable(query)) {
+                results.get(query).hold();
+            }
+        }
+    }
+
+    /** It never throws. */
+    void start() {
+        scheduler.start();
     }
 
     int size() {
         return results.size();
     }
 
-    /** Waits for a query's next batch. Returns null at its end, and after a {@link #failure}. */
-    @Nullable
-    Batch take(int query) throws InterruptedException {
+    ResultQueue result(int query) {
+        return results.get(query);
+    }
+
+    Scheduler scheduler() {
+        return scheduler;
+    }
+
+    WorkerPool.TaskQueue tasks() {
+        return tasks;
+    }
+
+    boolean sharesWork(int query) {
+        return sharedSteps[query] > 0;
+    }
+
+    boolean isRepeatable(int query) {
+        return RowOrder.isRepeatable(plan.roots().get(query), plan);
+    }
+
+    ScanTotal scanTotal(int query, String counter) {
+        return graph.scanTotal(query, counter);
+    }
+
+    /** Lets the paused queries run on for a while although nobody reads, since one that ends frees its operators. */
+    void runOn() {
+        results.forEach(ResultQueue::allowOverrun);
+        scheduler.wakeWorkers();
+    }
+
+    void spillUnreadRows() {
         try {
-            return results.get(query).take();
-        } finally {
-            scheduler.wakeWorkers();
-        }
-    }
-
-    ResultQueue.@Nullable Failure failure(int query) {
-        return results.get(query).failure();
-    }
-
-    void stop(int query, SheafException reason) {
-        scheduler.stop(query, reason, false);
-    }
-
-    /** Waits until it can get no further without the application. */
-    void awaitLull() {
-        scheduler.awaitLull();
-    }
-
-    /** Runs to the end although nobody reads, and moves the unread rows to disk, so that it holds no memory. */
-    void vacateMemory() {
-        scheduler.ignoreDemand();
-        scheduler.awaitLull();
-        for (int query = 0; query < size(); query++) {
-            try {
-                results.get(query).spillAll();
-            } catch (SheafException _) {
-                // The rows that found no room on disk are still in memory, and their query is whole.
-                return;
-            }
+            results.forEach(ResultQueue::spillAll);
+        } catch (SheafException _) {
+            // The rows that found no room on disk are still in memory, and their query is whole.
         }
     }
 
@@ -89,7 +104,7 @@ final class Wave implements AutoCloseable {
     double progress() {
         double done = 0;
         double total = 0;
-        for (Step step : steps) {
+        for (Step step : graph.steps()) {
             int weight = step.isScan() ? SCAN_WEIGHT : 1;
             done += weight * step.progress();
             total += weight;
@@ -98,15 +113,10 @@ final class Wave implements AutoCloseable {
     }
 
     String explainAnalyze() {
-        var text = new StringBuilder(PlanText.of(plan, exec -> " [" + graph.metrics(exec) + "]"));
-        graph.bounds().forEach((filter, bound) -> text.append("Dynamic filter " + filter.name() + ": " + bound + "\n"));
+        var text = new StringBuilder(PlanText.of(plan, exec -> " [" + pipelines.metrics(exec) + "]"));
+        pipelines
+                .bounds()
+                .forEach((filter, bound) -> text.append("Dynamic filter " + filter.name() + ": " + bound + "\n"));
         return text.toString();
-    }
-
-    /** Call when all its queries are stopped. Returns when every worker has left. */
-    @Override
-    public void close() {
-        scheduler.lane().hurry();
-        scheduler.awaitEnd();
     }
 }

@@ -1,59 +1,107 @@
 package dev.sheaf.physical.runtime;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's threads. At most {@code threads} of them have a place, and only those compute. A worker that has to
- * wait, for its turn or for the application, gives its place up, so a paused query holds a parked thread and no more.
- * Executions take turns at the places, each through its own {@link Lane}.
+ * The threads of a database. At most {@code threads} of them hold a slot, and only those compute. A worker that has to
+ * wait gives its slot up.
+ *
+ * <p>Each execution asks for slots through its own {@link TaskQueue}. A free slot goes to the queue that has had the
+ * least time, so a short query passes any number of long ones. Those that have had a second take turns, and every few
+ * slices the one that has waited longest goes first, so none starves.
+ *
+ * <p>Every method allocates before it changes anything, so a full heap never loses a slot or a task.
  */
 public final class WorkerPool implements AutoCloseable {
     /** Batches travel down a pipeline by nested calls. */
     private static final long STACK_BYTES = 16L << 20;
 
-    /** The rank of a job that goes before the lane's parked workers, and that its running ones make way for. */
-    static final int URGENT = -2;
+    /** The rank of a request that goes before its queue's parked workers, and that the running ones make way for. */
+    private static final int URGENT = -2;
 
     private static final int PARKED = -1;
+    private static final long FAVOURED_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long LONGEST_WAITER_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(16);
     private static final long BRIEF_WAIT_MILLIS = 100;
+    private static final long IDLE_THREAD_SECONDS = 2;
 
     private final OwnedThreads factory =
             new OwnedThreads(Thread.ofPlatform().name("sheaf-worker-", 1).stackSize(STACK_BYTES));
-    private final ExecutorService threads = Executors.newCachedThreadPool(factory);
-    private final Deque<Lane> lanesWithClaims = new ArrayDeque<>();
-    private int places;
-    private int taken;
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), factory);
 
-    /** A claim to a place: a job to start, or a parked worker to wake. The lowest rank of a lane goes first. */
-    private sealed interface Claim {
-        int rank();
+    /** The queues that have requests, the longest waiter first. */
+    private final ArrayList<TaskQueue> waiting = new ArrayList<>();
+
+    private volatile int slots;
+    private volatile int taken;
+    private volatile Runnable idleListener = () -> {};
+    private long longestWaiterServedAt = System.nanoTime();
+
+    /** A request for a slot, on behalf of a step. The lowest rank of a queue goes first, and then the oldest. */
+    private abstract static sealed class Request {
+        final int step;
+        int rank;
+
+        Request(int step, int rank) {
+            this.step = step;
+            this.rank = rank;
+        }
     }
 
-    private record Job(int rank, Runnable action) implements Claim {}
+    private static final class Task extends Request {
+        final TaskQueue queue;
+        final Runnable action;
 
-    private record Parked(int rank, Semaphore wakeUp) implements Claim {}
+        Task(TaskQueue queue, int step, int rank, Runnable action) {
+            super(step, rank);
+            this.queue = queue;
+            this.action = action;
+        }
+    }
+
+    private static final class Parked extends Request {
+        final Semaphore permit = new Semaphore(0);
+
+        Parked(int step) {
+            super(step, PARKED);
+        }
+    }
 
     public WorkerPool(int threads) {
-        places = threads;
+        slots = threads;
     }
 
-    public synchronized int threads() {
-        return places;
+    public int threads() {
+        return slots;
     }
 
-    public synchronized void setThreads(int count) {
-        places = count;
-        dispatch();
+    public void setThreads(int count) {
+        synchronized (this) {
+            slots = count;
+            dispatch();
+        }
+        announceIfIdle();
+    }
+
+    /** Whether a new execution would start at once. It takes no lock. */
+    public boolean hasIdleWorker() {
+        return taken < slots;
+    }
+
+    /**
+     * Sets what runs whenever a slot comes free and nothing wants it. That is on the thread that gave the slot up, which
+     * may be in the middle of a query, so {@code listener} must be brief.
+     */
+    public void onIdle(Runnable listener) {
+        idleListener = listener;
     }
 
     /** Call when no execution is open. */
@@ -61,179 +109,311 @@ public final class WorkerPool implements AutoCloseable {
     public void close() {
         synchronized (this) {
             // What is left are calls for help with steps that have ended.
-            places = 0;
-            lanesWithClaims.clear();
+            slots = 0;
+            waiting.clear();
         }
         threads.close();
         factory.awaitExit();
     }
 
-    Lane newLane() {
-        return new Lane();
+    TaskQueue newQueue() {
+        return new TaskQueue();
     }
 
-    private synchronized void dispatch() {
-        while (taken < places && !lanesWithClaims.isEmpty()) {
-            taken++;
-            switch (nextClaim()) {
-                case Job job -> threads.execute(() -> work(job));
-                case Parked parked -> parked.wakeUp().release();
+    /** Hands out the free slots. Returns the error if a thread could not be started, whose task then stays queued. */
+    private synchronized @Nullable OutOfMemoryError dispatch() {
+        while (taken < slots && !waiting.isEmpty()) {
+            TaskQueue queue = nextQueue();
+            Request request = queue.nextRequest();
+            if (request instanceof Task task) {
+                try {
+                    threads.execute(() -> work(task));
+                } catch (OutOfMemoryError e) {
+                    wakeParkedWorkers();
+                    return e;
+                }
+            }
+            queue.grant(request);
+        }
+        return null;
+    }
+
+    /** They have their threads, and take over the queued tasks when their own are done. */
+    private void wakeParkedWorkers() {
+        for (int i = waiting.size() - 1; i >= 0 && taken < slots; i--) {
+            Request parked = waiting.get(i).firstParked();
+            if (parked != null) {
+                waiting.get(i).grant(parked);
             }
         }
     }
 
-    private Claim nextClaim() {
-        Lane lane = lanesWithClaims.removeFirst();
-        Claim claim = lane.claims.remove();
-        if (!lane.claims.isEmpty()) {
-            lanesWithClaims.addLast(lane);
+    private TaskQueue nextQueue() {
+        long now = System.nanoTime();
+        TaskQueue best = waiting.getFirst();
+        if (now - longestWaiterServedAt < LONGEST_WAITER_EVERY_NANOS) {
+            for (int i = 1; i < waiting.size(); i++) {
+                best = waiting.get(i).timeHad(now) < best.timeHad(now) ? waiting.get(i) : best;
+            }
         }
-        return claim;
+        return best;
     }
 
-    private void work(Job first) {
-        for (Job job = first; job != null; job = nextJobInPlace()) {
-            job.action().run();
+    private void work(Task first) {
+        for (Task task = first; task != null; task = nextTaskAfter(task)) {
+            runToEnd(task.action);
+            // The application's code may have set the flag, which would close the next query's files.
+            var _ = Thread.interrupted();
         }
+        announceIfIdle();
     }
 
-    /** Goes on with the next job on the same thread if there is one, which saves waking another. */
-    private synchronized @Nullable Job nextJobInPlace() {
-        Job job = null;
-        if (taken <= places
-                && !lanesWithClaims.isEmpty()
-                && lanesWithClaims.getFirst().claims.element() instanceof Job) {
-            job = (Job) nextClaim();
-        } else {
-            taken--;
+    /** Goes on with the next task on the same thread if there is one, which saves waking another. */
+    private synchronized @Nullable Task nextTaskAfter(Task done) {
+        done.queue.countSlots(-1);
+        Task next = null;
+        if (taken < slots && !waiting.isEmpty() && nextQueue().nextRequest() instanceof Task task) {
+            task.queue.grant(task);
+            next = task;
         }
         dispatch();
-        return job;
+        return next;
     }
 
-    /** One execution's queue for places. */
-    final class Lane {
-        private final Queue<Claim> claims = new PriorityQueue<>(Comparator.comparingInt(Claim::rank));
+    private void announceIfIdle() {
+        if (hasIdleWorker()) {
+            runToEnd(idleListener);
+        }
+    }
 
-        private boolean isHurried;
+    /** A worker has to outlive whatever it runs, or its slot would be lost. */
+    private static void runToEnd(Runnable action) {
+        try {
+            action.run();
+        } catch (Throwable _) {
+            // A task reports its own failures to its query, and a listener has nobody to report to.
+        }
+    }
 
-        int places() {
-            return threads();
+    /** One execution's requests for slots. The pool's monitor guards it. */
+    final class TaskQueue {
+        /** The oldest first. */
+        private final ArrayList<Request> requests = new ArrayList<>();
+
+        private int slotsHeld;
+        private long nanosHeld;
+        private long countedAt;
+        private boolean isDraining;
+
+        int threads() {
+            return slots;
         }
 
-        /** {@code action} must not throw. */
-        void submit(int rank, Runnable action) {
-            enqueue(new Job(rank, action));
-            dispatch();
+        /** Whether it holds a slot or wants one. */
+        boolean isActive() {
+            synchronized (WorkerPool.this) {
+                return slotsHeld > 0 || !requests.isEmpty();
+            }
         }
 
-        /** As {@link #submit}, from a job that is about to end, whose thread then takes over. */
-        void submitNext(int rank, Runnable action) {
-            enqueue(new Job(rank, action));
+        /** Queues a task, which starts at the next {@link #dispatch} or when a task ends. */
+        void add(int step, boolean isUrgent, Runnable action) {
+            enqueue(new Task(this, step, isUrgent ? URGENT : step, action));
         }
 
-        /** Starts what {@link #submitNext} left for a job that turned out not to end. */
         void dispatch() {
             WorkerPool.this.dispatch();
         }
 
-        /** Runs {@code wait} without a place, and returns with one. */
-        void withoutPlace(Runnable wait) {
-            synchronized (WorkerPool.this) {
-                taken--;
-                dispatch();
+        /** Tries again to start what found no thread, and throws if that fails with no worker left to take it over. */
+        void checkStartable() {
+            OutOfMemoryError failure = WorkerPool.this.dispatch();
+            if (failure != null && taken == 0) {
+                throw failure;
             }
-            wait.run();
-            var parked = new Parked(PARKED, new Semaphore(0));
-            synchronized (WorkerPool.this) {
-                if (isHurried) {
-                    taken++;
-                    return;
-                }
-                enqueue(parked);
-                dispatch();
-            }
-            parked.wakeUp().acquireUninterruptibly();
         }
 
-        /** Lets another execution have the caller's place for a while, if one is waiting. */
-        void yieldToOthers() {
-            Parked parked = giveWay();
-            if (parked != null) {
-                parked.wakeUp().acquireUninterruptibly();
+        /** Runs {@code wait} without a slot, and returns with one. */
+        void withoutSlot(int step, Runnable wait) {
+            var parked = new Parked(step);
+            synchronized (WorkerPool.this) {
+                countSlots(-1);
+                dispatch();
+            }
+            try {
+                announceIfIdle();
+                wait.run();
+            } finally {
+                requestAgain(parked);
+                parked.permit.acquireUninterruptibly();
+            }
+        }
+
+        private void requestAgain(Parked parked) {
+            synchronized (WorkerPool.this) {
+                if (isDraining || !tryEnqueue(parked)) {
+                    countSlots(1);
+                    parked.permit.release();
+                }
+                dispatch();
             }
         }
 
         /**
-         * As {@link #yieldToOthers}, for a caller that may hold a lock. Whoever gets its place could block on that, so it
-         * soon goes on with one place too many rather than wait for ever.
+         * Lets others have the caller's slot for a while: another execution, or a step of this one that {@code goesFirst}.
+         *
+         * @param mayHoldLock whoever gets the slot could block on that lock, so the caller soon goes on with one slot
+         *     too many rather than wait for ever
          */
-        void yieldBriefly() {
-            Parked parked = giveWay();
-            try {
-                if (parked == null || parked.wakeUp().tryAcquire(BRIEF_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
-                    return;
-                }
-            } catch (InterruptedException _) {
-                Thread.currentThread().interrupt();
+        void yieldSlot(int step, IntPredicate goesFirst, boolean mayHoldLock) {
+            Parked parked = giveWay(step, goesFirst);
+            if (parked == null) {
+                return;
             }
-            synchronized (WorkerPool.this) {
-                taken += claims.remove(parked) ? 1 : 0;
-                if (claims.isEmpty()) {
-                    lanesWithClaims.remove(this);
+            if (!mayHoldLock) {
+                parked.permit.acquireUninterruptibly();
+            } else if (!awaitBriefly(parked)) {
+                synchronized (WorkerPool.this) {
+                    if (requests.contains(parked)) {
+                        grant(parked);
+                    }
                 }
             }
         }
 
-        /** Queues for a place behind the others, or returns null if nobody else wants the caller's. */
-        private @Nullable Parked giveWay() {
+        private static boolean awaitBriefly(Parked parked) {
+            try {
+                return parked.permit.tryAcquire(BRIEF_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException _) {
+                Thread.currentThread().interrupt();
+                return false;
+            }
+        }
+
+        /** Queues for a slot again, or returns null if nobody else wants the caller's. */
+        private @Nullable Parked giveWay(int step, IntPredicate goesFirst) {
             synchronized (WorkerPool.this) {
-                boolean hasUrgentJob = !claims.isEmpty() && claims.element().rank() == URGENT;
-                if (isHurried
-                        || (!hasUrgentJob
-                                && taken <= places
-                                && lanesWithClaims.stream().allMatch(this::equals))) {
+                boolean othersWait = waiting.size() > (requests.isEmpty() ? 0 : 1);
+                if (isDraining || !(promote(goesFirst) || othersWait || taken > slots)) {
                     return null;
                 }
-                var parked = new Parked(PARKED, new Semaphore(0));
-                lanesWithClaims.remove(this);
-                claims.add(parked);
-                lanesWithClaims.addLast(this);
-                taken--;
+                var parked = new Parked(step);
+                enqueue(parked);
+                countSlots(-1);
                 dispatch();
                 return parked;
             }
         }
 
-        /**
-         * For when all its steps are abandoned. Its workers then only unwind, and its jobs only end their steps, so they need
-         * not wait for places, which other executions may hold for long. The jobs run on the calling thread.
-         */
-        void hurry() {
-            var jobs = new ArrayList<Job>();
-            synchronized (WorkerPool.this) {
-                isHurried = true;
-                lanesWithClaims.remove(this);
-                while (!claims.isEmpty()) {
-                    switch (claims.remove()) {
-                        case Job job -> jobs.add(job);
-                        case Parked parked -> {
-                            taken++;
-                            parked.wakeUp().release();
-                        }
-                    }
+        /** Returns whether an urgent request waits, having made one of the oldest that {@code goesFirst} if none did. */
+        private boolean promote(IntPredicate goesFirst) {
+            if (!requests.isEmpty() && nextRequest().rank == URGENT) {
+                return true;
+            }
+            for (Request request : requests) {
+                if (goesFirst.test(request.step)) {
+                    request.rank = URGENT;
+                    return true;
                 }
             }
-            jobs.forEach(job -> job.action().run());
+            return false;
         }
 
-        private void enqueue(Claim claim) {
-            synchronized (WorkerPool.this) {
-                if (claims.isEmpty()) {
-                    lanesWithClaims.addLast(this);
-                }
-                claims.add(claim);
+        /**
+         * For when all its steps are abandoned. Its workers then only unwind, and its tasks only end their steps, so they
+         * need not wait for slots, which other executions may hold for long. The tasks run on the calling thread.
+         */
+        void drain() {
+            for (Task task = nextToDrain(); task != null; task = nextToDrain()) {
+                task.action.run();
             }
+        }
+
+        private @Nullable Task nextToDrain() {
+            synchronized (WorkerPool.this) {
+                isDraining = true;
+                while (!requests.isEmpty()) {
+                    Request request = requests.getFirst();
+                    if (request instanceof Task task) {
+                        remove(task);
+                        return task;
+                    }
+                    grant(request);
+                }
+                return null;
+            }
+        }
+
+        private boolean tryEnqueue(Request request) {
+            try {
+                enqueue(request);
+                return true;
+            } catch (OutOfMemoryError _) {
+                return false;
+            }
+        }
+
+        private void enqueue(Request request) {
+            synchronized (WorkerPool.this) {
+                if (waiting.isEmpty()) {
+                    longestWaiterServedAt = System.nanoTime();
+                }
+                waiting.ensureCapacity(waiting.size() + 1);
+                requests.add(request);
+                if (requests.size() == 1) {
+                    waiting.add(this);
+                }
+            }
+        }
+
+        private Request nextRequest() {
+            Request best = requests.getFirst();
+            for (int i = 1; i < requests.size(); i++) {
+                best = requests.get(i).rank < best.rank ? requests.get(i) : best;
+            }
+            return best;
+        }
+
+        private @Nullable Request firstParked() {
+            for (int i = 0; i < requests.size(); i++) {
+                if (requests.get(i) instanceof Parked parked) {
+                    return parked;
+                }
+            }
+            return null;
+        }
+
+        private void grant(Request request) {
+            if (waiting.indexOf(this) == 0) {
+                longestWaiterServedAt = System.nanoTime();
+            }
+            remove(request);
+            countSlots(1);
+            if (request instanceof Parked parked) {
+                parked.permit.release();
+            }
+        }
+
+        /** With the requests that are left, the queue goes behind the others. */
+        private void remove(Request request) {
+            requests.remove(request);
+            if (waiting.remove(this) && !requests.isEmpty()) {
+                waiting.add(this);
+            }
+        }
+
+        @SuppressWarnings("NonAtomicVolatileUpdate") // Only under the pool's monitor.
+        private void countSlots(int change) {
+            long now = System.nanoTime();
+            nanosHeld = timeHad(now);
+            countedAt = now;
+            slotsHeld += change;
+            taken += change;
+        }
+
+        /** The time for which it has held slots, as far as that counts against it. */
+        private long timeHad(long now) {
+            return Math.min(nanosHeld + slotsHeld * (now - countedAt), FAVOURED_NANOS);
         }
     }
 }

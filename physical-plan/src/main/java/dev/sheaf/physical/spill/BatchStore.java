@@ -71,19 +71,30 @@ public final class BatchStore implements AutoCloseable {
 
     /** A batch of flat columns and a dense selection, which is the caller's to keep. */
     public Batch take(Ticket ticket) {
+        Batch batch = peek(ticket);
+        discard(ticket);
+        return batch;
+    }
+
+    /** As {@link #take}, but the ticket stays valid. */
+    public Batch peek(Ticket ticket) {
         return switch (ticket) {
-            case Resident(Batch batch, long bytes) -> {
-                memory.release(bytes);
-                yield batch;
-            }
+            case Resident resident -> resident.batch();
             case Spilled(Block block) -> load(block);
         };
+    }
+
+    /** Frees a batch that nobody will take. */
+    public void discard(Ticket ticket) {
+        switch (ticket) {
+            case Resident resident -> memory.release(resident.bytes());
+            case Spilled(Block block) -> spiller.free(block);
+        }
     }
 
     private Batch load(Block block) {
         var plain = new byte[block.plainBytes()];
         spiller.read(block, plain);
-        spiller.free(block);
         FlatVector[] columns = types.stream()
                 .map(type -> FlatVector.allocate(type, block.rows(), MemoryReservation.unbudgeted()))
                 .toArray(FlatVector[]::new);

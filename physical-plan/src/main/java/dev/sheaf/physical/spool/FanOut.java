@@ -96,7 +96,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
     }
 
     private boolean distribute(LazyBatch batch, Selection rows, boolean packs) {
-        worker.offerPlace();
+        worker.offerSlot();
         rowsScanned.add(rows.count());
         rowsFannedOut.add(rows.count());
         if (++batches == 2 || batches % BATCHES_PER_REORDERING == 0) {
@@ -213,7 +213,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
 
     private void detach(int reader) {
         taps.get(reader).detach();
-        worker.dismiss(taps.get(reader).step());
+        worker.leaveReader(taps.get(reader).step());
         admitted.clear(reader);
     }
 

@@ -81,7 +81,7 @@ final class Tap implements Source {
     BatchConsumer openInlet(Worker worker) {
         BatchStore buffer = store;
         if (buffer == null) {
-            return worker.host(pipeline);
+            return worker.enterReader(pipeline);
         }
         LongAdder rowsBuffered = step().metrics().counter("rows_buffered");
         return batch -> {

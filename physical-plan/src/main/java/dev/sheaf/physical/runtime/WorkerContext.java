@@ -2,41 +2,47 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.exec.stop.Checkpoint;
-import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.pipeline.Step;
 
-/** One thread's stay at one step: its morsel, its time slice, and whose time it is spending. */
-final class Shift {
-    /** How long a worker keeps its place while another execution waits for one. */
+/** What a thread knows during one task: its morsel, its time slice, and whose time it is spending. */
+final class WorkerContext {
+    /** How long a worker keeps its slot while another query waits for one. */
     private static final long TIME_SLICE_NANOS = 2_000_000;
 
     final Supervisor supervisor;
     final StepRun run;
+    private final MemoryAccount account;
     private Step serving;
     private Metrics client;
     private long clientSince = System.nanoTime();
     private long sliceStart = clientSince;
     private int morsel;
 
-    Shift(Supervisor supervisor, StepRun run) {
+    /** Whether the task should end with the morsel in hand, if the step is still ahead of the application then. */
+    boolean isLeaving;
+
+    WorkerContext(Supervisor supervisor, StepRun run) {
         this.supervisor = supervisor;
         this.run = run;
+        this.account = supervisor.account();
         this.serving = run.step();
         this.client = serving.metrics();
     }
 
     void beginMorsel(int number) {
         morsel = number;
-        offerPlace();
+        isLeaving = false;
+        offerSlot();
     }
 
     int morsel() {
         return morsel;
     }
 
-    /** Notes whose operators the thread is in, its own step's or a guest's, and returns whose it was in before. */
+    /** Notes whose operators the thread is in, its own step's or a fused reader's, and returns whose it was in before. */
     Step serve(Step step) {
         Step previous = serving;
         serving = step;
@@ -45,18 +51,13 @@ final class Shift {
 
     /** What a {@link Checkpoint} does on this thread. */
     void check() {
-        if (System.nanoTime() - sliceStart > TIME_SLICE_NANOS) {
-            uncounted(supervisor.lane()::yieldBriefly);
+        long now = System.nanoTime();
+        account.noteProgress(now);
+        if (now - sliceStart > TIME_SLICE_NANOS) {
+            uncounted(() -> supervisor.yieldSlot(run.step(), true));
         }
         if (!serving.isWanted()) {
             throw new SheafException(ErrorKind.CANCELLED, "The query was stopped");
-        }
-    }
-
-    void fail(Step step, Throwable cause) {
-        // The queries of a step that was stopped already have the real reason.
-        if (!(cause instanceof Stopped) || step.isWanted()) {
-            supervisor.fail(step, cause);
         }
     }
 
@@ -65,12 +66,12 @@ final class Shift {
         settleTime();
         client = metrics;
         if (clientSince - sliceStart > TIME_SLICE_NANOS) {
-            uncounted(supervisor.lane()::yieldToOthers);
+            uncounted(() -> supervisor.yieldSlot(run.step(), false));
         }
         return previous;
     }
 
-    void offerPlace() {
+    void offerSlot() {
         workFor(client);
     }
 
@@ -78,6 +79,7 @@ final class Shift {
         long now = System.nanoTime();
         client.nanos().add(now - clientSince);
         clientSince = now;
+        account.noteProgress(now);
     }
 
     /** Waits, and starts a new time slice afterwards. */
@@ -93,6 +95,6 @@ final class Shift {
         settleTime();
         steps.run();
         clientSince = System.nanoTime();
-        offerPlace();
+        offerSlot();
     }
 }

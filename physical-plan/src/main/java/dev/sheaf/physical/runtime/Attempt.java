@@ -1,0 +1,73 @@
+package dev.sheaf.physical.runtime;
+
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** One client's try at a query: it reads the result of query {@code number} of {@code wave}. */
+record Attempt(Wave wave, int number, ResultQueue.Reader reader) {
+    /** A waiting client looks at its own deadline this often, so that it depends on no other thread to be stopped. */
+    private static final long CHECK_MILLIS = 100;
+
+    static Attempt of(Wave wave, int number) {
+        return new Attempt(wave, number, wave.result(number).firstReader());
+    }
+
+    /** The same try for one more client, or null if that is too late. */
+    @Nullable
+    Attempt attach() {
+        ResultQueue.Reader another = wave.result(number).attach();
+        return another == null ? null : new Attempt(wave, number, another);
+    }
+
+    /** Waits until {@link #take} has something to say. Returns false if the result is held and can gather no more. */
+    boolean await() throws InterruptedException {
+        if (reader.begin()) {
+            wave.scheduler().wakeWorkers();
+        }
+        ResultQueue.Status status;
+        while ((status = reader.await(CHECK_MILLIS)) == ResultQueue.Status.PENDING) {
+            Checkpoint.pass();
+            wave.tasks().checkStartable();
+        }
+        return status == ResultQueue.Status.READY;
+    }
+
+    /** Returns null at the end, and after a failure. */
+    @Nullable
+    Batch take() {
+        try {
+            return reader.take();
+        } catch (SheafException unreadable) {
+            stop(unreadable);
+            return null;
+        } finally {
+            wave.scheduler().wakeWorkers();
+        }
+    }
+
+    /** Gives up the protection from other queries' faults, for a query that cannot run again anyway. */
+    void release() {
+        wave.result(number).release();
+    }
+
+    /** The query goes on if it has another reader. */
+    void stop(SheafException reason) {
+        if (reader.leave(reason)) {
+            wave.scheduler().stop(number, reason);
+        }
+    }
+
+    void evictIfNotBegun(SheafException reason) {
+        if (reader.evictIfNotBegun(reason)) {
+            wave.scheduler().stop(number, reason);
+        }
+    }
+
+    boolean ranOutOfMemory() {
+        SheafException failure = reader.failure();
+        return failure != null && failure.kind() == ErrorKind.RESOURCE && !reader.wasEvicted();
+    }
+}
