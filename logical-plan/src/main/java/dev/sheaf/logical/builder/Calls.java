@@ -110,7 +110,8 @@ public final class Calls {
         return new AggregateCall(call.column(), call.function(), arguments, call.distinct(), call.filter());
     }
 
-    private static boolean isFirstArgument(Expr value, AggregateCall call) {
+    /** Whether the call takes {@code value}, or a cast of it, first. */
+    public static boolean isFirstArgument(Expr value, AggregateCall call) {
         return call.arguments().stream().limit(1).anyMatch(first -> first.equals(Exprs.cast(value, first.type())));
     }
 

@@ -22,6 +22,27 @@ public record WindowCall(Column column, WindowFunction function, List<Expr> argu
         return Exprs.site(arguments, column.type());
     }
 
+    /** Whether, in a window without sort keys, its results depend on the order in which the rows come. */
+    public boolean dependsOnPeerOrder() {
+        boolean countsRows = frame.unit() == WindowFrame.Unit.ROWS;
+        boolean countsPeers = frame.exclusion() == WindowFrame.Exclusion.GROUP
+                || frame.exclusion() == WindowFrame.Exclusion.TIES
+                || (!countsRows && (missesOwnGroup(frame.start(), false) || missesOwnGroup(frame.end(), true)));
+        return switch (function) {
+            case Ranking ranking -> ranking == Ranking.ROW_NUMBER;
+            case WindowFunction.Ntile _, WindowFunction.Shift _ -> true;
+            case WindowFunction.Pick _ -> !countsPeers;
+            case WindowFunction.Aggregation aggregation ->
+                !countsPeers && (countsRows || aggregation.function().dependsOnOrder());
+        };
+    }
+
+    private static boolean missesOwnGroup(WindowFrame.Bound bound, boolean isEnd) {
+        return bound instanceof WindowFrame.Offset offset
+                && offset.preceding() == isEnd
+                && offset.distance().low() > 0;
+    }
+
     /** The same call, as the definition of another column. */
     public WindowCall defining(Column other) {
         return new WindowCall(other, function, arguments, filter, frame);

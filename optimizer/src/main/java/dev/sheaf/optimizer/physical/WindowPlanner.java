@@ -1,5 +1,7 @@
 package dev.sheaf.optimizer.physical;
 
+import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -8,6 +10,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
+import dev.sheaf.physical.window.PositionExec;
 import dev.sheaf.physical.window.WindowExec;
 import dev.sheaf.physical.window.WindowSpec;
 import java.util.List;
@@ -26,13 +29,21 @@ final class WindowPlanner {
         List<WindowCall> calls =
                 decided.stream().map(call -> project(call, operands)).toList();
         Planned projected = input.project(filters.assignments()).project(operands.assignments());
+        List<Column> position = List.of();
+        if (window.orderBy().isEmpty() && calls.stream().anyMatch(WindowCall::dependsOnPeerOrder)) {
+            // So row_number() OVER () counts the rows of a file as they stand there, on any number of threads.
+            position = List.of(Column.fresh("morsel", DataType.BIGINT), Column.fresh("number", DataType.BIGINT));
+            projected = new Planned(
+                    new PositionExec(projected.exec()),
+                    Stream.concat(projected.columns().stream(), position.stream())
+                            .toList());
+        }
         Layout layout = projected.layout();
         var exec = new WindowExec(
                 projected.exec(),
-                window.partitionBy().stream()
-                        .map(key -> layout.bind(new SortKey(key, false, false)))
-                        .toList(),
+                ascending(window.partitionBy(), layout),
                 window.orderBy().stream().map(layout::bind).toList(),
+                ascending(position, layout),
                 calls.stream().map(call -> bind(call, layout)).toList());
         List<Column> results = calls.stream().map(WindowCall::column).toList();
         return new Planned(
@@ -42,6 +53,12 @@ final class WindowPlanner {
                 .project(Stream.concat(input.columns().stream(), results.stream())
                         .map(Assignment::passing)
                         .toList());
+    }
+
+    private static List<SortColumn> ascending(List<Column> keys, Layout layout) {
+        return keys.stream()
+                .map(key -> layout.bind(new SortKey(key, false, false)))
+                .toList();
     }
 
     private static WindowCall project(WindowCall call, Projection operands) {

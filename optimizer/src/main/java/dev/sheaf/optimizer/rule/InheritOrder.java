@@ -1,20 +1,23 @@
 package dev.sheaf.optimizer.rule;
 
-import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFrame;
-import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.logical.builder.Calls;
+import dev.sheaf.logical.builder.GroupingSets;
 import dev.sheaf.logical.builder.RowOrder;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Spells out the order that a sorted subquery, view or CTE gives to what reads it. Workers take sorted rows in parallel,
@@ -79,20 +82,72 @@ public final class InheritOrder {
     }
 
     private static PlanNode aggregate(PlanNode.Aggregate aggregate) {
-        if (aggregate.calls().stream().noneMatch(InheritOrder::wantsOrder)) {
+        if (aggregate.calls().stream().noneMatch(call -> call.function().dependsOnOrder())) {
             return aggregate;
         }
-        RowOrder order = RowOrder.of(aggregate.input());
+        RowOrder order = belowGroupingSets(aggregate.input());
         return new PlanNode.Aggregate(
                 order.node(),
                 aggregate.keys(),
                 aggregate.calls().stream()
-                        .map(call -> wantsOrder(call) ? Calls.ordered(call, order.aggregateKeys()) : call)
+                        .map(call -> inherit(call, order.aggregateKeys()))
                         .toList());
     }
 
-    private static boolean wantsOrder(AggregateCall call) {
-        return call.function().dependsOnOrder() && !call.distinct();
+    /** Distinct values have an order only if they are themselves the first key. */
+    private static AggregateCall inherit(AggregateCall call, List<Calls.OrderKey> keys) {
+        if (keys.isEmpty() || !call.function().dependsOnOrder()) {
+            return call;
+        }
+        if (!call.distinct()) {
+            return Calls.ordered(call, keys);
+        }
+        return Calls.isFirstArgument(keys.getFirst().value(), call) ? Calls.ordered(call, keys.subList(0, 1)) : call;
+    }
+
+    /** Carries the keys through the nodes that {@link GroupingSets} puts under its aggregate. */
+    private static RowOrder belowGroupingSets(PlanNode node) {
+        if (node instanceof PlanNode.Expand expand) {
+            RowOrder input = RowOrder.of(expand.input());
+            List<Expr> values =
+                    input.keys().stream().<Expr>map(key -> key.column().ref()).toList();
+            List<SortKey> keys = copies(input.keys());
+            return new RowOrder(
+                    new PlanNode.Expand(
+                            input.node(), withKeys(expand.columns(), keys), extended(expand.projections(), values)),
+                    keys);
+        }
+        if (node instanceof PlanNode.Union(List<PlanNode> inputs, List<Column> columns)
+                && inputs.size() == 2
+                && inputs.getFirst() instanceof PlanNode.Expand expand
+                && inputs.getLast() instanceof PlanNode.Values placeholders) {
+            RowOrder rows = belowGroupingSets(expand);
+            List<Expr> nulls = rows.keys().stream()
+                    .<Expr>map(key -> Exprs.nullOf(key.column().type()))
+                    .toList();
+            var padded = new PlanNode.Values(
+                    withKeys(placeholders.columns(), copies(rows.keys())), extended(placeholders.rows(), nulls));
+            List<SortKey> keys = copies(rows.keys());
+            return new RowOrder(new PlanNode.Union(List.of(rows.node(), padded), withKeys(columns, keys)), keys);
+        }
+        return RowOrder.of(node);
+    }
+
+    private static List<SortKey> copies(List<SortKey> keys) {
+        return keys.stream()
+                .map(key -> new SortKey(key.column().copy(), key.descending(), key.nullsFirst()))
+                .toList();
+    }
+
+    private static List<Column> withKeys(List<Column> columns, List<SortKey> keys) {
+        return Stream.concat(columns.stream(), keys.stream().map(SortKey::column))
+                .toList();
+    }
+
+    private static List<List<Expr>> extended(List<List<Expr>> rows, List<Expr> values) {
+        return rows.stream()
+                .map(row -> Stream.concat(row.stream(), values.stream()).toList())
+                .toList();
     }
 
     /** The calls that gain keys move to a window of their own, since for the others all rows must stay peers. */
@@ -104,7 +159,7 @@ public final class InheritOrder {
         var unordered = new ArrayList<WindowCall>();
         var ordered = new ArrayList<WindowCall>();
         for (WindowCall call : window.calls()) {
-            if (wantsOrder(call)) {
+            if (call.dependsOnPeerOrder()) {
                 ordered.add(new WindowCall(
                         call.column(), call.function(), call.arguments(), call.filter(), inRows(call.frame())));
             } else {
@@ -130,27 +185,6 @@ public final class InheritOrder {
         }
         RowOrder input = belowWindows(window.input());
         return new RowOrder(Nodes.withInputs(window, List.of(input.node())), input.keys());
-    }
-
-    private static boolean wantsOrder(WindowCall call) {
-        WindowFrame frame = call.frame();
-        boolean countsRows = frame.unit() == WindowFrame.Unit.ROWS;
-        boolean countsPeers = frame.exclusion() == WindowFrame.Exclusion.GROUP
-                || frame.exclusion() == WindowFrame.Exclusion.TIES
-                || (!countsRows && (missesOwnGroup(frame.start(), false) || missesOwnGroup(frame.end(), true)));
-        return switch (call.function()) {
-            case Ranking ranking -> ranking == Ranking.ROW_NUMBER;
-            case WindowFunction.Ntile _, WindowFunction.Shift _ -> true;
-            case WindowFunction.Pick _ -> !countsPeers;
-            case WindowFunction.Aggregation aggregation ->
-                !countsPeers && (countsRows || aggregation.function().dependsOnOrder());
-        };
-    }
-
-    private static boolean missesOwnGroup(WindowFrame.Bound bound, boolean isEnd) {
-        return bound instanceof WindowFrame.Offset offset
-                && offset.preceding() == isEnd
-                && offset.distance().low() > 0;
     }
 
     /** Without keys all rows are peers, so a frame that holds the row's peers is the whole partition. */

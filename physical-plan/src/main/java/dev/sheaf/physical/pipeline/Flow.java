@@ -3,6 +3,7 @@ package dev.sheaf.physical.pipeline;
 import dev.sheaf.physical.metrics.Metrics;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 
 /** The pipelines that carry one operator's output and have no sink yet. There are several after a union. */
 public final class Flow {
@@ -25,7 +26,14 @@ public final class Flow {
     }
 
     public Flow through(Exec exec, Operator operator) {
-        pipelines.forEach(pipeline -> pipeline.add(graph.metrics(exec), operator));
+        return throughEach(exec, _ -> operator);
+    }
+
+    /** As {@link #through}, with an operator for each pipeline, by its place among the branches. */
+    public Flow throughEach(Exec exec, IntFunction<Operator> operators) {
+        for (int i = 0; i < pipelines.size(); i++) {
+            pipelines.get(i).add(graph.metrics(exec), operators.apply(i));
+        }
         return this;
     }
 

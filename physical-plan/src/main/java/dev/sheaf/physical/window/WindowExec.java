@@ -9,8 +9,17 @@ import dev.sheaf.physical.sort.SortedRows;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Sorts by partition and order, and appends a column for each call. Partitions are computed in parallel. */
-public record WindowExec(Exec input, List<SortColumn> partitionBy, List<SortColumn> orderBy, List<WindowSpec> calls)
+/**
+ * Sorts by partition and order, and appends a column for each call. Partitions are computed in parallel.
+ *
+ * @param peerOrder further sort keys, which leave the rows peers
+ */
+public record WindowExec(
+        Exec input,
+        List<SortColumn> partitionBy,
+        List<SortColumn> orderBy,
+        List<SortColumn> peerOrder,
+        List<WindowSpec> calls)
         implements Exec {
     /** The order, and the runs of partitions and of peers. */
     private static final int BYTES_PER_ROW = 24;
@@ -37,7 +46,7 @@ public record WindowExec(Exec input, List<SortColumn> partitionBy, List<SortColu
     @Override
     public Flow connect(PipelineGraph graph) {
         List<SortColumn> keys =
-                Stream.concat(partitionBy.stream(), orderBy.stream()).toList();
+                Stream.of(partitionBy, orderBy, peerOrder).flatMap(List::stream).toList();
         var sorted = new SortedRows(this, keys, partitionBy, bytesPerRow(), graph);
         return sorted.connect(
                 input.connect(graph), sorted::collect, output -> new WindowEmitter(this, sorted.overflow(), output));

@@ -62,9 +62,10 @@ final class TimeScanner {
                 skipSpaces();
                 yield fields.set(TimeCode.DAY, digits(1, code.width));
             }
-            // Where digits touch, a short year means that an earlier field has taken some of its digits.
-            case YEAR, ISO_YEAR, SHORT_YEAR ->
-                fields.set(code, digits(followsNumber || precedesNumber ? code.width : 1, code.width));
+            // Nobody who writes 12-AUG-20 means the first century.
+            case YEAR, ISO_YEAR -> fields.set(code, digits(code.width, code.width));
+            // Where digits touch, a single one means that an earlier field has taken the other.
+            case SHORT_YEAR -> fields.set(code, digits(followsNumber || precedesNumber ? code.width : 1, code.width));
             default -> fields.set(code, digits(1, code.width));
         };
     }
