@@ -2,6 +2,7 @@ package dev.sheaf.datasource.csv;
 
 import dev.sheaf.datasource.csv.detect.CsvFile;
 import dev.sheaf.datasource.csv.detect.CsvOptions;
+import dev.sheaf.datasource.csv.detect.Parts;
 import dev.sheaf.datasource.csv.detect.TableColumn;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
@@ -50,13 +51,16 @@ public final class CsvFormat implements FileFormat {
                 .map(file -> surveys.get(
                         new Request(file, options), _ -> CsvFile.survey(files.storage(), file, options, budget)))
                 .toList();
+        if (!given.flag("union_by_name").orElse(false)) {
+            Parts.requireOneTable(surveyed, options);
+        }
         List<TableColumn> columns = TableColumn.of(surveyed, options);
         if (columns.isEmpty()) {
             throw files.files().getFirst().error("the file is empty, so it has no columns");
         }
         var table = new CsvTable(files.shortName(this), surveyed, columns, options);
         for (CsvFile file : surveyed) {
-            SchemaUnion.checkComplete(file.text().file(), file.layout().width(), table.fields(), given);
+            SchemaUnion.checkComplete(file.text().file(), file.names().size(), table.fields(), given);
         }
         return table;
     }

@@ -2,13 +2,11 @@ package dev.sheaf.datasource.csv;
 
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Marks;
+import dev.sheaf.datasource.csv.value.CellKind;
 import dev.sheaf.datasource.format.ColumnList;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
-import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.scalar.time.TimeFormat;
 import dev.sheaf.exec.type.DataType;
@@ -23,10 +21,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes UTF-8 CSV with LF line ends. Values are spelled as CAST spells them, and quoted only where they must be. */
+/**
+ * Writes UTF-8 CSV with LF line ends. Values are spelled as CAST spells them, and quoted only where they must be, or
+ * where they would mislead the reader's detection.
+ */
 final class CsvWriter extends StreamOutput {
     private static final List<String> OPTIONS = List.of(
             "header",
@@ -43,24 +45,34 @@ final class CsvWriter extends StreamOutput {
             "compression",
             "escape_formulas");
 
+    /** Readers take these for padding, a comment, a quote and a byte order mark. */
+    private static final String MISLEADING_STARTS = " #'\uFEFF";
+
+    private static final Pattern ANY_DELIMITER = Pattern.compile("[,;|\t]");
+
     private final List<Field> fields;
-    private final Style style;
+    private final CsvStyle style;
+    private final Columns columns;
+    private final String blankRow;
+
+    /** Whether the header has delimiters, by which a reader can tell those of the file from those in its values. */
+    private final boolean showsDelimiter;
+
     private boolean headerIsDue;
 
-    private record Style(
-            String delimiter,
-            String quote,
-            String escape,
-            String nullString,
+    private record Columns(
             BitSet forced,
-            boolean escapeFormulas,
             @Nullable TimeFormat dates,
             @Nullable TimeFormat timestamps) {}
 
-    private CsvWriter(Path target, Compression compression, List<Field> fields, Style style, boolean header) {
+    private CsvWriter(
+            Path target, Compression compression, List<Field> fields, CsvStyle style, Columns columns, boolean header) {
         super(target, compression);
         this.fields = fields;
         this.style = style;
+        this.columns = columns;
+        this.blankRow = style.delimiter().repeat(Math.max(0, fields.size() - 1));
+        this.showsDelimiter = header && fields.size() > 1;
         this.headerIsDue = header;
     }
 
@@ -71,24 +83,21 @@ final class CsvWriter extends StreamOutput {
                 .toLowerCase(Locale.ROOT)
                 .endsWith(".tsv");
         String quote = text(marks.quote(), "\"");
-        var style = new Style(
+        var style = new CsvStyle(
                 Objects.requireNonNullElse(marks.delimiter(), tabs ? "\t" : ","),
                 quote,
                 text(marks.escape(), quote),
                 options.text("null", "nullstr").orElse(""),
-                forced(options.text("force_quote").orElse(""), fields),
-                options.flag("escape_formulas").orElse(false),
-                options.text("dateformat").map(TimeFormat::forPrinting).orElse(null),
-                options.text("timestampformat").map(TimeFormat::forPrinting).orElse(null));
-        if (hasSpecials(style.nullString(), style)) {
+                options.flag("escape_formulas").orElse(false));
+        if (style.hasSpecials(style.nullString())) {
             throw ReadOptions.invalid("null", "cannot contain the delimiter, the quote or a line break");
         }
-        return new CsvWriter(
-                target,
-                Compression.ofOutput(target, options),
-                fields,
-                style,
-                options.flag("header").orElse(true));
+        var columns = new Columns(
+                forced(options.text("force_quote").orElse(""), fields),
+                options.text("dateformat").map(TimeFormat::forPrinting).orElse(null),
+                options.text("timestampformat").map(TimeFormat::forPrinting).orElse(null));
+        boolean header = options.flag("header").orElse(true);
+        return new CsvWriter(target, Compression.ofOutput(target, options), fields, style, columns, header);
     }
 
     private static String text(@Nullable Integer mark, String otherwise) {
@@ -120,13 +129,23 @@ final class CsvWriter extends StreamOutput {
                 line.append(field(
                         batch.column(column).get(live[i], fields.get(column).type()), column));
             }
-            // Bare delimiters would be read as a blank row, and not as a row of NULLs.
-            if (fields.size() > 1
-                    && line.length() == (fields.size() - 1) * style.delimiter().length()) {
-                line.insert(0, style.quote().repeat(2));
-            }
-            writeLine(line.toString());
+            writeLine(neverBlank(line.toString()));
         }
+    }
+
+    /**
+     * Bare delimiters would be read as a blank row, so a row of NULLs starts with quotes. The row that would be spelled
+     * the same, an empty string and then NULLs, has a space after them.
+     */
+    private String neverBlank(String line) {
+        String quotes = style.quote().repeat(2);
+        if (blankRow.isEmpty() || line.length() > quotes.length() + blankRow.length()) {
+            return line;
+        }
+        if (line.equals(blankRow)) {
+            return quotes + blankRow;
+        }
+        return line.equals(quotes + blankRow) && !blankRow.startsWith(" ") ? quotes + " " + blankRow : line;
     }
 
     @Override
@@ -138,7 +157,8 @@ final class CsvWriter extends StreamOutput {
         if (headerIsDue) {
             headerIsDue = false;
             writeLine(fields.stream()
-                    .map(field -> quotedIfNeeded(defused(field.name()), false))
+                    .map(field -> style.defused(field.name()))
+                    .map(name -> style.field(name, misleadsAsName(name)))
                     .collect(Collectors.joining(style.delimiter())));
         }
     }
@@ -154,46 +174,29 @@ final class CsvWriter extends StreamOutput {
         }
         DataType type = value.type();
         String text = switch (type.kind()) {
-            case VARCHAR, BLOB -> defused(TextForms.format(value));
-            case DATE -> formatted(value, style.dates());
-            case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> formatted(value, style.timestamps());
+            case VARCHAR, BLOB -> style.defused(TextForms.format(value));
+            case DATE -> formatted(value, columns.dates());
+            case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> formatted(value, columns.timestamps());
             default -> TextForms.format(value);
         };
-        return quotedIfNeeded(text, style.forced().get(column));
+        return style.field(text, columns.forced().get(column) || misleadsAsValue(text, column));
     }
 
     private static String formatted(Scalar value, @Nullable TimeFormat format) {
         return format == null ? TextForms.format(value) : format.print(value.low(), value.type());
     }
 
-    private String defused(String text) {
-        return style.escapeFormulas() ? Formulas.escape(text) : text;
+    private static boolean misleadsAsName(String name) {
+        return startsMisleadingly(name) || ANY_DELIMITER.matcher(name).find() || CellKind.of(name) != CellKind.TEXT;
     }
 
-    private String quotedIfNeeded(String text, boolean forced) {
-        String quote = style.quote();
-        boolean special = hasSpecials(text, style);
-        if ((special && quote.isEmpty()) || (style.escape().isEmpty() && !quote.isEmpty() && text.contains(quote))) {
-            throw new SheafException(
-                    ErrorKind.DATA, "Cannot write " + BadRow.show(text) + " as CSV without a quote and an escape");
-        }
-        // Readers take a leading space for padding, a leading # for a comment, and a leading apostrophe for a quote.
-        boolean misleading = text.equals(style.nullString())
-                || text.isEmpty()
-                || " #'".indexOf(text.charAt(0)) >= 0
-                || (style.escapeFormulas() && Formulas.needsQuotes(text));
-        if (quote.isEmpty() || !(forced || special || misleading)) {
-            return text;
-        }
-        String escape = style.escape();
-        String inner = escape.equals(quote) || escape.isEmpty() ? text : text.replace(escape, escape + escape);
-        return quote + inner.replace(quote, escape + quote) + quote;
+    private boolean misleadsAsValue(String text, int column) {
+        return startsMisleadingly(text)
+                || (!showsDelimiter && ANY_DELIMITER.matcher(text).find())
+                || (column == 0 && CellKind.announcesTotals(text));
     }
 
-    private static boolean hasSpecials(String text, Style style) {
-        return text.indexOf(style.delimiter().charAt(0)) >= 0
-                || text.indexOf('\n') >= 0
-                || text.indexOf('\r') >= 0
-                || (!style.quote().isEmpty() && text.contains(style.quote()));
+    private static boolean startsMisleadingly(String text) {
+        return !text.isEmpty() && MISLEADING_STARTS.indexOf(text.charAt(0)) >= 0;
     }
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv;
 
 /** Keeps a spreadsheet that opens a CSV file from taking its text for formulas. */
-public final class Formulas {
+final class Formulas {
     /** With the full-width forms, which some spreadsheets take for the plain ones. */
     private static final String STARTS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";
 
@@ -10,7 +10,7 @@ public final class Formulas {
     private Formulas() {}
 
     /** Puts an apostrophe before text that would run, even after white space that an import may trim. */
-    public static String escape(String text) {
+    static String escape(String text) {
         String trimmed = text.stripLeading();
         boolean runs = (!trimmed.isEmpty() && STARTS.indexOf(trimmed.charAt(0)) >= 0)
                 || text.startsWith("\t")
@@ -19,7 +19,7 @@ public final class Formulas {
     }
 
     /** A spreadsheet chooses the delimiter by its locale, so unquoted {@code a;=b} could start a cell with a formula. */
-    public static boolean needsQuotes(String text) {
+    static boolean needsQuotes(String text) {
         return text.chars().anyMatch(character -> DELIMITERS.indexOf(character) >= 0);
     }
 }

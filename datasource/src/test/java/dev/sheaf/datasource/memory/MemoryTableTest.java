@@ -3,7 +3,7 @@ package dev.sheaf.datasource.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.datasource.FirstColumn;
+import dev.sheaf.datasource.ScannedRows;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -30,7 +30,7 @@ class MemoryTableTest {
     }
 
     private static List<Long> rows(MemoryTable table) {
-        return FirstColumn.of(table, Integer.MAX_VALUE).numbers();
+        return ScannedRows.of(table, Integer.MAX_VALUE).numbers();
     }
 
     @Test
@@ -49,7 +49,7 @@ class MemoryTableTest {
         for (int n = 0; n < count; n++) {
             table = append(table, LongStream.of(n));
         }
-        FirstColumn scan = FirstColumn.of(table, Integer.MAX_VALUE);
+        ScannedRows scan = ScannedRows.of(table, Integer.MAX_VALUE);
         assertThat(scan.numbers()).isEqualTo(LongStream.range(0, count).boxed().toList());
         assertThat(scan.batches()).isEqualTo(40);
         assertThat(budget.used()).isEqualTo((long) count * Long.BYTES);

@@ -5,7 +5,7 @@ import static dev.sheaf.datasource.series.GenerateSeries.RANGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.datasource.FirstColumn;
+import dev.sheaf.datasource.ScannedRows;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
@@ -38,8 +38,8 @@ class GenerateSeriesTest {
         return Scalar.ofLong(DataType.DATE, LocalDate.parse(text).toEpochDay());
     }
 
-    private static FirstColumn scan(GenerateSeries function, List<Scalar> arguments) {
-        return FirstColumn.of(function.apply(arguments, Map.of()), LIMIT);
+    private static ScannedRows scan(GenerateSeries function, List<Scalar> arguments) {
+        return ScannedRows.of(function.apply(arguments, Map.of()), LIMIT);
     }
 
     @Test

@@ -57,8 +57,12 @@ public final class CsvFile {
         return BYTES_PER_COLUMN * (1 + evidence.size()) + BYTES_PER_SPAN * spans.size();
     }
 
-    List<String> names() {
-        return shape.names();
+    public List<String> names() {
+        return shape.names().subList(0, evidence.size());
+    }
+
+    public boolean hasHeader() {
+        return shape.hasHeader();
     }
 
     List<Evidence> evidence() {

@@ -24,10 +24,11 @@ public record CsvOptions(
             all_varchar auto_detect nullstr null allow_quoted_nulls null_padding ignore_errors skip_blank_rows
             skip_initial_space units_row totals_row decimal_separator thousands dateformat date_format timestampformat
             timestamp_format encoding compression max_line_size maximum_line_size union_by_name sample_size
+            strict_mode
             """.strip().split("\\s+"));
 
     /** A format that only says whether the day or the month comes first. */
-    private static final Pattern PLAIN_DATE_FORMAT = Pattern.compile("%-?([dm])([/.-])%-?(?!\\1)[dm]\\2%Y");
+    private static final Pattern PLAIN_DATE_FORMAT = Pattern.compile("%-?([dm])([/.-])%-?(?!\\1)[dm]\\2%[Yy]");
 
     record Syntax(
             @Nullable String delimiter,
@@ -35,6 +36,7 @@ public record CsvOptions(
             @Nullable Integer escape,
             int comment,
             @Nullable Boolean skipInitialSpace,
+            boolean strict,
             int maxLineSize) {}
 
     /** {@code skip} counts the lines above the table. */
@@ -90,7 +92,7 @@ public record CsvOptions(
                         options.flag("null_padding").orElse(false),
                         options.flag("ignore_errors").orElse(false),
                         options.flag("skip_blank_rows").orElse(true),
-                        options.flag("allow_quoted_nulls").orElse(true)),
+                        options.flag("allow_quoted_nulls").orElse(null)),
                 columns(options),
                 spelling(options));
     }
@@ -116,6 +118,7 @@ public record CsvOptions(
                 marks.escape(),
                 Objects.requireNonNullElse(Marks.character(options, "comment"), Dialect.NONE),
                 options.flag("skip_initial_space").orElse(null),
+                options.flag("strict_mode").orElse(true),
                 options.count("max_line_size", "maximum_line_size").orElse(DEFAULT_MAX_LINE_SIZE));
     }
 
@@ -143,7 +146,8 @@ public record CsvOptions(
         Convention order = null;
         if (dates != null && PLAIN_DATE_FORMAT.matcher(dates).matches()) {
             order = dates.indexOf('d') < dates.indexOf('m') ? Convention.DAY_FIRST : Convention.MONTH_FIRST;
-            dates = null;
+            // Short years are recognized in fewer spellings than their format accepts.
+            dates = dates.endsWith("y") ? dates : null;
         }
         return new Spelling(decimal(options, thousands), thousands, order, dates, timestamps);
     }

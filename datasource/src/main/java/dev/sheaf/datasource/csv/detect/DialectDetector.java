@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Tries delimiters and quotes on a file's first rows, and keeps those under which most rows have the same width. */
 final class DialectDetector {
     private static final List<String> DELIMITERS = List.of(",", ";", "\t", "|");
+    private static final List<String> LIST_MARKS = List.of(";", "|");
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?\\1*(\r\n|\r|\n)");
     private static final int SEPARATOR_LINE_BYTES = 1024;
     private static final Comparator<Sample> BY_FIT = Comparator.comparingInt(Sample::agreement)
@@ -55,8 +57,53 @@ final class DialectDetector {
         if (tooWide != null && best.width() == 1) {
             throw tooWide;
         }
+        if (best.agreement() == 0) {
+            best = despiteStrayQuotes().orElse(best);
+        } else if (isColumnOfLists(best)) {
+            best = withBestQuoting(DELIMITERS.getFirst());
+        }
         boolean skipsSpace = Objects.requireNonNullElse(stated.skipInitialSpace(), isIndented(best));
         return new Sample(best.dialect().skippingInitialSpace(skipsSpace), best.rows(), best.width());
+    }
+
+    /** A stray quote in the first rows hides the delimiter. It is to be reported, not read as part of a single column. */
+    private Optional<Sample> despiteStrayQuotes() {
+        int quote = Objects.requireNonNullElse(stated.quote(), (int) '"');
+        return delimiters.stream()
+                .map(delimiter -> {
+                    Dialect dialect = dialect(delimiter, quote, quote);
+                    Sample lenient = sample(dialect.lenient());
+                    return new Sample(dialect, lenient.rows(), lenient.width());
+                })
+                .filter(sample -> sample.agreement() > 0)
+                .max(BY_FIT);
+    }
+
+    /**
+     * Tells {@code tags} above {@code red|blue} from a title above a table. A comma in a value would have been quoted,
+     * and values do not hold tabs, so only the other delimiters raise the question.
+     */
+    private boolean isColumnOfLists(Sample sample) {
+        List<SampleRow> rows = sample.rows();
+        String delimiter = sample.dialect().delimiter();
+        int above = (int) rows.stream().takeWhile(row -> row.width() == 1).count();
+        if (delimiters.size() == 1
+                || !LIST_MARKS.contains(delimiter)
+                || above == 0
+                || rows.getFirst().isComment()
+                || sample.precedesBlank(above - 1)
+                || new HeaderDetector(sample, options).evidentHeader().isPresent()) {
+            return false;
+        }
+        boolean isTable = sample.regularRows().size() == rows.size() - above;
+        if (isTable && rows.getFirst().cell(0).isPhrase() && options.layout().skip() == null) {
+            throw new BadRow(
+                    rows.getFirst().offset(),
+                    "the line may be a title, or the name of one column whose values hold " + BadRow.show(delimiter)
+                            + ". Give delim = " + BadRow.show(delimiter)
+                            + " for a title, or delim = ',' for one column");
+        }
+        return true;
     }
 
     private static boolean isIndented(Sample sample) {
@@ -78,7 +125,7 @@ final class DialectDetector {
             Sample single = sample(delimiter, '\'', '\'');
             boolean throughout = single.rows().size() == best.rows().size()
                     && single.rows().size() > 1
-                    && single.rows().stream().skip(1).allMatch(SampleRow::quoted);
+                    && single.rows().stream().skip(1).allMatch(row -> row.has(Cell::quoted));
             best = throughout ? single : better(best, single);
         }
         // Tab-separated files are often written with no quoting at all. Elsewhere a stray quote is a fault.
@@ -103,13 +150,21 @@ final class DialectDetector {
     }
 
     private Sample sample(String delimiter, int quote, int escape) {
-        var dialect = new Dialect(
+        return sample(dialect(delimiter, quote, escape));
+    }
+
+    private Dialect dialect(String delimiter, int quote, int escape) {
+        return new Dialect(
                 delimiter,
                 quote,
                 Objects.requireNonNullElse(stated.escape(), escape),
                 stated.comment(),
                 false,
+                stated.strict(),
                 stated.maxLineSize());
+    }
+
+    private Sample sample(Dialect dialect) {
         try {
             return Sample.read(head, whole, dialect, options.rules().nullStrings());
         } catch (BadRow fault) {

@@ -3,6 +3,7 @@ package dev.sheaf.datasource.csv.detect;
 import dev.sheaf.datasource.csv.text.Chunker;
 import dev.sheaf.datasource.csv.text.Records;
 import dev.sheaf.datasource.csv.text.Rows;
+import dev.sheaf.datasource.csv.value.CellKind;
 import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -24,7 +24,6 @@ import java.util.stream.IntStream;
  * others examine them.
  */
 final class FileSurvey {
-    private static final Pattern TOTALS = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
 
     private final FileText text;
     private final CsvOptions options;
@@ -66,7 +65,16 @@ final class FileSurvey {
             }
             queue.examineHere(chunk, last -> examine(last, true), this::add);
         }
-        return new CsvFile(text, shape, evidence, spans, rows);
+        return new CsvFile(text, shape, evidence.subList(0, usedWidth()), spans, rows);
+    }
+
+    /** A column at the end that has neither a name nor a value is only a trailing delimiter. */
+    private int usedWidth() {
+        int width = evidence.size();
+        while (width > shape.layout().minWidth() && !evidence.get(width - 1).hasValue()) {
+            width--;
+        }
+        return width;
     }
 
     /** An earlier fault comes first: it may be why this chunk has no end. */
@@ -109,8 +117,11 @@ final class FileSurvey {
 
     /** Read as data, a totals row would double every sum, and nothing would show it. */
     private boolean dropsAsTotals(Records last) {
-        if (!TOTALS.matcher(last.text(0)).matches()
-                || SampleRow.of(last, List.of()).count(SampleRow.Kind.VALUE) == 0) {
+        boolean isMarkedAsData =
+                last.isQuoted(0) && shape.hasHeader() && !shape.layout().quotesByHabit();
+        if (isMarkedAsData
+                || !CellKind.announcesTotals(last.text(0))
+                || !SampleRow.of(last, List.of()).has(Cell::isValue)) {
             return false;
         }
         Boolean keep = options.layout().keepTotals();

@@ -1,60 +1,70 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.detect.SampleRow.Kind;
+import dev.sheaf.datasource.csv.detect.RowContrast.Verdict;
 import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.exec.function.cast.Casts;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * Finds the header among a file's first rows. What is above it is a title, and is skipped, so a row counts as the header
- * only on evidence: it has words where the rows below have numbers or dates.
+ * Finds the header among a file's first rows. What is above it is lost, so a row is skipped only if it has the shape of
+ * a title. One that could as well be a header with gaps is an error, unless an option decides.
  *
  * <pre>
- * Sales by town,,      has a word above numbers, but fewer cells than the next row
- * id,town,amount       the header
- * 1,Lyon,5425.75       the first row of data, which ends the search
+ * Sales by town,,      one cell: a title
+ * ,low,high            a header whose first column has no name
+ * A,pending,unknown    looks like a fuller header, but comes after one
+ * B,3,4                the first row that is plainly data, which ends the search
  * </pre>
- *
- * <p>A table of nothing but text offers no such evidence. Its header is the first row that is not plainly a title.
  */
 final class HeaderDetector {
     private static final int MAX_TITLE_ROWS = 50;
-    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
+    /** A label and its value, as in {@code Exported,2025-01-31}. */
+    private static final int PAIR = 2;
+
+    private final Sample sample;
     private final List<SampleRow> rows;
     private final int width;
     private final CsvOptions options;
     private final int searched;
+    private final boolean isPromised;
 
     HeaderDetector(Sample sample, CsvOptions options) {
+        this.sample = sample;
         this.rows = sample.rows();
         this.width = sample.agreement() == 0 ? 1 : sample.width();
         this.options = options;
         this.searched = Math.min(rows.size(), options.layout().skip() == null && width > 1 ? MAX_TITLE_ROWS : 1);
+        this.isPromised = Boolean.TRUE.equals(options.layout().header());
     }
 
     Optional<SampleRow> detect() {
-        Boolean stated = options.layout().header();
-        if (rows.isEmpty() || Boolean.FALSE.equals(stated)) {
+        if (rows.isEmpty() || Boolean.FALSE.equals(options.layout().header())) {
             return Optional.empty();
         }
         List<Field> declared = options.columns().declared();
         Optional<SampleRow> found = declared.isEmpty() ? byContent() : byDeclaration(declared);
-        return stated == null ? found : found.or(() -> Optional.of(statedHeader()));
+        return isPromised ? found.or(() -> Optional.of(promisedHeader())) : found;
     }
 
-    /** If data follows the supposed titles, they were the header. */
-    private SampleRow statedHeader() {
-        SampleRow row = rows.get(firstAfterTitles());
-        return row.count(Kind.VALUE) == 0 ? row : rows.getFirst();
+    /** The fullest row that evidently names the values below it, by its index. */
+    Optional<Integer> evidentHeader() {
+        int usedWidth = sample.regularRows().stream()
+                .mapToInt(SampleRow::filledWidth)
+                .max()
+                .orElse(width);
+        return IntStream.range(0, searched)
+                .takeWhile(index -> !isPlainlyData(index))
+                .filter(index -> (width == 1 || rows.get(index).width() > 1) && verdict(index) == Verdict.NAMES)
+                .boxed()
+                .max(Comparator.comparing((Integer index) -> rows.get(index).width() == width
+                                || rows.get(index).filledWidth() == usedWidth)
+                        .thenComparingInt(index -> rows.get(index).filled()));
     }
 
     /** Where the data begins. A row of units under the header would turn every column of numbers into text. */
@@ -64,7 +74,11 @@ final class HeaderDetector {
         if (index == rows.size() || Boolean.TRUE.equals(keep)) {
             return header.end();
         }
-        if (keep == null && options.columns().declared().isEmpty() && looksLikeUnits(index)) {
+        if (keep == null
+                && options.columns().declared().isEmpty()
+                && width > 1
+                && rows.get(index).width() == width
+                && new RowContrast(rows, index).looksLikeUnits()) {
             throw new BadRow(
                     rows.get(index).offset(),
                     "the row has words only above numbers, so it may give their units. Give units_row = 'drop' or 'keep'");
@@ -72,117 +86,137 @@ final class HeaderDetector {
         return keep == null ? header.end() : rows.get(index).end();
     }
 
-    private boolean looksLikeUnits(int index) {
-        SampleRow row = rows.get(index);
-        return row.count(Kind.VALUE) == 0
-                && row.count(Kind.TEXT) > 0
-                && row.width() == width
-                && width > 1
-                && !anyColumn(column -> row.kind(column) == Kind.TEXT
-                        && (countBelow(index, column, Kind.VALUE) < 2 || countBelow(index, column, Kind.TEXT) > 0));
+    /** If data follows the supposed titles, they were the header. */
+    private SampleRow promisedHeader() {
+        SampleRow row = rows.get(firstAfterLoneCells());
+        return row.has(Cell::isValue) && rows.getFirst().width() == width ? rows.getFirst() : row;
     }
 
     /** Taking a row of data for the header would lose it, and the declared columns allow a stricter test. */
     private Optional<SampleRow> byDeclaration(List<Field> declared) {
-        SampleRow row = rows.get(firstAfterTitles());
+        int afterTitles = firstAfterLoneCells();
+        return IntStream.concat(IntStream.of(afterTitles), IntStream.range(0, afterTitles))
+                .filter(index -> (index == afterTitles || rows.get(index).width() == width) && names(index, declared))
+                .mapToObj(rows::get)
+                .findFirst();
+    }
+
+    private boolean names(int index, List<Field> declared) {
+        SampleRow row = rows.get(index);
         int named = 0;
         boolean misfit = false;
         for (int column = 0; column < Math.min(declared.size(), row.width()); column++) {
-            String cell = row.cells().get(column).strip();
-            named += declared.stream().anyMatch(field -> field.name().equalsIgnoreCase(cell)) ? 1 : 0;
-            DataType type = declared.get(column).type();
-            misfit |= row.kind(column) == Kind.TEXT
-                    && !Casts.converts(Scalar.ofText(cell), type)
-                    && cell.chars().anyMatch(Character::isLetter);
+            String text = row.cell(column).text().strip();
+            named += declared.stream().anyMatch(field -> field.name().equalsIgnoreCase(text)) ? 1 : 0;
+            misfit |= row.cell(column).isText()
+                    && !Casts.converts(Scalar.ofText(text), declared.get(column).type())
+                    && text.chars().anyMatch(Character::isLetter);
         }
-        boolean isHeader = 2 * named > declared.size() || (misfit && row.count(Kind.VALUE) == 0);
-        return isHeader ? Optional.of(row) : Optional.empty();
+        return 2 * named > declared.size() || (misfit && !row.has(cell -> cell.isValue() && !cell.quoted()));
     }
 
     private Optional<SampleRow> byContent() {
-        if (rows.size() == 1) {
-            return Optional.of(rows.getFirst()).filter(row -> row.count(Kind.VALUE) == 0);
-        }
-        int firstData =
-                IntStream.range(0, rows.size()).filter(this::isData).findFirst().orElse(-1);
-        if (firstData < 0) {
-            return Optional.of(rows.get(firstAfterTitles()));
-        }
-        return IntStream.range(0, Math.min(firstData, searched))
-                .filter(index ->
-                        namesValues(index) && (width == 1 || rows.get(index).width() > 1))
-                .mapToObj(rows::get)
-                .max(Comparator.comparing((SampleRow row) -> row.width() == width)
-                        .thenComparingInt(SampleRow::filled));
-    }
-
-    /** It has a value in a column of values, and no word in a column that has none below. */
-    private boolean isData(int index) {
+        int index = evidentHeader().map(this::firstAfterTitlesOf).orElseGet(this::firstAfterTitlesOfText);
         SampleRow row = rows.get(index);
-        if (row.width() != width || row.count(Kind.VALUE) == 0 || isRunOfYears(row)) {
-            return false;
+        Verdict verdict = verdict(index);
+        if (verdict == Verdict.DOUBT && !isPromised) {
+            throw new BadRow(row.offset(), "the row may be the header or data. Give header = true or false");
         }
-        boolean last = index == rows.size() - 1;
-        return anyColumn(column -> row.kind(column) == Kind.VALUE
-                        && (last ? index <= firstAfterTitles() + 1 : holdsValues(index, column)))
-                && !anyColumn(column -> row.kind(column) == Kind.TEXT
-                        && holdsValues(index, column)
-                        && countBelow(index, column, Kind.TEXT) == 0);
+        return verdict == Verdict.DATA ? Optional.empty() : Optional.of(row);
     }
 
-    private boolean namesValues(int index) {
+    private int firstAfterTitlesOf(int evident) {
+        SampleRow header = rows.get(evident);
+        for (int index = 0; index < evident; index++) {
+            if (!isTitleOf(evident, index)) {
+                SampleRow row = rows.get(index);
+                boolean lacksOneEnd = row.filled() == header.filled() - 1
+                        && (row.cell(0).isEmpty() || row.filledWidth() == row.filled());
+                boolean isHeader = row.filled() >= header.filled() || (lacksOneEnd && row.filled() > 1);
+                return isHeader || row.has(Cell::isValue) ? index : headerIfPromised(index, evident);
+            }
+        }
+        return evident;
+    }
+
+    private boolean isTitleOf(int evident, int index) {
         SampleRow row = rows.get(index);
-        return isRunOfYears(row) || anyColumn(column -> row.kind(column) == Kind.TEXT && holdsValues(index, column));
-    }
-
-    /** As in {@code country,2023,2024}, when the rows below do not look the same. */
-    private boolean isRunOfYears(SampleRow row) {
-        List<Integer> years = years(row);
-        return years.size() > 1
-                && years.size() == row.count(Kind.VALUE)
-                && IntStream.range(1, years.size()).allMatch(i -> years.get(i) > years.get(i - 1))
-                && years(rows.getLast()).size() < years.size();
-    }
-
-    private static List<Integer> years(SampleRow row) {
-        return row.cells().stream()
-                .map(String::strip)
-                .filter(YEAR.asMatchPredicate())
-                .map(Integer::valueOf)
-                .toList();
-    }
-
-    private boolean holdsValues(int index, int column) {
-        int values = countBelow(index, column, Kind.VALUE);
-        return values > 0 && values >= countBelow(index, column, Kind.TEXT);
-    }
-
-    private int countBelow(int index, int column, Kind kind) {
-        int count = 0;
-        for (SampleRow row : rows.subList(index + 1, rows.size())) {
-            count += row.kind(column) == kind ? 1 : 0;
+        Cell first = row.cell(0);
+        if ((row.width() != width && row.width() != rows.get(evident).width())
+                || (row.isComment() && first.isPhrase())) {
+            return true;
         }
-        return count;
+        if (row.filled() == 1) {
+            return (first.isText() && (width > PAIR || first.isPhrase()))
+                    || isSetApart(index, evident)
+                    || (first.isText() && !isPromised && new RowContrast(rows, evident).labels() == width);
+        }
+        if (first.isText()
+                && row.filledWidth() == PAIR
+                && (row.cell(1).isValue() || first.text().strip().endsWith(":"))) {
+            return width > PAIR || isSetApart(evident - 1, evident);
+        }
+        return row.filled() < rows.get(evident).filled() - 1 && isSetApart(evident - 1, evident);
     }
 
-    private boolean anyColumn(IntPredicate test) {
-        return IntStream.range(0, width).anyMatch(test);
+    /** Above nothing but text, one word in a row of full width may be the only name. */
+    private int firstAfterTitlesOfText() {
+        int next = firstAfterLoneCells();
+        SampleRow first = rows.getFirst();
+        boolean isDoubtful = next == 1
+                && first.width() == width
+                && !first.cell(0).isPhrase()
+                && !isSetApart(0, next)
+                && verdict(next) == Verdict.WORDS;
+        return isDoubtful ? headerIfPromised(0, next) : next;
     }
 
-    private int firstAfterTitles() {
+    private int headerIfPromised(int index, int rival) {
+        if (!isPromised) {
+            throw new BadRow(
+                    rows.get(index).offset(),
+                    "the row has empty cells, so it may be the header or a title above " + BadRow.show(joined(rival))
+                            + ". Give header = true if it is the header, or else skip, the number of lines above that");
+        }
+        return index;
+    }
+
+    private String joined(int index) {
+        return String.join(
+                sample.dialect().delimiter(),
+                rows.get(index).cells().stream().map(Cell::text).toList());
+    }
+
+    private int firstAfterLoneCells() {
         return IntStream.range(0, searched)
-                .filter(index -> !isTitle(index))
+                .filter(index -> !isLoneCell(index))
                 .findFirst()
                 .orElse(0);
     }
 
-    /** One padded cell above two columns could as well be a header with a gap, unless a blank row follows. */
-    private boolean isTitle(int index) {
+    /** One padded word above two columns is more likely a header with a gap, unless a blank row follows. */
+    private boolean isLoneCell(int index) {
         SampleRow row = rows.get(index);
         if (row.isComment() && row.width() != width) {
             return true;
         }
-        boolean setApart = index + 1 < rows.size() && rows.get(index + 1).offset() > row.end();
-        return row.filledWidth() == 1 && row.kind(0) == Kind.TEXT && (row.width() != 2 || setApart);
+        return row.filledWidth() == 1 && row.cell(0).isText() && (row.width() != PAIR || sample.precedesBlank(index));
+    }
+
+    /** A label with its value is not plainly data: it may stand above the header. */
+    private boolean isPlainlyData(int index) {
+        SampleRow row = rows.get(index);
+        boolean isPair =
+                row.cell(0).isText() && row.filledWidth() <= PAIR && (width > PAIR || sample.precedesBlank(index));
+        return row.width() == width && !isPair && verdict(index) == Verdict.DATA;
+    }
+
+    /** A blank row means nothing in a file that has one after every row. */
+    private boolean isSetApart(int index, int header) {
+        return sample.precedesBlank(index) && (!sample.precedesBlank(header) || !sample.precedesBlank(header + 1));
+    }
+
+    private Verdict verdict(int index) {
+        return new RowContrast(rows, index).verdict();
     }
 }

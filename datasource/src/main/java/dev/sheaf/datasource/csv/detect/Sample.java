@@ -53,6 +53,12 @@ record Sample(Dialect dialect, List<SampleRow> rows, int width) {
         return rows.stream().filter(row -> row.width() == width).toList();
     }
 
+    /** Whether a blank row lies between this row and the next. */
+    boolean precedesBlank(int index) {
+        return index + 1 < rows.size()
+                && rows.get(index + 1).offset() > rows.get(index).end();
+    }
+
     /** How many rows agree on a width above one. A delimiter that is in neither the first row nor most is none. */
     int agreement() {
         int regular = regularRows().size();
@@ -62,7 +68,7 @@ record Sample(Dialect dialect, List<SampleRow> rows, int width) {
     /** The share of cells that are numbers, dates and the like. A wrong delimiter cuts these into text. */
     double valueShare() {
         return rows.stream()
-                .mapToDouble(row -> (double) row.count(SampleRow.Kind.VALUE) / row.width())
+                .mapToDouble(row -> (double) row.count(Cell::isValue) / row.width())
                 .average()
                 .orElse(0);
     }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names distinct in any case
  */
-record TableShape(long start, RowLayout layout, List<String> names) {
+record TableShape(long start, RowLayout layout, List<String> names, boolean hasHeader) {
     private static final int HEAD_BYTES = 1 << 16;
 
     /** Enough to see a header above its data. The head grows when rows are so long that it holds fewer. */
     private static final int MIN_SAMPLE_ROWS = 20;
+
+    private static final Pattern PLAIN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}_ ]*");
 
     static TableShape detect(FileText text, CsvOptions options) {
         for (int size = HEAD_BYTES; ; size = (int) Math.min(MemoryReservation.MAX_ARRAY_LENGTH, 4L * size)) {
@@ -73,11 +76,23 @@ record TableShape(long start, RowLayout layout, List<String> names) {
                 .filter(row -> row.width() > width && row.filledWidth() <= width)
                 .count();
         boolean trailingDelimiters = (header != null && header.width() > width) || 2 * trailing > body.size();
+        // A column with no name may have its first value after the sample.
+        int maxWidth = header != null && declared.isEmpty() ? Math.max(width, header.width()) : width;
         List<String> names = declared.isEmpty()
-                ? names(header, width, options.columns().names())
+                ? names(header, maxWidth, options.columns().names())
                 : declared.stream().map(Field::name).toList();
-        return new TableShape(
-                start, new RowLayout(sample.dialect(), options.rules(), width, trailingDelimiters), names);
+        boolean quotesByHabit =
+                header != null && quotesByHabit(header, sample.dialect().delimiter());
+        var layout =
+                new RowLayout(sample.dialect(), options.rules(), maxWidth, width, trailingDelimiters, quotesByHabit);
+        return new TableShape(start, layout, names, header != null);
+    }
+
+    private static boolean quotesByHabit(SampleRow header, String delimiter) {
+        return !header.has(cell -> !cell.quoted() && !cell.isEmpty())
+                && header.has(cell -> cell.isText()
+                        && PLAIN_NAME.matcher(cell.text()).matches()
+                        && cell.text().indexOf(delimiter.charAt(0)) < 0);
     }
 
     /** Only comments are skipped: with no header to mark the table's start, any other line may be a faulty row. */
@@ -89,7 +104,7 @@ record TableShape(long start, RowLayout layout, List<String> names) {
                 .orElse(textStart);
     }
 
-    /** A column at the end that has neither a name nor a value is only a trailing delimiter. */
+    /** Up to the last column that has a name, or a value in the sample. */
     private static int width(@Nullable SampleRow header, List<SampleRow> body, RowRules rules) {
         int filled = body.stream().mapToInt(SampleRow::filledWidth).max().orElse(0);
         int width;
@@ -110,7 +125,7 @@ record TableShape(long start, RowLayout layout, List<String> names) {
         var taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (int column = 0; column < width; column++) {
             String written = header != null && column < header.width()
-                    ? header.cells().get(column).strip()
+                    ? header.cell(column).text().strip()
                     : "";
             String base = column < stated.size() ? stated.get(column) : written;
             if (base.isEmpty()) {

@@ -15,6 +15,7 @@ public final class Chunker {
     private final InputStream stream;
     private final Dialect dialect;
     private final byte[] delimiter;
+    private final StrayQuotes strayQuotes;
     private long offset;
     private byte[] rest = {};
     private boolean exhausted;
@@ -25,6 +26,7 @@ public final class Chunker {
         this.offset = offset;
         this.dialect = dialect;
         this.delimiter = dialect.delimiterBytes();
+        this.strayQuotes = new StrayQuotes(dialect);
     }
 
     /** Whether the last chunk has been returned. */
@@ -97,6 +99,10 @@ public final class Chunker {
     }
 
     private int afterClosingQuote(byte[] data, int from) {
+        if (!dialect.strict()) {
+            int closing = strayQuotes.closing(data, from - 1, data.length);
+            return closing == StrayQuotes.UNQUOTED ? from : closing + 1;
+        }
         int at = from;
         while (at < data.length) {
             if (dialect.escapesNext(data, at, data.length)) {

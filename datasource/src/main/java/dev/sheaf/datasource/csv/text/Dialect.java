@@ -9,14 +9,25 @@ import java.nio.charset.StandardCharsets;
  * @param escape what precedes a quote inside quotes: the quote itself, or usually a backslash
  * @param comment what starts a line that is to be ignored
  * @param skipsInitialSpace whether the spaces after a delimiter belong to it
+ * @param strict whether a stray quote in a quoted field is an error
  */
 public record Dialect(
-        String delimiter, int quote, int escape, int comment, boolean skipsInitialSpace, int maxLineSize) {
+        String delimiter,
+        int quote,
+        int escape,
+        int comment,
+        boolean skipsInitialSpace,
+        boolean strict,
+        int maxLineSize) {
     /** Equal to no byte. */
     public static final int NONE = 256;
 
     public Dialect skippingInitialSpace(boolean skips) {
-        return new Dialect(delimiter, quote, escape, comment, skips, maxLineSize);
+        return new Dialect(delimiter, quote, escape, comment, skips, strict, maxLineSize);
+    }
+
+    public Dialect lenient() {
+        return new Dialect(delimiter, quote, escape, comment, skipsInitialSpace, false, maxLineSize);
     }
 
     byte[] delimiterBytes() {

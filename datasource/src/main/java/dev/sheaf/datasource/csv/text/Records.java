@@ -18,6 +18,7 @@ public final class Records {
 
     private final Dialect dialect;
     private final byte[] delimiter;
+    private final StrayQuotes strayQuotes;
     private final byte[] data;
     private final int limit;
     private final long base;
@@ -31,6 +32,7 @@ public final class Records {
     public Records(Chunk chunk, Dialect dialect) {
         this.dialect = dialect;
         this.delimiter = dialect.delimiterBytes();
+        this.strayQuotes = new StrayQuotes(dialect);
         this.data = chunk.data();
         this.limit = chunk.length();
         this.base = chunk.offset();
@@ -100,6 +102,20 @@ public final class Records {
         return true;
     }
 
+    public boolean hasQuotes() {
+        for (int field = 0; field < count; field++) {
+            if (quoted[field]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the record is {@code ""} and then only delimiters, with not so much as a space. */
+    boolean isQuotesAndDelimiters() {
+        return count > 1 && quoted[0] && ends[count - 1] - recordStart == 2 + (count - 1) * delimiter.length;
+    }
+
     /** Whether only blank lines and bare delimiters follow in this chunk. */
     public boolean isLast() {
         for (int at = position; at < limit; at++) {
@@ -127,9 +143,10 @@ public final class Records {
         }
         int first = skipPadding(position);
         quoted[count] = first < limit && data[first] == dialect.quote();
-        if (quoted[count]) {
+        if (quoted[count] && dialect.strict()) {
             readQuoted(first);
-        } else {
+        } else if (!quoted[count] || !readLeniently(first)) {
+            quoted[count] = false;
             starts[count] = count > 0 && dialect.skipsInitialSpace() ? first : position;
             position = endOfPlainField(first);
             ends[count] = position;
@@ -155,7 +172,8 @@ public final class Records {
             if (read == limit) {
                 throw new BadRow(
                         base + opening,
-                        "a quote is never closed. If quotes mean nothing in this file, give quote = ''");
+                        "a quote is never closed. Give strict_mode = false to read stray quotes as text, or quote = ''"
+                                + " if quotes mean nothing in this file");
             }
             if (dialect.escapesNext(data, read, limit)) {
                 read++;
@@ -170,9 +188,27 @@ public final class Records {
         if (position < limit && !isLineBreak(data[position]) && !isDelimiter(position)) {
             throw new BadRow(
                     base + opening,
-                    "a quoted field goes on after its closing quote. Double the quotes inside it, or give the options"
-                            + " escape or quote = ''");
+                    "a quoted field goes on after its closing quote. Double the quotes inside it, give"
+                            + " strict_mode = false to read stray quotes as text, or give escape or quote = ''");
         }
+    }
+
+    /** Returns false, having changed nothing, if the quote opens no field. */
+    private boolean readLeniently(int opening) {
+        int closing = strayQuotes.closing(data, opening, limit);
+        if (closing == StrayQuotes.UNQUOTED || closing == limit) {
+            return false;
+        }
+        int read = opening + 1;
+        int written = read;
+        while (read < closing) {
+            read += dialect.escapesNext(data, read, closing) ? 1 : 0;
+            data[written++] = data[read++];
+        }
+        starts[count] = opening + 1;
+        ends[count] = written;
+        position = skipPadding(closing + 1);
+        return true;
     }
 
     private boolean isDelimiter(int at) {
@@ -208,7 +244,7 @@ public final class Records {
         }
     }
 
-    private static boolean isLineBreak(byte next) {
+    static boolean isLineBreak(byte next) {
         return next == '\n' || next == '\r';
     }
 }

@@ -4,6 +4,7 @@ import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.Chunk;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** A cursor over the rows of a chunk: its records without the blank ones, each checked against the table's width. */
 public final class Rows {
@@ -11,11 +12,13 @@ public final class Rows {
     private final RowLayout layout;
     private final RowRules rules;
     private final byte[][] nullStrings;
+    private final boolean quotedNulls;
 
     public Rows(Chunk chunk, RowLayout layout) {
         this.records = new Records(chunk, layout.dialect());
         this.layout = layout;
         this.rules = layout.rules();
+        this.quotedNulls = Objects.requireNonNullElse(rules.quotedNulls(), layout.quotesByHabit());
         this.nullStrings = rules.nullStrings().stream()
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
@@ -49,7 +52,8 @@ public final class Rows {
         int length = records.end(column) - start;
         for (byte[] text : nullStrings) {
             if (text.length == length && Arrays.equals(records.data(), start, start + length, text, 0, length)) {
-                return rules.quotedNulls() || !records.isQuoted(column);
+                // A row of NULLs starts with quotes only so that it is not blank.
+                return quotedNulls || !records.isQuoted(column) || records.isQuotesAndDelimiters();
             }
         }
         return false;
@@ -57,17 +61,17 @@ public final class Rows {
 
     /** With one column, an empty line is how writers spell a NULL. */
     private boolean isBlank() {
-        return layout.width() != 1
+        return layout.minWidth() != 1
                 && (records.count() == 1 || rules.skipBlankRows())
-                && !records.isQuoted(0)
-                && records.isEmptyFrom(0);
+                && records.isEmptyFrom(0)
+                && !records.hasQuotes();
     }
 
     private boolean fits() {
         if (records.count() > layout.width()) {
             return layout.trailingDelimiters() && records.isEmptyFrom(layout.width());
         }
-        return records.count() == layout.width() || rules.nullPadding();
+        return records.count() >= layout.minWidth() || rules.nullPadding();
     }
 
     private String complaint() {

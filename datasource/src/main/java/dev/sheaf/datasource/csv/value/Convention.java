@@ -7,6 +7,10 @@ public enum Convention {
     DAY_FIRST,
     MONTH_FIRST;
 
+    public boolean concernsDates() {
+        return this == DAY_FIRST || this == MONTH_FIRST;
+    }
+
     public Convention opposite() {
         return switch (this) {
             case DECIMAL_POINT -> DECIMAL_COMMA;

@@ -9,14 +9,17 @@ import java.util.Locale;
 
 /**
  * Reads {@code 2025-04-03}, {@code 3/4/2025}, {@code 03.04.2025}, {@code 3 Apr 2025} or {@code April 3, 2025}, each
- * with an optional time such as {@code T14:05:09.5+02:00} or {@code 2:05 PM}. Years have four digits. Reused from value
- * to value; the accessors describe the last one that was read.
+ * with an optional time such as {@code T14:05:09.5+02:00} or {@code 2:05 PM}. A year that does not come first may have
+ * two digits, which mean 1969 to 2068, as in {@code strptime}. Reused from value to value; the accessors describe the last one that was read.
  */
 public final class DateText extends ValueCursor {
     /** The epoch day of a date that the calendar does not have. */
     public static final long NO_DAY = Long.MIN_VALUE;
 
     private static final int YEAR_DIGITS = 4;
+    private static final int SHORT_YEAR_DIGITS = 2;
+    private static final int FIRST_SHORT_YEAR = 1969;
+    private static final int CENTURY = 100;
     private static final int SHORT_NAME = 3;
     private static final int FRACTION_DIGITS = 9;
     private static final int MAX_OFFSET_HOURS = 18;
@@ -29,6 +32,11 @@ public final class DateText extends ValueCursor {
     private long dayFirst;
     private long monthFirst;
     private int separator;
+    private boolean hasShortYear;
+    private boolean isShort;
+    private boolean fitsYearFirst;
+    private int firstPart;
+    private int lastPart;
     private boolean hasTime;
     private boolean hasZone;
     private long nanos;
@@ -66,6 +74,26 @@ public final class DateText extends ValueCursor {
         return separator == '.';
     }
 
+    /** Whether it is three numbers of up to two digits, as {@code 21/10/23} is. */
+    public boolean isShort() {
+        return isShort;
+    }
+
+    /** Whether a short date would also exist as year, month and day. */
+    public boolean fitsYearFirst() {
+        return fitsYearFirst;
+    }
+
+    /** Of a short date. */
+    public int firstPart() {
+        return firstPart;
+    }
+
+    /** Of a short date. */
+    public int lastPart() {
+        return lastPart;
+    }
+
     public boolean hasTime() {
         return hasTime;
     }
@@ -91,6 +119,7 @@ public final class DateText extends ValueCursor {
 
     private boolean readDate() {
         separator = 0;
+        isShort = false;
         if (!atDigit()) {
             return readDateFromMonthName();
         }
@@ -106,6 +135,7 @@ public final class DateText extends ValueCursor {
             return firstDigits <= 2 && accept(separator) && setDate(year(), month, first);
         }
         int second = number(1, 2);
+        boolean isPadded = position - start == "21/10".length();
         if (separator == ' ' || !accept(separator)) {
             return false;
         }
@@ -115,7 +145,15 @@ public final class DateText extends ValueCursor {
         int year = year();
         dayFirst = epochDay(year, second, first);
         monthFirst = epochDay(year, first, second);
-        return firstDigits <= 2;
+        if (!hasShortYear) {
+            return firstDigits <= 2;
+        }
+        isShort = true;
+        firstPart = first;
+        lastPart = year % CENTURY;
+        fitsYearFirst = isPadded && epochDay(fullYear(first), second, lastPart) != NO_DAY;
+        // The likes of 1.2.10 and 3-1-12 are versions and scores.
+        return firstDigits <= 2 && (isPadded || separator == '/');
     }
 
     private boolean readDateFromMonthName() {
@@ -126,7 +164,17 @@ public final class DateText extends ValueCursor {
     }
 
     private int year() {
-        return number(YEAR_DIGITS, YEAR_DIGITS);
+        int start = position;
+        int year = number(SHORT_YEAR_DIGITS, YEAR_DIGITS);
+        hasShortYear = position - start == SHORT_YEAR_DIGITS;
+        if (hasShortYear) {
+            return fullYear(year);
+        }
+        return position - start == YEAR_DIGITS ? year : -1;
+    }
+
+    private static int fullYear(int shortYear) {
+        return FIRST_SHORT_YEAR + Math.floorMod(shortYear - FIRST_SHORT_YEAR, CENTURY);
     }
 
     private int monthName() {

@@ -47,11 +47,6 @@ public final class NumberExtent {
         return !fraction && !floating;
     }
 
-    /** The most digits that follow a decimal mark. */
-    public int scale() {
-        return scale;
-    }
-
     /** The first of BIGINT, DOUBLE and DECIMAL that holds every value, or else text. Whole numbers are never DOUBLE. */
     public DataType type() {
         if (isWhole() && !beyondBigint) {

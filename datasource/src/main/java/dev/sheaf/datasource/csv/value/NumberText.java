@@ -87,7 +87,7 @@ public final class NumberText extends ValueCursor {
             scale = readDigits();
         }
         exponent = accept('e') || accept('E');
-        return wholeDigits + scale > 0 && (!exponent || readExponent()) && atEnd();
+        return wholeDigits + scale > 0 && (!exponent || (!grouped && readExponent())) && atEnd();
     }
 
     private boolean readWholePart(char otherMark) {

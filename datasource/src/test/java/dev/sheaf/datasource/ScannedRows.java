@@ -2,7 +2,7 @@ package dev.sheaf.datasource;
 
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -21,23 +21,28 @@ import dev.sheaf.physical.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Scans a table's first column on one thread, with no engine around it. */
-public final class FirstColumn implements ScanOutput, ScanContext {
-    private final DataType type;
+/** Scans a table on one thread, with no engine around it. */
+public final class ScannedRows implements ScanOutput, ScanContext {
+    private final List<Field> fields;
     private final int limit;
-    private final List<Scalar> values = new ArrayList<>();
+    private final List<List<Scalar>> rows = new ArrayList<>();
     private int batches;
 
-    private FirstColumn(DataType type, int limit) {
-        this.type = type;
+    private ScannedRows(List<Field> fields, int limit) {
+        this.fields = fields;
         this.limit = limit;
     }
 
     /** Stops after {@code limit} rows. */
-    public static FirstColumn of(Table table, int limit) {
-        var output = new FirstColumn(table.fields().getFirst().type(), limit);
-        var reader = new ScanReader(List.of(new BoundExpr.Input(0, "first", output.type)), List.of(), List.of());
+    public static ScannedRows of(Table table, int limit) {
+        var output = new ScannedRows(table.fields(), limit);
+        List<BoundExpr> columns = IntStream.range(0, output.fields.size())
+                .<BoundExpr>mapToObj(i -> new BoundExpr.Input(
+                        i, output.fields.get(i).name(), output.fields.get(i).type()))
+                .toList();
+        var reader = new ScanReader(columns, List.of(), List.of());
         try (Morsels morsels = ((ScanProvider) table)
                         .scan(new ScanRequest(List.of(reader), true))
                         .start(output);
@@ -49,12 +54,17 @@ public final class FirstColumn implements ScanOutput, ScanContext {
         return output;
     }
 
+    public List<List<Scalar>> rows() {
+        return rows;
+    }
+
+    /** Of the first column, as are the {@link #texts}. */
     public List<Long> numbers() {
-        return values.stream().map(Scalar::low).toList();
+        return rows.stream().map(row -> row.getFirst().low()).toList();
     }
 
     public List<String> texts() {
-        return values.stream().map(Scalar::toString).toList();
+        return rows.stream().map(row -> row.getFirst().toString()).toList();
     }
 
     public int batches() {
@@ -63,20 +73,28 @@ public final class FirstColumn implements ScanOutput, ScanContext {
 
     @Override
     public boolean isAttached(int reader) {
-        return values.size() < limit;
+        return rows.size() < limit;
     }
 
     @Override
     public BitSet admit(List<Admission> admissions) {
-        return BitSet.valueOf(new long[] {1});
+        var all = new BitSet();
+        all.set(0, fields.size());
+        return all;
     }
 
     @Override
     public boolean emit(LazyBatch batch) {
         batches++;
-        Vector column = batch.decode(0, Selection.first(batch.size()));
+        List<Vector> columns = IntStream.range(0, fields.size())
+                .mapToObj(field -> batch.decode(field, Selection.first(batch.size())))
+                .toList();
         for (int row = 0; row < batch.size() && isAttached(0); row++) {
-            values.add(column.get(row, type));
+            var values = new ArrayList<Scalar>();
+            for (int field = 0; field < fields.size(); field++) {
+                values.add(columns.get(field).get(row, fields.get(field).type()));
+            }
+            rows.add(values);
         }
         return isAttached(0);
     }
