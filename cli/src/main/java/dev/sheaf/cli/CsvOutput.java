@@ -1,62 +1,43 @@
 package dev.sheaf.cli;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.sheaf.Column;
 import dev.sheaf.Row;
-import dev.sheaf.datasource.csv.Formulas;
+import dev.sheaf.datasource.csv.CsvStyle;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.StringJoiner;
 
-/** CSV with a header line. As in PostgreSQL, NULL is an empty field and the empty string is {@code ""}. */
+/** CSV with a header line. */
 final class CsvOutput {
     private CsvOutput() {}
 
-    static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
-        write(columns, rows, out, QuoteStrategies.EMPTY, text -> text);
-    }
-
-    /** Numbers stay numbers, negative ones too. */
-    static void writeForSpreadsheets(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
-        var quoting = new QuoteStrategy() {
-            @Override
-            public boolean quoteEmpty(int line, int column) {
-                return true;
-            }
-
-            @Override
-            public boolean quoteValue(int line, int column, String value) {
-                return Formulas.needsQuotes(value);
-            }
-        };
-        write(columns, rows, out, quoting, Formulas::escape);
-    }
-
-    private static void write(
-            List<Column> columns, Iterator<Row> rows, Writer out, QuoteStrategy quoting, UnaryOperator<String> escape)
-            throws IOException {
-        CsvWriter csv = CsvWriter.builder()
-                .lineDelimiter(LineDelimiter.LF)
-                .quoteStrategy(quoting)
-                .build(out);
-        csv.writeRecord(columns.stream().map(Column::name).map(escape).toList());
+    static void write(List<Column> columns, Iterator<Row> rows, Writer out, CsvStyle style) throws IOException {
         List<Boolean> isText = columns.stream()
                 .map(column -> List.of("VARCHAR", "BLOB").contains(column.type()))
                 .toList();
-        var fields = new String[columns.size()];
+        var header = new StringJoiner(style.delimiter(), "", "\n");
+        for (int column = 0; column < columns.size(); column++) {
+            header.add(field(style.defused(columns.get(column).name()), column, style));
+        }
+        out.write(header.toString());
         while (rows.hasNext()) {
             Row row = rows.next();
-            for (int column = 0; column < fields.length; column++) {
+            var line = new StringJoiner(style.delimiter(), "", "\n");
+            for (int column = 0; column < columns.size(); column++) {
                 String text = row.getString(column);
-                fields[column] = text != null && isText.get(column) ? escape.apply(text) : text;
+                line.add(
+                        text == null
+                                ? style.nullString()
+                                : field(isText.get(column) ? style.defused(text) : text, column, style));
             }
-            csv.writeRecord(fields);
+            out.write(line.toString());
         }
-        csv.flush();
+    }
+
+    /** A line that starts with # could pass for a comment. */
+    private static String field(String text, int column, CsvStyle style) {
+        return style.field(text, column == 0 && text.startsWith("#"));
     }
 }

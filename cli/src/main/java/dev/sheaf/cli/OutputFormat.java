@@ -3,6 +3,7 @@ package dev.sheaf.cli;
 import dev.sheaf.Column;
 import dev.sheaf.Result;
 import dev.sheaf.Row;
+import dev.sheaf.datasource.csv.CsvStyle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -31,8 +32,8 @@ enum OutputFormat {
         try {
             switch (this) {
                 case TABLE -> TableOutput.write(columns, rows, out);
-                case CSV -> CsvOutput.write(columns, rows, out);
-                case SPREADSHEET -> CsvOutput.writeForSpreadsheets(columns, rows, out);
+                case CSV -> CsvOutput.write(columns, rows, out, CsvStyle.EXACT);
+                case SPREADSHEET -> CsvOutput.write(columns, rows, out, CsvStyle.FOR_SPREADSHEETS);
                 case JSON -> JsonOutput.write(columns, rows, out);
             }
             out.flush();
