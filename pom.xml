@@ -26,6 +26,7 @@
     <module>sql</module>
     <module>promql</module>
     <module>datasource</module>
+    <module>catalog</module>
     <module>streams</module>
     <module>database</module>
     <module>engine</module>
@@ -101,6 +102,11 @@
       <dependency>
         <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-promql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-catalog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>
-      <artifactId>sheaf-datasource</artifactId>
+      <artifactId>sheaf-catalog</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>

@@ -6,7 +6,6 @@ import dev.sheaf.database.mapping.SqlValues;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.SqlStatement;
 import dev.sheaf.sql.SqlTemplate;
 import java.util.Arrays;
@@ -23,7 +22,7 @@ public final class Prepared {
 
     Prepared(ClientContext database, String sql) {
         this.database = database;
-        this.template = Failures.guard(() -> SqlTemplate.parse(sql));
+        this.template = database.template(sql);
         if (template.statementCount() != 1) {
             throw new SheafException(
                     ErrorKind.INVALID,

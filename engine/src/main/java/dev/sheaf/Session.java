@@ -1,15 +1,16 @@
 package dev.sheaf;
 
+import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.database.ApiBridge;
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
-import dev.sheaf.database.catalog.CatalogEntry;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.table.OneShotReader;
 import dev.sheaf.database.table.ProvidedTable;
 import dev.sheaf.database.table.TableCopy;
 import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +24,7 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /**
- * Tables, views and settings, with the threads and the memory budget that their queries share. Thread-safe.
+ * One client of a {@link Database}, with its own settings, temporary tables and transaction. Thread-safe.
  *
  * <p>A statement that fails throws {@link dev.sheaf.error.SheafException}, and leaves the session usable. Interrupting
  * a thread that waits for a statement cancels that statement.
@@ -46,7 +47,7 @@ public final class Session implements AutoCloseable {
 
     /** Copies the records into a table in memory, with a column for each component. */
     public <R extends Record> void register(String name, Class<R> type, Iterable<? extends R> records) {
-        database.register(name, () -> TableCopy.ofRecords(name, type, records, database.budget()));
+        database.registerRows(name, () -> TableCopy.ofRecords(name, type, records, database.budget()));
     }
 
     /** Copies batches of one schema into a table in memory. They stay the application's, to change or close at once. */
@@ -56,7 +57,7 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #register(String, VectorSchemaRoot...)}, where columns may be dictionary-encoded. */
     public void register(String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
-        database.register(name, () -> TableCopy.ofArrow(name, batches, dictionaries, database.budget()));
+        database.registerRows(name, () -> TableCopy.ofArrow(name, batches, dictionaries, database.budget()));
     }
 
     /**
@@ -64,19 +65,22 @@ public final class Session implements AutoCloseable {
      * reads it. The session closes the reader when it has been read, or with the table, unless this call fails.
      */
     public void register(String name, ArrowReader reader) {
-        database.register(name, () -> {
+        database.register(name, Statement.Kind.TABLE, qualified -> {
             var stream = new OneShotReader(name, reader);
-            return new CatalogEntry.Provided(name, stream.asTable(), stream::discard);
+            return new CatalogEntry.Provided(qualified, stream.asTable(), stream::discard);
         });
     }
 
     /** Makes a table that asks {@code table} for its rows in each scan. */
     public void register(String name, CustomTable table) {
-        database.register(name, () -> new CatalogEntry.Provided(name, ProvidedTable.of(name, table), () -> {}));
+        database.register(
+                name,
+                Statement.Kind.TABLE,
+                qualified -> new CatalogEntry.Provided(qualified, ProvidedTable.of(name, table), () -> {}));
     }
 
     /**
-     * Adds a function to this session, or replaces one that it added before. A call takes the first overload that its
+     * Adds a function to the database, or replaces one that was added before. A call takes the first overload that its
      * arguments fit. The name of a built-in function is an error.
      */
     public void register(String name, UserFunction... overloads) {
@@ -115,9 +119,40 @@ public final class Session implements AutoCloseable {
         database.set(name, value);
     }
 
+    /** While this is off, the first statement after a COMMIT or a ROLLBACK begins a transaction. Turning it on commits. */
+    public void setAutoCommit(boolean on) {
+        if (on && !isAutoCommit()) {
+            commit();
+        }
+        database.catalog().setAutoCommit(on);
+    }
+
+    public boolean isAutoCommit() {
+        return database.catalog().isAutoCommit();
+    }
+
+    /** The same as {@code COMMIT}. If it throws, as for a {@code CONFLICT}, the transaction was rolled back. */
+    public void commit() {
+        database.run(new Statement.Commit());
+    }
+
+    /** The same as {@code ROLLBACK}. */
+    public void rollback() {
+        database.run(new Statement.Rollback());
+    }
+
+    /** While this is on, the session can change only its temporary tables. */
+    public void setReadOnly(boolean on) {
+        database.catalog().setReadOnly(on);
+    }
+
+    public boolean isReadOnly() {
+        return database.catalog().isReadOnly();
+    }
+
     /** One query, checked now and run when it is executed. */
     public DataFrame sql(String query) {
-        return new DataFrame(database, Query.parse(query));
+        return new DataFrame(database, database.query(query));
     }
 
     /** One statement of any kind, with {@code ?} or {@code $1} where values go. Only its syntax is checked now. */
@@ -224,7 +259,7 @@ public final class Session implements AutoCloseable {
         return database.progress();
     }
 
-    /** Cancels what is running, closes every result, and drops the in-memory tables. */
+    /** Cancels what it runs, closes its results, rolls back, and drops its temporary tables. A private database closes too. */
     @Override
     public void close() {
         database.close();

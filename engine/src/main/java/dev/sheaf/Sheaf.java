@@ -1,6 +1,7 @@
 package dev.sheaf;
 
 import dev.sheaf.database.ClientContext;
+import dev.sheaf.database.DatabaseInstance;
 import java.time.InstantSource;
 
 /**
@@ -18,7 +19,17 @@ import java.time.InstantSource;
 public final class Sheaf {
     private Sheaf() {}
 
-    /** A new session, with no tables and the default settings. */
+    /** A new database in memory, with no tables and the default settings. */
+    public static Database database() {
+        return database(InstantSource.system());
+    }
+
+    /** As {@link #database()}, where {@code clock} gives {@code now()} and says when recurring queries are due. */
+    public static Database database(InstantSource clock) {
+        return new Database(new DatabaseInstance(clock));
+    }
+
+    /** The one session of a new private database, which closes with it. */
     public static Session open() {
         return new Session(new ClientContext());
     }

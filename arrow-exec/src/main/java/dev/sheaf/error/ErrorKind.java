@@ -23,5 +23,7 @@ public enum ErrorKind {
     /** A defect in Sheaf. */
     INTERNAL,
     /** The application's own code threw: a function, a custom table or a record. The cause is what it threw. */
-    EXTENSION
+    EXTENSION,
+    /** Another transaction committed a change to the same thing first. Running this one again may succeed. */
+    CONFLICT
 }

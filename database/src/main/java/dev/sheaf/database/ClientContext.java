@@ -1,23 +1,24 @@
 package dev.sheaf.database;
 
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.database.arrow.ArrowMemory;
-import dev.sheaf.database.catalog.CatalogEntry;
-import dev.sheaf.database.catalog.SessionCatalog;
+import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.function.Declaration;
-import dev.sheaf.database.function.SessionFunctions;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
+import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
-import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
@@ -25,8 +26,8 @@ import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
-import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
+import dev.sheaf.sql.SqlTemplate;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -49,29 +50,49 @@ import org.jspecify.annotations.Nullable;
  * {@code CREATE TABLE t ...; SELECT ... FROM t; SELECT ...; DROP TABLE t} is three steps.
  */
 public final class ClientContext implements AutoCloseable {
-    private final QueryRunner runner;
+    private final DatabaseInstance database;
+    private final boolean isPrivate;
     private final SessionCatalog catalog;
-    private final SessionFunctions functions = new SessionFunctions();
-    private final InstantSource clock;
+    private final Binders binders;
+    private final QueryRunner runner;
     private final Workload workload;
     private final Commands commands;
     private @Nullable ArrowMemory arrowMemory;
 
+    /** The one session of a private database, which closes with it. */
     public ClientContext() {
         this(InstantSource.system());
     }
 
-    /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
+    /** See {@link #ClientContext()}. */
     public ClientContext(InstantSource clock) {
-        this(clock, MemoryCeiling.JVM.newBudget());
+        this(new DatabaseInstance(clock), true);
     }
 
+    /** See {@link #ClientContext()}. */
     public ClientContext(InstantSource clock, MemoryBudget budget) {
-        this.clock = clock;
-        this.runner = new QueryRunner(budget);
-        this.catalog = new SessionCatalog(new FileFormats(() -> runner.setting(Setting.ALLOWED_PATHS), budget));
-        this.workload = new Workload(catalog, runner, functions, clock);
-        this.commands = new Commands(catalog, runner, workload);
+        this(new DatabaseInstance(clock, budget), true);
+    }
+
+    ClientContext(DatabaseInstance database, boolean isPrivate) {
+        var settings = new SessionSettings(database.settings());
+        this.database = database;
+        this.isPrivate = isPrivate;
+        this.catalog = new SessionCatalog(database.catalog(), database.clock());
+        this.binders = new Binders(
+                database.formats().confinedTo(() -> settings.get(Setting.ALLOWED_PATHS)),
+                database.functions(),
+                Map.of());
+        this.runner = new QueryRunner(database.resources(), settings);
+        this.workload = new Workload(database, catalog, binders, runner);
+        this.commands = new Commands(catalog, binders, settings, runner, workload);
+        database.add(this);
+    }
+
+    /** Its transaction and its current schema. */
+    public SessionCatalog catalog() {
+        runner.checkOpen();
+        return catalog;
     }
 
     public Workload workload() {
@@ -132,21 +153,34 @@ public final class ClientContext implements AutoCloseable {
      */
     public long @Nullable [] tryInsertTogether(List<SqlStatement> statements, Cancellation cancellation) {
         try {
-            Binder binder = binder();
-            InsertBatch batch = runner.guard(cancellation, () -> InsertBatch.of(statements, binder));
-            if (batch == null) {
-                return null;
-            }
-            runner.guard(cancellation, () -> commands.run(batch.insert(), binder, cancellation))
-                    .close();
-            return batch.rowCounts().stream().mapToLong(Integer::longValue).toArray();
+            var rowCounts = new ArrayList<Integer>();
+            Function<Binder, Statement> insert = binder -> {
+                InsertBatch batch = InsertBatch.of(statements, binder);
+                rowCounts.clear();
+                rowCounts.addAll(batch.rowCounts());
+                return batch.insert();
+            };
+            run(insert, cancellation).close();
+            return rowCounts.stream().mapToLong(Integer::longValue).toArray();
         } catch (SheafException _) {
             return null;
         }
     }
 
     private List<SqlStatement> parse(String script, Cancellation cancellation) {
-        return runner.guard(cancellation, () -> SqlScript.parse(script));
+        return runner.guard(cancellation, () -> database.scripts().parse(script))
+                .statements();
+    }
+
+    /** Text that is one query. */
+    public Query query(String sql) {
+        return Query.only(parse(sql, new Cancellation()));
+    }
+
+    /** Text with parameters. */
+    public SqlTemplate template(String sql) {
+        return runner.guard(
+                new Cancellation(), () -> database.scripts().parse(sql).template());
     }
 
     private static List<List<SqlStatement>> steps(List<SqlStatement> script) {
@@ -168,8 +202,12 @@ public final class ClientContext implements AutoCloseable {
             return start(step.stream().map(Query::of).toList(), cancellation);
         }
         cancellation.check();
-        Binder binder = binder();
-        return List.of(runner.guard(cancellation, () -> commands.run(binder.bind(first), binder, cancellation)));
+        return List.of(run(binder -> binder.bind(first), cancellation));
+    }
+
+    private Outcome run(Function<Binder, Statement> statement, Cancellation cancellation) {
+        runner.checkOpen();
+        return runner.guard(cancellation, () -> commands.run(statement, cancellation));
     }
 
     /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
@@ -194,12 +232,12 @@ public final class ClientContext implements AutoCloseable {
                 throw new SheafException(ErrorKind.INVALID, "The option \"" + name + "\" is given twice");
             }
         });
-        return bind(binder -> {
+        Function<Binder, Statement> copy = binder -> {
             Plan rows = query.bind(binder);
             Relations.requireDistinct(rows.roots().getFirst().names());
-            var copy = new Statement.CopyTo(rows, location.toAbsolutePath().toString(), folded);
-            return ((UpdateCount) commands.run(copy, binder, new Cancellation())).rows();
-        });
+            return new Statement.CopyTo(rows, location.toAbsolutePath().toString(), folded);
+        };
+        return ((UpdateCount) run(copy, new Cancellation())).rows();
     }
 
     /** Draws the plan of the queries as one batch. */
@@ -232,43 +270,42 @@ public final class ClientContext implements AutoCloseable {
 
     public void register(String name, Path location) {
         String absolute = location.toAbsolutePath().toString();
-        run(new Statement.CreateExternalTable(name, List.of(), null, absolute, OnConflict.FAIL));
+        var target = new QualifiedName(catalog.currentSchema(), name);
+        run(new Statement.CreateExternalTable(target, List.of(), null, absolute, OnConflict.FAIL));
+    }
+
+    /** Makes a table in memory, and takes over the hold of its rows. It calls {@code rows} only if the name is free. */
+    public void registerRows(String name, Supplier<MemoryTable> rows) {
+        register(name, Statement.Kind.TABLE, qualified -> CatalogEntry.InMemory.of(qualified, rows.get()));
     }
 
     /** Calls {@code definition} only if the name is free. */
-    public void register(String name, Supplier<CatalogEntry> definition) {
-        runner.guard(
-                new Cancellation(),
-                () -> catalog.create(name, OnConflict.FAIL, Statement.Kind.TABLE, new Cancellation(), () -> {
-                    runner.checkOpen();
-                    return definition.get();
-                }));
+    public void register(String name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
+        runner.checkOpen();
+        runner.guard(new Cancellation(), () -> {
+            commands.register(name, kind, definition);
+            return null;
+        });
     }
 
     public void register(String name, List<Declaration> overloads) {
-        runner.checkOpen();
-        functions.register(name, overloads, catalog.snapshot());
+        database.functions().register(name, overloads, binder().catalog());
     }
 
     /** Makes a view. It is bound once now, so that one that cannot run alone fails here. */
     public void registerView(String name, Recipe view) {
         Relations.requireDistinct(
                 bind(binder -> binder.build(view).build().roots().getFirst().names()));
-        catalog.create(
-                name,
-                OnConflict.FAIL,
-                Statement.Kind.VIEW,
-                new Cancellation(),
-                () -> new CatalogEntry.View(name, view));
+        register(name, Statement.Kind.VIEW, qualified -> new CatalogEntry.View(qualified, view));
     }
 
     public void set(String name, String value) {
-        run(new Statement.Set(name, value));
+        run(new Statement.Set(name, value, false));
     }
 
-    private void run(Statement statement) {
-        runner.guard(new Cancellation(), () -> commands.run(statement, binder(), new Cancellation()))
-                .close();
+    /** Carries out a statement that holds no query. */
+    public void run(Statement statement) {
+        run(_ -> statement, new Cancellation()).close();
     }
 
     /** Plans later statements without these optional rules of the optimizer. For tests, and so not a setting. */
@@ -277,15 +314,18 @@ public final class ClientContext implements AutoCloseable {
     }
 
     public FunctionRegistry functions() {
-        return functions.snapshot();
+        return database.functions().snapshot();
     }
 
     public List<String> tableFunctionNames() {
-        return catalog.snapshot().tableFunctionNames();
+        return binder().catalog().tableFunctionNames();
     }
 
+    /** The tables and views of all schemas. */
     public List<CatalogEntry> catalogEntries() {
-        return catalog.entries();
+        return catalog.view().entries().stream()
+                .filter(entry -> !entry.name().isSchema())
+                .toList();
     }
 
     public OptionalDouble progress() {
@@ -297,7 +337,7 @@ public final class ClientContext implements AutoCloseable {
     }
 
     public SpillSpace disk() {
-        return runner.disk();
+        return database.resources().disk();
     }
 
     /** Made on first use, because starting Arrow takes longer than many queries do. */
@@ -309,28 +349,33 @@ public final class ClientContext implements AutoCloseable {
         return arrowMemory;
     }
 
-    /** Everything bound by one binder sees the same tables and the same {@code now()}. */
     private Binder binder() {
         runner.checkOpen();
-        return new Binder(catalog.snapshot(), functions(), clock.instant());
+        return binders.of(catalog.view());
     }
 
     @Override
     public void close() {
-        // Outside the monitor, because this waits for a listener that may want it.
-        workload.recurring().close();
-        release();
+        if (isPrivate) {
+            database.close();
+        } else {
+            stop();
+            release();
+        }
     }
 
-    private synchronized void release() {
+    /** Stops whatever it runs, and refuses further statements. */
+    void stop() {
+        // Outside the monitor, because this waits for a listener that may want it.
+        workload.recurring().close();
         runner.close();
-        catalog.formats().fitCachesTo(0);
-        try {
+    }
+
+    /** Rolls back, and frees what the session has to itself. */
+    synchronized void release() {
+        database.remove(this);
+        try (ArrowMemory _ = arrowMemory) {
             catalog.close();
-        } finally {
-            if (arrowMemory != null) {
-                arrowMemory.close();
-            }
         }
     }
 }

@@ -2,22 +2,28 @@ package dev.sheaf.database;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sheaf.database.catalog.CatalogEntry;
-import dev.sheaf.database.catalog.SessionCatalog;
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.catalog.Transaction;
+import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.catalog.SqlText;
+import dev.sheaf.database.catalog.StreamEntry;
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
+import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
@@ -25,119 +31,191 @@ import dev.sheaf.sql.Binder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
 
-/** Carries out one bound statement. A statement that changes something does so wholly or not at all. */
+/** Binds and carries out one statement of a session. A statement that changes something does so wholly or not at all. */
 final class Commands {
     private static final List<Field> PLAN_FIELDS = List.of(new Field("plan", DataType.VARCHAR));
 
     private final SessionCatalog catalog;
+    private final Binders binders;
+    private final SessionSettings settings;
     private final QueryRunner runner;
     private final Workload workload;
     private final PreparedStatements prepared = new PreparedStatements();
 
-    Commands(SessionCatalog catalog, QueryRunner runner, Workload workload) {
-        this.workload = workload;
+    Commands(SessionCatalog catalog, Binders binders, SessionSettings settings, QueryRunner runner, Workload workload) {
         this.catalog = catalog;
+        this.binders = binders;
+        this.settings = settings;
         this.runner = runner;
+        this.workload = workload;
     }
 
-    Outcome run(Statement statement, Binder binder, Cancellation cancellation) {
-        var tables = new TableWriter(catalog, runner, cancellation);
-        return switch (statement) {
+    /** {@code source} may be asked more than once. */
+    Outcome run(Function<Binder, Statement> source, Cancellation cancellation) {
+        SessionCatalog.View view = catalog.view();
+        Binder binder = binders.of(view);
+        return switch (source.apply(binder)) {
             case Statement.Query(Plan plan) -> runner.start(plan, cancellation);
-            case Statement.Explain(Plan plan, boolean analyze) -> {
-                String text = analyze ? runner.analyze(plan, cancellation) : runner.explain(plan);
-                yield new QueryOutput(PLAN_FIELDS, BufferedStream.ofLines(text));
-            }
-            case Statement.CreateTable create -> new UpdateCount(tables.create(create));
-            case Statement.CreateExternalTable create -> {
-                catalog.create(
-                        create.name(),
-                        create.onConflict(),
-                        Statement.Kind.TABLE,
-                        cancellation,
-                        () -> external(create, binder));
-                yield UpdateCount.NONE;
-            }
-            case Statement.CreateView(String name, Relation.View view, Statement.OnConflict onConflict) -> {
-                catalog.create(
-                        name, onConflict, Statement.Kind.VIEW, cancellation, () -> new CatalogEntry.View(name, view));
-                yield UpdateCount.NONE;
-            }
-            case Statement.Prepare prepare -> {
-                prepared.prepare(prepare);
-                yield UpdateCount.NONE;
-            }
-            case Statement.Execute execute -> run(binder.bind(prepared.instantiate(execute)), binder, cancellation);
-            case Statement.Deallocate(String name) -> {
-                prepared.deallocate(name);
-                yield UpdateCount.NONE;
-            }
-            case Statement.Drop drop -> {
-                catalog.drop(drop, cancellation);
-                yield UpdateCount.NONE;
-            }
-            case Statement.Insert(String table, Plan rows) ->
-                new UpdateCount(catalog.stream(table)
-                        .map(stream -> workload.insert(stream, rows, cancellation))
-                        .orElseGet(() -> tables.insert(table, rows)));
-            case Statement.CreateStream create -> {
-                workload.create(create, cancellation);
-                yield UpdateCount.NONE;
-            }
-            case Statement.CreateSummary create -> {
-                workload.create(create, cancellation);
-                yield UpdateCount.NONE;
-            }
-            case Statement.CreateRecurringQuery create -> {
-                workload.recurring().create(create);
-                yield UpdateCount.NONE;
-            }
-            case Statement.DropRecurringQuery drop -> {
-                workload.recurring().drop(drop);
-                yield UpdateCount.NONE;
-            }
-            case Statement.ExplainWorkload(boolean analyze) ->
-                new QueryOutput(PLAN_FIELDS, BufferedStream.ofLines(workload.explain(analyze)));
-            case Statement.Delete delete -> new UpdateCount(tables.delete(delete));
-            case Statement.Update update -> new UpdateCount(tables.update(update));
-            case Statement.CreateIndex create -> new UpdateCount(tables.createIndex(create));
-            case Statement.DropIndex drop -> {
-                catalog.dropIndex(drop, cancellation);
-                yield UpdateCount.NONE;
-            }
+            case Statement.Explain(Plan plan, boolean analyze) ->
+                lines(analyze ? runner.analyze(plan, cancellation) : runner.explain(plan));
+            case Statement.ExplainWorkload(boolean analyze) -> lines(workload.explain(analyze));
+            case Statement.Execute execute -> run(next -> next.bind(prepared.instantiate(execute)), cancellation);
+            case Statement.Insert(QualifiedName target, Plan rows)
+            when view.get(target) instanceof StreamEntry stream ->
+                new UpdateCount(workload.insert(stream, rows, cancellation));
+            case Statement.Change change -> change(change, view, source, cancellation);
             case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
-            case Statement.Set set -> {
-                runner.set(set.name(), set.value());
-                catalog.formats().fitCachesTo(runner.budget().limit());
-                yield UpdateCount.NONE;
-            }
+            case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
+            case Statement.CreateRecurringQuery create ->
+                done(() -> workload.recurring().create(create));
+            case Statement.DropRecurringQuery drop ->
+                done(() -> workload.recurring().drop(drop));
+            case Statement.Prepare prepare -> done(() -> prepared.prepare(prepare));
+            case Statement.Deallocate(String name) -> done(() -> prepared.deallocate(name));
+            case Statement.Set(String name, String value, boolean sessionOnly) ->
+                done(() -> settings.set(name, value, sessionOnly));
+            case Statement.Use(String schema) -> done(() -> use(schema, binder));
+            case Statement.Begin(boolean readOnly) -> done(() -> catalog.begin(readOnly));
+            case Statement.Commit _ -> done(() -> catalog.commit(keys(cancellation)));
+            case Statement.Rollback _ -> done(catalog::rollback);
         };
     }
 
+    private static Outcome lines(String text) {
+        return new QueryOutput(PLAN_FIELDS, BufferedStream.ofLines(text));
+    }
+
+    private static Outcome done(Runnable command) {
+        command.run();
+        return UpdateCount.NONE;
+    }
+
+    /** Binding finds what to lock. If anything was written before the lock was free, the statement is bound again. */
+    private Outcome change(
+            Statement.Change first,
+            SessionCatalog.View seen,
+            Function<Binder, Statement> source,
+            Cancellation cancellation) {
+        OptionalLong count = catalog.write(first.target(), keys(cancellation), transaction -> {
+            SessionCatalog.View view = catalog.view();
+            Binder binder = binders.of(view);
+            Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
+            return current instanceof Statement.Change change && change.target().matches(first.target())
+                    ? OptionalLong.of(apply(change, transaction, view, binder, cancellation))
+                    : OptionalLong.empty();
+        });
+        // Otherwise its name has come to mean a table of another schema.
+        return count.isPresent() ? new UpdateCount(count.getAsLong()) : run(source, cancellation);
+    }
+
+    private long apply(
+            Statement.Change change,
+            Transaction transaction,
+            SessionCatalog.View view,
+            Binder binder,
+            Cancellation cancellation) {
+        var tables = new TableWriter(transaction, runner, keys(cancellation), cancellation);
+        switch (change) {
+            case Statement.CreateTable create -> {
+                return tables.create(create);
+            }
+            case Statement.Insert insert -> {
+                return tables.insert(insert);
+            }
+            case Statement.Update update -> {
+                return tables.update(update);
+            }
+            case Statement.Delete delete -> {
+                return tables.delete(delete);
+            }
+            case Statement.CreateIndex create -> tables.createIndex(create);
+            case Statement.CreateSchema(QualifiedName name, Statement.OnConflict onConflict) ->
+                transaction.create(name, Statement.Kind.SCHEMA, onConflict, CatalogEntry.Schema::new);
+            case Statement.CreateView(QualifiedName name, Relation.View query, Statement.OnConflict onConflict) ->
+                transaction.create(
+                        name, Statement.Kind.VIEW, onConflict, spelled -> new CatalogEntry.View(spelled, query));
+            case Statement.CreateExternalTable create ->
+                transaction.create(
+                        create.target(),
+                        Statement.Kind.TABLE,
+                        create.onConflict(),
+                        name -> external(name, create, binder));
+            case Statement.CreateStream create -> workload.create(create, transaction);
+            case Statement.CreateSummary create -> workload.create(create, transaction, view);
+            case Statement.Drop drop -> transaction.drop(drop);
+        }
+        return 0;
+    }
+
+    /** Adds an entry of the application's to the current schema. It calls {@code definition} only if the name is free. */
+    void register(String name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
+        var target = new QualifiedName(catalog.currentSchema(), name);
+        catalog.write(
+                target,
+                keys(new Cancellation()),
+                transaction -> transaction.create(target, kind, Statement.OnConflict.FAIL, definition));
+    }
+
+    private UniqueKeys keys(Cancellation cancellation) {
+        return new UniqueKeys(binders, runner, cancellation);
+    }
+
+    private void dropIndex(
+            Statement.DropIndex drop, SessionCatalog.View view, Binder binder, Cancellation cancellation) {
+        String written = drop.schema();
+        Optional<CatalogEntry> owner = (written == null ? binder.catalog().searchPath() : List.of(written))
+                .stream()
+                        .flatMap(schema -> view.of(schema).ownerOfIndex(schema, drop.name()).stream())
+                        .findFirst();
+        if (owner.isPresent()) {
+            QualifiedName table = owner.get().name();
+            UniqueKeys keys = keys(cancellation);
+            catalog.write(
+                    table,
+                    keys,
+                    transaction ->
+                            new TableWriter(transaction, runner, keys, cancellation).dropIndex(table, drop.name()));
+        } else if (!drop.ifExists()) {
+            throw new SheafException(ErrorKind.NAME, "Unknown index \"" + drop.name() + "\"");
+        }
+    }
+
+    private void use(String schema, Binder binder) {
+        List<String> names = binder.catalog().schemaNames();
+        catalog.use(names.stream()
+                .filter(QualifiedName.schemaMeantBy(schema)::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new SheafException(
+                        ErrorKind.NAME, "Unknown schema \"" + schema + "\"" + Suggestions.hint(schema, names))));
+    }
+
     /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */
-    private CatalogEntry external(Statement.CreateExternalTable create, Binder binder) {
+    private CatalogEntry external(QualifiedName name, Statement.CreateExternalTable create, Binder binder) {
         if (create.fields().isEmpty()) {
-            catalog.formats().open(List.of(create.location()), create.format(), ReadOptions.NONE);
-            return new CatalogEntry.External(create.name(), create.location(), create.format());
+            binders.files().open(List.of(create.location()), create.format(), ReadOptions.NONE);
+            return new CatalogEntry.External(name, create.location(), create.format());
         }
         String files = SqlText.string(create.location());
         String format = create.format();
         if (format != null) {
-            files = "read_" + catalog.formats().named(format).names().getFirst() + "(" + files + ")";
+            files = "read_" + binders.files().named(format).names().getFirst() + "(" + files + ")";
         }
         String casts = create.fields().stream()
                 .map(field -> "CAST(" + SqlText.name(field.name()) + " AS " + field.type() + ")")
                 .collect(joining(", ", "SELECT ", " FROM " + files));
         Query.parse(casts).bind(binder);
         List<String> names = create.fields().stream().map(Field::name).toList();
-        return new CatalogEntry.DeclaredExternal(create.name(), new Relation.View(casts, names));
+        return new CatalogEntry.DeclaredExternal(name, new Relation.View(casts, names, List.of()));
     }
 
     private long copy(Statement.CopyTo copy, Cancellation cancellation) {
         List<Field> fields = copy.rows().roots().getFirst().fields();
         try (MemoryReservation memory = runner.budget().reservation("COPY");
-                BatchWriter writer = catalog.formats().create(path(copy.location()), fields, copy.options(), memory);
+                BatchWriter writer = binders.files().create(path(copy.location()), fields, copy.options(), memory);
                 QueryOutput output = runner.start(copy.rows(), cancellation)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
                 writer.write(batch);

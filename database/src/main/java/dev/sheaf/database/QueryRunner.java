@@ -2,11 +2,10 @@ package dev.sheaf.database;
 
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
-import dev.sheaf.database.result.Deadlines;
 import dev.sheaf.database.result.OpenOutputs;
 import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
-import dev.sheaf.database.settings.Settings;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.logical.plan.Plan;
@@ -15,8 +14,6 @@ import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
-import dev.sheaf.physical.runtime.WorkerPool;
-import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,39 +26,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Plans and starts a session's queries, on its threads, within its budget and under its settings. Thread-safe. */
+/** Plans and starts a session's queries, under its settings, on its database's resources. Thread-safe. */
 final class QueryRunner implements AutoCloseable {
-    private final MemoryBudget budget;
-    private final SpillSpace disk =
-            new SpillSpace(Setting.TEMP_DIRECTORY.defaultValue(), Setting.MAX_TEMP_DIRECTORY_SIZE.defaultValue());
-    private final WorkerPool workers = new WorkerPool(Setting.THREADS.defaultValue());
-    private final Deadlines deadlines = new Deadlines();
-    private final OpenOutputs outputs = new OpenOutputs(deadlines);
+    private final Resources resources;
+    private final SessionSettings settings;
+    private final OpenOutputs outputs;
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
-    private volatile Settings settings = Settings.DEFAULTS;
     private volatile Set<String> skippedRules = Set.of();
 
     /** An execution, and an output for each root of its plan. */
     private record Started(Execution execution, List<QueryOutput> outputs) {}
 
-    QueryRunner(MemoryBudget budget) {
-        this.budget = budget;
-    }
-
-    SpillSpace disk() {
-        return disk;
+    QueryRunner(Resources resources, SessionSettings settings) {
+        this.resources = resources;
+        this.settings = settings;
+        this.outputs = new OpenOutputs(resources.deadlines());
     }
 
     MemoryBudget budget() {
-        return budget;
-    }
-
-    synchronized void set(String name, @Nullable String value) {
-        Settings changed = settings.with(name, value);
-        budget.setLimit(changed.get(Setting.MEMORY_LIMIT));
-        disk.configure(changed.get(Setting.TEMP_DIRECTORY), changed.get(Setting.MAX_TEMP_DIRECTORY_SIZE));
-        workers.setThreads(changed.get(Setting.THREADS));
-        settings = changed;
+        return resources.budget();
     }
 
     void skipRules(Set<String> rules) {
@@ -129,7 +112,7 @@ final class QueryRunner implements AutoCloseable {
         PhysicalPlan physical = QueryPlanner.plan(plan, options);
         synchronized (this) {
             checkOpen();
-            var execution = Execution.start(physical, workers, budget, disk);
+            var execution = resources.start(physical);
             executions.add(execution);
             execution.whenEnded(() -> executions.remove(execution));
             var results = new ArrayList<QueryOutput>();
@@ -146,13 +129,12 @@ final class QueryRunner implements AutoCloseable {
     }
 
     PlannerOptions options() {
-        Settings current = settings;
         return new PlannerOptions(
-                current.get(Setting.PRUNING),
-                current.get(Setting.AGGREGATE_DYNAMIC_FILTER),
-                current.get(Setting.TOPK_DYNAMIC_FILTER),
-                current.get(Setting.JOIN_DYNAMIC_FILTER),
-                current.get(Setting.SHARING),
+                settings.get(Setting.PRUNING),
+                settings.get(Setting.AGGREGATE_DYNAMIC_FILTER),
+                settings.get(Setting.TOPK_DYNAMIC_FILTER),
+                settings.get(Setting.JOIN_DYNAMIC_FILTER),
+                settings.get(Setting.SHARING),
                 skippedRules,
                 false);
     }
@@ -178,7 +160,7 @@ final class QueryRunner implements AutoCloseable {
 
     /** Runs a query to its end, and gives its rows again, from memory. */
     QueryOutput buffer(QueryOutput output) {
-        BufferedStream rows = BufferedStream.drain(output, budget.reservation("A result in the middle of a script"));
+        BufferedStream rows = BufferedStream.drain(output, budget().reservation("A result in the middle of a script"));
         return outputs.track(new QueryOutput(output.fields(), rows), new Cancellation());
     }
 
@@ -197,9 +179,5 @@ final class QueryRunner implements AutoCloseable {
     @Override
     public synchronized void close() {
         outputs.close();
-        // These are ending on other threads, and the workers must outlast them.
-        executions.forEach(Execution::close);
-        deadlines.close();
-        workers.close();
     }
 }

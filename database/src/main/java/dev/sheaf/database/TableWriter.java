@@ -1,7 +1,8 @@
 package dev.sheaf.database;
 
-import dev.sheaf.database.catalog.CatalogEntry.InMemory;
-import dev.sheaf.database.catalog.SessionCatalog;
+import dev.sheaf.catalog.CatalogEntry.InMemory;
+import dev.sheaf.catalog.RowChanges;
+import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.datasource.memory.MemoryTable;
@@ -9,15 +10,15 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.ColumnDefinition;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,123 +27,112 @@ import java.util.stream.Stream;
  * Carries out one statement that makes or changes a table in memory. If it fails, the table is untouched and nothing
  * more is charged. Each method returns the number of rows that it wrote, changed or deleted.
  */
-record TableWriter(SessionCatalog catalog, QueryRunner runner, Cancellation cancellation) {
+record TableWriter(Transaction transaction, QueryRunner runner, UniqueKeys keys, Cancellation cancellation) {
     long create(Statement.CreateTable create) {
-        InMemory empty = empty(create.name(), create.columns(), create.keys());
-        Plan rows = create.rows();
-        InMemory created = catalog.create(
-                create.name(),
-                create.onConflict(),
-                Statement.Kind.TABLE,
-                cancellation,
-                () -> rows == null ? empty : withRows(empty, rows));
+        InMemory created = transaction.create(create.target(), Statement.Kind.TABLE, create.onConflict(), name -> {
+            List<Field> fields =
+                    create.columns().stream().map(ColumnDefinition::field).toList();
+            var empty = new InMemory(
+                    name, create.columns(), MemoryTable.empty(name.toString(), fields, runner.budget()), create.keys());
+            Plan rows = create.rows();
+            return rows == null ? empty : empty.withTable(collect(empty, rows, _ -> {}));
+        });
         return created == null ? 0 : created.rowCount();
     }
 
-    long createIndex(Statement.CreateIndex create) {
+    void createIndex(Statement.CreateIndex create) {
+        InMemory table = transaction.table(create.target());
         Statement.Index index = create.index();
-        return catalog.alter(create.table(), cancellation, old -> {
-            if (!catalog.hasIndex(index.name())) {
-                checkKeys(old, List.of(index));
-                return old.withIndexes(
-                        Stream.concat(old.indexes().stream(), Stream.of(index)).toList());
-            }
-            if (create.ifNotExists()) {
-                return old;
-            }
+        if (transaction.ownerOfIndex(table.name().schema(), index.name()).isEmpty()) {
+            keys.check(table, List.of(index));
+            transaction.redefine(table.withIndexes(
+                    Stream.concat(table.indexes().stream(), Stream.of(index)).toList()));
+        } else if (!create.ifNotExists()) {
             throw new SheafException(ErrorKind.NAME, "Index \"" + index.name() + "\" already exists");
-        });
+        }
     }
 
-    long insert(String table, Plan rows) {
-        return catalog.alter(table, cancellation, old -> withRows(old, rows));
+    long dropIndex(QualifiedName owner, String index) {
+        InMemory table = transaction.table(owner);
+        transaction.redefine(table.withIndexes(table.indexes().stream()
+                .filter(each -> !each.name().equalsIgnoreCase(index))
+                .toList()));
+        return 0;
+    }
+
+    long insert(Statement.Insert insert) {
+        InMemory table = transaction.table(insert.target());
+        InMemory added = table.withTable(collect(table, insert.rows(), _ -> {}));
+        try {
+            keys.checkAdded(table, added);
+            transaction.changeRows(table.withTable(table.table().append(added.table())), RowChanges.NONE);
+            return added.rowCount();
+        } finally {
+            added.release();
+        }
     }
 
     long delete(Statement.Delete delete) {
-        return -catalog.alter(
-                delete.table(), cancellation, old -> rewrite(old, delete.read(), delete.kept(), List.of(), _ -> {}));
+        InMemory table = transaction.table(delete.target());
+        var positions = new BitSet();
+        try (QueryOutput output = runner.start(delete.positions(), cancellation)) {
+            for (Batch batch = output.next(); batch != null; batch = output.next()) {
+                notePositions(batch, positions);
+            }
+        }
+        if (!positions.isEmpty()) {
+            transaction.changeRows(table.withTable(table.table().without(positions)), RowChanges.deleting(positions));
+        }
+        return positions.cardinality();
     }
 
     long update(Statement.Update update) {
-        var matched = new AtomicLong();
-        catalog.alter(
-                update.table(),
-                cancellation,
-                old -> rewrite(old, update.read(), update.rows(), old.indexes(), batch -> {
-                    Vector matches = batch.column(old.columns().size());
-                    matched.addAndGet(IntStream.range(0, batch.count())
-                            .filter(row -> matches.get(row, DataType.BOOLEAN).equals(Scalar.TRUE))
-                            .count());
-                }));
-        return matched.get();
-    }
-
-    private InMemory withRows(InMemory target, Plan rows) {
-        if (!types(rows.roots().getFirst().fields()).equals(types(target.table().fields()))) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Table \"" + target.name() + "\" was replaced while the INSERT was starting");
+        InMemory table = transaction.table(update.target());
+        var positions = new BitSet();
+        MemoryTable replacements = collect(table, update.rows(), batch -> notePositions(batch, positions));
+        if (positions.isEmpty()) {
+            return 0;
         }
-        if (target.indexes().stream().noneMatch(Statement.Index::unique)) {
-            return append(target, rows, _ -> {});
-        }
-        // An append cannot be taken back, so the rows wait in a table of their own while their keys are checked.
-        InMemory added = append(emptied(target), rows, _ -> {});
+        InMemory updated;
         try {
-            var keys = new UniqueKeys(catalog, runner, cancellation, target, added);
-            keys.check(target.indexes());
-            return append(target, keys.addedRows(), _ -> {});
+            updated = table.withTable(table.table().replacing(positions, replacements));
         } finally {
-            added.table().release();
+            replacements.release();
         }
-    }
-
-    /** {@code observer} sees each batch of {@code rows}, which may have more columns than the table. */
-    private InMemory rewrite(
-            InMemory target, Table read, Plan rows, List<Statement.Index> keysAtRisk, Consumer<Batch> observer) {
-        if (!target.table().equals(read)) {
-            throw new SheafException(
-                    ErrorKind.INVALID,
-                    "Table \"" + target.name() + "\" was changed while the statement was starting. Run it again");
-        }
-        InMemory rewritten = append(emptied(target), rows, observer);
         try {
-            checkKeys(rewritten, keysAtRisk);
+            keys.check(
+                    updated,
+                    table.indexes().stream()
+                            .filter(index -> !Collections.disjoint(index.columns(), update.assigned()))
+                            .toList());
         } catch (RuntimeException e) {
-            rewritten.table().release();
+            updated.release();
             throw e;
         }
-        target.table().release();
-        return rewritten;
+        transaction.changeRows(updated, RowChanges.updating(positions));
+        return positions.cardinality();
     }
 
-    private void checkKeys(InMemory table, List<Statement.Index> indexes) {
-        new UniqueKeys(catalog, runner, cancellation, emptied(table), table).check(indexes);
-    }
-
-    private InMemory empty(String name, List<ColumnDefinition> columns, List<Statement.Index> indexes) {
-        List<Field> fields = columns.stream().map(ColumnDefinition::field).toList();
-        return new InMemory(name, columns, MemoryTable.empty(name, fields, runner.budget()), indexes);
-    }
-
-    private InMemory emptied(InMemory table) {
-        return empty(table.name(), table.columns(), table.indexes());
-    }
-
-    private InMemory append(InMemory target, Plan rows, Consumer<Batch> observer) {
+    /** The rows of a query, as a table of their own. {@code observer} sees each batch, which may have further columns. */
+    private MemoryTable collect(InMemory target, Plan rows, Consumer<Batch> observer) {
         try (QueryOutput output = runner.start(rows, cancellation)) {
-            return target.withTable(target.table().append(() -> {
+            return target.table().emptied().append(() -> {
                 Batch batch = output.next();
                 if (batch != null) {
                     checkNotNull(batch, target);
                     observer.accept(batch);
                 }
                 return batch;
-            }));
+            });
         }
     }
 
-    private static List<DataType> types(List<Field> fields) {
-        return fields.stream().map(Field::type).toList();
+    /** They are its last column. */
+    private static void notePositions(Batch batch, BitSet positions) {
+        Vector column = batch.column(batch.columns().length - 1);
+        for (int row = 0; row < batch.count(); row++) {
+            positions.set(Math.toIntExact(column.get(row, DataType.BIGINT).low()));
+        }
     }
 
     private static void checkNotNull(Batch batch, InMemory target) {

@@ -1,8 +1,10 @@
 package dev.sheaf.database;
 
-import dev.sheaf.database.catalog.CatalogEntry;
-import dev.sheaf.database.catalog.SessionCatalog;
-import dev.sheaf.database.function.SessionFunctions;
+import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.catalog.Transaction;
+import dev.sheaf.database.catalog.Binders;
+import dev.sheaf.database.catalog.StreamEntry;
+import dev.sheaf.database.catalog.SummaryEntry;
 import dev.sheaf.database.recurring.BatchKind;
 import dev.sheaf.database.recurring.RecurringQueries;
 import dev.sheaf.database.recurring.RecurringQuery;
@@ -10,10 +12,10 @@ import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.table.TableCopy;
 import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Nodes;
@@ -28,7 +30,6 @@ import dev.sheaf.streams.StreamHost;
 import dev.sheaf.streams.WorkloadText;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,49 +42,63 @@ public final class Workload {
     private static final Duration ANOTHER_MOMENT = Duration.ofDays(1).plusSeconds(1);
 
     private final SessionCatalog catalog;
+    private final Binders binders;
     private final QueryRunner runner;
-    private final SessionFunctions functions;
-    private final InstantSource clock;
-    private final StreamHost host;
+    private final StreamHost streams;
     private final RecurringQueries recurring;
 
-    Workload(SessionCatalog catalog, QueryRunner runner, SessionFunctions functions, InstantSource clock) {
+    Workload(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {
         this.catalog = catalog;
+        this.binders = binders;
         this.runner = runner;
-        this.functions = functions;
-        this.clock = clock;
-        this.host = new SessionHost(catalog.formats(), runner, clock);
-        this.recurring = new RecurringQueries(clock, this::start);
+        this.streams = new SessionStreams(database, runner);
+        this.recurring = new RecurringQueries(database.clock(), this::start);
     }
 
     public RecurringQueries recurring() {
         return recurring;
     }
 
-    void create(Statement.CreateStream create, Cancellation cancellation) {
-        catalog.create(
-                create.name(),
-                create.onConflict(),
-                Statement.Kind.STREAM,
-                cancellation,
-                () -> new CatalogEntry.OfStream(create.name(), new LiveStream(create, host)));
-    }
-
-    void create(Statement.CreateSummary create, Cancellation cancellation) {
-        catalog.create(create.name(), create.onConflict(), Statement.Kind.SUMMARY, cancellation, () -> {
-            Plan query = bindDefinition(create.sql());
-            LiveStream stream = stream(LiveStream.sourceOf(create.name(), query));
-            return new CatalogEntry.OfSummary(create.name(), stream, stream.addSummary(create, query));
+    void create(Statement.CreateStream create, Transaction transaction) {
+        requireAutoCommit("CREATE STREAM");
+        transaction.create(create.target(), Statement.Kind.STREAM, create.onConflict(), name -> {
+            String location = create.location();
+            if (location != null) {
+                binders.files().allowedPaths().requireFolder(location);
+            }
+            return new StreamEntry(name, new LiveStream(create, streams), location);
         });
     }
 
+    void create(Statement.CreateSummary create, Transaction transaction, SessionCatalog.View view) {
+        requireAutoCommit("CREATE SUMMARY");
+        transaction.create(create.target(), Statement.Kind.SUMMARY, create.onConflict(), name -> {
+            Plan query = bindDefinition(create.sql(), view.now());
+            String sourceName = LiveStream.sourceOf(create.name(), query);
+            StreamEntry source = streamsOf(view)
+                    .filter(entry -> entry.stream().name().equals(sourceName))
+                    .findFirst()
+                    .orElseThrow(() -> unknownStream(sourceName, view));
+            // A summary cannot outlast its stream.
+            if (source.name().isTemporary() && !name.isTemporary()) {
+                throw new SheafException(ErrorKind.INVALID, "A summary of a temporary stream must be temporary too");
+            }
+            return new SummaryEntry(name, source, source.stream().addSummary(create, query));
+        });
+    }
+
+    /** What a stream has taken in cannot be rolled back. */
+    private void requireAutoCommit(String statement) {
+        if (catalog.isInTransaction()) {
+            throw new SheafException(ErrorKind.UNSUPPORTED, statement + " is not supported in a transaction");
+        }
+    }
+
     /** Binding makes {@code now()} a literal, so it shows only as a difference between two moments. */
-    private Plan bindDefinition(String sql) {
+    private Plan bindDefinition(String sql, Instant now) {
         Query query = Query.parse(sql);
-        Catalog definitions = catalog.snapshotOfDefinitions();
-        Plan plan = query.bind(new Binder(definitions, functions.snapshot(), clock.instant()));
-        Plan later = query.bind(
-                new Binder(definitions, functions.snapshot(), clock.instant().plus(ANOTHER_MOMENT)));
+        Plan plan = query.bind(binders.ofDefinitions(catalog.committed(now)));
+        Plan later = query.bind(binders.ofDefinitions(catalog.committed(now.plus(ANOTHER_MOMENT))));
         if (!literals(plan).equals(literals(later))) {
             throw new SheafException(
                     ErrorKind.UNSUPPORTED,
@@ -103,24 +118,19 @@ public final class Workload {
         return literals;
     }
 
-    private LiveStream stream(String name) {
-        return catalog.stream(name)
-                .orElseThrow(() -> new SheafException(
-                        ErrorKind.NAME,
-                        "Unknown stream \"" + name + "\""
-                                + Suggestions.hint(
-                                        name, streams().map(LiveStream::name).toList())));
+    private static Stream<StreamEntry> streamsOf(SessionCatalog.View view) {
+        return view.entries().stream().filter(StreamEntry.class::isInstance).map(StreamEntry.class::cast);
     }
 
-    private Stream<LiveStream> streams() {
-        return catalog.entries().stream().flatMap(entry -> catalog.stream(entry.name()).stream());
+    private static SheafException unknownStream(String name, SessionCatalog.View view) {
+        List<String> names = streamsOf(view).map(entry -> entry.name().name()).toList();
+        return new SheafException(ErrorKind.NAME, "Unknown stream \"" + name + "\"" + Suggestions.hint(name, names));
     }
 
-    long insert(LiveStream stream, Plan rows, Cancellation cancellation) {
-        if (!rows.roots().getFirst().fields().stream().map(Field::type).toList().equals(stream.types())) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Stream \"" + stream.name() + "\" was replaced while the INSERT was starting");
-        }
+    long insert(StreamEntry target, Plan rows, Cancellation cancellation) {
+        catalog.requireWritable(target.name());
+        requireAutoCommit("Adding rows to a stream");
+        LiveStream stream = target.streamWithin(binders.files().allowedPaths());
         try (QueryOutput output = runner.start(rows, cancellation)) {
             return stream.insert(output::next);
         }
@@ -128,16 +138,19 @@ public final class Workload {
 
     public long append(String name, List<VectorSchemaRoot> batches) {
         return Failures.guard(() -> {
-            LiveStream stream = stream(name);
+            SessionCatalog.View view = catalog.view();
+            Catalog names = binders.of(view).catalog();
+            if (!(view.get(names.resolve(name, names.searchPath())) instanceof StreamEntry target)) {
+                throw unknownStream(name, view);
+            }
             if (batches.isEmpty()) {
                 return 0L;
             }
-            var copy = (CatalogEntry.InMemory)
-                    TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget());
+            MemoryTable copy = TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget());
             try {
-                return insert(stream, stream.conform(copy.table()), new Cancellation());
+                return insert(target, target.stream().conform(copy), new Cancellation());
             } finally {
-                copy.table().release();
+                copy.release();
             }
         });
     }
@@ -148,14 +161,17 @@ public final class Workload {
     }
 
     private Binder binderAt(Instant now) {
-        return new Binder(catalog.snapshot(), functions.snapshot(), now);
+        return binders.of(catalog.committed(now));
     }
 
     /** The text of {@code EXPLAIN WORKLOAD}: each stream's scans, and then each kind of batch as it would run now. */
     String explain(boolean analyze) {
         var lines = new ArrayList<String>();
-        streams().forEach(stream -> lines.addAll(stream.explain(analyze)));
-        Binder binder = binderAt(clock.instant());
+        SessionCatalog.View view = catalog.committed(streams.clock().instant());
+        streamsOf(view)
+                .forEach(entry -> lines.addAll(
+                        entry.streamWithin(binders.files().allowedPaths()).explain(analyze)));
+        Binder binder = binders.of(view);
         BatchKind.of(recurring.all()).forEach(kind -> lines.addAll(explain(kind, binder)));
         return String.join("\n", lines);
     }

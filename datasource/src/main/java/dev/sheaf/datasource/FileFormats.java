@@ -38,7 +38,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The file formats of one session. To add one, implement {@link FileFormat} and list it here. Thread-safe. */
+/** The file formats of one database. To add one, implement {@link FileFormat} and list it here. Thread-safe. */
 public final class FileFormats {
     private static final String READ_PREFIX = "read_";
     private static final String COPY_DEFAULT = "csv";
@@ -57,6 +57,18 @@ public final class FileFormats {
         parquet = new ParquetFormat(storage);
         formats = List.of(parquet, new CsvFormat(budget), new JsonFormat(budget), new IpcFormat(), new OrcFormat());
         fitCachesTo(budget.limit());
+    }
+
+    private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed) {
+        this.allowed = allowed;
+        storage = new LocalStorage(allowed);
+        parquet = shared.parquet;
+        formats = shared.formats;
+    }
+
+    /** The same formats and caches, for one session. A cache is asked only about files that the session could list. */
+    public FileFormats confinedTo(Supplier<AllowedPaths> paths) {
+        return new FileFormats(this, paths);
     }
 
     /** Caches are not charged to the budget, so that they never fail a query. They shrink with it instead. */

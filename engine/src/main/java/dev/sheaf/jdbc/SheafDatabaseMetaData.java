@@ -1,12 +1,13 @@
 package dev.sheaf.jdbc;
 
+import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
-import dev.sheaf.database.catalog.CatalogEntry;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.Index;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -69,9 +70,9 @@ final class SheafDatabaseMetaData extends FixedListings {
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
         for (CatalogEntry entry : entries(catalog, schemaPattern)) {
-            String type = entry.isView() ? VIEW : TABLE;
+            String type = entry.kind() == Statement.Kind.VIEW ? VIEW : TABLE;
             if (types == null || Arrays.asList(types).contains(type)) {
-                listing.add(null, null, entry.name(), type);
+                listing.add(null, null, entry.name().name(), type);
             }
         }
         return listing.like("TABLE_NAME", tablePattern)
@@ -127,7 +128,7 @@ final class SheafDatabaseMetaData extends FixedListings {
         var listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
         for (CatalogEntry entry : named(catalog, schema, table)) {
             List<String> key = primaryKey(entry);
-            key.forEach(column -> listing.add(null, null, entry.name(), column, key.indexOf(column) + 1));
+            key.forEach(column -> listing.add(null, null, entry.name().name(), column, key.indexOf(column) + 1));
         }
         return listing.orderBy("COLUMN_NAME").query(connection);
     }
@@ -138,7 +139,7 @@ final class SheafDatabaseMetaData extends FixedListings {
             throws SQLException {
         var listing = new Listing(ROW_IDENTIFIERS);
         for (CatalogEntry entry : named(catalog, schema, table)) {
-            for (Field field : fieldsOf(entry.name())) {
+            for (Field field : fieldsOf(entry.name().name())) {
                 if (primaryKey(entry).contains(field.name())) {
                     JdbcType type = JdbcType.of(field.type());
                     listing.add(
@@ -172,7 +173,7 @@ final class SheafDatabaseMetaData extends FixedListings {
         for (CatalogEntry entry : named(catalog, schema, table)) {
             entry.indexes().stream()
                     .filter(index -> index.unique() || !unique)
-                    .forEach(index -> addIndex(listing, entry.name(), index));
+                    .forEach(index -> addIndex(listing, entry.name().name(), index));
         }
         return listing.orderBy("NON_UNIQUE, INDEX_NAME, ORDINAL_POSITION").query(connection);
     }
@@ -188,7 +189,7 @@ final class SheafDatabaseMetaData extends FixedListings {
 
     private List<CatalogEntry> named(@Nullable String catalog, @Nullable String schema, String table) {
         return entries(catalog, schema).stream()
-                .filter(entry -> entry.name().equalsIgnoreCase(table))
+                .filter(entry -> entry.name().name().equalsIgnoreCase(table))
                 .toList();
     }
 
@@ -214,7 +215,7 @@ final class SheafDatabaseMetaData extends FixedListings {
     }
 
     private void addColumns(Listing listing, CatalogEntry table) throws SQLException {
-        List<Field> fields = fieldsOf(table.name());
+        List<Field> fields = fieldsOf(table.name().name());
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
             JdbcType type = JdbcType.of(field.type());
@@ -222,7 +223,7 @@ final class SheafDatabaseMetaData extends FixedListings {
             listing.add(
                             null,
                             null,
-                            table.name(),
+                            table.name().name(),
                             field.name(),
                             type.code(),
                             field.type().kind().name(),

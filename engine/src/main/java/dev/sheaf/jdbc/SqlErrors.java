@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.function.Supplier;
 
 /** Errors as JDBC's exception classes, with PostgreSQL's SQLSTATE codes. */
@@ -18,6 +19,7 @@ final class SqlErrors {
     static SQLException translate(SheafException error) {
         String message = error.getMessage();
         return switch (error.kind()) {
+            case CONFLICT -> new SQLTransactionRollbackException(message, "40001", error);
             case SYNTAX -> new SQLSyntaxErrorException(message, "42601", error);
             case NAME, INVALID -> new SQLSyntaxErrorException(message, "42000", error);
             case UNSUPPORTED -> new SQLFeatureNotSupportedException(message, NOT_SUPPORTED, error);

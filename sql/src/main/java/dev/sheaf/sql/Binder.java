@@ -7,10 +7,12 @@ import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.bind.Moment;
 import dev.sheaf.sql.bind.StatementBinder;
 import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
@@ -24,27 +26,41 @@ import java.util.function.Function;
 public final class Binder {
     private final Catalog catalog;
     private final FunctionRegistry functions;
-    private final Instant now;
+    private final Moment moment;
     private final IdentityHashMap<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
     private final Set<Relation.Built> openViews = new HashSet<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
+        this(catalog, functions, new Moment(now, now));
+    }
+
+    /** For statements in a transaction, whose {@code now()} is when that {@code began}. */
+    public Binder(Catalog catalog, FunctionRegistry functions, Instant began, Instant now) {
+        this(catalog, functions, new Moment(began, now));
+    }
+
+    private Binder(Catalog catalog, FunctionRegistry functions, Moment moment) {
         this.catalog = catalog;
         this.functions = functions;
-        this.now = now;
+        this.moment = moment;
     }
 
     public Statement bind(SqlStatement statement) {
         Syntax.requireStack(statement.syntax());
-        return new StatementBinder(catalog, this::planOf, functions, now, statement.parameters())
+        return new StatementBinder(catalog, this::planOf, functions, moment, statement.parameters())
                 .bind(statement.syntax());
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
         Syntax.requireStack(expression.syntax());
-        return new StatementBinder(catalog, this::planOf, functions, now, Map.of()).bind(expression.syntax(), row);
+        return new StatementBinder(catalog, this::planOf, functions, moment, Map.of()).bind(expression.syntax(), row);
+    }
+
+    /** All of a table or a view. */
+    public Plan table(QualifiedName name) {
+        return new StatementBinder(catalog, this::planOf, functions, moment, Map.of()).table(name);
     }
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
@@ -69,7 +85,7 @@ public final class Binder {
 
     /** A binder of the same functions and the same moment, over other tables. */
     public Binder withCatalog(Catalog other) {
-        return new Binder(other, functions, now);
+        return new Binder(other, functions, moment);
     }
 
     private Plan planOf(String name, Relation.Built view) {

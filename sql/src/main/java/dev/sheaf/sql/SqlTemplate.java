@@ -2,9 +2,7 @@ package dev.sheaf.sql;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -31,7 +29,7 @@ public final class SqlTemplate {
 
     private final int parameterCount;
 
-    private SqlTemplate(List<StatementContext> statements) {
+    SqlTemplate(List<StatementContext> statements) {
         this.statements = statements;
         List<Token> markers = statements.stream()
                 // Those of a PREPARE get their values from EXECUTE.
@@ -46,7 +44,7 @@ public final class SqlTemplate {
     }
 
     public static SqlTemplate parse(String text) {
-        return DeepStack.run(() -> new SqlTemplate(Parsing.script(text).statement()));
+        return SqlScript.of(text).template();
     }
 
     private static boolean isNumbered(Token marker) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -146,8 +147,8 @@ class BinderTest {
         assertThat(copy.rows().roots().getFirst().names()).containsExactly("city");
         assertThat(copy.options())
                 .isEqualTo(Map.of("format", "Parquet", "row_group_size", "1000", "header", "true", "by", "a,b"));
-        assertThat(catalog.bind("SET Sharing TO on")).isEqualTo(new Statement.Set("sharing", "on"));
-        assertThat(catalog.bind("SET x = 'default'")).isEqualTo(new Statement.Set("x", "default"));
+        assertThat(catalog.bind("SET Sharing TO on")).isEqualTo(new Statement.Set("sharing", "on", false));
+        assertThat(catalog.bind("SET x = 'default'")).isEqualTo(new Statement.Set("x", "default", false));
         assertThat(catalog.bind("SET x = DEFAULT")).isEqualTo(catalog.bind("RESET x"));
     }
 
@@ -155,6 +156,10 @@ class BinderTest {
     void externalTable() {
         assertThat(catalog.bind("CREATE EXTERNAL TABLE IF NOT EXISTS t (a INT) STORED AS PARQUET LOCATION 'd/'"))
                 .isEqualTo(new Statement.CreateExternalTable(
-                        "t", List.of(new Field("a", DataType.INTEGER)), "parquet", "d/", Statement.OnConflict.IGNORE));
+                        new QualifiedName("main", "t"),
+                        List.of(new Field("a", DataType.INTEGER)),
+                        "parquet",
+                        "d/",
+                        Statement.OnConflict.IGNORE));
     }
 }

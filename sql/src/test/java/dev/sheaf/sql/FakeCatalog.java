@@ -5,6 +5,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -34,7 +35,7 @@ final class FakeCatalog implements Catalog {
         }
     }
 
-    private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<QualifiedName, Relation> relations = new TreeMap<>();
 
     FakeCatalog() {
         define("CREATE TABLE emp (id INT, name TEXT, dept_id INT, salary DECIMAL(10,2), hired DATE, remote BOOLEAN)");
@@ -62,25 +63,45 @@ final class FakeCatalog implements Catalog {
 
     void define(String sql) {
         switch (bind(sql)) {
-            case Statement.CreateView view -> relations.put(view.name(), view.view());
+            case Statement.CreateView view -> relations.put(view.target(), view.view());
             case Statement.CreateTable table -> {
                 List<Field> fields = table.columns().stream()
                         .map(Statement.ColumnDefinition::field)
                         .toList();
-                relations.put(table.name(), new Relation.Stored(new FakeTable(table.name(), fields)));
+                relations.put(
+                        table.target(),
+                        new Relation.Stored(new FakeTable(table.target().name(), fields)));
             }
             default -> throw new IllegalArgumentException(sql);
         }
     }
 
     @Override
-    public Optional<Relation> relation(String name) {
+    public Optional<Relation> relation(QualifiedName name) {
         return Optional.ofNullable(relations.get(name));
     }
 
     @Override
-    public List<String> relationNames() {
-        return List.copyOf(relations.keySet());
+    public List<String> relationNames(String schema) {
+        return relations.keySet().stream()
+                .filter(name -> name.schema().equals(schema))
+                .map(QualifiedName::name)
+                .toList();
+    }
+
+    @Override
+    public boolean contains(QualifiedName name) {
+        return relations.containsKey(name);
+    }
+
+    @Override
+    public List<String> schemaNames() {
+        return List.of(QualifiedName.MAIN, QualifiedName.TEMP);
+    }
+
+    @Override
+    public String currentSchema() {
+        return QualifiedName.MAIN;
     }
 
     /** {@code echo} names its table after its arguments. */

@@ -1,9 +1,13 @@
 package dev.sheaf.storage;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -104,6 +108,32 @@ public final class AllowedPaths {
         } catch (IOException e) {
             throw PendingFile.failure(target, e);
         }
+    }
+
+    /** Throws unless a folder, which need not exist, and all that it directly holds may be used. */
+    public void requireFolder(String location) {
+        if (roots == null) {
+            return;
+        }
+        try {
+            Path folder = require(Path.of(location));
+            if (Files.isDirectory(folder)) {
+                try (DirectoryStream<Path> links = Files.newDirectoryStream(folder, Files::isSymbolicLink)) {
+                    for (Path link : links) {
+                        require(link);
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot use the folder '" + location + "'", e);
+        } catch (InvalidPathException e) {
+            throw new SheafException(ErrorKind.FILE, "Cannot use the folder '" + location + "': " + e.getReason(), e);
+        }
+    }
+
+    /** Whether all that {@code other} allows is allowed here too. */
+    public boolean covers(AllowedPaths other) {
+        return other.roots == null ? roots == null : other.roots.stream().allMatch(this::contains);
     }
 
     /** For a search, which may ask what a path is, but not list it, while it is still on the way to an allowed folder. */

@@ -4,12 +4,13 @@ import dev.sheaf.DataFrame;
 import dev.sheaf.Session;
 import dev.sheaf.database.ApiBridge;
 import dev.sheaf.database.ClientContext;
-import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.substrait.read.CheckedPlan;
@@ -102,11 +103,10 @@ public final class Substrait {
         return ApiBridge.get();
     }
 
-    private static Optional<List<Field>> declared(ClientContext database, Binder binder, String name) {
-        return database.catalogEntries().stream()
-                .filter(entry -> entry.name().equalsIgnoreCase(name) && !entry.isView())
-                .findFirst()
-                .map(_ -> Query.table(name).bind(binder).roots().getFirst().fields());
+    private static Optional<List<Field>> declared(ClientContext database, Binder binder, QualifiedName name) {
+        return Optional.ofNullable(database.catalog().view().get(name))
+                .filter(entry -> entry.kind() != Statement.Kind.VIEW)
+                .map(_ -> binder.table(name).roots().getFirst().fields());
     }
 
     private static List<DataFrame> read(Session session, CheckedPlan plan) {

@@ -16,43 +16,63 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A setting's name, default and syntax. To add one, declare it here, list it in {@link #ALL} and describe it in
- * {@code docs/api.md}.
+ * {@code docs/sql.md}.
  *
  * @param expected what a value looks like, for the error message
  * @param parser gives null for text that is not a value
  */
-public record Setting<T>(String name, T defaultValue, String expected, Function<String, @Nullable T> parser) {
+public record Setting<T>(
+        String name, Scope scope, T defaultValue, String expected, Function<String, @Nullable T> parser) {
+    /** Whom a value is for. */
+    public enum Scope {
+        DATABASE,
+        SESSION
+    }
+
     private static final int MAX_THREADS = 1024;
 
     public static final Setting<Integer> THREADS = new Setting<>(
             "threads",
+            Scope.DATABASE,
             Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS),
             "a whole number from 1 to " + MAX_THREADS,
             Setting::parseThreads);
 
-    public static final Setting<Long> MEMORY_LIMIT =
-            new Setting<>("memory_limit", MemoryCeiling.JVM.bytes(), "a size such as 256MB or 2GiB", ByteSizes::parse);
+    public static final Setting<Long> MEMORY_LIMIT = new Setting<>(
+            "memory_limit",
+            Scope.DATABASE,
+            MemoryCeiling.JVM.bytes(),
+            "a size such as 256MB or 2GiB",
+            ByteSizes::parse);
 
     public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
-            "temp_directory", Path.of(System.getProperty("java.io.tmpdir")), "a folder's path", Setting::parsePath);
+            "temp_directory",
+            Scope.DATABASE,
+            Path.of(System.getProperty("java.io.tmpdir")),
+            "a folder's path",
+            Setting::parsePath);
 
-    public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE =
-            new Setting<>("max_temp_directory_size", 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
+    public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE = new Setting<>(
+            "max_temp_directory_size", Scope.DATABASE, 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
 
-    public static final Setting<Boolean> AGGREGATE_DYNAMIC_FILTER = flag("aggregate_dynamic_filter");
-    public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter");
-    public static final Setting<Boolean> JOIN_DYNAMIC_FILTER = flag("join_dynamic_filter");
-    public static final Setting<Boolean> PRUNING = flag("pruning");
-    public static final Setting<Boolean> INCREMENTAL_INGESTION = flag("incremental_ingestion");
-    public static final Setting<Boolean> RETAIN_RAW_DATA = flag("retain_raw_data");
+    public static final Setting<Boolean> AGGREGATE_DYNAMIC_FILTER = flag("aggregate_dynamic_filter", Scope.SESSION);
+    public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter", Scope.SESSION);
+    public static final Setting<Boolean> JOIN_DYNAMIC_FILTER = flag("join_dynamic_filter", Scope.SESSION);
+    public static final Setting<Boolean> PRUNING = flag("pruning", Scope.SESSION);
+    public static final Setting<Boolean> INCREMENTAL_INGESTION = flag("incremental_ingestion", Scope.DATABASE);
+    public static final Setting<Boolean> RETAIN_RAW_DATA = flag("retain_raw_data", Scope.DATABASE);
     public static final Setting<Sharing> SHARING =
-            new Setting<>("sharing", Sharing.AUTO, "auto, always or off", Setting::parseSharing);
+            new Setting<>("sharing", Scope.SESSION, Sharing.AUTO, "auto, always or off", Setting::parseSharing);
 
     public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
-            "allowed_paths", AllowedPaths.ANYWHERE, "paths with commas between them", Setting::parseAllowedPaths);
+            "allowed_paths",
+            Scope.SESSION,
+            AllowedPaths.ANYWHERE,
+            "paths with commas between them",
+            Setting::parseAllowedPaths);
 
     public static final Setting<Boolean> LOCK_CONFIGURATION =
-            new Setting<>("lock_configuration", false, "on or off", Setting::parseFlag);
+            new Setting<>("lock_configuration", Scope.SESSION, false, "on or off", Setting::parseFlag);
 
     /** In an order in which they can all be set: the two that restrict the others come last. */
     public static final List<Setting<?>> ALL = List.of(
@@ -89,8 +109,8 @@ public record Setting<T>(String name, T defaultValue, String expected, Function<
         return value;
     }
 
-    private static Setting<Boolean> flag(String name) {
-        return new Setting<>(name, true, "on or off", Setting::parseFlag);
+    private static Setting<Boolean> flag(String name, Scope scope) {
+        return new Setting<>(name, scope, true, "on or off", Setting::parseFlag);
     }
 
     private static @Nullable Boolean parseFlag(String text) {

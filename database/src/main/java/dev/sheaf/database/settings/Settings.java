@@ -7,9 +7,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** A value for every setting. Immutable, so a statement keeps the values that it started with. */
+/** A value for every setting. Immutable. */
 public final class Settings {
     public static final Settings DEFAULTS = new Settings(Map.of());
 
@@ -24,20 +23,34 @@ public final class Settings {
         return (T) changed.getOrDefault(setting.name(), setting.defaultValue());
     }
 
-    /** These settings with one changed, or restored to its default if {@code text} is null. */
-    public Settings with(String name, @Nullable String text) {
-        Setting<?> setting = Setting.named(name);
-        if (get(Setting.LOCK_CONFIGURATION)) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Cannot change " + setting.name() + ": lock_configuration is on");
-        }
+    boolean isLocked() {
+        return get(Setting.LOCK_CONFIGURATION);
+    }
+
+    static SheafException locked(Setting<?> setting) {
+        return new SheafException(ErrorKind.INVALID, "Cannot change " + setting.name() + ": lock_configuration is on");
+    }
+
+    /** {@code value} comes from the setting's own parser. */
+    Settings with(Setting<?> setting, Object value) {
         var values = new HashMap<>(changed);
-        values.put(setting.name(), text == null ? setting.defaultValue() : confined(setting, setting.parse(text)));
+        values.put(setting.name(), value);
         return new Settings(values);
     }
 
+    Settings withSessionValuesOf(Settings other) {
+        Settings merged = this;
+        for (Setting<?> setting : Setting.ALL) {
+            if (setting.scope() == Setting.Scope.SESSION) {
+                merged = merged.with(setting, other.get(setting));
+            }
+        }
+        return merged;
+    }
+
     /** A setting that names a place for files would otherwise be a way to write outside {@code allowed_paths}. */
-    private Object confined(Setting<?> setting, Object value) {
+    Object parse(Setting<?> setting, String text) {
+        Object value = setting.parse(text);
         try {
             return value instanceof Path path ? get(Setting.ALLOWED_PATHS).require(path) : value;
         } catch (IOException e) {

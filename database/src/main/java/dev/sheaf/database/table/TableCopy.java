@@ -1,6 +1,5 @@
 package dev.sheaf.database.table;
 
-import dev.sheaf.database.catalog.CatalogEntry;
 import dev.sheaf.database.mapping.JavaTypes;
 import dev.sheaf.database.mapping.SqlValues;
 import dev.sheaf.database.mapping.UserCode;
@@ -18,38 +17,26 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.logical.builder.Relations;
-import dev.sheaf.logical.statement.Statement.ColumnDefinition;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /** Copies the application's data into tables in memory. A failure leaves nothing charged. */
-public final class TableCopy implements AutoCloseable {
-    private final String name;
-    private final List<Field> fields;
-    private final MemoryReservation scratch;
-    private MemoryTable table;
-    private boolean isFinished;
+public final class TableCopy {
+    private TableCopy() {}
 
-    private TableCopy(String name, List<Field> fields, MemoryBudget budget) {
-        Relations.requireDistinct(fields.stream().map(Field::name).toList());
-        this.name = name;
-        this.fields = fields;
-        this.scratch = budget.reservation("Table " + name);
-        this.table = MemoryTable.empty(name, fields, budget);
-    }
-
-    public static CatalogEntry ofArrow(
+    public static MemoryTable ofArrow(
             String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries, MemoryBudget budget) {
         if (batches.isEmpty()) {
             throw new SheafException(
                     ErrorKind.INVALID, "The table " + name + " needs at least one batch, for its schema");
         }
         List<Field> fields = ArrowTypes.fields(batches.getFirst().getSchema(), dictionaries);
-        try (var copy = new TableCopy(name, fields, budget)) {
+        return copy(name, fields, budget, (scratch, table) -> {
             for (VectorSchemaRoot batch : batches) {
                 List<Field> own = ArrowTypes.fields(batch.getSchema(), dictionaries);
                 if (!own.equals(fields)) {
@@ -58,13 +45,12 @@ public final class TableCopy implements AutoCloseable {
                             "The batches of the table " + name + " differ in their columns: " + DataType.struct(fields)
                                     + " and " + DataType.struct(own));
                 }
-                ArrowBatches.forEach(batch, dictionaries, copy.scratch, copy::add);
+                ArrowBatches.forEach(batch, dictionaries, scratch, table);
             }
-            return copy.finish();
-        }
+        });
     }
 
-    public static CatalogEntry ofRecords(
+    public static MemoryTable ofRecords(
             String name, Class<? extends Record> type, Iterable<? extends Record> source, MemoryBudget budget) {
         var records = new ArrayList<Record>();
         UserCode.run(ProvidedTable.culprit(name), () -> source.forEach(records::add));
@@ -73,14 +59,14 @@ public final class TableCopy implements AutoCloseable {
                     ErrorKind.DATA, "The row at index " + records.indexOf(null) + " of the table " + name + " is null");
         }
         DataType row = JavaTypes.of(type, records);
-        try (var copy = new TableCopy(name, row.children(), budget)) {
+        return copy(name, row.children(), budget, (scratch, table) -> {
             FlatVector[] columns =
-                    FlatVector.allocate(row.children().stream().map(Field::type).toList(), copy.scratch);
+                    FlatVector.allocate(row.children().stream().map(Field::type).toList(), scratch);
             for (int from = 0; from < records.size(); from += Batch.CAPACITY) {
-                copy.add(fill(columns, records.subList(from, Math.min(from + Batch.CAPACITY, records.size())), row));
+                table.accept(fill(
+                        columns, records.subList(from, Math.min(from + Batch.CAPACITY, records.size())), row));
             }
-            return copy.finish();
-        }
+        });
     }
 
     private static Batch fill(FlatVector[] columns, List<Record> records, DataType row) {
@@ -94,24 +80,14 @@ public final class TableCopy implements AutoCloseable {
         return new Batch(columns, Selection.first(records.size()));
     }
 
-    private void add(Batch batch) {
-        table = table.append(new ArrayDeque<>(List.of(batch))::poll);
-    }
-
-    private CatalogEntry finish() {
-        isFinished = true;
-        return new CatalogEntry.InMemory(
-                name,
-                fields.stream().map(field -> new ColumnDefinition(field, false)).toList(),
-                table,
-                List.of());
-    }
-
-    @Override
-    public void close() {
-        scratch.close();
-        if (!isFinished) {
-            table.release();
+    private static MemoryTable copy(
+            String name,
+            List<Field> fields,
+            MemoryBudget budget,
+            BiConsumer<MemoryReservation, Consumer<Batch>> source) {
+        Relations.requireDistinct(fields.stream().map(Field::name).toList());
+        try (MemoryReservation scratch = budget.reservation("Table " + name)) {
+            return MemoryTable.empty(name, fields, budget).appendFrom(table -> source.accept(scratch, table));
         }
     }
 }

@@ -9,33 +9,32 @@ import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/**
- * One batch of a table, linked to the batch before it. Snapshots share their older chunks, which is what makes
- * appending cheap.
- */
+/** One batch of a table. Versions of the table share the chunks in which they do not differ, and count their holders. */
 final class Chunk {
     private final Batch batch;
     private final MemoryReservation memory;
-    private final @Nullable Chunk previous;
-    private final long rowsSoFar;
+    private final AtomicInteger holders = new AtomicInteger(1);
 
-    private Chunk(Batch batch, MemoryReservation memory, @Nullable Chunk previous) {
+    private Chunk(Batch batch, MemoryReservation memory) {
         this.batch = batch;
         this.memory = memory;
-        this.previous = previous;
-        this.rowsSoFar = batch.count() + (previous == null ? 0 : previous.rowsSoFar);
     }
 
-    /** Copies {@code parts}, which together fit one batch, and charges them to {@code memory}, which it then owns. */
-    static Chunk copyOf(
-            Collection<Batch> parts, List<DataType> types, MemoryReservation memory, @Nullable Chunk previous) {
-        var buffer = new RowBuffer(types, parts.stream().mapToInt(Batch::count).sum(), memory);
-        parts.forEach(part -> buffer.append(part.columns(), part.rows()));
-        var columns = new Vector[types.size()];
-        Arrays.setAll(columns, buffer::column);
-        return new Chunk(new Batch(columns, Selection.first(buffer.size())), memory, previous);
+    /** Copies {@code parts}, which together fit one batch, and takes over {@code memory}, also if it fails. */
+    static Chunk copyOf(Collection<Batch> parts, List<DataType> types, MemoryReservation memory) {
+        try {
+            var buffer =
+                    new RowBuffer(types, parts.stream().mapToInt(Batch::count).sum(), memory);
+            parts.forEach(part -> buffer.append(part.columns(), part.rows()));
+            var columns = new Vector[types.size()];
+            Arrays.setAll(columns, buffer::column);
+            return new Chunk(new Batch(columns, Selection.first(buffer.size())), memory);
+        } catch (RuntimeException | Error failure) {
+            memory.close();
+            throw failure;
+        }
     }
 
     /** Flat columns and a dense selection. */
@@ -43,18 +42,24 @@ final class Chunk {
         return batch;
     }
 
-    @Nullable
-    Chunk previous() {
-        return previous;
+    int size() {
+        return batch.count();
     }
 
-    /** The rows of this chunk and of all before it. */
-    long rowsSoFar() {
-        return rowsSoFar;
+    /** Rows {@code from} to {@code to - 1}, without a copy. */
+    Batch slice(int from, int to) {
+        return new Batch(batch.columns(), new Selection().setSlice(batch.rows(), from, to - from));
     }
 
-    /** Gives the memory back to the budget. A running scan of an older snapshot can still read the rows. */
+    Chunk retain() {
+        holders.incrementAndGet();
+        return this;
+    }
+
+    /** The last holder gives the memory back to the budget. A running scan can still read the rows. */
     void release() {
-        memory.close();
+        if (holders.decrementAndGet() == 0) {
+            memory.close();
+        }
     }
 }

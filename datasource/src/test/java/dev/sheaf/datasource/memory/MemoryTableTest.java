@@ -12,6 +12,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -47,7 +48,9 @@ class MemoryTableTest {
         int count = 40 * Batch.CAPACITY;
         MemoryTable table = empty;
         for (int n = 0; n < count; n++) {
-            table = append(table, LongStream.of(n));
+            MemoryTable older = table;
+            table = append(older, LongStream.of(n));
+            older.release();
         }
         ScannedRows scan = ScannedRows.of(table, Integer.MAX_VALUE);
         assertThat(scan.numbers()).isEqualTo(LongStream.range(0, count).boxed().toList());
@@ -65,6 +68,35 @@ class MemoryTableTest {
         assertThatThrownBy(() -> append(table, LongStream.range(0, 1000))).hasMessageContaining("Table t needs");
         assertThat(budget.used()).isEqualTo(used);
         assertThat(rows(table)).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    void changesKeepTheOrderAndShareUntouchedRows() {
+        int count = 5 * Batch.CAPACITY;
+        MemoryTable table = append(empty, LongStream.range(0, count));
+        long whole = budget.used();
+        var positions = new BitSet();
+        positions.set(Batch.CAPACITY - 10, 2 * Batch.CAPACITY + 10);
+        positions.clear(Batch.CAPACITY + 7);
+        MemoryTable negated = append(empty, positions.stream().mapToLong(row -> -row));
+        MemoryTable replaced = table.replacing(positions, negated);
+        negated.release();
+        assertThat(rows(replaced))
+                .isEqualTo(LongStream.range(0, count)
+                        .mapToObj(row -> positions.get((int) row) ? -row : row)
+                        .toList());
+        assertThat(budget.used()).isEqualTo(whole + whole / 5 * 3);
+
+        MemoryTable fewer = replaced.without(positions);
+        table.release();
+        replaced.release();
+        assertThat(rows(fewer))
+                .isEqualTo(LongStream.range(0, count)
+                        .filter(row -> !positions.get((int) row))
+                        .boxed()
+                        .toList());
+        fewer.release();
+        assertThat(budget.used()).isZero();
     }
 
     @Test

@@ -5,20 +5,56 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The names that a front end can resolve. Names match in any case. */
 public interface Catalog {
-    Optional<Relation> relation(String name);
+    Optional<Relation> relation(QualifiedName name);
+
+    /** Unlike {@link #relation}, this reads no file. */
+    boolean contains(QualifiedName name);
+
+    /** The names in one schema, in alphabetical order, or none if there is no such schema. */
+    List<String> relationNames(String schema);
+
+    /** In alphabetical order. */
+    List<String> schemaNames();
+
+    /** Where a name without a schema is created. */
+    String currentSchema();
+
+    /** The schemas in which a name without one is sought, in order. */
+    default List<String> searchPath() {
+        return Stream.of(QualifiedName.TEMP, currentSchema(), QualifiedName.MAIN)
+                .distinct()
+                .toList();
+    }
+
+    /** The name in the first of {@code schemas} that has it, or else in the current schema. */
+    default QualifiedName resolve(String name, List<String> schemas) {
+        for (String schema : schemas) {
+            var candidate = new QualifiedName(schema, name);
+            if (contains(candidate)) {
+                return candidate;
+            }
+        }
+        return new QualifiedName(currentSchema(), name);
+    }
+
+    /** The names that {@code schemas} hold, in alphabetical order, each once. */
+    default List<String> relationNames(List<String> schemas) {
+        var names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        schemas.forEach(schema -> names.addAll(relationNames(schema)));
+        return List.copyOf(names);
+    }
 
     /** The columns of a stream, as a table that cannot be scanned. Unlike {@link #relation}, this reads no file. */
-    default Optional<Table> streamDefinition(String name) {
+    default Optional<Table> streamDefinition(QualifiedName name) {
         return Optional.empty();
     }
 
-    /** In alphabetical order. */
-    List<String> relationNames();
-
-    default Set<ColumnConstraint> constraints(String relation, String column) {
+    default Set<ColumnConstraint> constraints(QualifiedName relation, String column) {
         return Set.of();
     }
 

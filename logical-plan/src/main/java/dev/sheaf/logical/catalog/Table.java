@@ -2,6 +2,7 @@ package dev.sheaf.logical.catalog;
 
 import dev.sheaf.exec.type.Field;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -42,6 +43,16 @@ public interface Table {
     /** Whether it can be scanned only once, so that all its readers in a plan must share one scan. */
     default boolean isOneShot() {
         return false;
+    }
+
+    /** Whether a later scan gives the same rows, or fails. The application's own tables need not. */
+    default boolean isImmutable() {
+        return false;
+    }
+
+    /** If its rows can be changed: the same rows, with a last BIGINT field by which a change points at each. */
+    default Optional<Table> withPositions() {
+        return Optional.empty();
     }
 
     /** What is certain of one field without a scan. */

@@ -3,6 +3,7 @@ package dev.sheaf.logical.statement;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
@@ -24,10 +25,16 @@ public sealed interface Statement {
 
     /** What a name in the catalog stands for. */
     enum Kind {
+        SCHEMA,
         TABLE,
         VIEW,
         STREAM,
         SUMMARY
+    }
+
+    /** A statement that makes, changes or removes one entry of the catalog. */
+    sealed interface Change extends Statement {
+        QualifiedName target();
     }
 
     record Query(Plan plan) implements Statement {}
@@ -36,27 +43,34 @@ public sealed interface Statement {
 
     /** An in-memory table: empty, or filled by {@code rows}, whose types are those of the fields. */
     record CreateTable(
-            String name,
+            QualifiedName target,
             List<ColumnDefinition> columns,
             List<Index> keys,
             @Nullable Plan rows,
-            OnConflict onConflict) implements Statement {}
+            OnConflict onConflict)
+            implements Change {}
 
     record ColumnDefinition(Field field, boolean notNull) {}
 
     /** A unique index is a constraint, and any other only a hint. The key of a CREATE TABLE has an empty name. */
     record Index(String name, List<String> columns, boolean unique, boolean primary) {}
 
-    record CreateIndex(String table, Index index, boolean ifNotExists) implements Statement {}
+    record CreateIndex(QualifiedName target, Index index, boolean ifNotExists) implements Change {}
 
-    record DropIndex(String name, boolean ifExists) implements Statement {}
+    /** Without a {@code schema}, it is sought as a table would be. */
+    record DropIndex(@Nullable String schema, String name, boolean ifExists) implements Statement {}
 
     /** {@code format} is in lower case, or null to go by extension. {@code fields} is empty unless declared. */
     record CreateExternalTable(
-            String name, List<Field> fields, @Nullable String format, String location, OnConflict onConflict)
-            implements Statement {}
+            QualifiedName target,
+            List<Field> fields,
+            @Nullable String format,
+            String location,
+            OnConflict onConflict) implements Change {}
 
-    record CreateView(String name, Relation.View view, OnConflict onConflict) implements Statement {}
+    record CreateView(QualifiedName target, Relation.View view, OnConflict onConflict) implements Change {}
+
+    record CreateSchema(QualifiedName target, OnConflict onConflict) implements Change {}
 
     /** {@code sql} is one statement. Its leading parameters are cast to {@code types}. */
     record Prepare(String name, List<DataType> types, String sql) implements Statement {}
@@ -65,18 +79,27 @@ public sealed interface Statement {
 
     record Deallocate(String name) implements Statement {}
 
-    record Drop(String name, Kind kind, boolean ifExists) implements Statement {}
+    /** With {@code cascade}, a schema takes its entries with it. */
+    record Drop(QualifiedName target, Kind kind, boolean ifExists, boolean cascade) implements Change {}
 
     record CreateStream(
-            String name,
+            QualifiedName target,
             List<ColumnDefinition> columns,
             @Nullable String location,
-            OnConflict onConflict) implements Statement {}
+            OnConflict onConflict) implements Change {
+        public String name() {
+            return target.toString();
+        }
+    }
 
     /** {@code sql} is a query. Without a {@code retention}, windows are kept for good. */
     record CreateSummary(
-            String name, Duration width, @Nullable Duration retention, String sql, OnConflict onConflict)
-            implements Statement {}
+            QualifiedName target, Duration width, @Nullable Duration retention, String sql, OnConflict onConflict)
+            implements Change {
+        public String name() {
+            return target.toString();
+        }
+    }
 
     /** {@code sql} is a query. */
     record CreateRecurringQuery(String name, Duration period, String sql, OnConflict onConflict) implements Statement {}
@@ -86,17 +109,31 @@ public sealed interface Statement {
     record ExplainWorkload(boolean analyze) implements Statement {}
 
     /** {@code rows} has every column of the table, in its order and types. */
-    record Insert(String table, Plan rows) implements Statement {}
+    record Insert(QualifiedName target, Plan rows) implements Change {}
 
-    /** {@code kept} gives the rows that stay, of the table as it was when it was {@code read}. */
-    record Delete(String table, Table read, Plan kept) implements Statement {}
+    /** {@code positions} gives those of the rows that go, as {@link Table#withPositions} has them. */
+    record Delete(QualifiedName target, Plan positions) implements Change {}
 
-    /** {@code rows} gives every row with its new values, and then a column that says whether it matched. */
-    record Update(String table, Table read, Plan rows) implements Statement {}
+    /** {@code rows} gives each row that changes with all its new values and then its position, in that order. */
+    record Update(QualifiedName target, java.util.Set<String> assigned, Plan rows) implements Change {}
 
     /** The names of {@code options} are in lower case, and their values unquoted. */
     record CopyTo(Plan rows, String location, Map<String, String> options) implements Statement {}
 
-    /** {@code value} is unquoted, or null to restore the default. */
-    record Set(String name, @Nullable String value) implements Statement {}
+    /**
+     * SET or RESET.
+     *
+     * @param value unquoted, or null to restore the default
+     * @param sessionOnly whether it says SESSION
+     */
+    record Set(String name, @Nullable String value, boolean sessionOnly) implements Statement {}
+
+    /** Chooses the current schema. */
+    record Use(String schema) implements Statement {}
+
+    record Begin(boolean readOnly) implements Statement {}
+
+    record Commit() implements Statement {}
+
+    record Rollback() implements Statement {}
 }

@@ -23,6 +23,8 @@ statement
     | createPrefix SUMMARY newName EVERY width=expression
         (RETAIN retention=expression)? AS query                                         # createSummary
     | createPrefix RECURRING QUERY newName EVERY expression AS query                    # createRecurringQuery
+    | CREATE SCHEMA newName                                                             # createSchema
+    | DROP SCHEMA (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                      # dropSchema
     | DROP RECURRING QUERY (IF EXISTS)? qualifiedName                                   # dropRecurringQuery
     | CREATE UNIQUE? INDEX newName ON qualifiedName
         '(' identifier direction (',' identifier direction)* ')'                        # createIndex
@@ -35,6 +37,11 @@ statement
         (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
     | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
     | RESET qualifiedName                                                               # reset
+    | USE qualifiedName                                                                 # use
+    | (BEGIN (TRANSACTION | WORK)? | START TRANSACTION)
+        (transactionMode (','? transactionMode)*)?                                      # beginTransaction
+    | (COMMIT | END) (TRANSACTION | WORK)?                                              # commit
+    | (ROLLBACK | ABORT) (TRANSACTION | WORK)?                                          # rollback
     | SHOW TABLES                                                                       # showTables
     | (DESCRIBE | DESC) (TABLE? qualifiedName | STRING | query)                         # describe
     | PREPARE identifier ('(' type (',' type)* ')')? AS preparable                      # prepare
@@ -48,6 +55,8 @@ preparable
     | DELETE FROM qualifiedName (WHERE expression)?
     | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE expression)?
     ;
+
+transactionMode: READ (ONLY | WRITE) | ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED));
 
 createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
@@ -94,7 +103,7 @@ select
 selectList: SELECT (ALL | DISTINCT (ON '(' expressions ')')?)? selectItem (',' selectItem)* ','?;
 selectItem: star | expression (AS label | bareAlias)?;
 star
-    : (identifier '.')? '*'
+    : (identifier '.' (label '.')*)? '*'
       (EXCLUDE (qualifiedName | '(' qualifiedName (',' qualifiedName)* ')'))?
       (REPLACE '(' replacement (',' replacement)* ')')?
     ;
@@ -207,7 +216,7 @@ literal
     | HEX_STRING                                                                        # blobLiteral
     | INTERVAL STRING (TIME_UNIT ('(' INTEGER ')')? (TO TIME_UNIT)?)?                   # intervalLiteral
     | INTERVAL ('-'? (INTEGER | FRACTION) | '(' expression ')') TIME_UNIT               # countedInterval
-    | word PRECISION? zone? STRING                                                      # typedLiteral
+    | word PRECISION? ('(' INTEGER (',' INTEGER)? ')')? zone? STRING                    # typedLiteral
     ;
 
 // Names. Each rule admits more keywords than the one before it.
@@ -226,6 +235,8 @@ word
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
+    | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
+    | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE
     ;
 
 // These have their own syntax before a parenthesis.

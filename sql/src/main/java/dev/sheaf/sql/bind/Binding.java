@@ -4,10 +4,10 @@ import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.sql.parser.Syntax;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,27 +27,38 @@ record Binding(
         Catalog catalog,
         BiFunction<String, Relation.Built, Plan> builtViews,
         Calls calls,
-        Instant now,
+        Moment moment,
         Map<Token, Scalar> parameters,
         Limits limits,
         List<Plan.Subtree> subtrees,
-        List<String> openViews) {
+        List<OpenView> openViews) {
+
+    record OpenView(QualifiedName name, List<String> searchPath) {}
 
     Binding(
             Catalog catalog,
             BiFunction<String, Relation.Built, Plan> builtViews,
             FunctionRegistry functions,
-            Instant now,
+            Moment moment,
             Map<Token, Scalar> parameters) {
         this(
                 catalog,
                 builtViews,
                 new Calls(functions),
-                now,
+                moment,
                 parameters,
                 new Limits(),
                 new ArrayList<>(),
                 new ArrayList<>());
+    }
+
+    /** Where names are sought at this point: within a view, that is up to the view. */
+    List<String> searchPath() {
+        return openViews.isEmpty() ? catalog.searchPath() : openViews.getLast().searchPath();
+    }
+
+    boolean isWithin(QualifiedName view) {
+        return openViews.stream().anyMatch(open -> open.name().matches(view));
     }
 
     Scalar parameter(Token marker) {

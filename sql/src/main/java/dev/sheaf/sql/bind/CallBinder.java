@@ -110,9 +110,9 @@ final class CallBinder {
     }
 
     private Expr scalar(String name, List<ExpressionContext> arguments) {
-        Expr time = arguments.isEmpty() ? CurrentTime.call(name, scope.binding().now()) : null;
-        if (time != null) {
-            return time;
+        Expr known = arguments.isEmpty() ? SessionValues.call(name, scope.binding()) : null;
+        if (known != null) {
+            return known;
         }
         if (name.equals("date") && arguments.size() == 1) {
             return Conversions.cast(expressions.bind(arguments.getFirst()), DataType.DATE);

@@ -10,6 +10,8 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,21 +24,31 @@ import org.jspecify.annotations.Nullable;
  * HAVING x > 1} the name means the alias.
  */
 final class ColumnResolver {
+    /** A catalog, a schema and a table. */
+    private static final int LONGEST_QUALIFIER = 3;
+
     private final Scope scope;
 
     ColumnResolver(Scope scope) {
         this.scope = scope;
     }
 
-    /** In {@code a.b.c}, the column is {@code a.b} if there is one, and otherwise {@code a}. The rest are fields. */
+    /** In {@code a.b.c}, the column is the first of {@code a.b.c}, {@code a.b} and {@code a} that is one. The rest are fields. */
     Expr resolve(QualifiedNameContext syntax) {
-        Name first = Name.of(syntax);
-        List<Name> rest = syntax.label().stream().map(Name::of).toList();
-        Expr column = rest.isEmpty() ? null : find(first, rest.getFirst());
-        if (column != null) {
-            return fields(column, rest.subList(1, rest.size()));
+        List<Name> parts = Name.partsOf(syntax);
+        for (int length = Math.min(parts.size() - 1, LONGEST_QUALIFIER); length > 0; length--) {
+            Name table = Name.ofQualifier(parts.subList(0, length));
+            Expr column = table == null ? null : find(table, parts.get(length));
+            if (column != null) {
+                return fields(column, parts.subList(length + 1, parts.size()));
+            }
+            if (table != null && length > 1 && hasTable(scope, table)) {
+                throw unknown(table, parts.get(length));
+            }
         }
-        column = find(null, first);
+        Name first = parts.getFirst();
+        List<Name> rest = parts.subList(1, parts.size());
+        Expr column = find(null, first);
         if (column == null || !(rest.isEmpty() || column.type().isNested())) {
             throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
         }
@@ -73,9 +85,31 @@ final class ColumnResolver {
             found = findAlias(name);
         }
         if (found == null && !name.quoted()) {
-            found = CurrentTime.value(name.lowerCase(), scope.binding().now());
+            found = SessionValues.value(name.lowerCase(), scope.binding());
         }
-        return found != null ? found : findOuter(scope.environment().neighbourLevels(), null, name);
+        if (found == null) {
+            found = findOuter(scope.environment().neighbourLevels(), null, name);
+        }
+        return found != null ? found : findOuterAlias(name);
+    }
+
+    /** An alias of an enclosing query stands for its expression, over that query's row. */
+    private @Nullable Expr findOuterAlias(Name name) {
+        for (Correlation row : scope.environment().outerRows().toList()) {
+            Expr value = new ColumnResolver(row.scope()).findAlias(name);
+            if (value != null) {
+                Set<Column> own = row.scope().namespace().columns().stream()
+                        .map(Namespace.Entry::column)
+                        .collect(Collectors.toSet());
+                if (!own.containsAll(Exprs.columns(value)) || Exprs.anyMatch(value, Expr.Subquery.class::isInstance)) {
+                    throw Errors.unsupported(
+                            "Using " + name + ", the alias of an aggregate, a window or a subquery, in a subquery");
+                }
+                return Exprs.substitute(
+                        value, Exprs.columns(value).stream().collect(Collectors.toMap(each -> each, row::reference)));
+            }
+        }
+        return null;
     }
 
     /** The nearest table of that name hides all others, even if it lacks the column. */

@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.catalog.QualifiedName;
 import java.util.Collection;
 
 /** The binder's kinds of failure. */
@@ -23,6 +24,10 @@ final class Errors {
 
     static SheafException unsupported(String feature) {
         return new SheafException(ErrorKind.UNSUPPORTED, feature + " is not supported");
+    }
+
+    static String quote(QualifiedName name) {
+        return quote(name.toString());
     }
 
     static String quote(String name) {

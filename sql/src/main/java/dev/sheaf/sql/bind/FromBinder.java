@@ -79,7 +79,7 @@ final class FromBinder {
         Environment inside =
                 syntax.LATERAL() != null ? environment.withOuter(leftRows) : environment.withNeighbours(leftRows);
         Source source = switch (syntax.tableSource()) {
-            case NamedTableContext table -> new TableBinder(environment).named(Name.ofTable(table.qualifiedName()));
+            case NamedTableContext table -> new TableBinder(environment).named(table.qualifiedName());
             case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
             case FunctionTableContext function -> new TableBinder(inside).function(function);
             case DerivedTableContext derived -> Source.of("", new QueryBinder(inside).bind(derived.query()));

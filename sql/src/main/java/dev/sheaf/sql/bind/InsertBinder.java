@@ -7,6 +7,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
@@ -30,28 +31,28 @@ import java.util.stream.IntStream;
 /** Binds the rows of an INSERT or a COPY to the columns and types of its table. */
 final class InsertBinder {
     private final Environment environment;
-    private final Name table;
+    private final QualifiedName table;
     private final List<Field> fields;
 
     /** For each value of a row, the index of the field that it fills. */
     private final List<Integer> targets;
 
-    InsertBinder(Environment environment, Name table, List<Name> columns) {
+    InsertBinder(Environment environment, QualifiedName table, List<Name> columns) {
         this.environment = environment;
         this.table = table;
         this.fields = environment
                 .binding()
                 .catalog()
-                .streamDefinition(table.text())
+                .streamDefinition(table)
                 .orElseGet(() -> stored(environment, table))
                 .fields();
         this.targets =
                 columns.isEmpty() ? IntStream.range(0, fields.size()).boxed().toList() : positions(columns);
     }
 
-    private static Table stored(Environment environment, Name table) {
+    private static Table stored(Environment environment, QualifiedName table) {
         if (!(new TableBinder(environment).relation(table) instanceof Relation.Stored(Table stored))) {
-            throw Errors.invalid("Cannot insert into " + table + ", which is a view or a summary");
+            throw Errors.invalid("Cannot insert into " + Errors.quote(table) + ", which is a view or a summary");
         }
         return stored;
     }
@@ -64,8 +65,8 @@ final class InsertBinder {
         for (Name column : columns) {
             List<Integer> matching = index.select(column);
             if (matching.isEmpty()) {
-                throw Errors.name(
-                        "Unknown column " + column + " in table " + table + Suggestions.hint(column.text(), names()));
+                throw Errors.name("Unknown column " + column + " in table " + Errors.quote(table)
+                        + Suggestions.hint(column.text(), names()));
             }
             if (!positions.add(matching.getFirst())) {
                 throw Errors.name("The column " + column + " is named twice in INSERT");
@@ -111,9 +112,10 @@ final class InsertBinder {
         List<Field> wanted = targets.stream().map(fields::get).toList();
         Table files = environment.binding().catalog().open(location, options, wanted);
         if (files.fields().size() != wanted.size()) {
-            throw Errors.invalid("COPY into " + table + " needs " + wanted.size() + " columns, but '" + location
-                    + "' has " + files.fields().size() + ": "
-                    + files.fields().stream().map(Field::name).collect(Collectors.joining(", ")));
+            throw Errors.invalid(
+                    "COPY into " + Errors.quote(table) + " needs " + wanted.size() + " columns, but '" + location
+                            + "' has " + files.fields().size() + ": "
+                            + files.fields().stream().map(Field::name).collect(Collectors.joining(", ")));
         }
         PlanNode input = TableBinder.scan(files.name(), files).node();
         List<Column> byName = wanted.stream()
@@ -135,8 +137,8 @@ final class InsertBinder {
     /** A whole row of the table, with NULL in the columns that get no value. */
     private List<Expr> assign(List<Expr> values) {
         if (values.size() != targets.size()) {
-            throw Errors.invalid("INSERT into " + table + " needs values for " + targets.size() + " columns, but has "
-                    + values.size());
+            throw Errors.invalid("INSERT into " + Errors.quote(table) + " needs values for " + targets.size()
+                    + " columns, but has " + values.size());
         }
         var row = new ArrayList<Expr>();
         fields.forEach(field -> row.add(Exprs.nullOf(field.type())));

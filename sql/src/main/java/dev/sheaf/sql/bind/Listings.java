@@ -23,7 +23,7 @@ final class Listings {
     static Plan.Root tables(Catalog catalog) {
         return listing(
                 List.of("name"),
-                catalog.relationNames().stream()
+                catalog.relationNames(catalog.searchPath()).stream()
                         .map(name -> List.of(Literals.text(name)))
                         .toList());
     }

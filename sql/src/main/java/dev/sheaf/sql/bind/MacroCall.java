@@ -21,13 +21,17 @@ record MacroCall(Environment environment) implements TableMacro.Reach {
     public List<String> names() {
         return Stream.concat(
                         environment.visibleCommonTables().map(Environment.CommonTable::name),
-                        environment.binding().catalog().relationNames().stream())
+                        environment
+                                .binding()
+                                .catalog()
+                                .relationNames(environment.binding().searchPath())
+                                .stream())
                 .toList();
     }
 
     @Override
     public boolean encloses(String name) {
-        return environment.binding().openViews().stream().anyMatch(name::equalsIgnoreCase);
+        return environment.binding().isWithin(new TableNames(environment.binding()).resolve(new Name(name, true)));
     }
 
     @Override

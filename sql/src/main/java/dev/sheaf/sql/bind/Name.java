@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -34,16 +36,24 @@ record Name(String text, boolean quoted) {
         return listOf(syntax).stream().map(Name::text).toList();
     }
 
-    static Name ofTable(QualifiedNameContext syntax) {
-        if (syntax.label().isEmpty()) {
-            return of(syntax);
+    static List<Name> partsOf(QualifiedNameContext syntax) {
+        return Stream.concat(Stream.of(syntax), syntax.label().stream())
+                .map(Name::of)
+                .toList();
+    }
+
+    /**
+     * The name under which a {@link Namespace} has the table that {@code parts} stand for: a table, with or without
+     * its schema and catalog. Null if they cannot be such.
+     */
+    static @Nullable Name ofQualifier(List<Name> parts) {
+        int count = parts.size();
+        if (count == 1) {
+            return parts.getFirst();
         }
-        // Those are what DuckDB and PostgreSQL call the schema that a session starts in.
-        if (syntax.label().size() > 1
-                || !(of(syntax).matches("main") || of(syntax).matches("public"))) {
-            throw Errors.unsupported("A schema other than main or public, as in " + syntax.getText() + ",");
-        }
-        return of(syntax.label(0));
+        return count == 2 || (count == 3 && parts.getFirst().matches(QualifiedName.CATALOG))
+                ? new Name(Namespace.qualifier(parts.get(count - 2).text, parts.getLast().text), false)
+                : null;
     }
 
     /** The name that an expression consists of, or null if it is anything else. */

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Column;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -34,6 +35,20 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
                 .mapToObj(i -> new Entry(table, names.get(i), columns.get(i)))
                 .toList());
         return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)), List.of());
+    }
+
+    /** Lets the columns of a namespace of one table also go by {@code schema.table.column}. */
+    Namespace inSchemaOf(QualifiedName table) {
+        List<NamedTable> spellings = Stream.of(
+                        table.schema(), table.isTemporary() ? QualifiedName.MAIN : table.schema())
+                .distinct()
+                .map(schema -> new NamedTable(qualifier(schema, table.name()), columns))
+                .toList();
+        return new Namespace(columns, concat(tables, spellings), synonyms);
+    }
+
+    static String qualifier(String schema, String table) {
+        return QualifiedName.schemaMeantBy(schema) + "." + table;
     }
 
     Namespace beside(Namespace other) {

@@ -1,15 +1,19 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
-import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
-import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.AssignmentContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
@@ -17,41 +21,44 @@ import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.UpdateContext;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Binds DELETE and UPDATE, each as the query that gives the table's rows after it. */
+/** Binds DELETE and UPDATE, each as the query that finds the positions of the rows that it changes. */
 final class RewriteBinder {
     private final Binding binding;
-    private final Name name;
-    private final Table table;
-    private final Source source;
+    private final QualifiedName name;
+    private final PlanNode scan;
+    private final Column position;
     private final Scope scope;
 
     RewriteBinder(Environment environment, QualifiedNameContext target) {
         binding = environment.binding();
-        name = Name.ofTable(target);
-        if (binding.catalog().streamDefinition(name.text()).isPresent()) {
-            throw Errors.invalid("Cannot change the rows of " + name + ", which is a stream");
+        name = new TableNames(binding).resolve(target);
+        if (binding.catalog().streamDefinition(name).isPresent()) {
+            throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is a stream");
         }
-        var tables = new TableBinder(environment);
-        if (!(tables.relation(name) instanceof Relation.Stored(Table stored))) {
-            throw Errors.invalid("Cannot change the rows of " + name + ", which is a view or a summary");
+        if (!(new TableBinder(environment).relation(name) instanceof Relation.Stored(Table stored))) {
+            throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is a view or a summary");
         }
-        table = stored;
-        source = tables.named(name);
-        scope = Scope.of(environment, source.namespace(), Clause.WHERE);
+        Table positioned = stored.withPositions()
+                .orElseThrow(() -> new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        "Table " + Errors.quote(name)
+                                + " does not support UPDATE or DELETE: it is not a table in memory"));
+        scan = TableBinder.scan(name.name(), positioned).node();
+        position = scan.columns().getLast();
+        List<String> names = stored.fields().stream().map(Field::name).toList();
+        Namespace namespace = Namespace.of(name.name(), names, scan.columns());
+        scope = Scope.of(environment, namespace.inSchemaOf(name), Clause.WHERE);
     }
 
     Statement delete(@Nullable ExpressionContext where) {
-        var kept = new PlanNode.Filter(source.node(), Exprs.not(matches(where)));
-        return new Statement.Delete(
-                name.text(),
-                table,
-                binding.plan(new Plan.Root(kept, source.namespace().columnNames())));
+        return new Statement.Delete(name, plan(Projections.select(matching(where), List.of(position))));
     }
 
     Statement update(UpdateContext syntax) {
-        List<String> columns = source.namespace().columnNames();
+        List<String> columns = scope.namespace().columnNames();
         var values = new LinkedHashMap<String, Expr>();
         for (AssignmentContext assignment : syntax.assignment()) {
             String column =
@@ -60,22 +67,22 @@ final class RewriteBinder {
                 throw Errors.name("The column " + Errors.quote(column) + " is set twice in UPDATE");
             }
         }
-        // A column of its own, so that a volatile condition is decided once for the whole row.
-        Projection marking = Projection.keeping(source.node().columns());
-        Expr matches = marking.add("matches", matches(syntax.where)).ref();
         var rows = new Projection();
-        for (Namespace.Entry entry : source.namespace().columns()) {
+        for (Namespace.Entry entry : scope.namespace().columns()) {
             Expr old = entry.column().ref();
-            Expr value = values.get(entry.name());
-            rows.add(entry.name(), value == null ? old : Exprs.when(matches, Conversions.cast(value, old.type()), old));
+            rows.add(entry.name(), Conversions.cast(values.getOrDefault(entry.name(), old), old.type()));
         }
-        rows.add("matches", matches);
-        PlanNode node = rows.over(marking.over(source.node()));
-        List<String> names = node.columns().stream().map(Column::name).toList();
-        return new Statement.Update(name.text(), table, binding.plan(new Plan.Root(node, names)));
+        var order = new SortKey(rows.add(position.name(), position.ref()), false, false);
+        PlanNode changed = new PlanNode.Sort(rows.over(matching(syntax.where)), List.of(order));
+        return new Statement.Update(name, Set.copyOf(values.keySet()), plan(changed));
     }
 
-    private Expr matches(@Nullable ExpressionContext where) {
-        return where == null ? Exprs.TRUE : Predicates.is(scope.bindCondition(where, "WHERE"), true);
+    private PlanNode matching(@Nullable ExpressionContext where) {
+        return where == null ? scan : new PlanNode.Filter(scan, scope.bindCondition(where, "WHERE"));
+    }
+
+    private Plan plan(PlanNode node) {
+        return binding.plan(
+                new Plan.Root(node, node.columns().stream().map(Column::name).toList()));
     }
 }

@@ -23,6 +23,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,13 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         Namespace namespace = scope.namespace();
         List<Namespace.Entry> all = namespace.columns();
         if (star.identifier() != null) {
-            Name table = Name.of(star.identifier());
+            List<Name> parts = Stream.concat(Stream.of(star.identifier()), star.label().stream())
+                    .map(Name::of)
+                    .toList();
+            Name table = Name.ofQualifier(parts);
+            if (table == null) {
+                throw Errors.name("Unknown table or alias in " + star.getText());
+            }
             all = namespace.columnsOf(table);
             Expr struct = all.isEmpty() ? new ColumnResolver(scope).find(null, table) : null;
             if (struct != null && struct.type().kind() == TypeKind.STRUCT) {

@@ -1,8 +1,10 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,6 +23,23 @@ record Source(PlanNode node, Namespace namespace) {
         }
         return Stream.concat(leading.stream(), names.stream().skip(leading.size()))
                 .toList();
+    }
+
+    /** The named columns, or all of them. */
+    Plan.Root select(List<Name> columns) {
+        var entries = new ArrayList<Namespace.Entry>(columns.isEmpty() ? namespace.columns() : List.of());
+        for (Name column : columns) {
+            List<Namespace.Entry> matching = namespace.find(null, column);
+            if (matching.isEmpty()) {
+                throw Errors.unknown("column", column.text(), namespace.columnNames());
+            }
+            entries.addAll(matching);
+        }
+        var projection = new Projection();
+        entries.forEach(entry -> projection.add(entry.name(), entry.column().ref()));
+        return new Plan.Root(
+                projection.over(node),
+                entries.stream().map(Namespace.Entry::name).toList());
     }
 
     /** As one table with a new name. */

@@ -25,7 +25,7 @@ final class StandingBinder {
 
     Statement stream(CreateStreamContext syntax) {
         return new Statement.CreateStream(
-                Name.ofTable(syntax.newName().qualifiedName()).text(),
+                new TableNames(environment.binding()).created(syntax.createPrefix(), syntax.newName()),
                 StatementBinder.keylessColumns(syntax.columnDefinitions(), "a stream"),
                 syntax.STRING() == null ? null : Syntax.string(syntax.STRING()),
                 StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()));
@@ -34,7 +34,7 @@ final class StandingBinder {
     /** Its query is bound later, to the stream's columns and not to its rows. */
     Statement summary(CreateSummaryContext syntax) {
         return new Statement.CreateSummary(
-                Name.ofTable(syntax.newName().qualifiedName()).text(),
+                new TableNames(environment.binding()).created(syntax.createPrefix(), syntax.newName()),
                 interval(syntax.width, "EVERY"),
                 syntax.retention == null ? null : interval(syntax.retention, "RETAIN"),
                 text(syntax.query(), "A summary"),
@@ -46,7 +46,7 @@ final class StandingBinder {
         String sql = text(syntax.query(), "A recurring query");
         new QueryBinder(environment).bind(syntax.query());
         return new Statement.CreateRecurringQuery(
-                Name.ofTable(syntax.newName().qualifiedName()).text(),
+                TableNames.unqualified(syntax.newName().qualifiedName()),
                 interval(syntax.expression(), "EVERY"),
                 sql,
                 StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()));

@@ -5,22 +5,24 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
-import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlLexer;
+import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionsContext;
+import dev.sheaf.sql.parser.SqlParser.CommitContext;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
-import dev.sheaf.sql.parser.SqlParser.CopyOptionContext;
 import dev.sheaf.sql.parser.SqlParser.CreateExternalTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateIndexContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
+import dev.sheaf.sql.parser.SqlParser.CreateSchemaContext;
 import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSummaryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
@@ -31,49 +33,50 @@ import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
+import dev.sheaf.sql.parser.SqlParser.DropSchemaContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
-import dev.sheaf.sql.parser.SqlParser.OptionValueContext;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
+import dev.sheaf.sql.parser.SqlParser.RollbackContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
 import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.UpdateContext;
+import dev.sheaf.sql.parser.SqlParser.UseContext;
 import dev.sheaf.sql.parser.Syntax;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Binds one statement. */
 public final class StatementBinder {
     private final Binding binding;
     private final Environment environment;
+    private final TableNames names;
 
     public StatementBinder(
             Catalog catalog,
             BiFunction<String, Relation.Built, Plan> builtViews,
             FunctionRegistry functions,
-            Instant now,
+            Moment moment,
             Map<Token, Scalar> parameters) {
-        this.binding = new Binding(catalog, builtViews, functions, now, parameters);
+        this.binding = new Binding(catalog, builtViews, functions, moment, parameters);
         this.environment = Environment.topLevel(binding);
+        this.names = new TableNames(binding);
     }
 
     public Statement bind(StatementContext syntax) {
@@ -86,29 +89,50 @@ public final class StatementBinder {
             case CreateViewContext create -> createView(create);
             case DropContext drop ->
                 new Statement.Drop(
-                        Name.ofTable(drop.qualifiedName()).text(),
+                        names.resolve(drop.qualifiedName()),
                         Statement.Kind.valueOf(drop.kind.getText().toUpperCase(Locale.ROOT)),
-                        drop.IF() != null);
+                        drop.IF() != null,
+                        false);
+            case CreateSchemaContext create ->
+                new Statement.CreateSchema(
+                        TableNames.schema(create.newName().qualifiedName()),
+                        create.newName().IF() == null ? Statement.OnConflict.FAIL : Statement.OnConflict.IGNORE);
+            case DropSchemaContext drop ->
+                new Statement.Drop(
+                        TableNames.schema(drop.qualifiedName()),
+                        Statement.Kind.SCHEMA,
+                        drop.IF() != null,
+                        drop.CASCADE() != null);
             case CreateStreamContext create -> new StandingBinder(environment).stream(create);
             case CreateSummaryContext create -> new StandingBinder(environment).summary(create);
             case CreateRecurringQueryContext create -> new StandingBinder(environment).recurringQuery(create);
             case DropRecurringQueryContext drop ->
-                new Statement.DropRecurringQuery(
-                        Name.ofTable(drop.qualifiedName()).text(), drop.IF() != null);
+                new Statement.DropRecurringQuery(TableNames.unqualified(drop.qualifiedName()), drop.IF() != null);
             case ExplainWorkloadContext explain -> new Statement.ExplainWorkload(explain.ANALYZE() != null);
             case CreateIndexContext create -> TableKeys.createIndex(create, environment);
             case DropIndexContext drop ->
-                new Statement.DropIndex(Name.ofTable(drop.qualifiedName()).text(), drop.IF() != null);
+                new Statement.DropIndex(
+                        TableNames.writtenSchema(drop.qualifiedName()),
+                        TableNames.unqualified(drop.qualifiedName()),
+                        drop.IF() != null);
             case DeleteContext delete ->
                 new RewriteBinder(environment, delete.qualifiedName()).delete(delete.expression());
             case UpdateContext update -> new RewriteBinder(environment, update.qualifiedName()).update(update);
             case InsertContext insert -> insert(insert);
-            case CopyContext copy -> copy(copy);
+            case CopyContext copy -> new CopyBinder(environment).bind(copy);
             case SetContext set ->
-                new Statement.Set(
-                        settingName(set.qualifiedName()),
-                        set.optionValue().start.getType() == SqlLexer.DEFAULT ? null : value(set.optionValue()));
-            case ResetContext reset -> new Statement.Set(settingName(reset.qualifiedName()), null);
+                set(
+                        set.qualifiedName(),
+                        set.optionValue().start.getType() == SqlLexer.DEFAULT
+                                ? null
+                                : CopyBinder.value(set.optionValue()),
+                        set.SESSION() != null);
+            case ResetContext reset -> set(reset.qualifiedName(), null, false);
+            case UseContext use ->
+                new Statement.Use(TableNames.schema(use.qualifiedName()).name());
+            case BeginTransactionContext begin -> begin(begin);
+            case CommitContext _ -> new Statement.Commit();
+            case RollbackContext _ -> new Statement.Rollback();
             case ShowTablesContext _ -> new Statement.Query(binding.plan(Listings.tables(binding.catalog())));
             case DescribeContext describe -> new Statement.Query(binding.plan(describe(describe)));
             case PrepareContext prepare ->
@@ -128,16 +152,21 @@ public final class StatementBinder {
         return LoneExpressionBinder.bind(syntax, row, environment);
     }
 
+    /** All of a table or a view. */
+    public Plan table(QualifiedName name) {
+        return binding.plan(new TableBinder(environment).named(name).select(List.of()));
+    }
+
     private Plan.Root query(QueryContext syntax) {
         return new QueryBinder(environment).bind(syntax);
     }
 
     private Plan.Root describe(DescribeContext syntax) {
         if (syntax.qualifiedName() != null) {
-            Name table = Name.ofTable(syntax.qualifiedName());
+            QualifiedName table = names.resolve(syntax.qualifiedName());
             return Listings.columns(
-                    tableRows(table, List.of()).fields(),
-                    column -> binding.catalog().constraints(table.text(), column));
+                    new TableBinder(environment).named(table).select(List.of()).fields(),
+                    column -> binding.catalog().constraints(table, column));
         }
         List<Field> fields = syntax.query() != null
                 ? query(syntax.query()).fields()
@@ -156,7 +185,7 @@ public final class StatementBinder {
     }
 
     private Statement createTable(CreateTableContext syntax) {
-        String name = Name.ofTable(syntax.newName().qualifiedName()).text();
+        QualifiedName name = names.created(syntax.createPrefix(), syntax.newName());
         Statement.OnConflict onConflict = onConflict(syntax.createPrefix(), syntax.newName());
         if (syntax.query() == null) {
             var keys = new TableKeys(syntax.columnDefinitions());
@@ -164,25 +193,25 @@ public final class StatementBinder {
                     name, columns(syntax.columnDefinitions(), keys), keys.keys(), null, onConflict);
         }
         Plan.Root query = query(syntax.query());
-        List<String> names =
-                Relations.requireDistinct(Source.rename(query.names(), Name.textsOf(syntax.nameList()), name));
+        List<String> columnNames =
+                Relations.requireDistinct(Source.rename(query.names(), Name.textsOf(syntax.nameList()), name.name()));
         // A column of bare NULLs needs a type that can hold something.
         List<DataType> types = query.node().columns().stream()
                 .map(column -> column.type().equals(DataType.NULL) ? DataType.INTEGER : column.type())
                 .toList();
-        var rows = new Plan.Root(Conversions.cast(query.node(), types), names);
+        var rows = new Plan.Root(Conversions.cast(query.node(), types), columnNames);
         List<Statement.ColumnDefinition> columns = rows.fields().stream()
                 .map(field -> new Statement.ColumnDefinition(field, false))
                 .toList();
         return new Statement.CreateTable(name, columns, List.of(), binding.plan(rows), onConflict);
     }
 
-    private static Statement createExternalTable(CreateExternalTableContext syntax) {
+    private Statement createExternalTable(CreateExternalTableContext syntax) {
         List<Statement.ColumnDefinition> columns = syntax.columnDefinitions() == null
                 ? List.of()
                 : keylessColumns(syntax.columnDefinitions(), "an external table");
         return new Statement.CreateExternalTable(
-                Name.ofTable(syntax.newName().qualifiedName()).text(),
+                names.created(syntax.createPrefix(), syntax.newName()),
                 columns.stream().map(Statement.ColumnDefinition::field).toList(),
                 Name.of(syntax.identifier()).lowerCase(),
                 Syntax.string(syntax.STRING()),
@@ -191,11 +220,15 @@ public final class StatementBinder {
 
     /** The view is bound once under its own name, which finds its mistakes and any cycle that it would close. */
     private Statement createView(CreateViewContext syntax) {
-        String name = Name.ofTable(syntax.newName().qualifiedName()).text();
+        QualifiedName name = names.created(syntax.createPrefix(), syntax.newName());
         if (!Syntax.parameters(syntax).isEmpty()) {
             throw Errors.invalid("A view cannot have parameters");
         }
-        var view = new Relation.View(Syntax.source(syntax.query()), Name.textsOf(syntax.nameList()));
+        // No session's temporary table may take the place of one that a shared view reads.
+        List<String> searchPath = binding.searchPath().stream()
+                .sorted(Comparator.comparing(schema -> !name.isTemporary() && schema.equals(QualifiedName.TEMP)))
+                .toList();
+        var view = new Relation.View(Syntax.source(syntax.query()), Name.textsOf(syntax.nameList()), searchPath);
         Relations.requireDistinct(
                 new TableBinder(environment).expand(name, view).names());
         return new Statement.CreateView(name, view, onConflict(syntax.createPrefix(), syntax.newName()));
@@ -230,80 +263,24 @@ public final class StatementBinder {
     }
 
     private Statement insert(InsertContext syntax) {
-        Name table = Name.ofTable(syntax.qualifiedName());
+        QualifiedName table = names.resolve(syntax.qualifiedName());
         Plan.Root rows = new InsertBinder(environment, table, Name.listOf(syntax.nameList())).bind(syntax.query());
-        return new Statement.Insert(table.text(), binding.plan(rows));
+        return new Statement.Insert(table, binding.plan(rows));
     }
 
-    private Statement copy(CopyContext syntax) {
-        String location = Syntax.string(syntax.STRING());
-        if (syntax.FROM() != null) {
-            Name table = Name.ofTable(syntax.qualifiedName());
-            var insert = new InsertBinder(environment, table, Name.listOf(syntax.nameList()));
-            return new Statement.Insert(table.text(), binding.plan(insert.bindFiles(location, options(syntax))));
-        }
-        Plan.Root rows = syntax.query() != null
-                ? query(syntax.query())
-                : tableRows(Name.ofTable(syntax.qualifiedName()), Name.listOf(syntax.nameList()));
-        Relations.requireDistinct(rows.names());
-        return new Statement.CopyTo(binding.plan(rows), location, options(syntax));
+    /** DuckDB calls the current schema {@code schema}, and PostgreSQL the first of {@code search_path}. */
+    private static Statement set(QualifiedNameContext syntax, @Nullable String value, boolean sessionOnly) {
+        String name = Name.partsOf(syntax).stream().map(Name::lowerCase).collect(Collectors.joining("."));
+        return name.equals("schema") || name.equals("search_path")
+                ? new Statement.Use(value == null ? QualifiedName.MAIN : value)
+                : new Statement.Set(name, value, sessionOnly);
     }
 
-    private static Map<String, String> options(CopyContext syntax) {
-        var options = new LinkedHashMap<String, String>();
-        if (syntax.identifier() != null) {
-            options.put("format", Name.of(syntax.identifier()).text());
+    /** A snapshot gives all that the weaker levels promise. */
+    private static Statement begin(BeginTransactionContext syntax) {
+        if (syntax.transactionMode().stream().anyMatch(mode -> mode.SERIALIZABLE() != null)) {
+            throw Errors.unsupported("The isolation level SERIALIZABLE");
         }
-        for (CopyOptionContext option : syntax.copyOption()) {
-            if (options.put(Name.of(option).lowerCase(), value(option)) != null) {
-                throw Errors.invalid("The COPY option " + Name.of(option) + " is given twice");
-            }
-        }
-        return Collections.unmodifiableMap(options);
-    }
-
-    /** The named columns of a table, or all of them. */
-    private Plan.Root tableRows(Name table, List<Name> columns) {
-        Source source = new TableBinder(environment).named(table);
-        Namespace namespace = source.namespace();
-        var entries = new ArrayList<Namespace.Entry>(columns.isEmpty() ? namespace.columns() : List.of());
-        for (Name column : columns) {
-            List<Namespace.Entry> matching = namespace.find(null, column);
-            if (matching.isEmpty()) {
-                throw Errors.unknown("column", column.text(), namespace.columnNames());
-            }
-            entries.addAll(matching);
-        }
-        var projection = new Projection();
-        entries.forEach(entry -> projection.add(entry.name(), entry.column().ref()));
-        return new Plan.Root(
-                projection.over(source.node()),
-                entries.stream().map(Namespace.Entry::name).toList());
-    }
-
-    /** An option without a value is true, and the names of a list are joined by commas. */
-    private static String value(CopyOptionContext option) {
-        if (option.nameList() != null) {
-            return String.join(",", Name.textsOf(option.nameList()));
-        }
-        if (option.STAR() != null) {
-            return "*";
-        }
-        return option.optionValue() == null ? "true" : value(option.optionValue());
-    }
-
-    private static String value(OptionValueContext syntax) {
-        if (syntax.STRING() != null) {
-            return Syntax.string(syntax.STRING());
-        }
-        return syntax.label() != null
-                ? Name.of(syntax).text()
-                : syntax.getText().replace("_", "");
-    }
-
-    private static String settingName(QualifiedNameContext syntax) {
-        return Stream.concat(Stream.of(syntax), syntax.label().stream())
-                .map(part -> Name.of(part).lowerCase())
-                .collect(Collectors.joining("."));
+        return new Statement.Begin(syntax.transactionMode().stream().anyMatch(mode -> mode.ONLY() != null));
     }
 }

@@ -1,9 +1,13 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.TableMacro;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -13,6 +17,7 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
 import java.util.ArrayList;
@@ -20,8 +25,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,36 +44,52 @@ final class TableBinder {
         this.binding = environment.binding();
     }
 
+    Source named(QualifiedNameContext syntax) {
+        return syntax.label().isEmpty() ? named(Name.of(syntax)) : named(new TableNames(binding).resolve(syntax));
+    }
+
+    /** A CTE, or else what the catalog has. */
     Source named(Name name) {
-        Optional<Environment.CommonTable> common = environment
+        return environment
                 .visibleCommonTables()
                 .filter(table -> name.matches(table.name()))
-                .findFirst();
-        if (common.isPresent()) {
-            return Source.of(name.text(), reference(common.get()));
+                .findFirst()
+                .map(table -> Source.of(name.text(), reference(table)))
+                .orElseGet(() -> named(new TableNames(binding).resolve(name)));
+    }
+
+    Source named(QualifiedName name) {
+        if (binding.isWithin(name)) {
+            String cycle = Stream.concat(binding.openViews().stream().map(Binding.OpenView::name), Stream.of(name))
+                    .map(QualifiedName::toString)
+                    .collect(Collectors.joining(" reads "));
+            throw Errors.invalid("The view " + Errors.quote(name) + " is cyclic: " + cycle);
         }
-        if (binding.openViews().stream().anyMatch(name::matches)) {
-            throw Errors.invalid("The view " + name + " is cyclic: " + String.join(" reads ", binding.openViews())
-                    + " reads " + name.text());
-        }
-        return switch (relation(name)) {
-            case Relation.Stored(Table table) -> scan(name.text(), table);
-            case Relation.View view -> Source.of(name.text(), expand(name.text(), view));
+        Source source = switch (relation(name)) {
+            case Relation.Stored(Table table) -> scan(name.name(), table);
+            case Relation.View view -> Source.of(name.name(), expand(name, view));
             case Relation.Built view ->
-                Source.of(name.text(), binding.adopt(binding.builtViews().apply(name.text(), view)));
+                Source.of(name.name(), binding.adopt(binding.builtViews().apply(name.toString(), view)));
         };
+        return new Source(source.node(), source.namespace().inSchemaOf(name));
     }
 
     /** What the catalog holds under the name. */
-    Relation relation(Name name) {
-        return binding.catalog().relation(name.text()).orElseThrow(() -> {
-            Stream<String> common = environment.visibleCommonTables().map(Environment.CommonTable::name);
-            return Errors.unknown(
-                    "table",
-                    name.text(),
-                    Stream.concat(common, binding.catalog().relationNames().stream())
-                            .toList());
-        });
+    Relation relation(QualifiedName name) {
+        return binding.catalog().relation(name).orElseThrow(() -> unknown(name));
+    }
+
+    private SheafException unknown(QualifiedName name) {
+        Catalog catalog = binding.catalog();
+        boolean isSearched = binding.searchPath().stream().anyMatch(name.schema()::equalsIgnoreCase);
+        if (!isSearched && catalog.schemaNames().stream().noneMatch(name.schema()::equalsIgnoreCase)) {
+            return Errors.unknown("schema", name.schema(), catalog.schemaNames());
+        }
+        List<String> candidates = Stream.concat(
+                        environment.visibleCommonTables().map(Environment.CommonTable::name),
+                        catalog.relationNames(isSearched ? binding.searchPath() : List.of(name.schema())).stream())
+                .toList();
+        return Errors.name("Unknown table " + Errors.quote(name) + Suggestions.hint(name.name(), candidates));
     }
 
     private Plan.Root reference(Environment.CommonTable table) {
@@ -82,13 +103,13 @@ final class TableBinder {
     }
 
     /** A view sees only the catalog: neither the CTEs nor the rows around its use. */
-    Plan.Root expand(String name, Relation.View view) {
+    Plan.Root expand(QualifiedName name, Relation.View view) {
         QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
         binding.limits().repeat(query);
-        binding.openViews().add(name);
+        binding.openViews().add(new Binding.OpenView(name, view.searchPath()));
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
         binding.openViews().removeLast();
-        return new Plan.Root(bound.node(), Source.rename(bound.names(), view.columnNames(), name));
+        return new Plan.Root(bound.node(), Source.rename(bound.names(), view.columnNames(), name.name()));
     }
 
     /** The table goes by the file's name up to its first dot. */

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.ColumnConstraintContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionContext;
@@ -54,13 +55,13 @@ final class TableKeys {
     }
 
     static Statement createIndex(CreateIndexContext syntax, Environment environment) {
-        Name table = Name.ofTable(syntax.qualifiedName());
+        QualifiedName table = new TableNames(environment.binding()).resolve(syntax.qualifiedName());
         List<String> columns =
                 new TableBinder(environment).named(table).namespace().columnNames();
         List<Name> key = syntax.identifier().stream().map(Name::of).toList();
-        String name = Name.ofTable(syntax.newName().qualifiedName()).text();
+        String name = TableNames.unqualified(syntax.newName().qualifiedName());
         var index = new Statement.Index(name, resolve(key, columns), syntax.UNIQUE() != null, false);
-        return new Statement.CreateIndex(table.text(), index, syntax.newName().IF() != null);
+        return new Statement.CreateIndex(table, index, syntax.newName().IF() != null);
     }
 
     /** The columns that {@code names} stand for, each once. */

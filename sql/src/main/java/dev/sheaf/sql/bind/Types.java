@@ -93,9 +93,12 @@ final class Types {
 
     private static DataType of(ScalarTypeContext syntax) {
         String name = spelling(syntax.identifier(), syntax.PRECISION(), syntax.VARYING(), syntax.zone());
+        return withParameters(name, syntax.INTEGER(), syntax);
+    }
+
+    private static DataType withParameters(String name, List<TerminalNode> numbers, ParserRuleContext syntax) {
         DataType type = named(name);
-        List<Integer> parameters =
-                syntax.INTEGER().stream().map(Types::parameter).toList();
+        List<Integer> parameters = numbers.stream().map(Types::parameter).toList();
         if (parameters.isEmpty()) {
             return type;
         }
@@ -111,7 +114,7 @@ final class Types {
     }
 
     static DataType of(TypedLiteralContext syntax) {
-        return named(spelling(syntax.word(), syntax.PRECISION(), syntax.zone()));
+        return withParameters(spelling(syntax.word(), syntax.PRECISION(), syntax.zone()), syntax.INTEGER(), syntax);
     }
 
     private static @Nullable DataType sized(String name, DataType type, int size) {

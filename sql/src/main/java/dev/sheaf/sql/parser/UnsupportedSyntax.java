@@ -21,15 +21,14 @@ final class UnsupportedSyntax {
             "MERGE",
             "TRUNCATE",
             "ALTER",
-            "BEGIN",
-            "START TRANSACTION",
-            "COMMIT",
-            "ROLLBACK",
+            "SAVEPOINT",
+            "RELEASE",
+            "ROLLBACK TO",
+            "SET TRANSACTION",
             "SHOW",
             "SUMMARIZE",
             "CALL",
             "PRAGMA",
-            "USE",
             "ATTACH",
             "DETACH",
             "INSTALL",
@@ -46,8 +45,8 @@ final class UnsupportedSyntax {
             "SET TIME ZONE",
             "INSERT OR");
 
-    private static final List<String> OBJECTS = List.of(
-            "SCHEMA", "DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
+    private static final List<String> OBJECTS =
+            List.of("DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("WITH TIES"),

@@ -2,7 +2,6 @@ package dev.sheaf.substrait.read;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
-import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
@@ -11,6 +10,8 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -76,16 +77,23 @@ final class TableReader {
                 .toList();
     }
 
-    /** A session has no schemas, so {@code sales.orders} is the table of that whole name, or else {@code orders}. */
+    /** {@code sales.orders} is the table of that whole name, or that of the schema {@code sales}. Without such a schema, it is {@code orders}. */
     private PlanNode named(List<String> parts) {
         if (parts.isEmpty() || parts.getLast().isEmpty()) {
             throw PlanErrors.invalid("a named_table has no name");
         }
         String whole = String.join(".", parts);
-        String name = binder.catalog().relation(whole).isPresent() ? whole : parts.getLast();
-        Plan table = Query.table(name).bind(binder);
+        Catalog catalog = binder.catalog();
+        QualifiedName name = catalog.resolve(whole, catalog.searchPath());
+        if (parts.size() > 1 && !catalog.contains(name)) {
+            String schema = parts.get(parts.size() - 2);
+            name = catalog.schemaNames().stream().anyMatch(schema::equalsIgnoreCase)
+                    ? new QualifiedName(schema, parts.getLast())
+                    : catalog.resolve(parts.getLast(), catalog.searchPath());
+        }
+        Plan table = binder.table(name);
         return conform(
-                name,
+                name.toString(),
                 relations.reader().subtrees().adopt(table),
                 table.roots().getFirst().names());
     }

@@ -3,6 +3,7 @@ package dev.sheaf.substrait.write;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,15 @@ import java.util.Map;
 record NamedSource(String name, List<Field> fields, Origin origin) implements Table {
     sealed interface Origin {}
 
-    /** The catalog's entry of the table's name. */
-    record InCatalog() implements Origin {}
+    /** An entry of the catalog. */
+    record InCatalog(QualifiedName name) implements Origin {
+        /** Another engine has no schema {@code main} or {@code temp}, so those are left out. */
+        List<String> parts() {
+            return name.schema().equals(QualifiedName.MAIN) || name.isTemporary()
+                    ? List.of(name.name())
+                    : List.of(name.schema(), name.name());
+        }
+    }
 
     /** A file, a folder or a glob. */
     record AtLocation(String location, boolean isParquet) implements Origin {}

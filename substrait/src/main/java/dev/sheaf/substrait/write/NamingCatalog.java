@@ -6,6 +6,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -17,29 +18,44 @@ import java.util.function.Function;
 /** A catalog whose tables remember how they were named, which a bound plan otherwise forgets. */
 public final class NamingCatalog implements Catalog {
     private final Catalog catalog;
-    private final Function<String, Optional<List<Field>>> declaredTables;
+    private final Function<QualifiedName, Optional<List<Field>>> declaredTables;
 
     /** {@code declaredTables} gives the fields of a name that is a view to the binder, but a table to the user. */
-    public NamingCatalog(Catalog catalog, Function<String, Optional<List<Field>>> declaredTables) {
+    public NamingCatalog(Catalog catalog, Function<QualifiedName, Optional<List<Field>>> declaredTables) {
         this.catalog = catalog;
         this.declaredTables = declaredTables;
     }
 
     @Override
-    public Optional<Relation> relation(String name) {
+    public Optional<Relation> relation(QualifiedName name) {
         return catalog.relation(name).map(relation -> {
             Optional<List<Field>> fields = relation instanceof Relation.Stored(Table table)
                     ? Optional.of(table.fields())
                     : declaredTables.apply(name);
             return fields.isEmpty()
                     ? relation
-                    : new Relation.Stored(new NamedSource(name, fields.get(), new NamedSource.InCatalog()));
+                    : new Relation.Stored(new NamedSource(name.name(), fields.get(), new NamedSource.InCatalog(name)));
         });
     }
 
     @Override
-    public List<String> relationNames() {
-        return catalog.relationNames();
+    public List<String> relationNames(String schema) {
+        return catalog.relationNames(schema);
+    }
+
+    @Override
+    public boolean contains(QualifiedName name) {
+        return catalog.contains(name);
+    }
+
+    @Override
+    public List<String> schemaNames() {
+        return catalog.schemaNames();
+    }
+
+    @Override
+    public String currentSchema() {
+        return catalog.currentSchema();
     }
 
     @Override

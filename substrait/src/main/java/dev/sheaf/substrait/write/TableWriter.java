@@ -27,8 +27,8 @@ final class TableWriter {
             scan.fields().forEach(field -> kept.addStructItemsBuilder().setField(field));
         }
         return switch (source.origin()) {
-            case NamedSource.InCatalog _ ->
-                read.setNamedTable(ReadRel.NamedTable.newBuilder().addNames(source.name()));
+            case NamedSource.InCatalog entry ->
+                read.setNamedTable(ReadRel.NamedTable.newBuilder().addAllNames(entry.parts()));
             case NamedSource.AtLocation files ->
                 read.setLocalFiles(ReadRel.LocalFiles.newBuilder().addItems(item(files)));
             case NamedSource.FromFunction call ->

@@ -13,15 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The built-in functions and those that one session has added. Thread-safe. */
-public final class SessionFunctions {
+/** The built-in functions and those that the application has added to a database. Thread-safe. */
+public final class UserFunctions {
     private volatile FunctionRegistry registry = FunctionRegistry.builtIn();
 
     public FunctionRegistry snapshot() {
         return registry;
     }
 
-    /** Replaces whatever the session had under {@code spelling}. Statements that are already bound keep the old. */
+    /** Replaces whatever it had under {@code spelling}. Statements that are already bound keep the old. */
     public synchronized void register(String spelling, List<Declaration> overloads, Catalog catalog) {
         String name = spelling.toLowerCase(Locale.ROOT);
         requireFree(name, catalog);

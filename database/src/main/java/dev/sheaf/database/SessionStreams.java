@@ -14,26 +14,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Lends a session's planner, threads, budget, clock and settings to its streams. */
-record SessionHost(FileFormats formats, QueryRunner runner, InstantSource clock) implements StreamHost {
+/** Lends a database's workers, budget and clock to a stream, with the planner settings of the session that created it. */
+record SessionStreams(DatabaseInstance database, QueryRunner creator) implements StreamHost {
+    @Override
+    public FileFormats formats() {
+        return database.formats();
+    }
+
+    @Override
+    public InstantSource clock() {
+        return database.clock();
+    }
+
     @Override
     public MemoryBudget budget() {
-        return runner.budget();
+        return creator.budget();
     }
 
     @Override
     public Policy policy() {
         return new Policy(
-                runner.setting(Setting.INCREMENTAL_INGESTION),
-                runner.setting(Setting.RETAIN_RAW_DATA),
-                runner.setting(Setting.SHARING));
+                creator.setting(Setting.INCREMENTAL_INGESTION),
+                creator.setting(Setting.RETAIN_RAW_DATA),
+                creator.setting(Setting.SHARING));
     }
 
     /** The work is the stream's, so it does not end at the deadline of the statement that happens to start it. */
     @Override
     public Map<Integer, SheafException> run(List<Job> jobs) {
-        List<QueryOutput> outputs =
-                runner.startTogether(jobs.stream().map(Job::plan).toList(), runner.options(), new Cancellation());
+        List<QueryOutput> outputs = database.streamRunner()
+                .startTogether(jobs.stream().map(Job::plan).toList(), creator.options(), new Cancellation());
         var failures = new TreeMap<Integer, SheafException>();
         for (int position = 0; position < jobs.size(); position++) {
             Job job = jobs.get(position);

@@ -1,0 +1,21 @@
+package dev.sheaf.catalog;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has become of one name.
+ *
+ * @param entry null if it was dropped
+ * @param rows null unless it is the same table with the same definition, and only its rows differ
+ */
+record Change(@Nullable CatalogEntry entry, @Nullable RowChanges rows) {
+    Change then(Change next) {
+        return new Change(next.entry, rows == null || next.rows == null ? null : rows.then(next.rows));
+    }
+
+    void release() {
+        if (entry != null) {
+            entry.release();
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package dev.sheaf.catalog;
+
+import dev.sheaf.catalog.CatalogEntry.InMemory;
+import dev.sheaf.datasource.memory.MemoryTable;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.logical.statement.Statement.OnConflict;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes to a snapshot that nobody else sees until they are committed. For one thread at a time.
+ *
+ * <p>It takes no lock before it commits, and the first to commit wins. Two transactions conflict if both change one row,
+ * or if one redefines a name that the other changes. Otherwise the later one's rows are merged into the table as the
+ * earlier left it. That is snapshot isolation.
+ *
+ * <p>It takes over every entry that it is given, and a call that fails has changed nothing.
+ */
+public final class Transaction implements AutoCloseable {
+    private final CatalogStore store;
+    private final Snapshot base;
+    private final List<MemoryTable> held;
+    private final NavigableMap<QualifiedName, Change> changes = new TreeMap<>();
+    private volatile Snapshot snapshot;
+
+    Transaction(CatalogStore store, Snapshot base, List<MemoryTable> held) {
+        this.store = store;
+        this.base = base;
+        this.held = held;
+        this.snapshot = base;
+    }
+
+    /** The entries as they were when it began, with its own changes. Any thread may ask. */
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    /** Calls {@code definition}, with the name as its schema spells it, only if its entry is wanted. Null if it is not. */
+    public <E extends CatalogEntry> @Nullable E create(
+            QualifiedName name, Statement.Kind kind, OnConflict onConflict, Function<QualifiedName, E> definition) {
+        if (name.name().isEmpty()) {
+            throw new SheafException(ErrorKind.NAME, "A name cannot be empty");
+        }
+        QualifiedName spelled = name.isSchema()
+                ? name
+                : new QualifiedName(
+                        existing(QualifiedName.ofSchema(name.schema())).name().name(), name.name());
+        CatalogEntry old = snapshot.get(name);
+        if (old != null) {
+            switch (onConflict) {
+                case FAIL -> throw new SheafException(ErrorKind.NAME, old.describe() + " already exists");
+                case REPLACE -> requireRemovable(old, kind, "replaced by a ");
+                case IGNORE -> {
+                    return null;
+                }
+            }
+        }
+        E entry = definition.apply(spelled);
+        put(name, new Change(entry, null));
+        return entry;
+    }
+
+    public void drop(Statement.Drop drop) {
+        if (drop.ifExists() && snapshot.get(drop.target()) == null) {
+            return;
+        }
+        CatalogEntry old = existing(drop.target());
+        requireRemovable(old, drop.kind(), "dropped as a ");
+        List<CatalogEntry> contents =
+                drop.target().isSchema() ? snapshot.entriesIn(old.name().name()) : List.of();
+        if (!contents.isEmpty() && !drop.cascade()) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    old.describe() + " holds \"" + contents.getFirst().name().name()
+                            + "\". Drop that first, or add CASCADE");
+        }
+        contents.forEach(CatalogEntry::requireRemovable);
+        contents.forEach(entry -> put(entry.name(), new Change(null, null)));
+        put(old.name(), new Change(null, null));
+    }
+
+    /** The table in memory that a statement is about to change. */
+    public InMemory table(QualifiedName name) {
+        CatalogEntry entry = existing(name);
+        if (entry instanceof InMemory table) {
+            return table;
+        }
+        throw new SheafException(
+                ErrorKind.UNSUPPORTED,
+                entry.describe() + " does not support INSERT, UPDATE, DELETE or indexes: it is not a table in memory");
+    }
+
+    public Optional<CatalogEntry> ownerOfIndex(String schema, String index) {
+        return snapshot.ownerOfIndex(schema, index);
+    }
+
+    /** Puts the next version of a {@link #table} in its place. */
+    public void changeRows(InMemory next, RowChanges rows) {
+        put(next.name(), new Change(next, rows));
+    }
+
+    /** Puts a {@link #table} with another definition in its place. */
+    public void redefine(InMemory next) {
+        put(next.name(), new Change(next, null));
+    }
+
+    private void put(QualifiedName name, Change change) {
+        Change earlier = changes.get(name);
+        if (change.entry() == null && base.get(name) == null) {
+            changes.remove(name);
+        } else {
+            changes.merge(name, change, Change::then);
+        }
+        snapshot = snapshot.with(Collections.singletonMap(name, change.entry()));
+        if (earlier != null) {
+            earlier.release();
+        }
+    }
+
+    private CatalogEntry existing(QualifiedName name) {
+        CatalogEntry entry = snapshot.get(name);
+        if (entry == null) {
+            List<String> names = snapshot.entriesIn(name.schema()).stream()
+                    .map(each -> each.name().name())
+                    .toList();
+            throw new SheafException(
+                    ErrorKind.NAME,
+                    "Unknown " + (name.isSchema() ? "schema" : "table or view") + " \"" + name + "\""
+                            + Suggestions.hint(name.name(), names));
+        }
+        return entry;
+    }
+
+    private static void requireRemovable(CatalogEntry entry, Statement.Kind kind, String action) {
+        if (entry.kind() != kind) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    entry.describe() + " cannot be " + action + kind.name().toLowerCase(Locale.ROOT));
+        }
+        entry.requireRemovable();
+    }
+
+    /** Publishes all its changes, or throws and publishes none. Either way only closing is left. */
+    void commit(KeyCheck keys) {
+        if (changes.isEmpty()) {
+            return;
+        }
+        List<CatalogEntry> displaced = store.locks().holding(changes.navigableKeySet(), () -> {
+            for (QualifiedName name : List.copyOf(changes.keySet())) {
+                rebase(name, keys);
+            }
+            return store.publish(changes);
+        });
+        changes.clear();
+        CatalogStore.releaseAll(displaced);
+    }
+
+    /** Makes the change to a name one that applies to what is committed now. */
+    @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
+    private void rebase(QualifiedName name, KeyCheck keys) {
+        CatalogEntry before = base.get(name);
+        CatalogEntry now = store.latest().get(name);
+        if (now == before) {
+            return;
+        }
+        Change own = Objects.requireNonNull(changes.get(name));
+        RowChanges ownRows = own.rows();
+        RowChanges otherRows = store.rowsMissedBy(this, name);
+        if (ownRows == null
+                || otherRows == null
+                || !(before instanceof InMemory start
+                        && now instanceof InMemory theirs
+                        && own.entry() instanceof InMemory ours)) {
+            throw conflict("another transaction has changed \"" + name + "\"");
+        }
+        int rows = Math.toIntExact(start.rowCount());
+        if (ownRows.within(rows).overlaps(otherRows)) {
+            throw conflict("another transaction has changed the same row of \"" + name + "\"");
+        }
+        var merge = new RowMerge(rows, ours.table(), ownRows.within(rows), theirs.table(), otherRows);
+        InMemory merged = theirs.withTable(merge.table());
+        changes.put(name, new Change(merged, merge.changes()));
+        own.release();
+        keys.check(merged);
+    }
+
+    static SheafException conflict(String cause) {
+        return new SheafException(
+                ErrorKind.CONFLICT, "Transaction conflict: " + cause + ". This one was rolled back; run it again");
+    }
+
+    /** Rolls back what is not committed. */
+    @Override
+    public void close() {
+        store.end(this);
+        held.forEach(MemoryTable::release);
+        CatalogStore.releaseAll(changes.values().stream()
+                .map(Change::entry)
+                .filter(Objects::nonNull)
+                .toList());
+    }
+}

@@ -1,0 +1,138 @@
+package dev.sheaf.database;
+
+import dev.sheaf.catalog.CatalogStore;
+import dev.sheaf.database.function.UserFunctions;
+import dev.sheaf.database.settings.DatabaseSettings;
+import dev.sheaf.database.settings.SessionSettings;
+import dev.sheaf.database.settings.Settings;
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryCeiling;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.storage.AllowedPaths;
+import java.time.InstantSource;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** One database: what its sessions have in common. Thread-safe. */
+public final class DatabaseInstance implements AutoCloseable {
+    private final InstantSource clock;
+    private final Resources resources;
+    private final DatabaseSettings settings = new DatabaseSettings(this::apply);
+    private final FileFormats formats;
+    private final CatalogStore catalog = new CatalogStore(QualifiedName.MAIN);
+    private final UserFunctions functions = new UserFunctions();
+    private final ParsedScripts scripts = new ParsedScripts();
+
+    /** Runs the work of streams, which outlives the session that happens to start it. */
+    private final QueryRunner streamRunner;
+
+    private final Set<ClientContext> sessions = new LinkedHashSet<>();
+    private boolean isClosed;
+
+    /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
+    public DatabaseInstance(InstantSource clock) {
+        this(clock, MemoryCeiling.JVM.newBudget());
+    }
+
+    public DatabaseInstance(InstantSource clock, MemoryBudget budget) {
+        this.clock = clock;
+        this.resources = new Resources(budget);
+        this.formats = new FileFormats(() -> AllowedPaths.ANYWHERE, budget);
+        this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
+    }
+
+    private void apply(Settings changed) {
+        resources.configure(changed);
+        formats.fitCachesTo(resources.budget().limit());
+    }
+
+    public ClientContext connect() {
+        return new ClientContext(this, false);
+    }
+
+    /** Changes a setting of the database, or the value with which later sessions start. */
+    public void set(String name, String value) {
+        settings.set(name, value);
+    }
+
+    synchronized void add(ClientContext session) {
+        if (isClosed) {
+            throw new SheafException(ErrorKind.CANCELLED, "The database is closed");
+        }
+        sessions.add(session);
+    }
+
+    synchronized void remove(ClientContext session) {
+        sessions.remove(session);
+    }
+
+    InstantSource clock() {
+        return clock;
+    }
+
+    Resources resources() {
+        return resources;
+    }
+
+    DatabaseSettings settings() {
+        return settings;
+    }
+
+    FileFormats formats() {
+        return formats;
+    }
+
+    CatalogStore catalog() {
+        return catalog;
+    }
+
+    UserFunctions functions() {
+        return functions;
+    }
+
+    ParsedScripts scripts() {
+        return scripts;
+    }
+
+    QueryRunner streamRunner() {
+        return streamRunner;
+    }
+
+    /** Closes its sessions, and frees everything. */
+    @Override
+    public void close() {
+        List<ClientContext> open;
+        synchronized (this) {
+            isClosed = true;
+            open = List.copyOf(sessions);
+        }
+        open.forEach(ClientContext::stop);
+        streamRunner.close();
+        resources.close();
+        formats.fitCachesTo(0);
+        scripts.clear();
+        try (catalog) {
+            release(open);
+        }
+    }
+
+    /** One session may fail to close what the application gave it, which must not keep the others alive. */
+    private static void release(List<ClientContext> sessions) {
+        RuntimeException first = null;
+        for (ClientContext session : sessions) {
+            try {
+                session.release();
+            } catch (RuntimeException e) {
+                first = Objects.requireNonNullElse(first, e);
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sheaf.database.catalog;
+
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.catalog.Snapshot;
+import dev.sheaf.database.function.UserFunctions;
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.sql.Binder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Makes a session's binders. Everything bound by one sees the same tables, functions and {@code now()}. */
+public record Binders(FileFormats files, UserFunctions functions, Map<String, TableFunction> systemFunctions) {
+    public Binder of(SessionCatalog.View view) {
+        return binder(view, true);
+    }
+
+    /** For a summary's query: each stream stands for its columns alone, and no summary can be read. */
+    public Binder ofDefinitions(SessionCatalog.View view) {
+        return binder(view, false);
+    }
+
+    /** For a query that the engine asks itself, of tables in {@code main}. */
+    public Binder over(List<? extends CatalogEntry> tables) {
+        return of(new SessionCatalog.View(
+                Snapshot.of(tables), Snapshot.of(List.of()), QualifiedName.MAIN, Instant.EPOCH, Instant.EPOCH));
+    }
+
+    private Binder binder(SessionCatalog.View view, boolean withStreamRows) {
+        FunctionRegistry registry = functions.snapshot();
+        var catalog = new StatementCatalog(
+                view,
+                files,
+                withStreamRows,
+                systemFunctions,
+                (names, table) -> new Binder(names, registry, view.now())
+                        .table(table)
+                        .roots()
+                        .getFirst()
+                        .fields());
+        return new Binder(catalog, registry, view.began(), view.now());
+    }
+}

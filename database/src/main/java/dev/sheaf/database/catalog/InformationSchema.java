@@ -1,0 +1,190 @@
+package dev.sheaf.database.catalog;
+
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.statement.Statement;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The standard's tables about the catalog, with the columns that tools read, and one for indexes.
+ *
+ * @param entries the schemas and their entries
+ * @param fieldsOf gives no fields for a table that cannot be read now
+ */
+record InformationSchema(Collection<CatalogEntry> entries, Function<CatalogEntry, List<Field>> fieldsOf) {
+    static final List<String> TABLES =
+            List.of("columns", "index_columns", "key_column_usage", "schemata", "table_constraints", "tables", "views");
+
+    private static final String TABLE = "table_catalog, table_schema, table_name";
+    private static final String CONSTRAINT = "constraint_catalog, constraint_schema, constraint_name, " + TABLE;
+
+    /** {@code name} is one of {@link #TABLES}. */
+    Table table(String name) {
+        SystemTable table = switch (name) {
+            case "schemata" -> schemata();
+            case "tables" -> tables();
+            case "views" -> views();
+            case "columns" -> columns();
+            case "table_constraints" -> constraints();
+            case "key_column_usage" -> keyColumns();
+            case "index_columns" -> indexColumns();
+            default -> throw new IllegalArgumentException(name);
+        };
+        return table.build();
+    }
+
+    private SystemTable schemata() {
+        var table = new SystemTable("schemata", "catalog_name, schema_name");
+        Stream.concat(
+                        Stream.of(QualifiedName.INFORMATION_SCHEMA),
+                        entries.stream()
+                                .map(CatalogEntry::name)
+                                .filter(QualifiedName::isSchema)
+                                .map(QualifiedName::name))
+                .sorted(String.CASE_INSENSITIVE_ORDER)
+                .forEach(schema -> table.add(QualifiedName.CATALOG, schema));
+        return table;
+    }
+
+    private SystemTable tables() {
+        var table = new SystemTable("tables", TABLE + ", table_type, is_insertable_into");
+        for (CatalogEntry entry : relations()) {
+            String type = entry.name().isTemporary() ? "LOCAL TEMPORARY" : "BASE TABLE";
+            table.add(row(
+                    entry,
+                    entry.kind() == Statement.Kind.VIEW ? "VIEW" : type,
+                    yesOrNo(entry instanceof CatalogEntry.InMemory || entry instanceof StreamEntry)));
+        }
+        return table;
+    }
+
+    private SystemTable views() {
+        var table = new SystemTable("views", TABLE + ", view_definition");
+        for (CatalogEntry entry : relations()) {
+            if (entry instanceof CatalogEntry.View view) {
+                table.add(row(entry, view.view() instanceof Relation.View query ? query.sql() : null));
+            }
+        }
+        return table;
+    }
+
+    private SystemTable columns() {
+        var table = new SystemTable("columns", TABLE + """
+                , column_name, ordinal_position INTEGER, column_default, is_nullable, data_type, numeric_precision INTEGER,
+                numeric_precision_radix INTEGER, numeric_scale INTEGER, character_maximum_length INTEGER""");
+        for (CatalogEntry entry : relations()) {
+            int position = 0;
+            for (Field field : fieldsOf.apply(entry)) {
+                DataType type = field.type();
+                position++;
+                table.add(row(
+                        entry,
+                        field.name(),
+                        position,
+                        null,
+                        yesOrNo(!entry.constraints(field.name()).contains(ColumnConstraint.NOT_NULL)),
+                        type.toString(),
+                        precision(type),
+                        type.isNumeric() ? (Integer) (type.isDecimal() ? 10 : 2) : null,
+                        type.isDecimal() || type.isInteger() ? (Integer) type.scale() : null));
+            }
+        }
+        return table;
+    }
+
+    private static @Nullable Integer precision(DataType type) {
+        return switch (type.kind()) {
+            case TINYINT -> Byte.SIZE;
+            case SMALLINT -> Short.SIZE;
+            case INTEGER -> Integer.SIZE;
+            case BIGINT -> Long.SIZE;
+            case REAL -> Float.PRECISION;
+            case DOUBLE -> Double.PRECISION;
+            case DECIMAL -> type.precision();
+            default -> null;
+        };
+    }
+
+    private SystemTable constraints() {
+        var table = new SystemTable("table_constraints", CONSTRAINT + ", constraint_type");
+        forEachIndex((entry, index) -> {
+            if (index.unique()) {
+                table.add(constraintRow(entry, index, index.primary() ? "PRIMARY KEY" : "UNIQUE"));
+            }
+        });
+        return table;
+    }
+
+    private SystemTable keyColumns() {
+        var table = new SystemTable("key_column_usage", CONSTRAINT + ", column_name, ordinal_position INTEGER");
+        forEachIndex((entry, index) -> {
+            for (int i = 0; index.unique() && i < index.columns().size(); i++) {
+                table.add(constraintRow(entry, index, index.columns().get(i), i + 1));
+            }
+        });
+        return table;
+    }
+
+    private SystemTable indexColumns() {
+        var table = new SystemTable(
+                "index_columns",
+                TABLE + ", index_name, is_unique BOOLEAN, is_primary BOOLEAN, column_name, ordinal_position INTEGER");
+        forEachIndex((entry, index) -> {
+            for (int i = 0; i < index.columns().size(); i++) {
+                table.add(row(
+                        entry,
+                        nameOf(entry, index),
+                        index.unique(),
+                        index.primary(),
+                        index.columns().get(i),
+                        i + 1));
+            }
+        });
+        return table;
+    }
+
+    private List<CatalogEntry> relations() {
+        return entries.stream().filter(entry -> !entry.name().isSchema()).toList();
+    }
+
+    private void forEachIndex(BiConsumer<CatalogEntry, Statement.Index> visitor) {
+        entries.forEach(entry -> entry.indexes().forEach(index -> visitor.accept(entry, index)));
+    }
+
+    /** Clients tell indexes apart by name, so a key gets one in PostgreSQL's style. */
+    private static String nameOf(CatalogEntry table, Statement.Index index) {
+        if (!index.name().isEmpty()) {
+            return index.name();
+        }
+        return table.name().name() + (index.primary() ? "_pkey" : "_" + String.join("_", index.columns()) + "_key");
+    }
+
+    private static @Nullable Object[] constraintRow(
+            CatalogEntry entry, Statement.Index index, @Nullable Object... rest) {
+        return after(entry.name().sibling(nameOf(entry, index)), row(entry, rest));
+    }
+
+    private static @Nullable Object[] row(CatalogEntry entry, @Nullable Object... rest) {
+        return after(entry.name(), rest);
+    }
+
+    private static @Nullable Object[] after(QualifiedName name, @Nullable Object[] rest) {
+        return Stream.concat(Stream.of(QualifiedName.CATALOG, name.schema(), name.name()), Arrays.stream(rest))
+                .toArray();
+    }
+
+    private static String yesOrNo(boolean value) {
+        return value ? "YES" : "NO";
+    }
+}

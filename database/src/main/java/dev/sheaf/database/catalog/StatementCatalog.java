@@ -1,0 +1,196 @@
+package dev.sheaf.database.catalog;
+
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.series.GenerateSeries;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.promql.PromqlMacro;
+import dev.sheaf.sql.SqlExpression;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that one statement or one batch can resolve. Other threads' changes do not show, and a location is opened
+ * only once, so all its readers see the same files. Every file is found with the rights of the statement's own session,
+ * also through a view that another made. For one thread.
+ */
+public final class StatementCatalog implements Catalog {
+    private final SessionCatalog.View view;
+    private final FileFormats files;
+    private final StreamViews streams;
+    private final Map<String, TableFunction> systemFunctions;
+    private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
+    private final Map<Opening, Table> opened = new HashMap<>();
+
+    /** A view may read {@code information_schema.columns}, which describes that view in turn. */
+    private boolean isDescribing;
+
+    private record Opening(String location, @Nullable String format) {}
+
+    /**
+     * @param withStreamRows whether a stream is more than its columns, and a summary can be read
+     * @param systemFunctions further table functions, by their names in lower case
+     * @param describer gives the fields of a table or a view
+     */
+    public StatementCatalog(
+            SessionCatalog.View view,
+            FileFormats files,
+            boolean withStreamRows,
+            Map<String, TableFunction> systemFunctions,
+            BiFunction<Catalog, QualifiedName, List<Field>> describer) {
+        this.view = view;
+        this.files = files;
+        this.streams = new StreamViews(withStreamRows, files.allowedPaths());
+        this.systemFunctions = new TreeMap<>(systemFunctions);
+        this.systemFunctions.put(
+                StreamViews.STATUS, SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries())));
+        this.describer = describer;
+    }
+
+    @Override
+    public Optional<Relation> relation(QualifiedName name) {
+        if (isInformation(name.schema())) {
+            return Optional.of(name.name().toLowerCase(Locale.ROOT))
+                    .filter(InformationSchema.TABLES::contains)
+                    .map(table ->
+                            new Relation.Stored(new InformationSchema(view.entries(), this::fieldsOf).table(table)));
+        }
+        return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
+            case CatalogEntry.InMemory memory -> new Relation.Stored(memory.table());
+            case CatalogEntry.External external -> new Relation.Stored(open(external.location(), external.format()));
+            case CatalogEntry.DeclaredExternal declared -> declared.casts();
+            case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
+            case CatalogEntry.View query -> query.view();
+            case StreamEntry stream -> streams.rows(stream);
+            case SummaryEntry summary -> streams.rows(summary);
+            default -> throw new IllegalStateException(entry.describe() + " has no rows");
+        });
+    }
+
+    /** A table whose files are gone or forbidden, or a view whose table is, does not hide the columns of the others. */
+    private List<Field> fieldsOf(CatalogEntry entry) {
+        if (isDescribing) {
+            return List.of();
+        }
+        isDescribing = true;
+        try {
+            return describer.apply(this, entry.name());
+        } catch (SheafException e) {
+            return switch (e.kind()) {
+                case FILE, NAME, INVALID, UNSUPPORTED, DATA -> List.of();
+                default -> throw e;
+            };
+        } finally {
+            isDescribing = false;
+        }
+    }
+
+    private static boolean isInformation(String schema) {
+        return schema.equalsIgnoreCase(QualifiedName.INFORMATION_SCHEMA);
+    }
+
+    @Override
+    public boolean contains(QualifiedName name) {
+        return isInformation(name.schema())
+                ? InformationSchema.TABLES.contains(name.name().toLowerCase(Locale.ROOT))
+                : view.get(name) != null;
+    }
+
+    @Override
+    public List<String> relationNames(String schema) {
+        return isInformation(schema)
+                ? InformationSchema.TABLES
+                : view.of(schema).entriesIn(schema).stream()
+                        .map(entry -> entry.name().name())
+                        .toList();
+    }
+
+    @Override
+    public List<String> schemaNames() {
+        return Stream.concat(
+                        view.shared().schemaNames().stream(),
+                        Stream.of(QualifiedName.TEMP, QualifiedName.INFORMATION_SCHEMA))
+                .sorted(String.CASE_INSENSITIVE_ORDER)
+                .toList();
+    }
+
+    @Override
+    public String currentSchema() {
+        return view.currentSchema();
+    }
+
+    @Override
+    public Optional<Table> streamDefinition(QualifiedName name) {
+        return view.get(name) instanceof StreamEntry entry
+                ? Optional.of(entry.stream().definition())
+                : Optional.empty();
+    }
+
+    @Override
+    public Set<ColumnConstraint> constraints(QualifiedName relation, String column) {
+        CatalogEntry entry = view.get(relation);
+        return entry == null ? Set.of() : entry.constraints(column);
+    }
+
+    @Override
+    public Optional<TableFunction> tableFunction(String name) {
+        return Arrays.stream(GenerateSeries.values())
+                .filter(function -> function.functionName().equalsIgnoreCase(name))
+                .findFirst()
+                .map(TableFunction.class::cast)
+                .or(() -> Optional.ofNullable(systemFunctions.get(name.toLowerCase(Locale.ROOT))))
+                .or(() -> files.readFunction(name, SqlExpression::type));
+    }
+
+    @Override
+    public Optional<Macro> macro(String name) {
+        return name.equalsIgnoreCase(PromqlMacro.NAME) ? Optional.of(new PromqlMacro()) : Optional.empty();
+    }
+
+    @Override
+    public List<String> tableFunctionNames() {
+        return Stream.of(
+                        Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
+                        files.readFunctionNames().stream(),
+                        Stream.of(PromqlMacro.NAME),
+                        systemFunctions.keySet().stream())
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    @Override
+    public Table open(String location) {
+        return open(location, null);
+    }
+
+    @Override
+    public Table open(String location, Map<String, String> options, List<Field> target) {
+        return files.open(
+                List.of(location),
+                options.get("format"),
+                ReadOptions.ofText(options, target).without("format"));
+    }
+
+    private Table open(String location, @Nullable String format) {
+        return opened.computeIfAbsent(
+                new Opening(location, format), _ -> files.open(List.of(location), format, ReadOptions.NONE));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.sheaf.database.settings;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.AllowedPaths;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings as one session sees and changes them. Thread-safe.
+ *
+ * <p>A locked session changes nothing. Locking it also locks its database, unless it says SESSION, and later sessions
+ * then start with its values. A session of a locked database may still narrow its {@code allowed_paths}, lock itself, and
+ * repeat a value, as each connection of a pool does with the pool's properties.
+ */
+public final class SessionSettings {
+    private final DatabaseSettings database;
+    private volatile Settings own;
+
+    public SessionSettings(DatabaseSettings database) {
+        this.database = database;
+        this.own = database.values().with(Setting.LOCK_CONFIGURATION, false);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return (setting.scope() == Setting.Scope.DATABASE ? database.values() : own).get(setting);
+    }
+
+    /** Without {@code text} it restores the default, which for a session's own setting is the database's value. */
+    public synchronized void set(String name, @Nullable String text, boolean sessionOnly) {
+        Setting<?> setting = Setting.named(name);
+        if (own.isLocked()) {
+            throw Settings.locked(setting);
+        }
+        database.change(shared -> {
+            Object value = shared.isLocked() ? permitted(setting, text, shared) : value(setting, text, shared);
+            if (setting.scope() == Setting.Scope.DATABASE) {
+                return shared.with(setting, value);
+            }
+            own = own.with(setting, value);
+            return own.isLocked() && !sessionOnly && !shared.isLocked() ? shared.withSessionValuesOf(own) : shared;
+        });
+    }
+
+    private Object value(Setting<?> setting, @Nullable String text, Settings shared) {
+        if (text != null) {
+            return own.parse(setting, text);
+        }
+        return setting.scope() == Setting.Scope.DATABASE ? setting.defaultValue() : shared.get(setting);
+    }
+
+    private Object permitted(Setting<?> setting, @Nullable String text, Settings shared) {
+        Object value;
+        try {
+            value = value(setting, text, shared);
+        } catch (SheafException _) {
+            // Its message would tell which paths exist.
+            throw Settings.locked(setting);
+        }
+        boolean isPermitted = value instanceof AllowedPaths paths
+                ? own.get(Setting.ALLOWED_PATHS).covers(paths)
+                : value.equals(setting.equals(Setting.LOCK_CONFIGURATION) ? true : get(setting));
+        if (!isPermitted) {
+            throw Settings.locked(setting);
+        }
+        return value;
+    }
+}

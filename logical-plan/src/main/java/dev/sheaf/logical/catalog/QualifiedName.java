@@ -1,0 +1,66 @@
+package dev.sheaf.logical.catalog;
+
+import java.util.Comparator;
+
+/** A name within a schema. Names match in any case, so compare them by their order, or with {@link #matches}. */
+public record QualifiedName(String schema, String name) implements Comparable<QualifiedName> {
+    /** The name of the one catalog, which may stand before a schema's. */
+    public static final String CATALOG = "sheaf";
+
+    /** The schema that every database has, and in which a session starts. */
+    public static final String MAIN = "main";
+
+    /** The schema that each session has to itself. */
+    public static final String TEMP = "temp";
+
+    public static final String INFORMATION_SCHEMA = "information_schema";
+
+    private static final Comparator<QualifiedName> ORDER = Comparator.comparing(
+                    QualifiedName::schema, String.CASE_INSENSITIVE_ORDER)
+            .thenComparing(QualifiedName::name, String.CASE_INSENSITIVE_ORDER);
+
+    public QualifiedName {
+        schema = schemaMeantBy(schema);
+    }
+
+    /** {@code public}, where a PostgreSQL session starts, is another name for {@code main}. */
+    public static String schemaMeantBy(String spelling) {
+        if (spelling.equalsIgnoreCase(MAIN) || spelling.equalsIgnoreCase("public")) {
+            return MAIN;
+        }
+        return spelling.equalsIgnoreCase(TEMP) ? TEMP : spelling;
+    }
+
+    /** A schema's own name. Schemas are the entries of a schema without a name. */
+    public static QualifiedName ofSchema(String schema) {
+        return new QualifiedName("", schemaMeantBy(schema));
+    }
+
+    public boolean isSchema() {
+        return schema.isEmpty();
+    }
+
+    public boolean isTemporary() {
+        return schema.equals(TEMP);
+    }
+
+    /** Another name in the same schema. */
+    public QualifiedName sibling(String other) {
+        return new QualifiedName(schema, other);
+    }
+
+    public boolean matches(QualifiedName other) {
+        return compareTo(other) == 0;
+    }
+
+    @Override
+    public int compareTo(QualifiedName other) {
+        return ORDER.compare(this, other);
+    }
+
+    /** For messages and plans, which leave {@code main} out. */
+    @Override
+    public String toString() {
+        return isSchema() || schema.equals(MAIN) ? name : schema + "." + name;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
+import dev.sheaf.sql.parser.SqlParser.NewNameContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the schema of a table's name. */
+record TableNames(Binding binding) {
+    /** Whether or not there is such a table, so that whoever needs one can say what is missing. */
+    QualifiedName resolve(QualifiedNameContext syntax) {
+        List<Name> parts = parts(syntax);
+        if (parts.size() == 1) {
+            return resolve(parts.getFirst());
+        }
+        var name = new QualifiedName(parts.getFirst().text(), parts.getLast().text());
+        // As in DuckDB, a temporary table also answers to main, which query builders put before every name.
+        var temporary = new QualifiedName(QualifiedName.TEMP, name.name());
+        return name.schema().equals(QualifiedName.MAIN) && !exists(name) && exists(temporary) ? temporary : name;
+    }
+
+    QualifiedName resolve(Name name) {
+        return binding.catalog().resolve(name.text(), binding.searchPath());
+    }
+
+    private boolean exists(QualifiedName name) {
+        return binding.catalog().contains(name);
+    }
+
+    /** The name of what a CREATE makes. */
+    QualifiedName created(CreatePrefixContext prefix, NewNameContext syntax) {
+        List<Name> parts = parts(syntax.qualifiedName());
+        boolean isTemporary = prefix.TEMP() != null || prefix.TEMPORARY() != null;
+        var name = new QualifiedName(
+                parts.size() > 1 ? parts.getFirst().text() : binding.catalog().currentSchema(),
+                parts.getLast().text());
+        if (!isTemporary) {
+            return name;
+        }
+        if (parts.size() > 1 && !name.isTemporary() && !name.schema().equals(QualifiedName.MAIN)) {
+            throw Errors.invalid("A temporary object cannot be in the schema " + parts.getFirst());
+        }
+        return new QualifiedName(QualifiedName.TEMP, name.name());
+    }
+
+    /** The last part of the name of something that schemas do not hold, or that goes with a table. */
+    static String unqualified(QualifiedNameContext syntax) {
+        return parts(syntax).getLast().text();
+    }
+
+    /** The schema that is written before a name, if any. */
+    static @Nullable String writtenSchema(QualifiedNameContext syntax) {
+        List<Name> parts = parts(syntax);
+        return parts.size() > 1 ? QualifiedName.schemaMeantBy(parts.getFirst().text()) : null;
+    }
+
+    /** The name of a schema, which may follow the catalog's. */
+    static QualifiedName schema(QualifiedNameContext syntax) {
+        return QualifiedName.ofSchema(withoutCatalog(syntax, 1).getFirst().text());
+    }
+
+    private static List<Name> parts(QualifiedNameContext syntax) {
+        return withoutCatalog(syntax, 2);
+    }
+
+    private static List<Name> withoutCatalog(QualifiedNameContext syntax, int most) {
+        List<Name> parts = Name.partsOf(syntax);
+        if (parts.size() > most + 1) {
+            throw Errors.name("The name " + syntax.getText() + " has too many parts");
+        }
+        if (parts.size() > most && !parts.getFirst().matches(QualifiedName.CATALOG)) {
+            throw Errors.name("Unknown catalog " + parts.getFirst() + ": the only one is " + QualifiedName.CATALOG);
+        }
+        return parts.subList(Math.max(parts.size() - most, 0), parts.size());
+    }
+}
