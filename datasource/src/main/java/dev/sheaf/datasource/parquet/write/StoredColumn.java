@@ -23,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type.Repetition;
@@ -63,8 +64,8 @@ final class StoredColumn {
             case BIGINT -> primitive(INT64);
             case DECIMAL ->
                 decimal(type.precision()).as(LogicalTypeAnnotation.decimalType(type.scale(), type.precision()));
-            case REAL -> primitive(FLOAT);
-            case DOUBLE -> primitive(DOUBLE);
+            case REAL -> floating(FLOAT);
+            case DOUBLE -> floating(DOUBLE);
             case DATE -> primitive(INT32).as(LogicalTypeAnnotation.dateType());
             case TIME -> primitive(INT64).as(LogicalTypeAnnotation.timeType(false, MICROS));
             case TIMESTAMP -> primitive(INT64).as(LogicalTypeAnnotation.timestampType(false, MICROS));
@@ -80,6 +81,11 @@ final class StoredColumn {
 
     private Types.PrimitiveBuilder<PrimitiveType> primitive(PrimitiveType.PrimitiveTypeName name) {
         return Types.primitive(name, repetition);
+    }
+
+    /** The library's default is the IEEE 754 total order, and older readers refuse a file that names it. */
+    private Types.PrimitiveBuilder<PrimitiveType> floating(PrimitiveType.PrimitiveTypeName name) {
+        return primitive(name).columnOrder(ColumnOrder.typeDefined());
     }
 
     private Types.PrimitiveBuilder<PrimitiveType> decimal(int precision) {

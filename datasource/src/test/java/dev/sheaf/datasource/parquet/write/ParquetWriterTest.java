@@ -3,6 +3,7 @@ package dev.sheaf.datasource.parquet.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sheaf.datasource.parquet.meta.LittleEndian;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
@@ -14,6 +15,9 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,6 +31,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +98,25 @@ class ParquetWriterTest {
                         samples().stream().map(Sample::shown).collect(Collectors.joining("|")),
                         String.join("|", Collections.nCopies(samples().size(), "null")));
         assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void floatsAreWrittenInTheOrderThatEveryReaderKnows() throws IOException, SQLException {
+        try (ParquetWriter writer = create(List.of(new Field("x", DataType.DOUBLE)), Map.of("row_group_size", "2"))) {
+            for (double value : new double[] {Double.NaN, 1, Double.NaN, Double.NaN, 0, 0, -0.0, -0.0}) {
+                writer.write(row(List.of(Scalar.ofDouble(DataType.DOUBLE, value))));
+            }
+            writer.finish();
+        }
+        assertThat(duckDb("SELECT stats_min_value, stats_max_value FROM parquet_metadata(FILE) ORDER BY row_group_id"))
+                .containsExactly("1.0|1.0", "null|null", "-0.0|0.0", "-0.0|0.0");
+        try (Stream<Path> files = Files.list(folder)) {
+            byte[] bytes = Files.readAllBytes(files.findFirst().orElseThrow());
+            int length = LittleEndian.getInt(bytes, bytes.length - 8);
+            FileMetaData footer =
+                    Util.readFileMetaData(new ByteArrayInputStream(bytes, bytes.length - 8 - length, length));
+            assertThat(footer.getColumn_orders()).singleElement().matches(ColumnOrder::isSetTYPE_ORDER);
+        }
     }
 
     @Test
