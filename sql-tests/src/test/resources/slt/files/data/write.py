@@ -67,6 +67,25 @@ with pa.ipc.new_stream("towns.arrows", towns, options=options) as stream:
         ids = pa.array([len(entries) - 1] * ROWS, pa.int8())
         stream.write(pa.record_batch([pa.DictionaryArray.from_arrays(ids, entries)], schema=towns))
 
+# Buffers of over 64 KB take several LZ4 blocks, which pyarrow links. Arrow Java has no vectors for these decimals.
+narrow = column(pa.decimal32(9, 2), Decimal("-9999999.99"), Decimal("0.01"))
+broken = pa.array([b"a\xc3", b"\xa9", b"ok"]).view(pa.string())
+unusual = pa.table({
+    "id": [1, 2, 3],
+    "long": [" ".join(f"word {i % 37}" for i in range(30_000)), "z" * 100_000, None],
+    "d32": narrow,
+    "d64": column(pa.decimal64(18, 3), Decimal("-999999999999999.999"), Decimal("2.5")),
+    "d32_list": pa.ListArray.from_arrays([0, 2, 2, 3], narrow),
+    "d32_ids": pa.DictionaryArray.from_arrays(pa.array([2, 0, None], pa.int8()), narrow),
+    "hundreds": column(pa.decimal32(5, -2), Decimal(100), Decimal(200)),
+    "cut": broken,
+    "cut_view": pa.array([LONG.encode() + b"\xff", b"", None], pa.binary_view()).view(pa.string_view()),
+    "cut_ids": pa.DictionaryArray.from_arrays(pa.array([2, 0, None], pa.int8()), broken),
+    "cut_list": pa.ListArray.from_arrays([0, 2, 2, 3], broken),
+})
+with pa.ipc.new_file("unusual.feather", unusual.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as file:
+    file.write(unusual)
+
 orders = pa.table({
     "id": pa.array([1, 2, 3], pa.int32()),
     "unit.price": column(pa.decimal128(8, 2), Decimal("1.25"), Decimal("-3.00")),

@@ -48,17 +48,26 @@ public final class ArrowTypes {
         if (isUuid(field)) {
             return DataType.VARCHAR;
         }
+        if (field.getType() instanceof NarrowDecimal narrow) {
+            return decimal(field, narrow.decimal());
+        }
         ArrowType type = storageType(field);
         var children = field.getChildren();
         return switch (type.getTypeID()) {
             case Null -> DataType.NULL;
             case Bool -> DataType.BOOLEAN;
-            case Int -> integer((ArrowType.Int) type);
+            case Int -> integer(field, (ArrowType.Int) type);
             case FloatingPoint ->
                 ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
                         ? DataType.DOUBLE
                         : DataType.REAL;
-            case Decimal -> decimal(field, (ArrowType.Decimal) type);
+            case Decimal -> {
+                // Java's vectors misread a narrower one that is not a NarrowDecimal.
+                if (((ArrowType.Decimal) type).getBitWidth() < MIN_DECIMAL_BITS) {
+                    throw unsupported(field);
+                }
+                yield decimal(field, (ArrowType.Decimal) type);
+            }
             case Date -> DataType.DATE;
             case Time -> DataType.TIME;
             case Timestamp -> timestamp((ArrowType.Timestamp) type);
@@ -105,7 +114,10 @@ public final class ArrowTypes {
     }
 
     /** An unsigned type takes the next wider one. */
-    private static DataType integer(ArrowType.Int type) {
+    private static DataType integer(org.apache.arrow.vector.types.pojo.Field field, ArrowType.Int type) {
+        if (type.getBitWidth() > Long.SIZE) {
+            throw unsupported(field);
+        }
         return switch (type.getIsSigned() ? type.getBitWidth() : 2 * type.getBitWidth()) {
             case Byte.SIZE -> DataType.TINYINT;
             case Short.SIZE -> DataType.SMALLINT;
@@ -115,12 +127,10 @@ public final class ArrowTypes {
         };
     }
 
-    /** Arrow Java has no vectors for decimals of 32 or 64 bits, and would take their buffers for wider ones. */
     private static DataType decimal(org.apache.arrow.vector.types.pojo.Field field, ArrowType.Decimal type) {
         if (type.getPrecision() > DataType.MAX_PRECISION
                 || type.getScale() < 0
-                || type.getScale() > type.getPrecision()
-                || type.getBitWidth() < MIN_DECIMAL_BITS) {
+                || type.getScale() > type.getPrecision()) {
             throw unsupported(field);
         }
         return DataType.decimal(type.getPrecision(), type.getScale());

@@ -1,6 +1,10 @@
 package dev.sheaf.datasource.arrow;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,6 +17,7 @@ import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FixedSizeBinaryVector;
+import org.jspecify.annotations.Nullable;
 
 /** Imports text and binary values, whether offsets, views or a fixed width delimit them. */
 final class BytesImport implements ColumnImport {
@@ -20,18 +25,25 @@ final class BytesImport implements ColumnImport {
     private static final int VIEW_BYTES = 4 * Integer.BYTES;
 
     private final FieldVector source;
+    private final String column;
     private final boolean isUuid;
     private final MemoryReservation memory;
     private final BufferReader buffers;
     private final BytesVector target;
+
+    /** Null for binary values. */
+    private final @Nullable Utf8Check text;
+
     private long[] offsets = {};
 
-    BytesImport(FieldVector source, boolean isUuid, MemoryReservation memory) {
+    BytesImport(FieldVector source, String column, DataType type, boolean isUuid, MemoryReservation memory) {
         this.source = source;
+        this.column = column;
         this.isUuid = isUuid;
         this.memory = memory;
         buffers = new BufferReader(memory);
         target = new BytesVector(0, memory);
+        text = type.equals(DataType.VARCHAR) ? new Utf8Check() : null;
     }
 
     @Override
@@ -46,6 +58,10 @@ final class BytesImport implements ColumnImport {
                 case BaseLargeVariableWidthVector _ -> readByOffsets(Long.BYTES, from, count);
                 default -> readByOffsets(Integer.BYTES, from, count);
             }
+        }
+        if (text != null && !text.areValid(target, count)) {
+            throw new SheafException(
+                    ErrorKind.DATA, "The Arrow column '" + column + "' has text that is not valid UTF-8");
         }
         return target;
     }

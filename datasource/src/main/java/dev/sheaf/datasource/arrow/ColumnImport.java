@@ -27,20 +27,25 @@ public interface ColumnImport {
     }
 
     static ColumnImport of(FieldVector vector, DictionaryProvider dictionaries, MemoryReservation memory) {
+        return of(vector, vector.getName(), dictionaries, memory);
+    }
+
+    /** {@code vector} is a part or the dictionary of {@code column}, which errors name. */
+    static ColumnImport of(FieldVector vector, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
         DataType type = ArrowTypes.type(vector.getField(), dictionaries);
         if (vector.getField().getDictionary() != null) {
-            return new DictionaryImport(vector, type, dictionaries, memory);
+            return new DictionaryImport(vector, column, type, dictionaries, memory);
         }
         FieldVector stored = vector instanceof ExtensionTypeVector<?> extension
                 ? (FieldVector) extension.getUnderlyingVector()
                 : vector;
         return switch (stored) {
             case NullVector _ -> nulls(memory);
-            case RunEndEncodedVector runs -> new RunImport(runs, type, dictionaries, memory);
-            case StructVector struct -> new StructImport(struct, type, dictionaries, memory);
-            case FieldVector list when type.isNested() -> new ListImport(list, type, dictionaries, memory);
+            case RunEndEncodedVector runs -> new RunImport(runs, column, type, dictionaries, memory);
+            case StructVector struct -> new StructImport(struct, column, type, dictionaries, memory);
+            case FieldVector list when type.isNested() -> new ListImport(list, column, type, dictionaries, memory);
             case FieldVector bytes
-            when type.isBytes() -> new BytesImport(bytes, ArrowTypes.isUuid(vector.getField()), memory);
+            when type.isBytes() -> new BytesImport(bytes, column, type, ArrowTypes.isUuid(vector.getField()), memory);
             default -> new FixedImport(stored, type, memory);
         };
     }

@@ -28,11 +28,11 @@ final class DictionaryImport implements ColumnImport {
     /** The whole dictionary and then a NULL, or null if entries are fetched singly. */
     private final @Nullable FlatVector entries;
 
-    DictionaryImport(FieldVector source, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    DictionaryImport(FieldVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
         FieldVector dictionary =
                 ArrowTypes.dictionary(source.getField(), dictionaries).getVector();
         indexes = new FixedImport(source, DataType.BIGINT, memory);
-        values = ColumnImport.of(dictionary, dictionaries, memory);
+        values = ColumnImport.of(dictionary, column, dictionaries, memory);
         size = dictionary.getValueCount();
         target = FlatVector.allocate(type, 0, memory);
         ids = memory.ints(Batch.CAPACITY);

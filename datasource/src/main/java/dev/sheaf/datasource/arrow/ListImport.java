@@ -27,12 +27,12 @@ final class ListImport implements ColumnImport {
     private long[] starts = {};
     private long[] sizes = {};
 
-    ListImport(FieldVector source, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    ListImport(FieldVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
         this.source = source;
         this.memory = memory;
         elementType = type.element();
         isMap = type.kind() == TypeKind.MAP;
-        elements = ColumnImport.of(source.getChildrenFromFields().getFirst(), dictionaries, memory);
+        elements = ColumnImport.of(source.getChildrenFromFields().getFirst(), column, dictionaries, memory);
         buffers = new BufferReader(memory);
         writer = new NestedWriter(memory);
         target = new BytesVector(0, memory);

@@ -18,11 +18,11 @@ final class StructImport implements ColumnImport {
     private final NestedWriter writer;
     private final BytesVector target;
 
-    StructImport(StructVector source, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    StructImport(StructVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
         this.source = source;
         this.type = type;
         fields = source.getChildrenFromFields().stream()
-                .map(child -> ColumnImport.of(child, dictionaries, memory))
+                .map(child -> ColumnImport.of(child, column, dictionaries, memory))
                 .toList();
         buffers = new BufferReader(memory);
         writer = new NestedWriter(memory);

@@ -4,16 +4,12 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.FileInput;
-import io.airlift.compress.v3.Decompressor;
-import io.airlift.compress.v3.lz4.Lz4FrameDecompressor;
 import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.Buffer;
@@ -24,6 +20,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and decompresses the chosen buffers of messages. */
 final class IpcBodies {
@@ -48,7 +45,7 @@ final class IpcBodies {
 
     private final FileInput input;
     private final BufferAllocator allocator;
-    private final Map<Byte, Decompressor> decompressors = new HashMap<>();
+    private @Nullable ZstdDecompressor zstd;
     private long bytesRead;
 
     IpcBodies(FileInput input, BufferAllocator allocator) {
@@ -109,8 +106,7 @@ final class IpcBodies {
         // Allocated first, so that the budget refuses a corrupt length before the heap has to.
         ArrowBuf target = allocate(arrayLength(length), buffers);
         byte[] plain = new byte[(int) length];
-        Decompressor codec = decompressors.computeIfAbsent(compression.codec(), IpcBodies::decompressor);
-        if (length > 0 && codec.decompress(stored, Long.BYTES, rest, plain, 0, plain.length) != length) {
+        if (length > 0 && decompress(compression.codec(), stored, plain) != length) {
             throw new IllegalArgumentException("a buffer does not have the " + length + " bytes that it states");
         }
         target.writeBytes(plain);
@@ -129,10 +125,13 @@ final class IpcBodies {
         return (int) length;
     }
 
-    private static Decompressor decompressor(byte codec) {
+    private int decompress(byte codec, byte[] stored, byte[] plain) {
         return switch (codec) {
-            case CompressionType.LZ4_FRAME -> Lz4FrameDecompressor.create();
-            case CompressionType.ZSTD -> ZstdDecompressor.create();
+            case CompressionType.LZ4_FRAME -> Lz4Frame.decode(stored, Long.BYTES, plain);
+            case CompressionType.ZSTD -> {
+                zstd = zstd == null ? ZstdDecompressor.create() : zstd;
+                yield zstd.decompress(stored, Long.BYTES, stored.length - Long.BYTES, plain, 0, plain.length);
+            }
             default -> throw new SheafException(ErrorKind.UNSUPPORTED, "the codec " + codec + " is not supported");
         };
     }

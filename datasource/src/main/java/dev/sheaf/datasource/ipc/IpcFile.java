@@ -1,13 +1,13 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * An indexed file or stream.
@@ -15,8 +15,13 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param messages for each section, the offsets of the dictionaries that it starts with, and of its own messages
  */
 record IpcFile(
-        Storage storage, StoredFile file, Schema schema, List<Column> columns, long rows, List<List<Long>> messages)
+        Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages)
         implements ArrowFile {
+    @Override
+    public List<Column> columns() {
+        return schema.columns();
+    }
+
     @Override
     public OptionalLong rowCount() {
         return OptionalLong.of(rows);
@@ -29,6 +34,6 @@ record IpcFile(
 
     @Override
     public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) {
-        return new IpcReader(storage.open(file), schema, wanted, messages.get(section), allocator);
+        return new IpcReader(storage.open(file), schema.stored(), wanted, messages.get(section), allocator);
     }
 }

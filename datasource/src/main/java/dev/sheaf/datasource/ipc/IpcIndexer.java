@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileInput;
@@ -16,11 +17,12 @@ import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
-import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
 /**
@@ -30,6 +32,7 @@ import org.apache.arrow.vector.util.DictionaryUtility;
 final class IpcIndexer {
     private static final String MAGIC = "ARROW1";
     private static final String FEATHER_1_MAGIC = "FEA1";
+    private static final int END_MARKER_BYTES = 2 * Integer.BYTES;
     private static final int SECTION_ROWS = 1 << 17;
 
     private final FileInput input;
@@ -50,19 +53,19 @@ final class IpcIndexer {
     static IpcFile index(Storage storage, StoredFile file) {
         try (FileInput input = storage.open(file)) {
             var indexer = new IpcIndexer(input);
-            org.apache.arrow.flatbuf.Schema stored = indexer.has(MAGIC, 0) ? indexer.walkFile() : indexer.walkStream();
+            Schema stored = indexer.has(MAGIC, 0) ? indexer.walkFile() : indexer.walkStream();
             if (stored.endianness() != Endianness.Little) {
                 throw new SheafException(ErrorKind.UNSUPPORTED, "big-endian Arrow data is not supported");
             }
             SchemaCheck.check(stored);
-            Schema schema = Schema.convertSchema(stored);
-            return new IpcFile(storage, file, schema, columns(schema), indexer.rows, indexer.sections);
+            List<Field> fields = StoredFields.of(stored);
+            return new IpcFile(storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections);
         } catch (RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }
     }
 
-    private org.apache.arrow.flatbuf.Schema walkFile() {
+    private Schema walkFile() {
         long magic = file.size() - MAGIC.length();
         if (magic < MAGIC.length() || !has(MAGIC, magic)) {
             throw file.error("the Arrow footer is missing: the file is truncated or still being written");
@@ -85,22 +88,36 @@ final class IpcIndexer {
         }
     }
 
-    /** Only the end marker tells a whole stream from one that was cut between two batches, so it is required. */
-    private org.apache.arrow.flatbuf.Schema walkStream() {
+    /** The format lets a stream end after any whole message, with or without the end marker. */
+    private Schema walkStream() {
         if (has(FEATHER_1_MAGIC, 0)) {
             throw new SheafException(ErrorKind.UNSUPPORTED, "Feather version 1 is not supported: write version 2");
         }
-        boolean isStream = file.size() >= Integer.BYTES
-                && IpcMessage.bytes(input, 0, Integer.BYTES).getInt() == IpcMessage.CONTINUATION;
-        IpcMessage first = isStream ? IpcMessage.read(input, 0) : null;
+        IpcMessage first = startsMessage(0) ? IpcMessage.read(input, 0) : null;
         if (first == null || first.header().headerType() != MessageHeader.Schema) {
             throw file.error("it is not an Arrow file or stream");
         }
         long offset = first.end();
-        while (offset >= 0) {
-            offset = add(offset);
+        while (offset < file.size()) {
+            long end = add(offset);
+            if (end < 0) {
+                refuseSecondStream(offset + END_MARKER_BYTES);
+                break;
+            }
+            offset = end;
         }
-        return (org.apache.arrow.flatbuf.Schema) first.header().header(new org.apache.arrow.flatbuf.Schema());
+        return (Schema) first.header().header(new Schema());
+    }
+
+    private void refuseSecondStream(long offset) {
+        if (startsMessage(offset) && IpcMessage.read(input, offset) != null) {
+            throw file.error("it has more Arrow data after the end of its stream: keep each stream in its own file");
+        }
+    }
+
+    private boolean startsMessage(long offset) {
+        return offset + Integer.BYTES <= file.size()
+                && IpcMessage.bytes(input, offset, Integer.BYTES).getInt() == IpcMessage.CONTINUATION;
     }
 
     /** Returns where the message ends, or -1 for the end marker. */
@@ -135,10 +152,10 @@ final class IpcIndexer {
     }
 
     /** A stored field has the type of its values, and must first be split into ids and a dictionary, both empty. */
-    private static List<ArrowFile.Column> columns(Schema schema) {
+    private static List<ArrowFile.Column> columns(List<Field> stored) {
         try (BufferAllocator allocator = new RootAllocator()) {
             var dictionaries = new LinkedHashMap<Long, Dictionary>();
-            var fields = schema.getFields().stream()
+            var fields = stored.stream()
                     .map(field -> DictionaryUtility.toMemoryFormat(field, allocator, dictionaries))
                     .toList();
             try (var provider = new MapDictionaryProvider(dictionaries.values().toArray(Dictionary[]::new))) {

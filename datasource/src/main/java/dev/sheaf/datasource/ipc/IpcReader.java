@@ -26,15 +26,15 @@ import org.apache.arrow.vector.types.pojo.Schema;
  */
 final class IpcReader extends ArrowReader {
     private final FileInput input;
-    private final Schema schema;
+    private final List<Field> fields;
     private final List<Integer> wanted;
     private final Iterator<Long> messages;
     private final IpcBodies bodies;
 
-    IpcReader(FileInput input, Schema schema, List<Integer> wanted, List<Long> messages, BufferAllocator allocator) {
+    IpcReader(FileInput input, List<Field> fields, List<Integer> wanted, List<Long> messages, BufferAllocator allocator) {
         super(allocator);
         this.input = input;
-        this.schema = schema;
+        this.fields = fields;
         this.wanted = wanted;
         this.messages = messages.iterator();
         bodies = new IpcBodies(input, allocator);
@@ -42,7 +42,7 @@ final class IpcReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return new Schema(wanted.stream().map(schema.getFields()::get).toList());
+        return new Schema(wanted.stream().map(fields::get).toList());
     }
 
     @Override
@@ -67,8 +67,8 @@ final class IpcReader extends ArrowReader {
 
     private IpcBodies.Choice pick(RecordBatch batch) {
         var picker = new Picker(batch);
-        for (int column = 0; column < schema.getFields().size(); column++) {
-            picker.visit(schema.getFields().get(column), Collections.binarySearch(wanted, column) >= 0);
+        for (int column = 0; column < fields.size(); column++) {
+            picker.visit(fields.get(column), Collections.binarySearch(wanted, column) >= 0);
         }
         if (picker.nodes != batch.nodesLength() || picker.buffers != batch.buffersLength()) {
             throw new IllegalArgumentException("a batch does not have the buffers that the schema calls for");

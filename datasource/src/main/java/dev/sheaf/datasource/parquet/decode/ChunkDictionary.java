@@ -18,6 +18,7 @@ final class ChunkDictionary {
     private final FlatVector stored;
     private final FlatVector entries;
     private final int[] ids;
+    private final TextCheck text;
 
     /** The entries that the file has. The NULL entry comes after them. */
     private int size;
@@ -29,6 +30,7 @@ final class ChunkDictionary {
         this.memory = memory;
         stored = column.allocateStored(0, memory);
         entries = column.conversion() == Conversion.NONE ? stored : FlatVector.allocate(column.type(), 0, memory);
+        text = new TextCheck(column);
         ids = memory.ints(Batch.CAPACITY);
         vector = newGeneration(0);
     }
@@ -38,6 +40,7 @@ final class ChunkDictionary {
         stored.reset();
         stored.ensureCapacity(count + 1L);
         values.readRange(0, count, stored, 0);
+        text.check(stored, count);
         if (column.conversion() != Conversion.NONE) {
             convert(count);
         }

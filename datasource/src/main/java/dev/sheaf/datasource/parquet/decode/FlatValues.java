@@ -12,9 +12,11 @@ final class FlatValues {
     private final Conversion conversion;
     private final FlatVector stored;
     private final FlatVector result;
+    private final TextCheck text;
 
     FlatValues(LeafColumn column, MemoryReservation memory) {
         conversion = column.conversion();
+        text = new TextCheck(column);
         result = FlatVector.allocate(column.type(), Batch.CAPACITY, memory);
         boolean isAlwaysDirect = conversion == Conversion.NONE && !column.storesBytes();
         stored = isAlwaysDirect ? result : column.allocateStored(Batch.CAPACITY, memory);
@@ -41,9 +43,11 @@ final class FlatValues {
             conversion.apply(stored, picks.positions, picks.from, picks.to, result);
         } else if (!isOnlyPage && result instanceof BytesVector owner) {
             values.read(picks, stored);
+            text.check(stored, picks);
             copyBytes((BytesVector) stored, picks, owner);
         } else {
             values.read(picks, result);
+            text.check(result, picks);
         }
     }
 
