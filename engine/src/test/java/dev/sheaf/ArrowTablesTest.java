@@ -48,6 +48,18 @@ class ArrowTablesTest extends SessionFixture {
     }
 
     @Test
+    void textMustBeUtf8() {
+        try (var names = new VarCharVector("name", allocator)) {
+            names.setSafe(0, "café".getBytes(StandardCharsets.ISO_8859_1));
+            names.setValueCount(1);
+            assertFails(
+                    ErrorKind.DATA,
+                    "'name' has text that is not valid UTF-8",
+                    () -> session.register("t", VectorSchemaRoot.of(names)));
+        }
+    }
+
+    @Test
     void dictionariesAreLookedUp() {
         try (var names = new VarCharVector("name", allocator)) {
             names.setSafe(0, "tea".getBytes(StandardCharsets.UTF_8));

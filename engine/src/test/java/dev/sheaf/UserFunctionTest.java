@@ -154,6 +154,18 @@ class UserFunctionTest extends SessionFixture {
     }
 
     @Test
+    void aBatchFunctionMustGiveUtf8() {
+        session.register(
+                "latin",
+                UserFunction.batch(
+                        List.of("BIGINT"),
+                        "VARCHAR",
+                        (_, result) ->
+                                ((VarCharVector) result).setSafe(0, "café".getBytes(StandardCharsets.ISO_8859_1))));
+        assertFails(ErrorKind.DATA, "not valid UTF-8", () -> query("SELECT latin(i) FROM range(3) AS r(i)"));
+    }
+
+    @Test
     void aBatchFunctionGetsOnlyLiveRows() {
         session.register("tag", UserFunction.batch(List.of("VARCHAR", "BIGINT"), "VARCHAR", (arguments, result) -> {
             var texts = (VarCharVector) arguments.getVector(0);

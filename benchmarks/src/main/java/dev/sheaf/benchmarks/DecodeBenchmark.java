@@ -6,6 +6,7 @@ import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
@@ -75,7 +76,7 @@ public class DecodeBenchmark {
 
     private final Storage storage = new LocalStorage();
     private final BufferPool buffers = new BufferPool();
-    private final FooterCache footers = new FooterCache(storage);
+    private final FooterCache footers = new FooterCache(storage, new MemoryBudget(Long.MAX_VALUE));
     private final Selection selection = new Selection();
     private String path = "";
 
@@ -108,8 +109,8 @@ public class DecodeBenchmark {
         try (FileInput input = storage.open(footer.file());
                 var workspace = new Workspace(buffers, MemoryReservation.unbudgeted());
                 var reader = new ColumnReader(column, workspace)) {
-            for (int group = 0; group < footer.rowGroups().size(); group++) {
-                long rowCount = footer.rowGroups().get(group).getNum_rows();
+            for (int group = 0; group < footer.rowGroupCount(); group++) {
+                long rowCount = footer.rowCount(group);
                 reader.open(input, footer.chunk(group, column), rowCount, null);
                 for (long row = 0; row + Batch.CAPACITY <= rowCount; row += Batch.CAPACITY) {
                     sink.consume(reader.read(row, selection));

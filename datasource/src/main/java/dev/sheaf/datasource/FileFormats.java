@@ -54,8 +54,9 @@ public final class FileFormats {
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
-        parquet = new ParquetFormat(storage);
-        formats = List.of(parquet, new CsvFormat(budget), new JsonFormat(budget), new IpcFormat(), new OrcFormat());
+        parquet = new ParquetFormat(storage, budget);
+        formats = List.of(
+                parquet, new CsvFormat(budget), new JsonFormat(budget), new IpcFormat(budget), new OrcFormat(budget));
         fitCachesTo(budget.limit());
     }
 
@@ -71,7 +72,7 @@ public final class FileFormats {
         return new FileFormats(this, paths);
     }
 
-    /** Caches are not charged to the budget, so that they never fail a query. They shrink with it instead. */
+    /** Caches shrink with the limit, so that no one of them takes the room of the others. */
     public void fitCachesTo(long memoryLimit) {
         double share = Math.min((double) memoryLimit / LIMIT_FOR_FULL_CACHES, 1);
         formats.forEach(format -> format.resizeCaches(share));

@@ -1,8 +1,9 @@
-"""Writes the binary files beside it with pyarrow, a writer that shares no code with Sheaf. Run it in this folder."""
+"""Writes the binary files beside it with pyarrow and Polars, which share no code with Sheaf. Run it in this folder."""
 import datetime as dt
 import uuid
 from decimal import Decimal
 
+import polars
 import pyarrow as pa
 import pyarrow.orc
 import pyarrow.parquet
@@ -125,3 +126,13 @@ pa.parquet.write_table(
         "note": "DELTA_BYTE_ARRAY", "flag": "RLE", "ratio": "BYTE_STREAM_SPLIT", "price": "BYTE_STREAM_SPLIT",
         "wide": "DELTA_BYTE_ARRAY", "point.x": "DELTA_BINARY_PACKED", "point.tags.list.element": "DELTA_BYTE_ARRAY",
     })
+
+pa.parquet.write_table(
+    unusual.select(["id", "cut", "cut_list"]).append_column("cut_ids", broken),
+    "not_utf8.parquet", store_schema=False, use_dictionary=["cut_ids"])
+
+# Polars 1.44 states 1 and 2 as the bounds of "ratio", and 3 and 9 as those of "amount".
+polars.DataFrame({
+    "ratio": [1.0] * 500 + [float("nan"), -5.0, 900.0] + [2.0] * 500,
+    "amount": polars.Series([5] * 500 + [-7, 5, 3] + [3] * 250 + [9] * 250).cast(polars.Decimal(30, 2)),
+}).write_parquet("polars.parquet", data_page_size=1024)

@@ -2,11 +2,13 @@ package dev.sheaf.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.exec.memory.MemoryBudget;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SizedCacheTest {
-    private final SizedCache<Integer, String> cache = new SizedCache<>(6, String::length);
+    private final MemoryBudget budget = new MemoryBudget(100);
+    private final SizedCache<Integer, String> cache = new SizedCache<>(budget, 6, String::length);
 
     @Test
     void dropsTheLeastRecentlyUsed() {
@@ -23,6 +25,18 @@ class SizedCacheTest {
         cache.put(1, "one");
         cache.put(17, "seventeen");
         assertThat(Stream.of(1, 17).map(cache::get)).containsExactly(null, "seventeen");
+    }
+
+    @Test
+    void isChargedToItsBudgetAndGivesWayToIt() {
+        cache.put(1, "one");
+        cache.put(2, "two");
+        assertThat(budget.cached()).isEqualTo(6);
+        budget.setLimit(4);
+        assertThat(Stream.of(1, 2).map(cache::get)).containsExactly(null, "two");
+        cache.put(3, "three");
+        assertThat(cache.get(3)).isNull();
+        assertThat(budget.cached()).isZero();
     }
 
     @Test

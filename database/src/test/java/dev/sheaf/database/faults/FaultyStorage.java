@@ -35,7 +35,8 @@ final class FaultyStorage implements Storage {
 
     /** {@code catalog}, but with {@code FROM 'location'} read from here, and with no cache of earlier reads. */
     Catalog under(Catalog catalog, MemoryBudget budget) {
-        List<FileFormat> formats = List.of(new ParquetFormat(this), new CsvFormat(budget), new IpcFormat());
+        List<FileFormat> formats =
+                List.of(new ParquetFormat(this, budget), new CsvFormat(budget), new IpcFormat(budget));
         InvocationHandler handler = (_, method, arguments) -> {
             if (!method.getName().equals("open")) {
                 return method.invoke(catalog, arguments);

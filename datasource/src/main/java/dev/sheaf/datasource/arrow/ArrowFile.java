@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
@@ -25,6 +26,22 @@ public interface ArrowFile {
 
     /** The number of consecutive runs of rows that can be read independently. */
     int sections();
+
+    /** About what it holds on the heap, its schema aside. */
+    default long ownBytes() {
+        return MetadataSize.FILE_BYTES;
+    }
+
+    /** About what its schema holds on the heap. Files whose {@link #columns} are one object share that. */
+    default long schemaBytes() {
+        return columns().stream()
+                .mapToLong(column -> MetadataSize.ofColumn(column.field()))
+                .sum();
+    }
+
+    default long heapBytes() {
+        return ownBytes() + schemaBytes();
+    }
 
     /** Opens a reader of just {@code columns}, which ascend. Its types must cast to those of the columns. */
     ArrowReader open(int section, List<Integer> columns, BufferAllocator allocator) throws IOException;

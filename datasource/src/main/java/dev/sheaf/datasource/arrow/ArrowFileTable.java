@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.arrow;
 
+import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.error.ErrorKind;
@@ -10,6 +11,8 @@ import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,13 +22,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
-/** Some {@link ArrowFile}s as one table, of which each section is a morsel. */
-public record ArrowFileTable(String name, List<Field> fields, List<Member> members) implements Table, ScanProvider {
+/**
+ * Some {@link ArrowFile}s as one table, of which each section is a morsel.
+ *
+ * @param clashes by field, why it cannot be read although each file's column can
+ */
+public record ArrowFileTable(String name, List<Field> fields, List<Member> members, Map<Integer, String> clashes)
+        implements Table, ScanProvider {
     /** A guess for files that do not state their number of rows. */
     private static final int BYTES_PER_VALUE = 4;
 
@@ -41,7 +50,20 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
         }
     }
 
-    public static ArrowFileTable of(String name, List<? extends ArrowFile> files, ReadOptions options) {
+    /** The table of {@code files}, each of which {@code inspect} opens or finds in a cache. */
+    public static ArrowFileTable open(
+            String name, FileSet files, Function<StoredFile, ArrowFile> inspect, ReadOptions options) {
+        var size = new MetadataSize.OfTable();
+        var opened = new ArrayList<ArrowFile>();
+        for (StoredFile stored : files.files()) {
+            ArrowFile file = inspect.apply(stored);
+            size.add(stored, file.ownBytes(), file.columns(), file.schemaBytes());
+            opened.add(file);
+        }
+        return of(name, opened, options);
+    }
+
+    private static ArrowFileTable of(String name, List<ArrowFile> files, ReadOptions options) {
         var union = new SchemaUnion();
         // Most files of a table have one schema, which is then matched and stored once.
         var mappings = new HashMap<List<ArrowFile.Column>, Map<Integer, Integer>>();
@@ -62,7 +84,14 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
         List<Field> fields = union.fields();
         files.forEach(
                 file -> SchemaUnion.checkComplete(file.file(), file.columns().size(), fields, options));
-        return new ArrowFileTable(name, fields, List.copyOf(members));
+        var clashes = new HashMap<Integer, String>();
+        for (int field = 0; field < fields.size() && !SchemaUnion.unifies(options); field++) {
+            String clash = union.clash(field);
+            if (clash != null) {
+                clashes.put(field, clash);
+            }
+        }
+        return new ArrowFileTable(name, fields, List.copyOf(members), clashes);
     }
 
     @Override
@@ -93,6 +122,12 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
     public ScanExec scan(ScanRequest request) {
         var wanted = new BitSet();
         request.readers().forEach(reader -> wanted.or(reader.fields()));
+        clashes.forEach((field, clash) -> {
+            if (wanted.get(field)) {
+                throw new SheafException(
+                        ErrorKind.INVALID, "The column '" + fields.get(field).name() + "' " + clash);
+            }
+        });
         var sections = new ArrayList<Section>();
         for (Member member : members) {
             for (int column : member.columns(wanted)) {

@@ -31,7 +31,8 @@ public interface ColumnImport {
     }
 
     /** {@code vector} is a part or the dictionary of {@code column}, which errors name. */
-    static ColumnImport of(FieldVector vector, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
+    static ColumnImport of(
+            FieldVector vector, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
         DataType type = ArrowTypes.type(vector.getField(), dictionaries);
         if (vector.getField().getDictionary() != null) {
             return new DictionaryImport(vector, column, type, dictionaries, memory);

@@ -28,7 +28,12 @@ final class DictionaryImport implements ColumnImport {
     /** The whole dictionary and then a NULL, or null if entries are fetched singly. */
     private final @Nullable FlatVector entries;
 
-    DictionaryImport(FieldVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    DictionaryImport(
+            FieldVector source,
+            String column,
+            DataType type,
+            DictionaryProvider dictionaries,
+            MemoryReservation memory) {
         FieldVector dictionary =
                 ArrowTypes.dictionary(source.getField(), dictionaries).getVector();
         indexes = new FixedImport(source, DataType.BIGINT, memory);

@@ -27,7 +27,12 @@ final class ListImport implements ColumnImport {
     private long[] starts = {};
     private long[] sizes = {};
 
-    ListImport(FieldVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    ListImport(
+            FieldVector source,
+            String column,
+            DataType type,
+            DictionaryProvider dictionaries,
+            MemoryReservation memory) {
         this.source = source;
         this.memory = memory;
         elementType = type.element();

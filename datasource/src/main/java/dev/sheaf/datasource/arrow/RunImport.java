@@ -18,7 +18,12 @@ final class RunImport implements ColumnImport {
     private final FlatVector target;
     private final int[] ids;
 
-    RunImport(RunEndEncodedVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    RunImport(
+            RunEndEncodedVector source,
+            String column,
+            DataType type,
+            DictionaryProvider dictionaries,
+            MemoryReservation memory) {
         this.source = source;
         values = ColumnImport.of(source.getValuesVector(), column, dictionaries, memory);
         target = FlatVector.allocate(type, 0, memory);

@@ -18,7 +18,12 @@ final class StructImport implements ColumnImport {
     private final NestedWriter writer;
     private final BytesVector target;
 
-    StructImport(StructVector source, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
+    StructImport(
+            StructVector source,
+            String column,
+            DataType type,
+            DictionaryProvider dictionaries,
+            MemoryReservation memory) {
         this.source = source;
         this.type = type;
         fields = source.getChildrenFromFields().stream()

@@ -24,7 +24,7 @@ import java.util.Map;
 public final class CsvFormat implements FileFormat {
     private static final long CACHE_BYTES = 32L << 20;
 
-    private final SizedCache<Request, CsvFile> surveys = new SizedCache<>(CACHE_BYTES, CsvFile::byteSize);
+    private final SizedCache<Request, CsvFile> surveys;
 
     private final MemoryBudget budget;
 
@@ -32,6 +32,7 @@ public final class CsvFormat implements FileFormat {
 
     public CsvFormat(MemoryBudget budget) {
         this.budget = budget;
+        surveys = new SizedCache<>(budget, CACHE_BYTES, CsvFile::byteSize);
     }
 
     @Override

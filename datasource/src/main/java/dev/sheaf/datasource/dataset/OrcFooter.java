@@ -14,7 +14,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.DataFormatException;
@@ -33,12 +32,18 @@ final class OrcFooter {
     private static final int COMPRESSION = 2;
     private static final int BLOCK_SIZE = 3;
     private static final int TYPES = 4;
+    private static final int ROWS = 6;
+    private static final int KIND = 1;
+    private static final int VALUES = 1;
     private static final int SUBTYPES = 2;
     private static final int STATISTICS = 7;
     private static final int TIMESTAMP_STATISTICS = 9;
 
     /** The least and the greatest value in milliseconds, in local time and in UTC. A writer may give either pair. */
     private static final List<Integer> TIMESTAMP_BOUNDS = List.of(1, 2, 3, 4);
+
+    /** The kinds of type TIMESTAMP and TIMESTAMP_INSTANT. */
+    private static final Set<Long> TIMESTAMP_KINDS = Set.of(9L, 18L);
 
     private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -54,19 +59,33 @@ final class OrcFooter {
 
     private OrcFooter() {}
 
-    /** The positions of the columns that hold, at any depth, a timestamp that Arrow would wrap. */
+    /** The positions of the columns that hold, at any depth, timestamps that Arrow would wrap, or that have no bounds. */
     static Set<Integer> columnsBeyondNanoseconds(FileInput input) throws IOException {
         ProtoFields footer = read(input);
-        List<Long> firstTypes = footer.messages(TYPES).findFirst().orElseThrow().numbers(SUBTYPES);
+        List<ProtoFields> types = footer.messages(TYPES).toList();
+        List<ProtoFields> statistics = footer.messages(STATISTICS).toList();
+        List<Long> firstTypes = types.getFirst().numbers(SUBTYPES);
         var columns = new HashSet<Integer>();
-        long type = 0;
-        for (Iterator<ProtoFields> statistics = footer.messages(STATISTICS).iterator(); statistics.hasNext(); type++) {
-            if (statistics.next().messages(TIMESTAMP_STATISTICS).anyMatch(OrcFooter::isBeyondNanoseconds)) {
-                int found = Collections.binarySearch(firstTypes, type);
+        for (int type = 0; type < types.size() && footer.number(ROWS) > 0; type++) {
+            if (TIMESTAMP_KINDS.contains(types.get(type).number(KIND))
+                    && (type >= statistics.size() || !fitsNanoseconds(statistics.get(type)))) {
+                int found = Collections.binarySearch(firstTypes, (long) type);
                 columns.add(found >= 0 ? found : -found - 2);
             }
         }
         return columns;
+    }
+
+    private static boolean fitsNanoseconds(ProtoFields column) {
+        boolean isAllNull = column.numbers(VALUES).equals(List.of(0L));
+        return isAllNull
+                || column.messages(TIMESTAMP_STATISTICS)
+                        .anyMatch(bounds -> hasBounds(bounds) && !isBeyondNanoseconds(bounds));
+    }
+
+    private static boolean hasBounds(ProtoFields statistics) {
+        return TIMESTAMP_BOUNDS.stream()
+                .anyMatch(bound -> !statistics.numbers(bound).isEmpty());
     }
 
     private static boolean isBeyondNanoseconds(ProtoFields statistics) {

@@ -1,14 +1,17 @@
 package dev.sheaf.datasource.dataset;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
+import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.datasource.arrow.ArrowFileTable;
 import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
@@ -25,10 +28,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Opens ORC files. Arrow Dataset gives no control over stripes, so a file is one morsel. */
 public final class OrcFormat implements FileFormat {
-    private static final int CACHED_COLUMNS = 100_000;
+    private final SizedCache<StoredFile, ArrowFile> inspected;
 
-    private final SizedCache<StoredFile, OrcFile> inspected =
-            new SizedCache<>(CACHED_COLUMNS, file -> 1L + file.columns().size());
+    public OrcFormat(MemoryBudget budget) {
+        inspected = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, ArrowFile::heapBytes);
+    }
 
     @Override
     public List<String> names() {
@@ -44,10 +48,11 @@ public final class OrcFormat implements FileFormat {
     public Table open(FileSet files, ReadOptions options) {
         options.requireKnown("ORC", List.of("union_by_name"));
         DatasetLibrary.require();
-        List<OrcFile> opened = files.files().stream()
-                .map(file -> inspected.get(file, _ -> inspect(files.storage(), file)))
-                .toList();
-        return ArrowFileTable.of(files.shortName(this), opened, options);
+        return ArrowFileTable.open(
+                files.shortName(this),
+                files,
+                file -> inspected.get(file, _ -> inspect(files.storage(), file)),
+                options);
     }
 
     private static OrcFile inspect(Storage storage, StoredFile file) {
@@ -59,7 +64,7 @@ public final class OrcFormat implements FileFormat {
                 var column = ArrowFile.Column.of(field, ArrowTypes.NO_DICTIONARIES);
                 columns.add(wrapping.contains(columns.size()) ? outOfRange(column) : column);
             }
-            return new OrcFile(storage, file, schema, columns);
+            return new OrcFile(storage, file, ArrowFileSchema.of(schema.getFields(), columns));
         } catch (IOException | RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }
@@ -69,10 +74,16 @@ public final class OrcFormat implements FileFormat {
         return new ArrowFile.Column(
                 column.field(),
                 "the column '" + column.field().name()
-                        + "' has a timestamp outside 1677-09-21 to 2262-04-11, which cannot be read from ORC. The other columns can");
+                        + "' has a timestamp outside 1677-09-21 to 2262-04-11, or no statistics that rule one out,"
+                        + " and so cannot be read from ORC. The other columns can");
     }
 
-    private record OrcFile(Storage storage, StoredFile file, Schema schema, List<Column> columns) implements ArrowFile {
+    private record OrcFile(Storage storage, StoredFile file, ArrowFileSchema schema) implements ArrowFile {
+        @Override
+        public List<Column> columns() {
+            return schema.columns();
+        }
+
         @Override
         public OptionalLong rowCount() {
             return OptionalLong.empty();
@@ -85,8 +96,7 @@ public final class OrcFormat implements FileFormat {
 
         @Override
         public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) throws IOException {
-            var projected =
-                    new Schema(wanted.stream().map(schema.getFields()::get).toList());
+            var projected = new Schema(wanted.stream().map(schema.stored()::get).toList());
             return new DatasetReader(storage, file, projected, allocator);
         }
     }

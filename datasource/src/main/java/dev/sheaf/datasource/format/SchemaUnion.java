@@ -13,10 +13,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the columns of several files into the fields of one table. Columns match by name, in another case if need be.
  * Fields come in order of first appearance, each with the common type of its columns.
+ *
+ * <p>Types without a common one {@linkplain #clash clash}. The field then has a type that all can be cast to, which is
+ * text wherever they differ, and it may be read only if the user has {@linkplain #unifies asked for that}.
  */
 public final class SchemaUnion {
     private final List<MergedField> merged = new ArrayList<>();
@@ -63,6 +68,54 @@ public final class SchemaUnion {
                 .toList();
     }
 
+    /** Null if the field's columns have a common type. Otherwise it completes "column x ...". */
+    public @Nullable String clash(int field) {
+        return merged.get(field).clash;
+    }
+
+    /** Whether fields whose types clash may be read. */
+    public static boolean unifies(ReadOptions options) {
+        return options.flag("union_by_name").orElse(false);
+    }
+
+    /** Whether a column, or a part of one, becomes {@code field} without the help of {@link #unifies}. */
+    public static boolean widens(DataType column, DataType field) {
+        return field.equals(common(field, column));
+    }
+
+    private static @Nullable DataType common(DataType first, DataType second) {
+        return Coercions.common(List.of(Argument.of(first), Argument.of(second)));
+    }
+
+    private static DataType unify(DataType first, DataType second) {
+        DataType common = common(first, second);
+        if (common != null) {
+            return common;
+        }
+        if (first.kind() == second.kind()) {
+            return unifyChildren(first, second);
+        }
+        DataType other = first.equals(DataType.BOOLEAN) ? second : first;
+        boolean hasBoolean = first.equals(DataType.BOOLEAN) || second.equals(DataType.BOOLEAN);
+        if (hasBoolean && other.isNumeric()) {
+            return other;
+        }
+        return Set.of(first, second).equals(Set.of(DataType.VARCHAR, DataType.BLOB)) ? DataType.BLOB : DataType.VARCHAR;
+    }
+
+    private static DataType unifyChildren(DataType first, DataType second) {
+        var children = new ArrayList<>(first.children());
+        for (Field child : second.children()) {
+            int index = first.indexOf(child.name());
+            if (index < 0) {
+                children.add(child);
+            } else {
+                children.set(index, new Field(children.get(index).name(), unify(first.child(index), child.type())));
+            }
+        }
+        return new DataType(first.kind(), 0, 0, List.copyOf(children));
+    }
+
     /** Unless {@code union_by_name} is false, a column that a file lacks is NULL there. */
     public static void checkComplete(StoredFile file, int columns, List<Field> fields, ReadOptions options) {
         if (columns < fields.size() && !options.flag("union_by_name").orElse(true)) {
@@ -91,6 +144,10 @@ public final class SchemaUnion {
         final String name;
         DataType type = DataType.NULL;
         boolean isUnreadable;
+
+        @Nullable
+        String clash;
+
         private String typeSource = "";
 
         MergedField(String name) {
@@ -98,13 +155,11 @@ public final class SchemaUnion {
         }
 
         void include(DataType stored, StoredFile file) {
-            DataType common = Coercions.common(List.of(Argument.of(type), Argument.of(stored)));
-            if (common == null) {
-                throw file.error(
-                        ErrorKind.INVALID,
-                        "column '" + name + "' is " + stored + " here, but " + type + " in '" + typeSource + "'",
-                        null);
+            if (clash == null && common(type, stored) == null) {
+                clash = "is " + type + " in '" + typeSource + "', but " + stored + " in '" + file.path()
+                        + "': union_by_name = true reads them as one type";
             }
+            DataType common = unify(type, stored);
             if (!common.equals(type)) {
                 type = common;
                 typeSource = file.path();

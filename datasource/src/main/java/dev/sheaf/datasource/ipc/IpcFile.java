@@ -2,6 +2,7 @@ package dev.sheaf.datasource.ipc;
 
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileSchema;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.util.List;
@@ -14,9 +15,11 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  *
  * @param messages for each section, the offsets of the dictionaries that it starts with, and of its own messages
  */
-record IpcFile(
-        Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages)
+record IpcFile(Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages)
         implements ArrowFile {
+    private static final long SECTION_BYTES = 80;
+    private static final long OFFSET_BYTES = 32;
+
     @Override
     public List<Column> columns() {
         return schema.columns();
@@ -25,6 +28,14 @@ record IpcFile(
     @Override
     public OptionalLong rowCount() {
         return OptionalLong.of(rows);
+    }
+
+    @Override
+    public long ownBytes() {
+        return MetadataSize.FILE_BYTES
+                + messages.stream()
+                        .mapToLong(section -> SECTION_BYTES + OFFSET_BYTES * section.size())
+                        .sum();
     }
 
     @Override

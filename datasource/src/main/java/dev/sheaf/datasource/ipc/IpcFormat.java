@@ -1,14 +1,17 @@
 package dev.sheaf.datasource.ipc;
 
+import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileTable;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.write.IpcWriter;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.StoredFile;
 import java.nio.file.Path;
@@ -17,10 +20,11 @@ import java.util.Map;
 
 /** Opens Arrow IPC files and streams, which it tells apart by their first bytes. */
 public final class IpcFormat implements FileFormat {
-    private static final int CACHED_COLUMNS_AND_SECTIONS = 100_000;
+    private final SizedCache<StoredFile, ArrowFile> indexed;
 
-    private final SizedCache<StoredFile, IpcFile> indexed = new SizedCache<>(
-            CACHED_COLUMNS_AND_SECTIONS, file -> 1L + file.columns().size() + file.sections());
+    public IpcFormat(MemoryBudget budget) {
+        indexed = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, ArrowFile::heapBytes);
+    }
 
     @Override
     public List<String> names() {
@@ -35,10 +39,11 @@ public final class IpcFormat implements FileFormat {
     @Override
     public Table open(FileSet files, ReadOptions options) {
         options.requireKnown("Arrow", List.of("union_by_name"));
-        List<IpcFile> opened = files.files().stream()
-                .map(file -> indexed.get(file, _ -> IpcIndexer.index(files.storage(), file)))
-                .toList();
-        return ArrowFileTable.of(files.shortName(this), opened, options);
+        return ArrowFileTable.open(
+                files.shortName(this),
+                files,
+                file -> indexed.get(file, _ -> IpcIndexer.index(files.storage(), file)),
+                options);
     }
 
     @Override

@@ -59,7 +59,8 @@ final class IpcIndexer {
             }
             SchemaCheck.check(stored);
             List<Field> fields = StoredFields.of(stored);
-            return new IpcFile(storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections);
+            return new IpcFile(
+                    storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections);
         } catch (RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }

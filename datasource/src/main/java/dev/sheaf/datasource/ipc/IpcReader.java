@@ -31,7 +31,8 @@ final class IpcReader extends ArrowReader {
     private final Iterator<Long> messages;
     private final IpcBodies bodies;
 
-    IpcReader(FileInput input, List<Field> fields, List<Integer> wanted, List<Long> messages, BufferAllocator allocator) {
+    IpcReader(
+            FileInput input, List<Field> fields, List<Integer> wanted, List<Long> messages, BufferAllocator allocator) {
         super(allocator);
         this.input = input;
         this.fields = fields;

@@ -50,7 +50,9 @@ final class StoredFields {
         }
         Int ids = stored.indexType();
         return new DictionaryEncoding(
-                stored.id(), stored.isOrdered(), ids == null ? null : new ArrowType.Int(ids.bitWidth(), ids.isSigned()));
+                stored.id(),
+                stored.isOrdered(),
+                ids == null ? null : new ArrowType.Int(ids.bitWidth(), ids.isSigned()));
     }
 
     /** Of a field's metadata, only the name of its extension type bears on its values. */

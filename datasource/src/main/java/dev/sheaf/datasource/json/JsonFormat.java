@@ -36,8 +36,7 @@ public final class JsonFormat implements FileFormat {
     private static final int ENCODING_BYTES = 2;
     private static final JsonFactory DETECTOR = new JsonFactory();
 
-    private final SizedCache<Request, JsonSurvey.Result> surveys =
-            new SizedCache<>(CACHE_BYTES, JsonSurvey.Result::byteSize);
+    private final SizedCache<Request, JsonSurvey.Result> surveys;
 
     private final MemoryBudget budget;
 
@@ -45,6 +44,7 @@ public final class JsonFormat implements FileFormat {
 
     public JsonFormat(MemoryBudget budget) {
         this.budget = budget;
+        surveys = new SizedCache<>(budget, CACHE_BYTES, JsonSurvey.Result::byteSize);
     }
 
     @Override

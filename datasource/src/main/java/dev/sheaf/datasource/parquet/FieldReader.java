@@ -79,7 +79,7 @@ sealed interface FieldReader {
                 case NestedColumnReader nested -> nested.open(input, footer, rowGroup);
                 case ColumnReader flat -> {
                     ColumnChunk chunk = footer.chunk(rowGroup, (LeafColumn) column);
-                    long rows = footer.rowGroups().get(rowGroup).getNum_rows();
+                    long rows = footer.rowCount(rowGroup);
                     flat.open(input, chunk, rows, usesOffsetIndex ? Indexes.offsetIndex(input, chunk, rows) : null);
                 }
             }

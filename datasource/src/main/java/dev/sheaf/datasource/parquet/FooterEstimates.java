@@ -21,11 +21,11 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
@@ -39,19 +39,27 @@ final class FooterEstimates {
 
     private static final int DICTIONARY_HEADER_BYTES = 128;
 
-    private record Chunk(Footer footer, RowGroup group, LeafColumn column, ColumnMetaData metadata) {
+    /** Where a chunk is. Only the few that are sampled are parsed a second time. */
+    private record Place(Footer footer, int group, LeafColumn column) {
+        Chunk load() {
+            return new Chunk(footer, group, column, footer.chunk(group, column).getMeta_data());
+        }
+    }
+
+    private record Chunk(Footer footer, int group, LeafColumn column, ColumnMetaData metadata) {
         Statistics statistics() {
             return Objects.requireNonNullElseGet(metadata.getStatistics(), Statistics::new);
         }
 
         long values() {
-            return group.getNum_rows() - Math.clamp(statistics().getNull_count(), 0, group.getNum_rows());
+            long rows = footer.rowCount(group);
+            return rows - Math.clamp(statistics().getNull_count(), 0, rows);
         }
     }
 
     private final DataType type;
     private final Storage storage;
-    private final List<Chunk> chunks = new ArrayList<>();
+    private final List<Place> chunks = new ArrayList<>();
     private double rows;
     private double values;
     private double bytes;
@@ -97,8 +105,8 @@ final class FooterEstimates {
     }
 
     private static double size(Footer footer, LeafColumn leaf) {
-        return footer.rowGroups().stream()
-                .map(group -> group.getColumns().get(leaf.ordinal()).getMeta_data())
+        return footer.chunks(leaf).stream()
+                .map(ColumnChunk::getMeta_data)
                 .filter(Objects::nonNull)
                 .mapToDouble(chunk -> (double) Math.max(0, chunk.getTotal_uncompressed_size()))
                 .sum();
@@ -109,8 +117,9 @@ final class FooterEstimates {
         if (column == null) {
             return;
         }
-        for (RowGroup group : footer.rowGroups()) {
-            ColumnMetaData metadata = group.getColumns().get(column.ordinal()).getMeta_data();
+        List<ColumnChunk> stored = footer.chunks(column);
+        for (int group = 0; group < stored.size(); group++) {
+            ColumnMetaData metadata = stored.get(group).getMeta_data();
             if (metadata != null) {
                 addChunk(new Chunk(footer, group, column, metadata));
             }
@@ -122,7 +131,7 @@ final class FooterEstimates {
         if (chunk.values() == 0) {
             return;
         }
-        chunks.add(chunk);
+        chunks.add(new Place(chunk.footer, chunk.group, chunk.column));
         values += (double) chunk.values();
         Statistics statistics = chunk.statistics();
         Scalar low =
@@ -195,7 +204,7 @@ final class FooterEstimates {
         double sampledDistinct = 0;
         double largest = 0;
         for (int i = 0; i < samples; i++) {
-            Chunk chunk = chunks.get(i * chunks.size() / samples);
+            Chunk chunk = chunks.get(i * chunks.size() / samples).load();
             double distinct = distinctIn(chunk);
             sampledValues += (double) chunk.values();
             sampledDistinct += distinct;
@@ -234,7 +243,8 @@ final class FooterEstimates {
             return dictionarySize(chunk);
         }
         // A writer that uses dictionaries does without one where the values hardly repeat.
-        boolean writerUsesDictionaries = chunk.group.getColumns().stream()
+        boolean writerUsesDictionaries = chunk.footer
+                .chunks(chunk.group)
                 .limit(SAMPLED_COLUMNS)
                 .anyMatch(other -> other.isSetMeta_data() && usesDictionary(other.getMeta_data()));
         return writerUsesDictionaries ? (double) chunk.values() : Double.NaN;

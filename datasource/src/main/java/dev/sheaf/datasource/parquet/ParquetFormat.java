@@ -6,12 +6,16 @@ import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
+import dev.sheaf.datasource.parquet.meta.ByteArrays;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.parquet.prune.FieldBounds;
 import dev.sheaf.datasource.parquet.write.ParquetWriter;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import java.nio.file.Path;
@@ -21,14 +25,18 @@ import java.util.Map;
 /** Opens the Parquet tables of one session, and keeps what they share: footers, estimates and buffers. */
 public final class ParquetFormat implements FileFormat {
     private final FooterCache footers;
-    private final BufferPool buffers = new BufferPool();
-    private final SizedCache<Request, ParquetTable> tables =
-            new SizedCache<>(FooterCache.CAPACITY, ParquetTable::footerBytes);
+    private final ParquetTable.Shared shared;
+    private final SizedCache<Request, Opened> tables;
 
-    private record Request(List<String> locations, boolean binaryAsString) {}
+    private record Request(List<String> locations, ByteArrays byteArrays, boolean unifies) {}
 
-    public ParquetFormat(Storage storage) {
-        footers = new FooterCache(storage);
+    private record Opened(ParquetTable table, long heapBytes) {}
+
+    public ParquetFormat(Storage storage, MemoryBudget budget) {
+        footers = new FooterCache(storage, budget);
+        shared = new ParquetTable.Shared(
+                storage, new BufferPool(), new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes));
+        tables = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Opened::heapBytes);
     }
 
     @Override
@@ -44,23 +52,33 @@ public final class ParquetFormat implements FileFormat {
     /** If no file has changed since the last call, this reads nothing. */
     @Override
     public ParquetTable open(FileSet files, ReadOptions options) {
-        options.requireKnown("Parquet", List.of("binary_as_string", "union_by_name"));
-        var request =
-                new Request(files.locations(), options.flag("binary_as_string").orElse(false));
-        ParquetTable table = tables.get(request);
-        if (table == null || !table.versions().equals(files.files())) {
-            TableLayout layout = TableLayout.merge(files.files().stream()
-                    .map(footers::get)
-                    .map(footer -> request.binaryAsString() ? footer.withBinaryAsString() : footer)
-                    .toList());
-            table = new ParquetTable(files.shortName(this), layout, files.storage(), buffers);
-            tables.put(request, table);
+        options.requireKnown("Parquet", List.of("binary_as_string", "string_as_binary", "union_by_name"));
+        var request = new Request(files.locations(), byteArrays(options), SchemaUnion.unifies(options));
+        Opened opened = tables.get(request);
+        if (opened == null || !opened.table().versions().equals(files.files())) {
+            var size = new MetadataSize.OfTable();
+            TableLayout layout =
+                    TableLayout.merge(footers.get(files.files(), request.byteArrays(), size), request.unifies());
+            opened = new Opened(new ParquetTable(files.shortName(this), layout, shared), size.bytes());
+            tables.put(request, opened);
         }
+        ParquetTable table = opened.table();
         for (TableFile file : table.layout().files()) {
             SchemaUnion.checkComplete(
                     file.footer().file(), file.footer().columns().size(), table.fields(), options);
         }
         return table;
+    }
+
+    private static ByteArrays byteArrays(ReadOptions options) {
+        boolean asText = options.flag("binary_as_string").orElse(false);
+        if (!options.flag("string_as_binary").orElse(false)) {
+            return asText ? ByteArrays.TEXT : ByteArrays.AS_MARKED;
+        }
+        if (asText) {
+            throw ReadOptions.invalid("string_as_binary", "contradicts binary_as_string");
+        }
+        return ByteArrays.BINARY;
     }
 
     @Override
@@ -72,6 +90,7 @@ public final class ParquetFormat implements FileFormat {
     public void resizeCaches(double share) {
         footers.resize(share);
         tables.resize(share);
-        buffers.resize(share);
+        shared.bounds().resize(share);
+        shared.buffers().resize(share);
     }
 }

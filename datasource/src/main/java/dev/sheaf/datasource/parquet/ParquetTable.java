@@ -5,6 +5,7 @@ import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.StructFields;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
+import dev.sheaf.datasource.parquet.prune.FieldBounds;
 import dev.sheaf.datasource.parquet.prune.RowGroups;
 import dev.sheaf.datasource.prune.ExprBounds;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -16,6 +17,7 @@ import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.util.BitSet;
@@ -32,8 +34,7 @@ public final class ParquetTable implements Table, ScanProvider {
     private final String name;
     private final TableLayout layout;
     private final Map<Integer, Integer> firstParts;
-    private final Storage storage;
-    private final BufferPool buffers;
+    private final Shared shared;
     private final List<StoredFile> versions;
     private final int hash;
     private final long rowCount;
@@ -41,19 +42,21 @@ public final class ParquetTable implements Table, ScanProvider {
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
     private final Map<Integer, ParquetTable> withStructFields = new ConcurrentHashMap<>();
 
-    ParquetTable(String name, TableLayout layout, Storage storage, BufferPool buffers) {
-        this(name, new StructFields(layout, Map.of()), storage, buffers);
+    /** What the tables of one format share. */
+    record Shared(Storage storage, BufferPool buffers, SizedCache<RowGroups.Key, FieldBounds> bounds) {}
+
+    ParquetTable(String name, TableLayout layout, Shared shared) {
+        this(name, new StructFields(layout, Map.of()), shared);
     }
 
-    private ParquetTable(String name, StructFields fields, Storage storage, BufferPool buffers) {
+    private ParquetTable(String name, StructFields fields, Shared shared) {
         this.name = name;
         this.layout = fields.layout();
         this.firstParts = fields.firstParts();
-        this.storage = storage;
-        this.buffers = buffers;
+        this.shared = shared;
         versions = footers().map(Footer::file).toList();
         hash = versions.hashCode();
-        rowGroups = new RowGroups(layout);
+        rowGroups = new RowGroups(layout, shared.bounds());
         rowCount = footers().mapToLong(Footer::rowCount).sum();
     }
 
@@ -71,7 +74,7 @@ public final class ParquetTable implements Table, ScanProvider {
     public Table withStructFields(int first) {
         return firstParts.isEmpty()
                 ? withStructFields.computeIfAbsent(
-                        first, _ -> new ParquetTable(name, StructFields.of(layout, first), storage, buffers))
+                        first, _ -> new ParquetTable(name, StructFields.of(layout, first), shared))
                 : this;
     }
 
@@ -96,7 +99,7 @@ public final class ParquetTable implements Table, ScanProvider {
 
     @Override
     public ColumnStatistics statistics(int field) {
-        return statistics.computeIfAbsent(field, _ -> FooterEstimates.of(layout, field, storage));
+        return statistics.computeIfAbsent(field, _ -> FooterEstimates.of(layout, field, storage()));
     }
 
     @Override
@@ -112,7 +115,7 @@ public final class ParquetTable implements Table, ScanProvider {
 
     @Override
     public Parts partsLeftByPruning(List<BoundExpr> filters) {
-        return new Parts(rowGroups.count(), rowGroups.leftBy(filters));
+        return new Parts(rowGroups.count(), rowGroups().leftBy(filters));
     }
 
     @Override
@@ -124,8 +127,9 @@ public final class ParquetTable implements Table, ScanProvider {
         return new ParquetScanExec(this, request);
     }
 
+    /** A new view, for one scan or one question. */
     RowGroups rowGroups() {
-        return rowGroups;
+        return rowGroups.view();
     }
 
     TableLayout layout() {
@@ -133,19 +137,15 @@ public final class ParquetTable implements Table, ScanProvider {
     }
 
     Storage storage() {
-        return storage;
+        return shared.storage();
     }
 
     BufferPool buffers() {
-        return buffers;
+        return shared.buffers();
     }
 
     List<StoredFile> versions() {
         return versions;
-    }
-
-    long footerBytes() {
-        return footers().mapToLong(Footer::byteSize).sum();
     }
 
     private Stream<Footer> footers() {
@@ -156,6 +156,7 @@ public final class ParquetTable implements Table, ScanProvider {
     public boolean equals(@Nullable Object object) {
         return object instanceof ParquetTable other
                 && hash == other.hash
+                && layout.refusesClashes() == other.layout.refusesClashes()
                 && versions.equals(other.versions)
                 && fields().equals(other.fields());
     }

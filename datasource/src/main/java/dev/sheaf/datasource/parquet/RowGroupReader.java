@@ -73,7 +73,7 @@ final class RowGroupReader implements LazyBatch, AutoCloseable {
     }
 
     long rowCount() {
-        return file().footer().rowGroups().get(rowGroup).getNum_rows();
+        return file().footer().rowCount(rowGroup);
     }
 
     /**

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
@@ -172,14 +173,14 @@ class ParquetTableTest {
         write("numbers", plain(optional("id", Type.INT32), 1));
         write("truths", plain(optional("id", Type.BOOLEAN), true));
         assertThatExceptionOfType(SheafException.class)
-                .isThrownBy(() -> TestScan.open(folder))
+                .isThrownBy(() -> TestScan.ofAllFields(folder).run())
                 .withMessageContainingAll("'id'", "numbers.parquet", "INTEGER", "truths.parquet", "BOOLEAN");
     }
 
     @Test
     void aTableIsReusedUntilItsFilesChange() throws IOException {
         Path path = write("1", plain(optional("id", Type.INT32), 1));
-        var format = new ParquetFormat(new LocalStorage());
+        var format = new ParquetFormat(new LocalStorage(), new MemoryBudget(1 << 30));
         ParquetTable first = TestScan.open(format, folder);
         assertThat(TestScan.open(format, folder)).isSameAs(first);
         assertThat(TestScan.open(path)).isEqualTo(first).hasSameHashCodeAs(first);

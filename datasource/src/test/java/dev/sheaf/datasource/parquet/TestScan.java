@@ -49,7 +49,7 @@ final class TestScan implements ScanOutput, ScanContext {
     }
 
     static ParquetTable open(Path... paths) {
-        return open(new ParquetFormat(new LocalStorage()), paths);
+        return open(new ParquetFormat(new LocalStorage(), new MemoryBudget(1 << 30)), paths);
     }
 
     static ParquetTable open(ParquetFormat format, Path... paths) {

@@ -38,9 +38,8 @@ final class LeafCursor implements AutoCloseable {
 
     void open(FileInput input, Footer footer, int rowGroup) {
         ColumnChunk chunk = footer.chunk(rowGroup, column);
-        entryCount = repeats() && chunk.isSetMeta_data()
-                ? chunk.getMeta_data().getNum_values()
-                : footer.rowGroups().get(rowGroup).getNum_rows();
+        entryCount =
+                repeats() && chunk.isSetMeta_data() ? chunk.getMeta_data().getNum_values() : footer.rowCount(rowGroup);
         first = 0;
         size = 0;
         position = 0;

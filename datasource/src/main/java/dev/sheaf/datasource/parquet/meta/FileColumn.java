@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.type.DataType;
 
 /** A column of one file, or a part of one. */
@@ -10,7 +11,11 @@ public sealed interface FileColumn permits LeafColumn, NestedColumn, FileColumn.
     DataType type();
 
     /** A column that cannot be read. {@code reason} completes "column x ...". */
-    record Unsupported(String name, String reason) implements FileColumn {
+    record Unsupported(String name, String reason, ErrorKind kind) implements FileColumn {
+        Unsupported(String name, String reason) {
+            this(name, reason, ErrorKind.UNSUPPORTED);
+        }
+
         @Override
         public DataType type() {
             return DataType.BLOB;

@@ -1,113 +1,40 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.StoredFile;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 
 /**
- * The footer of one version of a Parquet file. It is shared between threads, so nobody changes the Thrift structures,
- * and their binary fields are read through {@code bufferForX()}: {@code getX()} writes to the structure.
+ * The footer of one version of a Parquet file. It holds a schema that it shares with other files, and four bytes for
+ * each chunk, so that a table can keep the footers of all its files. Thread-safe.
  *
  * <p>Every row group has a row count that is not negative, and one chunk for each leaf. Offsets are still unchecked.
+ * Asking for chunks may read the file, and fails if it has changed.
  */
 public final class Footer {
-
-    private static final String MAGIC = "PAR1";
-    private static final String ENCRYPTED_MAGIC = "PARE";
-    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
-
     private final StoredFile file;
-    private final FileMetaData metadata;
-    private final int byteSize;
-    private final List<FileColumn> columns;
+    private final FileSchema schema;
+    private final ChunkMetadata chunks;
     private final long rowCount;
-    private final Map<Integer, List<ChunkStatistics>> statistics = new ConcurrentHashMap<>();
 
-    private Footer(StoredFile file, FileMetaData metadata, int byteSize) {
+    Footer(StoredFile file, FileSchema schema, ChunkMetadata chunks) {
         this.file = file;
-        this.metadata = metadata;
-        this.byteSize = byteSize;
-        FileSchema schema = FileSchema.of(file, metadata.getSchema());
-        columns = schema.columns();
+        this.schema = schema;
+        this.chunks = chunks;
         long rows = 0;
-        for (RowGroup group : metadata.getRow_groups()) {
-            rows += group.getNum_rows();
-            if (group.getNum_rows() < 0 || rows < 0 || group.getColumnsSize() != schema.leafCount()) {
-                throw file.error("the footer is corrupt: a row group has " + group.getNum_rows() + " rows and "
-                        + group.getColumnsSize() + " of " + schema.leafCount() + " columns");
+        for (FooterParser.Group group : chunks.groups()) {
+            rows += group.rowCount();
+            int leaves = group.offsets().length - 1;
+            if (group.rowCount() < 0 || rows < 0 || leaves != schema.leafCount()) {
+                throw file.error("the footer is corrupt: a row group has " + group.rowCount() + " rows and " + leaves
+                        + " of " + schema.leafCount() + " columns");
             }
         }
         rowCount = rows;
-    }
-
-    public static Footer read(FileInput input) {
-        StoredFile file = input.file();
-        int length = readLength(input);
-        byte[] bytes = input.read(file.size() - TAIL_BYTES - length, length);
-        return new Footer(file, parse(file, bytes), length);
-    }
-
-    private static int readLength(FileInput input) {
-        StoredFile file = input.file();
-        if (file.size() < MAGIC.length() + TAIL_BYTES) {
-            throw file.error("at " + file.size() + " bytes it is too short to be a Parquet file");
-        }
-        byte[] tail = input.read(file.size() - TAIL_BYTES, TAIL_BYTES);
-        String magic = magicAt(tail, Integer.BYTES);
-        if (magic.equals(ENCRYPTED_MAGIC)) {
-            throw file.error(ErrorKind.UNSUPPORTED, "encrypted Parquet files are not supported", null);
-        }
-        if (!magic.equals(MAGIC)) {
-            throw file.error(
-                    magicAt(input.read(0, MAGIC.length()), 0).equals(MAGIC)
-                            ? "the Parquet footer is missing: the file is truncated or still being written"
-                            : "it is not a Parquet file");
-        }
-        int length = LittleEndian.getInt(tail, 0);
-        if (length <= 0 || length > file.size() - MAGIC.length() - TAIL_BYTES) {
-            throw file.error("the footer is corrupt: its length of " + length + " bytes does not fit the file");
-        }
-        MetadataSize.check(file, "footer", length);
-        return length;
-    }
-
-    private static String magicAt(byte[] bytes, int offset) {
-        return new String(bytes, offset, MAGIC.length(), StandardCharsets.ISO_8859_1);
-    }
-
-    private static FileMetaData parse(StoredFile file, byte[] bytes) {
-        try {
-            // The size bounds what a corrupt length inside the footer can make Thrift allocate.
-            return Util.readFileMetaData(new ByteArrayInputStream(bytes), bytes.length);
-        } catch (IOException | RuntimeException e) {
-            throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
-        }
-    }
-
-    /** The same footer as if the writer had marked every bare byte array as text, which Impala and old Hive do not. */
-    public Footer withBinaryAsString() {
-        FileMetaData marked = metadata.deepCopy();
-        for (SchemaElement element : marked.getSchema()) {
-            if (element.getType() == Type.BYTE_ARRAY && !element.isSetLogicalType() && !element.isSetConverted_type()) {
-                element.setConverted_type(ConvertedType.UTF8);
-            }
-        }
-        return new Footer(file, marked, byteSize);
     }
 
     /** A chunk's first byte. Some writers give 0 for no dictionary, and some point the data offset at it. */
@@ -121,17 +48,21 @@ public final class Footer {
         return file;
     }
 
-    public FileMetaData metadata() {
-        return metadata;
+    FileSchema schema() {
+        return schema;
     }
 
-    /** The size of the footer in the file. */
-    public int byteSize() {
-        return byteSize;
+    Footer withSchema(FileSchema other) {
+        return new Footer(file, other, chunks);
+    }
+
+    /** About what it holds on the heap, its schema aside. */
+    long ownBytes() {
+        return MetadataSize.FILE_BYTES + chunks.heapBytes();
     }
 
     public List<FileColumn> columns() {
-        return columns;
+        return schema.columns();
     }
 
     /** The sum over the row groups. Some writers leave the file's own count at zero. */
@@ -139,21 +70,38 @@ public final class Footer {
         return rowCount;
     }
 
-    public List<RowGroup> rowGroups() {
-        return metadata.getRow_groups();
+    public int rowGroupCount() {
+        return chunks.groups().size();
+    }
+
+    public long rowCount(int rowGroup) {
+        return chunks.groups().get(rowGroup).rowCount();
     }
 
     public ColumnChunk chunk(int rowGroup, LeafColumn column) {
-        return rowGroups().get(rowGroup).getColumns().get(column.ordinal());
+        return chunks.chunk(rowGroup, column.ordinal());
     }
 
-    /** A column's statistics in each row group, in its type in this file. They are decoded on first use. */
+    /** The chunks of one row group, each parsed only when the stream reaches it. */
+    public Stream<ColumnChunk> chunks(int rowGroup) {
+        return IntStream.range(0, schema.leafCount()).mapToObj(leaf -> chunks.chunk(rowGroup, leaf));
+    }
+
+    /** A column's chunk in each row group. */
+    public List<ColumnChunk> chunks(LeafColumn column) {
+        return chunks.column(column.ordinal());
+    }
+
+    public StatisticsReader statisticsReader(LeafColumn column) {
+        return new StatisticsReader(schema.header(), column);
+    }
+
+    /** A column's statistics in each row group, in its type in this file. */
     public List<ChunkStatistics> statistics(LeafColumn column) {
-        return statistics.computeIfAbsent(column.ordinal(), ordinal -> {
-            var reader = new StatisticsReader(metadata, column);
-            return rowGroups().stream()
-                    .map(group -> reader.ofChunk(group.getColumns().get(ordinal).getMeta_data(), group.getNum_rows()))
-                    .toList();
-        });
+        StatisticsReader reader = statisticsReader(column);
+        List<ColumnChunk> stored = chunks(column);
+        return IntStream.range(0, stored.size())
+                .mapToObj(group -> reader.ofChunk(stored.get(group).getMeta_data(), rowCount(group)))
+                .toList();
     }
 }

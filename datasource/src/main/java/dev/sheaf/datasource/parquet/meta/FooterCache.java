@@ -1,35 +1,121 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.Interner;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import shaded.parquet.org.apache.thrift.TException;
 
-/** The footers that one session used most recently, each valid for one version of its file. Thread-safe. */
+/** Reads footers, and keeps those that were used most recently, each for one version of its file. Thread-safe. */
 public final class FooterCache {
-    /** In bytes as stored. A parsed footer takes several times as much. */
-    public static final long CAPACITY = 16 << 20;
+    private static final String MAGIC = "PAR1";
+    private static final String ENCRYPTED_MAGIC = "PARE";
+    private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+
+    /** What a row group's key, entry and array header add to its bytes. */
+    private static final long ENTRY_BYTES = 100;
+
+    /** @param bytes includes the schema only for the first footer that has it */
+    private record Entry(Footer footer, long bytes) {}
 
     private final Storage storage;
-    private final SizedCache<String, Footer> byPath = new SizedCache<>(CAPACITY, Footer::byteSize);
+    private final Interner<FileSchema> schemas = new Interner<>();
+    private final SizedCache<String, Entry> byPath;
+    private final SizedCache<ChunkMetadata.Key, byte[]> chunkBytes;
 
-    public FooterCache(Storage storage) {
+    public FooterCache(Storage storage, MemoryBudget budget) {
         this.storage = storage;
+        byPath = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Entry::bytes);
+        chunkBytes = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, bytes -> ENTRY_BYTES + bytes.length);
     }
 
     public Footer get(StoredFile file) {
-        Footer footer = byPath.get(file.path());
-        if (footer == null || !footer.file().equals(file)) {
+        Entry entry = byPath.get(file.path());
+        if (entry == null || !entry.footer().file().equals(file)) {
             try (FileInput input = storage.open(file)) {
-                footer = Footer.read(input);
+                entry = read(input);
             }
-            byPath.put(file.path(), footer);
+            byPath.put(file.path(), entry);
         }
-        return footer;
+        return entry.footer();
+    }
+
+    /** The footers of a table's files, whose size is added to {@code size}. */
+    public List<Footer> get(List<StoredFile> files, ByteArrays byteArrays, MetadataSize.OfTable size) {
+        var marked = new IdentityHashMap<FileSchema, FileSchema>();
+        var footers = new ArrayList<Footer>();
+        for (StoredFile file : files) {
+            Footer footer = get(file);
+            FileSchema schema = marked.computeIfAbsent(footer.schema(), stored -> stored.with(byteArrays, file));
+            size.add(file, footer.ownBytes(), schema, schema.heapBytes());
+            footers.add(footer.withSchema(schema));
+        }
+        return footers;
     }
 
     /** See {@link SizedCache#resize}. */
     public void resize(double share) {
         byPath.resize(share);
+        chunkBytes.resize(share);
+    }
+
+    private Entry read(FileInput input) {
+        StoredFile file = input.file();
+        int length = readLength(input);
+        long start = file.size() - TAIL_BYTES - length;
+        byte[] bytes = input.read(start, length);
+        FooterParser.Parsed parsed = parse(file, bytes);
+        FileSchema own = FileSchema.of(file, parsed.header(), parsed.headerBytes());
+        FileSchema shared = schemas.intern(own);
+        var chunks = new ChunkMetadata(storage, chunkBytes, file, start, parsed.groups());
+        var footer = new Footer(file, shared, chunks);
+        chunks.remember(bytes);
+        @SuppressWarnings("ReferenceEquality") // An equal schema that is another object has been paid for.
+        boolean isFirst = shared == own;
+        return new Entry(footer, footer.ownBytes() + (isFirst ? own.heapBytes() : 0));
+    }
+
+    private static int readLength(FileInput input) {
+        StoredFile file = input.file();
+        if (file.size() < MAGIC.length() + TAIL_BYTES) {
+            throw file.error("at " + file.size() + " bytes it is too short to be a Parquet file");
+        }
+        byte[] tail = input.read(file.size() - TAIL_BYTES, TAIL_BYTES);
+        String magic = magicAt(tail, Integer.BYTES);
+        if (magic.equals(ENCRYPTED_MAGIC)) {
+            throw file.error(ErrorKind.UNSUPPORTED, "encrypted Parquet files are not supported", null);
+        }
+        if (!magic.equals(MAGIC)) {
+            throw file.error(
+                    magicAt(input.read(0, MAGIC.length()), 0).equals(MAGIC)
+                            ? "the Parquet footer is missing: the file is truncated or still being written"
+                            : "it is not a Parquet file");
+        }
+        int length = LittleEndian.getInt(tail, 0);
+        if (length <= 0 || length > file.size() - MAGIC.length() - TAIL_BYTES) {
+            throw file.error("the footer is corrupt: its length of " + length + " bytes does not fit the file");
+        }
+        MetadataSize.check(file, "footer", length);
+        return length;
+    }
+
+    private static String magicAt(byte[] bytes, int offset) {
+        return new String(bytes, offset, MAGIC.length(), StandardCharsets.ISO_8859_1);
+    }
+
+    private static FooterParser.Parsed parse(StoredFile file, byte[] bytes) {
+        try {
+            return FooterParser.parse(bytes);
+        } catch (TException | RuntimeException e) {
+            throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
+        }
     }
 }

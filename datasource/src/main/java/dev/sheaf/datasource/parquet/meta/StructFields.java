@@ -36,7 +36,7 @@ public record StructFields(TableLayout layout, Map<Integer, Integer> firstParts)
                 .map(file -> file.withColumns(
                         mappings.computeIfAbsent(file.columnsByField(), each -> extend(each, fields, firstParts))))
                 .toList();
-        return new StructFields(new TableLayout(List.copyOf(fields), files), firstParts);
+        return new StructFields(new TableLayout(List.copyOf(fields), files, whole.refusesClashes()), firstParts);
     }
 
     private static Map<Integer, FileColumn> extend(

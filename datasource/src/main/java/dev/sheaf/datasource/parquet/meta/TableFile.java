@@ -38,8 +38,8 @@ public final class TableFile {
      */
     public @Nullable FileColumn stored(int field) {
         FileColumn column = columnsByField.get(field);
-        if (unsupported(column) instanceof FileColumn.Unsupported(String name, String reason)) {
-            throw footer.file().error(ErrorKind.UNSUPPORTED, "column '" + name + "' " + reason, null);
+        if (unsupported(column) instanceof FileColumn.Unsupported(String name, String reason, ErrorKind kind)) {
+            throw footer.file().error(kind, "column '" + name + "' " + reason, null);
         }
         return column == null || column.type().kind() == TypeKind.NULL ? null : column;
     }

@@ -31,9 +31,17 @@ final class TypeMapping {
         this.name = name;
         this.ordinal = ordinal;
         this.nesting = nesting;
-        boolean hasKnownAnnotation =
-                element.isSetLogicalType() && element.getLogicalType().isSet();
-        annotation = hasKnownAnnotation ? element.getLogicalType() : fromConvertedType(element);
+        annotation = annotation(element);
+    }
+
+    private static LogicalType annotation(SchemaElement element) {
+        boolean isKnown = element.isSetLogicalType() && element.getLogicalType().isSet();
+        return isKnown ? element.getLogicalType() : fromConvertedType(element);
+    }
+
+    static boolean isText(SchemaElement element) {
+        LogicalType annotation = annotation(element);
+        return annotation.isSetSTRING() || annotation.isSetENUM() || annotation.isSetJSON();
     }
 
     static FileColumn describe(SchemaElement element, String name, int ordinal, Nesting nesting) {
@@ -126,8 +134,7 @@ final class TypeMapping {
         if (element.getConverted_type() == ConvertedType.INTERVAL && width == 12) {
             return leaf(DataType.INTERVAL, Conversion.INTERVAL);
         }
-        boolean isText = annotation.isSetSTRING() || annotation.isSetENUM() || annotation.isSetJSON();
-        return leaf(isText ? DataType.VARCHAR : DataType.BLOB, Conversion.NONE);
+        return leaf(isText(element) ? DataType.VARCHAR : DataType.BLOB, Conversion.NONE);
     }
 
     private FileColumn decimal(Conversion conversion) {

@@ -69,7 +69,7 @@ public final class PageZones implements Zones {
                         offsets.getPage_locations().stream().mapToLong(PageLocation::getFirst_row_index),
                         LongStream.of(group.rowCount()))
                 .toArray();
-        var reader = new StatisticsReader(footer.metadata(), column);
+        StatisticsReader reader = footer.statisticsReader(column);
         var stored = new Bounds[edges.length - 1];
         Arrays.setAll(stored, page -> reader.ofPage(index, page, edges[page + 1] - edges[page]));
         Bounds[] widened = ExprBounds.cast(stored, column.type(), groups.type(field));

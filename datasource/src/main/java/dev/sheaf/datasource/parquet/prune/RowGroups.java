@@ -1,43 +1,65 @@
 package dev.sheaf.datasource.parquet.prune;
 
-import dev.sheaf.datasource.parquet.meta.ChunkStatistics;
-import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.prune.Bounds;
-import dev.sheaf.datasource.prune.ExprBounds;
-import dev.sheaf.datasource.prune.Range;
 import dev.sheaf.datasource.prune.ZoneFilter;
 import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.physical.scan.Admission;
-import java.util.Arrays;
+import dev.sheaf.storage.SizedCache;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The row groups of a table that have rows, in table order, with their footers' bounds in the table's types. It lives as
- * long as the table, so a column's bounds are gathered once for all queries. Thread-safe.
+ * The row groups of a table that have rows, in table order, with their footers' bounds in the table's types. Thread-safe.
+ *
+ * <p>A table's bounds live in a cache, from which they may go at any time. Each scan, and each question of the planner,
+ * therefore takes a {@link #view}, which keeps those that it has used.
  */
 public final class RowGroups implements Zones {
-    private final List<Field> fields;
-    private final List<TableRowGroup> groups;
-    private final Map<Integer, Bounds[]> boundsByField = new ConcurrentHashMap<>();
+    /** A view that holds this many bytes takes further columns for unknown. */
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
-    public RowGroups(TableLayout layout) {
-        fields = layout.fields();
-        groups = layout.files().stream()
-                .flatMap(file -> IntStream.range(0, file.footer().rowGroups().size())
+    /** Identifies a field of a table in the cache, without keeping the table alive. */
+    public record Key(Object table, int field) {}
+
+    private final Object table;
+    private final TableLayout layout;
+    private final List<TableRowGroup> groups;
+    private final SizedCache<Key, FieldBounds> cache;
+    private final Map<Integer, Bounds[]> held = new ConcurrentHashMap<>();
+    private final AtomicLong heldBytes = new AtomicLong();
+
+    public RowGroups(TableLayout layout, SizedCache<Key, FieldBounds> cache) {
+        this(new Object(), layout, withRows(layout), cache);
+    }
+
+    private RowGroups(
+            Object table, TableLayout layout, List<TableRowGroup> groups, SizedCache<Key, FieldBounds> cache) {
+        this.table = table;
+        this.layout = layout;
+        this.groups = groups;
+        this.cache = cache;
+    }
+
+    private static List<TableRowGroup> withRows(TableLayout layout) {
+        return layout.files().stream()
+                .flatMap(file -> IntStream.range(0, file.footer().rowGroupCount())
                         .mapToObj(index -> new TableRowGroup(file, index)))
                 .filter(group -> group.rowCount() > 0)
                 .toList();
+    }
+
+    /** The same row groups, holding no bounds yet. */
+    public RowGroups view() {
+        return new RowGroups(table, layout, groups, cache);
     }
 
     public TableRowGroup get(int zone) {
@@ -45,7 +67,7 @@ public final class RowGroups implements Zones {
     }
 
     DataType type(int field) {
-        return fields.get(field).type();
+        return layout.fields().get(field).type();
     }
 
     @Override
@@ -55,28 +77,18 @@ public final class RowGroups implements Zones {
 
     @Override
     public Bounds[] bounds(int field) {
-        return boundsByField.computeIfAbsent(field, this::gather);
-    }
-
-    /** Files are widened in runs of one type, since each widening compiles a cast. */
-    private Bounds[] gather(int field) {
-        var bounds = new Bounds[groups.size()];
-        Arrays.setAll(bounds, zone -> groups.get(zone).statistics(field).bounds());
-        for (int from = 0, to; from < bounds.length; from = to) {
-            DataType stored = storedType(from, field);
-            to = from + 1;
-            while (to < bounds.length && storedType(to, field).equals(stored)) {
-                to++;
+        return held.computeIfAbsent(field, _ -> {
+            if (heldBytes.get() > MAX_HELD_BYTES) {
+                return Collections.nCopies(count(), Bounds.UNKNOWN).toArray(Bounds[]::new);
             }
-            Bounds[] widened = ExprBounds.cast(Arrays.copyOfRange(bounds, from, to), stored, type(field));
-            System.arraycopy(widened, 0, bounds, from, widened.length);
-        }
-        return bounds;
+            FieldBounds found = find(field);
+            heldBytes.addAndGet(found.heapBytes());
+            return found.bounds();
+        });
     }
 
-    private DataType storedType(int zone, int field) {
-        LeafColumn column = groups.get(zone).file().column(field);
-        return column == null ? type(field) : column.type();
+    private FieldBounds find(int field) {
+        return cache.get(new Key(table, field), _ -> FieldBounds.gather(layout, field));
     }
 
     /** The row groups that the conjuncts {@code filters} may pass. */
@@ -91,34 +103,6 @@ public final class RowGroups implements Zones {
 
     /** What the footers alone make certain of a field. */
     public ExactSummary summary(int field) {
-        long count = 0;
-        boolean isCounted = true;
-        for (TableRowGroup group : groups) {
-            long nulls = group.statistics(field).nullCount();
-            isCounted &= nulls >= 0;
-            count += group.rowCount() - nulls;
-        }
-        return new ExactSummary(extreme(field, true), extreme(field, false), isCounted ? count : null);
-    }
-
-    /** Null unless every row group that may have a value states its extreme exactly. */
-    private @Nullable Scalar extreme(int field, boolean least) {
-        Bounds[] widened = bounds(field);
-        Scalar best = Scalar.nullOf(type(field));
-        for (int zone = 0; zone < widened.length; zone++) {
-            if (widened[zone].ranges().isEmpty()) {
-                continue;
-            }
-            ChunkStatistics stated = groups.get(zone).statistics(field);
-            Range numbers = widened[zone].ranges().getFirst();
-            Scalar end = least ? numbers.min() : numbers.max();
-            if (end == null || !(least ? stated.minIsValue() : stated.maxIsValue())) {
-                return null;
-            }
-            if (best.isNull() || (least ? end.compareTo(best) < 0 : end.compareTo(best) > 0)) {
-                best = end;
-            }
-        }
-        return best;
+        return find(field).summary();
     }
 }

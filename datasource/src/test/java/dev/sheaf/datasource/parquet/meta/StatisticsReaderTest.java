@@ -134,6 +134,37 @@ class StatisticsReaderTest {
     }
 
     @Test
+    void polarsIsTrustedForThePagesOfFloatsAndWideDecimalsButNotForTheirChunks() {
+        footer.setCreated_by("Polars");
+        ChunkStatistics floats = read(DOUBLE, stated(float64(1), float64(5)).setNull_count(2));
+        assertThat(floats.bounds().ranges()).contains(Range.ALL);
+        assertThat(floats.minIsValue()).isFalse();
+        assertThat(floats.nullCount()).isEqualTo(2);
+        LeafColumn decimal = leaf(Type.FIXED_LEN_BYTE_ARRAY, 4, DataType.decimal(9, 0), Conversion.BIG_ENDIAN_DECIMAL);
+        byte[] one = {0, 0, 0, 1};
+        assertThat(read(decimal, stated(one, one)).bounds()).isEqualTo(Bounds.UNKNOWN);
+        ColumnIndex index = new ColumnIndex()
+                .setNull_pages(List.of(false))
+                .setMin_values(List.of(ByteBuffer.wrap(one)))
+                .setMax_values(List.of(ByteBuffer.wrap(one)));
+        assertThat(new StatisticsReader(footer, decimal).ofPage(index, 0, ROWS).ranges())
+                .containsExactly(range(decimal.type(), 1, 1));
+        assertThat(read(INTEGER, stated(int32(1), int32(5))).minIsValue()).isTrue();
+    }
+
+    @Test
+    void floatPageWithoutBoundsMayHoldANan() {
+        ColumnIndex index = new ColumnIndex().setNull_pages(List.of(true));
+        assertThat(new StatisticsReader(footer, DOUBLE).ofPage(index, 0, ROWS)).isEqualTo(Bounds.UNKNOWN);
+    }
+
+    @Test
+    void boundThatIsNotUtf8IsNoValue() {
+        Statistics exact = stated(new byte[] {'a'}, new byte[] {-1}).setIs_max_value_exact(true);
+        assertThat(read(TEXT, exact).maxIsValue()).isFalse();
+    }
+
+    @Test
     void nullPageMustAgreeWithItsCount() {
         ColumnIndex index = new ColumnIndex().setNull_pages(List.of(true, true)).setNull_counts(List.of(10L, -1L));
         var reader = new StatisticsReader(footer, INTEGER);
