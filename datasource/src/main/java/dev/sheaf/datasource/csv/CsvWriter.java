@@ -126,8 +126,9 @@ final class CsvWriter extends StreamOutput {
             line.setLength(0);
             for (int column = 0; column < fields.size(); column++) {
                 line.append(column == 0 ? "" : style.delimiter());
-                line.append(field(
-                        batch.column(column).get(live[i], fields.get(column).type()), column));
+                Scalar value =
+                        batch.column(column).get(live[i], fields.get(column).type());
+                line.append(field(value, column));
             }
             writeLine(neverBlank(line.toString()));
         }
@@ -179,7 +180,7 @@ final class CsvWriter extends StreamOutput {
             case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> formatted(value, columns.timestamps());
             default -> TextForms.format(value);
         };
-        return style.field(text, columns.forced().get(column) || misleadsAsValue(text, column));
+        return style.field(text, columns.forced().get(column) || misleadsAsValue(text));
     }
 
     private static String formatted(Scalar value, @Nullable TimeFormat format) {
@@ -190,10 +191,10 @@ final class CsvWriter extends StreamOutput {
         return startsMisleadingly(name) || ANY_DELIMITER.matcher(name).find() || CellKind.of(name) != CellKind.TEXT;
     }
 
-    private boolean misleadsAsValue(String text, int column) {
+    private boolean misleadsAsValue(String text) {
         return startsMisleadingly(text)
                 || (!showsDelimiter && ANY_DELIMITER.matcher(text).find())
-                || (column == 0 && CellKind.announcesTotals(text));
+                || CellKind.announcesTotals(text);
     }
 
     private static boolean startsMisleadingly(String text) {

@@ -88,6 +88,7 @@ class ColumnTypeTest extends CsvFixture {
             a;b¶1.100.200;x           │ │ a BIGINT, b VARCHAR │ 1100200|x
             a,b¶03/04/25,4/13/2025    │ │ a DATE, b DATE │ 2025-03-04|2025-04-13
             a¶21/10/23                │ dateformat=%y/%m/%d │ a DATE │ 2021-10-23
+            a¶20250403T10+0200                           │ timestampformat=%Y%m%dT%H%z │ a TIMESTAMPTZ │ 2025-04-03 08:00:00+00
             a¶21/10/23 9:05           │ dateformat=%d/%m/%y │ a TIMESTAMP │ 2023-10-21 09:05:00
             """)
     void otherColumnsAndOptionsSettleASpelling(String text, String options, String columns, String expected) {

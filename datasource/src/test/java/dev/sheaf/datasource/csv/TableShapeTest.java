@@ -134,6 +134,7 @@ class TableShapeTest extends CsvFixture {
             a¶1,5¶2,5                       │ │ line 2: expected 1 column but found 2
             a,b¶1,2¶# note¶3,4              │ │ line 3: .*comment = '#'
             a,b¶1,2¶2,3¶Total,5¶¶           │ │ line 4: .*totals_row
+            a,b,c¶1,x,2¶2,y,3¶,Total,5                   │ │ line 4: .*totals_row
             a,b¶,kg¶x,1¶y,2                 │ │ line 2: .*units_row
             ¶¶                              │ │ the file is empty
             Details,,Values¶id,town,n¶1,x,2 │ │ line 1: .*header or a title above 'id,town,n'.*header = true.*skip
@@ -150,6 +151,13 @@ class TableShapeTest extends CsvFixture {
             """)
     void aFaultOrADoubtIsNamed(String text, String options, String message) {
         assertFails(text, options).containsPattern(message);
+    }
+
+    @Test
+    void aCodeFenceIsNamed() {
+        String text = "```csv¶a,b¶1,2¶```¶";
+        assertFails(text, null).contains("code fence");
+        assertThat(rows(read(text, "comment=`"))).isEqualTo("1|2");
     }
 
     @Test

@@ -39,7 +39,7 @@ final class ColumnTyper {
             case Kind.BOOLEAN -> plain(DataType.BOOLEAN);
             case Kind.TIME -> plain(DataType.TIME);
             case Kind.STATED_DATE -> formatted(DataType.DATE);
-            case Kind.STATED_TIMESTAMP -> formatted(DataType.TIMESTAMP);
+            case Kind.STATED_TIMESTAMP -> formatted(evidence.statedTimestampType());
             case Kind.NUMBER -> number(evidence.numbers());
             case Kind.DATE -> date(evidence.dates());
         };

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** All that a {@link FileSurvey} found out about one version of a file. It never changes. */
 public final class CsvFile {
-    private static final long BYTES_PER_COLUMN = 1500;
+    private static final long BYTES_PER_COLUMN = 2000;
     private static final long BYTES_PER_SPAN = 32;
 
     private final FileText text;

@@ -113,6 +113,11 @@ final class Evidence {
         return declared;
     }
 
+    /** The type of the timestamps in the stated format. */
+    DataType statedTimestampType() {
+        return timestampFormat != null && timestampFormat.namesInstant() ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP;
+    }
+
     NumberEvidence numbers() {
         return numbers;
     }

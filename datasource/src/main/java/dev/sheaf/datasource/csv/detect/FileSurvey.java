@@ -117,18 +117,19 @@ final class FileSurvey {
 
     /** Read as data, a totals row would double every sum, and nothing would show it. */
     private boolean dropsAsTotals(Records last) {
+        SampleRow row = SampleRow.of(last, List.of());
+        Cell label =
+                row.cells().stream().filter(cell -> !cell.isEmpty()).findFirst().orElse(Cell.ABSENT);
         boolean isMarkedAsData =
-                last.isQuoted(0) && shape.hasHeader() && !shape.layout().quotesByHabit();
-        if (isMarkedAsData
-                || !CellKind.announcesTotals(last.text(0))
-                || !SampleRow.of(last, List.of()).has(Cell::isValue)) {
+                label.quoted() && shape.hasHeader() && !shape.layout().quotesByHabit();
+        if (isMarkedAsData || !CellKind.announcesTotals(label.text()) || !row.has(Cell::isValue)) {
             return false;
         }
         Boolean keep = options.layout().keepTotals();
         if (keep == null) {
             throw new BadRow(
                     last.offset(),
-                    "the last row starts with " + BadRow.show(last.text(0))
+                    "the last row starts with " + BadRow.show(label.text())
                             + ", so it may be a sum of the others. Give totals_row = 'drop' or 'keep'");
         }
         return !keep;

@@ -78,6 +78,8 @@ public final class Rows {
         String remedy;
         if (records.text(0).startsWith("#")) {
             remedy = "If it is a comment, give comment = '#'";
+        } else if (records.text(0).startsWith("```")) {
+            remedy = "If it is a Markdown code fence, remove it or give comment = '`'";
         } else if (records.count() < layout.width()) {
             remedy = "Give null_padding = true to complete such rows, or ignore_errors = true to leave them out";
         } else {

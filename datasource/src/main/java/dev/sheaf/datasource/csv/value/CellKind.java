@@ -15,7 +15,7 @@ public enum CellKind {
     TEXT;
 
     private static final Pattern NO_VALUE = Pattern.compile("(?i)#?n/?a|null|none|nan|\\\\N|[-?.]");
-    private static final Pattern TOTALS = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
+    private static final Pattern TOTALS = Pattern.compile("(?i)(grand )?totals?:?");
 
     public static CellKind of(String cell) {
         if (cell.isBlank()) {
@@ -42,7 +42,11 @@ public enum CellKind {
 
     /** Whether a row that starts with {@code cell} may be the sum of the others. */
     public static boolean announcesTotals(String cell) {
-        return TOTALS.matcher(cell).matches();
+        // The writer asks this of every value, and the first letter spares nearly all of them the pattern.
+        String label = cell.strip();
+        return !label.isEmpty()
+                && "TtGg".indexOf(label.charAt(0)) >= 0
+                && TOTALS.matcher(label).matches();
     }
 
     /** Whether it is a number, a date, a time or a truth value. */

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.csv.value;
 
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.scalar.time.TimeFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.OptionalLong;
@@ -15,10 +14,11 @@ public final class StatedFormat {
 
     /** Microseconds since 1970, if the value is in the format. */
     public OptionalLong read(byte[] bytes, int from, int to) {
-        try {
-            return OptionalLong.of(format.parse(new String(bytes, from, to - from, StandardCharsets.UTF_8)));
-        } catch (SheafException _) {
-            return OptionalLong.empty();
-        }
+        return format.tryParse(new String(bytes, from, to - from, StandardCharsets.UTF_8));
+    }
+
+    /** Whether it has an offset or a zone. */
+    public boolean namesInstant() {
+        return format.namesInstant();
     }
 }
