@@ -1,6 +1,7 @@
 package dev.sheaf.storage;
 
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,6 +96,8 @@ final class FileSearch {
             match(path.resolve(segment), rest, ancestors);
         } else if (!hasWildcard(segment)) {
             allowed.requirePassage(path.resolve(segment));
+            // A folder that cannot be entered may hold a match.
+            path.getFileSystem().provider().checkAccess(path, AccessMode.EXECUTE);
             folders.add(path.toRealPath());
         } else {
             PathMatcher matcher = path.getFileSystem().getPathMatcher("glob:" + segment);

@@ -116,6 +116,7 @@ public final class PendingFolder implements AutoCloseable {
         if (!Files.exists(folder)) {
             Files.createDirectory(folder);
             if (Folders.isFolder(counterpart)) {
+                requirePermission(counterpart);
                 Permissions.copy(counterpart, folder);
             }
         }
@@ -171,6 +172,10 @@ public final class PendingFolder implements AutoCloseable {
     private void requireWritable(Path folder) throws IOException {
         FolderCommit.finishAny(folder, AllowedPaths.ANYWHERE);
         logs.requireNone(folder);
+        requirePermission(folder);
+    }
+
+    private static void requirePermission(Path folder) throws AccessDeniedException {
         if (!Files.isWritable(folder) && Files.exists(folder)) {
             throw new AccessDeniedException(folder.toString());
         }

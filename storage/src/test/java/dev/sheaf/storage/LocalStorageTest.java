@@ -2,8 +2,10 @@ package dev.sheaf.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sheaf.error.SheafException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -73,6 +75,17 @@ class LocalStorageTest {
             assertThatExceptionOfType(SheafException.class)
                     .isThrownBy(() -> input.read(2, 5))
                     .withMessageContainingAll("a.dat", "cut short");
+        }
+    }
+
+    @Test
+    void aGlobDoesNotPassOverAFolderThatItCannotEnter() {
+        File closed = folder.resolve("x").toFile();
+        try {
+            assumeTrue(closed.setExecutable(false, false) && !closed.canExecute(), "This user may enter any folder");
+            assertRefused("*/c.dat", "permission denied");
+        } finally {
+            closed.setExecutable(true);
         }
     }
 
