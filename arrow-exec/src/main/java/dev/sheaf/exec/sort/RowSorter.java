@@ -54,13 +54,14 @@ public final class RowSorter {
 
     /** Reorders {@code rows}, which are rows of {@code buffer}. */
     public static void sort(RowBuffer buffer, List<SortColumn> keys, int[] rows, MemoryReservation memory) {
-        memory.reserve((long) rows.length * BYTES_PER_ROW);
+        long bytes = memory.footprint((long) rows.length * Integer.BYTES) + 2 * memory.footprint((long) rows.length * Long.BYTES);
+        memory.reserve(bytes);
         var sorter = new RowSorter(buffer, keys, rows);
         sorter.beginKey(0, rows.length, 0);
         while (!sorter.unsorted.isEmpty()) {
             sorter.refine(sorter.unsorted.pop());
         }
-        memory.release((long) rows.length * BYTES_PER_ROW);
+        memory.release(bytes);
     }
 
     private void beginKey(int from, int to, int key) {

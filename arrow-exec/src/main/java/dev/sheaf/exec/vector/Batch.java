@@ -1,5 +1,7 @@
 package dev.sheaf.exec.vector;
 
+import java.util.stream.IntStream;
+
 /**
  * Columns of up to {@link #CAPACITY} positions, and the selection of those that are live. A column holds garbage at
  * every other position, its dictionary ids included.
@@ -28,6 +30,17 @@ public final class Batch {
 
     public Selection rows() {
         return rows;
+    }
+
+    /** The bytes of all strings and nested values in the live rows. */
+    public long textBytes() {
+        return IntStream.range(0, columns.length).mapToLong(this::textBytes).sum();
+    }
+
+    public long textBytes(int column) {
+        return columns[column].base() instanceof BytesVector strings
+                ? strings.textBytes(columns[column].ids(), rows, 0, count())
+                : 0;
     }
 
     public int count() {

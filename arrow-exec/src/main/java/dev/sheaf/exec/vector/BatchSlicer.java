@@ -43,9 +43,7 @@ public final class BatchSlicer {
         for (int column = 0; column < batch.columns().length; column++) {
             if (batch.column(column).base() instanceof BytesVector strings) {
                 long bound = (long) longest(batch, column, strings) * batch.count();
-                bytes += bound <= maxBytes
-                        ? bound
-                        : strings.textBytes(batch.column(column).ids(), batch.rows(), 0, batch.count());
+                bytes += bound <= maxBytes ? bound : batch.textBytes(column);
             }
         }
         return bytes;

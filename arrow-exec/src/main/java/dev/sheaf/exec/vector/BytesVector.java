@@ -105,7 +105,7 @@ public final class BytesVector extends FlatVector {
 
     /** No value is longer. */
     @SuppressWarnings("ReferenceEquality")
-    int lengthBound() {
+    public int lengthBound() {
         return data == owned ? longestOwned : data.length;
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.vector;
 
+import java.util.Collection;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
@@ -45,8 +46,19 @@ public final class RowBuffer {
 
     /** A compact batch of flat columns that owns its data. */
     public static Batch copyOf(Batch batch, List<DataType> types, MemoryReservation memory) {
-        var buffer = new RowBuffer(types, batch.count(), memory);
-        buffer.append(batch.columns(), batch.rows());
+        return copyOf(List.of(batch), types, memory);
+    }
+
+    /** The rows of {@code parts}, which together fit one batch, in arrays that have no room to spare. */
+    public static Batch copyOf(Collection<Batch> parts, List<DataType> types, MemoryReservation memory) {
+        var buffer = new RowBuffer(types, parts.stream().mapToInt(Batch::count).sum(), memory);
+        for (int i = 0; parts.size() > 1 && i < buffer.width(); i++) {
+            if (buffer.columns[i] instanceof BytesVector strings) {
+                int column = i;
+                strings.reserveBytes(parts.stream().mapToLong(part -> part.textBytes(column)).sum());
+            }
+        }
+        parts.forEach(part -> buffer.append(part.columns(), part.rows()));
         return new Batch(buffer.columns, Selection.first(buffer.size));
     }
 

@@ -46,9 +46,9 @@ public final class BatchStore implements AutoCloseable {
     private long excessOfVectors(Batch batch, long bytes) {
         boolean isRounded = memory.footprint(bytes) > bytes;
         long excess = 0;
-        for (Vector column : batch.columns()) {
-            if (column.base() instanceof BytesVector strings) {
-                long text = isRounded ? strings.textBytes(column.ids(), batch.rows(), 0, batch.count()) : 0;
+        for (int column = 0; column < types.size(); column++) {
+            if (types.get(column).isBytes()) {
+                long text = isRounded ? batch.textBytes(column) : 0;
                 excess += (long) batch.count() * Integer.BYTES + memory.footprint(text) - text;
             }
         }

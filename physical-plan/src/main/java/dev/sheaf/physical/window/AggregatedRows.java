@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import java.util.List;
 import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
@@ -14,6 +15,7 @@ final class AggregatedRows {
     private final Partitions input;
     private final int[] rows = new int[Batch.CAPACITY];
     private final Vector[] arguments;
+    private final int longest;
 
     /** By position. Empty if none is. */
     private boolean[] skipped = {};
@@ -23,6 +25,7 @@ final class AggregatedRows {
         this.arguments = call.arguments().stream()
                 .map(each -> input.operand(each).view(rows))
                 .toArray(Vector[]::new);
+        this.longest = Stride.longestArgument(List.of(call), input.buffer());
         if (call.filter() != null) {
             Operand filter = input.operand(call.filter());
             skipped = input.memory().booleans(input.size());
@@ -30,6 +33,11 @@ final class AggregatedRows {
                 skipped[position] = filter.isNull(position) || filter.bits(position) == 0;
             }
         }
+    }
+
+    /** How many states make a batch, if each holds the longest argument. */
+    int statesPerBatch() {
+        return Stride.rowsOf(longest, input.memory());
     }
 
     boolean takes(int position) {

@@ -1,5 +1,8 @@
 package dev.sheaf.physical.window;
 
+import java.util.stream.IntStream;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -46,24 +49,41 @@ final class LargePartition implements AutoCloseable {
     }
 
     /** Returns false if no more rows are wanted. */
-    boolean emit(BatchConsumer output) {
+    boolean emit(Stride stride, BatchConsumer output) {
         List<StreamedColumn> results = window.calls().stream()
                 .map(call -> StreamedColumn.of(call, this))
                 .toList();
         Supplier<@Nullable Batch> reader = read(rows);
         long first = 0;
-        for (Batch batch = reader.get(); batch != null; batch = reader.get()) {
-            int width = batch.columns().length;
-            Vector[] columns = Arrays.copyOf(batch.columns(), width + results.size(), Vector[].class);
-            for (int i = 0; i < results.size(); i++) {
-                columns[width + i] = results.get(i).compute(first, batch);
+        for (Batch block = reader.get(); block != null; block = reader.get()) {
+            for (int from = 0; from < block.count(); ) {
+                Batch batch = slice(block, from, Math.min(stride.rows(), block.count() - from));
+                int width = batch.columns().length;
+                Vector[] columns = Arrays.copyOf(batch.columns(), width + results.size(), Vector[].class);
+                for (int i = 0; i < results.size(); i++) {
+                    columns[width + i] = results.get(i).compute(first, batch);
+                }
+                stride.adjust(columns, width);
+                if (!output.push(new Batch(columns, batch.rows()))) {
+                    return false;
+                }
+                from += batch.count();
+                first += batch.count();
             }
-            if (!output.push(new Batch(columns, batch.rows()))) {
-                return false;
-            }
-            first += batch.count();
         }
         return true;
+    }
+
+    /** Some rows of a block, as a dense batch. */
+    private static Batch slice(Batch block, int from, int count) {
+        if (count == block.count()) {
+            return block;
+        }
+        int[] positions = IntStream.range(from, from + count).toArray();
+        Vector[] views = Arrays.stream(block.columns())
+                .map(column -> DictionaryVector.view(column.base(), positions))
+                .toArray(Vector[]::new);
+        return new Batch(views, Selection.first(count));
     }
 
     WindowExec window() {

@@ -34,6 +34,7 @@ final class OpenPartition {
     private RowBuffer rows;
     private @Nullable Writers writers;
     private long rowsWritten;
+    private int longestArgument;
 
     private record Writers(RunWriter rows, RunWriter peerEnds) {}
 
@@ -101,6 +102,7 @@ final class OpenPartition {
             target.rows().append(source.view(Arrays.copyOfRange(order, first, end)), Selection.first(end - first));
         }
         rowsWritten += count;
+        longestArgument = Math.max(longestArgument, Stride.longestArgument(window.calls(), source));
         if (count > 0) {
             remember(source, order[count - 1]);
         }
@@ -122,7 +124,7 @@ final class OpenPartition {
         rowsWritten = 0;
         try (var partition = new LargePartition(
                 window, written.rows().finish(), written.peerEnds().finish(), overflow)) {
-            return partition.emit(output);
+            return partition.emit(new Stride(window.calls(), longestArgument, memory), output);
         }
     }
 }

@@ -117,9 +117,10 @@ final class SegmentTree {
         List<DataType> types = function.stateTypes(call);
         var built = new RowBuffer(types, nodes, memory);
         int[] groups = Selection.first(Batch.CAPACITY).rows();
-        for (int first = 0; first < nodes; first += Batch.CAPACITY) {
+        int step = rows.statesPerBatch();
+        for (int first = 0; first < nodes; first += step) {
             Checkpoint.pass();
-            int count = Math.min(Batch.CAPACITY, nodes - first);
+            int count = Math.min(step, nodes - first);
             try (MemoryReservation scratch = memory.sibling()) {
                 Accumulator parents = function.accumulator(call, scratch);
                 parents.ensureGroups(count);

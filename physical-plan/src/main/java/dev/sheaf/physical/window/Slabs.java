@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.vector.TextQuota;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -47,7 +48,7 @@ final class Slabs {
             while (!isLast) {
                 // At least as many new rows as old ones, so that copying and indexing the overlap again is at most half
                 // the work.
-                load(hasBoundedFrames() ? Math.max(2L * slab.size(), Batch.CAPACITY) : Long.MAX_VALUE);
+                load(hasBoundedFrames() ? Math.max(2L * slab.size(), 1) : Long.MAX_VALUE);
                 dropFirst(compute(results));
             }
         } finally {
@@ -73,13 +74,17 @@ final class Slabs {
     }
 
     private void load(long rows) {
-        while (!isLast && slab.size() < rows) {
+        while (!isLast && (slab.size() < rows || isSmall())) {
             Batch batch = reader.get();
             isLast = batch == null;
             if (batch != null) {
                 slab.append(batch.columns(), batch.rows());
             }
         }
+    }
+
+    private boolean isSmall() {
+        return slab.size() < Batch.CAPACITY && memory.held() < TextQuota.bytesPerBatch(memory);
     }
 
     /** Writes the results that this slab settles, and returns how many of its rows later ones do not need. */
@@ -93,10 +98,13 @@ final class Slabs {
                     scratch);
             Extent extent = isLast ? new Extent(slab.size(), slab.size()) : measure(rows);
             WindowColumn column = WindowColumn.of(call, rows);
+            var stride = new Stride(List.of(call), Stride.longestArgument(List.of(call), slab), scratch);
             while (done < extent.settled()) {
                 Checkpoint.pass();
-                int count = Math.min(Batch.CAPACITY, extent.settled() - done);
-                results.append(new Vector[] {column.compute(done, count)}, Selection.first(count));
+                int count = Math.min(stride.rows(), extent.settled() - done);
+                Vector[] values = {column.compute(done, count)};
+                results.append(values, Selection.first(count));
+                stride.adjust(values, 0);
                 done += count;
             }
             return extent.unneeded();

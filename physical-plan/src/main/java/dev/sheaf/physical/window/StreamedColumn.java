@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Ranking;
@@ -33,7 +34,7 @@ interface StreamedColumn {
             when ends != null && call.site().isConstant(1, place -> place > 0) -> pick(pick, call, ends, partition);
             case WindowFunction.Aggregation(AggregateFunction function, boolean distinct)
             when ends != null
-                    && (!function.keepsValues()
+                    && (!(function instanceof RankedAggregate)
                             || Partitions.isWhole(
                                     call.frame(), partition.window().orderBy())) ->
                 new RunningAggregate(function, distinct, call, ends, partition);

@@ -40,12 +40,15 @@ final class WindowEmitter implements SortedRows.Emitter {
         int width = partitions.buffer().width();
         var rows = new int[Batch.CAPACITY];
         Vector[] columns = Arrays.copyOf(partitions.buffer().view(rows), width + results.size());
-        for (int first = 0; first < partitions.size(); first += Batch.CAPACITY) {
-            int count = Math.min(Batch.CAPACITY, partitions.size() - first);
+        int longest = Stride.longestArgument(window.calls(), partitions.buffer());
+        var stride = new Stride(window.calls(), longest, partitions.memory());
+        for (int first = 0, count; first < partitions.size(); first += count) {
+            count = Math.min(stride.rows(), partitions.size() - first);
             System.arraycopy(partitions.order(), first, rows, 0, count);
             for (int i = 0; i < results.size(); i++) {
                 columns[width + i] = results.get(i).compute(first, count);
             }
+            stride.adjust(columns, width);
             if (!output.push(new Batch(columns, Selection.first(count)))) {
                 return false;
             }

@@ -35,7 +35,7 @@ enum Fold {
         };
     }
 
-    private record Folding(Fold operation) implements AggregateFunction {
+    record Folding(Fold operation) implements AggregateFunction {
         @Override
         public String name() {
             return operation.name().toLowerCase(Locale.ROOT);

@@ -13,10 +13,10 @@ public final class OrderedAggregates {
     /** Whether no order of the rows changes the result. A floating-point sum's last digits do depend on it. */
     public static boolean ignoresOrder(AggregateFunction function, List<DataType> arguments) {
         return switch (function) {
-            case CountFunction _, ExtremeFunction _ -> true;
+            case CountFunction _, ExtremeFunction _, ApproxDistinctFunction _ -> true;
             case SumFunction _, AverageFunction _ -> !arguments.getFirst().isFloating();
-            case AnyValueFunction _ -> false;
-            default -> function.ignoresDuplicates() && !function.dependsOnOrder();
+            case Fold.Folding(Fold operation) -> operation != Fold.PRODUCT;
+            default -> false;
         };
     }
 
