@@ -14,7 +14,9 @@ import dev.sheaf.exec.vector.Vector;
 @FunctionalInterface
 public interface Evaluator {
     static Evaluator compile(BoundExpr expression, MemoryReservation memory) {
-        return !expression.type().isBytes() && Sliced.makesText(expression) ? new SlicedValue(expression, memory) : ValueCompiler.forBatches(memory).compile(expression);
+        return !expression.type().isBytes() && Sliced.makesText(expression)
+                ? new SlicedValue(expression, memory)
+                : ValueCompiler.forBatches(memory).compile(expression);
     }
 
     /**

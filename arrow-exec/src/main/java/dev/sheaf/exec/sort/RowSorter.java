@@ -54,7 +54,8 @@ public final class RowSorter {
 
     /** Reorders {@code rows}, which are rows of {@code buffer}. */
     public static void sort(RowBuffer buffer, List<SortColumn> keys, int[] rows, MemoryReservation memory) {
-        long bytes = memory.footprint((long) rows.length * Integer.BYTES) + 2 * memory.footprint((long) rows.length * Long.BYTES);
+        long bytes = memory.footprint((long) rows.length * Integer.BYTES)
+                + 2 * memory.footprint((long) rows.length * Long.BYTES);
         memory.reserve(bytes);
         var sorter = new RowSorter(buffer, keys, rows);
         sorter.beginKey(0, rows.length, 0);

@@ -1,10 +1,10 @@
 package dev.sheaf.exec.vector;
 
-import java.util.Collection;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 
 /** Rows that outlive their batch: any number of them, copied into flat columns. One writer, then many readers. */
@@ -55,7 +55,8 @@ public final class RowBuffer {
         for (int i = 0; parts.size() > 1 && i < buffer.width(); i++) {
             if (buffer.columns[i] instanceof BytesVector strings) {
                 int column = i;
-                strings.reserveBytes(parts.stream().mapToLong(part -> part.textBytes(column)).sum());
+                strings.reserveBytes(
+                        parts.stream().mapToLong(part -> part.textBytes(column)).sum());
             }
         }
         parts.forEach(part -> buffer.append(part.columns(), part.rows()));

@@ -3,10 +3,8 @@ package dev.sheaf.physical.spill;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
-import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
 package dev.sheaf.physical.window;
 
-import java.util.List;
 import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
@@ -9,6 +8,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import java.util.List;
 
 /** The arguments of an aggregate over a window, and the positions at which it takes them. */
 final class AggregatedRows {

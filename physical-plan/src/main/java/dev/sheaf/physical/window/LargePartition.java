@@ -1,8 +1,5 @@
 package dev.sheaf.physical.window;
 
-import java.util.stream.IntStream;
-import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -10,7 +7,9 @@ import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.overflow.RowCursor;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.exec.vector.TextQuota;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -9,6 +8,7 @@ import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.TextQuota;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.spill.RunWriter;
 import java.util.List;

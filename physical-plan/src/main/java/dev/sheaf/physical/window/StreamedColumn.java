@@ -1,8 +1,8 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.type.DataType;

@@ -35,7 +35,8 @@ final class Stride {
         for (WindowSpec call : calls) {
             for (BoundExpr argument : call.arguments()) {
                 if (argument.type().isBytes()) {
-                    var strings = (BytesVector) Operand.sourceOf(argument, rows::column).base();
+                    var strings = (BytesVector)
+                            Operand.sourceOf(argument, rows::column).base();
                     longest = Math.max(longest, strings.lengthBound());
                 }
             }
