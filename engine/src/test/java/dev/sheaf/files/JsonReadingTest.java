@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.dataset.file.FileFormat;
@@ -120,6 +125,30 @@ class JsonReadingTest extends FilesFixture {
     void keysMatchExactlyHoweverTheyAreSpelled() {
         write("a.json", "{\"\": 1, \"a\": 2, \"A\": 3, \"\\u0000a\": 4}\n{\"\\u0061\": 5}");
         assertThat(rows(ALL)).isEqualTo("1|2|3|4 / NULL|5|NULL|NULL");
+    }
+
+    /** A query of few columns drops the other keys before it parses, and one of all columns does not. */
+    @ParameterizedTest
+    @ValueSource(strings = {"#", "[#]"})
+    void anyFewColumnsHaveTheValuesThatAllHave(String frame) {
+        var random = new Random(1);
+        List<String> values = List.of("1", "-2.5e3", "null", "true", "'}\\\\'", "'\\',\\'a\\':['", "[]", "{'a' : [{'b':null}] }");
+        var text = new StringJoiner(frame.equals("#") ? "\n" : " ,");
+        for (int row = 0; row < 500; row++) {
+            var keys = new ArrayList<>(List.of(random.nextBoolean() ? "a" : "\\u0061", "b", "ab", "é", "q\\'", "null"));
+            Collections.shuffle(keys, random);
+            String blank = random.nextBoolean() ? "" : " \n";
+            String members = keys.stream()
+                    .limit(random.nextInt(keys.size() + 1))
+                    .map(key -> String.join(blank, "", "'" + key + "'", ":", values.get(random.nextInt(values.size())), ""))
+                    .collect(Collectors.joining(",", "{", "}"));
+            text.add(row % 50 == 0 ? "null" : members);
+        }
+        write("a.json", frame.replace("#", text.toString().replace('\'', '"')));
+        run("CREATE TABLE whole AS " + ALL);
+        for (String few : List.of("1", "a", "b, é", "ab, a, \"null\"", "\"q\"\"\"")) {
+            assertThat(rows("SELECT " + few + " FROM '@/a.json'")).isEqualTo(rows("SELECT " + few + " FROM whole"));
+        }
     }
 
     @Test

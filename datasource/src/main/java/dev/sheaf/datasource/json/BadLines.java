@@ -37,51 +37,30 @@ final class BadLines {
         int count = 0;
         for (int fault = nextFault.applyAsInt(0); fault >= 0; count++) {
             Checkpoint.tick();
-            int end = lineEnd(data, fault, length);
-            Arrays.fill(data, lineStart(data, fault), end, (byte) ' ');
+            int end = JsonBytes.lineEnd(data, fault, length);
+            Arrays.fill(data, JsonBytes.lineStart(data, fault), end, (byte) ' ');
             fault = nextFault.applyAsInt(end);
         }
         return count;
     }
 
     private static int firstFault(byte[] data, int from, int to) {
-        int row = JsonRows.skipBlanks(data, from, to);
+        int row = JsonBytes.skipBlanks(data, from, to);
         int lineEnd = 0;
         try (JsonParser parser = STRICT.createParser(ObjectReadContext.empty(), data, from, to - from)) {
             while (parser.nextToken() != null) {
                 parser.skipChildren().finishToken();
                 int end = from + (int) parser.currentLocation().getByteOffset();
-                lineEnd = row < lineEnd ? lineEnd : lineEnd(data, row, to);
+                lineEnd = row < lineEnd ? lineEnd : JsonBytes.lineEnd(data, row, to);
                 // The parser takes the blank after a number with it.
-                if (JsonRows.skipBlanks(data, lineEnd, to) < end) {
+                if (JsonBytes.skipBlanks(data, lineEnd, to) < end) {
                     return row;
                 }
-                row = JsonRows.skipBlanks(data, end, to);
+                row = JsonBytes.skipBlanks(data, end, to);
             }
             return -1;
         } catch (JacksonException _) {
             return row;
         }
-    }
-
-    /** Just after the last line break before {@code position}, or zero. */
-    static int lineStart(byte[] data, int position) {
-        int at = Math.max(position, 0);
-        while (at > 0 && !isLineBreak(data[at - 1])) {
-            at--;
-        }
-        return at;
-    }
-
-    static int lineEnd(byte[] data, int from, int to) {
-        int at = from;
-        while (at < to && !isLineBreak(data[at])) {
-            at++;
-        }
-        return at;
-    }
-
-    private static boolean isLineBreak(byte character) {
-        return character == '\n' || character == '\r';
     }
 }

@@ -13,9 +13,10 @@ import java.util.Objects;
  *
  * @param sources the fields again, but named at every level as the keys that they read
  * @param areKeys whether rows are objects whose keys give the columns. Otherwise the one column is the row itself
+ * @param holdAllRows whether the survey has shown that every row and value fits
  * @param values for each field, about how many rows have a value
  */
-record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, List<Long> values) {
+record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boolean holdAllRows, List<Long> values) {
     private static final String WHOLE_ROW = "json";
 
     /** @param isLoad whether the columns are those that COPY fills, so that no key may be left out */
@@ -39,7 +40,7 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, Lis
                 .map(source -> rows.members().get(source.name()))
                 .map(member -> member == null ? 0 : member.values())
                 .toList();
-        return new JsonColumns(fields, sources, true, values);
+        return new JsonColumns(fields, sources, true, stated.isEmpty() && !rows.hasOthers(), values);
     }
 
     /** Among objects, a line such as {@code 404} is one of the errors to ignore, and no reason to give up the columns. */
@@ -56,7 +57,7 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, Lis
         }
         Field field = stated.isEmpty() ? new Field(WHOLE_ROW, rows.type()) : stated.getFirst();
         Field source = stated.isEmpty() ? field : new Field(field.name(), rows.withKeys(field.type()));
-        return new JsonColumns(List.of(field), List.of(source), false, List.of(rows.values()));
+        return new JsonColumns(List.of(field), List.of(source), false, stated.isEmpty(), List.of(rows.values()));
     }
 
     private static void requireColumnForEachKey(JsonShape rows, List<Field> sources) {

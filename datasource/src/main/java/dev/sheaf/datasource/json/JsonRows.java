@@ -87,19 +87,7 @@ final class JsonRows implements AutoCloseable {
     private boolean isOnlyBlankLeft() {
         parser.finishToken();
         int position = (int) parser.currentLocation().getByteOffset();
-        return skipBlanks(chunk.data(), position, chunk.length()) == chunk.length();
-    }
-
-    static int skipBlanks(byte[] data, int from, int to) {
-        int at = from;
-        while (at < to && isBlank(data[at])) {
-            at++;
-        }
-        return at;
-    }
-
-    static boolean isBlank(byte character) {
-        return character == ' ' || character == '\n' || character == '\r' || character == '\t';
+        return JsonBytes.skipBlanks(chunk.data(), position, chunk.length()) == chunk.length();
     }
 
     /** Passes a checkpoint now and then, since one row may be a whole file. */
@@ -160,10 +148,7 @@ final class JsonRows implements AutoCloseable {
     private void readString() {
         byte[] data = chunk.data();
         int start = tokenStart() + 1;
-        int end = start;
-        while (end < chunk.length() && data[end] != '"' && data[end] != '\\') {
-            end++;
-        }
+        int end = JsonBytes.endOfPlainText(data, start, chunk.length());
         if (end < chunk.length() && data[end] == '"') {
             point(data, start, end);
         } else {

@@ -55,8 +55,18 @@ final class SplitScan implements LazyBatch {
         Arrays.stream(fields).forEach(_ -> misfits.add(new HashMap<>()));
     }
 
+    /** Rows that may not fit stay whole, because an error must name their line. */
+    private JsonRows open(Chunk chunk) {
+        boolean wantsFew = fields.length <= Math.min(KeyFilter.MAX_KEYS, columns.fields().size() / 2);
+        if (!wantsFew || !columns.areKeys() || !columns.holdAllRows()) {
+            return new JsonRows(chunk, file.layout());
+        }
+        List<String> keys = Arrays.stream(fields).mapToObj(field -> columns.sources().get(field).name()).toList();
+        return new JsonRows(KeyFilter.apply(keys, chunk), Layout.SERIES);
+    }
+
     void emit(Chunk chunk, ScanOutput output) {
-        try (var rows = new JsonRows(chunk, file.layout())) {
+        try (JsonRows rows = open(chunk)) {
             boolean hasMore = true;
             while (hasMore) {
                 hasMore = fill(rows);

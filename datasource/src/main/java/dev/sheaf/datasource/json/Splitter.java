@@ -77,12 +77,12 @@ final class Splitter {
     }
 
     private boolean hasTextAfterArray() {
-        return nextMark(endOfNested(0)) < length;
+        return nextMark(endOfValue(0)) < length;
     }
 
     /** Whether the first line leaves an object or an array open, and the second goes on with it. */
     private boolean startsIndented() {
-        int lineEnd = BadLines.lineEnd(data, 0, length);
+        int lineEnd = JsonBytes.lineEnd(data, 0, length);
         int next = nextMark(lineEnd);
         return next < length
                 && isOneOf(0, "{[")
@@ -93,7 +93,7 @@ final class Splitter {
     /** Zero if no row is known to end. */
     private int endOfLastRow() {
         return switch (layout) {
-            case LINES -> BadLines.lineStart(data, length);
+            case LINES -> JsonBytes.lineStart(data, length);
             case ARRAY -> lastCommaOfArray();
             case SERIES -> {
                 int end = lastBreakBetweenValues();
@@ -107,13 +107,13 @@ final class Splitter {
      * series are cut after a look at their last line, indented ones too.
      */
     private int lastBreakBetweenValues() {
-        int lineStart = BadLines.lineStart(data, previousMark(length));
+        int lineStart = JsonBytes.lineStart(data, previousMark(length));
         while (lineStart > 0) {
             int before = previousMark(lineStart);
             if (before >= 0 && !isOneOf(before, "{[,:") && !isOneOf(nextMark(lineStart), "}],:")) {
                 return lineStart;
             }
-            lineStart = BadLines.lineStart(data, before);
+            lineStart = JsonBytes.lineStart(data, before);
         }
         return 0;
     }
@@ -148,53 +148,18 @@ final class Splitter {
         }
     }
 
-    /** The end of the text, if the value does not end before it. */
     private int endOfValue(int start) {
-        if (start == length || isOneOf(start, "{[")) {
-            return endOfNested(start);
-        }
-        if (data[start] == '"') {
-            return endOfString(start + 1);
-        }
-        int at = start + 1;
-        while (at < length && data[at] > ' ' && !isOneOf(at, ",]")) {
-            at++;
-        }
-        return at;
-    }
-
-    private int endOfNested(int start) {
-        int depth = 0;
-        int at = start;
-        while (at < length) {
-            byte character = data[at++];
-            if (character == '"') {
-                at = endOfString(at);
-            } else if (character == '{' || character == '[') {
-                depth++;
-            } else if ((character == '}' || character == ']') && --depth == 0) {
-                break;
-            }
-        }
-        return at;
-    }
-
-    private int endOfString(int afterQuote) {
-        int at = afterQuote;
-        while (at < length && data[at] != '"') {
-            at += data[at] == '\\' ? 2 : 1;
-        }
-        return Math.min(at + 1, length);
+        return JsonBytes.endOfValue(data, start, length);
     }
 
     private int nextMark(int from) {
-        return JsonRows.skipBlanks(data, from, length);
+        return JsonBytes.skipBlanks(data, from, length);
     }
 
     /** The last byte before {@code end} that is not white space, or -1. */
     private int previousMark(int end) {
         int at = end - 1;
-        while (at >= 0 && JsonRows.isBlank(data[at])) {
+        while (at >= 0 && JsonBytes.isBlank(data[at])) {
             at--;
         }
         return at;
