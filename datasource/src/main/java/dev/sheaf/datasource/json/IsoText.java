@@ -5,6 +5,7 @@ import dev.sheaf.datasource.csv.value.DateText;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.TypeKind;
 
 /**
  * The dates and times among strings. Only the spellings of ISO 8601 count, since only they are never ambiguous. The survey
@@ -15,26 +16,45 @@ final class IsoText {
     private static final String CLOCK = "00:00:00";
     private static final int MICROSECOND_CLOCK = "00:00:00.000000".length();
 
-    /** The days that lie wholly within the range of TIMESTAMP_NS, before and after 1970. */
-    private static final long NANOSECOND_DAYS = Long.MAX_VALUE / Timeline.NANOS_PER_DAY;
-
     private final DateText date = new DateText();
 
-    /** The {@linkplain JsonKind kinds} of a string. */
-    int read(byte[] text, int from, int to) {
-        if (startsAs(DAY, text, from, to)) {
-            return isPlainEnd(text[to - 1]) && date.read(text, from, to)
-                    ? kindsOfPoint(to - from - DAY.length() - 1)
-                    : JsonKind.TEXT.bit();
+    JsonKind read(byte[] text, int from, int to) {
+        if (startsAs(DAY, text, from, to) && isPlainEnd(text[to - 1]) && date.read(text, from, to)) {
+            if (date.hasZone()) {
+                return JsonKind.TIMESTAMPTZ;
+            }
+            return date.hasTime() ? JsonKind.TIMESTAMP : JsonKind.DATE;
         }
         boolean isTime = startsAs(CLOCK, text, from, to)
                 && to - from <= MICROSECOND_CLOCK
                 && isPlainEnd(text[to - 1])
                 && date.readTime(text, from, to);
-        return (isTime ? JsonKind.TIME : JsonKind.TEXT).bit();
+        return isTime ? JsonKind.TIME : JsonKind.TEXT;
     }
 
-    /** The last string as a value of {@code type}, which must hold its kinds. */
+    /** The last string that was read. */
+    DateText date() {
+        return date;
+    }
+
+    /** Whether the last string, of this kind, is a value of the type as it stands. */
+    boolean fits(JsonKind kind, DataType type) {
+        return switch (kind) {
+            case DATE -> type.kind() == TypeKind.DATE;
+            case TIME -> type.kind() == TypeKind.TIME;
+            case TIMESTAMP -> type.kind() == TypeKind.TIMESTAMP || fitsNanoseconds(type);
+            case TIMESTAMPTZ -> type.kind() == TypeKind.TIMESTAMPTZ || fitsNanoseconds(type);
+            default -> false;
+        };
+    }
+
+    private boolean fitsNanoseconds(DataType type) {
+        return type.kind() == TypeKind.TIMESTAMP_NS
+                && date.offsetSeconds() == 0
+                && Math.abs(day()) < Long.MAX_VALUE / Timeline.NANOS_PER_DAY;
+    }
+
+    /** The last string as a value of a type that it {@link #fits}. */
     long value(DataType type) {
         long micros = date.nanos() / Timeline.NANOS_PER_MICRO;
         return switch (type.kind()) {
@@ -43,20 +63,6 @@ final class IsoText {
             case TIMESTAMP_NS -> day() * Timeline.NANOS_PER_DAY + date.nanos();
             default -> day() * Interval.MICROS_PER_DAY + micros - date.offsetSeconds() * Timeline.MICROS_PER_SECOND;
         };
-    }
-
-    private int kindsOfPoint(int clockLength) {
-        if (!date.hasTime()) {
-            return JsonKind.DATE.bit();
-        }
-        if (date.hasZone()) {
-            return JsonKind.TIMESTAMPTZ.bit();
-        }
-        boolean isInRange = day() >= -NANOSECOND_DAYS && day() < NANOSECOND_DAYS;
-        boolean needsNanoseconds =
-                date.nanos() % Timeline.NANOS_PER_MICRO != 0 || (isInRange && clockLength > MICROSECOND_CLOCK);
-        return (needsNanoseconds ? JsonKind.TIMESTAMP_NS : JsonKind.TIMESTAMP).bit()
-                | (isInRange ? 0 : JsonKind.BEYOND_NANOSECONDS.bit());
     }
 
     private long day() {

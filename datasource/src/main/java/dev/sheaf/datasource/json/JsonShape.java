@@ -42,7 +42,7 @@ final class JsonShape {
     private static final double SPARSE = 0.1;
 
     private final int maxKeys;
-    private int kinds;
+    private final ValueKinds kinds = new ValueKinds();
 
     /** How many values were not null, and how many were objects with a key. */
     private long values;
@@ -71,10 +71,10 @@ final class JsonShape {
     /** Pays for the shapes of one tree, and bounds their number: each key of an object may hold as many again. */
     static final class Places {
         /** Beyond this many, every object that gains a key folds, unless it has few or is a row. */
-        private static final int CROWDED = 50_000;
+        private static final int CROWDED = 30_000;
 
         private static final int MAX = 500_000;
-        private static final int BYTES_EACH = 200;
+        private static final int BYTES_EACH = 300;
 
         private final MemoryReservation memory;
         private int count;
@@ -95,45 +95,56 @@ final class JsonShape {
     }
 
     /** Takes in the value that starts at the current token, and moves to its last. */
-    void include(JsonRows rows, ValueKinds scalars, Places places) {
+    void include(JsonRows rows, ValueKinds.Readers readers, Places places) {
         JsonToken token = rows.parser().currentToken();
         if (token == JsonToken.VALUE_NULL) {
             return;
         }
         values++;
+        kinds.include(rows, readers);
         if (token == JsonToken.START_OBJECT) {
-            kinds |= JsonKind.OBJECT.bit();
-            includeMembers(rows, scalars, places);
+            includeMembers(rows, readers, places);
         } else if (token == JsonToken.START_ARRAY) {
-            kinds |= JsonKind.ARRAY.bit();
             JsonShape elements = element(places);
             while (rows.nextToken() != JsonToken.END_ARRAY) {
-                elements.include(rows, scalars, places);
+                elements.include(rows, readers, places);
             }
-        } else if (!JsonKind.TEXT.isIn(kinds) || token != JsonToken.VALUE_STRING) {
-            kinds |= scalars.of(rows);
         }
     }
 
-    private void includeMembers(JsonRows rows, ValueKinds scalars, Places places) {
+    private void includeMembers(JsonRows rows, ValueKinds.Readers readers, Places places) {
         String key = rows.parser().nextName();
         long object = key == null ? 0 : ++filledObjects;
-        Set<String> foldedKeys = folded == null ? null : new HashSet<>();
         for (; key != null; key = rows.parser().nextName()) {
-            JsonShape member = foldedKeys == null ? member(key, places) : null;
-            if (member == null && foldedKeys == null) {
-                foldedKeys = keysOf(object);
-                fold(places);
+            JsonShape member = member(key, places);
+            if (member == null) {
+                includeEntries(rows, keysOf(object), readers, places);
+                return;
             }
-            if (member == null ? !Objects.requireNonNull(foldedKeys).add(key) : member.lastObject == object) {
-                throw rows.fault("the key " + BadRow.show(key) + " is repeated in one object");
+            if (member.lastObject == object) {
+                throw repeatedKey(rows);
             }
-            member = Objects.requireNonNullElse(member, folded);
             member.lastObject = object;
             member.appearances++;
             rows.nextToken();
-            member.include(rows, scalars, places);
+            member.include(rows, readers, places);
         }
+    }
+
+    /** The rest of an object, from the current key on, as the entries of a map. */
+    private void includeEntries(JsonRows rows, Set<String> earlierKeys, ValueKinds.Readers readers, Places places) {
+        JsonShape entries = fold(places);
+        for (String key = rows.parser().currentName(); key != null; key = rows.parser().nextName()) {
+            if (!earlierKeys.add(key)) {
+                throw repeatedKey(rows);
+            }
+            rows.nextToken();
+            entries.include(rows, readers, places);
+        }
+    }
+
+    private static BadRow repeatedKey(JsonRows rows) {
+        return rows.fault("the key " + BadRow.show(rows.parser().currentName()) + " is repeated in one object");
     }
 
     private Set<String> keysOf(long object) {
@@ -146,7 +157,7 @@ final class JsonShape {
     /** Takes in all that {@code other} has seen, and shares nothing with it. */
     void include(JsonShape other, Places places) {
         Checkpoint.tick();
-        kinds |= other.kinds;
+        kinds.include(other.kinds);
         values += other.values;
         filledObjects += other.filledObjects;
         appearances += other.appearances;
@@ -157,16 +168,16 @@ final class JsonShape {
             fold(places).include(other.folded, places);
         }
         other.members.forEach((key, shape) -> {
-            JsonShape member = folded == null ? member(key, places) : null;
+            JsonShape member = member(key, places);
             (member == null ? fold(places) : member).include(shape, places);
         });
     }
 
-    /** Null if the key is one too many. */
+    /** Null if the members have folded, or must because this key is one too many. */
     private @Nullable JsonShape member(String key, Places places) {
         JsonShape member = members.get(key);
         boolean yields = places.count > Places.CROWDED && maxKeys < MAX_COLUMNS;
-        if (member == null && members.size() < (yields ? FEW_KEYS : maxKeys)) {
+        if (member == null && folded == null && members.size() < (yields ? FEW_KEYS : maxKeys)) {
             members = members.isEmpty() ? new LinkedHashMap<>() : members;
             member = places.add(key);
             members.put(key, member);
@@ -205,12 +216,12 @@ final class JsonShape {
     }
 
     boolean hasObjects() {
-        return JsonKind.OBJECT.isIn(kinds);
+        return kinds.has(JsonKind.OBJECT);
     }
 
     /** Whether a value was neither an object nor null. */
     boolean hasOthers() {
-        return (kinds & ~JsonKind.OBJECT.bit()) != 0;
+        return kinds.hasOtherThan(JsonKind.OBJECT);
     }
 
     /** How many values were not null. */
@@ -229,11 +240,11 @@ final class JsonShape {
     }
 
     DataType type() {
-        if (kinds == JsonKind.ARRAY.bit()) {
+        if (kinds.areAll(JsonKind.ARRAY)) {
             return DataType.list(Objects.requireNonNull(element).type());
         }
-        if (kinds != JsonKind.OBJECT.bit()) {
-            return JsonKind.scalarType(kinds);
+        if (!kinds.areAll(JsonKind.OBJECT)) {
+            return kinds.flatType();
         }
         if (folded != null || members.isEmpty() || isSparse()) {
             JsonShape entries = entries();
@@ -287,7 +298,7 @@ final class JsonShape {
     }
 
     private boolean isMixedAnywhere() {
-        return JsonKind.areMixed(kinds) || children().anyMatch(JsonShape::isMixedAnywhere);
+        return kinds.areMixed() || children().anyMatch(JsonShape::isMixedAnywhere);
     }
 
     /** Roughly what the tree takes in memory. */

@@ -74,13 +74,13 @@ final class JsonSurvey {
         MemoryReservation shapeMemory = memory.child();
         var newPlaces = new JsonShape.Places(shapeMemory);
         JsonShape found = JsonShape.ofRows();
-        var scalars = new ValueKinds();
+        var readers = new ValueKinds.Readers();
         int count = 0;
         try (var rows = new JsonRows(chunk, layout)) {
             try {
                 text.requireValid(chunk);
                 for (; rows.next(); count++) {
-                    found.include(rows, scalars, newPlaces);
+                    found.include(rows, readers, newPlaces);
                 }
             } catch (JacksonException e) {
                 throw rows.fault(e);

@@ -81,11 +81,9 @@ abstract class ValueDecoder {
 
     private static final class Times extends ValueDecoder {
         private final IsoText iso = new IsoText();
-        private final int heldKinds;
 
         Times(DataType type, MemoryReservation memory) {
             super(type, memory);
-            heldKinds = JsonKind.heldBy(type);
         }
 
         @Override
@@ -94,7 +92,7 @@ abstract class ValueDecoder {
                 return false;
             }
             rows.readText();
-            if ((iso.read(rows.text(), rows.textStart(), rows.textEnd()) & ~heldKinds) != 0) {
+            if (!iso.fits(iso.read(rows.text(), rows.textStart(), rows.textEnd()), type)) {
                 return false;
             }
             ((FixedVector) target).values()[position] = iso.value(type);
