@@ -70,6 +70,8 @@ class JsonFaultsTest extends FilesFixture {
         assertThat(rows(LENIENT)).isEqualTo("[{'b': 1}]");
         save("{\n  'a': [\n    {'b': 1}\n  ]]\n}\n");
         assertFails(LENIENT).hasMessageContainingAll("line 1:", "3 lines further down", "newline_delimited");
+        save("// saved by hand\n[\n  {'a': [\n    1\n  ]}\n]\n");
+        assertFails(LENIENT).hasMessageContainingAll("line 1:", "newline_delimited");
     }
 
     @ParameterizedTest

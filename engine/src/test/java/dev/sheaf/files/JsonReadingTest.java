@@ -136,7 +136,8 @@ class JsonReadingTest extends FilesFixture {
     @ValueSource(strings = {"#", "[#]"})
     void anyFewColumnsHaveTheValuesThatAllHave(String frame) {
         var random = new Random(1);
-        List<String> values = List.of("1", "-2.5e3", "null", "true", "'}\\\\'", "'\\',\\'a\\':['", "[]", "{'a' : [{'b':null}] }");
+        List<String> values =
+                List.of("1", "-2.5e3", "null", "true", "'}\\\\'", "'\\',\\'a\\':['", "[]", "{'a' : [{'b':null}] }");
         var text = new StringJoiner(frame.equals("#") ? "\n" : " ,");
         for (int row = 0; row < 500; row++) {
             var keys = new ArrayList<>(List.of(random.nextBoolean() ? "a" : "\\u0061", "b", "ab", "é", "q\\'", "null"));
@@ -144,7 +145,8 @@ class JsonReadingTest extends FilesFixture {
             String blank = random.nextBoolean() ? "" : " \n";
             String members = keys.stream()
                     .limit(random.nextInt(keys.size() + 1))
-                    .map(key -> String.join(blank, "", "'" + key + "'", ":", values.get(random.nextInt(values.size())), ""))
+                    .map(key ->
+                            String.join(blank, "", "'" + key + "'", ":", values.get(random.nextInt(values.size())), ""))
                     .collect(Collectors.joining(",", "{", "}"));
             text.add(row % 50 == 0 ? "null" : members);
         }

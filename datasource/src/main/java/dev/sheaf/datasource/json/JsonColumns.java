@@ -32,7 +32,7 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boo
                             + " keys: records = false reads each as a map");
         }
         List<Field> fields = stated.isEmpty() ? rows.fields() : stated;
-        List<Field> sources = stated.isEmpty() ? fields : rows.withKeys(stated);
+        List<Field> sources = stated.isEmpty() ? fields : StatedKeys.rename(stated, rows);
         if (isLoad) {
             requireColumnForEachKey(rows, sources);
         }
@@ -56,7 +56,7 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boo
             throw ReadOptions.invalid("records", "is false, so there is one column, not " + stated.size());
         }
         Field field = stated.isEmpty() ? new Field(WHOLE_ROW, rows.type()) : stated.getFirst();
-        Field source = stated.isEmpty() ? field : new Field(field.name(), rows.withKeys(field.type()));
+        Field source = stated.isEmpty() ? field : new Field(field.name(), StatedKeys.rename(field.type(), rows));
         return new JsonColumns(List.of(field), List.of(source), false, stated.isEmpty(), List.of(rows.values()));
     }
 

@@ -219,7 +219,8 @@ final class JsonRows implements AutoCloseable {
                 .filter(at -> chunk.data()[at] == '\n')
                 .count();
         String reason = cause.getOriginalMessage()
-                .replaceFirst("(?s)\\s*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as|, from `).*", "");
+                .replaceFirst(
+                        "(?s)[?\\s]*(\\(start marker|\\(for \\w+ starting|\n|\\(not recognized as|, from `).*", "");
         String distance = lines == 0 ? "" : ", " + lines + (lines == 1 ? " line" : " lines") + " further down";
         return new BadRow(chunk.offset() + start, "the row is not valid JSON" + distance + ": " + reason);
     }

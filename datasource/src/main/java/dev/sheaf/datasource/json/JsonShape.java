@@ -7,8 +7,6 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.TypeKind;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -105,7 +103,7 @@ final class JsonShape {
         if (token == JsonToken.START_OBJECT) {
             includeMembers(rows, readers, places);
         } else if (token == JsonToken.START_ARRAY) {
-            JsonShape elements = element(places);
+            JsonShape elements = growElement(places);
             while (rows.nextToken() != JsonToken.END_ARRAY) {
                 elements.include(rows, readers, places);
             }
@@ -134,7 +132,9 @@ final class JsonShape {
     /** The rest of an object, from the current key on, as the entries of a map. */
     private void includeEntries(JsonRows rows, Set<String> earlierKeys, ValueKinds.Readers readers, Places places) {
         JsonShape entries = fold(places);
-        for (String key = rows.parser().currentName(); key != null; key = rows.parser().nextName()) {
+        for (String key = rows.parser().currentName();
+                key != null;
+                key = rows.parser().nextName()) {
             if (!earlierKeys.add(key)) {
                 throw repeatedKey(rows);
             }
@@ -162,7 +162,7 @@ final class JsonShape {
         filledObjects += other.filledObjects;
         appearances += other.appearances;
         if (other.element != null) {
-            element(places).include(other.element, places);
+            growElement(places).include(other.element, places);
         }
         if (other.folded != null) {
             fold(places).include(other.folded, places);
@@ -185,7 +185,7 @@ final class JsonShape {
         return member;
     }
 
-    private JsonShape element(Places places) {
+    private JsonShape growElement(Places places) {
         if (element == null) {
             element = places.add("");
         }
@@ -229,14 +229,10 @@ final class JsonShape {
         return values;
     }
 
-    /** The member for a name that the user gave, in another case if need be. Without one, the name itself. */
-    private String keyFor(String name) {
-        return members.containsKey(name)
-                ? name
-                : members.keySet().stream()
-                        .filter(name::equalsIgnoreCase)
-                        .findFirst()
-                        .orElse(name);
+    /** That of the arrays' elements, if there were arrays. */
+    @Nullable
+    JsonShape element() {
+        return element;
     }
 
     DataType type() {
@@ -261,32 +257,8 @@ final class JsonShape {
                 .toList();
     }
 
-    /** {@code type}, with the fields of its structs named as the keys that they are to read. */
-    DataType withKeys(DataType type) {
-        return switch (type.kind()) {
-            case LIST -> element == null ? type : DataType.list(element.withKeys(type.element()));
-            case MAP ->
-                type.child(1).isNested() ? DataType.map(type.child(0), entries().withKeys(type.child(1))) : type;
-            case STRUCT -> new DataType(TypeKind.STRUCT, 0, 0, withKeys(type.children()));
-            default -> type;
-        };
-    }
-
-    /** Two fields that differ only in case do not both take the key of one. */
-    List<Field> withKeys(List<Field> fields) {
-        Set<String> taken = fields.stream().map(Field::name).collect(Collectors.toCollection(HashSet::new));
-        var keyed = new ArrayList<Field>();
-        for (Field field : fields) {
-            String found = keyFor(field.name());
-            String key = taken.add(found) ? found : field.name();
-            JsonShape member = members.getOrDefault(key, folded);
-            keyed.add(new Field(key, member == null ? field.type() : member.withKeys(field.type())));
-        }
-        return keyed;
-    }
-
     /** The values of all keys together. */
-    private JsonShape entries() {
+    JsonShape entries() {
         return folded != null ? folded : union(new Places(MemoryReservation.unbudgeted()));
     }
 

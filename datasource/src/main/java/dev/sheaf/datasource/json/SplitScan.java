@@ -57,11 +57,14 @@ final class SplitScan implements LazyBatch {
 
     /** Rows that may not fit stay whole, because an error must name their line. */
     private JsonRows open(Chunk chunk) {
-        boolean wantsFew = fields.length <= Math.min(KeyFilter.MAX_KEYS, columns.fields().size() / 2);
+        boolean wantsFew =
+                fields.length <= Math.min(KeyFilter.MAX_KEYS, columns.fields().size() / 2);
         if (!wantsFew || !columns.areKeys() || !columns.holdAllRows()) {
             return new JsonRows(chunk, file.layout());
         }
-        List<String> keys = Arrays.stream(fields).mapToObj(field -> columns.sources().get(field).name()).toList();
+        List<String> keys = Arrays.stream(fields)
+                .mapToObj(field -> columns.sources().get(field).name())
+                .toList();
         return new JsonRows(KeyFilter.apply(keys, chunk), Layout.SERIES);
     }
 

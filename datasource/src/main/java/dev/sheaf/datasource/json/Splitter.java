@@ -80,14 +80,17 @@ final class Splitter {
         return nextMark(endOfValue(0)) < length;
     }
 
-    /** Whether the first line leaves an object or an array open, and the second goes on with it. */
+    /** Whether the first line that starts an object or an array leaves it to the next lines, as indented JSON does. */
     private boolean startsIndented() {
-        int lineEnd = JsonBytes.lineEnd(data, 0, length);
-        int next = nextMark(lineEnd);
+        int start = 0;
+        while (start < length && !isOneOf(start, "{[")) {
+            start = nextMark(JsonBytes.lineEnd(data, start, length));
+        }
+        int last = previousMark(JsonBytes.lineEnd(data, start, length));
+        int next = nextMark(last + 1);
         return next < length
-                && isOneOf(0, "{[")
-                && !isOneOf(previousMark(lineEnd), "}]")
-                && (data[next] == '"' || isOneOf(next - 1, " \t"));
+                && isOneOf(last, "{[,")
+                && (data[next] == '"' || isOneOf(next - 1, " \t") || (last == start && data[start] == '['));
     }
 
     /** Zero if no row is known to end. */

@@ -96,7 +96,9 @@ final class ValueKinds {
 
     /** Whether they have no type in common, so that some can be read only as their JSON. */
     boolean areMixed() {
-        return kinds.size() > 1 && !NUMBERS.containsAll(kinds) && !kinds.stream().allMatch(JsonKind::isString);
+        return kinds.size() > 1
+                && !NUMBERS.containsAll(kinds)
+                && !kinds.stream().allMatch(JsonKind::isString);
     }
 
     /** The narrowest type that is not nested and holds all the values. */
