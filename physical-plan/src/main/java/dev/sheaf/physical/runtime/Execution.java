@@ -253,7 +253,7 @@ public final class Execution implements AutoCloseable {
         SheafException reason = Failures.cancelled("The query made way for another of its batch");
         for (QueryStream stream : streams) {
             Attempt attempt = stream.attempt();
-            if (attempt.reader().isPending() && plan.part().apply(List.of(stream.root())) != null) {
+            if (attempt.reader().isPending() && attempt.wave().canRunAlone(attempt.number())) {
                 attempt.evictIfNotBegun(reason);
             }
         }

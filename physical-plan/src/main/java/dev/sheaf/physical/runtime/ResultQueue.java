@@ -13,13 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query's batches in order, on their way to its readers. It is full when even its fastest reader is {@link #CAPACITY}
  * batches behind. It can grow past that, and then spills. Thread-safe.
  *
- * <p>A queue that is {@linkplain #hold held} gives out no rows, so that its query can still start again elsewhere.
+ * <p>A queue that is {@linkplain #share held} gives out no rows, so that its query can still start again elsewhere.
  */
 final class ResultQueue {
     static final int CAPACITY = 32;
@@ -30,6 +31,9 @@ final class ResultQueue {
     /** How many rows a waiting reader lets a held queue gather. */
     static final long MOST_ROWS_HELD = 1 << 20;
 
+    /** How many rows are buffered for an application that has stopped reading, while other queries keep the work going. */
+    static final long MOST_ROWS_UNREAD = 1 << 23;
+
     private static final String OWNER = "The result";
 
     private final BatchStore store;
@@ -38,7 +42,7 @@ final class ResultQueue {
     private final Reader firstReader;
 
     /** The latest entry that every reader has taken. Those after it have their tickets. */
-    private Entry oldest = new Entry(0, null);
+    private Entry oldest = new Entry(0, 0, null);
 
     private Entry newest = oldest;
     private long rowsAdded;
@@ -46,22 +50,28 @@ final class ResultQueue {
     private long unreadSince = System.nanoTime();
     private long finishedAt;
     private boolean isFinished;
+    private boolean resumes;
     private boolean isHeld;
     private boolean isDiscarded;
     private boolean hasDelivered;
+    private @Nullable BooleanSupplier canRunAgain;
     private volatile boolean isComplete;
     private volatile int waitingReaders;
 
     private static final class Entry {
         final long number;
 
+        /** About how many rows the queue had got with it. */
+        final long rows;
+
         BatchStore.@Nullable Ticket ticket;
 
         @Nullable
         Entry next;
 
-        Entry(long number, BatchStore.@Nullable Ticket ticket) {
+        Entry(long number, long rows, BatchStore.@Nullable Ticket ticket) {
             this.number = number;
+            this.rows = rows;
             this.ticket = ticket;
         }
     }
@@ -103,8 +113,14 @@ final class ResultQueue {
         return readers.getLast();
     }
 
-    synchronized void hold() {
-        isHeld = true;
+    /**
+     * Says that its query shares work, and so must be able to go on in another wave. Unless it can resume there,
+     * the queue is held until {@link #release}.
+     */
+    synchronized void share(boolean resumes, BooleanSupplier canRunAgain) {
+        this.resumes = resumes;
+        this.isHeld = !resumes;
+        this.canRunAgain = canRunAgain;
     }
 
     synchronized void release() {
@@ -120,11 +136,11 @@ final class ResultQueue {
         if (!isFull()) {
             unreadSince = System.nanoTime();
         }
+        rowsAdded += rows;
         for (BatchStore.Ticket ticket : tickets) {
-            newest.next = new Entry(newest.number + 1, ticket);
+            newest.next = new Entry(newest.number + 1, rowsAdded, ticket);
             newest = newest.next;
         }
-        rowsAdded += rows;
         if (!isHeld || isFull()) {
             notifyAll();
         }
@@ -182,6 +198,32 @@ final class ResultQueue {
                 .toList();
         lagging.forEach(reader -> reader.evict(error));
         return !lagging.isEmpty() || fastest >= CAPACITY;
+    }
+
+    /**
+     * For an application that has stopped reading. If too many rows have piled up, its query leaves the wave, rather than
+     * have the others write them all to disk. It runs alone when it is read again.
+     */
+    void evictIfOverloaded() {
+        BooleanSupplier question;
+        synchronized (this) {
+            if (canRunAgain == null || rowsAdded - oldest.rows < MOST_ROWS_UNREAD) {
+                return;
+            }
+            question = canRunAgain;
+            canRunAgain = null;
+        }
+        if (question.getAsBoolean()) {
+            evict();
+        }
+    }
+
+    private synchronized void evict() {
+        if (resumes || isHeld) {
+            SheafException reason = Failures.cancelled("The query left its batch, because its rows were not read");
+            fail(reason);
+            throw reason;
+        }
     }
 
     /** Moves the unread rows to disk. If that fails, they are all still there, in order. */

@@ -77,6 +77,9 @@ final class ResultSink implements BatchConsumer {
         boolean isFull = queue.add(early, earlyRows);
         early.clear();
         earlyRows = 0;
+        if (isFull && patienceLeft() <= 0) {
+            queue.evictIfOverloaded();
+        }
         if (!isFull || awaitDemandPatiently()) {
             overrun = 0;
         } else if (hasRoom && overrun < ResultQueue.OVERRUN) {

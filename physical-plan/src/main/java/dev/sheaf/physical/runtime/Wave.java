@@ -6,6 +6,7 @@ import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.spill.SpillSpace;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The queries of one physical plan, running together: their steps, their schedule and their results. */
 final class Wave {
@@ -37,20 +38,21 @@ final class Wave {
                 Failures.release(pipelines);
                 onEnd.run();
             });
-            holdWhatCannotResume();
+            IntStream.range(0, size()).filter(this::sharesWork).forEach(this::prepareToLeave);
         } catch (RuntimeException | Error e) {
             pipelines.close();
             throw e;
         }
     }
 
-    /** Shared work may yet fail on what only another query needs, and these would then have to start from their first row. */
-    private void holdWhatCannotResume() {
-        for (int query = 0; query < size(); query++) {
-            if (sharesWork(query) && !isRepeatable(query)) {
-                results.get(query).hold();
-            }
-        }
+    /** Shared work may yet fail on what only another query needs. */
+    private void prepareToLeave(int query) {
+        results.get(query).share(RowOrder.isRepeatable(plan.roots().get(query), plan), () -> canRunAlone(query));
+    }
+
+    /** It plans the query to find out. */
+    boolean canRunAlone(int query) {
+        return Failures.guard(() -> plan.part().apply(List.of(query))) != null;
     }
 
     /** It never throws. */
@@ -76,10 +78,6 @@ final class Wave {
 
     boolean sharesWork(int query) {
         return sharedSteps[query] > 0;
-    }
-
-    boolean isRepeatable(int query) {
-        return RowOrder.isRepeatable(plan.roots().get(query), plan);
     }
 
     ScanTotal scanTotal(int query, String counter) {
