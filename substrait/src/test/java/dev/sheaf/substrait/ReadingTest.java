@@ -90,7 +90,7 @@ class ReadingTest {
         String plan = plan(root(filter(U, call(0, field(0), literal("i64", 4)))))
                 .replace(
                         "{\"extensions\"",
-                        "{\"extensionUris\":[{\"extensionUriAnchor\":1,\"uri\":\"/a\"}],\"extensions\"")
+                        "{\"extensionUris\":[{\"extensionUriAnchor\":1,\"uri\":\"/functions_comparison.yaml\"}],\"extensions\"")
                 .replace("\"functionAnchor\"", "\"extensionUriReference\":1,\"functionAnchor\"");
         assertThat(rows(plan)).containsExactly("4");
     }

@@ -1,6 +1,7 @@
 package dev.sheaf.substrait;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.DataFrame;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Every query of the engine's correlated SQL cases, and of this module's own, gives the same columns and rows after each
- * kind of round trip. The property {@code substrait.cases} names another folder of cases.
+ * kind of round trip, and substrait-java accepts its plan. The property {@code substrait.cases} names another folder of cases.
  */
 class RoundTripTest {
     private static final String CORRELATED = "../sql-tests/src/test/resources/slt/correlated";
@@ -61,7 +62,9 @@ class RoundTripTest {
         byte[] anchored = Substrait.toBytes(query);
         var copies = new ArrayList<>(Substrait.fromBytes(session, anchored));
         try {
-            copies.addAll(Substrait.fromBytes(session, Substrait.toBytes(query, OuterReferences.STEPS_OUT)));
+            byte[] counted = Substrait.toBytes(query, OuterReferences.STEPS_OUT);
+            assertThatCode(() -> SubstraitJava.read(counted)).as(sql).doesNotThrowAnyException();
+            copies.addAll(Substrait.fromBytes(session, counted));
             copies.addAll(Substrait.fromJson(session, Substrait.toJson(query, OuterReferences.STEPS_OUT)));
         } catch (SheafException refusal) {
             assertThat(refusal).as(sql).hasMessageMatching("(A lateral join cannot be|steps_out would be ambiguous).*");

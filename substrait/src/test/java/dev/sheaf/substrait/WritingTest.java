@@ -149,7 +149,7 @@ class WritingTest {
                         "extension:io.substrait:functions_string substring:str_i32_i32",
                         "extension:dev.sheaf:functions substring:str_i64",
                         "extension:io.substrait:functions_arithmetic multiply:i64_i64",
-                        "extension:dev.sheaf:functions md5:str",
+                        "extension:dev.sheaf:functions md5:any",
                         "extension:io.substrait:functions_datetime extract:req_req_pts",
                         "extension:io.substrait:functions_datetime add:pts_iday");
     }

@@ -7,6 +7,7 @@ import static dev.sheaf.substrait.mapping.Extension.ARITHMETIC_DECIMAL;
 import static dev.sheaf.substrait.mapping.Extension.BOOLEAN;
 import static dev.sheaf.substrait.mapping.Extension.COMPARISON;
 import static dev.sheaf.substrait.mapping.Extension.DATETIME;
+import static dev.sheaf.substrait.mapping.Extension.LIST;
 import static dev.sheaf.substrait.mapping.Extension.LOGARITHMIC;
 import static dev.sheaf.substrait.mapping.Extension.ROUNDING;
 import static dev.sheaf.substrait.mapping.Extension.ROUNDING_DECIMAL;
@@ -19,8 +20,8 @@ import java.util.stream.Stream;
 /**
  * A standard function that is one of Sheaf's under another name, with the same arguments in the same order.
  *
- * @param signatures those that the extension defines and Sheaf may write. {@code any} takes every type, and a closing
- *     {@code +} repeats the last one
+ * @param signatures those that the extension defines and Sheaf may write. {@code any} takes every type. A closing
+ *     {@code +} repeats the last one, and {@code *} also lets it be left out
  * @param options what makes the standard function mean Sheaf's, where its definition leaves a choice
  */
 public record StandardFunction(
@@ -35,7 +36,9 @@ public record StandardFunction(
                     renamed(ARITHMETIC, NUMBER_PAIRS, "add=+ subtract=- multiply=* divide=/"),
                     renamed(ARITHMETIC, INTEGER_PAIRS, "modulus=% bitwise_and=& bitwise_or=| bitwise_xor=#"),
                     renamed(ARITHMETIC, NUMBERS, "negate=- abs sum avg min max"),
+                    renamed(ARITHMETIC, NUMBERS, "mode"),
                     renamed(ARITHMETIC, "i32", "sign"),
+                    renamed(ARITHMETIC, "i64", "factorial"),
                     renamed(ARITHMETIC, INTEGERS, "bitwise_not=~"),
                     renamed(ARITHMETIC, "i32_i32 i64_i32", "shift_left=<< shift_right=>>"),
                     renamed(ARITHMETIC, "fp64", "sqrt exp sin cos tan asin acos atan sinh cosh tanh degrees radians"),
@@ -45,7 +48,12 @@ public record StandardFunction(
                     renamed(ARITHMETIC, "any", "first_value last_value"),
                     renamed(ARITHMETIC, "any_i32", "nth_value"),
                     renamed(ARITHMETIC, "any_i32_any", "lag lead"),
-                    choosing(ARITHMETIC, "fp64", "std_dev=stddev_samp variance=var_samp", "distribution", "SAMPLE"),
+                    choosing(
+                            ARITHMETIC,
+                            "fp64",
+                            "std_dev=stddev_samp std_dev=stddev variance=var_samp variance",
+                            "distribution",
+                            "SAMPLE"),
                     choosing(ARITHMETIC, "fp64", "std_dev=stddev_pop variance=var_pop", "distribution", "POPULATION"),
                     renamed(ARITHMETIC_DECIMAL, "dec_dec", "add=+ subtract=- multiply=* divide=/ modulus=%"),
                     renamed(ARITHMETIC_DECIMAL, "dec", "abs sum avg min max"),
@@ -59,8 +67,10 @@ public record StandardFunction(
                     renamed(DATETIME, "pts_iday pts_iyear ptstz_iday", "add=+ subtract=-"),
                     renamed(DATETIME, "iday_iday iyear_iyear", "add_intervals=+"),
                     renamed(DATETIME, "date pts ptstz", "min max"),
-                    renamed(STRING, "str", "char_length=length octet_length upper lower initcap reverse"),
+                    renamed(STRING, "str", "char_length=length octet_length bit_length upper lower initcap reverse"),
                     renamed(STRING, "str_str", "starts_with ends_with contains strpos trim ltrim rtrim"),
+                    renamed(STRING, "str_str", "string_split string_agg string_agg=listagg string_agg=group_concat"),
+                    renamed(STRING, "str_str+", "concat_ws"),
                     renamed(STRING, "str_i32", "left right"),
                     renamed(STRING, "str_i64", "repeat"),
                     renamed(STRING, "str_i32_str", "lpad rpad"),
@@ -70,10 +80,11 @@ public record StandardFunction(
                     choosing(STRING, "str+", "concat=||", "null_handling", "ACCEPT_NULLS"),
                     choosing(STRING, "str+", "concat", "null_handling", "IGNORE_NULLS"),
                     choosing(STRING, "str_i32 str_i32_i32", "substring", "negative_start", "LEFT_OF_BEGINNING"),
-                    renamed(BOOLEAN, "bool", "bool_and bool_or"),
+                    renamed(BOOLEAN, "bool", "bool_and bool_or bool_and=every"),
                     renamed(AGGREGATE_GENERIC, " any", "count"),
                     choosing(AGGREGATE_GENERIC, "any", "any_value", "ignore_nulls", "TRUE"),
-                    renamed(AGGREGATE_APPROX, "any", "approx_count_distinct"))
+                    renamed(AGGREGATE_APPROX, "any", "approx_count_distinct approx_count_distinct=approx_distinct"),
+                    renamed(LIST, "list", "cardinality=len"))
             .flatMap(List::stream)
             .toList();
 

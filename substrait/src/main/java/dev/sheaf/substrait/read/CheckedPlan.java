@@ -2,6 +2,7 @@ package dev.sheaf.substrait.read;
 
 import com.google.protobuf.Message;
 import dev.sheaf.substrait.mapping.Extension;
+import dev.sheaf.substrait.wire.ExtensionSources;
 import dev.sheaf.substrait.wire.Messages;
 import dev.sheaf.substrait.wire.NewerField;
 import dev.sheaf.substrait.wire.PlanErrors;
@@ -13,7 +14,6 @@ import io.substrait.proto.ReferenceRel;
 import io.substrait.proto.Rel;
 import io.substrait.proto.RelCommon;
 import io.substrait.proto.SimpleExtensionDeclaration.ExtensionFunction;
-import io.substrait.proto.SimpleExtensionURN;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,9 +33,13 @@ import java.util.stream.IntStream;
 public final class CheckedPlan {
     /**
      * @param signature as declared, such as {@code add:i32_i32}
-     * @param isSheafs whether it is in Sheaf's own extension. No other extension is told apart
+     * @param extension its URN or URI, or empty if the plan gives none
      */
-    record FunctionName(String signature, boolean isSheafs) {
+    record FunctionName(String signature, String extension) {
+        boolean isSheafs() {
+            return extension.equals(Extension.SHEAF.urn());
+        }
+
         String name() {
             return signature.replaceFirst(":[^:]*$", "").toLowerCase(Locale.ROOT);
         }
@@ -70,14 +74,11 @@ public final class CheckedPlan {
     }
 
     private void declareFunctions(Plan plan) {
-        Set<Integer> sheafs = plan.getExtensionUrnsList().stream()
-                .filter(extension -> extension.getUrn().equals(Extension.SHEAF.urn()))
-                .map(SimpleExtensionURN::getExtensionUrnAnchor)
-                .collect(Collectors.toSet());
+        var sources = new ExtensionSources(plan);
         for (var declaration : plan.getExtensionsList()) {
             if (declaration.hasExtensionFunction()) {
                 ExtensionFunction function = declaration.getExtensionFunction();
-                var name = new FunctionName(function.getName(), sheafs.contains(function.getExtensionUrnReference()));
+                var name = new FunctionName(function.getName(), sources.of(function));
                 FunctionName other = functions.put(function.getFunctionAnchor(), name);
                 if (other != null && !other.equals(name)) {
                     throw PlanErrors.invalid("duplicate function anchor " + function.getFunctionAnchor() + ", of "
@@ -177,10 +178,15 @@ public final class CheckedPlan {
         return shared.contains(ordinal);
     }
 
+    /** Another's extension may give any meaning to a name that Sheaf knows, so its functions are refused. */
     FunctionName function(int anchor) {
         FunctionName function = functions.get(anchor);
         if (function == null) {
             throw PlanErrors.invalid("a call names the unknown function anchor " + Integer.toUnsignedString(anchor));
+        }
+        if (!function.extension().isEmpty() && !function.isSheafs() && !Extension.isStandard(function.extension())) {
+            throw PlanErrors.unsupported(
+                    "function " + function.signature() + " of the extension " + function.extension());
         }
         return function;
     }

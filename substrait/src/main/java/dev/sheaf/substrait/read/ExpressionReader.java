@@ -17,6 +17,7 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.substrait.mapping.ProtoLiterals;
 import dev.sheaf.substrait.mapping.ProtoTypes;
+import dev.sheaf.substrait.mapping.SecondsRounding;
 import dev.sheaf.substrait.mapping.StandardComparisons;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Expression;
@@ -32,6 +33,8 @@ import java.util.function.Supplier;
 
 /** Reads expressions over one row. Each reading of a message gives a new instance, so an operand can stand twice. */
 record ExpressionReader(RelationReader relations, Row row) {
+    private static final DataType EXACT_IN_DOUBLE = DataType.decimal(15, 0);
+
     Calls calls() {
         return relations.reader().binder().calls();
     }
@@ -72,7 +75,18 @@ record ExpressionReader(RelationReader relations, Row row) {
             return value;
         }
         DataType type = ProtoTypes.read(declared);
-        return ProtoTypes.areAlike(value.type(), type) ? value : Conversions.cast(value, type);
+        return SecondsRounding.convert(
+                value, declared, each -> ProtoTypes.areAlike(each.type(), type) ? each : Conversions.cast(each, type));
+    }
+
+    /**
+     * Sheaf computes powers and products in DOUBLE. Where the plan wants an i64, one whose last digits may be lost is an
+     * overflow.
+     */
+    Expr exactIfBigint(Expr value, Type declared) {
+        return declared.hasI64() && value.type().equals(DataType.DOUBLE)
+                ? Conversions.cast(calls().scalar("trunc", value), EXACT_IN_DOUBLE)
+                : value;
     }
 
     Expr literal(Expression.Literal literal) {
@@ -158,11 +172,20 @@ record ExpressionReader(RelationReader relations, Row row) {
     }
 
     private Expr cast(Expression.Cast cast) {
-        Expr operand = read(cast.getInput());
-        DataType type = ProtoTypes.read(cast.getType());
-        return cast.getFailureBehavior() == Expression.Cast.FailureBehavior.FAILURE_BEHAVIOR_RETURN_NULL
-                ? Conversions.tryCast(operand, type)
-                : Conversions.cast(operand, type);
+        Type target = cast.getType();
+        DataType type = ProtoTypes.read(target);
+        if (type.isNested() && SecondsRounding.isNeededWithin(target)) {
+            throw PlanErrors.unsupported("cast to a lower precision within " + type);
+        }
+        boolean lenient = cast.getFailureBehavior() == Expression.Cast.FailureBehavior.FAILURE_BEHAVIOR_RETURN_NULL;
+        Expr value = SecondsRounding.convert(
+                read(cast.getInput()),
+                target,
+                operand -> lenient ? Conversions.tryCast(operand, type) : Conversions.cast(operand, type));
+        // Nothing is padded: producers cast constants to fixedchar, and compare them with columns that are not.
+        int length =
+                Math.max(target.getVarchar().getLength(), target.getFixedChar().getLength());
+        return length > 0 ? calls().scalar("left", value, Exprs.bigint(length)) : value;
     }
 
     private Expr subquery(Subquery subquery) {

@@ -40,6 +40,8 @@ record Measure(AggregateCall call, Expr result) {
             Expr value = call.column().ref();
             if (invocation.standardName().equals("sum0")) {
                 value = Choices.coalesce(List.of(value, Exprs.bigint(0)));
+            } else if (invocation.standardName().equals("product")) {
+                value = expressions.exactIfBigint(Choices.coalesce(List.of(value, Exprs.bigint(1))), declared);
             } else if (invocation.standardName().equals("avg") && isInteger(declared)) {
                 value = calls.scalar("trunc", value);
             }

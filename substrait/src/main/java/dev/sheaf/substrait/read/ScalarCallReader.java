@@ -1,6 +1,7 @@
 package dev.sheaf.substrait.read;
 
 import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.Predicates;
@@ -9,6 +10,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.substrait.mapping.DateComponent;
 import dev.sheaf.substrait.mapping.StandardComparisons;
 import io.substrait.proto.Expression;
+import io.substrait.proto.Type;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,7 +28,9 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
                 function.getArgsList(),
                 function.getOptionsList());
         Expr value = new ScalarCallReader(expressions, call).read();
-        return call.resolving(() -> ExpressionReader.asDeclared(value, function.getOutputType()));
+        Type declared = function.getOutputType();
+        return call.resolving(() -> ExpressionReader.asDeclared(
+                call.standardName().equals("power") ? expressions.exactIfBigint(value, declared) : value, declared));
     }
 
     private Expr read() {
@@ -55,10 +59,13 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
                                 someValues().stream().map(Exprs::isNull).toList())),
                         sheaf(call.standardName(), values()));
             case "concat" -> concat();
-            case "like" -> sheaf(call.sheafName(), withoutNullEscape(values()));
+            case "like", "ilike" -> sheaf(call.sheafName(), withoutNullEscape(values()));
             case "logb" -> sheaf("log", List.of(value(1, 2), value(0, 2)));
             case "regexp_replace" -> sheaf("regexp_replace", List.of(value(0, 3), value(1, 3), value(2, 3), text("g")));
             case "extract" -> extract();
+            case "sign" -> sign();
+            case "assume_timezone" -> inZone(false);
+            case "local_timestamp" -> inZone(true);
             default -> sheaf(call.sheafName(), values());
         };
     }
@@ -97,6 +104,26 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
                         .reduce((left, right) -> sheaf(name, List.of(left, right)))
                         .orElseThrow()
                 : sheaf(name, values());
+    }
+
+    /** The standard sign of a float keeps NaN and the sign of a zero. */
+    private Expr sign() {
+        Expr sign = sheaf("sign", values());
+        if (!value(0, 1).type().isFloating()) {
+            return sign;
+        }
+        Expr isKept = Exprs.or(
+                List.of(sheaf("isnan", values()), Predicates.compare(Comparison.EQUAL, value(0, 1), Exprs.bigint(0))));
+        return Choices.caseWhen(List.of(new Choices.Branch(isKept, value(0, 1))), sign);
+    }
+
+    /** Sheaf's one function goes either way, by the type of its argument. */
+    private Expr inZone(boolean fromInstant) {
+        Expr time = value(0, 2);
+        if (time.type().equals(DataType.TIMESTAMPTZ) != fromInstant) {
+            throw call.unsupported();
+        }
+        return sheaf("timezone", List.of(value(1, 2), time));
     }
 
     /** DataFusion writes NULL for the escape of a LIKE that has none. */

@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
@@ -21,6 +22,7 @@ import dev.sheaf.sql.Binder;
 import dev.sheaf.substrait.mapping.ColumnCast;
 import dev.sheaf.substrait.mapping.FileLocations;
 import dev.sheaf.substrait.mapping.ProtoTypes;
+import dev.sheaf.substrait.mapping.SecondsRounding;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FunctionArgument;
@@ -34,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -113,12 +116,12 @@ final class TableReader {
         }
         List<Column> columns = node.columns();
         var projection = new Projection();
-        for (Field field : declared) {
+        for (int i = 0; i < declared.size(); i++) {
+            Field field = declared.get(i);
             int position = position(table, names, field.name());
             projection.add(
                     field.name(),
-                    new ColumnCast(table, field.name())
-                            .apply(columns.get(position).ref(), field.type()));
+                    asDeclared(i, columns.get(position).ref(), new ColumnCast(table, field.name())::apply));
         }
         return projection.over(node);
     }
@@ -164,8 +167,15 @@ final class TableReader {
                     "a virtual_table of " + declared.size() + " columns has a row of " + row.size() + " values");
         }
         return IntStream.range(0, row.size())
-                .mapToObj(i -> Conversions.cast(row.get(i), declared.get(i).type()))
+                .mapToObj(i -> asDeclared(i, row.get(i), Conversions::cast))
                 .toList();
+    }
+
+    private Expr asDeclared(int field, Expr value, BiFunction<Expr, DataType, Expr> cast) {
+        return SecondsRounding.convert(
+                value,
+                read.getBaseSchema().getStruct().getTypes(field),
+                each -> cast.apply(each, declared.get(field).type()));
     }
 
     private PlanNode files(List<FileOrFiles> items) {

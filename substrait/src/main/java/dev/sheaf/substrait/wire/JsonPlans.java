@@ -22,7 +22,6 @@ import io.substrait.proto.JoinRel;
 import io.substrait.proto.Plan;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +29,6 @@ import org.jspecify.annotations.Nullable;
  * depth of 100, and at fields that are older or newer than the generated classes.
  */
 public final class JsonPlans {
-    /** Functions are resolved by name, so nothing is lost with these. */
-    private static final Set<String> RETIRED_FIELDS =
-            Set.of("extensionUris", "extension_uris", "extensionUriReference", "extension_uri_reference");
-
     /** What Sheaf itself packs in an {@link Any}. */
     private static final TypeRegistry PACKED_TYPES = TypeRegistry.newBuilder()
             .add(StringValue.getDescriptor())
@@ -104,7 +99,7 @@ public final class JsonPlans {
         for (Map.Entry<String, JsonNode> property : json.properties()) {
             String name = property.getKey();
             JsonNode value = property.getValue();
-            if (value.isNull() || RETIRED_FIELDS.contains(name)) {
+            if (value.isNull() || ExtensionSources.mergeUriField(name, value, message)) {
                 continue;
             }
             FieldDescriptor field = field(message, name);

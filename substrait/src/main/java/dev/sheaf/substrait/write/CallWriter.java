@@ -1,5 +1,8 @@
 package dev.sheaf.substrait.write;
 
+import static dev.sheaf.substrait.mapping.SheafFunction.Kind.AGGREGATE;
+import static dev.sheaf.substrait.mapping.SheafFunction.Kind.SCALAR;
+
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.AggregateCall;
@@ -34,7 +37,7 @@ final class CallWriter {
     }
 
     Expression scalar(String name, List<Expr> arguments, DataType type) {
-        return scalar(Spelling.of(name, arguments), type);
+        return scalar(Spelling.of(SCALAR, name, arguments), type);
     }
 
     private Expression scalar(Spelling spelling, DataType type) {
@@ -49,7 +52,7 @@ final class CallWriter {
 
     AggregateRel.Measure measure(AggregateCall call) {
         declarations.requireNamed(call.function(), call.arguments());
-        Spelling spelling = Spelling.of(call.function().name(), call.arguments());
+        Spelling spelling = Spelling.of(AGGREGATE, call.function().name(), call.arguments());
         AggregateRel.Measure.Builder measure = AggregateRel.Measure.newBuilder()
                 .setMeasure(AggregateFunction.newBuilder()
                         .setFunctionReference(declare(spelling))

@@ -13,6 +13,7 @@ import dev.sheaf.substrait.mapping.ColumnCast;
 import dev.sheaf.substrait.mapping.Extension;
 import dev.sheaf.substrait.mapping.ProtoLiterals;
 import dev.sheaf.substrait.mapping.ProtoTypes;
+import dev.sheaf.substrait.mapping.SecondsRounding;
 import dev.sheaf.substrait.mapping.StandardComparisons;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Expression;
@@ -22,6 +23,7 @@ import io.substrait.proto.Expression.Subquery;
 import io.substrait.proto.Rel;
 import io.substrait.proto.SortField;
 import io.substrait.proto.SortField.SortDirection;
+import io.substrait.proto.Type;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -121,6 +123,10 @@ final class ExpressionWriter {
                 throw PlanErrors.unsupported("a volatile operand that is compared several times");
             case Operation.Cast(boolean lenient) -> cast(call.argument(0), call.type(), lenient);
             case Operation.Invoke(ColumnCast _) -> cast(call.argument(0), call.type(), false);
+            case Operation.Invoke(SecondsRounding rounding) -> {
+                Expression rounded = cast(write(call.argument(0)), rounding.target(call.type()), false);
+                yield cast(rounded, ProtoTypes.write(call.type()), false);
+            }
             case Operation.Invoke(ScalarFunction function) ->
                 calls.scalar(function.name(), call.arguments(), call.type());
         };
@@ -152,10 +158,14 @@ final class ExpressionWriter {
         if (!ProtoTypes.namesWithin(type).isEmpty()) {
             throw PlanErrors.unwritable("a cast to " + type);
         }
+        return cast(write(operand), ProtoTypes.write(type), lenient);
+    }
+
+    private static Expression cast(Expression operand, Type type, boolean lenient) {
         return Expression.newBuilder()
                 .setCast(Expression.Cast.newBuilder()
-                        .setInput(write(operand))
-                        .setType(ProtoTypes.write(type))
+                        .setInput(operand)
+                        .setType(type)
                         .setFailureBehavior(
                                 lenient
                                         ? FailureBehavior.FAILURE_BEHAVIOR_RETURN_NULL

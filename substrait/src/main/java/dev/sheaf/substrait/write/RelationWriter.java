@@ -86,7 +86,10 @@ final class RelationWriter {
     private ReadRel.Builder values(PlanNode.Values values) {
         ReadRel.VirtualTable.Builder table = ReadRel.VirtualTable.newBuilder();
         for (List<Expr> row : values.rows()) {
-            table.addExpressions(Expression.Nested.Struct.newBuilder().addAllFields(over().write(row)));
+            table.addExpressions(Expression.Nested.Struct.newBuilder()
+                    .addAllFields(over().write(row).stream()
+                            .map(RelationWriter::nullable)
+                            .toList()));
         }
         List<Field> fields = values.columns().stream()
                 .map(column -> new Field(column.name(), column.type()))
@@ -95,6 +98,21 @@ final class RelationWriter {
                 .setCommon(DIRECT)
                 .setBaseSchema(ProtoTypes.schema(fields))
                 .setVirtualTable(table);
+    }
+
+    /** A row's types must be those of its table, which are nullable. */
+    private static Expression nullable(Expression value) {
+        return value.hasLiteral()
+                ? value.toBuilder().setLiteral(nullable(value.getLiteral())).build()
+                : value;
+    }
+
+    private static Expression.Literal nullable(Expression.Literal literal) {
+        Expression.Literal.Builder out = literal.toBuilder().setNullable(true);
+        for (int i = 0; i < literal.getList().getValuesCount(); i++) {
+            out.getListBuilder().setValues(i, nullable(literal.getList().getValues(i)));
+        }
+        return out.build();
     }
 
     private FilterRel.Builder filter(PlanNode.Filter filter) {

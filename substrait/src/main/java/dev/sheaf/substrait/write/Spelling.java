@@ -11,15 +11,18 @@ import dev.sheaf.substrait.mapping.DateComponent;
 import dev.sheaf.substrait.mapping.Extension;
 import dev.sheaf.substrait.mapping.ProtoLiterals;
 import dev.sheaf.substrait.mapping.ProtoTypes;
+import dev.sheaf.substrait.mapping.SheafFunction;
 import dev.sheaf.substrait.mapping.StandardFunction;
 import io.substrait.proto.Expression.Literal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,27 +51,84 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
                 Map.of());
     }
 
-    static Spelling of(String name, List<Expr> arguments) {
+    static Spelling of(SheafFunction.Kind kind, String name, List<Expr> arguments) {
         List<Expr> complete = withDefaults(name, arguments);
         return StandardFunction.standingFor(name).stream()
                 .flatMap(function -> function.signatures().stream()
                         .flatMap(signature -> standard(function, signature, complete).stream()))
                 .findFirst()
+                .or(() -> rearranged(name, arguments))
                 .or(() -> extract(name, arguments))
-                .orElseGet(() -> own(name, arguments));
+                .orElseGet(() -> plain(Extension.SHEAF, name + ":" + ownSignature(kind, name, arguments), arguments));
     }
 
-    static Spelling own(String name, List<Expr> arguments) {
-        String types = arguments.stream()
-                .map(argument -> ProtoTypes.shortName(argument.type()))
-                .collect(Collectors.joining("_"));
-        return plain(Extension.SHEAF, name + ":" + types, arguments);
+    /** The closest that Sheaf's extension declares. A user-defined function has none, and goes by its arguments' types. */
+    private static String ownSignature(SheafFunction.Kind kind, String name, List<Expr> arguments) {
+        return SheafFunction.all().stream()
+                .filter(function -> function.kind() == kind && function.name().equals(name))
+                .map(SheafFunction::signature)
+                .filter(signature -> {
+                    List<String> parameters = parameters(signature, arguments.size());
+                    return parameters.size() == arguments.size()
+                            && IntStream.range(0, arguments.size())
+                                    .allMatch(i -> fits(arguments.get(i), parameters.get(i)));
+                })
+                .min(Comparator.comparingInt(
+                        signature -> Collections.frequency(parameters(signature, arguments.size()), "any")))
+                .map(Spelling::declared)
+                .orElseGet(() -> arguments.stream()
+                        .map(argument -> ProtoTypes.shortName(argument.type()))
+                        .collect(Collectors.joining("_")));
+    }
+
+    private static String declared(String signature) {
+        return signature.replaceFirst("[+*]$", "");
+    }
+
+    /** The signature's types, with the last repeated to make {@code count} if it may be. */
+    private static List<String> parameters(String signature, int count) {
+        List<String> types =
+                signature.isEmpty() ? List.of() : List.of(declared(signature).split("_", -1));
+        boolean stretches =
+                signature.endsWith("+") ? count > types.size() : signature.endsWith("*") && count >= types.size() - 1;
+        return stretches
+                ? IntStream.range(0, count)
+                        .mapToObj(i -> types.get(Math.min(i, types.size() - 1)))
+                        .toList()
+                : types;
+    }
+
+    private static boolean fits(Expr argument, String parameter) {
+        return parameter.equals("any") || parameter.equals(ProtoTypes.shortName(argument.type()));
+    }
+
+    /** The standard functions that take other arguments than Sheaf's, or in another order. */
+    private static Optional<Spelling> rearranged(String name, List<Expr> arguments) {
+        String call = arguments.stream()
+                .map(argument -> argument.type().toString())
+                .collect(Collectors.joining(", ", name + "(", ")"));
+        return Optional.ofNullable(
+                switch (call) {
+                    case "log(DOUBLE, DOUBLE)" -> plain(Extension.LOGARITHMIC, "logb:fp64_fp64", arguments.reversed());
+                    case "timezone(VARCHAR, TIMESTAMP)" ->
+                        plain(Extension.DATETIME, "assume_timezone:pts_str", arguments.reversed());
+                    case "timezone(VARCHAR, TIMESTAMPTZ)" ->
+                        plain(Extension.DATETIME, "local_timestamp:ptstz_str", arguments.reversed());
+                    case "median(DOUBLE)" ->
+                        new Spelling(
+                                Extension.ARITHMETIC,
+                                "median:req_fp64",
+                                List.of(new Keyword("EXACT"), new Value(arguments.getFirst())),
+                                Map.of());
+                    default -> null;
+                });
     }
 
     /** Adds a last argument that SQL may leave out and the standard function may not. */
     private static List<Expr> withDefaults(String name, List<Expr> arguments) {
         Scalar last = switch (name + "/" + arguments.size()) {
             case "trim/1", "ltrim/1", "rtrim/1", "lpad/2", "rpad/2" -> Scalar.ofText(" ");
+            case "string_agg/1", "listagg/1", "group_concat/1" -> Scalar.ofText(",");
             case "round/1" -> Scalar.ofLong(DataType.INTEGER, 0);
             default -> null;
         };
@@ -79,10 +139,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
     }
 
     private static Optional<Spelling> standard(StandardFunction function, String signature, List<Expr> arguments) {
-        String declared = signature.replace("+", "");
-        List<String> parameters = signature.endsWith("+")
-                ? Collections.nCopies(arguments.size(), declared)
-                : signature.isEmpty() ? List.of() : List.of(signature.split("_", -1));
+        List<String> parameters = parameters(signature, arguments.size());
         if (parameters.size() != arguments.size()) {
             return Optional.empty();
         }
@@ -96,13 +153,13 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
             }
             operands.add(operand);
         }
-        return Optional.of(
-                new Spelling(function.extension(), function.name() + ":" + declared, operands, function.options()));
+        return Optional.of(new Spelling(
+                function.extension(), function.name() + ":" + declared(signature), operands, function.options()));
     }
 
     /** The argument as a value of the parameter's type, or null if it is none. */
     private static @Nullable Operand pass(Expr argument, String parameter, boolean mayNarrow) {
-        if (parameter.equals("any") || parameter.equals(ProtoTypes.shortName(argument.type()))) {
+        if (fits(argument, parameter)) {
             return new Value(argument);
         }
         if (parameter.equals("i32") && mayNarrow && argument.type().equals(DataType.BIGINT)) {

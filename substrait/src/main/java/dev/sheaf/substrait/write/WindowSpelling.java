@@ -1,5 +1,8 @@
 package dev.sheaf.substrait.write;
 
+import static dev.sheaf.substrait.mapping.SheafFunction.Kind.AGGREGATE;
+import static dev.sheaf.substrait.mapping.SheafFunction.Kind.WINDOW;
+
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFrame;
@@ -25,15 +28,15 @@ final class WindowSpelling {
         return switch (call.function()) {
             case WindowFunction.Shift(boolean _, boolean ignoresNulls) when ignoresNulls -> throw ignoringNulls();
             case WindowFunction.Pick(boolean _, boolean ignoresNulls) when ignoresNulls -> throw ignoringNulls();
-            case Ranking ranking -> Spelling.of(PlanErrors.nameOf(ranking), arguments);
-            case WindowFunction.Ntile _ -> Spelling.of("ntile", arguments);
-            case WindowFunction.Shift shift -> Spelling.of(shift.backwards() ? "lag" : "lead", arguments);
+            case Ranking ranking -> Spelling.of(WINDOW, PlanErrors.nameOf(ranking), arguments);
+            case WindowFunction.Ntile _ -> Spelling.of(WINDOW, "ntile", arguments);
+            case WindowFunction.Shift shift -> Spelling.of(WINDOW, shift.backwards() ? "lag" : "lead", arguments);
             case WindowFunction.Pick pick ->
                 arguments.getLast().equals(Exprs.bigint(1))
-                        ? Spelling.of(pick.fromLast() ? "last_value" : "first_value", arguments.subList(0, 1))
-                        : Spelling.of("nth_value", arguments);
+                        ? Spelling.of(WINDOW, pick.fromLast() ? "last_value" : "first_value", arguments.subList(0, 1))
+                        : Spelling.of(WINDOW, "nth_value", arguments);
             case WindowFunction.Aggregation aggregation ->
-                Spelling.of(aggregation.function().name(), arguments);
+                Spelling.of(AGGREGATE, aggregation.function().name(), arguments);
         };
     }
 

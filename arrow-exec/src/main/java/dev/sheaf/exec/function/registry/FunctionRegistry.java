@@ -58,6 +58,11 @@ public final class FunctionRegistry {
         return BUILT_IN;
     }
 
+    /** The built-in scalar functions and operators, in the order in which they are tried. */
+    public static List<Overload> builtInOverloads() {
+        return ScalarFunctions.all();
+    }
+
     /** The names of the scalar functions, the operators and the aggregates. */
     public List<String> names() {
         return Stream.concat(aggregates.keySet().stream(), scalars.keySet().stream())
