@@ -62,6 +62,8 @@ record Metric(
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null);
+        times.values().remove(time);
+        times.forEach((field, column) -> ignored.put(field, column.type()));
         return time == null || value == null
                 ? Optional.empty()
                 : Optional.of(new Metric(name, relation.node(), time, value, labels, ignored));
