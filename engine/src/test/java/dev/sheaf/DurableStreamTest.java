@@ -223,6 +223,21 @@ class DurableStreamTest extends StreamFixture {
         assertThat(query("FROM e")).isEqualTo(expected).hasSize(1);
     }
 
+    /** Commit 145ac60 wrote these files. They must never be written again. */
+    @Test
+    void aFolderOfVersion1OpensWhole() {
+        Path released = Path.of("src/test/resources/stream-folder-1");
+        session.execute(
+                "CREATE STREAM e (ts TIMESTAMP, k INT, v DOUBLE, note VARCHAR, d DECIMAL(30, 2), tags VARCHAR[])"
+                        + " LOCATION '" + released + "';"
+                        + "CREATE SUMMARY s EVERY INTERVAL '10 seconds' AS SELECT count(*) AS n FROM e");
+        assertThat(query("FROM e ORDER BY ts")).isEqualTo(query("""
+                VALUES (TIMESTAMP '2026-01-01 00:00:01', 1, 0.5::DOUBLE, 'é', 2.25, ['a', NULL]),
+                       (TIMESTAMP '2026-01-01 00:00:02', NULL, 'nan'::DOUBLE, NULL, NULL, NULL),
+                       (TIMESTAMP '2026-01-01 00:00:11', 3, -0.25, '', -7, [])"""));
+        assertThat(number("SELECT n FROM s")).isEqualTo(2);
+    }
+
     @Test
     void aLocationMustBeAnAllowedFolder() throws IOException {
         Path file = Files.createFile(scratch.resolve("file"));
