@@ -75,6 +75,13 @@ class SmallStateTest extends SpillFixture {
     }
 
     @Test
+    void aTableOfLongStringsTakesAboutItsSize() {
+        session.execute("CREATE TABLE t AS FROM documents WHERE i < 900");
+        assertGives("SELECT sum(length(s)) FROM t", "9000000");
+        session.execute("DROP TABLE t");
+    }
+
+    @Test
     void aChainOfSteps() {
         String steps = IntStream.rangeClosed(1, 120)
                 .mapToObj(n -> "c%d AS (SELECT id + %d AS id FROM c%d WHERE id > -%d)".formatted(n, n, n - 1, n))

@@ -75,7 +75,7 @@ public class DecodeBenchmark {
     public int percentSelected = 100;
 
     private final Storage storage = new LocalStorage();
-    private final BufferPool buffers = new BufferPool();
+    private final BufferPool buffers = new BufferPool(new MemoryBudget(Long.MAX_VALUE));
     private final FooterCache footers = new FooterCache(storage, new MemoryBudget(Long.MAX_VALUE));
     private final Selection selection = new Selection();
     private String path = "";

@@ -5,8 +5,6 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.exec.vector.Vector;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,12 +23,7 @@ final class Chunk {
     /** Copies {@code parts}, which together fit one batch, and takes over {@code memory}, also if it fails. */
     static Chunk copyOf(Collection<Batch> parts, List<DataType> types, MemoryReservation memory) {
         try {
-            var buffer =
-                    new RowBuffer(types, parts.stream().mapToInt(Batch::count).sum(), memory);
-            parts.forEach(part -> buffer.append(part.columns(), part.rows()));
-            var columns = new Vector[types.size()];
-            Arrays.setAll(columns, buffer::column);
-            return new Chunk(new Batch(columns, Selection.first(buffer.size())), memory);
+            return new Chunk(RowBuffer.copyOf(parts, types, memory), memory);
         } catch (RuntimeException | Error failure) {
             memory.close();
             throw failure;

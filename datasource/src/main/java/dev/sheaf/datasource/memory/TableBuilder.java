@@ -3,6 +3,7 @@ package dev.sheaf.datasource.memory;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.TextQuota;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,7 +26,8 @@ final class TableBuilder implements AutoCloseable {
 
     /**
      * Adds a chunk for {@code parts}, which together fit one batch. It absorbs the small chunks before it, as a binary
-     * counter carries. One-row inserts thus end up in large batches, and a row is copied at most eleven times.
+     * counter carries. One-row inserts thus end up in large batches, and a row is copied at most eleven times. Long
+     * strings stay in small chunks.
      */
     void copy(Collection<Batch> parts) {
         var all = new ArrayDeque<>(parts);
@@ -33,8 +35,14 @@ final class TableBuilder implements AutoCloseable {
         if (rows == 0) {
             return;
         }
+        long room = TextQuota.bytesPerBatch(account)
+                - parts.stream().mapToLong(Batch::textBytes).sum();
         int kept = chunks.size();
         while (kept > 0 && chunks.get(kept - 1).size() <= Math.min(rows, Batch.CAPACITY - rows)) {
+            room -= chunks.get(kept - 1).batch().textBytes();
+            if (room < 0) {
+                break;
+            }
             kept--;
             all.addFirst(chunks.get(kept).batch());
             rows += chunks.get(kept).size();

@@ -35,7 +35,9 @@ public final class ParquetFormat implements FileFormat {
     public ParquetFormat(Storage storage, MemoryBudget budget) {
         footers = new FooterCache(storage, budget);
         shared = new ParquetTable.Shared(
-                storage, new BufferPool(), new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes));
+                storage,
+                new BufferPool(budget),
+                new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes));
         tables = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Opened::heapBytes);
     }
 

@@ -11,6 +11,7 @@ import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
@@ -162,7 +163,8 @@ class LazyDecodingTest {
         TableFile file = TestScan.open(path).layout().files().getFirst();
         LeafColumn column = file.column(0);
         try (var input = new OpenFile(new LocalStorage(), bytesRead);
-                var workspace = new Workspace(new BufferPool(), MemoryReservation.unbudgeted());
+                var workspace = new Workspace(
+                        new BufferPool(new MemoryBudget(Long.MAX_VALUE)), MemoryReservation.unbudgeted());
                 var reader = new ColumnReader(column, workspace)) {
             reader.open(input.of(file.footer().file()), file.footer().chunk(0, column), ROWS, index);
             return Arrays.stream(rows)

@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.parquet.decode;
 
+import dev.sheaf.exec.memory.CacheMemory;
+import dev.sheaf.exec.memory.HeapLayout;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -8,9 +11,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Page buffers that one session keeps between scans, because a fresh megabyte costs zeroing, page faults and, outside
- * the heap, a wait for the collector. A buffer is charged to a query while it is taken; idle ones are bounded by
- * {@link #IDLE_BYTES} on the heap and as much again outside it. Thread-safe.
+ * Page buffers that one database keeps between scans, because a fresh megabyte costs zeroing, page faults and, outside
+ * the heap, a wait for the collector. A buffer is charged to a query while it is taken; idle ones count as
+ * a cache, of at most {@link #IDLE_BYTES} on the heap and as much again outside it. Thread-safe.
  */
 public final class BufferPool {
     private static final long IDLE_BYTES = 32 << 20;
@@ -18,8 +21,13 @@ public final class BufferPool {
     /** Smaller arrays are cheaper to allocate than to look for. */
     private static final int MIN_POOLED_BYTES = 32 << 10;
 
-    private final Shelf heap = new Shelf(ByteBuffer::allocate, MIN_POOLED_BYTES);
-    private final Shelf direct = new Shelf(ByteBuffer::allocateDirect, 0);
+    private final Shelf heap;
+    private final Shelf direct;
+
+    public BufferPool(MemoryBudget budget) {
+        heap = new Shelf(ByteBuffer::allocate, MIN_POOLED_BYTES, budget);
+        direct = new Shelf(ByteBuffer::allocateDirect, 0, budget);
+    }
 
     /** A buffer of at least {@code size} bytes with any contents, which is charged to {@code memory}. */
     ByteBuffer take(int size, boolean isDirect, MemoryReservation memory) {
@@ -27,7 +35,7 @@ public final class BufferPool {
     }
 
     void giveBack(ByteBuffer buffer, MemoryReservation memory) {
-        memory.release(buffer.capacity());
+        memory.releaseArray(buffer.capacity(), 1);
         (buffer.isDirect() ? direct : heap).put(buffer);
     }
 
@@ -44,10 +52,11 @@ public final class BufferPool {
         /** Oldest first. */
         private final List<ByteBuffer> idle = new ArrayList<>();
 
-        private long idleBytes;
+        private final CacheMemory idleMemory;
         private long idleLimit = IDLE_BYTES;
 
-        Shelf(IntFunction<ByteBuffer> allocator, int minimumSize) {
+        Shelf(IntFunction<ByteBuffer> allocator, int minimumSize, MemoryBudget budget) {
+            this.idleMemory = budget.cache(this::evict);
             this.allocator = allocator;
             this.minimumSize = minimumSize;
         }
@@ -56,7 +65,7 @@ public final class BufferPool {
             ByteBuffer found = size < minimumSize ? null : removeBestFit(size);
             // The pages of a column are about one size, so a little room saves growing again.
             int capacity = found == null ? size + size / 8 : found.capacity();
-            memory.reserve(capacity);
+            memory.reserve(memory.footprint(capacity));
             return found == null ? allocator.apply(capacity) : found;
         }
 
@@ -73,27 +82,29 @@ public final class BufferPool {
             if (best < 0) {
                 return null;
             }
-            idleBytes -= bestCapacity;
+            idleMemory.release(HeapLayout.footprint(bestCapacity));
             return idle.remove(best);
         }
 
         synchronized void put(ByteBuffer buffer) {
-            if (buffer.capacity() < minimumSize || buffer.capacity() > idleLimit) {
-                return;
+            long bytes = HeapLayout.footprint(buffer.capacity());
+            if (buffer.capacity() >= minimumSize && bytes <= idleLimit) {
+                evict(idleMemory.held() + bytes - idleLimit);
+                if (idleMemory.tryReserve(bytes)) {
+                    idle.add(buffer);
+                }
             }
-            idle.add(buffer);
-            idleBytes += buffer.capacity();
-            evict();
         }
 
         synchronized void resize(double share) {
             idleLimit = (long) (IDLE_BYTES * share);
-            evict();
+            evict(idleMemory.held() - idleLimit);
         }
 
-        private void evict() {
-            while (idleBytes > idleLimit) {
-                idleBytes -= idle.removeFirst().capacity();
+        private synchronized void evict(long bytes) {
+            long target = idleMemory.held() - bytes;
+            while (idleMemory.held() > target && !idle.isEmpty()) {
+                idleMemory.release(HeapLayout.footprint(idle.removeFirst().capacity()));
             }
         }
     }
