@@ -50,7 +50,7 @@ class TableShapeTest extends CsvFixture {
             1,5;2,5¶3,5;4,5           │ │ column0 DOUBLE, column1 DOUBLE │ 1.5|2.5 / 3.5|4.5
             1,n/a¶2,3                 │ │ column0 BIGINT, column1 VARCHAR │ 1|n/a / 2|3
             a,b¶x,y                   │ │ a VARCHAR, b VARCHAR │ x|y
-            Title¶a,b¶x,y             │ │ a VARCHAR, b VARCHAR │ x|y
+            Our staff¶a,b¶x,y         │ │ a VARCHAR, b VARCHAR │ x|y
             a,b¶x,¶y,3                │ │ a VARCHAR, b BIGINT │ x|NULL / y|3
             a,b¶1,x¶y,z¶w,v           │ │ a VARCHAR, b VARCHAR │ 1|x / y|z / w|v
             a,b¶x,y¶z,w¶u,v¶t,1       │ │ a VARCHAR, b VARCHAR │ x|y / z|w / u|v / t|1
@@ -131,7 +131,9 @@ class TableShapeTest extends CsvFixture {
             a,b¶1,x¶2,y,z¶3,w               │ │ line 3: expected 2 columns but found 3
             a,b¶1,2,3¶4,5,6                 │ │ line 2: expected 2 columns but found 3
             a,b,c¶1,2¶4,5                   │ │ line 2: expected 3 columns but found 2
-            a¶1,5¶2,5                       │ │ line 2: expected 1 column but found 2
+            a¶1,5¶2,5                       │ │ line 1: .*title.*delim
+            name¶Smith, J¶Doe, K                         │ │ line 1: .*title.*delim
+            x,,¶y,3,4¶z,5,6                              │ │ line 1: .*header = true or false
             a,b¶1,2¶# note¶3,4              │ │ line 3: .*comment = '#'
             a,b¶1,2¶2,3¶Total,5¶¶           │ │ line 4: .*totals_row
             a,b,c¶1,x,2¶2,y,3¶,Total,5                   │ │ line 4: .*totals_row

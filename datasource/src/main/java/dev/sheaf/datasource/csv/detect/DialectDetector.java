@@ -80,30 +80,33 @@ final class DialectDetector {
     }
 
     /**
-     * Tells {@code tags} above {@code red|blue} from a title above a table. A comma in a value would have been quoted,
-     * and values do not hold tabs, so only the other delimiters raise the question.
+     * Tells {@code tags} above {@code red|blue} from a title above a table that has no evident header. One word speaks
+     * for a column and several for a title. So do the delimiters: a comma or a tab in a value would have been quoted.
+     * Where the two disagree, it fails.
      */
     private boolean isColumnOfLists(Sample sample) {
         List<SampleRow> rows = sample.rows();
-        String delimiter = sample.dialect().delimiter();
         int above = (int) rows.stream().takeWhile(row -> row.width() == 1).count();
         if (delimiters.size() == 1
-                || !LIST_MARKS.contains(delimiter)
+                || options.columns().declared().size() > 1
                 || above == 0
                 || rows.getFirst().isComment()
                 || sample.precedesBlank(above - 1)
                 || new HeaderDetector(sample, options).evidentHeader().isPresent()) {
             return false;
         }
+        String delimiter = sample.dialect().delimiter();
+        boolean marksLists = LIST_MARKS.contains(delimiter);
         boolean isTable = sample.regularRows().size() == rows.size() - above;
-        if (isTable && rows.getFirst().cell(0).isPhrase() && options.layout().skip() == null) {
+        if (isTable
+                && options.layout().skip() == null
+                && marksLists == rows.getFirst().cell(0).isPhrase()) {
             throw new BadRow(
                     rows.getFirst().offset(),
                     "the line may be a title, or the name of one column whose values hold " + BadRow.show(delimiter)
-                            + ". Give delim = " + BadRow.show(delimiter)
-                            + " for a title, or delim = ',' for one column");
+                            + ". Give delim = " + BadRow.show(delimiter) + " for a title, or another for one column");
         }
-        return true;
+        return marksLists;
     }
 
     private static boolean isIndented(Sample sample) {

@@ -117,6 +117,10 @@ final class HeaderDetector {
 
     private Optional<SampleRow> byContent() {
         int index = evidentHeader().map(this::firstAfterTitlesOf).orElseGet(this::firstAfterTitlesOfText);
+        // If data follows the supposed titles, the first may have been the header.
+        if (verdict(index) == Verdict.DATA && rows.getFirst().width() == width && verdict(0) == Verdict.DOUBT) {
+            index = 0;
+        }
         SampleRow row = rows.get(index);
         Verdict verdict = verdict(index);
         if (verdict == Verdict.DOUBT && !isPromised) {
