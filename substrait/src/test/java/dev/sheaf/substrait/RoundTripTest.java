@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RoundTripTest {
     private static final String CORRELATED = "../sql-tests/src/test/resources/slt/correlated";
+
+    /** Substrait has no recursion, and no way to compare one draw with several values. */
+    private static final Pattern UNWRITABLE = Pattern.compile("CASE floor\\(random|\\(WITH RECURSIVE");
 
     @TempDir
     Path scratch;
@@ -50,6 +54,10 @@ class RoundTripTest {
                 String sql = record.substring(header.length()).split("\n----", -1)[0];
                 if (header.equals("statement ok")) {
                     session.execute(sql).close();
+                } else if (UNWRITABLE.matcher(sql).find()) {
+                    assertThatThrownBy(() -> Substrait.toBytes(List.of(session.sql(sql))))
+                            .as(sql)
+                            .hasMessageMatching(".*(a recursive CTE|a volatile operand).*");
                 } else if (!header.contains("error")) {
                     check(session, sql, header.contains("rowsort"));
                 }

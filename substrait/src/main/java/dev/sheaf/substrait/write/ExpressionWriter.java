@@ -120,7 +120,7 @@ final class ExpressionWriter {
             case Operation.In(List<Scalar> values) -> in(call.argument(0), values);
             case Operation.Case _ -> ifThen(call.arguments());
             case Operation.Let _, Operation.Variable _ ->
-                throw PlanErrors.unsupported("a volatile operand that is compared several times");
+                throw PlanErrors.unwritable("a volatile operand that is compared several times");
             case Operation.Cast(boolean lenient) -> cast(call.argument(0), call.type(), lenient);
             case Operation.Invoke(ColumnCast _) -> cast(call.argument(0), call.type(), false);
             case Operation.Invoke(SecondsRounding rounding) -> {
