@@ -49,7 +49,8 @@ class JsonFaultsTest extends FilesFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'a':", "[INFO] ready", "[2024-02-29 10:00] {'a': 7}", "1}", "404"})
+    @ValueSource(
+            strings = {"{'a':", "[INFO] ready", "[2024-02-29 10:00] {'a': 7}", "1}", "404", "\0\0\0\0\0", "\0\0x\0"})
     void theFirstLineMayBeTheBadOne(String line) {
         save(line + "\n{'a': 1}\n{'a': 2}\n");
         assertThat(rows(LENIENT)).isEqualTo("1 / 2");

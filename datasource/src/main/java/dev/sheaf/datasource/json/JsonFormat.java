@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
@@ -33,7 +34,7 @@ import tools.jackson.core.json.JsonFactory;
 /** Opens the JSON tables of one session, and remembers the surveys of their files until those change. */
 public final class JsonFormat implements FileFormat {
     private static final long CACHE_BYTES = 32L << 20;
-    private static final int ENCODING_BYTES = 2;
+    private static final int ENCODING_BYTES = 4;
     private static final JsonFactory DETECTOR = new JsonFactory();
 
     private final SizedCache<Request, JsonSurvey.Result> surveys;
@@ -112,12 +113,17 @@ public final class JsonFormat implements FileFormat {
         if (!bytes.charset().equals(StandardCharsets.ISO_8859_1)) {
             return bytes;
         }
-        try (JsonParser parser = DETECTOR.createParser(
-                ObjectReadContext.empty(), new ByteArrayInputStream(bytes.head(ENCODING_BYTES)))) {
-            Charset charset = parser.streamReadInputSource() instanceof InputStreamReader reader
+        return new FileText(storage, file, bytes.compression(), charsetOf(bytes.head(ENCODING_BYTES)), 0);
+    }
+
+    /** Other zeros, such as those of a log that was truncated under its writer, are left for the survey to report. */
+    private static Charset charsetOf(byte[] head) {
+        try (JsonParser parser = DETECTOR.createParser(ObjectReadContext.empty(), new ByteArrayInputStream(head))) {
+            return parser.streamReadInputSource() instanceof InputStreamReader reader
                     ? Charset.forName(reader.getEncoding())
                     : StandardCharsets.UTF_8;
-            return new FileText(storage, file, bytes.compression(), charset, 0);
+        } catch (JacksonException _) {
+            return StandardCharsets.UTF_8;
         }
     }
 

@@ -38,8 +38,14 @@ final class JsonSurvey {
         }
     }
 
+    private sealed interface Findings {}
+
     /** {@code memory} pays for the shape. */
-    private record Findings(JsonFile.Split split, JsonShape shape, boolean isArrayOpen, MemoryReservation memory) {}
+    private record Sound(JsonFile.Split split, JsonShape shape, boolean isArrayOpen, MemoryReservation memory)
+            implements Findings {}
+
+    /** Finding its line means reading the file again, which is left to the thread that can be stopped. */
+    private record Fault(BadRow row) implements Findings {}
 
     private JsonSurvey(FileText text, Layout layout, JsonOptions options, MemoryReservation memory) {
         this.text = text;
@@ -86,9 +92,9 @@ final class JsonSurvey {
                 throw rows.fault(e);
             }
             var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
-            return new Findings(split, found, rows.isArrayOpen(), shapeMemory);
+            return new Sound(split, found, rows.isArrayOpen(), shapeMemory);
         } catch (BadRow row) {
-            throw text.error(ErrorKind.DATA, new BadRow(row.offset(), row.reason() + advice()));
+            return new Fault(row);
         }
     }
 
@@ -102,10 +108,16 @@ final class JsonSurvey {
     }
 
     private void add(Findings findings) {
-        splits.add(findings.split());
-        shape.include(findings.shape(), places);
-        isArrayOpen = findings.isArrayOpen();
-        findings.memory().close();
+        switch (findings) {
+            case Fault(BadRow row) ->
+                throw text.error(ErrorKind.DATA, new BadRow(row.offset(), row.reason() + advice()));
+            case Sound sound -> {
+                splits.add(sound.split());
+                shape.include(sound.shape(), places);
+                isArrayOpen = sound.isArrayOpen();
+                sound.memory().close();
+            }
+        }
     }
 
     private Result finish() {

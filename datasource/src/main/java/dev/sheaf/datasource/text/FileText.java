@@ -9,6 +9,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.FileStream;
@@ -137,6 +138,7 @@ public record FileText(Storage storage, StoredFile file, Compression compression
         try (InputStream stream = new BufferedInputStream(open(0))) {
             int previous = 0;
             for (long at = 0; at < row.offset(); at++) {
+                Checkpoint.at((int) at);
                 int next = stream.read();
                 line += next == '\r' || (next == '\n' && previous != '\r') ? 1 : 0;
                 previous = next;
