@@ -61,7 +61,8 @@ public final class CorrelateSubtrees {
             if (readers[ordinal] > 0) {
                 visit(subtree.node(), conjuncts);
             }
-            if (staysShared(subtree, readers[ordinal])) {
+            // Once correlated, a volatile subtree would be drawn anew for each outer row.
+            if (staysShared(subtree, readers[ordinal]) && !Nodes.isVolatile(subtree.node())) {
                 subtrees.set(ordinal, subtree.withNode(Conjuncts.filter(subtree.node(), conjuncts)));
             }
         }

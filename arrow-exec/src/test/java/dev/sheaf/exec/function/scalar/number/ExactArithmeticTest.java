@@ -111,6 +111,10 @@ class ExactArithmeticTest {
         if (right.signum() == 0 && (symbol.equals("/") || symbol.equals("%"))) {
             return null;
         }
+        if (type.isFloating()) {
+            return Scalar.ofDouble(
+                    type, left.divide(right, 200, RoundingMode.HALF_EVEN).doubleValue());
+        }
         RoundingMode mode = type.isInteger() ? RoundingMode.DOWN : RoundingMode.HALF_UP;
         BigDecimal exact = switch (symbol) {
             case "+" -> left.add(right);
