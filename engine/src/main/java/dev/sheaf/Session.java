@@ -5,6 +5,7 @@ import dev.sheaf.database.ApiBridge;
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
 import dev.sheaf.database.result.Cancellation;
+import dev.sheaf.database.settings.SettingProperties;
 import dev.sheaf.database.table.OneShotReader;
 import dev.sheaf.database.table.ProvidedTable;
 import dev.sheaf.database.table.TableCopy;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Properties;
 import java.util.function.Consumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -117,6 +119,14 @@ public final class Session implements AutoCloseable {
     /** The same as {@code SET name = 'value'}. */
     public void set(String name, String value) {
         database.set(name, value);
+    }
+
+    /**
+     * Sets each property that names a setting, with {@code allowed_paths} and {@code lock_configuration} last. A name that
+     * looks like a misspelt setting is an error, and then nothing is set. Others, such as {@code user}, are passed over.
+     */
+    public void configure(Properties properties) {
+        SettingProperties.settingsOf(properties).forEach(this::set);
     }
 
     /** While this is off, the first statement after a COMMIT or a ROLLBACK begins a transaction. Turning it on commits. */

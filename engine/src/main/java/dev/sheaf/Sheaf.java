@@ -2,7 +2,9 @@ package dev.sheaf;
 
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.DatabaseInstance;
+import dev.sheaf.database.settings.Setting;
 import java.time.InstantSource;
+import java.util.List;
 
 /**
  * The way in.
@@ -37,5 +39,10 @@ public final class Sheaf {
     /** As {@link #open()}, where {@code clock} gives {@code now()} and says when recurring queries are due. */
     public static Session open(InstantSource clock) {
         return new Session(new ClientContext(clock));
+    }
+
+    /** The names that {@link Session#set} takes. */
+    public static List<String> settingNames() {
+        return Setting.ALL.stream().map(Setting::name).toList();
     }
 }

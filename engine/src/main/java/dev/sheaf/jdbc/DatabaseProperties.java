@@ -8,11 +8,6 @@ import java.sql.SQLException;
 /** The database's names, versions and limits (zero means none), and the one listing that it does not support. */
 abstract class DatabaseProperties extends DatabaseCapabilities {
     @Override
-    public String getURL() {
-        return SheafDriver.URL;
-    }
-
-    @Override
     public String getUserName() {
         return "";
     }

@@ -1,24 +1,63 @@
 package dev.sheaf.jdbc;
 
+import dev.sheaf.Session;
+import dev.sheaf.database.ApiBridge;
 import dev.sheaf.database.ClientContext;
+import dev.sheaf.error.SheafException;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** One session. It is always in auto-commit mode: each statement is atomic, and there are no transactions. */
 final class SheafConnection extends ConnectionDefaults {
     private final ClientContext database;
-    private volatile boolean isClosed;
+    private final HeldDatabase held;
+    private final Session session;
+    private final JdbcUrl url;
+    private final AtomicBoolean isClosed = new AtomicBoolean();
 
-    SheafConnection(ClientContext database) {
-        this.database = database;
+    private SheafConnection(HeldDatabase held, JdbcUrl url) {
+        this.held = held;
+        this.url = url;
+        this.session = held.database().connect();
+        this.database = ApiBridge.get().database(session.sql("SELECT 1"));
+    }
+
+    /** Takes over a hold on the database, also if it fails. */
+    static SheafConnection open(HeldDatabase held, JdbcUrl url, @Nullable Properties properties) throws SQLException {
+        SheafConnection connection = null;
+        try {
+            connection = new SheafConnection(held, url);
+            connection.session.configure(url.over(properties));
+            return connection;
+        } catch (SheafException e) {
+            if (connection == null) {
+                held.release();
+            } else {
+                connection.close();
+            }
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    JdbcUrl url() {
+        return url;
+    }
+
+    @Override
+    @Nullable
+    Object wrapped(Class<?> type) {
+        return type == Session.class ? session : null;
     }
 
     ClientContext database() throws SQLException {
-        if (isClosed) {
+        if (isClosed()) {
             throw new SQLException("The connection is closed", "08003");
         }
         return database;
@@ -107,23 +146,33 @@ final class SheafConnection extends ConnectionDefaults {
     @Override
     public boolean isValid(int timeoutSeconds) throws SQLException {
         SqlErrors.requireNotNegative(timeoutSeconds, "timeout");
-        return !isClosed;
+        return !isClosed();
     }
 
     @Override
     public boolean isClosed() {
-        return isClosed;
+        return isClosed.get();
     }
 
     @Override
     public void abort(Executor executor) {
-        isClosed = true;
-        executor.execute(database::close);
+        if (!isClosed.getAndSet(true)) {
+            executor.execute(this::release);
+        }
     }
 
     @Override
     public void close() {
-        isClosed = true;
-        database.close();
+        if (!isClosed.getAndSet(true)) {
+            release();
+        }
+    }
+
+    private void release() {
+        try {
+            session.close();
+        } finally {
+            held.release();
+        }
     }
 }

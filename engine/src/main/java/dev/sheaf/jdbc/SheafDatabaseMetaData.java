@@ -35,6 +35,11 @@ final class SheafDatabaseMetaData extends FixedListings {
     }
 
     @Override
+    public String getURL() {
+        return connection.url().toString();
+    }
+
+    @Override
     public boolean supportsResultSetType(int type) {
         return type == ResultSet.TYPE_FORWARD_ONLY;
     }

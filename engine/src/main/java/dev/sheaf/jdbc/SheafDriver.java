@@ -1,8 +1,6 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.database.ClientContext;
-import dev.sheaf.database.settings.Setting;
-import dev.sheaf.error.SheafException;
+import dev.sheaf.Sheaf;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -14,11 +12,10 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens a fresh in-memory session for each connection to {@code jdbc:sheaf:}. A property that has the name of a setting
- * sets it; the others, such as the user and password that tools send, mean nothing here.
+ * Connects to {@code jdbc:sheaf:}, which is a new private database each time, and to {@code jdbc:sheaf:mem:NAME}, which is
+ * one database for the whole JVM until its last connection closes. Properties go to {@link dev.sheaf.Session#configure}.
  */
 public final class SheafDriver implements Driver {
-    static final String URL = "jdbc:sheaf:";
     static final int MAJOR_VERSION = 0;
     static final int MINOR_VERSION = 1;
 
@@ -35,34 +32,19 @@ public final class SheafDriver implements Driver {
         if (!acceptsURL(url)) {
             return null;
         }
-        if (!url.equals(URL)) {
-            throw new SQLException(
-                    "Cannot open " + url + ": a session is in memory, so the URL is just " + URL, "08001");
-        }
-        var database = new ClientContext();
-        try {
-            for (Setting<?> setting : Setting.ALL) {
-                String value = properties == null ? null : properties.getProperty(setting.name());
-                if (value != null) {
-                    database.set(setting.name(), value);
-                }
-            }
-            return new SheafConnection(database);
-        } catch (SheafException e) {
-            database.close();
-            throw SqlErrors.translate(e);
-        }
+        JdbcUrl address = JdbcUrl.parse(url);
+        return SheafConnection.open(HeldDatabase.open(address.name()), address, properties);
     }
 
     @Override
     public boolean acceptsURL(String url) {
-        return url.startsWith(URL);
+        return url.startsWith(JdbcUrl.PREFIX);
     }
 
     @Override
     public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
-        return Setting.ALL.stream()
-                .map(setting -> new DriverPropertyInfo(setting.name(), null))
+        return Sheaf.settingNames().stream()
+                .map(name -> new DriverPropertyInfo(name, null))
                 .toArray(DriverPropertyInfo[]::new);
     }
 
