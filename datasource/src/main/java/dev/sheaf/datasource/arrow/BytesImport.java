@@ -17,7 +17,6 @@ import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FixedSizeBinaryVector;
-import org.jspecify.annotations.Nullable;
 
 /** Imports text and binary values, whether offsets, views or a fixed width delimit them. */
 final class BytesImport implements ColumnImport {
@@ -30,10 +29,7 @@ final class BytesImport implements ColumnImport {
     private final MemoryReservation memory;
     private final BufferReader buffers;
     private final BytesVector target;
-
-    /** Null for binary values. */
-    private final @Nullable Utf8Check text;
-
+    private final boolean isText;
     private long[] offsets = {};
 
     BytesImport(FieldVector source, String column, DataType type, boolean isUuid, MemoryReservation memory) {
@@ -43,7 +39,7 @@ final class BytesImport implements ColumnImport {
         this.memory = memory;
         buffers = new BufferReader(memory);
         target = new BytesVector(0, memory);
-        text = type.equals(DataType.VARCHAR) ? new Utf8Check() : null;
+        isText = type.equals(DataType.VARCHAR);
     }
 
     @Override
@@ -59,7 +55,7 @@ final class BytesImport implements ColumnImport {
                 default -> readByOffsets(Integer.BYTES, from, count);
             }
         }
-        if (text != null && !text.areValid(target, count)) {
+        if (isText && !Utf8Check.areValid(target, count)) {
             throw new SheafException(
                     ErrorKind.DATA, "The Arrow column '" + column + "' has text that is not valid UTF-8");
         }

@@ -7,25 +7,23 @@ import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import org.jspecify.annotations.Nullable;
 
 /** Refuses stored text that is not UTF-8. It passes every value of a column of another type. */
 final class TextCheck {
-    private final @Nullable Utf8Check utf8;
+    private final boolean storesText;
 
     TextCheck(LeafColumn column) {
-        boolean storesText = column.type().equals(DataType.VARCHAR) && column.conversion() == Conversion.NONE;
-        utf8 = storesText ? new Utf8Check() : null;
+        storesText = column.type().equals(DataType.VARCHAR) && column.conversion() == Conversion.NONE;
     }
 
     void check(FlatVector dictionary, int count) {
-        if (utf8 != null && !utf8.areValid((BytesVector) dictionary, count)) {
+        if (storesText && !Utf8Check.areValid((BytesVector) dictionary, count)) {
             throw invalid();
         }
     }
 
     void check(FlatVector values, Picks picks) {
-        if (utf8 != null && !utf8.areValid((BytesVector) values, picks.positions, picks.from, picks.to)) {
+        if (storesText && !Utf8Check.areValid((BytesVector) values, picks.positions, picks.from, picks.to)) {
             throw invalid();
         }
     }

@@ -130,7 +130,7 @@ public final class StatisticsReader {
         boolean isExact = isMarked ? markedExact : !column.type().isBytes();
         return isExact
                 && (!column.type().equals(DataType.VARCHAR)
-                        || new Utf8Check().isValid(bound.bytes(), 0, bound.bytes().length));
+                        || Utf8Check.isValid(bound.bytes(), 0, bound.bytes().length));
     }
 
     private Range range(Statistics stated) {

@@ -125,7 +125,7 @@ final class Utf8 {
         return offset;
     }
 
-    private static boolean isContinuation(byte value) {
+    static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 }
