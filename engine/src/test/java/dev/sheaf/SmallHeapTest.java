@@ -46,7 +46,8 @@ class SmallHeapTest {
                 Sheaf.open().execute("CREATE TABLE t AS FROM range(6000000)").close();
             }
             // These spill.
-            assertAllAnswer(400_000, "SELECT count(*) FROM (SELECT DISTINCT i * 7919, i % 1000 FROM range(400000) r(i))");
+            assertAllAnswer(
+                    400_000, "SELECT count(*) FROM (SELECT DISTINCT i * 7919, i % 1000 FROM range(400000) r(i))");
             // These cannot, and so wait for each other.
             assertAllAnswer(400_000, "SELECT median(i)::BIGINT FROM range(800001) r(i)");
         }

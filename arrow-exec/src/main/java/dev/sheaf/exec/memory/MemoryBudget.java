@@ -159,14 +159,9 @@ public class MemoryBudget {
                                 : ""));
     }
 
-    /** Whether the heap has room for the old copy, of {@code bytes}, of an array whose new size is charged. */
-    boolean makeRoomForCopy(long bytes) {
-        long overdraft = bytes - ceilingBytes() / COPY_ALLOWANCE_PARTS;
-        if (overdraft <= 0) {
-            return true;
-        }
-        evictUnderCeiling(ceilingBytes() - overdraft);
-        return overdraft <= ceiling.tally.left(ceilingBytes());
+    /** How much of an array's old copy, of {@code bytes}, must fit in the budget while the array grows. */
+    long chargeForCopy(long bytes) {
+        return Math.max(bytes - ceilingBytes() / COPY_ALLOWANCE_PARTS, 0);
     }
 
     /** Adds to the growth that all reservations together expect. */
@@ -202,13 +197,9 @@ public class MemoryBudget {
         if (tally.excess(limit) > 0) {
             evict(List.of(this), tally, limit);
         }
-        evictUnderCeiling(ceilingBytes());
-    }
-
-    private void evictUnderCeiling(long bytes) {
-        if (ceiling.tally.excess(bytes) > 0) {
+        if (ceiling.tally.excess(ceilingBytes()) > 0) {
             ceiling.forgetCollected();
-            evict(ceiling.budgets(), ceiling.tally, bytes);
+            evict(ceiling.budgets(), ceiling.tally, ceilingBytes());
         }
     }
 

@@ -71,10 +71,9 @@ public final class MemoryCeiling {
     boolean mayHaveUnreachable(MemoryBudget asker) {
         return shares.stream().anyMatch(share -> {
             MemoryBudget budget = share.get();
-            return budget == null
-                    || (!budget.equals(asker)
-                            && budget.used() > 0
-                            && budget.accounts.stream().noneMatch(MemoryAccount::isActive));
+            return share.tally.used.get() > 0
+                    && !asker.equals(budget)
+                    && (budget == null || budget.accounts.stream().noneMatch(MemoryAccount::isActive));
         });
     }
 

@@ -73,6 +73,13 @@ public final class MemoryReservation implements AutoCloseable {
         add(bytes);
     }
 
+    /** For memory that the owner can do without: it neither waits nor throws. */
+    public boolean tryReserve(long bytes) {
+        boolean granted = budget.tryTake(bytes);
+        add(granted ? bytes : 0);
+        return granted;
+    }
+
     /** For data that has somewhere else to go: reserves only if half the budget stays free. */
     public boolean reserveIfPlentiful(long bytes) {
         boolean granted = budget.takeIfPlentiful(bytes);
@@ -163,11 +170,10 @@ public final class MemoryReservation implements AutoCloseable {
         }
         int length = Math.clamp(2L * current, (int) needed, MAX_ARRAY_LENGTH);
         long old = footprint((long) current * elementBytes);
-        long more = footprint((long) length * elementBytes) - old;
-        reserve(more);
-        if (!budget.makeRoomForCopy(old)) {
-            release(more);
-            throw budget.refusal(owner, more + old);
+        long copy = budget.chargeForCopy(old);
+        reserve(footprint((long) length * elementBytes) - old + copy);
+        if (copy > 0) {
+            release(copy);
         }
         return length;
     }

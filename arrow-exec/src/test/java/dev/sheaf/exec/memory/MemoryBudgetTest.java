@@ -139,7 +139,7 @@ class MemoryBudgetTest {
     void anArrayGrowsOnlyIfTheHeapHoldsBothCopies() {
         MemoryReservation memory = new MemoryCeiling(1000).newBudget().reservation("list");
         byte[] array = memory.grow(memory.bytes(240), 480);
-        assertThatThrownBy(() -> memory.grow(array, 481)).hasMessageContaining("list needs 960 more bytes");
+        assertThatThrownBy(() -> memory.grow(array, 481)).hasMessageContaining("list needs 710 more bytes");
         assertThat(memory.held()).isEqualTo(480);
     }
 }

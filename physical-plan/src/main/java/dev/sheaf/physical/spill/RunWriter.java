@@ -1,6 +1,5 @@
 package dev.sheaf.physical.spill;
 
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
@@ -66,14 +65,10 @@ public final class RunWriter {
     }
 
     private boolean hasBuffer() {
-        if (buffer.length == 0) {
-            try {
-                buffer = memory.bytes(blockBytes);
-            } catch (SheafException _) {
-                return false;
-            }
+        if (buffer.length == 0 && memory.tryReserve(memory.footprint(blockBytes))) {
+            buffer = new byte[blockBytes];
         }
-        return true;
+        return buffer.length > 0;
     }
 
     private void writeBuffer() {

@@ -47,7 +47,10 @@ class AggregateExecsTest extends OperatorFixture {
 
     private void assertGroups(List<List<Long>> input, Memory memory) {
         List<List<Long>> expected =
-                input.stream().collect(Collectors.groupingBy(row -> Optional.ofNullable(row.getFirst()))).values().stream()
+                input.stream()
+                        .collect(Collectors.groupingBy(row -> Optional.ofNullable(row.getFirst())))
+                        .values()
+                        .stream()
                         .map(group -> row(group.getFirst().getFirst(), (long) group.size(), greatest(group)))
                         .toList();
         assertSameInAnyOrder(
