@@ -1,7 +1,9 @@
 package dev.sheaf.exec.memory;
 
+import dev.sheaf.error.SheafException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 
 /**
  * What one execution holds of a {@link MemoryBudget}. It has no limit of its own. It also tells a {@link MemoryWait}
@@ -24,6 +26,7 @@ public final class MemoryAccount implements AutoCloseable {
     private volatile long lastProgress = System.nanoTime();
     private volatile boolean canRunAgain = true;
     private volatile boolean wasCrowdedOut;
+    private volatile Predicate<SheafException> lastResort = _ -> false;
 
     MemoryAccount(MemoryBudget budget) {
         this.budget = budget;
@@ -79,6 +82,15 @@ public final class MemoryAccount implements AutoCloseable {
         }
         noteProgress(System.nanoTime());
         return true;
+    }
+
+    /** Lets the execution free memory of its own before a refusal is thrown. If that returns true, it is asked for again. */
+    public void beforeRefusal(Predicate<SheafException> makeRoom) {
+        lastResort = makeRoom;
+    }
+
+    boolean makeRoom(SheafException refusal) {
+        return lastResort.test(refusal);
     }
 
     void noteCrowdedOut() {

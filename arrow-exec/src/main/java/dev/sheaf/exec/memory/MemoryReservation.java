@@ -68,7 +68,10 @@ public final class MemoryReservation implements AutoCloseable {
     /** May wait for other executions to give memory back. */
     public void reserve(long bytes) {
         if (!budget.take(bytes, account)) {
-            throw budget.refusal(owner, bytes);
+            SheafException refusal = budget.refusal(owner, bytes);
+            if (account == null || !account.makeRoom(refusal) || !budget.take(bytes, account)) {
+                throw refusal;
+            }
         }
         add(bytes);
     }

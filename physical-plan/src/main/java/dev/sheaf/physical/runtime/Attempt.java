@@ -60,6 +60,12 @@ record Attempt(Wave wave, int number, ResultQueue.Reader reader) {
         }
     }
 
+    void stopIfUnread(SheafException reason) {
+        if (reader.leaveIfUnread(reason)) {
+            wave.scheduler().stop(number, reason);
+        }
+    }
+
     void evictIfNotBegun(SheafException reason) {
         if (reader.evictIfNotBegun(reason)) {
             wave.scheduler().stop(number, reason);

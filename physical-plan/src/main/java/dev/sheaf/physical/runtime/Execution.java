@@ -3,6 +3,7 @@ package dev.sheaf.physical.runtime;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.physical.spill.SpillSpace;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -188,9 +189,33 @@ public final class Execution implements AutoCloseable {
         return plan.roots().size() > 1;
     }
 
-    /** Says that it can no longer start again, and so should not be the one to give way when memory is short. */
+    /** Says that a query can no longer start again, and so should not be the one to give way when memory is short. */
     void noteDelivery() {
         account.noteDelivery();
+        if (isBatch()) {
+            account.beforeRefusal(this::stopThoseThatCanRunAgain);
+        }
+    }
+
+    /**
+     * A refusal falls on whoever asks next, which may be a query that has delivered rows. So while there is one, all that
+     * can run again take the refusal instead. If the caller works for one of them, a checkpoint ends its wait.
+     */
+    private boolean stopThoseThatCanRunAgain(SheafException refusal) {
+        if (streams.stream().noneMatch(QueryStream::cannotStartAgain)) {
+            return false;
+        }
+        for (QueryStream stream : streams) {
+            Attempt attempt = stream.attempt();
+            if (attempt.reader().isUnreadAndUnfinished() && attempt.wave().canRunAlone(attempt.number())) {
+                attempt.stopIfUnread(refusal);
+            }
+        }
+        while (waves.stream().anyMatch(wave -> wave.scheduler().isUnwinding())) {
+            Monitors.pause();
+        }
+        Checkpoint.pass();
+        return true;
     }
 
     /** Returns true, when there is room again, if {@code failed} was refused memory only so that other executions could go on. */
@@ -253,7 +278,7 @@ public final class Execution implements AutoCloseable {
         SheafException reason = Failures.cancelled("The query made way for another of its batch");
         for (QueryStream stream : streams) {
             Attempt attempt = stream.attempt();
-            if (attempt.reader().isPending() && attempt.wave().canRunAlone(attempt.number())) {
+            if (attempt.reader().isUnawaitedAndUnfinished() && attempt.wave().canRunAlone(attempt.number())) {
                 attempt.evictIfNotBegun(reason);
             }
         }

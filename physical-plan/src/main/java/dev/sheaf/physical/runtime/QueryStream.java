@@ -129,6 +129,14 @@ final class QueryStream implements ResultStream {
                 && execution.runAlone(this, failed);
     }
 
+    /** Whether it is still making rows, and a failure would be final. */
+    boolean cannotStartAgain() {
+        Attempt current = attempt;
+        return !isRepeatable
+                && !current.reader().isUnread()
+                && current.wave().result(current.number()).finishedAt().isEmpty();
+    }
+
     /** Whether another's thread may give it a new attempt, in a wave of those that ran out of memory in {@code wave}. */
     boolean awaitsWaveAfter(Wave wave) {
         Attempt current = attempt;

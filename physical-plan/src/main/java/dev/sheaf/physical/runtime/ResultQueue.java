@@ -377,14 +377,26 @@ final class ResultQueue {
         /** As {@link #leave}, if its client has not begun and rows are still to come. */
         boolean evictIfNotBegun(SheafException reason) {
             synchronized (ResultQueue.this) {
-                return isPending() && evict(reason);
+                return isUnawaitedAndUnfinished() && evict(reason);
             }
         }
 
-        /** Whether its client has not begun, and rows are still to come. */
-        boolean isPending() {
+        /** As {@link #leave}, if it has taken no row and some are still to come. */
+        boolean leaveIfUnread(SheafException reason) {
             synchronized (ResultQueue.this) {
-                return rowsToOverflow == 0 && !isComplete && failure == null;
+                return isUnreadAndUnfinished() && leave(reason);
+            }
+        }
+
+        boolean isUnreadAndUnfinished() {
+            synchronized (ResultQueue.this) {
+                return isUnread && !isComplete && failure == null;
+            }
+        }
+
+        boolean isUnawaitedAndUnfinished() {
+            synchronized (ResultQueue.this) {
+                return rowsToOverflow == 0 && isUnreadAndUnfinished();
             }
         }
 

@@ -62,7 +62,7 @@ final class Scheduler implements Supervisor {
         /** Whether it follows a reader that ended early, and so must not wait for the producer's workers to be free. */
         boolean isUrgent;
 
-        /** When its last user was stopped. */
+        /** When it was abandoned. */
         long unwantedSince;
 
         Node(Step step) {
@@ -106,16 +106,21 @@ final class Scheduler implements Supervisor {
         tasks.dispatch();
     }
 
-    /** Within the wave, a worker makes way only for a query whose reader is waiting, so a script runs as it is read. */
     @Override
     public void yieldSlot(Step step, boolean mayHoldLock) {
-        BitSet served = graph.waiters(step);
-        tasks.yieldSlot(
-                step.number(),
-                other -> graph.waiters(nodes[other].step).stream()
+        tasks.yieldSlot(step.number(), other -> goesBefore(nodes[other].step, step), mayHoldLock);
+    }
+
+    /**
+     * Within the wave, a worker makes way for a stopped step, whose end frees memory, and for a query whose client is
+     * waiting. So many clients take turns, while a script runs in the order in which it is read.
+     */
+    private boolean goesBefore(Step other, Step running) {
+        BitSet served = graph.waiters(running);
+        return (!other.isWanted() && running.isWanted())
+                || graph.waiters(other).stream()
                         .anyMatch(query ->
-                                !served.get(query) && results.get(query).isAwaited()),
-                mayHoldLock);
+                                !served.get(query) && results.get(query).isAwaited());
     }
 
     synchronized void start() {
@@ -245,7 +250,7 @@ final class Scheduler implements Supervisor {
     private void spoil(Step step, Throwable cause) {
         SheafException error = Failures.describe(cause);
         Set<Step> spoiled = graph.spoiledBy(step);
-        spoiled.forEach(Step::abandon);
+        spoiled.forEach(this::abandon);
         graph.users(step).stream()
                 .filter(query ->
                         !Collections.disjoint(spoiled, results.get(query).steps()))
@@ -387,6 +392,14 @@ final class Scheduler implements Supervisor {
     synchronized boolean isBusy() {
         return Arrays.stream(nodes)
                 .anyMatch(node -> node.isRunning && !(node.step.isWanted() && isAheadOfApplication(node.step)));
+    }
+
+    /** Whether workers are leaving steps that were stopped a moment ago. */
+    synchronized boolean isUnwinding() {
+        return Arrays.stream(nodes)
+                .anyMatch(node -> (node.isRunning || lingering.get(node.step.number()))
+                        && !node.step.isWanted()
+                        && System.nanoTime() - node.unwantedSince <= UNWINDING_NANOS);
     }
 
     /** Call when all queries are stopped. It allocates nothing, and keeps an interrupt for later. */

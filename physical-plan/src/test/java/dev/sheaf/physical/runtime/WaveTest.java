@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.Numbers;
 import dev.sheaf.physical.PlanFixture;
@@ -13,8 +14,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that run again, because of another's fault or for want of memory. */
 class WaveTest extends PlanFixture {
@@ -130,6 +134,44 @@ class WaveTest extends PlanFixture {
         assertFails(ErrorKind.RESOURCE, "Consumer", batch.result(0));
         assertThat(readFrom(0, batch.result(1))).isEqualTo(1);
         assertThat(readFrom(0, batch.result(2))).isEqualTo(table.rows());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aQueryThatHasDeliveredRowsGetsMemoryFromOneThatHasNot(int threads) {
+        budget.setLimit(16 * MEGABYTE);
+        pool.setThreads(threads);
+        var hasDelivered = new AtomicBoolean();
+        var isHeld = new AtomicBoolean();
+        var longer = new Numbers(400, 4);
+        Exec growing = custom(longer.scan(), (self, graph) -> {
+            MemoryReservation memory = graph.memory("Innocent");
+            return longer.scan().connect(graph).through(self, (_, output) -> batch -> {
+                if (isHeld.getAndSet(false)) {
+                    memory.reserve(8 * MEGABYTE);
+                }
+                return output.push(batch);
+            });
+        });
+        Exec endless = Numbers.endless().scan();
+        Exec greedy = custom(endless, (self, graph) -> {
+            MemoryReservation memory = graph.memory("Greedy");
+            return endless.connect(graph).onEnd(memory::close).through(self, (_, _) -> _ -> {
+                if (hasDelivered.getAndSet(false)) {
+                    memory.reserve(10 * MEGABYTE);
+                    isHeld.set(true);
+                }
+                return true;
+            });
+        });
+        Execution batch = start(separate(List.of(growing, greedy)));
+        long read = readBatches(1, batch.result(0));
+        hasDelivered.set(true);
+        eventually(
+                "the other holds the memory",
+                () -> budget.used() > 10 * MEGABYTE || batch.finishedAt(1).isPresent());
+        assertThat(readFrom(read, batch.result(0))).isEqualTo(longer.rows());
+        assertThat(batch.finishedAt(1)).isPresent();
     }
 
     @Test
