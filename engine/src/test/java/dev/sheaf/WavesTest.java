@@ -43,11 +43,12 @@ class WavesTest extends SessionFixture {
     }
 
     @Test
-    void unreadRowsMakeWayForAQueryThatNeedsAllTheMemory() {
+    void unreadRowsMakeWayForAQueryThatNeedsAllTheMemory() throws InterruptedException {
         session.execute("SET threads = 1; SET memory_limit = '8MB'; SET sharing = 'off'");
         String wide = "SELECT i, repeat('x', 100) FROM range(100000) AS s(i)";
 
         try (Results results = session.execute(wide + ";" + median(0))) {
+            awaitMemory(used -> used > 3_500_000);
             assertThat(texts(results.get(1))).containsExactly("(50000)");
             assertThat(database.disk().used()).isPositive();
             long expected = 0;

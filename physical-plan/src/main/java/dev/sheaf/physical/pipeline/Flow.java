@@ -29,7 +29,7 @@ public final class Flow {
         return throughEach(exec, _ -> operator);
     }
 
-    /** As {@link #through}, with an operator for each pipeline, by its place among the branches. */
+    /** As {@link #through}, with an operator for each pipeline, by its position among the branches. */
     public Flow throughEach(Exec exec, IntFunction<Operator> operators) {
         for (int i = 0; i < pipelines.size(); i++) {
             pipelines.get(i).add(graph.metrics(exec), operators.apply(i));

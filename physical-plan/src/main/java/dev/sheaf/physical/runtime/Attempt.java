@@ -15,10 +15,14 @@ record Attempt(Wave wave, int number, ResultQueue.Reader reader) {
         return new Attempt(wave, number, wave.result(number).firstReader());
     }
 
+    ResultQueue result() {
+        return wave.result(number);
+    }
+
     /** The same try for one more client, or null if that is too late. */
     @Nullable
     Attempt attach() {
-        ResultQueue.Reader another = wave.result(number).attach();
+        ResultQueue.Reader another = result().attach();
         return another == null ? null : new Attempt(wave, number, another);
     }
 
@@ -30,6 +34,7 @@ record Attempt(Wave wave, int number, ResultQueue.Reader reader) {
         ResultQueue.Status status;
         while ((status = reader.await(CHECK_MILLIS)) == ResultQueue.Status.PENDING) {
             Checkpoint.pass();
+            result().releaseIfHeldInVain();
             wave.tasks().checkStartable();
         }
         return status == ResultQueue.Status.READY;
@@ -46,11 +51,6 @@ record Attempt(Wave wave, int number, ResultQueue.Reader reader) {
         } finally {
             wave.scheduler().wakeWorkers();
         }
-    }
-
-    /** Gives up the protection from other queries' faults, for a query that cannot run again anyway. */
-    void release() {
-        wave.result(number).release();
     }
 
     /** The query goes on if it has another reader. */

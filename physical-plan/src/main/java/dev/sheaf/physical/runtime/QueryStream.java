@@ -8,6 +8,7 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  * nothing until its shared work has ended, and leaves its wave if too many rows gather meanwhile.
  */
 final class QueryStream implements ResultStream {
-    private final Execution execution;
     private final int root;
     private final List<DataType> types;
     private final boolean isRepeatable;
+    private final Reruns reruns;
+    private final Consumer<QueryStream> onClose;
     private final AtomicBoolean isClosed = new AtomicBoolean();
     private volatile Attempt attempt;
     private volatile @Nullable SheafException cancellation;
@@ -32,13 +34,20 @@ final class QueryStream implements ResultStream {
     private long rowsToSkip;
     private boolean hadAllMemory;
 
-    QueryStream(Execution execution, int root, List<DataType> types, boolean isRepeatable, Attempt attempt) {
-        this.execution = execution;
+    QueryStream(
+            int root,
+            List<DataType> types,
+            boolean isRepeatable,
+            Attempt attempt,
+            Reruns reruns,
+            Consumer<QueryStream> onClose) {
         this.root = root;
         this.types = types;
         this.isRepeatable = isRepeatable;
         this.attempt = attempt;
         this.reading = attempt;
+        this.reruns = reruns;
+        this.onClose = onClose;
     }
 
     int root() {
@@ -62,8 +71,8 @@ final class QueryStream implements ResultStream {
                 rowsToSkip = rowsDelivered;
             }
             if (!await(current)) {
-                if (!Failures.guard(this::checkLive, () -> execution.runAlone(this, current))) {
-                    current.release();
+                if (!Failures.guard(this::checkLive, () -> reruns.runAlone(this, current))) {
+                    current.result().release();
                 }
                 continue;
             }
@@ -99,7 +108,7 @@ final class QueryStream implements ResultStream {
             rowsToSkip = 0;
         }
         if (rowsDelivered == 0 && !isRepeatable) {
-            execution.noteDelivery();
+            reruns.noteDelivery();
         }
         rowsDelivered += rest.count();
         return rest;
@@ -117,16 +126,16 @@ final class QueryStream implements ResultStream {
 
     private boolean runAgain(Attempt failed) {
         if (failed.ranOutOfMemory()) {
-            if (hadAllMemory || !execution.isBatch()) {
-                return execution.awaitSecondChance(failed.wave()) && execution.runAlone(this, failed);
+            if (hadAllMemory || !reruns.isBatch()) {
+                return reruns.awaitSecondChance(failed.wave()) && reruns.runAlone(this, failed);
             }
-            boolean goesOn = execution.runInLaterWave(this, failed);
+            boolean goesOn = reruns.runInLaterWave(this, failed);
             hadAllMemory = failed.wave().size() == 1;
             return goesOn;
         }
         // Even an error in its own operators may be on a row that it would not have reached alone, as under a LIMIT.
         return (failed.reader().wasEvicted() || failed.wave().sharesWork(failed.number()))
-                && execution.runAlone(this, failed);
+                && reruns.runAlone(this, failed);
     }
 
     /** Whether it is still making rows, and a failure would be final. */
@@ -134,7 +143,7 @@ final class QueryStream implements ResultStream {
         Attempt current = attempt;
         return !isRepeatable
                 && !current.reader().isUnread()
-                && current.wave().result(current.number()).finishedAt().isEmpty();
+                && current.result().finishedAt().isEmpty();
     }
 
     /** Whether another's thread may give it a new attempt, in a wave of those that ran out of memory in {@code wave}. */
@@ -189,7 +198,7 @@ final class QueryStream implements ResultStream {
         SheafException reason = cancellation;
         cancel(reason != null ? reason : Failures.cancelled("The result is closed"));
         if (!isClosed.getAndSet(true)) {
-            execution.closed(this);
+            onClose.accept(this);
         }
     }
 }

@@ -54,7 +54,7 @@ final class ResultQueue {
     private boolean isHeld;
     private boolean isDiscarded;
     private boolean hasDelivered;
-    private @Nullable BooleanSupplier canRunAgain;
+    private volatile BooleanSupplier canRunAgain = () -> false;
     private volatile boolean isComplete;
     private volatile int waitingReaders;
 
@@ -126,6 +126,17 @@ final class ResultQueue {
     synchronized void release() {
         isHeld = false;
         notifyAll();
+    }
+
+    /** Holding rows back does nothing for a query that cannot run again. That is dear to find out, and mostly need not be. */
+    void releaseIfHeldInVain() {
+        if (holdsRowsBack() && !canRunAgain.getAsBoolean()) {
+            release();
+        }
+    }
+
+    private synchronized boolean holdsRowsBack() {
+        return isHeld && backlog() > 0;
     }
 
     /** Returns whether it is full. */
@@ -205,21 +216,17 @@ final class ResultQueue {
      * have the others write them all to disk. It runs alone when it is read again.
      */
     void evictIfOverloaded() {
-        BooleanSupplier question;
-        synchronized (this) {
-            if (canRunAgain == null || rowsAdded - oldest.rows < MOST_ROWS_UNREAD) {
-                return;
-            }
-            question = canRunAgain;
-            canRunAgain = null;
-        }
-        if (question.getAsBoolean()) {
+        if (isOverloaded() && canRunAgain.getAsBoolean()) {
             evict();
         }
     }
 
+    private synchronized boolean isOverloaded() {
+        return (resumes || isHeld) && rowsAdded - oldest.rows >= MOST_ROWS_UNREAD;
+    }
+
     private synchronized void evict() {
-        if (resumes || isHeld) {
+        if (isOverloaded()) {
             SheafException reason = Failures.cancelled("The query left its batch, because its rows were not read");
             fail(reason);
             throw reason;

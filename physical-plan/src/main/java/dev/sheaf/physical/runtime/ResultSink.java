@@ -58,6 +58,7 @@ final class ResultSink implements BatchConsumer {
         try {
             return store.put(batch);
         } catch (SheafException e) {
+            queue.releaseIfHeldInVain();
             if (!queue.makeRoom(e)) {
                 throw e;
             }

@@ -6,6 +6,8 @@ import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.spill.SpillSpace;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The queries of one physical plan, running together: their steps, their schedule and their results. */
@@ -18,6 +20,7 @@ final class Wave {
     private final List<ResultQueue> results;
     private final StepGraph graph;
     private final int[] sharedSteps;
+    private final Map<Integer, Boolean> runsAlone = new ConcurrentHashMap<>();
     private final WorkerPool.TaskQueue tasks;
     private final Scheduler scheduler;
 
@@ -50,9 +53,14 @@ final class Wave {
         results.get(query).share(RowOrder.isRepeatable(plan.roots().get(query), plan), () -> canRunAlone(query));
     }
 
-    /** It plans the query to find out. */
+    /** It plans the query to find out, the first time. */
     boolean canRunAlone(int query) {
-        return Failures.guard(() -> plan.part().apply(List.of(query))) != null;
+        Boolean known = runsAlone.get(query);
+        if (known == null) {
+            known = Failures.guard(() -> plan.part().apply(List.of(query))) != null;
+            runsAlone.put(query, known);
+        }
+        return known;
     }
 
     /** It never throws. */

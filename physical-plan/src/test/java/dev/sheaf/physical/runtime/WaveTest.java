@@ -94,10 +94,16 @@ class WaveTest extends PlanFixture {
 
     @Test
     void oneThatCannotRunAgainStreamsInstead() {
-        Numbers endless = Numbers.endless();
-        Execution batch = start(once(shared(endless, List.of(Query.of(PlanFixture::inAnyOrder), Query.allRows()))));
-        readBatches(700, batch.result(0));
-        assertThat(endless.passes).hasValue(1);
+        var gate = new Semaphore(0);
+        table.beforeBatch = read -> {
+            if (read.batch() == 99) {
+                gate.acquireUninterruptibly();
+            }
+        };
+        Execution batch = start(once(shared(table, List.of(Query.of(PlanFixture::inAnyOrder), neighbour()))));
+        long read = readBatches(10, batch.result(0));
+        gate.release();
+        assertThat(readFrom(read, batch.result(0))).isEqualTo(table.rows());
     }
 
     @Test
