@@ -19,4 +19,28 @@
       <artifactId>sheaf-datasource</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- One class comes from the tests of datasource as a source: a test jar would break builds that skip tests. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../datasource/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/sheaf/catalog/*.java</include>
+                <include>dev/sheaf/datasource/ScannedRows.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

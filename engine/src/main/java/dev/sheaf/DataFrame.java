@@ -31,7 +31,7 @@ public final class DataFrame {
     private final Frame frame;
 
     DataFrame(ClientContext database, Query query) {
-        this(new Frame(database, assembly -> PlanBuilder.of(query.bind(assembly.binder()))));
+        this(Frame.of(database, query));
     }
 
     private DataFrame(Frame frame) {

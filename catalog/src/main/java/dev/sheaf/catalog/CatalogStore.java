@@ -22,7 +22,7 @@ public final class CatalogStore implements AutoCloseable {
     private final NameLocks locks = new NameLocks();
 
     /** For each open transaction, what others have committed since it began. */
-    private final Map<Transaction, Map<QualifiedName, Change>> missed = new HashMap<>();
+    private final Map<Transaction, Map<QualifiedName, EntryChange>> missed = new HashMap<>();
 
     private volatile Snapshot latest;
 
@@ -67,7 +67,7 @@ public final class CatalogStore implements AutoCloseable {
 
     /** What others have done to a table's rows since the transaction began, or null if they did more, or it is unknown. */
     synchronized @Nullable RowChanges rowsMissedBy(Transaction transaction, QualifiedName table) {
-        Change change = missed.getOrDefault(transaction, Map.of()).get(table);
+        EntryChange change = missed.getOrDefault(transaction, Map.of()).get(table);
         return change == null ? null : change.rows();
     }
 
@@ -76,14 +76,14 @@ public final class CatalogStore implements AutoCloseable {
      *
      * @return the entries that they displace, for the caller to release
      */
-    synchronized List<CatalogEntry> publish(Map<QualifiedName, Change> changes) {
+    synchronized List<CatalogEntry> publish(Map<QualifiedName, EntryChange> changes) {
         Map<QualifiedName, @Nullable CatalogEntry> entries = new TreeMap<>();
         changes.forEach((name, change) -> entries.put(name, change.entry()));
         Snapshot next = latest.with(entries);
         changes.forEach((name, change) -> requireConsistent(next, name, change));
         missed.values()
                 .forEach(others -> changes.forEach(
-                        (name, change) -> others.merge(name, new Change(null, change.rows()), Change::then)));
+                        (name, change) -> others.merge(name, new EntryChange(null, change.rows()), EntryChange::then)));
         List<CatalogEntry> displaced = changes.keySet().stream()
                 .map(latest::get)
                 .filter(Objects::nonNull)
@@ -93,7 +93,7 @@ public final class CatalogStore implements AutoCloseable {
     }
 
     /** A name's lock covers neither its schema nor the names of its indexes. */
-    private static void requireConsistent(Snapshot next, QualifiedName name, Change change) {
+    private static void requireConsistent(Snapshot next, QualifiedName name, EntryChange change) {
         CatalogEntry entry = change.entry();
         if (name.isSchema()) {
             if (entry == null && !next.entriesIn(name.name()).isEmpty()) {

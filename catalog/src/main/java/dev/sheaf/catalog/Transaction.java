@@ -31,7 +31,7 @@ public final class Transaction implements AutoCloseable {
     private final CatalogStore store;
     private final Snapshot base;
     private final List<MemoryTable> held;
-    private final NavigableMap<QualifiedName, Change> changes = new TreeMap<>();
+    private final NavigableMap<QualifiedName, EntryChange> changes = new TreeMap<>();
     private volatile Snapshot snapshot;
 
     Transaction(CatalogStore store, Snapshot base, List<MemoryTable> held) {
@@ -67,7 +67,7 @@ public final class Transaction implements AutoCloseable {
             }
         }
         E entry = definition.apply(spelled);
-        put(name, new Change(entry, null));
+        put(name, new EntryChange(entry, null));
         return entry;
     }
 
@@ -86,8 +86,8 @@ public final class Transaction implements AutoCloseable {
                             + "\". Drop that first, or add CASCADE");
         }
         contents.forEach(CatalogEntry::requireRemovable);
-        contents.forEach(entry -> put(entry.name(), new Change(null, null)));
-        put(old.name(), new Change(null, null));
+        contents.forEach(entry -> put(entry.name(), new EntryChange(null, null)));
+        put(old.name(), new EntryChange(null, null));
     }
 
     /** The table in memory that a statement is about to change. */
@@ -107,20 +107,20 @@ public final class Transaction implements AutoCloseable {
 
     /** Puts the next version of a {@link #table} in its place. */
     public void changeRows(InMemory next, RowChanges rows) {
-        put(next.name(), new Change(next, rows));
+        put(next.name(), new EntryChange(next, rows));
     }
 
     /** Puts a {@link #table} with another definition in its place. */
     public void redefine(InMemory next) {
-        put(next.name(), new Change(next, null));
+        put(next.name(), new EntryChange(next, null));
     }
 
-    private void put(QualifiedName name, Change change) {
-        Change earlier = changes.get(name);
+    private void put(QualifiedName name, EntryChange change) {
+        EntryChange earlier = changes.get(name);
         if (change.entry() == null && base.get(name) == null) {
             changes.remove(name);
         } else {
-            changes.merge(name, change, Change::then);
+            changes.merge(name, change, EntryChange::then);
         }
         snapshot = snapshot.with(Collections.singletonMap(name, change.entry()));
         if (earlier != null) {
@@ -174,7 +174,7 @@ public final class Transaction implements AutoCloseable {
         if (now == before) {
             return;
         }
-        Change own = Objects.requireNonNull(changes.get(name));
+        EntryChange own = Objects.requireNonNull(changes.get(name));
         RowChanges ownRows = own.rows();
         RowChanges otherRows = store.rowsMissedBy(this, name);
         if (ownRows == null
@@ -190,7 +190,7 @@ public final class Transaction implements AutoCloseable {
         }
         var merge = new RowMerge(rows, ours.table(), ownRows.within(rows), theirs.table(), otherRows);
         InMemory merged = theirs.withTable(merge.table());
-        changes.put(name, new Change(merged, merge.changes()));
+        changes.put(name, new EntryChange(merged, merge.changes()));
         own.release();
         keys.check(merged);
     }
@@ -206,7 +206,7 @@ public final class Transaction implements AutoCloseable {
         store.end(this);
         held.forEach(MemoryTable::release);
         CatalogStore.releaseAll(changes.values().stream()
-                .map(Change::entry)
+                .map(EntryChange::entry)
                 .filter(Objects::nonNull)
                 .toList());
     }

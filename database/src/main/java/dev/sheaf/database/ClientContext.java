@@ -2,6 +2,7 @@ package dev.sheaf.database;
 
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.arrow.ArrowMemory;
 import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.function.Declaration;
@@ -55,6 +56,7 @@ public final class ClientContext implements AutoCloseable {
     private final SessionCatalog catalog;
     private final Binders binders;
     private final QueryRunner runner;
+    private final SessionQueries queries;
     private final Workload workload;
     private final Commands commands;
     private @Nullable ArrowMemory arrowMemory;
@@ -79,13 +81,14 @@ public final class ClientContext implements AutoCloseable {
         this.database = database;
         this.isPrivate = isPrivate;
         this.catalog = new SessionCatalog(database.catalog(), database.clock());
+        this.runner = new QueryRunner(database.resources(), settings);
+        this.queries = new SessionQueries(database, database.newSessionId(), runner);
         this.binders = new Binders(
                 database.formats().confinedTo(() -> settings.get(Setting.ALLOWED_PATHS)),
                 database.functions(),
-                Map.of());
-        this.runner = new QueryRunner(database.resources(), settings);
+                Map.of(QueryLog.FUNCTION, queries.logFunction()));
         this.workload = new Workload(database, catalog, binders, runner);
-        this.commands = new Commands(catalog, binders, settings, runner, workload);
+        this.commands = new Commands(catalog, binders, settings, runner, queries, workload);
         database.add(this);
     }
 
@@ -211,8 +214,8 @@ public final class ClientContext implements AutoCloseable {
     }
 
     /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
-    public List<QueryOutput> start(List<Query> queries, Cancellation cancellation) {
-        return runner.startAll(queries, binder(), cancellation);
+    public List<QueryOutput> start(List<Query> batch, Cancellation cancellation) {
+        return queries.start(batch, binder(), cancellation);
     }
 
     public List<Field> describe(Query query) {

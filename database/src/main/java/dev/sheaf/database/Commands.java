@@ -28,6 +28,7 @@ import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.sql.SqlStatement;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,10 +44,18 @@ final class Commands {
     private final Binders binders;
     private final SessionSettings settings;
     private final QueryRunner runner;
+    private final SessionQueries queries;
     private final Workload workload;
     private final PreparedStatements prepared = new PreparedStatements();
 
-    Commands(SessionCatalog catalog, Binders binders, SessionSettings settings, QueryRunner runner, Workload workload) {
+    Commands(
+            SessionCatalog catalog,
+            Binders binders,
+            SessionSettings settings,
+            QueryRunner runner,
+            SessionQueries queries,
+            Workload workload) {
+        this.queries = queries;
         this.catalog = catalog;
         this.binders = binders;
         this.settings = settings;
@@ -59,11 +68,18 @@ final class Commands {
         SessionCatalog.View view = catalog.view();
         Binder binder = binders.of(view);
         return switch (source.apply(binder)) {
-            case Statement.Query(Plan plan) -> runner.start(plan, cancellation);
+            case Statement.Query(Plan plan) ->
+                queries.start(List.of(_ -> plan), binder, cancellation).getFirst();
             case Statement.Explain(Plan plan, boolean analyze) ->
                 lines(analyze ? runner.analyze(plan, cancellation) : runner.explain(plan));
             case Statement.ExplainWorkload(boolean analyze) -> lines(workload.explain(analyze));
-            case Statement.Execute execute -> run(next -> next.bind(prepared.instantiate(execute)), cancellation);
+            case Statement.Execute execute -> {
+                SqlStatement statement = prepared.instantiate(execute);
+                yield statement.isQuery()
+                        ? queries.start(List.of(Query.of(statement)), binder, cancellation)
+                                .getFirst()
+                        : run(next -> next.bind(statement), cancellation);
+            }
             case Statement.Insert(QualifiedName target, Plan rows)
             when view.get(target) instanceof StreamEntry stream ->
                 new UpdateCount(workload.insert(stream, rows, cancellation));

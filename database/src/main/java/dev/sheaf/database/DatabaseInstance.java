@@ -1,9 +1,12 @@
 package dev.sheaf.database;
 
 import dev.sheaf.catalog.CatalogStore;
+import dev.sheaf.database.admission.AdmissionQueue;
+import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.function.UserFunctions;
 import dev.sheaf.database.settings.DatabaseSettings;
 import dev.sheaf.database.settings.SessionSettings;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.database.settings.Settings;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.error.ErrorKind;
@@ -17,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One database: what its sessions have in common. Thread-safe. */
 public final class DatabaseInstance implements AutoCloseable {
@@ -27,6 +31,10 @@ public final class DatabaseInstance implements AutoCloseable {
     private final CatalogStore catalog = new CatalogStore(QualifiedName.MAIN);
     private final UserFunctions functions = new UserFunctions();
     private final ParsedScripts scripts = new ParsedScripts();
+
+    private final AdmissionQueue admission;
+    private final QueryLog log;
+    private final AtomicLong sessionIds = new AtomicLong();
 
     /** Runs the work of streams, which outlives the session that happens to start it. */
     private final QueryRunner streamRunner;
@@ -43,6 +51,12 @@ public final class DatabaseInstance implements AutoCloseable {
         this.clock = clock;
         this.resources = new Resources(budget);
         this.formats = new FileFormats(() -> AllowedPaths.ANYWHERE, budget);
+        this.admission = new AdmissionQueue(
+                resources.workers(),
+                resources::start,
+                () -> settings.values().get(Setting.MAX_CONCURRENT_QUERIES),
+                System::nanoTime);
+        this.log = new QueryLog(clock);
         this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
     }
 
@@ -69,6 +83,22 @@ public final class DatabaseInstance implements AutoCloseable {
 
     synchronized void remove(ClientContext session) {
         sessions.remove(session);
+    }
+
+    synchronized boolean hasSeveralSessions() {
+        return sessions.size() > 1;
+    }
+
+    long newSessionId() {
+        return sessionIds.incrementAndGet();
+    }
+
+    AdmissionQueue admission() {
+        return admission;
+    }
+
+    QueryLog log() {
+        return log;
     }
 
     InstantSource clock() {
@@ -112,6 +142,7 @@ public final class DatabaseInstance implements AutoCloseable {
             open = List.copyOf(sessions);
         }
         open.forEach(ClientContext::stop);
+        admission.close();
         streamRunner.close();
         resources.close();
         formats.fitCachesTo(0);

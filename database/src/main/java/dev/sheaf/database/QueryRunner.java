@@ -6,24 +6,22 @@ import dev.sheaf.database.result.OpenOutputs;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.PlannerOptions;
 import dev.sheaf.optimizer.QueryPlanner;
+import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
-import dev.sheaf.sql.Binder;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import dev.sheaf.physical.runtime.ResultStream;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and starts a session's queries, under its settings, on its database's resources. Thread-safe. */
@@ -31,7 +29,7 @@ final class QueryRunner implements AutoCloseable {
     private final Resources resources;
     private final SessionSettings settings;
     private final OpenOutputs outputs;
-    private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
+    private final Set<DoubleSupplier> running = ConcurrentHashMap.newKeySet();
     private volatile Set<String> skippedRules = Set.of();
 
     /** An execution, and an output for each root of its plan. */
@@ -66,62 +64,33 @@ final class QueryRunner implements AutoCloseable {
         return launch(plan, options(), cancellation).outputs().getFirst();
     }
 
-    /** Starts the queries as one plan. One that fails to bind or to plan gets a failed output, and spoils no other. */
-    List<QueryOutput> startAll(List<Query> queries, Binder binder, Cancellation cancellation) {
-        return startAll(queries, binder, options(), cancellation);
-    }
-
-    List<QueryOutput> startAll(List<Query> queries, Binder binder, PlannerOptions options, Cancellation cancellation) {
-        var results = new QueryOutput[queries.size()];
-        Map<Integer, Plan> bound = new LinkedHashMap<>();
-        for (int position = 0; position < results.length; position++) {
-            Query query = queries.get(position);
-            try {
-                cancellation.check();
-                bound.put(position, guard(cancellation, () -> query.bind(binder)));
-            } catch (SheafException e) {
-                results[position] = new QueryOutput(e);
-            }
-        }
-        var started = startTogether(List.copyOf(bound.values()), options, cancellation)
-                .iterator();
-        bound.keySet().forEach(position -> results[position] = started.next());
-        return Arrays.asList(results);
-    }
-
-    /** If the plans fail as a whole, halving finds the culprit while the rest still share much of their work. */
-    List<QueryOutput> startTogether(List<Plan> plans, PlannerOptions options, Cancellation cancellation) {
-        try {
-            return plans.isEmpty()
-                    ? List.of()
-                    : guard(cancellation, () -> launch(Plan.batch(plans), options, cancellation))
-                            .outputs();
-        } catch (SheafException e) {
-            if (plans.size() == 1) {
-                return List.of(new QueryOutput(e));
-            }
-            int middle = plans.size() / 2;
-            var halves = new ArrayList<>(startTogether(plans.subList(0, middle), options, cancellation));
-            halves.addAll(startTogether(plans.subList(middle, plans.size()), options, cancellation));
-            return halves;
-        }
+    /** Starts a plan of any number of roots, at once and by itself, and gives an output for each. */
+    List<QueryOutput> startAll(Plan plan, PlannerOptions options, Cancellation cancellation) {
+        return launch(plan, options, cancellation).outputs();
     }
 
     private Started launch(Plan plan, PlannerOptions options, Cancellation cancellation) {
         cancellation.check();
-        PhysicalPlan physical = QueryPlanner.plan(plan, options);
-        synchronized (this) {
-            checkOpen();
-            var execution = resources.start(physical);
-            executions.add(execution);
-            execution.whenEnded(() -> executions.remove(execution));
-            var results = new ArrayList<QueryOutput>();
-            for (Plan.Root root : plan.roots()) {
-                var output = new QueryOutput(root.fields(), execution.result(results.size()));
-                results.add(outputs.track(output, cancellation));
-            }
-            return new Started(execution, results);
-        }
+        Execution execution = resources.start(RewrittenPlan.of(plan, options));
+        DoubleSupplier progress = execution::progress;
+        running.add(progress);
+        execution.whenEnded(() -> running.remove(progress));
+        List<QueryOutput> results = IntStream.range(0, plan.roots().size())
+                .mapToObj(root -> track(plan.roots().get(root), execution.result(root), cancellation))
+                .toList();
+        return new Started(execution, results);
+    }
+
+    /** Makes {@code rows} a result of the session, whose {@link #progress} includes it until it ends. */
+    QueryOutput track(Plan.Root query, ResultStream rows, Cancellation cancellation, DoubleSupplier progress) {
+        QueryOutput output = track(query, rows, cancellation);
+        running.add(progress);
+        output.whenEnded(() -> running.remove(progress));
+        return output;
+    }
+
+    private QueryOutput track(Plan.Root query, ResultStream rows, Cancellation cancellation) {
+        return outputs.track(new QueryOutput(query.fields(), rows), cancellation);
     }
 
     PhysicalPlan plan(Plan plan) {
@@ -169,7 +138,7 @@ final class QueryRunner implements AutoCloseable {
     }
 
     OptionalDouble progress() {
-        return executions.stream().mapToDouble(Execution::progress).average();
+        return running.stream().mapToDouble(DoubleSupplier::getAsDouble).average();
     }
 
     void checkOpen() {
@@ -177,7 +146,7 @@ final class QueryRunner implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         outputs.close();
     }
 }

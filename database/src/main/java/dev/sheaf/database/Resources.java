@@ -6,6 +6,8 @@ import dev.sheaf.database.settings.Settings;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.optimizer.QueryPlanner;
+import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.WorkerPool;
@@ -45,7 +47,15 @@ final class Resources implements AutoCloseable {
         workers.setThreads(settings.get(Setting.THREADS));
     }
 
-    synchronized Execution start(PhysicalPlan plan) {
+    WorkerPool workers() {
+        return workers;
+    }
+
+    Execution start(RewrittenPlan queries) {
+        return start(QueryPlanner.plan(queries));
+    }
+
+    private synchronized Execution start(PhysicalPlan plan) {
         if (isClosed) {
             throw new SheafException(ErrorKind.CANCELLED, "The database is closed");
         }

@@ -7,12 +7,14 @@ import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.streams.StreamHost;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Lends a database's workers, budget and clock to a stream, with the planner settings of the session that created it. */
 record SessionStreams(DatabaseInstance database, QueryRunner creator) implements StreamHost {
@@ -42,8 +44,10 @@ record SessionStreams(DatabaseInstance database, QueryRunner creator) implements
     /** The work is the stream's, so it does not end at the deadline of the statement that happens to start it. */
     @Override
     public Map<Integer, SheafException> run(List<Job> jobs) {
-        List<QueryOutput> outputs = database.streamRunner()
-                .startTogether(jobs.stream().map(Job::plan).toList(), creator.options(), new Cancellation());
+        List<Supplier<Plan>> plans =
+                jobs.stream().<Supplier<Plan>>map(job -> job::plan).toList();
+        List<QueryOutput> outputs =
+                new Batches(database.streamRunner(), new Cancellation()).start(plans, creator.options());
         var failures = new TreeMap<Integer, SheafException>();
         for (int position = 0; position < jobs.size(); position++) {
             Job job = jobs.get(position);

@@ -157,7 +157,8 @@ public final class Workload {
 
     private List<QueryOutput> start(List<RecurringQuery> batch, Instant now, Cancellation cancellation) {
         List<Query> queries = batch.stream().map(each -> Query.of(each.query())).toList();
-        return runner.startAll(queries, binderAt(now), runner.options().recurring(), cancellation);
+        return new Batches(runner, cancellation)
+                .start(Query.boundBy(binderAt(now), queries), runner.options().recurring());
     }
 
     private Binder binderAt(Instant now) {

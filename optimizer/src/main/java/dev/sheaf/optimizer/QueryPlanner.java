@@ -2,7 +2,6 @@ package dev.sheaf.optimizer;
 
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
-import dev.sheaf.logical.plan.PlanDepth;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.physical.PhysicalPlanner;
 import dev.sheaf.optimizer.physical.Skipping;
@@ -21,14 +20,18 @@ public final class QueryPlanner {
     private QueryPlanner() {}
 
     public static PhysicalPlan plan(Plan plan, PlannerOptions options) {
-        PlanDepth.check(plan);
-        Plan optimized = Optimizer.optimize(plan, options.pruning(), options.skippedRules());
+        return plan(RewrittenPlan.of(plan, options));
+    }
+
+    public static PhysicalPlan plan(RewrittenPlan queries) {
+        PlannerOptions options = queries.options();
+        Plan optimized = queries.rewritten();
         var skipping = new Skipping(
                 options.pruning(),
                 options.aggregateDynamicFilter(),
                 options.topKDynamicFilter(),
                 options.joinDynamicFilter());
-        Function<List<Integer>, @Nullable PhysicalPlan> part = roots -> planPart(plan, roots, options);
+        Function<List<Integer>, @Nullable PhysicalPlan> part = roots -> planPart(queries.bound(), roots, options);
         if (options.sharing() == PlannerOptions.Sharing.OFF && readsOneShotTable(optimized)) {
             SharedPlan required = SharingSearch.onlyRequired(optimized, options.pruning());
             return PhysicalPlanner.plan(required.plan(), required.buffered(), skipping, part, () -> "");

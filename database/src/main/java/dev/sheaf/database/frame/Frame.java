@@ -11,6 +11,7 @@ import dev.sheaf.logical.plan.PlanDepth;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of a DataFrame, such as a filter, on the frames before it. The step is taken once when the frame is made,
@@ -21,6 +22,7 @@ public final class Frame implements Query, Recipe {
     private final ClientContext database;
     private final Function<Assembly, PlanBuilder> step;
     private final PlanBuilder checked;
+    private final @Nullable String text;
 
     /** The most steps between this frame and a table, its own included. */
     private int height = 1;
@@ -28,7 +30,17 @@ public final class Frame implements Query, Recipe {
     /** Whether it took a large stack to make, as every walk of its plan then does. */
     private boolean isDeep;
 
+    /** The first step of a frame. */
+    public static Frame of(ClientContext database, Query query) {
+        return new Frame(database, assembly -> PlanBuilder.of(query.bind(assembly.binder())), query.text());
+    }
+
     public Frame(ClientContext database, Function<Assembly, PlanBuilder> step) {
+        this(database, step, null);
+    }
+
+    private Frame(ClientContext database, Function<Assembly, PlanBuilder> step, @Nullable String text) {
+        this.text = text;
         this.database = database;
         this.step = step;
         this.checked = database.bind(binder -> {
@@ -55,6 +67,11 @@ public final class Frame implements Query, Recipe {
     @Override
     public Plan bind(Binder binder) {
         return binder.build(this).build();
+    }
+
+    @Override
+    public @Nullable String text() {
+        return text;
     }
 
     private PlanBuilder take(Frame input) {

@@ -2,10 +2,16 @@ package dev.sheaf.database.function;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Nodes;
+import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.SqlScript;
 import java.time.Instant;
@@ -42,6 +48,25 @@ public final class UserFunctions {
                     "The function " + name + " needs overloads that are all scalar or all aggregates");
         }
         registry = registry.with(name, scalars, aggregates);
+    }
+
+    /** Whether the node itself calls a function of the application's. */
+    public static boolean occurIn(PlanNode node) {
+        boolean aggregates = switch (node) {
+            case PlanNode.Aggregate aggregate ->
+                aggregate.calls().stream().anyMatch(call -> call.function() instanceof UserAggregate);
+            case PlanNode.Window window ->
+                window.calls().stream()
+                        .anyMatch(call ->
+                                call.function() instanceof WindowFunction.Aggregation(UserAggregate _, boolean _));
+            default -> false;
+        };
+        return aggregates
+                || Nodes.expressions(node).stream()
+                        .anyMatch(expr -> Exprs.anyMatch(
+                                expr,
+                                part -> part instanceof Expr.Call call
+                                        && call.operation() instanceof Operation.Invoke(UserScalar _)));
     }
 
     /** The grammar and the binder know names that the registry does not, such as coalesce, so only a call can tell. */

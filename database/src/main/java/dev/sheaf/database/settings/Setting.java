@@ -30,13 +30,14 @@ public record Setting<T>(
     }
 
     private static final int MAX_THREADS = 1024;
+    private static final int MAX_QUERIES = 100_000;
 
     public static final Setting<Integer> THREADS = new Setting<>(
             "threads",
             Scope.DATABASE,
             Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS),
             "a whole number from 1 to " + MAX_THREADS,
-            Setting::parseThreads);
+            text -> parseCount(text, MAX_THREADS));
 
     public static final Setting<Long> MEMORY_LIMIT = new Setting<>(
             "memory_limit",
@@ -54,6 +55,13 @@ public record Setting<T>(
 
     public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE = new Setting<>(
             "max_temp_directory_size", Scope.DATABASE, 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
+
+    public static final Setting<Integer> MAX_CONCURRENT_QUERIES = new Setting<>(
+            "max_concurrent_queries",
+            Scope.DATABASE,
+            2000,
+            "a whole number from 1 to " + MAX_QUERIES,
+            text -> parseCount(text, MAX_QUERIES));
 
     public static final Setting<Boolean> AGGREGATE_DYNAMIC_FILTER = flag("aggregate_dynamic_filter", Scope.SESSION);
     public static final Setting<Boolean> TOPK_DYNAMIC_FILTER = flag("topk_dynamic_filter", Scope.SESSION);
@@ -80,6 +88,7 @@ public record Setting<T>(
             MEMORY_LIMIT,
             TEMP_DIRECTORY,
             MAX_TEMP_DIRECTORY_SIZE,
+            MAX_CONCURRENT_QUERIES,
             AGGREGATE_DYNAMIC_FILTER,
             TOPK_DYNAMIC_FILTER,
             JOIN_DYNAMIC_FILTER,
@@ -121,9 +130,9 @@ public record Setting<T>(
         };
     }
 
-    private static @Nullable Integer parseThreads(String text) {
+    private static @Nullable Integer parseCount(String text, int most) {
         int count = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
-        return count >= 1 && count <= MAX_THREADS ? count : null;
+        return count >= 1 && count <= most ? count : null;
     }
 
     private static @Nullable Path parsePath(String text) {

@@ -71,6 +71,11 @@ public final class ProvidedTable implements Table, ScanProvider {
     }
 
     @Override
+    public boolean callsApplication() {
+        return true;
+    }
+
+    @Override
     public boolean isOneShot() {
         return source instanceof OneShotReader;
     }

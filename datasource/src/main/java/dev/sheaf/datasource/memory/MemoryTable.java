@@ -193,11 +193,6 @@ public final class MemoryTable implements Table, ScanProvider {
     }
 
     @Override
-    public boolean isImmutable() {
-        return true;
-    }
-
-    @Override
     public ScanExec scan(ScanRequest request) {
         return new MemoryScanExec(name, batches(), request);
     }

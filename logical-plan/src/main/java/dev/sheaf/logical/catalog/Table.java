@@ -45,8 +45,8 @@ public interface Table {
         return false;
     }
 
-    /** Whether a later scan gives the same rows, or fails. The application's own tables need not. */
-    default boolean isImmutable() {
+    /** Whether a scan runs the application's code, which may block, and may give a later statement other rows. */
+    default boolean callsApplication() {
         return false;
     }
 

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * @param entry null if it was dropped
  * @param rows null unless it is the same table with the same definition, and only its rows differ
  */
-record Change(@Nullable CatalogEntry entry, @Nullable RowChanges rows) {
-    Change then(Change next) {
-        return new Change(next.entry, rows == null || next.rows == null ? null : rows.then(next.rows));
+record EntryChange(@Nullable CatalogEntry entry, @Nullable RowChanges rows) {
+    EntryChange then(EntryChange next) {
+        return new EntryChange(next.entry, rows == null || next.rows == null ? null : rows.then(next.rows));
     }
 
     void release() {
