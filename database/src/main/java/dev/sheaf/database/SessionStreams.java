@@ -9,7 +9,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.physical.runtime.Failures;
-import dev.sheaf.streams.StreamHost;
+import dev.sheaf.streams.StreamContext;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** Lends a database's workers, budget and clock to a stream, with the planner settings of the session that created it. */
-record SessionStreams(DatabaseInstance database, QueryRunner creator) implements StreamHost {
+record SessionStreams(DatabaseInstance database, QueryRunner creator) implements StreamContext {
     @Override
     public FileFormats formats() {
         return database.formats();

@@ -26,7 +26,7 @@ import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.streams.LiveStream;
-import dev.sheaf.streams.StreamHost;
+import dev.sheaf.streams.StreamContext;
 import dev.sheaf.streams.WorkloadText;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,7 +44,7 @@ public final class Workload {
     private final SessionCatalog catalog;
     private final Binders binders;
     private final QueryRunner runner;
-    private final StreamHost streams;
+    private final StreamContext streams;
     private final RecurringQueries recurring;
 
     Workload(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class LiveStream {
     private final Layout layout;
     private final List<Integer> requiredFields;
-    private final StreamHost host;
+    private final StreamContext context;
     private final RawRows raw;
     private final Traffic traffic;
     private final Lock lock = new ReentrantLock();
@@ -51,7 +51,7 @@ public final class LiveStream {
     public record Snapshot(Supplier<Plan> rows, Map<StreamSummary, StreamSummary.View> summaries) {}
 
     /** Takes in the files that its folder already has. Its time is its first timestamp column. */
-    public LiveStream(Statement.CreateStream create, StreamHost host) {
+    public LiveStream(Statement.CreateStream create, StreamContext context) {
         List<Field> fields =
                 create.columns().stream().map(Statement.ColumnDefinition::field).toList();
         int timeField = IntStream.range(0, fields.size())
@@ -65,13 +65,13 @@ public final class LiveStream {
                         field == timeField || create.columns().get(field).notNull())
                 .boxed()
                 .toList();
-        this.host = host;
-        this.time = new StreamTime(layout, host.clock());
+        this.context = context;
+        this.time = new StreamTime(layout, context.clock());
         this.traffic = new Traffic(layout);
         String location = create.location();
         this.raw = location == null
-                ? new MemoryRows(layout, host.budget())
-                : new FolderRows(layout, location, host.formats(), host.budget());
+                ? new MemoryRows(layout, context.budget())
+                : new FolderRows(layout, location, context.formats(), context.budget());
         try {
             followFolder();
         } catch (RuntimeException e) {
@@ -142,7 +142,7 @@ public final class LiveStream {
     }
 
     private Arrival newArrival(List<StreamSummary> countingLateRows) {
-        return new Arrival(layout, requiredFields, countingLateRows, time, host.budget());
+        return new Arrival(layout, requiredFields, countingLateRows, time, context.budget());
     }
 
     private void admit(Segment segment, Arrival arrival) {
@@ -205,7 +205,7 @@ public final class LiveStream {
     private void take(StoredFile file, FolderRows folder, boolean replacesOthers) {
         try (Arrival arrival = newArrival(replacesOthers ? List.of() : summaries)) {
             Table table = folder.open(List.of(file));
-            SheafException failure = host.run(List.of(new StreamHost.Job(conform(table), arrival::add)))
+            SheafException failure = context.run(List.of(new StreamContext.Job(conform(table), arrival::add)))
                     .get(0);
             if (failure != null) {
                 throw failure;
@@ -224,11 +224,11 @@ public final class LiveStream {
     }
 
     private StandingPlan plan() {
-        if (plan == null || !plan.policy().equals(host.policy())) {
+        if (plan == null || !plan.policy().equals(context.policy())) {
             List<StreamSummary> working =
                     summaries.stream().filter(summary -> !summary.isBroken()).toList();
             // Under a guard of its own, since the statement's would answer a deep plan by repeating a committed insert.
-            plan = Failures.guard(() -> new StandingPlan(layout, working, traffic, raw, host));
+            plan = Failures.guard(() -> new StandingPlan(layout, working, traffic, raw, context));
         }
         return plan;
     }
@@ -239,7 +239,7 @@ public final class LiveStream {
         List<Run> wanted = runs.stream().filter(isWanted).toList();
         wanted.forEach(run -> run.execute(watermark));
         if (!wanted.isEmpty() || runs.isEmpty()) {
-            raw.settle(runs.isEmpty() || host.policy().retainRawData() ? Windows.NEVER : watermark);
+            raw.settle(runs.isEmpty() || context.policy().retainRawData() ? Windows.NEVER : watermark);
         }
         if (wanted.stream().flatMap(run -> run.members().stream()).anyMatch(StreamSummary::isBroken)) {
             plan = null;
@@ -269,7 +269,7 @@ public final class LiveStream {
     /** Builds the summary from the rows so far, or else fails and changes nothing. */
     public StreamSummary addSummary(Statement.CreateSummary create, Plan query) {
         var summary = new StreamSummary(
-                new SummaryQuery(create.name(), query), create.width(), create.retention(), host.budget());
+                new SummaryQuery(create.name(), query), create.width(), create.retention(), context.budget());
         if (!summary.query().stream().equals(layout)) {
             throw new SheafException(
                     ErrorKind.INVALID, "Stream \"" + name() + "\" was replaced while the summary was being created");
@@ -281,7 +281,7 @@ public final class LiveStream {
                 throw TimedTable.droppedRows("Summary " + create.name(), layout, dropped);
             }
             summary.startFrom(raw.segments(), watermark);
-            new Run(summary.windows(), List.of(summary), raw, host).execute(watermark);
+            new Run(summary.windows(), List.of(summary), raw, context).execute(watermark);
             SheafException failure = summary.failure(watermark);
             if (failure != null) {
                 summary.release();

@@ -17,16 +17,16 @@ final class Run {
     private final Windows cadence;
     private final List<StreamSummary> members;
     private final RawRows raw;
-    private final StreamHost host;
+    private final StreamContext context;
     private final LongAdder rowsScanned = new LongAdder();
     private long executions;
     private long doneThrough = Windows.NEVER;
 
-    Run(Windows cadence, List<StreamSummary> members, RawRows raw, StreamHost host) {
+    Run(Windows cadence, List<StreamSummary> members, RawRows raw, StreamContext context) {
         this.cadence = cadence;
         this.members = members;
         this.raw = raw;
-        this.host = host;
+        this.context = context;
     }
 
     List<StreamSummary> members() {
@@ -97,7 +97,7 @@ final class Run {
         Windows finest = Collections.min(readers, Comparator.comparing(StreamSummary::width))
                 .windows();
         try {
-            return host.run(Failures.guard(() -> {
+            return context.run(Failures.guard(() -> {
                 List<RunInput> inputs = raw.tables(segments).stream()
                         .map(table -> new RunInput(table, rowsScanned))
                         .toList();

@@ -10,13 +10,13 @@ import java.util.List;
 /** The plan that a stream follows, and its runs. It stands until the summaries, the settings or the traffic change. */
 final class StandingPlan {
     private final String heading;
-    private final StreamHost.Policy policy;
+    private final StreamContext.Policy policy;
     private final IngestionSearch search;
     private final IngestionPlan chosen;
     private final List<Run> runs = new ArrayList<>();
 
-    StandingPlan(Layout stream, List<StreamSummary> summaries, Traffic traffic, RawRows raw, StreamHost host) {
-        this.policy = host.policy();
+    StandingPlan(Layout stream, List<StreamSummary> summaries, Traffic traffic, RawRows raw, StreamContext context) {
+        this.policy = context.policy();
         this.heading = "Stream " + stream.name() + " rows_per_second=" + WorkloadText.count(traffic.rowsPerSecond())
                 + (traffic.isMeasured() ? "" : " (assumed)");
         this.search = new IngestionSearch(
@@ -29,11 +29,11 @@ final class StandingPlan {
         for (IngestionPlan.Run run : chosen.runs()) {
             List<StreamSummary> members =
                     run.readers().stream().map(summaries::get).toList();
-            runs.add(new Run(new Windows(stream.ticks(run.cadence())), members, raw, host));
+            runs.add(new Run(new Windows(stream.ticks(run.cadence())), members, raw, context));
         }
     }
 
-    private static IngestionSearch.Outcome choose(IngestionSearch search, StreamHost.Policy policy) {
+    private static IngestionSearch.Outcome choose(IngestionSearch search, StreamContext.Policy policy) {
         return switch (policy.incrementalIngestion() ? policy.sharing() : PlannerOptions.Sharing.OFF) {
             case AUTO -> search.cheapest();
             case ALWAYS -> search.shared();
@@ -41,7 +41,7 @@ final class StandingPlan {
         };
     }
 
-    StreamHost.Policy policy() {
+    StreamContext.Policy policy() {
         return policy;
     }
 

@@ -150,7 +150,7 @@ public final class StreamSummary {
         }
 
         /** {@code rows} are those of the segments. {@code finest} is the narrowest window that reads them too. */
-        StreamHost.Job job(PlanNode rows, Windows finest) {
+        StreamContext.Job job(PlanNode rows, Windows finest) {
             long expired = expiredThrough(watermark);
             // A condition that no row fails would only keep this summary from sharing its aggregate.
             boolean hasExpiredRows =
@@ -161,7 +161,7 @@ public final class StreamSummary {
                     windows.width() % finest.width() == 0 ? finest : windows,
                     windows,
                     new TimedTable(query.states(), open));
-            return new StreamHost.Job(plan, this::keep);
+            return new StreamContext.Job(plan, this::keep);
         }
 
         private void keep(Batch states) {

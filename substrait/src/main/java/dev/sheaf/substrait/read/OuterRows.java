@@ -26,8 +26,8 @@ sealed interface OuterRows {
 
     record BySteps(int steps, boolean countsLateralJoins, int field) implements Address {}
 
-    /** {@code host} is the relation that holds the subquery, or the lateral join. */
-    record Target(Expr.OuterRef reference, Rel host) {}
+    /** {@code owner} is the relation that holds the subquery, or the lateral join. */
+    record Target(Expr.OuterRef reference, Rel owner) {}
 
     @Nullable
     Target find(Address address);
@@ -59,14 +59,14 @@ sealed interface OuterRows {
         }
     }
 
-    record Lent(OuterRows outer, Anchors anchors, Rel host, boolean isLateral, CorrelationId id, List<Column> row)
+    record Lent(OuterRows outer, Anchors anchors, Rel owner, boolean isLateral, CorrelationId id, List<Column> row)
             implements OuterRows {
         @Override
         public @Nullable Target find(Address address) {
             return switch (address) {
                 case ByAnchor(long anchor, int field) -> {
                     Column column =
-                            anchor == Anchors.of(host) ? Row.field(row, field) : anchors.find(anchor, field, row);
+                            anchor == Anchors.of(owner) ? Row.field(row, field) : anchors.find(anchor, field, row);
                     yield column == null ? outer.find(address) : target(column);
                 }
                 case BySteps steps when isLateral && !steps.countsLateralJoins() -> outer.find(address);
@@ -76,7 +76,7 @@ sealed interface OuterRows {
         }
 
         private Target target(Column column) {
-            return new Target(new Expr.OuterRef(id, column), host);
+            return new Target(new Expr.OuterRef(id, column), owner);
         }
     }
 

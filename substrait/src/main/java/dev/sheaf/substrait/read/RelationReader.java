@@ -58,8 +58,8 @@ record RelationReader(PlanReader reader, OuterRows outer) {
         };
     }
 
-    private ExpressionReader over(Rel host, Rel input) {
-        return over(new Row(host, read(input)));
+    private ExpressionReader over(Rel owner, Rel input) {
+        return over(new Row(owner, read(input)));
     }
 
     ExpressionReader over(Row row) {
@@ -69,11 +69,11 @@ record RelationReader(PlanReader reader, OuterRows outer) {
     /** A reader for a subquery, or for a lateral join's right side, to which {@code row} is lent as {@code id}. */
     RelationReader within(Row row, CorrelationId id, boolean isLateral) {
         return new RelationReader(
-                reader, new OuterRows.Lent(outer, reader.anchors(), row.host(), isLateral, id, row.fields()));
+                reader, new OuterRows.Lent(outer, reader.anchors(), row.owner(), isLateral, id, row.fields()));
     }
 
-    PlanNode filter(Rel host, PlanNode input, Expression condition) {
-        return Projections.filter(input, List.of(over(new Row(host, input)).condition(condition)));
+    PlanNode filter(Rel owner, PlanNode input, Expression condition) {
+        return Projections.filter(input, List.of(over(new Row(owner, input)).condition(condition)));
     }
 
     private Output filter(Rel rel, FilterRel filter) {
@@ -151,8 +151,8 @@ record RelationReader(PlanReader reader, OuterRows outer) {
         return Output.of(new PlanNode.Limit(read(fetch.getInput()), offset, count));
     }
 
-    private long rowCount(Rel host, Expression expression, long ifNull) {
-        Expr count = over(new Row(host, List.of())).read(expression);
+    private long rowCount(Rel owner, Expression expression, long ifNull) {
+        Expr count = over(new Row(owner, List.of())).read(expression);
         if (!Conversions.isConstant(count)) {
             throw PlanErrors.unsupported("fetch whose offset or count is not a constant");
         }

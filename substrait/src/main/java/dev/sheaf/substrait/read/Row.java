@@ -18,21 +18,21 @@ import java.util.stream.Stream;
  * in a projection, where Sheaf wants a column. So the node grows by such columns, while the fields stay as they are.
  */
 final class Row {
-    private final Rel host;
+    private final Rel owner;
     private final List<Column> fields;
     private PlanNode node;
 
-    Row(Rel host, PlanNode input) {
-        this(host, input, input.columns());
+    Row(Rel owner, PlanNode input) {
+        this(owner, input, input.columns());
     }
 
     /** For a join's condition, which reads two inputs and takes no columns from them. */
-    Row(Rel host, List<Column> fields) {
-        this(host, Relations.singleRow(), fields);
+    Row(Rel owner, List<Column> fields) {
+        this(owner, Relations.singleRow(), fields);
     }
 
-    private Row(Rel host, PlanNode input, List<Column> fields) {
-        this.host = host;
+    private Row(Rel owner, PlanNode input, List<Column> fields) {
+        this.owner = owner;
         this.node = input;
         this.fields = fields;
     }
@@ -44,8 +44,8 @@ final class Row {
         return fields.get(position);
     }
 
-    Rel host() {
-        return host;
+    Rel owner() {
+        return owner;
     }
 
     List<Column> fields() {

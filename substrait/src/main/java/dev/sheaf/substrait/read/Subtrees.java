@@ -70,7 +70,7 @@ final class Subtrees {
             Target before = crossing.getValue();
             Target now = outer.find(crossing.getKey());
             if (crossing.getKey() instanceof OuterRows.BySteps
-                    && (now == null || !now.host().equals(before.host()))) {
+                    && (now == null || !now.owner().equals(before.owner()))) {
                 throw PlanErrors.invalid("steps_out is ambiguous in the shared subtree " + ordinal
                         + ": it leads to a different relation from each reader. Use rel_reference");
             }

@@ -45,7 +45,7 @@ record WindowReader(ExpressionReader expressions) {
     }
 
     Expr read(Expression.WindowFunction function) {
-        if (!expressions.row().host().hasProject()) {
+        if (!expressions.row().owner().hasProject()) {
             throw PlanErrors.unsupported("window function outside a projection");
         }
         List<Column> partitionBy =

@@ -8,13 +8,13 @@ import dev.sheaf.exec.vector.Vector;
 /** A count of rows for each group. */
 final class Counts {
     private final MemoryReservation memory;
-    private final Lanes lanes;
+    private final StripedSums stripes;
     private long[] counts = {};
     private int groupCount;
 
     Counts(MemoryReservation memory) {
         this.memory = memory;
-        lanes = new Lanes(memory);
+        stripes = new StripedSums(memory);
     }
 
     void ensureGroups(int count) {
@@ -31,10 +31,10 @@ final class Counts {
     }
 
     void add(int[] groups, Selection rows) {
-        if (Lanes.suit(groupCount, rows)) {
-            lanes.count(groups, groupCount, rows);
+        if (StripedSums.suit(groupCount, rows)) {
+            stripes.count(groups, groupCount, rows);
             for (int group = 0; group < groupCount; group++) {
-                counts[group] += lanes.rowsOf(group);
+                counts[group] += stripes.rowsOf(group);
             }
         } else if (rows.isDense()) {
             countDense(counts, groups, rows.count());

@@ -23,8 +23,8 @@ final class ExactSums implements Sums {
 
     private final MemoryReservation memory;
     private final @Nullable Counts counts;
-    private final Lanes lanes;
-    private boolean valuesFitLanes = true;
+    private final StripedSums stripes;
+    private boolean valuesFitStripes = true;
     private int groupCount;
     private long[] words = {};
     private long[] carryHighs = {};
@@ -33,7 +33,7 @@ final class ExactSums implements Sums {
     ExactSums(@Nullable Counts counts, MemoryReservation memory) {
         this.memory = memory;
         this.counts = counts;
-        lanes = new Lanes(memory);
+        stripes = new StripedSums(memory);
     }
 
     @Override
@@ -44,10 +44,10 @@ final class ExactSums implements Sums {
 
     @Override
     public void add(int[] groups, Vector input, Selection rows) {
-        if (valuesFitLanes && Lanes.suit(groupCount, rows) && !((FixedVector) input.base()).isWide()) {
-            valuesFitLanes = lanes.trySum(groups, groupCount, input, rows);
-            if (valuesFitLanes) {
-                addLanes();
+        if (valuesFitStripes && StripedSums.suit(groupCount, rows) && !((FixedVector) input.base()).isWide()) {
+            valuesFitStripes = stripes.trySum(groups, groupCount, input, rows);
+            if (valuesFitStripes) {
+                addStripes();
                 return;
             }
         }
@@ -57,11 +57,11 @@ final class ExactSums implements Sums {
         }
     }
 
-    private void addLanes() {
+    private void addStripes() {
         for (int group = 0; group < groupCount; group++) {
-            long rows = lanes.rowsOf(group);
+            long rows = stripes.rowsOf(group);
             if (rows > 0) {
-                addNarrow(group, lanes.sumOf(group));
+                addNarrow(group, stripes.sumOf(group));
                 if (counts != null) {
                     counts.add(group, rows);
                 }

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** What streams need of their session. Thread-safe. */
-public interface StreamHost {
+public interface StreamContext {
     /** The settings that concern streams. */
     record Policy(boolean incrementalIngestion, boolean retainRawData, PlannerOptions.Sharing sharing) {}
 

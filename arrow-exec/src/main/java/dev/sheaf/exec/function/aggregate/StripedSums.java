@@ -16,28 +16,28 @@ import java.util.Arrays;
  * after 5 and -2 it is {@code (3 << COUNT_BITS) + 2}. No row checks for overflow. The batch is refused instead, once it
  * has been read, if any value was large enough to cause one.
  */
-final class Lanes {
+final class StripedSums {
     private static final int MAX_GROUPS = 64;
-    private static final int LANE_BITS = 2;
-    private static final int LANES = 1 << LANE_BITS;
-    private static final int LANE_MASK = LANES - 1;
+    private static final int STRIPE_BITS = 2;
+    private static final int STRIPES = 1 << STRIPE_BITS;
+    private static final int STRIPE_MASK = STRIPES - 1;
 
     /** Clearing and reading the words must cost little beside the rows. */
-    private static final int MIN_ROWS_PER_GROUP = 4 * LANES;
+    private static final int MIN_ROWS_PER_GROUP = 4 * STRIPES;
 
-    private static final int ROWS_PER_LANE_BITS = Integer.numberOfTrailingZeros(Batch.CAPACITY / LANES);
-    private static final int COUNT_BITS = ROWS_PER_LANE_BITS + 1;
+    private static final int ROWS_PER_STRIPE_BITS = Integer.numberOfTrailingZeros(Batch.CAPACITY / STRIPES);
+    private static final int COUNT_BITS = ROWS_PER_STRIPE_BITS + 1;
     private static final long COUNT_MASK = (1L << COUNT_BITS) - 1;
 
-    /** The widest signed values whose sum over a full lane fits above the count. */
-    private static final int VALUE_BITS = Long.SIZE - COUNT_BITS - ROWS_PER_LANE_BITS;
+    /** The widest signed values whose sum over a full stripe fits above the count. */
+    private static final int VALUE_BITS = Long.SIZE - COUNT_BITS - ROWS_PER_STRIPE_BITS;
 
     private static final long VALUE_BIAS = 1L << (VALUE_BITS - 1);
 
     private final long[] words;
 
-    Lanes(MemoryReservation memory) {
-        words = memory.longs(MAX_GROUPS * LANES);
+    StripedSums(MemoryReservation memory) {
+        words = memory.longs(MAX_GROUPS * STRIPES);
     }
 
     static boolean suit(int groupCount, Selection rows) {
@@ -46,13 +46,13 @@ final class Lanes {
 
     /** Replaces the contents with the row counts of a batch. */
     void count(int[] groups, int groupCount, Selection rows) {
-        Arrays.fill(words, 0, groupCount * LANES, 0);
+        Arrays.fill(words, 0, groupCount * STRIPES, 0);
         countRows(words, groups, rows.rows(), rows.count());
     }
 
     /** Replaces the contents with those of a narrow batch, unless its values are too large. */
     boolean trySum(int[] groups, int groupCount, Vector input, Selection rows) {
-        Arrays.fill(words, 0, groupCount * LANES, 0);
+        Arrays.fill(words, 0, groupCount * STRIPES, 0);
         long[] values = ((FixedVector) input.base()).values();
         long biasedBits;
         if (!(input instanceof FlatVector)) {
@@ -67,22 +67,22 @@ final class Lanes {
 
     long rowsOf(int group) {
         long rows = 0;
-        for (int lane = 0; lane < LANES; lane++) {
-            rows += words[wordOf(group, lane)] & COUNT_MASK;
+        for (int stripe = 0; stripe < STRIPES; stripe++) {
+            rows += words[wordOf(group, stripe)] & COUNT_MASK;
         }
         return rows;
     }
 
     long sumOf(int group) {
         long sum = 0;
-        for (int lane = 0; lane < LANES; lane++) {
-            sum += words[wordOf(group, lane)] >> COUNT_BITS;
+        for (int stripe = 0; stripe < STRIPES; stripe++) {
+            sum += words[wordOf(group, stripe)] >> COUNT_BITS;
         }
         return sum;
     }
 
     private static int wordOf(int group, int turn) {
-        return (group << LANE_BITS) + (turn & LANE_MASK);
+        return (group << STRIPE_BITS) + (turn & STRIPE_MASK);
     }
 
     private static void countRows(long[] words, int[] groups, int[] rows, int count) {
