@@ -307,5 +307,8 @@ class JsonReadingTest extends FilesFixture {
         assertThat(rows("SELECT * FROM t")).isEqualTo("1|x");
         write("b.json", "{\"a\": 1, \"c\": 2}");
         assertFails("COPY t FROM '@/b.json'").hasMessageContaining("no column for the JSON key c");
+        run("CREATE TABLE nested (parts STRUCT(a INTEGER)[])");
+        write("c.json", "{\"parts\": [{\"A\": 1, \"b\": 2}]}");
+        assertFails("COPY nested FROM '@/c.json'").hasMessageContaining("no column for the JSON key parts.b");
     }
 }

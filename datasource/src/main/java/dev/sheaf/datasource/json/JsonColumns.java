@@ -34,7 +34,7 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boo
         List<Field> fields = stated.isEmpty() ? rows.fields() : stated;
         List<Field> sources = stated.isEmpty() ? fields : StatedKeys.rename(stated, rows);
         if (isLoad) {
-            requireColumnForEachKey(rows, sources);
+            StatedKeys.requireAll(sources, rows, "");
         }
         List<Long> values = sources.stream()
                 .map(source -> rows.members().get(source.name()))
@@ -58,16 +58,5 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boo
         Field field = stated.isEmpty() ? new Field(WHOLE_ROW, rows.type()) : stated.getFirst();
         Field source = stated.isEmpty() ? field : new Field(field.name(), StatedKeys.rename(field.type(), rows));
         return new JsonColumns(List.of(field), List.of(source), false, stated.isEmpty(), List.of(rows.values()));
-    }
-
-    private static void requireColumnForEachKey(JsonShape rows, List<Field> sources) {
-        var unread = new LinkedHashSet<>(rows.members().keySet());
-        sources.forEach(source -> unread.remove(source.name()));
-        if (!unread.isEmpty()) {
-            throw new SheafException(
-                    ErrorKind.INVALID,
-                    "The table has no column for the JSON key " + unread.getFirst()
-                            + ": to leave it out, use INSERT with a SELECT");
-        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.json;
 
+import dev.sheaf.error.ErrorKind;
+import java.util.LinkedHashMap;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import java.util.ArrayList;
@@ -38,6 +41,29 @@ final class StatedKeys {
             case STRUCT -> DataType.struct(rename(type.children(), values));
             default -> type;
         };
+    }
+
+    /** Throws if a key at any level has none of the renamed {@code fields}. {@code path} leads to the objects. */
+    static void requireAll(List<Field> fields, JsonShape objects, String path) {
+        var unread = new LinkedHashMap<>(objects.members());
+        fields.forEach(field -> requireAll(field.type(), unread.remove(field.name()), path + field.name() + "."));
+        if (!unread.isEmpty() || objects.isFolded()) {
+            String key = path + (unread.isEmpty() ? "*" : unread.firstEntry().getKey());
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "The table has no column for the JSON key " + key + ": to leave it out, use INSERT with a SELECT");
+        }
+    }
+
+    private static void requireAll(DataType type, @Nullable JsonShape values, String path) {
+        if (values != null) {
+            switch (type.kind()) {
+                case LIST -> requireAll(type.element(), values.element(), path);
+                case MAP -> requireAll(type.child(1), values.entries(), path);
+                case STRUCT -> requireAll(type.children(), values, path);
+                default -> {}
+            }
+        }
     }
 
     private static String keyFor(String name, Set<String> keys) {
