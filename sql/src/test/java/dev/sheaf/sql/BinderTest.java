@@ -12,6 +12,9 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.statement.Statement;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +153,12 @@ class BinderTest {
         assertThat(catalog.bind("SET Sharing TO on")).isEqualTo(new Statement.Set("sharing", "on", false));
         assertThat(catalog.bind("SET x = 'default'")).isEqualTo(new Statement.Set("x", "default", false));
         assertThat(catalog.bind("SET x = DEFAULT")).isEqualTo(catalog.bind("RESET x"));
+    }
+
+    @Test
+    void versionIsThatOfTheBuild() throws IOException {
+        String version = catalog.expression("version()").toString().replaceAll(".*Sheaf ([0-9.]+).*", "$1");
+        assertThat(Files.readString(Path.of("pom.xml"))).containsPattern("<version>" + version + "(-SNAPSHOT)?<");
     }
 
     @Test

@@ -4,7 +4,6 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 

@@ -1,12 +1,12 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.error.ErrorKind;
-import java.util.LinkedHashMap;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
