@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.csv.detect.Parts;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.StructFields;
@@ -7,12 +8,14 @@ import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.parquet.prune.FieldBounds;
 import dev.sheaf.datasource.parquet.prune.RowGroups;
+import dev.sheaf.datasource.prune.BestFirstEstimate;
 import dev.sheaf.datasource.prune.ExprBounds;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.scan.BestRows;
 import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
@@ -116,6 +119,11 @@ public final class ParquetTable implements Table, ScanProvider {
     @Override
     public Parts partsLeftByPruning(List<BoundExpr> filters) {
         return new Parts(rowGroups.count(), rowGroups().leftBy(filters));
+    }
+
+    @Override
+    public double shareReadFor(BestRows wanted) {
+        return BestFirstEstimate.shareRead(wanted, rowGroups(), rowCount());
     }
 
     @Override

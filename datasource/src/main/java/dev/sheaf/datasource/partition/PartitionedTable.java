@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.partition;
 
+import dev.sheaf.datasource.csv.detect.Parts;
 import dev.sheaf.datasource.prune.ExprBounds;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
@@ -7,6 +8,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.scan.BestRows;
 import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
@@ -112,6 +114,22 @@ final class PartitionedTable implements Table, ScanProvider {
     @Override
     public Parts partsLeftByPruning(List<BoundExpr> filters) {
         return new Parts(zones.count(), zones.leftBy(filters));
+    }
+
+    /** Files are not visited in the order of their paths' values. Those that the paths leave are taken to be typical. */
+    @Override
+    public double shareReadFor(BestRows wanted) {
+        List<BoundExpr> undecided = wanted.filters().stream()
+                .filter(filter -> !filter.inputs().stream().allMatch(zones.columns()::containsKey))
+                .toList();
+        if (Stream.of(List.of(wanted.term()), undecided, wanted.conditions())
+                .flatMap(List::stream)
+                .anyMatch(zones::readsPath)) {
+            return 1;
+        }
+        Parts left = partsLeftByPruning(wanted.filters());
+        double share = scans.shareReadFor(wanted.withFilters(undecided));
+        return share < left.shareOf(left.left()) ? share / left.shareOf(left.left()) : 1;
     }
 
     @Override

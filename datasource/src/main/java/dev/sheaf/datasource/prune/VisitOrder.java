@@ -62,8 +62,8 @@ public final class VisitOrder {
     private record Promise(int zone, int tier, @Nullable Scalar best) {}
 
     private static int[] rank(ZoneFilter filter, int reader, Bounds[] bounds, Preference preference) {
-        boolean smallest = preference == Preference.SMALLEST || preference == Preference.NULLS_THEN_SMALLEST;
-        boolean nullsFirst = preference != Preference.SMALLEST && preference != Preference.LARGEST;
+        boolean smallest = preference.isSmallest();
+        boolean nullsFirst = preference.hasNullsFirst();
         Comparator<Scalar> better = smallest ? Comparator.naturalOrder() : Comparator.reverseOrder();
         Comparator<@Nullable Scalar> unknownFirst = Comparator.nullsFirst(better);
         List<Promise> promises = new ArrayList<>(bounds.length);

@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.LoopInput;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.optimizer.shape.Access;
 import dev.sheaf.physical.operator.LoopInputExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.scan.FilterTarget;

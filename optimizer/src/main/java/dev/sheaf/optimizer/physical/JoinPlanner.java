@@ -7,6 +7,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.optimizer.shape.JoinShape;
 import dev.sheaf.physical.dynamic.DynamicFilter;
 import dev.sheaf.physical.join.HashJoinExec;
 import dev.sheaf.physical.join.JoinKey;

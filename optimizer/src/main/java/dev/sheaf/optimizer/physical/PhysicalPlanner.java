@@ -1,10 +1,8 @@
 package dev.sheaf.optimizer.physical;
 
 import dev.sheaf.exec.expr.BoundExpr;
-import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -14,6 +12,10 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.optimizer.cost.Estimator;
+import dev.sheaf.optimizer.rule.Definitions;
+import dev.sheaf.optimizer.shape.Access;
+import dev.sheaf.optimizer.shape.JoinShape;
+import dev.sheaf.optimizer.shape.RankShape;
 import dev.sheaf.physical.aggregate.AggregateSpec;
 import dev.sheaf.physical.aggregate.HashAggregateExec;
 import dev.sheaf.physical.aggregate.UngroupedAggregateExec;
@@ -31,7 +33,6 @@ import dev.sheaf.physical.sort.SortExec;
 import dev.sheaf.physical.sort.TopKExec;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,16 +40,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the operator for each node of an optimized plan, top down, carrying dynamic filters toward the scans. */
 public final class PhysicalPlanner {
-    /** Beyond this many rows, a full sort is as good as a top-k. */
-    private static final long MAX_TOP_K = 1 << 20;
-
     private final Skipping skipping;
     private final Estimator estimator;
     private final AccessPlanner accesses;
@@ -130,10 +126,8 @@ public final class PhysicalPlanner {
     }
 
     private Planned planProject(PlanNode.Project project, List<PendingFilter> filters) {
-        Map<Column, Expr> definitions =
-                project.assignments().stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
-        List<PendingFilter> below =
-                PendingFilter.past(PendingFilter.substitute(filters, definitions), Nodes.expressions(project));
+        List<PendingFilter> below = PendingFilter.past(
+                PendingFilter.substitute(filters, Definitions.of(project)), Nodes.expressions(project));
         return plan(project.input(), below).project(project.assignments());
     }
 
@@ -174,37 +168,18 @@ public final class PhysicalPlanner {
     }
 
     private Planned planUngrouped(PlanNode.Aggregate aggregate) {
-
+        RankShape ranking = RankShape.of(aggregate);
         DynamicFilter filter = null;
         List<PendingFilter> below = List.of();
-        if (skipping.aggregateFilters() && isMinMax(aggregate)) {
-            List<Preference> ends =
-                    aggregate.calls().stream().map(PhysicalPlanner::preference).toList();
-            filter = newFilter("minmax", DynamicFilter.Use.PRUNE, ends);
-            List<Expr> terms = aggregate.calls().stream()
-                    .map(call -> call.arguments().getFirst())
-                    .toList();
-            below = Stream.of(new PendingFilter(filter, terms, false, false))
+        if (skipping.aggregateFilters() && ranking != null) {
+            filter = newFilter("minmax", DynamicFilter.Use.PRUNE, ranking.ends());
+            below = Stream.of(new PendingFilter(filter, ranking.values(), false, false))
                     .filter(PendingFilter::isUsable)
                     .toList();
         }
         Planned input = plan(aggregate.input(), below);
         return new Planned(
                 new UngroupedAggregateExec(input.exec(), bindCalls(aggregate, input), filter), aggregate.columns());
-    }
-
-    /** Whether it is ungrouped and made only of MINs and MAXes, so that it can tell its scan what to skip. */
-    public static boolean isMinMax(PlanNode.Aggregate aggregate) {
-        return aggregate.keys().isEmpty()
-                && !aggregate.calls().isEmpty()
-                && aggregate.calls().stream().allMatch(call -> preference(call) != Preference.NONE);
-    }
-
-    private static Preference preference(AggregateCall call) {
-        if (call.function().equals(Aggregates.MIN)) {
-            return Preference.SMALLEST;
-        }
-        return call.function().equals(Aggregates.MAX) ? Preference.LARGEST : Preference.NONE;
     }
 
     private static List<AggregateSpec> bindCalls(PlanNode.Aggregate aggregate, Planned input) {
@@ -219,28 +194,20 @@ public final class PhysicalPlanner {
     }
 
     private Planned planLimit(PlanNode.Limit limit) {
-        long end = LimitExec.end(limit.offset(), limit.count());
+        RankShape ranking = RankShape.of(limit);
         Planned input =
-                limit.input() instanceof PlanNode.Sort sort && !sort.keys().isEmpty() && end > 0 && end <= MAX_TOP_K
-                        ? planTopK(sort, (int) end)
-                        : plan(limit.input(), List.of());
+                ranking == null ? plan(limit.input(), List.of()) : planTopK((PlanNode.Sort) limit.input(), ranking);
         return new Planned(new LimitExec(input.exec(), limit.offset(), limit.count()), input.layout());
     }
 
-    private Planned planTopK(PlanNode.Sort sort, int count) {
-        SortKey first = sort.keys().getFirst();
-        Preference end = first.nullsFirst()
-                ? (first.descending() ? Preference.NULLS_THEN_LARGEST : Preference.NULLS_THEN_SMALLEST)
-                : (first.descending() ? Preference.LARGEST : Preference.SMALLEST);
+    private Planned planTopK(PlanNode.Sort sort, RankShape ranking) {
         DynamicFilter filter =
-                skipping.topKFilters() ? newFilter("topk", DynamicFilter.Use.FILTER_ROWS, List.of(end)) : null;
+                skipping.topKFilters() ? newFilter("topk", DynamicFilter.Use.FILTER_ROWS, ranking.ends()) : null;
         Planned input = plan(
                 sort.input(),
-                filter == null
-                        ? List.of()
-                        : List.of(
-                                new PendingFilter(filter, List.of(first.column().ref()), false, false)));
-        return new Planned(new TopKExec(input.exec(), bind(sort.keys(), input), count, filter), input.layout());
+                filter == null ? List.of() : List.of(new PendingFilter(filter, ranking.values(), false, false)));
+        return new Planned(
+                new TopKExec(input.exec(), bind(sort.keys(), input), ranking.rows(), filter), input.layout());
     }
 
     private Planned planUnnest(PlanNode.Unnest unnest, List<PendingFilter> filters) {
@@ -256,10 +223,7 @@ public final class PhysicalPlanner {
         var branches = new ArrayList<Exec>();
         for (PlanNode branch : union.inputs()) {
             List<Column> columns = branch.columns();
-            var definitions = new HashMap<Column, Expr>();
-            IntStream.range(0, columns.size())
-                    .forEach(i -> definitions.put(
-                            union.columns().get(i), columns.get(i).ref()));
+            Map<Column, Expr> definitions = Definitions.byPosition(union.columns(), columns);
             branches.add(
                     plan(branch, PendingFilter.substitute(filters, definitions)).arrange(columns));
         }

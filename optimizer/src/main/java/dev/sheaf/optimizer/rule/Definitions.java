@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Maps from columns to the expressions that stand for them, for substitution and projection. */
-final class Definitions {
+public final class Definitions {
     private Definitions() {}
 
-    static Map<Column, Expr> of(Project project) {
+    public static Map<Column, Expr> of(Project project) {
         var definitions = new HashMap<Column, Expr>();
         project.assignments().forEach(each -> definitions.put(each.column(), each.value()));
         return definitions;
@@ -25,7 +25,7 @@ final class Definitions {
     }
 
     /** Maps each of {@code from} to the column in the same position of {@code to}. */
-    static Map<Column, Expr> byPosition(List<Column> from, List<Column> to) {
+    public static Map<Column, Expr> byPosition(List<Column> from, List<Column> to) {
         var mapping = new HashMap<Column, Expr>();
         for (int i = 0; i < from.size(); i++) {
             mapping.put(from.get(i), to.get(i).ref());

@@ -1,13 +1,13 @@
 package dev.sheaf.optimizer.sharing;
 
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
-import dev.sheaf.optimizer.physical.Access;
-import dev.sheaf.optimizer.physical.JoinShape;
-import dev.sheaf.optimizer.physical.PhysicalPlanner;
+import dev.sheaf.optimizer.rule.Definitions;
+import dev.sheaf.optimizer.shape.Access;
+import dev.sheaf.optimizer.shape.JoinShape;
+import dev.sheaf.optimizer.shape.RankShape;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * the other. A reader of a shared subtree is buffered if what it waits for needs that subtree.
  */
 final class Dependencies {
+    private static final EarlyStop NEVER = new EarlyStop.Never();
+
     private final Plan plan;
     private final OperatorCosts operators;
     private final List<Gate> gates = new ArrayList<>();
@@ -50,21 +52,25 @@ final class Dependencies {
     /**
      * A scan or a reference, with its filter and projection, whose top is {@code node}.
      *
-     * @param stopsEarly whether a limit, a top-k or a MIN/MAX right above it makes it skip most of its rows
+     * @param stop over the columns of {@code node}
      */
-    record Leaf(PlanNode node, Access access, boolean stopsEarly, Gate gate, List<Gate> blockers) {}
+    record Leaf(PlanNode node, Access access, EarlyStop stop, Gate gate, List<Gate> blockers) {}
 
     private record Span(Gate start, Gate end) {}
 
     /** {@code blockers} stop the pipeline from running at all; {@code filters} only leave its scan less to skip. */
-    private record Context(List<Gate> blockers, List<Gate> filters, boolean ordered, boolean stopsEarly) {
-        static final Context FREE = new Context(List.of(), List.of(), false, false);
+    private record Context(List<Gate> blockers, List<Gate> filters, boolean ordered, EarlyStop stop) {
+        static final Context FREE = new Context(List.of(), List.of(), false, NEVER);
+
+        Context stopping(EarlyStop other) {
+            return new Context(blockers, filters, ordered, other);
+        }
     }
 
     Dependencies(Plan plan, OperatorCosts operators) {
         this.plan = plan;
         this.operators = operators;
-        plan.roots().forEach(root -> walk(root.node(), new Context(List.of(), List.of(), true, false)));
+        plan.roots().forEach(root -> walk(root.node(), new Context(List.of(), List.of(), true, NEVER)));
         references.forEach(this::fuseOrBuffer);
     }
 
@@ -97,22 +103,26 @@ final class Dependencies {
             return leaf(node, access, context);
         }
         return switch (node) {
-            case PlanNode.Filter filter -> walk(filter.input(), context);
-            case PlanNode.Project project -> walk(project.input(), context);
-            case PlanNode.Expand expand -> walk(expand.input(), context);
-            case PlanNode.Unnest unnest -> walk(unnest.input(), context);
+            case PlanNode.Filter filter -> walk(filter.input(), context.stopping(NEVER));
+            case PlanNode.Project project ->
+                walk(project.input(), context.stopping(context.stop().below(Definitions.of(project))));
+            case PlanNode.Expand expand -> walk(expand.input(), context.stopping(NEVER));
+            case PlanNode.Unnest unnest -> walk(unnest.input(), context.stopping(NEVER));
             case PlanNode.Join join -> {
                 JoinShape shape = operators.shape(join);
                 Gate built = walk(shape.build(), Context.FREE);
                 var probing = new Context(
-                        with(context.blockers(), built), with(context.filters(), built), context.ordered(), false);
+                        with(context.blockers(), built), with(context.filters(), built), context.ordered(), NEVER);
                 yield gate(List.of(built, walk(shape.probe(), probing)));
             }
             case PlanNode.Union union -> union(union, context);
-            case PlanNode.Limit(PlanNode.Sort sort, var _, var _) ->
-                walk(sort.input(), new Context(List.of(), List.of(), false, true));
-            case PlanNode.Limit limit ->
-                walk(limit.input(), new Context(context.blockers(), List.of(), true, limit.count() <= Batch.CAPACITY));
+            case PlanNode.Limit limit
+            when limit.input() instanceof PlanNode.Sort sort ->
+                walk(sort.input(), Context.FREE.stopping(EarlyStop.of(RankShape.of(limit))));
+            case PlanNode.Limit limit -> {
+                var first = new EarlyStop.First((double) limit.offset() + (double) limit.count());
+                yield walk(limit.input(), new Context(context.blockers(), List.of(), true, first));
+            }
             case PlanNode.Aggregate aggregate -> {
                 boolean grouped = !aggregate.keys().isEmpty();
                 yield walk(
@@ -121,7 +131,7 @@ final class Dependencies {
                                 List.of(),
                                 grouped ? context.filters() : List.of(),
                                 false,
-                                PhysicalPlanner.isMinMax(aggregate)));
+                                EarlyStop.of(RankShape.of(aggregate))));
             }
             default ->
                 gate(Nodes.inputs(node).stream()
@@ -136,7 +146,8 @@ final class Dependencies {
             List<Gate> blockers = context.ordered() && !ends.isEmpty()
                     ? with(context.blockers(), ends.getLast())
                     : context.blockers();
-            ends.add(walk(branch, new Context(blockers, context.filters(), context.ordered(), context.stopsEarly())));
+            EarlyStop stop = context.stop().below(Definitions.byPosition(union.columns(), branch.columns()));
+            ends.add(walk(branch, new Context(blockers, context.filters(), context.ordered(), stop)));
         }
         return gate(ends);
     }
@@ -146,7 +157,7 @@ final class Dependencies {
     }
 
     private Gate leaf(PlanNode node, Access access, Context context) {
-        var leaf = new Leaf(node, access, context.stopsEarly(), gate(context.blockers()), context.blockers());
+        var leaf = new Leaf(node, access, context.stop(), gate(context.blockers()), context.blockers());
         if (access.leaf() instanceof PlanNode.Reference reference) {
             leaf.gate().after.add(span(reference.ordinal()).end());
             references.add(leaf);
@@ -161,7 +172,7 @@ final class Dependencies {
         Span span = subtrees.get(ordinal);
         if (span == null) {
             Gate start = gate(List.of());
-            Gate body = walk(plan.subtrees().get(ordinal).node(), new Context(List.of(start), List.of(), false, false));
+            Gate body = walk(plan.subtrees().get(ordinal).node(), new Context(List.of(start), List.of(), false, NEVER));
             span = new Span(start, gate(List.of(start, body)));
             subtrees.put(ordinal, span);
         }

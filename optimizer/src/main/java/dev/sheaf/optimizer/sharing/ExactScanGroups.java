@@ -37,14 +37,15 @@ final class ExactScanGroups {
         }
     }
 
-    /** The cost of the result is the program's objective. */
+    /** The program does not know that readers can stop early together, so the greedy choice may still be cheaper. */
     static ScanGroups cheapest(List<List<Member>> stages) {
         ScanGroups greedy = ScanGroups.cheapest(stages);
         var search = new ExactScanGroups(stages);
         if (search.members.size() < 2) {
             return greedy;
         }
-        return search.decode(ExactSelection.solve(search.options(), search.encode(greedy)));
+        ScanGroups exact = search.decode(ExactSelection.solve(search.options(), search.encode(greedy)));
+        return exact.cost() <= greedy.cost() ? exact : greedy;
     }
 
     /** A reader's option 0 is to stay alone, and its option {@code 1 + s} to join the scan of stage {@code s}. */
@@ -119,7 +120,13 @@ final class ExactScanGroups {
                 groups.computeIfAbsent(option, _ -> new ArrayList<>()).add(joining(reader, option - 1));
             }
         }
+        List<List<Member>> shared =
+                groups.values().stream().filter(group -> group.size() > 1).toList();
         return new ScanGroups(
-                groups.values().stream().filter(group -> group.size() > 1).toList(), choice.cost());
+                shared,
+                choice.cost()
+                        - shared.stream()
+                                .mapToDouble(ScanGroups::savedByStopping)
+                                .sum());
     }
 }

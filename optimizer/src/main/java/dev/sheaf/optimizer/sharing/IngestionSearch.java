@@ -81,7 +81,8 @@ public final class IngestionSearch {
                 .scans().stream()
                         .map(leaf -> shapes.of((PlanNode.Scan) leaf.access().leaf(), leaf, estimator))
                         .findFirst()
-                        .orElseGet(() -> new ScanShape(List.of(), Map.of(), ScanProvider.Parts.whole(), 1, 0, 0));
+                        .orElseGet(() -> new ScanShape(
+                                List.of(), Map.of(), ScanProvider.Parts.whole(), ScanShape.Visit.WHOLE, 0, 0));
         Plan perWindow = reader.aggregate().apply(window);
         var aggregate = (PlanNode.Aggregate) perWindow.roots().getFirst().node();
         var windowEstimator = new Estimator(perWindow);
@@ -185,7 +186,13 @@ public final class IngestionSearch {
     private static ScanShape over(Duration span, ScanShape second) {
         var chores = new LinkedHashMap<Object, Double>();
         second.chores().forEach((chore, cost) -> chores.put(chore, cost * seconds(span)));
-        return new ScanShape(second.conjuncts(), chores, second.parts(), 1, second.rowsRead() * seconds(span), 0);
+        return new ScanShape(
+                second.conjuncts(),
+                chores,
+                second.parts(),
+                ScanShape.Visit.WHOLE,
+                second.rowsRead() * seconds(span),
+                0);
     }
 
     /** An open window takes memory all the time, and each execution merges it anew. */

@@ -8,7 +8,7 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.optimizer.cost.Estimator;
-import dev.sheaf.optimizer.physical.JoinShape;
+import dev.sheaf.optimizer.shape.JoinShape;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;

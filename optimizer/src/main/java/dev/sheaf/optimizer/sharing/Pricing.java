@@ -5,7 +5,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.cost.Estimator;
-import dev.sheaf.optimizer.physical.Access;
+import dev.sheaf.optimizer.shape.Access;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -2,7 +2,9 @@ package dev.sheaf.optimizer.sharing;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,15 +36,10 @@ record ScanGroups(List<List<Member>> groups, double cost) {
         var declining = new ArrayList<List<Member>>();
         int position = 0;
         for (List<Member> stage : stages) {
-            int first = position;
-            declining.add(IntStream.range(0, stage.size())
-                    .filter(i -> !joining.get(first + i))
-                    .mapToObj(stage::get)
-                    .toList());
+            declining.add(outside(stage, joining.get(position, position + stage.size())));
             position += stage.size();
         }
-        ScanGroups single =
-                together(joining.stream().mapToObj(all::get).toList()).plus(byStage(declining));
+        ScanGroups single = together(within(all, joining)).plus(byStage(declining));
         return single.cost < byStage.cost ? single : byStage;
     }
 
@@ -75,14 +72,51 @@ record ScanGroups(List<List<Member>> groups, double cost) {
         ScanGroups all = NONE;
         for (List<Member> stage : stages) {
             BitSet joining = ReaderSelection.choose(readers(stage));
-            List<Member> separate = IntStream.range(0, stage.size())
-                    .filter(i -> !joining.get(i))
-                    .mapToObj(stage::get)
-                    .toList();
-            all = all.plus(together(joining.stream().mapToObj(stage::get).toList()))
-                    .plus(apart(separate));
+            all = all.plus(together(within(stage, joining))).plus(byOrder(outside(stage, joining)));
         }
         return all;
+    }
+
+    /**
+     * Readers that expect to stop early, and would visit the parts in the same order, can stop together. They are chosen
+     * as if none stopped: that loses nothing if they do, and reads the table once if the estimates were wrong.
+     */
+    private static ScanGroups byOrder(List<Member> members) {
+        var stoppingByOrder = new LinkedHashMap<Set<ScanShape.Order>, List<Member>>();
+        var others = new ArrayList<Member>();
+        for (Member member : members) {
+            ScanShape.Visit visit = member.reader().shape().visit();
+            (visit.share() < 1 ? stoppingByOrder.computeIfAbsent(visit.orders(), _ -> new ArrayList<>()) : others)
+                    .add(member);
+        }
+        ScanGroups all = apart(others);
+        for (List<Member> alike : stoppingByOrder.values()) {
+            BitSet joining = ReaderSelection.choose(
+                    readers(alike).stream().map(ScanShape.Reader::unstopped).toList());
+            ScanGroups shared = together(within(alike, joining)).plus(apart(outside(alike, joining)));
+            ScanGroups separate = apart(alike);
+            all = all.plus(shared.cost < separate.cost ? shared : separate);
+        }
+        return all;
+    }
+
+    private static List<Member> within(List<Member> members, BitSet positions) {
+        return positions.stream().mapToObj(members::get).toList();
+    }
+
+    private static List<Member> outside(List<Member> members, BitSet positions) {
+        return IntStream.range(0, members.size())
+                .filter(i -> !positions.get(i))
+                .mapToObj(members::get)
+                .toList();
+    }
+
+    /** What a group saves because its readers stop early together. */
+    static double savedByStopping(List<Member> group) {
+        List<ScanShape.Reader> readers = readers(group);
+        return ScanShape.costTogether(
+                        readers.stream().map(ScanShape.Reader::unstopped).toList())
+                - ScanShape.costTogether(readers);
     }
 
     private static List<ScanShape.Reader> readers(List<Member> members) {

@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -45,14 +46,16 @@ class ReaderSelectionTest {
                 List.of(),
                 chores,
                 parts,
-                random.nextInt(5) == 0 ? 0.3 : 1,
+                new ScanShape.Visit(Set.of(), random.nextInt(5) == 0 ? 0.3 : 1),
                 random.nextDouble(1e5),
                 random.nextDouble(5e4));
         return new ScanShape.Reader(shape, random.nextInt(3) == 0);
     }
 
     private static double cost(List<ScanShape.Reader> readers, BitSet sharing) {
-        return ScanShape.costTogether(sharing.stream().mapToObj(readers::get).toList())
+        return ScanShape.costTogether(sharing.stream()
+                        .mapToObj(i -> readers.get(i).unstopped())
+                        .toList())
                 + IntStream.range(0, readers.size())
                         .filter(i -> !sharing.get(i))
                         .mapToDouble(i -> readers.get(i).shape().costAlone())

@@ -25,6 +25,14 @@ public record DynamicFilter(String name, Use use, List<Preference> terms) {
         /** NULLs, then the smallest. */
         NULLS_THEN_SMALLEST,
         /** NULLs, then the largest. */
-        NULLS_THEN_LARGEST
+        NULLS_THEN_LARGEST;
+
+        public boolean isSmallest() {
+            return this == SMALLEST || this == NULLS_THEN_SMALLEST;
+        }
+
+        public boolean hasNullsFirst() {
+            return this == NULLS_THEN_SMALLEST || this == NULLS_THEN_LARGEST;
+        }
     }
 }

@@ -42,5 +42,10 @@ public interface ScanProvider {
         return Parts.whole();
     }
 
+    /** Estimates the share that such a reader needs of the parts that its filters leave. When unsure, that is all. */
+    default double shareReadFor(BestRows wanted) {
+        return 1;
+    }
+
     ScanExec scan(ScanRequest request);
 }

@@ -1,4 +1,4 @@
-package dev.sheaf.optimizer.physical;
+package dev.sheaf.optimizer.shape;
 
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -32,7 +32,7 @@ public record Access(PlanNode leaf, List<Expr> conjuncts, List<Assignment> outpu
                         : leaf.columns().stream().map(Assignment::passing).toList());
     }
 
-    Map<Column, Expr> definitions() {
+    public Map<Column, Expr> definitions() {
         return outputs.stream().collect(Collectors.toMap(Assignment::column, Assignment::value));
     }
 

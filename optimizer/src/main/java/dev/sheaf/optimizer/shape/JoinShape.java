@@ -1,4 +1,4 @@
-package dev.sheaf.optimizer.physical;
+package dev.sheaf.optimizer.shape;
 
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
