@@ -10,7 +10,7 @@ import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
-import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.optimizer.ExplainedPlan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -262,7 +262,7 @@ public final class DataFrame {
 
     /** The plan that would run, as text for people. Its layout may change between releases. */
     public String explain() {
-        return database.explain(List.of(frame), PhysicalPlan::explain);
+        return database.explain(List.of(frame), ExplainedPlan::text);
     }
 
     /** Runs the query, discards its rows, and gives the plan with what each operator did. */

@@ -12,7 +12,7 @@ import dev.sheaf.database.table.TableCopy;
 import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.optimizer.ExplainedPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -250,8 +250,8 @@ public final class Session implements AutoCloseable {
             return "";
         }
         return switch (mode) {
-            case TEXT -> database.explain(queries, PhysicalPlan::explain);
-            case MERMAID -> database.explain(queries, PhysicalPlan::mermaid);
+            case TEXT -> database.explain(queries, ExplainedPlan::text);
+            case MERMAID -> database.explain(queries, ExplainedPlan::mermaid);
             case ANALYZE -> database.analyze(queries);
         };
     }

@@ -71,6 +71,8 @@ public class PlanningBenchmark {
     @Benchmark
     public List<String> plan() {
         return database.mapBatches(
-                script, batch -> database.explain(batch, plan -> plan.spools().size() + " spools"));
+                script,
+                batch ->
+                        database.explain(batch, plan -> plan.physical().spools().size() + " spools"));
     }
 }

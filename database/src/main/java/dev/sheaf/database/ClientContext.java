@@ -23,7 +23,7 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
-import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
@@ -244,8 +244,8 @@ public final class ClientContext implements AutoCloseable {
     }
 
     /** Draws the plan of the queries as one batch. */
-    public String explain(List<Query> queries, Function<PhysicalPlan, String> drawing) {
-        return runner.guard(new Cancellation(), () -> drawing.apply(runner.plan(bindTogether(queries))));
+    public String explain(List<Query> queries, Function<ExplainedPlan, String> drawing) {
+        return runner.guard(new Cancellation(), () -> drawing.apply(runner.explain(bindTogether(queries))));
     }
 
     /** Runs the queries as one batch, discards their rows, and describes what the operators did. */

@@ -71,7 +71,10 @@ final class Commands {
             case Statement.Query(Plan plan) ->
                 queries.start(List.of(_ -> plan), binder, cancellation).getFirst();
             case Statement.Explain(Plan plan, boolean analyze) ->
-                lines(analyze ? runner.analyze(plan, cancellation) : runner.explain(plan));
+                lines(
+                        analyze
+                                ? runner.analyze(plan, cancellation)
+                                : runner.explain(plan).text());
             case Statement.ExplainWorkload(boolean analyze) -> lines(workload.explain(analyze));
             case Statement.Execute execute -> {
                 SqlStatement statement = prepared.instantiate(execute);

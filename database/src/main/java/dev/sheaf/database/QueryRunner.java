@@ -8,12 +8,12 @@ import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.PlannerOptions;
 import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
-import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.ResultStream;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -31,9 +31,6 @@ final class QueryRunner implements AutoCloseable {
     private final OpenOutputs outputs;
     private final Set<DoubleSupplier> running = ConcurrentHashMap.newKeySet();
     private volatile Set<String> skippedRules = Set.of();
-
-    /** An execution, and an output for each root of its plan. */
-    private record Started(Execution execution, List<QueryOutput> outputs) {}
 
     QueryRunner(Resources resources, SessionSettings settings) {
         this.resources = resources;
@@ -61,24 +58,22 @@ final class QueryRunner implements AutoCloseable {
 
     /** Starts a plan of one root. */
     QueryOutput start(Plan plan, Cancellation cancellation) {
-        return launch(plan, options(), cancellation).outputs().getFirst();
+        return startAll(plan, options(), cancellation).getFirst();
     }
 
     /** Starts a plan of any number of roots, at once and by itself, and gives an output for each. */
     List<QueryOutput> startAll(Plan plan, PlannerOptions options, Cancellation cancellation) {
-        return launch(plan, options, cancellation).outputs();
+        cancellation.check();
+        return outputsOf(plan, resources.start(RewrittenPlan.of(plan, options)), cancellation);
     }
 
-    private Started launch(Plan plan, PlannerOptions options, Cancellation cancellation) {
-        cancellation.check();
-        Execution execution = resources.start(RewrittenPlan.of(plan, options));
+    private List<QueryOutput> outputsOf(Plan plan, Execution execution, Cancellation cancellation) {
         DoubleSupplier progress = execution::progress;
         running.add(progress);
         execution.whenEnded(() -> running.remove(progress));
-        List<QueryOutput> results = IntStream.range(0, plan.roots().size())
+        return IntStream.range(0, plan.roots().size())
                 .mapToObj(root -> track(plan.roots().get(root), execution.result(root), cancellation))
                 .toList();
-        return new Started(execution, results);
     }
 
     /** Makes {@code rows} a result of the session, whose {@link #progress} includes it until it ends. */
@@ -93,10 +88,6 @@ final class QueryRunner implements AutoCloseable {
         return outputs.track(new QueryOutput(query.fields(), rows), cancellation);
     }
 
-    PhysicalPlan plan(Plan plan) {
-        return QueryPlanner.plan(plan, options());
-    }
-
     PlannerOptions options() {
         return new PlannerOptions(
                 settings.get(Setting.PRUNING),
@@ -108,23 +99,27 @@ final class QueryRunner implements AutoCloseable {
                 false);
     }
 
-    String explain(Plan plan) {
-        return plan(plan).explain();
+    ExplainedPlan explain(Plan plan) {
+        return QueryPlanner.explain(RewrittenPlan.of(plan, options()));
     }
 
     /** Runs a plan, discards its rows, and describes what its operators did. */
     String analyze(Plan plan, Cancellation cancellation) {
-        Started started = launch(plan, options(), cancellation);
+        cancellation.check();
+        var queries = RewrittenPlan.of(plan, options());
+        ExplainedPlan explained = QueryPlanner.explain(queries);
+        Execution execution = resources.start(explained.physical(), QueryPlanner.replanner(queries));
+        List<QueryOutput> results = outputsOf(plan, execution, cancellation);
         try {
-            for (QueryOutput output : started.outputs()) {
+            for (QueryOutput output : results) {
                 while (output.peek() != null) {
                     output.next();
                 }
             }
         } finally {
-            started.outputs().forEach(QueryOutput::close);
+            results.forEach(QueryOutput::close);
         }
-        return started.execution().explainAnalyze();
+        return explained.withCosts(execution.explainAnalyze());
     }
 
     /** Runs a query to its end, and gives its rows again, from memory. */

@@ -10,6 +10,7 @@ import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.physical.runtime.Replanner;
 import dev.sheaf.physical.runtime.WorkerPool;
 import dev.sheaf.physical.spill.SpillSpace;
 import java.util.Set;
@@ -52,14 +53,14 @@ final class Resources implements AutoCloseable {
     }
 
     Execution start(RewrittenPlan queries) {
-        return start(QueryPlanner.plan(queries));
+        return start(QueryPlanner.plan(queries), QueryPlanner.replanner(queries));
     }
 
-    private synchronized Execution start(PhysicalPlan plan) {
+    synchronized Execution start(PhysicalPlan plan, Replanner replanner) {
         if (isClosed) {
             throw new SheafException(ErrorKind.CANCELLED, "The database is closed");
         }
-        var execution = Execution.start(plan, workers, budget, disk);
+        var execution = Execution.start(plan, replanner, workers, budget, disk);
         executions.add(execution);
         execution.whenEnded(() -> executions.remove(execution));
         return execution;

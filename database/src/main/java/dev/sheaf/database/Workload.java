@@ -23,6 +23,7 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.PlannerOptions;
 import dev.sheaf.optimizer.QueryPlanner;
+import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.streams.LiveStream;
@@ -185,21 +186,21 @@ public final class Workload {
         for (RecurringQuery each : kind.queries()) {
             try {
                 Plan plan = Query.of(each.query()).bind(binder);
-                var _ = runner.plan(plan);
+                var _ = QueryPlanner.plan(RewrittenPlan.of(plan, options));
                 plans.put(each.name(), plan);
             } catch (SheafException e) {
                 failures.add("  " + each.name() + " fails: " + e.getMessage());
             }
         }
-        Plan batch = Plan.batch(List.copyOf(plans.values()));
-        double cost = plans.isEmpty() ? 0 : QueryPlanner.cost(batch, options) * kind.perSecond();
+        var batch = RewrittenPlan.of(Plan.batch(List.copyOf(plans.values())), options);
+        double cost = plans.isEmpty() ? 0 : QueryPlanner.cost(batch) * kind.perSecond();
         var lines = new ArrayList<>(List.of("Batch " + plans.keySet() + " every=" + WorkloadText.span(kind.cadence())
                 + " runs_per_hour="
                 + WorkloadText.count(
                         kind.perSecond() * (double) Duration.ofHours(1).toSeconds())
                 + " cost=" + WorkloadText.cost(cost)));
         if (!plans.isEmpty()) {
-            QueryPlanner.plan(batch, options).explain().lines().forEach(line -> lines.add("  " + line));
+            QueryPlanner.explain(batch).text().lines().forEach(line -> lines.add("  " + line));
         }
         lines.addAll(failures);
         return lines;

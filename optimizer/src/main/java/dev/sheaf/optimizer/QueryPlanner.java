@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer;
 
-import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.physical.PhysicalPlanner;
@@ -8,79 +7,79 @@ import dev.sheaf.optimizer.physical.Skipping;
 import dev.sheaf.optimizer.sharing.SharedPlan;
 import dev.sheaf.optimizer.sharing.SharingSearch;
 import dev.sheaf.physical.runtime.PhysicalPlan;
-import java.util.ArrayList;
+import dev.sheaf.physical.runtime.Replanner;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** From bound queries to the operators that run them. */
+/**
+ * From queries to the operators that run them, in three stages that each run once: {@linkplain RewrittenPlan rewrite},
+ * {@linkplain SharingSearch share}, and {@linkplain PhysicalPlanner plan physically}. No stage calls a later one.
+ */
 public final class QueryPlanner {
     private QueryPlanner() {}
 
-    public static PhysicalPlan plan(Plan plan, PlannerOptions options) {
-        return plan(RewrittenPlan.of(plan, options));
+    public static PhysicalPlan plan(RewrittenPlan queries) {
+        return planPhysically(share(queries), queries.options());
     }
 
-    public static PhysicalPlan plan(RewrittenPlan queries) {
+    /** What {@link #plan} gives, together with the stages that led to it. */
+    public static ExplainedPlan explain(RewrittenPlan queries) {
+        SharedPlan shared = share(queries);
+        return new ExplainedPlan(queries, shared, planPhysically(shared, queries.options()));
+    }
+
+    /** What one execution of the plan that {@link #plan} gives is estimated to cost, in nanoseconds of one core. */
+    public static double cost(RewrittenPlan queries) {
+        return queries.mayShare()
+                ? SharingSearch.costOf(share(queries), queries.options().pruning())
+                : queries.separateCost();
+    }
+
+    /** Takes some of {@code batch} through all stages afresh, since which of their CTEs are kept depends on the others. */
+    public static Replanner replanner(RewrittenPlan batch) {
+        return new PartPlanner(batch.bound(), batch.options());
+    }
+
+    private record PartPlanner(Plan bound, PlannerOptions options) implements Replanner {
+        @Override
+        public @Nullable PhysicalPlan plan(List<Integer> queries) {
+            var part = RewrittenPlan.of(
+                    new Plan(
+                            bound.subtrees(),
+                            queries.stream().map(bound.roots()::get).toList()),
+                    queries.size() > 1 ? options : options.withSharing(PlannerOptions.Sharing.OFF));
+            return readsOneShotTable(part) ? null : QueryPlanner.plan(part);
+        }
+    }
+
+    private static SharedPlan share(RewrittenPlan queries) {
+        Plan plan = queries.rewritten();
         PlannerOptions options = queries.options();
-        Plan optimized = queries.rewritten();
+        if (queries.mayShare()) {
+            boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
+            SharingSearch.Outcome outcome = options.recurs() && !always
+                    ? SharingSearch.searchExactly(plan, options.pruning())
+                    : SharingSearch.search(plan, always, options.pruning());
+            return outcome.shared();
+        }
+        return options.sharing() == PlannerOptions.Sharing.OFF && readsOneShotTable(queries)
+                ? SharingSearch.onlyRequired(plan, options.pruning())
+                : new SharedPlan(plan, 0, Collections.emptySet());
+    }
+
+    private static boolean readsOneShotTable(RewrittenPlan queries) {
+        return queries.nodes().stream()
+                .anyMatch(node ->
+                        node instanceof PlanNode.Scan scan && scan.table().isOneShot());
+    }
+
+    private static PhysicalPlan planPhysically(SharedPlan shared, PlannerOptions options) {
         var skipping = new Skipping(
                 options.pruning(),
                 options.aggregateDynamicFilter(),
                 options.topKDynamicFilter(),
                 options.joinDynamicFilter());
-        Function<List<Integer>, @Nullable PhysicalPlan> part = roots -> planPart(queries.bound(), roots, options);
-        if (options.sharing() == PlannerOptions.Sharing.OFF && readsOneShotTable(optimized)) {
-            SharedPlan required = SharingSearch.onlyRequired(optimized, options.pruning());
-            return PhysicalPlanner.plan(required.plan(), required.buffered(), skipping, part, () -> "");
-        }
-        if (options.sharing() == PlannerOptions.Sharing.OFF || !SharingSearch.hasRepeats(optimized)) {
-            return PhysicalPlanner.plan(optimized, Collections.emptySet(), skipping, part, () -> "");
-        }
-        SharedPlan shared = search(optimized, options).shared();
-        return PhysicalPlanner.plan(
-                shared.plan(), shared.buffered(), skipping, part, () -> costs(shared, optimized, options));
-    }
-
-    /** What one execution of the plan that {@link #plan} gives is estimated to cost, in nanoseconds of one core. */
-    public static double cost(Plan plan, PlannerOptions options) {
-        Plan optimized = Optimizer.optimize(plan, options.pruning(), options.skippedRules());
-        return options.sharing() == PlannerOptions.Sharing.OFF
-                ? SharingSearch.separateCost(optimized, options.pruning())
-                : SharingSearch.costOf(search(optimized, options).shared(), options.pruning());
-    }
-
-    private static SharingSearch.Outcome search(Plan optimized, PlannerOptions options) {
-        boolean always = options.sharing() == PlannerOptions.Sharing.ALWAYS;
-        return options.recurs() && !always
-                ? SharingSearch.searchExactly(optimized, options.pruning())
-                : SharingSearch.search(optimized, always, options.pruning());
-    }
-
-    private static boolean readsOneShotTable(Plan optimized) {
-        var nodes = new ArrayList<PlanNode>();
-        optimized.subtrees().forEach(subtree -> Nodes.forEach(subtree.node(), nodes::add));
-        optimized.roots().forEach(root -> Nodes.forEach(root.node(), nodes::add));
-        return nodes.stream()
-                .anyMatch(node ->
-                        node instanceof PlanNode.Scan scan && scan.table().isOneShot());
-    }
-
-    private static @Nullable PhysicalPlan planPart(Plan batch, List<Integer> roots, PlannerOptions options) {
-        var part = new Plan(
-                batch.subtrees(), roots.stream().map(batch.roots()::get).toList());
-        return readsOneShotTable(Optimizer.optimize(part, options.pruning()))
-                ? null
-                : plan(part, roots.size() > 1 ? options : options.withSharing(PlannerOptions.Sharing.OFF));
-    }
-
-    private static String costs(SharedPlan shared, Plan separate, PlannerOptions options) {
-        return String.format(
-                Locale.ROOT,
-                "Estimated cost: shared=%.3fms, separate=%.3fms",
-                SharingSearch.costOf(shared, options.pruning()) / 1e6,
-                SharingSearch.separateCost(separate, options.pruning()) / 1e6);
+        return PhysicalPlanner.plan(shared.plan(), shared.buffered(), skipping);
     }
 }

@@ -49,6 +49,11 @@ public record RewrittenPlan(Plan bound, Plan rewritten, PlannerOptions options) 
                 .collect(Collectors.toSet());
     }
 
+    /** Whether sharing is on, and something is read twice. */
+    boolean mayShare() {
+        return options.sharing() != PlannerOptions.Sharing.OFF && SharingSearch.hasRepeats(rewritten);
+    }
+
     /** What the queries are estimated to cost if they share nothing, in nanoseconds of one core. */
     public double separateCost() {
         return SharingSearch.separateCost(rewritten, options.pruning());

@@ -20,6 +20,7 @@ import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.physical.runtime.Replanner;
 import dev.sheaf.physical.runtime.ResultStream;
 import dev.sheaf.physical.runtime.WorkerPool;
 import dev.sheaf.physical.scan.ScanReader;
@@ -83,8 +84,10 @@ public abstract class PlanFixture {
         assertThat(disk.used()).isZero();
     }
 
-    protected Execution start(PhysicalPlan plan) {
-        executions.add(Execution.start(plan, pool, budget, disk));
+    public record PlannedBatch(PhysicalPlan plan, Replanner replanner) {}
+
+    protected Execution start(PlannedBatch batch) {
+        executions.add(Execution.start(batch.plan(), batch.replanner(), pool, budget, disk));
         return executions.getLast();
     }
 
@@ -93,30 +96,32 @@ public abstract class PlanFixture {
     }
 
     /** A batch that shares nothing. */
-    protected static PhysicalPlan separate(List<Exec> roots) {
-        return new PhysicalPlan(
-                List.of(), roots, part -> separate(part.stream().map(roots::get).toList()), () -> "");
+    protected static PlannedBatch separate(List<Exec> roots) {
+        return new PlannedBatch(
+                new PhysicalPlan(List.of(), roots),
+                part -> separate(part.stream().map(roots::get).toList()).plan());
     }
 
     /** A batch with one scan for all. */
-    protected static PhysicalPlan shared(Numbers table, List<Query> queries) {
+    protected static PlannedBatch shared(Numbers table, List<Query> queries) {
         List<ScanReader> readers = queries.stream().map(Query::reader).toList();
         if (queries.size() == 1) {
             return separate(List.of(queries.getFirst().operators().apply(table.scan(readers))));
         }
-        return new PhysicalPlan(
+        var plan = new PhysicalPlan(
                 List.of(new SpoolExec("scan", table.scan(readers), readers)),
                 IntStream.range(0, queries.size())
                         .mapToObj(
                                 i -> queries.get(i).operators().apply(new SpoolReaderExec(0, i, readers.get(i), false)))
-                        .toList(),
-                part -> shared(table, part.stream().map(queries::get).toList()),
-                () -> "");
+                        .toList());
+        return new PlannedBatch(
+                plan,
+                part -> shared(table, part.stream().map(queries::get).toList()).plan());
     }
 
     /** As over a table that can be read only once. */
-    protected static PhysicalPlan once(PhysicalPlan plan) {
-        return new PhysicalPlan(plan.spools(), plan.roots(), _ -> null, plan.costs());
+    protected static PlannedBatch once(PlannedBatch batch) {
+        return new PlannedBatch(batch.plan(), _ -> null);
     }
 
     protected static BoundExpr compare(int field, Comparison comparison, long value) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
+import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.Optimizer;
-import dev.sheaf.physical.runtime.PhysicalPlan;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -83,9 +83,9 @@ class HarnessTest {
     void aSkippedRuleDoesNotRun() {
         try (var database = new ClientContext()) {
             List<Query> query = List.of(Query.parse("SELECT i FROM generate_series(1, 3) s(i) WHERE 1 = 2"));
-            assertThat(database.explain(query, PhysicalPlan::explain)).doesNotContain("1 = 2");
+            assertThat(database.explain(query, ExplainedPlan::text)).doesNotContain("1 = 2");
             database.skipRules(Set.copyOf(Optimizer.optionalRules()));
-            assertThat(database.explain(query, PhysicalPlan::explain)).contains("1 = 2");
+            assertThat(database.explain(query, ExplainedPlan::text)).contains("1 = 2");
         }
     }
 

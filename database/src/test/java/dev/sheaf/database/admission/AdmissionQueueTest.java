@@ -74,7 +74,8 @@ class AdmissionQueueTest {
         } else {
             batchSizes.add(plan.rewritten().roots().size());
         }
-        return Execution.start(QueryPlanner.plan(plan), workers, session.budget(), session.disk());
+        return Execution.start(
+                QueryPlanner.plan(plan), QueryPlanner.replanner(plan), workers, session.budget(), session.disk());
     }
 
     private void run(String script) {

@@ -38,10 +38,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Picks the operator for each node of an optimized plan, top down, carrying dynamic filters toward the scans. */
 public final class PhysicalPlanner {
@@ -56,17 +53,12 @@ public final class PhysicalPlanner {
         this.accesses = new AccessPlanner(plan, buffered, skipping.pruning());
     }
 
-    /** {@code buffered} holds the references that get a buffer. The last two are as in {@link PhysicalPlan}. */
-    public static PhysicalPlan plan(
-            Plan plan,
-            Set<PlanNode> buffered,
-            Skipping skipping,
-            Function<List<Integer>, @Nullable PhysicalPlan> part,
-            Supplier<String> costs) {
+    /** {@code buffered} holds the references that get a buffer. */
+    public static PhysicalPlan plan(Plan plan, Set<PlanNode> buffered, Skipping skipping) {
         var planner = new PhysicalPlanner(plan, buffered, skipping);
         List<Exec> roots =
                 plan.roots().stream().map(root -> planner.planTop(root.node())).toList();
-        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots, part, costs);
+        return new PhysicalPlan(planner.accesses.planSpools(planner::planTop), roots);
     }
 
     private Exec planTop(PlanNode node) {
@@ -241,6 +233,6 @@ public final class PhysicalPlanner {
     }
 
     private PhysicalPlan planNested(Plan nested) {
-        return plan(nested, Collections.emptySet(), skipping, _ -> null, () -> "");
+        return plan(nested, Collections.emptySet(), skipping);
     }
 }

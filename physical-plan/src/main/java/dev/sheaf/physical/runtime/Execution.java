@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Execution implements AutoCloseable {
     private final PhysicalPlan plan;
+    private final Replanner replanner;
     private final WorkerPool pool;
     private final MemoryAccount account;
     private final SpillSpace disk;
@@ -41,16 +42,18 @@ public final class Execution implements AutoCloseable {
     private int openStreams;
     private boolean isClosed;
 
-    private Execution(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
+    private Execution(PhysicalPlan plan, Replanner replanner, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
         this.plan = plan;
+        this.replanner = replanner;
         this.pool = pool;
         this.account = budget.account();
         this.disk = disk;
         this.reruns = new Reruns(plan.roots().size() > 1, account, waves, streams, this::tryStart);
     }
 
-    public static Execution start(PhysicalPlan plan, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
-        var execution = new Execution(plan, pool, budget, disk);
+    public static Execution start(
+            PhysicalPlan plan, Replanner replanner, WorkerPool pool, MemoryBudget budget, SpillSpace disk) {
+        var execution = new Execution(plan, replanner, pool, budget, disk);
         try {
             execution.startFirstWave();
         } catch (RuntimeException | Error e) {
@@ -61,7 +64,7 @@ public final class Execution implements AutoCloseable {
     }
 
     private synchronized void startFirstWave() {
-        var wave = new Wave(plan, pool, account, disk, this::partEnded);
+        var wave = new Wave(plan, replanner, pool, account, disk, this::partEnded);
         for (int root = 0; root < wave.size(); root++) {
             Attempt first = Attempt.of(wave, root);
             attempts.add(new CopyOnWriteArrayList<>(List.of(first)));
@@ -180,8 +183,8 @@ public final class Execution implements AutoCloseable {
     }
 
     private boolean tryStart(List<QueryStream> members, Wave from) {
-        PhysicalPlan part =
-                plan.part().apply(members.stream().map(QueryStream::root).toList());
+        List<Integer> roots = members.stream().map(QueryStream::root).toList();
+        PhysicalPlan part = replanner.plan(roots);
         if (part == null) {
             return false;
         }
@@ -190,7 +193,7 @@ public final class Execution implements AutoCloseable {
             if (isClosed) {
                 return true;
             }
-            var wave = new Wave(part, pool, account, disk, this::partEnded);
+            var wave = new Wave(part, replanner.within(roots), pool, account, disk, this::partEnded);
             var next = new Attempt[members.size()];
             for (int number = 0; number < next.length; number++) {
                 next[number] = Attempt.of(wave, number);

@@ -2,6 +2,7 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.spool.SpoolReaderExec;
+import java.util.List;
 
 /** Draws a physical plan as a Mermaid flowchart, in which rows flow upward from scans to queries. */
 final class PlanDiagram {
@@ -10,7 +11,7 @@ final class PlanDiagram {
 
     private PlanDiagram() {}
 
-    static String of(PhysicalPlan plan) {
+    static String of(PhysicalPlan plan, List<String> notes) {
         var diagram = new PlanDiagram();
         for (int ordinal = 0; ordinal < plan.spools().size(); ordinal++) {
             diagram.top(
@@ -21,9 +22,8 @@ final class PlanDiagram {
         for (int query = 1; query <= plan.roots().size(); query++) {
             diagram.top("query" + query, "Query " + query, plan.roots().get(query - 1));
         }
-        String costs = plan.costs().get();
-        if (!costs.isEmpty()) {
-            diagram.box("costs", costs);
+        for (int note = 0; note < notes.size(); note++) {
+            diagram.box("note" + note, notes.get(note));
         }
         return diagram.text.toString();
     }

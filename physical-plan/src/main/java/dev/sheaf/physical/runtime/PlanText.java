@@ -30,7 +30,6 @@ final class PlanText {
             }
             printer.tree(isBatch ? 1 : 0, plan.roots().get(query));
         }
-        plan.costs().get().lines().forEach(line -> printer.line(0, line));
         return printer.text.toString();
     }
 

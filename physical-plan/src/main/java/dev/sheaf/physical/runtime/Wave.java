@@ -16,6 +16,7 @@ final class Wave {
     private static final int SCAN_WEIGHT = 20;
 
     private final PhysicalPlan plan;
+    private final Replanner replanner;
     private final PipelineGraph pipelines;
     private final List<ResultQueue> results;
     private final StepGraph graph;
@@ -25,8 +26,15 @@ final class Wave {
     private final Scheduler scheduler;
 
     /** Nothing runs, or has to be closed, until {@link #start}. {@code onEnd} runs once, when all steps have ended. */
-    Wave(PhysicalPlan plan, WorkerPool pool, MemoryAccount account, SpillSpace disk, Runnable onEnd) {
+    Wave(
+            PhysicalPlan plan,
+            Replanner replanner,
+            WorkerPool pool,
+            MemoryAccount account,
+            SpillSpace disk,
+            Runnable onEnd) {
         this.plan = plan;
+        this.replanner = replanner;
         this.pipelines = new PipelineGraph(account, pool.threads(), disk);
         try {
             plan.spools().forEach(spool -> spool.connect(pipelines));
@@ -57,7 +65,7 @@ final class Wave {
     boolean canRunAlone(int query) {
         Boolean known = runsAlone.get(query);
         if (known == null) {
-            known = Failures.guard(() -> plan.part().apply(List.of(query))) != null;
+            known = Failures.guard(() -> replanner.plan(List.of(query))) != null;
             runsAlone.put(query, known);
         }
         return known;

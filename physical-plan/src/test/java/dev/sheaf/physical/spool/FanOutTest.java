@@ -2,6 +2,7 @@ package dev.sheaf.physical.spool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -94,8 +95,8 @@ class FanOutTest extends PlanFixture {
         List<Exec> roots = List.of(
                 consuming(new SpoolReaderExec(0, 0, readers.get(0), false), 0),
                 new SpoolReaderExec(0, 1, readers.get(1), true));
-        Execution batch = start(new PhysicalPlan(
-                List.of(new SpoolExec("scan", table.scan(readers), readers)), roots, _ -> null, () -> ""));
+        var plan = new PhysicalPlan(List.of(new SpoolExec("scan", table.scan(readers), readers)), roots);
+        Execution batch = start(new PlannedBatch(plan, _ -> null));
         assertThat(readFrom(0, batch.result(1))).isEqualTo(table.rows());
         assertThat(batch.explainAnalyze()).contains("rows_buffered=" + table.rows(), "bytes_spilled");
     }
