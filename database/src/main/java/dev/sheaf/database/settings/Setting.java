@@ -46,6 +46,9 @@ public record Setting<T>(
             "a size such as 256MB or 2GiB",
             ByteSizes::parse);
 
+    public static final Setting<CacheSize> COLUMN_CACHE = new Setting<>(
+            "column_cache", Scope.DATABASE, CacheSize.AUTO, "auto, off or a size such as 256MB", CacheSize::parse);
+
     public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
             "temp_directory",
             Scope.DATABASE,
@@ -86,6 +89,7 @@ public record Setting<T>(
     public static final List<Setting<?>> ALL = List.of(
             THREADS,
             MEMORY_LIMIT,
+            COLUMN_CACHE,
             TEMP_DIRECTORY,
             MAX_TEMP_DIRECTORY_SIZE,
             MAX_CONCURRENT_QUERIES,
