@@ -16,17 +16,25 @@ import java.util.regex.Pattern;
  * CREATE TABLE ...         SELECT ...               SELECT ...
  *                          ----
  *                          rows, cells apart by tabs
+ * explain [COUNTER ...]
+ * SELECT ...; SELECT ...
+ * ----
+ * their {@link PlanLines plan} as one batch
  * </pre>
  *
  * A pattern is sought, in any case, in the first line of the message. {@code ${TMP}} is an empty folder for the whole
  * file, and {@code ${DIR}} the file's own folder. A line {@code skipif duckdb} marks where that dialect differs.
+ *
+ * @param argument the rest of the header: an error's pattern, or a plan's counters
  */
-record SltCase(int line, Kind kind, String errorPattern, String sql, List<String> expected) {
+record SltCase(int line, Kind kind, String argument, String sql, List<String> expected) {
     private static final Pattern ERROR_HEADER = Pattern.compile("(?:query|statement) error *(.*)");
+    private static final Pattern PLAN_HEADER = Pattern.compile("explain *(.*)");
 
     enum Kind {
         STATEMENT,
         ERROR,
+        PLAN,
         ORDERED_QUERY,
         UNORDERED_QUERY
     }
@@ -64,7 +72,10 @@ record SltCase(int line, Kind kind, String errorPattern, String sql, List<String
         List<String> expected =
                 body.stream().dropWhile(text -> !text.equals("----")).skip(1).toList();
         Matcher error = ERROR_HEADER.matcher(header);
-        if (error.matches()) {
+        Matcher plan = PLAN_HEADER.matcher(header);
+        if (plan.matches()) {
+            return new SltCase(line, Kind.PLAN, plan.group(1), sql, expected);
+        } else if (error.matches()) {
             return new SltCase(line, Kind.ERROR, error.group(1), sql, expected);
         } else if (header.equals("statement ok")) {
             return new SltCase(line, Kind.STATEMENT, "", sql, expected);

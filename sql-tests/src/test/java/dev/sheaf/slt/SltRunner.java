@@ -37,7 +37,9 @@ final class SltRunner {
                         .takeWhile(SltCase::isQuery)
                         .limit(batched ? cases.size() : 1)
                         .toList();
-                if (queries.isEmpty()) {
+                if (cases.get(next).kind() == SltCase.Kind.PLAN) {
+                    runner.comparePlan(cases.get(next));
+                } else if (queries.isEmpty()) {
                     runner.runStatement(cases.get(next));
                 } else {
                     runner.runQueries(queries);
@@ -74,9 +76,21 @@ final class SltRunner {
         return statement.kind() == SltCase.Kind.ERROR
                 && error.kind() != ErrorKind.INTERNAL
                 && error.kind() != ErrorKind.TIMEOUT
-                && Pattern.compile(statement.errorPattern(), Pattern.CASE_INSENSITIVE)
+                && Pattern.compile(statement.argument(), Pattern.CASE_INSENSITIVE)
                         .matcher(firstLine)
                         .find();
+    }
+
+    private void comparePlan(SltCase plan) {
+        List<String> counters =
+                plan.argument().isEmpty() ? List.of() : List.of(plan.argument().split(" "));
+        try {
+            PlanLines.of(database, plan.sql(), counters)
+                    .differenceFrom(plan.expected())
+                    .ifPresent(difference -> report(plan, difference));
+        } catch (SheafException e) {
+            report(plan, e);
+        }
     }
 
     private void runQueries(List<SltCase> queries) {

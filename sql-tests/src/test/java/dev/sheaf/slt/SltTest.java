@@ -74,9 +74,14 @@ class SltTest {
 
                 statement ok
                 DROP TABLE missing
+
+                explain
+                SELECT 1
+                ----
+                SortExec
                 """);
         assertThat(run(file, true))
                 .extracting(fault -> fault.split(":", 2)[0])
-                .containsExactly("line 1", "line 7", "line 12", "line 15", "line 18");
+                .containsExactly("line 1", "line 7", "line 12", "line 15", "line 18", "line 21");
     }
 }
