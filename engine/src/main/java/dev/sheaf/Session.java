@@ -9,7 +9,7 @@ import dev.sheaf.database.settings.SettingProperties;
 import dev.sheaf.database.table.OneShotReader;
 import dev.sheaf.database.table.ProvidedTable;
 import dev.sheaf.database.table.TableCopy;
-import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.ExplainedPlan;

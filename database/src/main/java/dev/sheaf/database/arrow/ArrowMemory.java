@@ -2,7 +2,7 @@ package dev.sheaf.database.arrow;
 
 import dev.sheaf.database.result.QueryControl;
 import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.datasource.arrow.ChargedAllocators;
+import dev.sheaf.exec.arrow.ChargedAllocators;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

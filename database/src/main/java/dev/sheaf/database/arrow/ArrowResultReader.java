@@ -1,7 +1,7 @@
 package dev.sheaf.database.arrow;
 
 import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.datasource.arrow.ArrowColumns;
+import dev.sheaf.exec.arrow.ArrowColumns;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import java.io.IOException;

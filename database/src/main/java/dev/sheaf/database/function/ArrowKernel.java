@@ -1,9 +1,9 @@
 package dev.sheaf.database.function;
 
-import dev.sheaf.datasource.arrow.ArrowColumns;
-import dev.sheaf.datasource.arrow.ArrowTypes;
-import dev.sheaf.datasource.arrow.ChargedAllocators;
-import dev.sheaf.datasource.arrow.ColumnImport;
+import dev.sheaf.exec.arrow.ArrowColumns;
+import dev.sheaf.exec.arrow.ArrowTypes;
+import dev.sheaf.exec.arrow.ChargedAllocators;
+import dev.sheaf.exec.arrow.ColumnImport;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;

@@ -1,9 +1,9 @@
 package dev.sheaf.database.table;
 
 import dev.sheaf.database.mapping.UserCode;
-import dev.sheaf.datasource.arrow.ArrowTypes;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
 import dev.sheaf.extension.Filter;
 import java.util.List;

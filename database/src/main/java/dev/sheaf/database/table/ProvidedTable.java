@@ -1,7 +1,7 @@
 package dev.sheaf.database.table;
 
 import dev.sheaf.database.mapping.UserCode;
-import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.extension.CustomTable;

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.arrow;
 
+import dev.sheaf.exec.arrow.ArrowTypes;
+import dev.sheaf.exec.arrow.ColumnImport;
 import dev.sheaf.exec.eval.Evaluator;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Operation;

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.storage.FileErrors;

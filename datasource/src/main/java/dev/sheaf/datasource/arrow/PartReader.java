@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.arrow;
 
+import dev.sheaf.exec.arrow.ChargedAllocators;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Selection;

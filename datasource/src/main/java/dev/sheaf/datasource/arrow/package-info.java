@@ -1,4 +1,4 @@
-/** Internal: reads Arrow's vectors and readers as the engine's types and batches. */
+/** Internal: scans whatever comes as {@code ArrowReader}s: files, and the application's tables. */
 @NullMarked
 package dev.sheaf.datasource.arrow;
 

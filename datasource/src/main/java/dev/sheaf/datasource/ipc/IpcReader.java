@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.datasource.arrow.ArrowTypes;
+import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.storage.FileInput;
 import java.io.IOException;
 import java.util.BitSet;

@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.datasource.arrow.NarrowDecimal;
+import dev.sheaf.exec.arrow.NarrowDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

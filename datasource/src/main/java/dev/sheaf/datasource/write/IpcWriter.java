@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.write;
 
-import dev.sheaf.datasource.arrow.ArrowColumns;
-import dev.sheaf.datasource.arrow.ChargedAllocators;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
+import dev.sheaf.exec.arrow.ArrowColumns;
+import dev.sheaf.exec.arrow.ChargedAllocators;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;

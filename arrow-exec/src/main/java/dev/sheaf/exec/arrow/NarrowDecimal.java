@@ -1,4 +1,4 @@
-package dev.sheaf.datasource.arrow;
+package dev.sheaf.exec.arrow;
 
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;

@@ -1,4 +1,4 @@
-package dev.sheaf.datasource.arrow;
+package dev.sheaf.exec.arrow;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import org.apache.arrow.memory.AllocationListener;
