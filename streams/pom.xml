@@ -22,5 +22,9 @@
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-datasource</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-sql</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -5,9 +5,6 @@ import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.catalog.StreamEntry;
 import dev.sheaf.database.catalog.SummaryEntry;
-import dev.sheaf.database.recurring.BatchKind;
-import dev.sheaf.database.recurring.RecurringQueries;
-import dev.sheaf.database.recurring.RecurringQuery;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.table.TableCopy;
@@ -29,6 +26,9 @@ import dev.sheaf.sql.Binder;
 import dev.sheaf.streams.LiveStream;
 import dev.sheaf.streams.StreamContext;
 import dev.sheaf.streams.WorkloadText;
+import dev.sheaf.streams.recurring.BatchKind;
+import dev.sheaf.streams.recurring.RecurringQueries;
+import dev.sheaf.streams.recurring.RecurringQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -46,17 +46,17 @@ public final class Workload {
     private final Binders binders;
     private final QueryRunner runner;
     private final StreamContext streams;
-    private final RecurringQueries recurring;
+    private final RecurringQueries<QueryOutput> recurring;
 
     Workload(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {
         this.catalog = catalog;
         this.binders = binders;
         this.runner = runner;
         this.streams = new SessionStreams(database, runner);
-        this.recurring = new RecurringQueries(database.clock(), this::start);
+        this.recurring = new RecurringQueries<>(database.clock(), new RecurringRunner());
     }
 
-    public RecurringQueries recurring() {
+    public RecurringQueries<QueryOutput> recurring() {
         return recurring;
     }
 
@@ -156,10 +156,28 @@ public final class Workload {
         });
     }
 
-    private List<QueryOutput> start(List<RecurringQuery> batch, Instant now, Cancellation cancellation) {
-        List<Query> queries = batch.stream().map(each -> Query.of(each.query())).toList();
-        return new Batches(runner, cancellation)
-                .start(Query.boundBy(binderAt(now), queries), runner.options().recurring());
+    private final class RecurringRunner implements RecurringQueries.Runner<QueryOutput> {
+        private final Cancellation closing = new Cancellation();
+
+        @Override
+        public List<QueryOutput> start(List<RecurringQuery> batch, Instant now) {
+            List<Query> queries =
+                    batch.stream().map(each -> Query.of(each.query())).toList();
+            return new Batches(runner, closing)
+                    .start(
+                            Query.boundBy(binderAt(now), queries),
+                            runner.options().recurring());
+        }
+
+        @Override
+        public void close(QueryOutput result) {
+            result.close();
+        }
+
+        @Override
+        public void cancel() {
+            closing.cancel();
+        }
     }
 
     private Binder binderAt(Instant now) {

@@ -1,11 +1,10 @@
-package dev.sheaf.database.recurring;
+package dev.sheaf.streams.recurring;
 
-import dev.sheaf.database.result.Cancellation;
-import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.OwnedThreads;
 import dev.sheaf.sql.SqlScript;
 import java.time.Duration;
@@ -28,14 +27,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session's recurring queries, and the thread that runs them. Thread-safe. Those that fell due at one instant run as
  * one batch, with that instant as {@code now()}. A query that has missed several turns runs once, for the latest.
+ *
+ * @param <R> the result of one query
  */
-public final class RecurringQueries implements AutoCloseable {
+public final class RecurringQueries<R> implements AutoCloseable {
     /** The application may set its clock at any moment, so the thread looks at it this often. */
     private static final Duration LONGEST_SLEEP = Duration.ofMillis(100);
 
     private final InstantSource clock;
-    private final Starter starter;
-    private final Cancellation closing = new Cancellation();
+    private final Runner<R> runner;
 
     /** Held while results are delivered, which keeps them in order. It is taken before the monitor, never under it. */
     private final ReentrantLock delivery = new ReentrantLock();
@@ -43,25 +43,31 @@ public final class RecurringQueries implements AutoCloseable {
     private final Map<String, RecurringQuery> queries = new LinkedHashMap<>();
     private final Map<RecurringQuery, Instant> lastTurns = new HashMap<>();
     private final OwnedThreads threads = new OwnedThreads(Thread.ofPlatform().name("sheaf-recurring"));
-    private @Nullable Listener listener;
+    private @Nullable Listener<R> listener;
     private @Nullable Thread timer;
     private volatile boolean isClosed;
 
-    /** Starts queries as one batch. */
-    @FunctionalInterface
-    public interface Starter {
-        List<QueryOutput> start(List<RecurringQuery> batch, Instant now, Cancellation cancellation);
+    /** Runs the queries that fall due. */
+    public interface Runner<R> {
+        /** Starts them as one batch, and gives a result for each. */
+        List<R> start(List<RecurringQuery> batch, Instant now);
+
+        /** A second call does nothing. */
+        void close(R result);
+
+        /** Stops the running batch and any later one. Any thread may call it. */
+        void cancel();
     }
 
     /** Borrows one result. */
     @FunctionalInterface
-    public interface Listener {
-        void accept(String name, Instant time, QueryOutput rows);
+    public interface Listener<R> {
+        void accept(String name, Instant time, R rows);
     }
 
-    public RecurringQueries(InstantSource clock, Starter starter) {
+    public RecurringQueries(InstantSource clock, Runner<R> runner) {
         this.clock = clock;
-        this.starter = starter;
+        this.runner = runner;
     }
 
     public synchronized void create(Statement.CreateRecurringQuery create) {
@@ -99,7 +105,7 @@ public final class RecurringQueries implements AutoCloseable {
         return List.copyOf(queries.values());
     }
 
-    public synchronized void listen(Listener next) {
+    public synchronized void listen(Listener<R> next) {
         listener = next;
         wakeTimer();
     }
@@ -149,7 +155,7 @@ public final class RecurringQueries implements AutoCloseable {
             delivery.lockInterruptibly();
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-            throw Cancellation.requested();
+            throw Failures.cancelled("The query was cancelled");
         }
         try {
             takeTurns().forEach((time, batch) -> deliver(time, batch, failures));
@@ -175,25 +181,27 @@ public final class RecurringQueries implements AutoCloseable {
     }
 
     private void deliver(Instant time, List<RecurringQuery> batch, List<RuntimeException> failures) {
-        List<QueryOutput> outputs = starter.start(batch, time, closing);
+        List<R> outputs = runner.start(batch, time);
         try {
             for (int i = 0; i < batch.size(); i++) {
-                Listener receiver = receiverOf(batch.get(i));
-                try (QueryOutput rows = outputs.get(i)) {
+                Listener<R> receiver = receiverOf(batch.get(i));
+                try {
                     if (receiver != null) {
-                        receiver.accept(batch.get(i).name(), time, rows);
+                        receiver.accept(batch.get(i).name(), time, outputs.get(i));
                     }
                 } catch (RuntimeException e) {
                     failures.add(e);
+                } finally {
+                    runner.close(outputs.get(i));
                 }
             }
         } finally {
-            outputs.forEach(QueryOutput::close);
+            outputs.forEach(runner::close);
         }
     }
 
     /** Null if the query has been dropped since it fell due. */
-    private synchronized @Nullable Listener receiverOf(RecurringQuery query) {
+    private synchronized @Nullable Listener<R> receiverOf(RecurringQuery query) {
         return isClosed || !lastTurns.containsKey(query) ? null : listener;
     }
 
@@ -205,7 +213,7 @@ public final class RecurringQueries implements AutoCloseable {
             isClosed = true;
             running = timer;
         }
-        closing.cancel();
+        runner.cancel();
         if (running != null && !running.equals(Thread.currentThread())) {
             running.interrupt();
             threads.awaitExit();

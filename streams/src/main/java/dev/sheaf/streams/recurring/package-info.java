@@ -1,5 +1,5 @@
 /** Internal: queries that run by the clock. */
 @NullMarked
-package dev.sheaf.database.recurring;
+package dev.sheaf.streams.recurring;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.sheaf.database.recurring;
+package dev.sheaf.streams.recurring;
 
 import dev.sheaf.exec.time.Timeline;
 import java.math.BigInteger;
