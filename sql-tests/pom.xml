@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>sheaf-sql-tests</artifactId>
-  <description>The sqllogictest files, and random queries compared with DuckDB.</description>
+  <description>What is tested through SQL and PromQL alone: sqllogictest files, file formats, pruning, and random queries compared with DuckDB.</description>
 
   <dependencies>
     <dependency>
@@ -46,6 +46,9 @@
               </compileSourceRoots>
               <testIncludes>
                 <include>dev/sheaf/differential/*.java</include>
+                <include>dev/sheaf/files/*.java</include>
+                <include>dev/sheaf/prometheus/*.java</include>
+                <include>dev/sheaf/pruning/*.java</include>
                 <include>dev/sheaf/slt/*.java</include>
                 <include>dev/sheaf/sqlite/*.java</include>
                 <include>dev/sheaf/fuzz/Fuzzer.java</include>

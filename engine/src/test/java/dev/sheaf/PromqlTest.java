@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** PromQL's Java API, its errors and its limits. Its semantics are tested in {@code resources/promql}. */
+/** PromQL's Java API, its errors and its limits. Its semantics are tested in {@code sql-tests}. */
 class PromqlTest extends SessionFixture {
     private static final Instant MINUTE = Instant.ofEpochSecond(60);
 

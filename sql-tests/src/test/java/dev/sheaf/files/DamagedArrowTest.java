@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DamagedArrowTest extends FilesFixture {
-    private static final Path DATA = Path.of("../sql-tests/src/test/resources/slt/files/data");
+    private static final Path DATA = Path.of("src/test/resources/slt/files/data");
 
     @ParameterizedTest
     @ValueSource(strings = {"types.arrow", "orders 100%.orc"})

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Reads damaged files. Without a checksum, damage may also give other values. */
 class FileFuzzTest extends FilesFixture {
-    private static final Path DATA = Path.of("../sql-tests/src/test/resources/slt/files/data");
+    private static final Path DATA = Path.of("src/test/resources/slt/files/data");
 
     private static final String ROWS = """
             SELECT i AS id, nullif(i % 7, 3)::SMALLINT AS few, 'town ' || i % 5 AS town, 'a, "b" ' || i AS note,
