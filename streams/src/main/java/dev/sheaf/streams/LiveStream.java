@@ -42,7 +42,7 @@ public final class LiveStream {
     /** Of each file in the folder, so that the time can be found again when some are gone. */
     private final Map<Segment, RowTimes> timesOfFiles = new HashMap<>();
     /** The stream's time as the holder of the lock sees it, which the clock does not move in the midst of its work. */
-    private long watermark = Windows.NEVER;
+    private long watermark = TumblingWindows.NEVER;
 
     private @Nullable StandingPlan plan;
     private boolean isClosed;
@@ -239,7 +239,7 @@ public final class LiveStream {
         List<Run> wanted = runs.stream().filter(isWanted).toList();
         wanted.forEach(run -> run.execute(watermark));
         if (!wanted.isEmpty() || runs.isEmpty()) {
-            raw.settle(runs.isEmpty() || context.policy().retainRawData() ? Windows.NEVER : watermark);
+            raw.settle(runs.isEmpty() || context.policy().retainRawData() ? TumblingWindows.NEVER : watermark);
         }
         if (wanted.stream().flatMap(run -> run.members().stream()).anyMatch(StreamSummary::isBroken)) {
             plan = null;

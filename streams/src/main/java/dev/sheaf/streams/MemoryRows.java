@@ -82,7 +82,7 @@ final class MemoryRows implements RawRows {
 
     @Override
     public void settle(long dropThrough) {
-        var done = new ArrayList<TimedBatch>(dropThrough == Windows.NEVER ? List.of() : settled.takeAll());
+        var done = new ArrayList<TimedBatch>(dropThrough == TumblingWindows.NEVER ? List.of() : settled.takeAll());
         awaited.forEach((segment, batches) -> done.addAll(segment.isAwaited() ? List.of() : batches));
         awaited.keySet().removeIf(segment -> !segment.isAwaited());
         for (TimedBatch batch : done) {

@@ -12,7 +12,7 @@ import java.util.Arrays;
  */
 final class RowTimes {
     private final MemoryReservation memory;
-    private long reached = Windows.NEVER;
+    private long reached = TumblingWindows.NEVER;
     private long[] future = {};
     private int count;
     private int next;
@@ -58,7 +58,7 @@ final class RowTimes {
         }
     }
 
-    /** {@link Windows#NEVER} if the clock has reached none. */
+    /** {@link TumblingWindows#NEVER} if the clock has reached none. */
     long reached() {
         return reached;
     }

@@ -14,15 +14,15 @@ import java.util.stream.IntStream;
 
 /** One kind of execution of a stream's plan: a scan at a cadence, and the summaries that read it. */
 final class Run {
-    private final Windows cadence;
+    private final TumblingWindows cadence;
     private final List<StreamSummary> members;
     private final RawRows raw;
     private final StreamContext context;
     private final LongAdder rowsScanned = new LongAdder();
     private long executions;
-    private long doneThrough = Windows.NEVER;
+    private long doneThrough = TumblingWindows.NEVER;
 
-    Run(Windows cadence, List<StreamSummary> members, RawRows raw, StreamContext context) {
+    Run(TumblingWindows cadence, List<StreamSummary> members, RawRows raw, StreamContext context) {
         this.cadence = cadence;
         this.members = members;
         this.raw = raw;
@@ -94,7 +94,7 @@ final class Run {
             List<Segment> segments, List<StreamSummary> readers, List<StreamSummary.Update> updates) {
         executions++;
         Layout stream = readers.getFirst().query().stream();
-        Windows finest = Collections.min(readers, Comparator.comparing(StreamSummary::width))
+        TumblingWindows finest = Collections.min(readers, Comparator.comparing(StreamSummary::width))
                 .windows();
         try {
             return context.run(Failures.guard(() -> {

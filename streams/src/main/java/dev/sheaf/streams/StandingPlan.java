@@ -29,7 +29,7 @@ final class StandingPlan {
         for (IngestionPlan.Run run : chosen.runs()) {
             List<StreamSummary> members =
                     run.readers().stream().map(summaries::get).toList();
-            runs.add(new Run(new Windows(stream.ticks(run.cadence())), members, raw, context));
+            runs.add(new Run(new TumblingWindows(stream.ticks(run.cadence())), members, raw, context));
         }
     }
 

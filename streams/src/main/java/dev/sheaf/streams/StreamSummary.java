@@ -32,7 +32,7 @@ public final class StreamSummary {
     private final SummaryQuery query;
     private final Duration width;
     private final @Nullable Duration retention;
-    private final Windows windows;
+    private final TumblingWindows windows;
     private final MemoryReservation account;
     private final BatchLog closed;
     /** States that were made before their windows began. Apart, they are not merged again by every update. */
@@ -62,7 +62,7 @@ public final class StreamSummary {
         this.query = query;
         this.width = width;
         this.retention = retention;
-        this.windows = new Windows(query.stream().ticks(width));
+        this.windows = new TumblingWindows(query.stream().ticks(width));
         this.account = budget.reservation("Summary " + name());
         this.closed = new BatchLog(query.states(), account);
         this.early = new BatchLog(query.states(), account);
@@ -80,14 +80,14 @@ public final class StreamSummary {
         return width;
     }
 
-    Windows windows() {
+    TumblingWindows windows() {
         return windows;
     }
 
     /** The end of the last window that is no longer retained. */
     long expiredThrough(long watermark) {
-        return retention == null || watermark == Windows.NEVER
-                ? Windows.NEVER
+        return retention == null || watermark == TumblingWindows.NEVER
+                ? TumblingWindows.NEVER
                 : windows.closedThrough(watermark - query.stream().ticks(retention));
     }
 
@@ -150,14 +150,14 @@ public final class StreamSummary {
         }
 
         /** {@code rows} are those of the segments. {@code finest} is the narrowest window that reads them too. */
-        StreamContext.Job job(PlanNode rows, Windows finest) {
+        StreamContext.Job job(PlanNode rows, TumblingWindows finest) {
             long expired = expiredThrough(watermark);
             // A condition that no row fails would only keep this summary from sharing its aggregate.
             boolean hasExpiredRows =
                     segments.stream().anyMatch(segment -> segment.span().earliest() <= expired);
             Plan plan = query.update(
                     rows,
-                    hasExpiredRows ? expired : Windows.NEVER,
+                    hasExpiredRows ? expired : TumblingWindows.NEVER,
                     windows.width() % finest.width() == 0 ? finest : windows,
                     windows,
                     new TimedTable(query.states(), open));

@@ -15,7 +15,7 @@ final class StreamTime {
     private final Layout layout;
     private final InstantSource clock;
     private final Queue<RowTimes> waiting = new PriorityQueue<>(Comparator.comparingLong(RowTimes::nextFuture));
-    private long watermark = Windows.NEVER;
+    private long watermark = TumblingWindows.NEVER;
 
     StreamTime(Layout layout, InstantSource clock) {
         this.layout = layout;
@@ -50,7 +50,7 @@ final class StreamTime {
         waiting.removeAll(new HashSet<>(remaining));
         waiting.forEach(RowTimes::release);
         waiting.clear();
-        watermark = Windows.NEVER;
+        watermark = TumblingWindows.NEVER;
         remaining.forEach(this::add);
     }
 }

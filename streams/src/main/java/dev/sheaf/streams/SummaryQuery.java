@@ -148,7 +148,7 @@ final class SummaryQuery {
      * @param after rows up to this time are left out
      * @param grain whose width divides that of {@code windows}
      */
-    Plan update(PlanNode rows, long after, Windows grain, Windows windows, Table open) {
+    Plan update(PlanNode rows, long after, TumblingWindows grain, TumblingWindows windows, Table open) {
         PlanNode fresh = partialStates(rows, after, grain);
         if (grain.equals(windows) && open.rowCount() == 0) {
             return states.planOf(fresh);
@@ -163,12 +163,12 @@ final class SummaryQuery {
         return states.planOf(new Aggregate(all, keysOf(all), stateColumns(merges(all))));
     }
 
-    private PlanNode partialStates(PlanNode rows, long after, Windows grain) {
+    private PlanNode partialStates(PlanNode rows, long after, TumblingWindows grain) {
         Column time = Column.fresh("time", stream.timeType());
         Expr scanned = scan.columns().get(stream.timeField()).ref();
         PlanNode source =
                 Projections.extend(Projections.rename(rows, scan.columns()), List.of(new Assignment(time, scanned)));
-        if (after != Windows.NEVER) {
+        if (after != TumblingWindows.NEVER) {
             source = new PlanNode.Filter(source, compare(Comparison.GREATER, time, after));
         }
         Column end = Column.fresh(WINDOW_END, time.type());
@@ -186,9 +186,9 @@ final class SummaryQuery {
         IntStream.range(0, aggregate.keys().size())
                 .forEach(i -> columns.set(1 + i, aggregate.keys().get(i)));
         Column end = columns.getFirst();
-        var bounds = new ArrayList<>(
-                List.of(through == Windows.NEVER ? Exprs.FALSE : compare(Comparison.LESS_OR_EQUAL, end, through)));
-        if (after != Windows.NEVER) {
+        var bounds = new ArrayList<>(List.of(
+                through == TumblingWindows.NEVER ? Exprs.FALSE : compare(Comparison.LESS_OR_EQUAL, end, through)));
+        if (after != TumblingWindows.NEVER) {
             bounds.add(compare(Comparison.GREATER, end, after));
         }
         PlanNode closed = Projections.filter(Projections.rename(states.read(List.of(kept)), columns), bounds);

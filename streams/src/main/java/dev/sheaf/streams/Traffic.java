@@ -39,10 +39,10 @@ final class Traffic {
 
     /** Takes note of rows that moved the stream's time, or left it, and says whether the estimate in force changed. */
     boolean record(Arrival arrival, long before, long after) {
-        if (after == Windows.NEVER) {
+        if (after == TumblingWindows.NEVER) {
             return false;
         }
-        boolean isFirst = before == Windows.NEVER;
+        boolean isFirst = before == TumblingWindows.NEVER;
         double seconds = layout.seconds(
                 Math.max((double) after - (double) (isFirst ? arrival.span().earliest() : before), 0));
         // The first rows only start the measurement, unless they span some time themselves.

@@ -53,7 +53,7 @@ public final class TpchData {
         var written = new AtomicLong();
         IntConsumer count = rows -> progress.accept(Math.min(1, (double) written.addAndGet(rows) / expectedRows));
         missing.parallelStream()
-                .forEach(table -> TableWriter.write(table, scaleFactor.doubleValue(), file(table), count));
+                .forEach(table -> GeneratedTableWriter.write(table, scaleFactor.doubleValue(), file(table), count));
         progress.accept(1);
     }
 

@@ -77,21 +77,21 @@ record FilterCompiler(ValueCompiler values) {
         if (values.cachesEntries()) {
             terms = groupByColumn(terms, call.operation());
         }
-        Map<BoundExpr, Range> pendingRanges = new HashMap<>();
+        Map<BoundExpr, KeyRange> pendingRanges = new HashMap<>();
         for (BoundExpr term : terms) {
-            Range range = Range.of(term, neutral);
+            KeyRange range = KeyRange.of(term, neutral);
             if (range != null && !isCached(term)) {
-                pendingRanges.merge(range.operand(), range, Range::intersect);
+                pendingRanges.merge(range.operand(), range, KeyRange::intersect);
             }
         }
         List<RowFilter> filters = new ArrayList<>();
         for (BoundExpr term : terms) {
-            Range range = Range.of(term, neutral);
+            KeyRange range = KeyRange.of(term, neutral);
             if (range == null || isCached(term)) {
                 filters.add(compile(term, wanted));
                 continue;
             }
-            Range fused = pendingRanges.remove(range.operand());
+            KeyRange fused = pendingRanges.remove(range.operand());
             if (fused != null) {
                 filters.add(values.predicates().inRange(fused, neutral == wanted));
             }

@@ -9,16 +9,16 @@ import java.util.List;
 /** Picks the {@link Matcher} for each predicate that is NULL exactly where an operand is. */
 record PredicateCompiler(ValueCompiler values) {
     StrictPredicate booleanIs(BoundExpr operand, boolean wanted) {
-        return inRange(Range.of(operand, Comparison.EQUAL, Scalar.ofBoolean(wanted)), true);
+        return inRange(KeyRange.of(operand, Comparison.EQUAL, Scalar.ofBoolean(wanted)), true);
     }
 
-    StrictPredicate inRange(Range range, boolean inside) {
+    StrictPredicate inRange(KeyRange range, boolean inside) {
         return predicate(new RangeMatcher(range.lowest(), range.highest(), inside), operand(range.operand()));
     }
 
     StrictPredicate compare(Comparison comparison, BoundExpr left, BoundExpr right) {
         boolean excludes = comparison == Comparison.NOT_EQUAL;
-        Range range = Range.of(excludes ? Comparison.EQUAL : comparison, left, right);
+        KeyRange range = KeyRange.of(excludes ? Comparison.EQUAL : comparison, left, right);
         return range == null ? compareOperands(comparison, left, right) : inRange(range, !excludes);
     }
 

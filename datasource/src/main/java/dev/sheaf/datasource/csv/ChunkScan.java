@@ -8,7 +8,7 @@ import dev.sheaf.datasource.csv.text.Rows;
 import dev.sheaf.datasource.csv.value.ColumnParser;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -68,7 +68,7 @@ final class ChunkScan implements LazyBatch {
                 type.equals(DataType.VARCHAR) ? null : new ColumnParser(type, spelling, memory));
     }
 
-    void emit(Chunk chunk, ScanOutput output) {
+    void emit(TextChunk chunk, ScanOutput output) {
         var rows = new Rows(chunk, file.layout());
         try {
             do {

@@ -16,7 +16,7 @@ public record CsvStyle(String delimiter, String quote, String escape, String nul
 
     /** For names, text and blobs, and not for the likes of numbers, whose minus starts no formula. */
     public String defused(String text) {
-        return escapeFormulas ? Formulas.escape(text) : text;
+        return escapeFormulas ? SpreadsheetFormulas.escape(text) : text;
     }
 
     /** {@code forced} quotes it even if nothing in it needs that. */
@@ -30,7 +30,7 @@ public record CsvStyle(String delimiter, String quote, String escape, String nul
                 || special
                 || text.isEmpty()
                 || text.equals(nullString)
-                || (escapeFormulas && Formulas.needsQuotes(text));
+                || (escapeFormulas && SpreadsheetFormulas.needsQuotes(text));
         if (!isQuoted || quote.isEmpty()) {
             return text;
         }

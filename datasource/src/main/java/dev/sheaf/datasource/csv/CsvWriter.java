@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv;
 
+import dev.sheaf.datasource.csv.text.CsvMarks;
 import dev.sheaf.datasource.csv.text.Dialect;
-import dev.sheaf.datasource.csv.text.Marks;
 import dev.sheaf.datasource.csv.value.CellKind;
 import dev.sheaf.datasource.format.ColumnList;
 import dev.sheaf.datasource.format.Compression;
@@ -78,7 +78,7 @@ final class CsvWriter extends StreamOutput {
 
     static CsvWriter create(Path target, List<Field> fields, Map<String, String> given) {
         ReadOptions options = ReadOptions.ofWriter("CSV", given, OPTIONS);
-        Marks marks = Marks.parse(options);
+        CsvMarks marks = CsvMarks.parse(options);
         boolean tabs = Compression.withoutSuffix(target.toString())
                 .toLowerCase(Locale.ROOT)
                 .endsWith(".tsv");

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
@@ -12,7 +12,7 @@ import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.json.JsonFactory;
 
 /**
- * What {@code ignore_errors} does to {@linkplain Layout#LINES lines}: it overwrites with spaces each one that is not
+ * What {@code ignore_errors} does to {@linkplain JsonLayout#LINES lines}: it overwrites with spaces each one that is not
  * whole rows of valid JSON. The survey and the scan then read a sound text, so no part of a cut line reaches a type or a
  * column, and both skip the same lines.
  */
@@ -25,7 +25,7 @@ final class BadLines {
     private BadLines() {}
 
     /** Returns how many there were. */
-    static int erase(Chunk chunk) {
+    static int erase(TextChunk chunk) {
         byte[] data = chunk.data();
         int length = chunk.length();
         return erase(data, length, from -> FileText.firstInvalid(chunk, from))

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param splits one after another, with no gaps
  */
-record JsonFile(FileText text, Layout layout, List<Split> splits) {
+record JsonFile(FileText text, JsonLayout layout, List<Split> splits) {
     /** @param badLines how many lines of the span {@code ignore_errors} skips, which are not among its rows */
     record Split(Span span, int rows, int badLines) {}
 }

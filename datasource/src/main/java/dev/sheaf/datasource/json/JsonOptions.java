@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonOptions(
         TextOptions text,
-        @Nullable Layout layout,
+        @Nullable JsonLayout layout,
         boolean ignoreErrors,
         @Nullable Boolean records,
         List<Field> columns) {
@@ -40,12 +40,12 @@ record JsonOptions(
         return new JsonOptions(text, layout, ignoreErrors, null, List.of());
     }
 
-    private static @Nullable Layout layout(String format) {
+    private static @Nullable JsonLayout layout(String format) {
         return switch (format.toLowerCase(Locale.ROOT)) {
             case "auto" -> null;
-            case "newline_delimited" -> Layout.LINES;
-            case "array" -> Layout.ARRAY;
-            case "unstructured" -> Layout.SERIES;
+            case "newline_delimited" -> JsonLayout.LINES;
+            case "array" -> JsonLayout.ARRAY;
+            case "unstructured" -> JsonLayout.SERIES;
             default ->
                 throw ReadOptions.invalid("format", "must be one of auto, newline_delimited, array, unstructured");
         };

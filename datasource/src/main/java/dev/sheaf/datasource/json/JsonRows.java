@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +37,7 @@ final class JsonRows implements AutoCloseable {
                     .build())
             .build();
 
-    private final Chunk chunk;
+    private final TextChunk chunk;
     private final JsonParser parser;
     private final int rowDepth;
     private int rowStart;
@@ -47,11 +47,11 @@ final class JsonRows implements AutoCloseable {
     private int textStart;
     private int textEnd;
 
-    JsonRows(Chunk chunk, Layout layout) {
+    JsonRows(TextChunk chunk, JsonLayout layout) {
         this.chunk = chunk;
         parser = JSON.createParser(ObjectReadContext.empty(), chunk.data(), 0, chunk.length());
-        rowDepth = layout == Layout.ARRAY ? 1 : 0;
-        if (layout == Layout.ARRAY) {
+        rowDepth = layout == JsonLayout.ARRAY ? 1 : 0;
+        if (layout == JsonLayout.ARRAY) {
             // A split starts at the array's bracket, or at the comma where the one before it was cut off.
             chunk.data()[0] = '[';
             parser.nextToken();

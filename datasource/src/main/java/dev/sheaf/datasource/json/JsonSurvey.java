@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.datasource.text.Span;
 import dev.sheaf.datasource.text.SurveyQueue;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.io.IOException;
@@ -23,7 +23,7 @@ final class JsonSurvey {
     private static final long BYTES_PER_SPLIT = 64;
 
     private final FileText text;
-    private final Layout layout;
+    private final JsonLayout layout;
     private final boolean ignoresErrors;
     private final MemoryReservation memory;
     private final JsonShape shape = JsonShape.ofRows();
@@ -47,7 +47,7 @@ final class JsonSurvey {
     /** Finding its line means reading the file again, which is left to the thread that can be stopped. */
     private record Fault(BadRow row) implements Findings {}
 
-    private JsonSurvey(FileText text, Layout layout, JsonOptions options, MemoryReservation memory) {
+    private JsonSurvey(FileText text, JsonLayout layout, JsonOptions options, MemoryReservation memory) {
         this.text = text;
         this.layout = layout;
         this.ignoresErrors = options.ignoreErrors();
@@ -66,7 +66,7 @@ final class JsonSurvey {
                 MemoryReservation buffer = parent.sibling()) {
             var splitter = new Splitter(stream, text.start(), text.file(), options, buffer);
             var survey = new JsonSurvey(text, splitter.layout(), options, parent.child());
-            for (Chunk chunk = splitter.next(); chunk != null; chunk = splitter.next()) {
+            for (TextChunk chunk = splitter.next(); chunk != null; chunk = splitter.next()) {
                 queue.examine(chunk, survey::examine, survey::add);
             }
             queue.then(() -> whenDone.accept(survey.finish()));
@@ -75,8 +75,8 @@ final class JsonSurvey {
         }
     }
 
-    private Findings examine(Chunk chunk) {
-        int badLines = layout == Layout.LINES ? BadLines.erase(chunk) : 0;
+    private Findings examine(TextChunk chunk) {
+        int badLines = layout == JsonLayout.LINES ? BadLines.erase(chunk) : 0;
         MemoryReservation shapeMemory = memory.child();
         var newPlaces = new JsonShape.Places(shapeMemory);
         JsonShape found = JsonShape.ofRows();
@@ -99,7 +99,7 @@ final class JsonSurvey {
     }
 
     private String advice() {
-        if (layout == Layout.ARRAY) {
+        if (layout == JsonLayout.ARRAY) {
             return "";
         }
         return ignoresErrors

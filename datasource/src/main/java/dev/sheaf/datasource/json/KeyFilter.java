@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 import java.util.List;
@@ -22,17 +22,17 @@ final class KeyFilter {
     /** What is kept moves to the front of the same array, and never overtakes the reading. */
     private int written;
 
-    private KeyFilter(List<String> keys, Chunk chunk) {
+    private KeyFilter(List<String> keys, TextChunk chunk) {
         this.keys = keys.stream().map(JsonRows::utf8).toArray(byte[][]::new);
         data = chunk.data();
         length = chunk.length();
     }
 
     /** Overwrites the chunk, of any layout. Positions in the result are no longer those of the file. */
-    static Chunk apply(List<String> keys, Chunk chunk) {
+    static TextChunk apply(List<String> keys, TextChunk chunk) {
         var filter = new KeyFilter(keys, chunk);
         filter.copyRows();
-        return new Chunk(chunk.offset(), chunk.data(), filter.written);
+        return new TextChunk(chunk.offset(), chunk.data(), filter.written);
     }
 
     private void copyRows() {

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
@@ -56,7 +56,7 @@ final class SplitScan implements LazyBatch {
     }
 
     /** Rows that may not fit stay whole, because an error must name their line. */
-    private JsonRows open(Chunk chunk) {
+    private JsonRows open(TextChunk chunk) {
         boolean wantsFew =
                 fields.length <= Math.min(KeyFilter.MAX_KEYS, columns.fields().size() / 2);
         if (!wantsFew || !columns.areKeys() || !columns.holdAllRows()) {
@@ -65,10 +65,10 @@ final class SplitScan implements LazyBatch {
         List<String> keys = Arrays.stream(fields)
                 .mapToObj(field -> columns.sources().get(field).name())
                 .toList();
-        return new JsonRows(KeyFilter.apply(keys, chunk), Layout.SERIES);
+        return new JsonRows(KeyFilter.apply(keys, chunk), JsonLayout.SERIES);
     }
 
-    void emit(Chunk chunk, ScanOutput output) {
+    void emit(TextChunk chunk, ScanOutput output) {
         try (JsonRows rows = open(chunk)) {
             boolean hasMore = true;
             while (hasMore) {

@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -22,7 +22,7 @@ final class Splitter {
     private final InputStream stream;
     private final StoredFile file;
     private final MemoryReservation memory;
-    private final Layout layout;
+    private final JsonLayout layout;
 
     /** The text from {@code offset} on that is read, and not yet handed out. */
     private byte[] data = {};
@@ -44,13 +44,13 @@ final class Splitter {
         layout = chooseLayout(options);
     }
 
-    Layout layout() {
+    JsonLayout layout() {
         return layout;
     }
 
     /** Null after the last. */
     @Nullable
-    Chunk next() throws IOException {
+    TextChunk next() throws IOException {
         int end;
         while ((end = isAtEnd ? length : endOfLastRow()) == 0 && !isAtEnd) {
             if (length > TextLength.MAX_BYTES) {
@@ -61,19 +61,19 @@ final class Splitter {
         if (end == 0) {
             return null;
         }
-        var chunk = new Chunk(offset, Arrays.copyOf(data, end), end);
+        var chunk = new TextChunk(offset, Arrays.copyOf(data, end), end);
         drop(end);
         return chunk;
     }
 
     /** A leading bracket may as well start the first of many rows, or a line of a log such as {@code [INFO] ready}. */
-    private Layout chooseLayout(JsonOptions options) {
-        Layout stated = options.layout();
-        if (length > 0 && data[0] == '[' && (stated == Layout.ARRAY || (stated == null && !hasTextAfterArray()))) {
-            return Layout.ARRAY;
+    private JsonLayout chooseLayout(JsonOptions options) {
+        JsonLayout stated = options.layout();
+        if (length > 0 && data[0] == '[' && (stated == JsonLayout.ARRAY || (stated == null && !hasTextAfterArray()))) {
+            return JsonLayout.ARRAY;
         }
-        boolean isByLine = stated == Layout.LINES || (stated != Layout.SERIES && !startsIndented());
-        return options.ignoreErrors() && isByLine ? Layout.LINES : Layout.SERIES;
+        boolean isByLine = stated == JsonLayout.LINES || (stated != JsonLayout.SERIES && !startsIndented());
+        return options.ignoreErrors() && isByLine ? JsonLayout.LINES : JsonLayout.SERIES;
     }
 
     private boolean hasTextAfterArray() {

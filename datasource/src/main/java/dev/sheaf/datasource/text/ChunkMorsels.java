@@ -24,7 +24,7 @@ public final class ChunkMorsels implements FileMorsels {
     @FunctionalInterface
     public interface Decoder {
         /** Emits the rows of a chunk, with at least these fields. {@code memory} is closed afterwards. */
-        void emit(Place place, Chunk chunk, BitSet fields, ScanOutput output, MemoryReservation memory);
+        void emit(Place place, TextChunk chunk, BitSet fields, ScanOutput output, MemoryReservation memory);
     }
 
     /** @param sources one for each file, which this closes */
@@ -56,7 +56,7 @@ public final class ChunkMorsels implements FileMorsels {
             if (fields != null) {
                 Place place = places.get(morsel);
                 try (MemoryReservation chunkMemory = memory.child()) {
-                    Chunk chunk = sources.get(place.file()).read(place.span(), chunkMemory);
+                    TextChunk chunk = sources.get(place.file()).read(place.span(), chunkMemory);
                     decoder.emit(place, chunk, fields, output, chunkMemory);
                 }
             }

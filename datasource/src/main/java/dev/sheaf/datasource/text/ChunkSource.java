@@ -40,11 +40,11 @@ public final class ChunkSource implements AutoCloseable {
     }
 
     /** Each chunk can be read once. */
-    Chunk read(int index, MemoryReservation memory) {
+    TextChunk read(int index, MemoryReservation memory) {
         Span span = spans.get(index);
         memory.reserve(span.length());
         try {
-            return new Chunk(span.offset(), text.isSeekable() ? readAlone(span) : readInTurn(index), span.length());
+            return new TextChunk(span.offset(), text.isSeekable() ? readAlone(span) : readInTurn(index), span.length());
         } catch (IOException e) {
             throw text.error(e);
         }

@@ -102,7 +102,7 @@ public record FileText(Storage storage, StoredFile file, Compression compression
     }
 
     /** Throws a {@link BadRow} at the first byte that the encoding does not have. */
-    public void requireValid(Chunk chunk) {
+    public void requireValid(TextChunk chunk) {
         int invalid = firstInvalid(chunk, 0);
         if (invalid >= 0) {
             throw new BadRow(
@@ -113,7 +113,7 @@ public record FileText(Storage storage, StoredFile file, Compression compression
     }
 
     /** The position in the chunk of the first such byte from {@code from} on, or -1. */
-    public static int firstInvalid(Chunk chunk, int from) {
+    public static int firstInvalid(TextChunk chunk, int from) {
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer bytes = ByteBuffer.wrap(chunk.data(), from, chunk.length() - from);
         CharBuffer ignored = CharBuffer.allocate(BUFFER_CHARS);

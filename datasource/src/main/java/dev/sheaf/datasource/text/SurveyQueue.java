@@ -34,7 +34,7 @@ public final class SurveyQueue implements AutoCloseable {
     }
 
     /** Charges the chunk until its findings are taken. Where memory is short, this is {@link #examineHere}. */
-    public <T> void examine(Chunk chunk, Function<Chunk, T> examiner, Consumer<T> taker) {
+    public <T> void examine(TextChunk chunk, Function<TextChunk, T> examiner, Consumer<T> taker) {
         Checkpoint.pass();
         if (chunk.length() > MAX_HELPED_BYTES || !memory.reserveIfPlentiful(chunk.length())) {
             examineHere(chunk, examiner, taker);
@@ -45,7 +45,7 @@ public final class SurveyQueue implements AutoCloseable {
     }
 
     /** On this thread, after all earlier findings are taken. */
-    public <T> void examineHere(Chunk chunk, Function<Chunk, T> examiner, Consumer<T> taker) {
+    public <T> void examineHere(TextChunk chunk, Function<TextChunk, T> examiner, Consumer<T> taker) {
         finish();
         memory.reserve(chunk.length());
         taker.accept(examiner.apply(chunk));

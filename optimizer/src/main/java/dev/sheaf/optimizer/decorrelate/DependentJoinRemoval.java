@@ -98,7 +98,7 @@ final class DependentJoinRemoval {
                 unnest.elements(),
                 unnest.position(),
                 join.kind() == Plain.LEFT);
-        PlanNode unnested = Nodes.mapExpressions(rows, list -> Domain.readOuterRow(list, binder));
+        PlanNode unnested = Nodes.mapExpressions(rows, list -> OuterDomain.readOuterRow(list, binder));
         var values = new HashMap<Column, Expr>();
         join.right().columns().forEach(column -> values.put(column, resolve(column.ref(), lifted)));
         PlanNode matching = Projections.filter(unnested, Exprs.conjuncts(condition(lifted, List.of())));
@@ -127,21 +127,22 @@ final class DependentJoinRemoval {
     private Inputs withDomain(PlanNode right, Function<DomainPushdown, Keyed> push) {
         var values = new ArrayList<>(correlations.outerValues(right));
         List<Assignment> forms = values.stream()
-                .filter(value -> Domain.hasTwoForms(value.type()))
-                .map(value -> Domain.formOf(Domain.readOuterRow(value, binder)))
+                .filter(value -> OuterDomain.hasTwoForms(value.type()))
+                .map(value -> OuterDomain.formOf(OuterDomain.readOuterRow(value, binder)))
                 .toList();
         forms.forEach(form -> values.add(new Expr.OuterRef(binder, form.column())));
         List<Column> columns =
                 values.stream().map(value -> ((Expr.OuterRef) value).column()).toList();
         var outer = new OuterRows(Projections.extend(join.left(), forms), columns, Exprs.and(guards), correlations);
-        var domain = new Domain(binder, values, outer::distinctValues);
+        var domain = new OuterDomain(binder, values, outer::distinctValues);
         Keyed keyed = push.apply(new DomainPushdown(domain, correlations, (_, _) -> Optional.empty()));
         return pair(outer.left(), keyed, values);
     }
 
     private Inputs pair(PlanNode left, Keyed right, List<Expr> values) {
-        List<Expr> leftKeys =
-                values.stream().map(value -> Domain.readOuterRow(value, binder)).toList();
+        List<Expr> leftKeys = values.stream()
+                .map(value -> OuterDomain.readOuterRow(value, binder))
+                .toList();
         return new Inputs(left, right.node(), right.matching(leftKeys));
     }
 
@@ -196,6 +197,6 @@ final class DependentJoinRemoval {
     }
 
     private Expr resolve(Expr expr, Lifted lifted) {
-        return Domain.readOuterRow(Exprs.substitute(expr, lifted.values()), binder);
+        return OuterDomain.readOuterRow(Exprs.substitute(expr, lifted.values()), binder);
     }
 }

@@ -45,14 +45,16 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class DomainPushdown {
-    private final Domain domain;
+    private final OuterDomain domain;
     private final Correlations correlations;
     private final BiFunction<PlanNode, List<Expr>, Optional<Keyed>> substitution;
     private final Map<Integer, Keyed> keyedSubtrees = new HashMap<>();
 
     /** {@code substitution} may key an uncorrelated node that is filtered by some conjuncts, without the domain. */
     DomainPushdown(
-            Domain domain, Correlations correlations, BiFunction<PlanNode, List<Expr>, Optional<Keyed>> substitution) {
+            OuterDomain domain,
+            Correlations correlations,
+            BiFunction<PlanNode, List<Expr>, Optional<Keyed>> substitution) {
         this.domain = domain;
         this.correlations = correlations;
         this.substitution = substitution;

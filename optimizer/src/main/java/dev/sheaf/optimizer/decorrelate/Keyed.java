@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A correlated node, computed for all the values of a {@link Domain} at once. It has the columns of the original, and
+ * A correlated node, computed for all the values of a {@link OuterDomain} at once. It has the columns of the original, and
  * may have others.
  *
  * @param keys for each value of the domain, the column that tells which outer rows a row belongs to

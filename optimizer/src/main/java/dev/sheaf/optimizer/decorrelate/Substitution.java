@@ -27,21 +27,21 @@ import java.util.function.Function;
  */
 final class Substitution {
     private final Correlations correlations;
-    private final Domain domain;
+    private final OuterDomain domain;
     private boolean needsDomain;
 
     Substitution(PlanNode node, CorrelationId binder, Correlations correlations) {
         this.correlations = correlations;
         var values = new ArrayList<Expr>();
         Nodes.forEach(node, each -> Nodes.expressions(each).forEach(expr -> collectValues(expr, binder, values)));
-        domain = new Domain(binder, values.stream().distinct().toList(), this::missingDomain);
+        domain = new OuterDomain(binder, values.stream().distinct().toList(), this::missingDomain);
         needsDomain = canFailForOtherValues(node) || readsCorrelatedSubtree(node) || mayReadForm(values);
     }
 
     /** An equal inner value may have the other form, so it cannot stand for an outer one that has a further use. */
     private static boolean mayReadForm(List<Expr> uses) {
         return uses.stream()
-                .anyMatch(value -> Domain.hasTwoForms(value.type()) && Collections.frequency(uses, value) > 1);
+                .anyMatch(value -> OuterDomain.hasTwoForms(value.type()) && Collections.frequency(uses, value) > 1);
     }
 
     List<Expr> values() {
@@ -58,7 +58,7 @@ final class Substitution {
     }
 
     /** The positions of the values whose NULL makes one of the conjuncts fail. */
-    static Set<Integer> comparedValues(Domain domain, List<Expr> conjuncts) {
+    static Set<Integer> comparedValues(OuterDomain domain, List<Expr> conjuncts) {
         var positions = new HashSet<Integer>();
         for (Expr conjunct : conjuncts) {
             if (conjunct instanceof Expr.Call call
@@ -117,7 +117,7 @@ final class Substitution {
     private PlanNode missingDomain() {
         needsDomain = true;
         return new PlanNode.Values(
-                domain.values().stream().map(Domain::columnFor).toList(), List.of());
+                domain.values().stream().map(OuterDomain::columnFor).toList(), List.of());
     }
 
     private Optional<Keyed> equate(PlanNode input, List<Expr> conjuncts) {
@@ -132,7 +132,7 @@ final class Substitution {
             if (inner.get() instanceof Expr.ColumnRef(Column column)) {
                 keys.add(column);
             } else {
-                keys.add(Domain.columnFor(value));
+                keys.add(OuterDomain.columnFor(value));
                 computed.add(new Assignment(keys.getLast(), inner.get()));
             }
         }

@@ -100,8 +100,8 @@ final class AccessPlanner {
         throw new SheafException(ErrorKind.UNSUPPORTED, "Table " + scan.table().name() + " cannot be scanned");
     }
 
-    private static Layout fieldsOf(PlanNode.Scan scan) {
-        return new Layout(scan.columns(), scan.fields());
+    private static ColumnPositions fieldsOf(PlanNode.Scan scan) {
+        return new ColumnPositions(scan.columns(), scan.fields());
     }
 
     Planned plan(Access access, List<PendingFilter> filters) {
@@ -121,7 +121,7 @@ final class AccessPlanner {
 
     private Planned planScan(PlanNode.Scan scan, Access access, List<PendingFilter> filters) {
         ScanProvider provider = provider(scan);
-        Layout fields = fieldsOf(scan);
+        ColumnPositions fields = fieldsOf(scan);
         Split split = split(access.conjuncts(), conjunct -> provider.pushdown(fields.bind(conjunct)));
         List<Column> columns = columnsRead(split.remaining(), access.outputs());
         var reader = new ScanReader(
@@ -178,7 +178,7 @@ final class AccessPlanner {
                 exprs.stream().map(expr -> Exprs.substitute(expr, definitions)).toList();
         List<PendingFilter> dynamic = PendingFilter.substitute(filters, definitions);
         if (source == null) {
-            var layout = new Layout(shared.subtree().node().columns());
+            var layout = new ColumnPositions(shared.subtree().node().columns());
             List<FilterTarget> targets = dynamic.stream()
                     .map(each -> each.bind(layout))
                     .filter(FilterTarget::filtersRows)
@@ -187,7 +187,7 @@ final class AccessPlanner {
                     layout.bind(inSource.apply(outputs)), layout.bind(inSource.apply(conjuncts)), targets);
         }
         var scan = (PlanNode.Scan) source.leaf();
-        Layout fields = fieldsOf(scan);
+        ColumnPositions fields = fieldsOf(scan);
         List<Expr> all = Stream.concat(source.conjuncts().stream(), inSource.apply(conjuncts).stream())
                 .distinct()
                 .toList();
@@ -218,7 +218,8 @@ final class AccessPlanner {
                 .toList();
     }
 
-    private static List<FilterTarget> targets(List<PendingFilter> filters, Layout fields, ScanProvider provider) {
+    private static List<FilterTarget> targets(
+            List<PendingFilter> filters, ColumnPositions fields, ScanProvider provider) {
         return filters.stream()
                 .map(filter -> filter.bind(fields))
                 .filter(target -> provider.pushdown(target) != ScanProvider.Pushdown.UNSUPPORTED)

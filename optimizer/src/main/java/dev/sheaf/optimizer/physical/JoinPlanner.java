@@ -97,7 +97,7 @@ final class JoinPlanner {
                         shape.keys().get(i).nullsMatch(),
                         filters.get(i)))
                 .toList();
-        var pair = new Layout(Stream.concat(probe.columns().stream(), build.columns().stream())
+        var pair = new ColumnPositions(Stream.concat(probe.columns().stream(), build.columns().stream())
                 .toList());
         JoinMode mode = shape.mode();
         var exec = new HashJoinExec(

@@ -79,7 +79,7 @@ record PendingFilter(DynamicFilter filter, List<Expr> terms, boolean isFinal, bo
         return terms.stream().allMatch(term -> Exprs.columns(term).size() == 1 && !Exprs.isVolatile(term));
     }
 
-    FilterTarget bind(Layout layout) {
+    FilterTarget bind(ColumnPositions layout) {
         return new FilterTarget(filter, layout.bind(terms));
     }
 

@@ -101,7 +101,8 @@ public final class PhysicalPlanner {
             case PlanNode.Values(List<Column> columns, List<List<Expr>> rows) ->
                 new Planned(
                         new ValuesExec(
-                                columns.stream().map(Column::type).toList(), bindRows(rows, new Layout(List.of()))),
+                                columns.stream().map(Column::type).toList(),
+                                bindRows(rows, new ColumnPositions(List.of()))),
                         columns);
             case PlanNode.Scan _, PlanNode.Reference _, PlanNode.DependentJoin _, PlanNode.SetOperation _ ->
                 throw new IllegalArgumentException(
@@ -109,7 +110,7 @@ public final class PhysicalPlanner {
         };
     }
 
-    private static List<List<BoundExpr>> bindRows(List<List<Expr>> rows, Layout layout) {
+    private static List<List<BoundExpr>> bindRows(List<List<Expr>> rows, ColumnPositions layout) {
         return rows.stream().map(layout::bind).toList();
     }
 
@@ -175,7 +176,7 @@ public final class PhysicalPlanner {
     }
 
     private static List<AggregateSpec> bindCalls(PlanNode.Aggregate aggregate, Planned input) {
-        Layout layout = input.layout();
+        ColumnPositions layout = input.layout();
         return aggregate.calls().stream()
                 .map(call -> new AggregateSpec(
                         call.function(),

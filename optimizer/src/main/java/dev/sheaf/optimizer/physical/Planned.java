@@ -10,9 +10,9 @@ import dev.sheaf.physical.pipeline.Exec;
 import java.util.List;
 
 /** An operator, and the logical columns that it puts out, which may be in another order than its node's. */
-record Planned(Exec exec, Layout layout) {
+record Planned(Exec exec, ColumnPositions layout) {
     Planned(Exec exec, List<Column> columns) {
-        this(exec, new Layout(columns));
+        this(exec, new ColumnPositions(columns));
     }
 
     List<Column> columns() {

@@ -38,7 +38,7 @@ final class WindowPlanner {
                     Stream.concat(projected.columns().stream(), position.stream())
                             .toList());
         }
-        Layout layout = projected.layout();
+        ColumnPositions layout = projected.layout();
         var exec = new WindowExec(
                 projected.exec(),
                 ascending(window.partitionBy(), layout),
@@ -55,7 +55,7 @@ final class WindowPlanner {
                         .toList());
     }
 
-    private static List<SortColumn> ascending(List<Column> keys, Layout layout) {
+    private static List<SortColumn> ascending(List<Column> keys, ColumnPositions layout) {
         return keys.stream()
                 .map(key -> layout.bind(new SortKey(key, false, false)))
                 .toList();
@@ -74,7 +74,7 @@ final class WindowPlanner {
                 : operands.columnFor(value.toString(), value).ref();
     }
 
-    private static WindowSpec bind(WindowCall call, Layout layout) {
+    private static WindowSpec bind(WindowCall call, ColumnPositions layout) {
         return new WindowSpec(
                 call.function(),
                 call.site(),

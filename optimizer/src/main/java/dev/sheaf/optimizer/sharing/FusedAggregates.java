@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 
 /** Offers to compute ungrouped aggregates of one source in one operator. What only some filter by becomes a FILTER. */
 final class FusedAggregates implements Candidate.Finder {
-    private final Blocks blocks;
+    private final QueryBlocks blocks;
 
-    FusedAggregates(Blocks blocks) {
+    FusedAggregates(QueryBlocks blocks) {
         this.blocks = blocks;
     }
 
@@ -44,8 +44,9 @@ final class FusedAggregates implements Candidate.Finder {
     }
 
     private Candidate.Derivation derive(List<Summary> members, int ordinal) {
-        List<Block> rows = members.stream().map(Summary::block).toList();
-        List<Expr> common = Cover.common(rows.stream().map(Block::conjuncts).toList());
+        List<QueryBlock> rows = members.stream().map(Summary::block).toList();
+        List<Expr> common =
+                Cover.common(rows.stream().map(QueryBlock::conjuncts).toList());
         List<List<Summary.Measure>> guarded =
                 members.stream().map(member -> guard(member, common)).toList();
         List<Summary.Measure> all =

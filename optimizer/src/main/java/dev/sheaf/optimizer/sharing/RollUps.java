@@ -22,10 +22,10 @@ import java.util.stream.IntStream;
  * those of the groups that its extra conjuncts, which read only the finer one's keys, let through.
  */
 final class RollUps implements Candidate.Finder {
-    private final Blocks blocks;
+    private final QueryBlocks blocks;
     private final Estimator estimator;
 
-    RollUps(Blocks blocks, Estimator estimator) {
+    RollUps(QueryBlocks blocks, Estimator estimator) {
         this.blocks = blocks;
         this.estimator = estimator;
     }
@@ -119,7 +119,7 @@ final class RollUps implements Candidate.Finder {
         List<Column> read = body.columns().stream().map(Column::copy).toList();
         Function<Summary.Measure, Expr> columnOf =
                 measure -> read.get(fine.keys().size() + all.indexOf(measure)).ref();
-        PlanNode groups = Blocks.filter(
+        PlanNode groups = QueryBlocks.filter(
                 new PlanNode.Reference(ordinal, read),
                 extraConjuncts(fine, member).stream()
                         .map(conjunct -> overKeys(conjunct, fine.keys(), read))

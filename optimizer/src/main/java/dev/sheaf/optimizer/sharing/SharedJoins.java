@@ -31,10 +31,10 @@ import java.util.stream.Stream;
  * becomes {@code shared ⋈ customer}.
  */
 final class SharedJoins implements Candidate.Finder {
-    private final Blocks blocks;
+    private final QueryBlocks blocks;
     private final BaseColumns base;
 
-    SharedJoins(Blocks blocks, BaseColumns base) {
+    SharedJoins(QueryBlocks blocks, BaseColumns base) {
         this.blocks = blocks;
         this.base = base;
     }
@@ -42,11 +42,11 @@ final class SharedJoins implements Candidate.Finder {
     /** Only a join that some query runs as it stands is offered, in that query's order. */
     @Override
     public List<Candidate> find(List<PlanNode> nodes) {
-        var bySource = new LinkedHashMap<Block.Source, List<PlanNode>>();
+        var bySource = new LinkedHashMap<QueryBlock.Source, List<PlanNode>>();
         Set<PlanNode> inner = Collections.newSetFromMap(new IdentityHashMap<>());
         for (PlanNode node : nodes) {
-            Block block = blocks.of(node)
-                    .filter(each -> each.tree() instanceof Block.Pair)
+            QueryBlock block = blocks.of(node)
+                    .filter(each -> each.tree() instanceof QueryBlock.Pair)
                     .orElse(null);
             if (block != null && !inner.contains(node)) {
                 bySource.computeIfAbsent(block.source(), _ -> new ArrayList<>()).add(node);
@@ -62,17 +62,17 @@ final class SharedJoins implements Candidate.Finder {
     }
 
     /** The joins that contain {@code core} only once their last two inputs meet. */
-    private List<PlanNode> larger(Block.Source core, Map<Block.Source, List<PlanNode>> bySource) {
+    private List<PlanNode> larger(QueryBlock.Source core, Map<QueryBlock.Source, List<PlanNode>> bySource) {
         return bySource.entrySet().stream()
                 .filter(entry -> !entry.getKey().equals(core) && contains(entry.getKey(), core))
                 .flatMap(entry -> entry.getValue().stream())
-                .filter(node -> block(node).tree() instanceof Block.Pair pair
+                .filter(node -> block(node).tree() instanceof QueryBlock.Pair pair
                         && !pair.left().tables().containsAll(core.tables())
                         && !pair.right().tables().containsAll(core.tables()))
                 .toList();
     }
 
-    private boolean contains(Block.Source whole, Block.Source part) {
+    private boolean contains(QueryBlock.Source whole, QueryBlock.Source part) {
         return whole.tables().containsAll(part.tables())
                 && whole.equalities().stream()
                         .filter(columns -> base.belongTo(columns, part.tables()))
@@ -99,18 +99,18 @@ final class SharedJoins implements Candidate.Finder {
                 .map(group -> new Candidate("join", group, ordinal -> derive(group, ordinal)));
     }
 
-    private Block block(PlanNode member) {
+    private QueryBlock block(PlanNode member) {
         return blocks.of(member).orElseThrow();
     }
 
     /** The first member's join is the shared one. */
     private Candidate.Derivation derive(List<PlanNode> members, int ordinal) {
-        Block core = block(members.getFirst());
+        QueryBlock core = block(members.getFirst());
         Set<Table> tables = core.source().tables();
-        List<Block> parts =
+        List<QueryBlock> parts =
                 members.stream().map(member -> partOf(block(member), core)).toList();
-        var applied =
-                new HashSet<>(Cover.common(parts.stream().map(Block::conjuncts).toList()));
+        var applied = new HashSet<>(
+                Cover.common(parts.stream().map(QueryBlock::conjuncts).toList()));
         tables.forEach(table -> applied.addAll(blocks.coverOf(parts, Set.of(table))));
         List<Column> exported = members.stream()
                 .flatMap(member -> usedAbove(member, tables, applied))
@@ -118,7 +118,7 @@ final class SharedJoins implements Candidate.Finder {
                 .distinct()
                 .filter(column -> tables.contains(base.origin(column).table()))
                 .toList();
-        Blocks.Built built =
+        QueryBlocks.Built built =
                 blocks.cover(parts, exported.stream().<Expr>map(Column::ref).toList());
         PlanNode body = built.project(exported.stream()
                 .map(column -> new Assignment(column.copy(), built.localize(column.ref())))
@@ -131,15 +131,15 @@ final class SharedJoins implements Candidate.Finder {
     }
 
     /** The rows of {@code core}'s join that {@code block} needs. */
-    private Block partOf(Block block, Block core) {
+    private QueryBlock partOf(QueryBlock block, QueryBlock core) {
         var conjuncts = new LinkedHashSet<>(block.conjuncts());
         conjuncts.removeIf(conjunct -> !base.readsOnly(conjunct, core.source().tables()));
-        return new Block(core.source(), core.tree(), conjuncts, Map.of());
+        return new QueryBlock(core.source(), core.tree(), conjuncts, Map.of());
     }
 
     /** What a member still computes once {@code tables} are joined and filtered by {@code applied}. */
     private Stream<Expr> usedAbove(PlanNode member, Set<Table> tables, Set<Expr> applied) {
-        Block block = block(member);
+        QueryBlock block = block(member);
         return Stream.of(
                         block.conjuncts().stream().filter(conjunct -> !applied.contains(conjunct)),
                         equalities(block.tree()).filter(equality -> !base.readsOnly(equality, tables)),
@@ -153,28 +153,28 @@ final class SharedJoins implements Candidate.Finder {
                 .toList();
     }
 
-    private static Stream<Expr> equalities(Block.Tree tree) {
-        return tree instanceof Block.Pair pair
+    private static Stream<Expr> equalities(QueryBlock.Tree tree) {
+        return tree instanceof QueryBlock.Pair pair
                 ? Stream.concat(
                         Stream.concat(equalities(pair.left()), equalities(pair.right())), pair.equalities().stream())
                 : Stream.empty();
     }
 
-    private static Block.Joined reader(Set<Table> tables, int ordinal, List<Column> exported) {
+    private static QueryBlock.Joined reader(Set<Table> tables, int ordinal, List<Column> exported) {
         List<Column> own = exported.stream().map(Column::copy).toList();
         var columns = new HashMap<Column, Expr>();
         IntStream.range(0, own.size())
                 .forEach(i -> columns.put(exported.get(i), own.get(i).ref()));
-        return new Block.Joined(tables, new PlanNode.Reference(ordinal, own), columns);
+        return new QueryBlock.Joined(tables, new PlanNode.Reference(ordinal, own), columns);
     }
 
-    private PlanNode read(PlanNode member, Block.Joined shared, Set<Expr> applied) {
-        Block block = block(member);
+    private PlanNode read(PlanNode member, QueryBlock.Joined shared, Set<Expr> applied) {
+        QueryBlock block = block(member);
         var conjuncts = new LinkedHashSet<>(block.conjuncts());
         conjuncts.removeAll(applied);
         List<Expr> outputs = outputs(member);
-        Blocks.Built built = blocks.cover(
-                List.of(new Block(block.source(), around(shared, block.tree()), conjuncts, Map.of())), outputs);
+        QueryBlocks.Built built = blocks.cover(
+                List.of(new QueryBlock(block.source(), around(shared, block.tree()), conjuncts, Map.of())), outputs);
         List<Column> columns = member.columns();
         return built.project(IntStream.range(0, columns.size())
                 .mapToObj(i -> new Assignment(columns.get(i), built.localize(outputs.get(i))))
@@ -182,33 +182,33 @@ final class SharedJoins implements Candidate.Finder {
     }
 
     /** Joins to {@code shared}, one after another, the branches of {@code tree} that have none of its tables. */
-    private Block.Tree around(Block.Joined shared, Block.Tree tree) {
+    private QueryBlock.Tree around(QueryBlock.Joined shared, QueryBlock.Tree tree) {
         var branches = new ArrayList<>(branchesWithout(shared.tables(), tree).toList());
-        Block.Tree joined = shared;
+        QueryBlock.Tree joined = shared;
         while (!branches.isEmpty()) {
             // The tree's equalities connect all its tables, so some branch always has one.
             int next = 0;
             while (between(joined, branches.get(next), tree).isEmpty()) {
                 next++;
             }
-            Block.Tree branch = branches.remove(next);
-            joined = new Block.Pair(joined, branch, between(joined, branch, tree));
+            QueryBlock.Tree branch = branches.remove(next);
+            joined = new QueryBlock.Pair(joined, branch, between(joined, branch, tree));
         }
         return joined;
     }
 
-    private static Stream<Block.Tree> branchesWithout(Set<Table> tables, Block.Tree tree) {
+    private static Stream<QueryBlock.Tree> branchesWithout(Set<Table> tables, QueryBlock.Tree tree) {
         if (Collections.disjoint(tree.tables(), tables)) {
             return Stream.of(tree);
         }
-        return tree instanceof Block.Pair pair
+        return tree instanceof QueryBlock.Pair pair
                 ? Stream.concat(branchesWithout(tables, pair.left()), branchesWithout(tables, pair.right()))
                 : Stream.empty();
     }
 
     /** The equalities of {@code whole} that have a column on each side. */
-    private List<Expr> between(Block.Tree left, Block.Tree right, Block.Tree whole) {
-        Set<Table> both = new Block.Pair(left, right, List.of()).tables();
+    private List<Expr> between(QueryBlock.Tree left, QueryBlock.Tree right, QueryBlock.Tree whole) {
+        Set<Table> both = new QueryBlock.Pair(left, right, List.of()).tables();
         return equalities(whole)
                 .filter(equality -> base.readsOnly(equality, both)
                         && !base.readsOnly(equality, left.tables())

@@ -102,7 +102,7 @@ public final class SharingSearch {
     }
 
     private Outcome run(boolean exactly) {
-        var blocks = new Blocks(base);
+        var blocks = new QueryBlocks(base);
         List<Candidate.Finder> finders = List.of(
                 new IdenticalSubplans(),
                 new RollUps(blocks, pricing.estimator()),

@@ -18,12 +18,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An aggregate over a {@link Block}, in base columns.
+ * An aggregate over a {@link QueryBlock}, in base columns.
  *
  * @param keys one for each key of the node
  * @param measures one for each of its calls
  */
-record Summary(PlanNode.Aggregate node, Block block, List<Expr> keys, List<Measure> measures) {
+record Summary(PlanNode.Aggregate node, QueryBlock block, List<Expr> keys, List<Measure> measures) {
     /** An aggregate call apart from its column, so that equal ones are computed once. */
     record Measure(AggregateFunction function, List<Expr> arguments, Expr filter, DataType type) {
         Stream<Expr> expressions() {
@@ -36,8 +36,8 @@ record Summary(PlanNode.Aggregate node, Block block, List<Expr> keys, List<Measu
     }
 
     /** The aggregates among {@code nodes} that are over blocks and not volatile, grouped by source. */
-    static Collection<List<Summary>> bySource(List<PlanNode> nodes, Blocks blocks) {
-        var groups = new LinkedHashMap<Block.Source, List<Summary>>();
+    static Collection<List<Summary>> bySource(List<PlanNode> nodes, QueryBlocks blocks) {
+        var groups = new LinkedHashMap<QueryBlock.Source, List<Summary>>();
         for (PlanNode node : nodes) {
             if (node instanceof PlanNode.Aggregate aggregate
                     && Nodes.expressions(node).stream().noneMatch(Exprs::isVolatile)) {
@@ -49,7 +49,7 @@ record Summary(PlanNode.Aggregate node, Block block, List<Expr> keys, List<Measu
         return groups.values();
     }
 
-    private static Summary of(PlanNode.Aggregate node, Block block) {
+    private static Summary of(PlanNode.Aggregate node, QueryBlock block) {
         return new Summary(
                 node,
                 block,
@@ -70,17 +70,18 @@ record Summary(PlanNode.Aggregate node, Block block, List<Expr> keys, List<Measu
     }
 
     /** The aggregate of {@code measures} by {@code keys} over a plan that covers {@code rows}. */
-    static PlanNode build(Blocks blocks, List<Block> rows, List<Expr> keys, List<Measure> measures) {
+    static PlanNode build(QueryBlocks blocks, List<QueryBlock> rows, List<Expr> keys, List<Measure> measures) {
         List<Expr> inputs = measures.stream().flatMap(Measure::expressions).toList();
-        Blocks.Built built =
+        QueryBlocks.Built built =
                 blocks.cover(rows, Stream.concat(keys.stream(), inputs.stream()).toList());
         List<Assignment> keyColumns = keys.stream()
                 .map(key -> new Assignment(Column.fresh(key.toString(), key.type()), built.localize(key)))
                 .toList();
-        Stream<Assignment> passed = Blocks.columnsOf(
-                        Set.of(), inputs.stream().map(built::localize).toList())
-                .stream()
-                .map(Assignment::passing);
+        Stream<Assignment> passed =
+                QueryBlocks.columnsOf(
+                                Set.of(), inputs.stream().map(built::localize).toList())
+                        .stream()
+                        .map(Assignment::passing);
         return new PlanNode.Aggregate(
                 built.project(Stream.concat(keyColumns.stream(), passed).toList()),
                 keyColumns.stream().map(Assignment::column).toList(),

@@ -133,7 +133,7 @@ final class Connectives {
             } else {
                 List<Scalar> values = valuesByOperand.remove(term.operand());
                 if (values != null) {
-                    merged.add(Comparisons.in(term.operand(), values));
+                    merged.add(ComparisonSimplifier.in(term.operand(), values));
                 }
             }
         }

@@ -87,8 +87,8 @@ public final class Simplifier {
         return switch (call.operation()) {
             case Operation.Not _ -> Connectives.not(call.argument(0));
             case Operation.Compare(Comparison comparison) ->
-                Comparisons.compare(comparison, call.argument(0), call.argument(1));
-            case Operation.In(List<Scalar> values) -> Comparisons.in(call.argument(0), values);
+                ComparisonSimplifier.compare(comparison, call.argument(0), call.argument(1));
+            case Operation.In(List<Scalar> values) -> ComparisonSimplifier.in(call.argument(0), values);
             case Operation.Case _ -> simplifyCase(call);
             case Operation.Coalesce _ -> simplifyCoalesce(call);
             case Operation.Cast _ -> call.argument(0).type().equals(call.type()) ? call.argument(0) : call;

@@ -50,7 +50,8 @@ public record UngroupedAggregateExec(
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        var state = new State(graph.memory(name()), filter == null ? null : new Extremes(filter, graph.bound(filter)));
+        var state =
+                new State(graph.memory(name()), filter == null ? null : new MinMaxBound(filter, graph.bound(filter)));
         List<Step> inputs = input.connect(graph).into(graph.metrics(this), state::openPartial);
         Flow result = graph.from(this, state).onEnd(state.memory::close);
         inputs.forEach(result::after);
@@ -59,10 +60,10 @@ public record UngroupedAggregateExec(
 
     private final class State implements Source {
         private final MemoryReservation memory;
-        private final @Nullable Extremes extremes;
+        private final @Nullable MinMaxBound extremes;
         private final Queue<Accumulators> partials = new ConcurrentLinkedQueue<>();
 
-        State(MemoryReservation memory, @Nullable Extremes extremes) {
+        State(MemoryReservation memory, @Nullable MinMaxBound extremes) {
             this.memory = memory;
             this.extremes = extremes;
         }

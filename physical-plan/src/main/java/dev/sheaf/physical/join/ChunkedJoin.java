@@ -10,7 +10,7 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
-import dev.sheaf.physical.overflow.RowCursor;
+import dev.sheaf.physical.overflow.RunCursor;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
@@ -89,7 +89,7 @@ final class ChunkedJoin {
     private boolean probeAndMark(JoinTable table, boolean isLast, MemoryReservation scratch) {
         BatchConsumer probe =
                 join.mode().emitsPairs() ? markingPairProbe(table, scratch) : table.openProbe(scratch, this::addMarks);
-        RowCursor earlier = earlierMarks == null ? null : new RowCursor(earlierMarks, scratch);
+        RunCursor earlier = earlierMarks == null ? null : new RunCursor(earlierMarks, scratch);
         RunWriter later = overflow.newRun(List.of(DataType.BLOB));
         var markColumn = new FixedVector(Batch.CAPACITY, scratch);
         BatchConsumer marker = batch -> {
@@ -111,7 +111,7 @@ final class ChunkedJoin {
         return complete;
     }
 
-    private void beginMarks(Batch batch, @Nullable RowCursor earlier) {
+    private void beginMarks(Batch batch, @Nullable RunCursor earlier) {
         if (earlier != null && earlier.advance()) {
             var saved = (BytesVector) earlier.column(0);
             System.arraycopy(saved.data(), saved.starts()[earlier.row()], marks, 0, batch.count());

@@ -1,6 +1,6 @@
 package dev.sheaf.physical.spool;
 
-import dev.sheaf.exec.eval.Range;
+import dev.sheaf.exec.eval.KeyRange;
 import dev.sheaf.exec.expr.BoundExpr;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,12 +19,12 @@ final class NestedRanges {
 
     private final Map<BoundExpr, List<BoundExpr>> chains = new HashMap<>();
 
-    private record Nested(BoundExpr predicate, Range range) {}
+    private record Nested(BoundExpr predicate, KeyRange range) {}
 
     NestedRanges(List<BoundExpr> predicates) {
         var widestFirst = new ArrayList<Nested>();
         for (BoundExpr predicate : new LinkedHashSet<>(predicates)) {
-            Range range = Range.of(predicate);
+            KeyRange range = KeyRange.of(predicate);
             if (range != null) {
                 widestFirst.add(new Nested(predicate, range));
             }
@@ -38,7 +38,7 @@ final class NestedRanges {
         }
     }
 
-    private List<BoundExpr> chainAround(Range inner, List<Nested> wider) {
+    private List<BoundExpr> chainAround(KeyRange inner, List<Nested> wider) {
         for (Nested outer : wider.reversed()) {
             if (outer.range().contains(inner)) {
                 List<BoundExpr> chain = chainTo(outer.predicate());

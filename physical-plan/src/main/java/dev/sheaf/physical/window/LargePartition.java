@@ -12,7 +12,7 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
-import dev.sheaf.physical.overflow.RowCursor;
+import dev.sheaf.physical.overflow.RunCursor;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.RunWriter;
@@ -122,7 +122,7 @@ final class LargePartition implements AutoCloseable {
 
     /** The group of peers of one position, which only moves forward. */
     final class Peers {
-        private final RowCursor ends = new RowCursor(peerEnds, memory);
+        private final RunCursor ends = new RunCursor(peerEnds, memory);
         private long start;
         private long end;
         private long number = -1;

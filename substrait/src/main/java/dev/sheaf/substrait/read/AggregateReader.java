@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Reads an aggregate relation. It gives the keys, the measures and, if there are several sets, the number of the set. */
 record AggregateReader(ExpressionReader expressions) {
-    Output read(AggregateRel aggregate) {
+    DirectOutput read(AggregateRel aggregate) {
         var written = new ArrayList<>(aggregate.getGroupingExpressionsList());
         List<List<Integer>> sets = aggregate.getGroupingsList().stream()
                 .map(grouping -> positions(grouping, written))
@@ -37,7 +37,7 @@ record AggregateReader(ExpressionReader expressions) {
         if (Set.copyOf(sets.isEmpty() ? List.of() : sets.getFirst()).size() != keys.size()) {
             throw PlanErrors.invalid("an aggregate has a grouping expression that is in no grouping");
         }
-        return new Output(
+        return new DirectOutput(
                 new PlanNode.Aggregate(input, keys.stream().distinct().toList(), calls), fields(keys, measures));
     }
 
@@ -45,7 +45,7 @@ record AggregateReader(ExpressionReader expressions) {
     @SuppressWarnings("deprecation") // Older producers spell the keys out in each grouping.
     private static List<Integer> positions(AggregateRel.Grouping grouping, List<Expression> keys) {
         if (grouping.getExpressionReferencesCount() > 0) {
-            grouping.getExpressionReferencesList().forEach(position -> Row.field(keys, position));
+            grouping.getExpressionReferencesList().forEach(position -> InputRow.field(keys, position));
             return grouping.getExpressionReferencesList();
         }
         var positions = new ArrayList<Integer>();
@@ -58,7 +58,7 @@ record AggregateReader(ExpressionReader expressions) {
         return positions;
     }
 
-    private static Output groupingSets(
+    private static DirectOutput groupingSets(
             PlanNode input, List<Column> keys, List<List<Integer>> sets, List<Measure> measures) {
         List<Column> outputs = keys.stream().map(Column::copy).toList();
         var groupings = new GroupingSets(
@@ -71,7 +71,7 @@ record AggregateReader(ExpressionReader expressions) {
                 groupings.aggregate(input, measures.stream().map(Measure::call).toList());
         var fields = new ArrayList<>(fields(outputs, measures));
         fields.add(Conversions.cast(node.columns().getFirst().ref(), DataType.INTEGER));
-        return new Output(node, fields);
+        return new DirectOutput(node, fields);
     }
 
     private static List<Expr> fields(List<Column> keys, List<Measure> measures) {

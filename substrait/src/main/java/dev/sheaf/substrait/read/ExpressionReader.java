@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Reads expressions over one row. Each reading of a message gives a new instance, so an operand can stand twice. */
-record ExpressionReader(RelationReader relations, Row row) {
+record ExpressionReader(RelationReader relations, InputRow row) {
     private static final DataType EXACT_IN_DOUBLE = DataType.decimal(15, 0);
 
     Calls calls() {
@@ -100,7 +100,7 @@ record ExpressionReader(RelationReader relations, Row row) {
         ReferenceSegment.StructField first = reference.getDirectReference().getStructField();
         Expr value = switch (reference.getRootTypeCase()) {
             case ROOT_REFERENCE, ROOTTYPE_NOT_SET ->
-                Row.field(row.fields(), first.getField()).ref();
+                InputRow.field(row.fields(), first.getField()).ref();
             case OUTER_REFERENCE -> relations.outer().resolve(reference.getOuterReference(), first.getField());
             case EXPRESSION -> member(read(reference.getExpression()), first.getField());
             default -> throw PlanErrors.unsupported("reference " + PlanErrors.nameOf(reference.getRootTypeCase()));
@@ -120,7 +120,9 @@ record ExpressionReader(RelationReader relations, Row row) {
             throw PlanErrors.invalid("a struct_field reaches into a value of type " + struct.type());
         }
         return new NestedValues(calls())
-                .field(struct, Row.field(struct.type().children(), position).name());
+                .field(
+                        struct,
+                        InputRow.field(struct.type().children(), position).name());
     }
 
     /** DataFusion writes the operand of {@code CASE x WHEN} as a first clause without a result. */

@@ -17,12 +17,13 @@ import java.util.List;
 
 /** Reads cross joins, joins and lateral joins. Sheaf has only left joins, so a right one exchanges its inputs. */
 record JoinReader(RelationReader relations, Rel rel) {
-    Output cross(CrossRel cross) {
+    DirectOutput cross(CrossRel cross) {
         PlanNode left = relations.read(cross.getLeft());
-        return Output.of(new PlanNode.Join(JoinKind.Plain.INNER, left, relations.read(cross.getRight()), Exprs.TRUE));
+        return DirectOutput.of(
+                new PlanNode.Join(JoinKind.Plain.INNER, left, relations.read(cross.getRight()), Exprs.TRUE));
     }
 
-    Output join(JoinRel join) {
+    DirectOutput join(JoinRel join) {
         PlanNode left = relations.read(join.getLeft());
         PlanNode right = relations.read(join.getRight());
         Expr condition = condition(join, left, right);
@@ -34,7 +35,7 @@ record JoinReader(RelationReader relations, Rel rel) {
         return filtered(join, keepsBoth ? Projections.select(node, beside(left, right)) : node);
     }
 
-    Output lateral(JoinRel join) {
+    DirectOutput lateral(JoinRel join) {
         if (Anchors.of(rel) == 0) {
             throw PlanErrors.invalid("a lateral_join has no rel_anchor");
         }
@@ -43,7 +44,7 @@ record JoinReader(RelationReader relations, Rel rel) {
         }
         PlanNode left = relations.read(join.getLeft());
         CorrelationId id = CorrelationId.fresh();
-        PlanNode right = relations.within(new Row(rel, left), id, true).read(join.getRight());
+        PlanNode right = relations.within(new InputRow(rel, left), id, true).read(join.getRight());
         Expr condition = condition(join, left, right);
         JoinKind kind = kind(join.getType(), condition);
         return filtered(join, new PlanNode.DependentJoin(kind, id, left, right, matching(kind, condition)));
@@ -51,12 +52,12 @@ record JoinReader(RelationReader relations, Rel rel) {
 
     private Expr condition(JoinRel join, PlanNode left, PlanNode right) {
         return join.hasExpression()
-                ? relations.over(new Row(rel, beside(left, right))).condition(join.getExpression())
+                ? relations.over(new InputRow(rel, beside(left, right))).condition(join.getExpression())
                 : Exprs.TRUE;
     }
 
-    private Output filtered(JoinRel join, PlanNode node) {
-        return Output.of(join.hasPostJoinFilter() ? relations.filter(rel, node, join.getPostJoinFilter()) : node);
+    private DirectOutput filtered(JoinRel join, PlanNode node) {
+        return DirectOutput.of(join.hasPostJoinFilter() ? relations.filter(rel, node, join.getPostJoinFilter()) : node);
     }
 
     private static List<Column> beside(PlanNode left, PlanNode right) {

@@ -29,7 +29,7 @@ public final class PlanReader {
 
     /** One of the plan's {@link CheckedPlan#results}, as a plan of one root. */
     public Plan query(int ordinal) {
-        var outer = new OuterRows.None();
+        var outer = new EnclosingRows.None();
         PlanNode node = plan.isShared(ordinal)
                 ? subtrees.read(ordinal, outer)
                 : new RelationReader(this, outer).read(plan.relation(ordinal));

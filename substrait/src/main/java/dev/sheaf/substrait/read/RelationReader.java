@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Reads relations. Column {@code i} of each node is field {@code i} of its relation. */
-record RelationReader(PlanReader reader, OuterRows outer) {
+record RelationReader(PlanReader reader, EnclosingRows outer) {
     PlanNode read(Rel rel) {
         reader.count();
         PlanNode node = output(rel).emit(Messages.common(rel));
@@ -35,11 +35,11 @@ record RelationReader(PlanReader reader, OuterRows outer) {
         return node;
     }
 
-    private Output output(Rel rel) {
+    private DirectOutput output(Rel rel) {
         return switch (rel.getRelTypeCase()) {
             case READ -> new TableReader(this, rel).read();
             case REFERENCE ->
-                Output.of(reader.subtrees().read(rel.getReference().getSubtreeOrdinal(), outer));
+                DirectOutput.of(reader.subtrees().read(rel.getReference().getSubtreeOrdinal(), outer));
             case FILTER -> filter(rel, rel.getFilter());
             case PROJECT -> project(rel, rel.getProject());
             case AGGREGATE -> new AggregateReader(over(rel, rel.getAggregate().getInput())).read(rel.getAggregate());
@@ -47,7 +47,7 @@ record RelationReader(PlanReader reader, OuterRows outer) {
             case EXPAND -> expand(rel, rel.getExpand());
             case SORT -> sort(rel, rel.getSort());
             case FETCH -> fetch(rel, rel.getFetch());
-            case SET -> Output.of(set(rel.getSet()));
+            case SET -> DirectOutput.of(set(rel.getSet()));
             case CROSS -> new JoinReader(this, rel).cross(rel.getCross());
             case JOIN -> new JoinReader(this, rel).join(rel.getJoin());
             case RELTYPE_NOT_SET ->
@@ -59,37 +59,38 @@ record RelationReader(PlanReader reader, OuterRows outer) {
     }
 
     private ExpressionReader over(Rel owner, Rel input) {
-        return over(new Row(owner, read(input)));
+        return over(new InputRow(owner, read(input)));
     }
 
-    ExpressionReader over(Row row) {
+    ExpressionReader over(InputRow row) {
         return new ExpressionReader(this, row);
     }
 
     /** A reader for a subquery, or for a lateral join's right side, to which {@code row} is lent as {@code id}. */
-    RelationReader within(Row row, CorrelationId id, boolean isLateral) {
+    RelationReader within(InputRow row, CorrelationId id, boolean isLateral) {
         return new RelationReader(
-                reader, new OuterRows.Lent(outer, reader.anchors(), row.owner(), isLateral, id, row.fields()));
+                reader, new EnclosingRows.Lent(outer, reader.anchors(), row.owner(), isLateral, id, row.fields()));
     }
 
     PlanNode filter(Rel owner, PlanNode input, Expression condition) {
-        return Projections.filter(input, List.of(over(new Row(owner, input)).condition(condition)));
+        return Projections.filter(
+                input, List.of(over(new InputRow(owner, input)).condition(condition)));
     }
 
-    private Output filter(Rel rel, FilterRel filter) {
-        return Output.of(filter(rel, read(filter.getInput()), filter.getCondition()));
+    private DirectOutput filter(Rel rel, FilterRel filter) {
+        return DirectOutput.of(filter(rel, read(filter.getInput()), filter.getCondition()));
     }
 
-    private Output project(Rel rel, ProjectRel project) {
+    private DirectOutput project(Rel rel, ProjectRel project) {
         ExpressionReader expressions = over(rel, project.getInput());
         var fields = new ArrayList<Expr>();
         expressions.row().fields().forEach(column -> fields.add(column.ref()));
         fields.addAll(expressions.read(project.getExpressionsList()));
-        return new Output(expressions.row().node(), fields);
+        return new DirectOutput(expressions.row().node(), fields);
     }
 
     /** Gives the defined fields, the input's fields beyond their number, and which copy of its row each row is. */
-    private Output expand(Rel rel, ExpandRel expand) {
+    private DirectOutput expand(Rel rel, ExpandRel expand) {
         ExpressionReader expressions = over(rel, expand.getInput());
         List<Column> input = expressions.row().fields();
         List<Integer> counts = expand.getFieldsList().stream()
@@ -118,7 +119,7 @@ record RelationReader(PlanReader reader, OuterRows outer) {
         fields.add(IntStream.range(0, copies)
                 .<Expr>mapToObj(copy -> new Expr.Literal(Scalar.ofLong(DataType.INTEGER, copy)))
                 .toList());
-        return Output.of(new PlanNode.Expand(
+        return DirectOutput.of(new PlanNode.Expand(
                 expressions.row().node(),
                 fields.stream()
                         .map(values ->
@@ -130,15 +131,15 @@ record RelationReader(PlanReader reader, OuterRows outer) {
                         .toList()));
     }
 
-    private Output sort(Rel rel, SortRel sort) {
+    private DirectOutput sort(Rel rel, SortRel sort) {
         ExpressionReader expressions = over(rel, sort.getInput());
         List<SortKey> keys = expressions.sortKeys(sort.getSortsList());
-        Row row = expressions.row();
-        return Output.of(keys.isEmpty() ? row.node() : new PlanNode.Sort(row.node(), keys), row.fields());
+        InputRow row = expressions.row();
+        return DirectOutput.of(keys.isEmpty() ? row.node() : new PlanNode.Sort(row.node(), keys), row.fields());
     }
 
     @SuppressWarnings("deprecation") // Older producers write plain numbers, with -1 for every row.
-    private Output fetch(Rel rel, FetchRel fetch) {
+    private DirectOutput fetch(Rel rel, FetchRel fetch) {
         long offset = fetch.hasOffsetExpr() ? rowCount(rel, fetch.getOffsetExpr(), 0) : fetch.getOffset();
         long count = switch (fetch.getCountModeCase()) {
             case COUNT -> fetch.getCount() == -1 ? PlanNode.Limit.ALL : fetch.getCount();
@@ -148,11 +149,11 @@ record RelationReader(PlanReader reader, OuterRows outer) {
         if (offset < 0 || count < 0) {
             throw PlanErrors.invalid("a fetch has the negative offset or count " + Math.min(offset, count));
         }
-        return Output.of(new PlanNode.Limit(read(fetch.getInput()), offset, count));
+        return DirectOutput.of(new PlanNode.Limit(read(fetch.getInput()), offset, count));
     }
 
     private long rowCount(Rel owner, Expression expression, long ifNull) {
-        Expr count = over(new Row(owner, List.of())).read(expression);
+        Expr count = over(new InputRow(owner, List.of())).read(expression);
         if (!Conversions.isConstant(count)) {
             throw PlanErrors.unsupported("fetch whose offset or count is not a constant");
         }

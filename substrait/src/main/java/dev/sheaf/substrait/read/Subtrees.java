@@ -7,8 +7,8 @@ import dev.sheaf.logical.plan.Plan.Materialization;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SubtreeMerger;
 import dev.sheaf.substrait.mapping.SubtreeHints;
-import dev.sheaf.substrait.read.OuterRows.Address;
-import dev.sheaf.substrait.read.OuterRows.Target;
+import dev.sheaf.substrait.read.EnclosingRows.Address;
+import dev.sheaf.substrait.read.EnclosingRows.Target;
 import dev.sheaf.substrait.wire.Messages;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Rel;
@@ -51,7 +51,7 @@ final class Subtrees {
     }
 
     /** A reference keeps its relation's order in Substrait and not in Sheaf, so an ordered one is sorted again. */
-    PlanNode read(int ordinal, OuterRows outer) {
+    PlanNode read(int ordinal, EnclosingRows outer) {
         Shared shared = byOrdinal.getOrDefault(ordinal, List.of()).stream()
                 .filter(each -> hasSameBinders(ordinal, each, outer))
                 .findFirst()
@@ -64,12 +64,12 @@ final class Subtrees {
         return node;
     }
 
-    private static boolean hasSameBinders(int ordinal, Shared shared, OuterRows outer) {
+    private static boolean hasSameBinders(int ordinal, Shared shared, EnclosingRows outer) {
         boolean same = true;
         for (Map.Entry<Address, Target> crossing : shared.crossings().entrySet()) {
             Target before = crossing.getValue();
             Target now = outer.find(crossing.getKey());
-            if (crossing.getKey() instanceof OuterRows.BySteps
+            if (crossing.getKey() instanceof EnclosingRows.BySteps
                     && (now == null || !now.owner().equals(before.owner()))) {
                 throw PlanErrors.invalid("steps_out is ambiguous in the shared subtree " + ordinal
                         + ": it leads to a different relation from each reader. Use rel_reference");
@@ -79,9 +79,9 @@ final class Subtrees {
         return same;
     }
 
-    private Shared share(int ordinal, OuterRows outer) {
+    private Shared share(int ordinal, EnclosingRows outer) {
         Rel rel = reader.plan().relation(ordinal);
-        var boundary = new OuterRows.Boundary(outer, new LinkedHashMap<>());
+        var boundary = new EnclosingRows.Boundary(outer, new LinkedHashMap<>());
         PlanNode node = new RelationReader(reader, boundary).read(rel);
         RowOrder rows = RowOrder.of(node);
         RelCommon.Hint hint = Messages.common(rel).getHint();

@@ -57,7 +57,7 @@ final class TableReader {
     }
 
     /** The best-effort filter is left out: whoever writes one must filter again above. */
-    Output read() {
+    DirectOutput read() {
         PlanNode node = switch (read.getReadTypeCase()) {
             case NAMED_TABLE -> named(read.getNamedTable().getNamesList());
             case VIRTUAL_TABLE -> values(read.getVirtualTable());
@@ -66,8 +66,8 @@ final class TableReader {
             case READTYPE_NOT_SET -> throw PlanErrors.invalid("a read names no table");
             default -> throw PlanErrors.unsupported("read of an " + PlanErrors.nameOf(read.getReadTypeCase()));
         };
-        Output output = Output.of(read.hasFilter() ? relations.filter(rel, node, read.getFilter()) : node);
-        return read.getProjection().hasSelect() ? Output.of(output.select(masked())) : output;
+        DirectOutput output = DirectOutput.of(read.hasFilter() ? relations.filter(rel, node, read.getFilter()) : node);
+        return read.getProjection().hasSelect() ? DirectOutput.of(output.select(masked())) : output;
     }
 
     private List<Integer> masked() {
@@ -143,7 +143,7 @@ final class TableReader {
 
     @SuppressWarnings("deprecation") // Older producers write rows of literals.
     private PlanNode values(ReadRel.VirtualTable table) {
-        ExpressionReader expressions = relations.over(new Row(rel, List.of()));
+        ExpressionReader expressions = relations.over(new InputRow(rel, List.of()));
         List<List<Expr>> rows = Stream.concat(
                         table.getValuesList().stream()
                                 .map(row -> row.getFieldsList().stream()
@@ -240,7 +240,7 @@ final class TableReader {
     }
 
     private Scalar constant(FunctionArgument argument) {
-        Expr value = relations.over(new Row(rel, List.of())).read(argument.getValue());
+        Expr value = relations.over(new InputRow(rel, List.of())).read(argument.getValue());
         if (!Conversions.isConstant(value)) {
             throw PlanErrors.invalid("the arguments of a table function must be constants");
         }

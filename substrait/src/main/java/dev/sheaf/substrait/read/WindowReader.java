@@ -20,7 +20,7 @@ import java.util.List;
 
 /** Reads window functions, which stand in a projection or in a window relation, into nodes below the row. */
 record WindowReader(ExpressionReader expressions) {
-    Output read(ConsistentPartitionWindowRel window) {
+    DirectOutput read(ConsistentPartitionWindowRel window) {
         List<Column> partitionBy = window.getPartitionExpressionsList().stream()
                 .map(expressions::column)
                 .toList();
@@ -41,7 +41,7 @@ record WindowReader(ExpressionReader expressions) {
                     .build();
             fields.add(read(same, partitionBy, orderBy));
         }
-        return new Output(expressions.row().node(), fields);
+        return new DirectOutput(expressions.row().node(), fields);
     }
 
     Expr read(Expression.WindowFunction function) {

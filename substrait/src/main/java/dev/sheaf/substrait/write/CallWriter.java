@@ -33,14 +33,14 @@ final class CallWriter {
 
     /** A call whose standard signature takes its arguments as they are. */
     Expression standard(Extension extension, String signature, Expr.Call call) {
-        return scalar(Spelling.plain(extension, signature, call.arguments()), call.type());
+        return scalar(CallSpelling.plain(extension, signature, call.arguments()), call.type());
     }
 
     Expression scalar(String name, List<Expr> arguments, DataType type) {
-        return scalar(Spelling.of(SCALAR, name, arguments), type);
+        return scalar(CallSpelling.of(SCALAR, name, arguments), type);
     }
 
-    private Expression scalar(Spelling spelling, DataType type) {
+    private Expression scalar(CallSpelling spelling, DataType type) {
         return Expression.newBuilder()
                 .setScalarFunction(Expression.ScalarFunction.newBuilder()
                         .setFunctionReference(declare(spelling))
@@ -52,7 +52,7 @@ final class CallWriter {
 
     AggregateRel.Measure measure(AggregateCall call) {
         declarations.requireNamed(call.function(), call.arguments());
-        Spelling spelling = Spelling.of(AGGREGATE, call.function().name(), call.arguments());
+        CallSpelling spelling = CallSpelling.of(AGGREGATE, call.function().name(), call.arguments());
         AggregateRel.Measure.Builder measure = AggregateRel.Measure.newBuilder()
                 .setMeasure(AggregateFunction.newBuilder()
                         .setFunctionReference(declare(spelling))
@@ -68,7 +68,7 @@ final class CallWriter {
     }
 
     Expression window(PlanNode.Window window, WindowCall call) {
-        Spelling spelling = WindowSpelling.function(call);
+        CallSpelling spelling = WindowSpelling.function(call);
         boolean distinct = false;
         if (call.function() instanceof WindowFunction.Aggregation aggregation) {
             declarations.requireNamed(aggregation.function(), call.arguments());
@@ -96,18 +96,18 @@ final class CallWriter {
                 : AggregationInvocation.AGGREGATION_INVOCATION_ALL;
     }
 
-    private int declare(Spelling spelling) {
+    private int declare(CallSpelling spelling) {
         return declarations.anchor(spelling.extension(), spelling.signature());
     }
 
-    private List<FunctionArgument> arguments(Spelling spelling) {
+    private List<FunctionArgument> arguments(CallSpelling spelling) {
         return spelling.operands().stream()
                 .map(operand -> switch (operand) {
-                    case Spelling.Keyword(String word) ->
+                    case CallSpelling.Keyword(String word) ->
                         FunctionArgument.newBuilder().setEnum(word);
-                    case Spelling.Value(Expr expr) ->
+                    case CallSpelling.Value(Expr expr) ->
                         FunctionArgument.newBuilder().setValue(expressions.write(expr));
-                    case Spelling.Constant(Expression.Literal literal) ->
+                    case CallSpelling.Constant(Expression.Literal literal) ->
                         FunctionArgument.newBuilder()
                                 .setValue(Expression.newBuilder().setLiteral(literal));
                 })
@@ -115,7 +115,7 @@ final class CallWriter {
                 .toList();
     }
 
-    private static List<FunctionOption> options(Spelling spelling) {
+    private static List<FunctionOption> options(CallSpelling spelling) {
         return spelling.options().entrySet().stream()
                 .map(option -> FunctionOption.newBuilder()
                         .setName(option.getKey())

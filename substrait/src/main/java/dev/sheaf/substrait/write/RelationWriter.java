@@ -49,7 +49,7 @@ final class RelationWriter {
         Rel.Builder out = Rel.newBuilder();
         return (switch (node) {
                     case PlanNode.Scan scan ->
-                        out.setRead(TableWriter.write(scan, declarations).setCommon(DIRECT));
+                        out.setRead(ScanWriter.write(scan, declarations).setCommon(DIRECT));
                     case PlanNode.Values values -> out.setRead(values(values));
                     case PlanNode.Reference reference -> out.mergeFrom(references.apply(reference.ordinal()));
                     case PlanNode.Filter filter -> out.setFilter(filter(filter));

@@ -20,7 +20,7 @@ import java.util.List;
 final class WindowSpelling {
     private WindowSpelling() {}
 
-    static Spelling function(WindowCall call) {
+    static CallSpelling function(WindowCall call) {
         if (!call.filter().equals(Exprs.TRUE)) {
             throw PlanErrors.unwritable("a window function with FILTER");
         }
@@ -28,15 +28,16 @@ final class WindowSpelling {
         return switch (call.function()) {
             case WindowFunction.Shift(boolean _, boolean ignoresNulls) when ignoresNulls -> throw ignoringNulls();
             case WindowFunction.Pick(boolean _, boolean ignoresNulls) when ignoresNulls -> throw ignoringNulls();
-            case Ranking ranking -> Spelling.of(WINDOW, PlanErrors.nameOf(ranking), arguments);
-            case WindowFunction.Ntile _ -> Spelling.of(WINDOW, "ntile", arguments);
-            case WindowFunction.Shift shift -> Spelling.of(WINDOW, shift.backwards() ? "lag" : "lead", arguments);
+            case Ranking ranking -> CallSpelling.of(WINDOW, PlanErrors.nameOf(ranking), arguments);
+            case WindowFunction.Ntile _ -> CallSpelling.of(WINDOW, "ntile", arguments);
+            case WindowFunction.Shift shift -> CallSpelling.of(WINDOW, shift.backwards() ? "lag" : "lead", arguments);
             case WindowFunction.Pick pick ->
                 arguments.getLast().equals(Exprs.bigint(1))
-                        ? Spelling.of(WINDOW, pick.fromLast() ? "last_value" : "first_value", arguments.subList(0, 1))
-                        : Spelling.of(WINDOW, "nth_value", arguments);
+                        ? CallSpelling.of(
+                                WINDOW, pick.fromLast() ? "last_value" : "first_value", arguments.subList(0, 1))
+                        : CallSpelling.of(WINDOW, "nth_value", arguments);
             case WindowFunction.Aggregation aggregation ->
-                Spelling.of(AGGREGATE, aggregation.function().name(), arguments);
+                CallSpelling.of(AGGREGATE, aggregation.function().name(), arguments);
         };
     }
 

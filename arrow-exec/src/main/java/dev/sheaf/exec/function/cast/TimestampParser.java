@@ -4,7 +4,7 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.time.Zones;
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
@@ -144,7 +144,7 @@ final class TimestampParser implements RowCast {
         if (name.equalsIgnoreCase("Z")) {
             return 0;
         }
-        ZoneRules zone = Zones.findAfterTime(name);
-        return zone == null ? INVALID : Zones.offsetAtWallClock(zone, localSecond);
+        ZoneRules zone = ZoneNames.findAfterTime(name);
+        return zone == null ? INVALID : ZoneNames.offsetAtWallClock(zone, localSecond);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv.detect;
 
+import dev.sheaf.datasource.csv.text.CsvMarks;
 import dev.sheaf.datasource.csv.text.Dialect;
-import dev.sheaf.datasource.csv.text.Marks;
 import dev.sheaf.datasource.csv.text.RowRules;
 import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.Spelling;
@@ -111,12 +111,12 @@ public record CsvOptions(
     }
 
     private static Syntax syntax(ReadOptions options) {
-        Marks marks = Marks.parse(options);
+        CsvMarks marks = CsvMarks.parse(options);
         return new Syntax(
                 orDefault(options, marks.delimiter(), ","),
                 orDefault(options, marks.quote(), (int) '"'),
                 marks.escape(),
-                Objects.requireNonNullElse(Marks.character(options, "comment"), Dialect.NONE),
+                Objects.requireNonNullElse(CsvMarks.character(options, "comment"), Dialect.NONE),
                 options.flag("skip_initial_space").orElse(null),
                 options.flag("strict_mode").orElse(true),
                 options.count("max_line_size", "maximum_line_size").orElse(DEFAULT_MAX_LINE_SIZE));

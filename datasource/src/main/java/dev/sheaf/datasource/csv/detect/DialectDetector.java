@@ -2,7 +2,7 @@ package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +22,7 @@ final class DialectDetector {
             .thenComparingDouble(sample -> sample.agreement() == 0 ? 0 : sample.valueShare())
             .thenComparingInt(sample -> sample.agreement() == 0 ? sample.rows().size() : sample.width());
 
-    private final Chunk head;
+    private final TextChunk head;
     private final boolean whole;
     private final CsvOptions options;
     private final CsvOptions.Syntax stated;
@@ -32,7 +32,7 @@ final class DialectDetector {
     private @Nullable BadRow tooWide;
 
     /** {@code head} is where the text begins, or what is left of it after {@code skip}. */
-    DialectDetector(Chunk head, boolean whole, CsvOptions options) {
+    DialectDetector(TextChunk head, boolean whole, CsvOptions options) {
         this.whole = whole;
         this.options = options;
         this.stated = options.syntax();

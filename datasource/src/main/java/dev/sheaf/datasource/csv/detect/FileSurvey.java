@@ -5,10 +5,10 @@ import dev.sheaf.datasource.csv.text.Records;
 import dev.sheaf.datasource.csv.text.Rows;
 import dev.sheaf.datasource.csv.value.CellKind;
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.datasource.text.Span;
 import dev.sheaf.datasource.text.SurveyQueue;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
@@ -58,7 +58,7 @@ final class FileSurvey {
         try (InputStream stream = text.open(shape.start());
                 var queue = new SurveyQueue(memory)) {
             var chunker = new Chunker(stream, shape.start(), shape.layout().dialect());
-            Chunk chunk = next(chunker, queue);
+            TextChunk chunk = next(chunker, queue);
             while (!chunker.isExhausted()) {
                 queue.examine(chunk, earlier -> examine(earlier, false), this::add);
                 chunk = next(chunker, queue);
@@ -78,7 +78,7 @@ final class FileSurvey {
     }
 
     /** An earlier fault comes first: it may be why this chunk has no end. */
-    private static Chunk next(Chunker chunker, SurveyQueue queue) throws IOException {
+    private static TextChunk next(Chunker chunker, SurveyQueue queue) throws IOException {
         try {
             return chunker.next();
         } catch (BadRow row) {
@@ -95,7 +95,7 @@ final class FileSurvey {
         }
     }
 
-    private Findings examine(Chunk chunk, boolean isLast) {
+    private Findings examine(TextChunk chunk, boolean isLast) {
         text.requireValid(chunk);
         List<Evidence> found = noEvidence();
         var cursor = new Rows(chunk, shape.layout());

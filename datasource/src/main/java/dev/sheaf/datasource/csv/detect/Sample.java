@@ -3,7 +3,7 @@ package dev.sheaf.datasource.csv.detect;
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Records;
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.limit.ColumnCount;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ record Sample(Dialect dialect, List<SampleRow> rows, int width) {
     private static final int MAX_ROWS = 200;
 
     /** {@code head} is left as it is. Unless it is {@code whole}, its last record may be cut short, and is dropped. */
-    static Sample read(Chunk head, boolean whole, Dialect dialect, List<String> nullStrings) {
+    static Sample read(TextChunk head, boolean whole, Dialect dialect, List<String> nullStrings) {
         var records = new Records(head.after(0), dialect);
         long end = head.offset() + head.length();
         var rows = new ArrayList<SampleRow>();

@@ -4,8 +4,8 @@ import dev.sheaf.datasource.csv.text.RowLayout;
 import dev.sheaf.datasource.csv.text.RowRules;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
 import dev.sheaf.datasource.text.FileText;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
@@ -37,13 +37,13 @@ record TableShape(long start, RowLayout layout, List<String> names, boolean hasH
                     head,
                     text.start(),
                     Objects.requireNonNullElse(options.layout().skip(), 0));
-            var detector = new DialectDetector(new Chunk(0, head, head.length).after(start), whole, options);
+            var detector = new DialectDetector(new TextChunk(0, head, head.length).after(start), whole, options);
             Sample sample = detector.detect();
             if (whole
                     || sample.rows().size() >= MIN_SAMPLE_ROWS
                     || size - start > options.syntax().maxLineSize()) {
                 TableShape shape = of(sample, detector.start(), options);
-                text.requireValid(new Chunk(0, head, (int) shape.start()));
+                text.requireValid(new TextChunk(0, head, (int) shape.start()));
                 return shape;
             }
         }

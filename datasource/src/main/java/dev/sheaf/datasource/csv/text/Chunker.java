@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.csv.text;
 
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -34,7 +34,7 @@ public final class Chunker {
         return exhausted;
     }
 
-    public Chunk next() throws IOException {
+    public TextChunk next() throws IOException {
         while (true) {
             if (rest.length > dialect.maxLineSize() + 1) {
                 throw dialect.lineTooLong(offset);
@@ -46,7 +46,7 @@ public final class Chunker {
             rest = Arrays.copyOfRange(data, end, length);
             if (end > 0 || exhausted) {
                 offset += end;
-                return new Chunk(offset - end, data, end);
+                return new TextChunk(offset - end, data, end);
             }
         }
     }

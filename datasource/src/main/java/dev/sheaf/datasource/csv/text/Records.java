@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv.text;
 
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.limit.ColumnCount;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ public final class Records {
     private int[] ends = new int[INITIAL_FIELDS];
     private boolean[] quoted = new boolean[INITIAL_FIELDS];
 
-    public Records(Chunk chunk, Dialect dialect) {
+    public Records(TextChunk chunk, Dialect dialect) {
         this.dialect = dialect;
         this.delimiter = dialect.delimiterBytes();
         this.strayQuotes = new StrayQuotes(dialect);

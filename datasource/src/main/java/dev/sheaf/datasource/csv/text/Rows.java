@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.csv.text;
 
 import dev.sheaf.datasource.text.BadRow;
-import dev.sheaf.datasource.text.Chunk;
+import dev.sheaf.datasource.text.TextChunk;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -14,7 +14,7 @@ public final class Rows {
     private final byte[][] nullStrings;
     private final boolean quotedNulls;
 
-    public Rows(Chunk chunk, RowLayout layout) {
+    public Rows(TextChunk chunk, RowLayout layout) {
         this.records = new Records(chunk, layout.dialect());
         this.layout = layout;
         this.rules = layout.rules();

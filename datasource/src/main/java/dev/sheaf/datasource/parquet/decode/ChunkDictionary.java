@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import dev.sheaf.datasource.parquet.meta.Conversion;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.StoredConversion;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
@@ -29,7 +29,7 @@ final class ChunkDictionary {
         this.column = column;
         this.memory = memory;
         stored = column.allocateStored(0, memory);
-        entries = column.conversion() == Conversion.NONE ? stored : FlatVector.allocate(column.type(), 0, memory);
+        entries = column.conversion() == StoredConversion.NONE ? stored : FlatVector.allocate(column.type(), 0, memory);
         text = new TextCheck(column);
         ids = memory.ints(Batch.CAPACITY);
         vector = newGeneration(0);
@@ -41,7 +41,7 @@ final class ChunkDictionary {
         stored.ensureCapacity(count + 1L);
         values.readRange(0, count, stored, 0);
         text.check(stored, count);
-        if (column.conversion() != Conversion.NONE) {
+        if (column.conversion() != StoredConversion.NONE) {
             convert(count);
         }
         size = count;

@@ -12,7 +12,7 @@ final class ColumnBuffers {
     final PageBuffer window;
     final PageBuffer page;
     final PageBuffer dictionaryPage;
-    final Encodings encodings;
+    final PageEncodings encodings;
 
     /** Null unless the column is read as a leaf of a nested one. */
     final @Nullable EntryLevels levels;
@@ -29,7 +29,7 @@ final class ColumnBuffers {
         window = newBuffer(workspace.pool);
         page = newBuffer(workspace.pool);
         dictionaryPage = newBuffer(workspace.pool);
-        encodings = new Encodings(column, workspace, newBuffer(workspace.pool), newBuffer(workspace.pool));
+        encodings = new PageEncodings(column, workspace, newBuffer(workspace.pool), newBuffer(workspace.pool));
     }
 
     private PageBuffer newBuffer(BufferPool pool) {

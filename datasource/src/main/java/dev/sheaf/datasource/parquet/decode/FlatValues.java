@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import dev.sheaf.datasource.parquet.meta.Conversion;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.StoredConversion;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
@@ -9,7 +9,7 @@ import dev.sheaf.exec.vector.FlatVector;
 
 /** Builds one column of a batch from pages that do not use a dictionary. */
 final class FlatValues {
-    private final Conversion conversion;
+    private final StoredConversion conversion;
     private final FlatVector stored;
     private final FlatVector result;
     private final TextCheck text;
@@ -18,7 +18,7 @@ final class FlatValues {
         conversion = column.conversion();
         text = new TextCheck(column);
         result = FlatVector.allocate(column.type(), Batch.CAPACITY, memory);
-        boolean isAlwaysDirect = conversion == Conversion.NONE && !column.storesBytes();
+        boolean isAlwaysDirect = conversion == StoredConversion.NONE && !column.storesBytes();
         stored = isAlwaysDirect ? result : column.allocateStored(Batch.CAPACITY, memory);
     }
 
@@ -38,7 +38,7 @@ final class FlatValues {
         if (picks.isEmpty()) {
             return;
         }
-        if (conversion != Conversion.NONE) {
+        if (conversion != StoredConversion.NONE) {
             values.read(picks, stored);
             conversion.apply(stored, picks.positions, picks.from, picks.to, result);
         } else if (!isOnlyPage && result instanceof BytesVector owner) {

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.parquet.decode;
 
-import dev.sheaf.datasource.parquet.meta.Conversion;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.StoredConversion;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
@@ -13,7 +13,7 @@ final class TextCheck {
     private final boolean storesText;
 
     TextCheck(LeafColumn column) {
-        storesText = column.type().equals(DataType.VARCHAR) && column.conversion() == Conversion.NONE;
+        storesText = column.type().equals(DataType.VARCHAR) && column.conversion() == StoredConversion.NONE;
     }
 
     void check(FlatVector dictionary, int count) {

@@ -23,7 +23,7 @@ public record LeafColumn(
         int byteWidth,
         Nesting nesting,
         DataType type,
-        Conversion conversion)
+        StoredConversion conversion)
         implements FileColumn {
 
     public boolean optional() {
@@ -38,7 +38,7 @@ public record LeafColumn(
         };
     }
 
-    /** A vector for values as they are stored: what {@link Conversion#apply} starts from. */
+    /** A vector for values as they are stored: what {@link StoredConversion#apply} starts from. */
     public FlatVector allocateStored(int capacity, MemoryReservation memory) {
         return storesBytes() ? new BytesVector(capacity, memory) : new FixedVector(capacity, memory);
     }
@@ -54,7 +54,7 @@ public record LeafColumn(
         if (hasWrongSize || type.kind() == TypeKind.NULL || (type.isDecimal() && plain.length == 0)) {
             return null;
         }
-        if (conversion == Conversion.NONE) {
+        if (conversion == StoredConversion.NONE) {
             return storesBytes() ? Scalar.ofBytes(type, plain.clone()) : Scalar.ofLong(type, storedNumber(plain));
         }
         MemoryReservation memory = MemoryReservation.unbudgeted();

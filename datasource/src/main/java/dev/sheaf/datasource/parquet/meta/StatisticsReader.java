@@ -44,8 +44,8 @@ public final class StatisticsReader {
     public StatisticsReader(FileMetaData footer, LeafColumn column) {
         this.column = column;
         sortsSigned = !column.storesBytes()
-                && column.conversion() != Conversion.UNSIGNED_INT32
-                && column.conversion() != Conversion.UNSIGNED_INT64;
+                && column.conversion() != StoredConversion.UNSIGNED_INT32
+                && column.conversion() != StoredConversion.UNSIGNED_INT64;
         List<ColumnOrder> orders = footer.getColumn_orders();
         boolean declared = orders != null && column.ordinal() < orders.size();
         String writer = Objects.requireNonNullElse(footer.getCreated_by(), "");

@@ -50,44 +50,46 @@ final class TypeMapping {
 
     private FileColumn column() {
         if (annotation.isSetUNKNOWN()) {
-            return leaf(DataType.NULL, Conversion.NONE);
+            return leaf(DataType.NULL, StoredConversion.NONE);
         }
         return switch (element.getType()) {
-            case BOOLEAN -> leaf(DataType.BOOLEAN, Conversion.NONE);
+            case BOOLEAN -> leaf(DataType.BOOLEAN, StoredConversion.NONE);
             case INT32 -> int32();
             case INT64 -> int64();
-            case INT96 -> leaf(DataType.TIMESTAMP, Conversion.INT96_TIMESTAMP);
-            case FLOAT -> leaf(DataType.REAL, Conversion.FLOAT);
-            case DOUBLE -> leaf(DataType.DOUBLE, Conversion.NONE);
+            case INT96 -> leaf(DataType.TIMESTAMP, StoredConversion.INT96_TIMESTAMP);
+            case FLOAT -> leaf(DataType.REAL, StoredConversion.FLOAT);
+            case DOUBLE -> leaf(DataType.DOUBLE, StoredConversion.NONE);
             case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> bytes();
         };
     }
 
     private FileColumn int32() {
         if (annotation.isSetDECIMAL()) {
-            return decimal(Conversion.NONE);
+            return decimal(StoredConversion.NONE);
         }
         if (annotation.isSetDATE()) {
-            return leaf(DataType.DATE, Conversion.NONE);
+            return leaf(DataType.DATE, StoredConversion.NONE);
         }
         if (annotation.isSetTIME() && annotation.getTIME().getUnit().isSetMILLIS()) {
-            return leaf(DataType.TIME, Conversion.MILLIS_TO_MICROS);
+            return leaf(DataType.TIME, StoredConversion.MILLIS_TO_MICROS);
         }
         if (!annotation.isSetINTEGER()) {
-            return leaf(DataType.INTEGER, Conversion.NONE);
+            return leaf(DataType.INTEGER, StoredConversion.NONE);
         }
         boolean signed = annotation.getINTEGER().isIsSigned();
         return switch (annotation.getINTEGER().getBitWidth()) {
-            case 8 -> leaf(signed ? DataType.TINYINT : DataType.SMALLINT, Conversion.NONE);
-            case 16 -> leaf(signed ? DataType.SMALLINT : DataType.INTEGER, Conversion.NONE);
+            case 8 -> leaf(signed ? DataType.TINYINT : DataType.SMALLINT, StoredConversion.NONE);
+            case 16 -> leaf(signed ? DataType.SMALLINT : DataType.INTEGER, StoredConversion.NONE);
             default ->
-                signed ? leaf(DataType.INTEGER, Conversion.NONE) : leaf(DataType.BIGINT, Conversion.UNSIGNED_INT32);
+                signed
+                        ? leaf(DataType.INTEGER, StoredConversion.NONE)
+                        : leaf(DataType.BIGINT, StoredConversion.UNSIGNED_INT32);
         };
     }
 
     private FileColumn int64() {
         if (annotation.isSetDECIMAL()) {
-            return decimal(Conversion.NONE);
+            return decimal(StoredConversion.NONE);
         }
         if (annotation.isSetTIME()) {
             return inMicros(DataType.TIME, annotation.getTIME().getUnit());
@@ -98,13 +100,13 @@ final class TypeMapping {
                 return inMicros(DataType.TIMESTAMPTZ, timestamp.getUnit());
             }
             return timestamp.getUnit().isSetNANOS()
-                    ? leaf(DataType.TIMESTAMP_NS, Conversion.NONE)
+                    ? leaf(DataType.TIMESTAMP_NS, StoredConversion.NONE)
                     : inMicros(DataType.TIMESTAMP, timestamp.getUnit());
         }
         if (annotation.isSetINTEGER() && !annotation.getINTEGER().isIsSigned()) {
-            return leaf(DataType.decimal(20, 0), Conversion.UNSIGNED_INT64);
+            return leaf(DataType.decimal(20, 0), StoredConversion.UNSIGNED_INT64);
         }
-        return leaf(DataType.BIGINT, Conversion.NONE);
+        return leaf(DataType.BIGINT, StoredConversion.NONE);
     }
 
     private FileColumn inMicros(DataType type, TimeUnit unit) {
@@ -112,9 +114,9 @@ final class TypeMapping {
             return new FileColumn.Unsupported(name, "has an unknown time unit");
         }
         if (unit.isSetMICROS()) {
-            return leaf(type, Conversion.NONE);
+            return leaf(type, StoredConversion.NONE);
         }
-        return leaf(type, unit.isSetMILLIS() ? Conversion.MILLIS_TO_MICROS : Conversion.NANOS_TO_MICROS);
+        return leaf(type, unit.isSetMILLIS() ? StoredConversion.MILLIS_TO_MICROS : StoredConversion.NANOS_TO_MICROS);
     }
 
     private FileColumn bytes() {
@@ -123,21 +125,21 @@ final class TypeMapping {
             return new FileColumn.Unsupported(name, "has a fixed length of " + width + " bytes");
         }
         if (annotation.isSetDECIMAL()) {
-            return decimal(Conversion.BIG_ENDIAN_DECIMAL);
+            return decimal(StoredConversion.BIG_ENDIAN_DECIMAL);
         }
         if (annotation.isSetUUID() && width == 16) {
-            return leaf(DataType.VARCHAR, Conversion.UUID);
+            return leaf(DataType.VARCHAR, StoredConversion.UUID);
         }
         if (annotation.isSetFLOAT16() && width == 2) {
-            return leaf(DataType.REAL, Conversion.FLOAT16);
+            return leaf(DataType.REAL, StoredConversion.FLOAT16);
         }
         if (element.getConverted_type() == ConvertedType.INTERVAL && width == 12) {
-            return leaf(DataType.INTERVAL, Conversion.INTERVAL);
+            return leaf(DataType.INTERVAL, StoredConversion.INTERVAL);
         }
-        return leaf(isText(element) ? DataType.VARCHAR : DataType.BLOB, Conversion.NONE);
+        return leaf(isText(element) ? DataType.VARCHAR : DataType.BLOB, StoredConversion.NONE);
     }
 
-    private FileColumn decimal(Conversion conversion) {
+    private FileColumn decimal(StoredConversion conversion) {
         int precision = annotation.getDECIMAL().getPrecision();
         int scale = annotation.getDECIMAL().getScale();
         if (precision < 1 || precision > DataType.MAX_PRECISION || scale < 0 || scale > precision) {
@@ -149,7 +151,7 @@ final class TypeMapping {
         return leaf(DataType.decimal(precision, scale), conversion);
     }
 
-    private LeafColumn leaf(DataType type, Conversion conversion) {
+    private LeafColumn leaf(DataType type, StoredConversion conversion) {
         return new LeafColumn(name, ordinal, element.getType(), byteWidth(), nesting, type, conversion);
     }
 

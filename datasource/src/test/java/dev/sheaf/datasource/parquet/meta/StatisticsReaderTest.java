@@ -20,15 +20,15 @@ import org.junit.jupiter.api.Test;
 
 class StatisticsReaderTest {
     private static final int ROWS = 10;
-    private static final LeafColumn INTEGER = leaf(Type.INT32, 4, DataType.INTEGER, Conversion.NONE);
-    private static final LeafColumn UNSIGNED = leaf(Type.INT32, 4, DataType.BIGINT, Conversion.UNSIGNED_INT32);
-    private static final LeafColumn DOUBLE = leaf(Type.DOUBLE, 8, DataType.DOUBLE, Conversion.NONE);
-    private static final LeafColumn TEXT = leaf(Type.BYTE_ARRAY, 0, DataType.VARCHAR, Conversion.NONE);
+    private static final LeafColumn INTEGER = leaf(Type.INT32, 4, DataType.INTEGER, StoredConversion.NONE);
+    private static final LeafColumn UNSIGNED = leaf(Type.INT32, 4, DataType.BIGINT, StoredConversion.UNSIGNED_INT32);
+    private static final LeafColumn DOUBLE = leaf(Type.DOUBLE, 8, DataType.DOUBLE, StoredConversion.NONE);
+    private static final LeafColumn TEXT = leaf(Type.BYTE_ARRAY, 0, DataType.VARCHAR, StoredConversion.NONE);
 
     private final FileMetaData footer =
             new FileMetaData().setColumn_orders(List.of(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
 
-    private static LeafColumn leaf(Type physical, int width, DataType type, Conversion conversion) {
+    private static LeafColumn leaf(Type physical, int width, DataType type, StoredConversion conversion) {
         return new LeafColumn("c", 0, physical, width, Nesting.OPTIONAL, type, conversion);
     }
 
@@ -96,10 +96,11 @@ class StatisticsReaderTest {
 
     @Test
     void boundsNeedAKnownOrder() {
-        LeafColumn int96 = leaf(Type.INT96, 12, DataType.TIMESTAMP, Conversion.INT96_TIMESTAMP);
+        LeafColumn int96 = leaf(Type.INT96, 12, DataType.TIMESTAMP, StoredConversion.INT96_TIMESTAMP);
         assertThat(read(int96, stated(new byte[12], new byte[12])).bounds()).isEqualTo(Bounds.UNKNOWN);
         footer.setCreated_by("parquet-cpp version 1.5.1-SNAPSHOT");
-        LeafColumn decimal = leaf(Type.FIXED_LEN_BYTE_ARRAY, 4, DataType.decimal(9, 0), Conversion.BIG_ENDIAN_DECIMAL);
+        LeafColumn decimal =
+                leaf(Type.FIXED_LEN_BYTE_ARRAY, 4, DataType.decimal(9, 0), StoredConversion.BIG_ENDIAN_DECIMAL);
         assertThat(read(decimal, stated(int32(1), int32(5))).bounds()).isEqualTo(Bounds.UNKNOWN);
         footer.setColumn_orders(List.of(new ColumnOrder()));
         assertThat(read(INTEGER, stated(int32(1), int32(5))).bounds()).isEqualTo(Bounds.UNKNOWN);
@@ -140,7 +141,8 @@ class StatisticsReaderTest {
         assertThat(floats.bounds().ranges()).contains(Range.ALL);
         assertThat(floats.minIsValue()).isFalse();
         assertThat(floats.nullCount()).isEqualTo(2);
-        LeafColumn decimal = leaf(Type.FIXED_LEN_BYTE_ARRAY, 4, DataType.decimal(9, 0), Conversion.BIG_ENDIAN_DECIMAL);
+        LeafColumn decimal =
+                leaf(Type.FIXED_LEN_BYTE_ARRAY, 4, DataType.decimal(9, 0), StoredConversion.BIG_ENDIAN_DECIMAL);
         byte[] one = {0, 0, 0, 1};
         assertThat(read(decimal, stated(one, one)).bounds()).isEqualTo(Bounds.UNKNOWN);
         ColumnIndex index = new ColumnIndex()

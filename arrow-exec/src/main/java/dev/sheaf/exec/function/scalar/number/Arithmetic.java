@@ -28,27 +28,27 @@ public final class Arithmetic {
                         .typed(NumberTyping.SUM)
                         .failsIf(Arithmetic::sumCanFail)
                         .ordered((call, argument) -> shiftOrder(call, argument, 1))
-                        .kernelFor(Operator.ADD::kernel),
+                        .kernelFor(ArithmeticOperator.ADD::kernel),
                 function("-", "The difference.")
                         .typed(NumberTyping.SUM)
                         .failsIf(Arithmetic::sumCanFail)
                         .ordered((call, argument) -> shiftOrder(call, argument, argument == 0 ? 1 : -1))
-                        .kernelFor(Operator.SUBTRACT::kernel),
+                        .kernelFor(ArithmeticOperator.SUBTRACT::kernel),
                 function("*", "The product.")
                         .typed(NumberTyping.PRODUCT)
                         .failsIf(call -> exceeds(call, NumberTyping.productDigits(call.type(0), call.type(1))))
                         .ordered((call, argument) -> order(call, signOf(call.constant(1 - argument))))
-                        .kernelFor(Operator.MULTIPLY::kernel),
+                        .kernelFor(ArithmeticOperator.MULTIPLY::kernel),
                 function("/", "The quotient, truncated if both sides are integers.")
                         .typed(NumberTyping.QUOTIENT)
                         .failsIf(Arithmetic::quotientCanFail)
                         .ordered((call, argument) -> order(call, argument == 0 ? signOf(call.constant(1)) : 0))
-                        .kernelFor(Operator.DIVIDE::kernel),
+                        .kernelFor(ArithmeticOperator.DIVIDE::kernel),
                 function("%", "The remainder, with the sign of the dividend.")
                         .alias("mod")
                         .typed(NumberTyping.REMAINDER)
                         .failsIf(call -> signOf(call.constant(1)) == 0)
-                        .kernelFor(Operator.REMAINDER::kernel),
+                        .kernelFor(ArithmeticOperator.REMAINDER::kernel),
                 function("+", "The number itself.")
                         .takes(NUMBER)
                         .returnsTypeOf(0)

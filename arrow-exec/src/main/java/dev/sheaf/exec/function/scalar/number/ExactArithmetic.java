@@ -25,7 +25,7 @@ import java.math.RoundingMode;
  * </ol>
  */
 final class ExactArithmetic implements Kernel {
-    private final Operator operator;
+    private final ArithmeticOperator operator;
     private final CallSite call;
     private final DataType type;
     private final long narrowMaximum;
@@ -35,7 +35,7 @@ final class ExactArithmetic implements Kernel {
 
     private final DecimalRegister value = new DecimalRegister();
 
-    ExactArithmetic(Operator operator, CallSite call) {
+    ExactArithmetic(ArithmeticOperator operator, CallSite call) {
         this.operator = operator;
         this.call = call;
         type = call.result();

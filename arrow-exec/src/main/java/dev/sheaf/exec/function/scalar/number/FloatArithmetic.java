@@ -10,7 +10,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 
 /** Arithmetic on REAL and DOUBLE. Infinities and NaN pass through, but finite operands may not give rise to one. */
-record FloatArithmetic(Operator operator, CallSite call) implements Kernel {
+record FloatArithmetic(ArithmeticOperator operator, CallSite call) implements Kernel {
     private static final long EXPONENT = 0x7FF0_0000_0000_0000L;
     private static final long EXPONENT_ONE = 0x0010_0000_0000_0000L;
 
@@ -37,17 +37,17 @@ record FloatArithmetic(Operator operator, CallSite call) implements Kernel {
     }
 
     /** Unlike a switch, tests that are the same for every row are hoisted out of the loop by the JIT. */
-    private static double compute(Operator operator, double left, double right) {
-        if (operator == Operator.MULTIPLY) {
+    private static double compute(ArithmeticOperator operator, double left, double right) {
+        if (operator == ArithmeticOperator.MULTIPLY) {
             return left * right;
         }
-        if (operator == Operator.ADD) {
+        if (operator == ArithmeticOperator.ADD) {
             return left + right;
         }
-        if (operator == Operator.SUBTRACT) {
+        if (operator == ArithmeticOperator.SUBTRACT) {
             return left - right;
         }
-        return operator == Operator.DIVIDE ? left / right : left % right;
+        return operator == ArithmeticOperator.DIVIDE ? left / right : left % right;
     }
 
     private void check(FlatVector[] arguments, double result, int row) {

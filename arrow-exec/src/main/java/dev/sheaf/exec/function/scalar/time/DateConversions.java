@@ -25,7 +25,7 @@ import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.time.Zones;
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
@@ -164,14 +164,15 @@ public final class DateConversions {
     }
 
     private static Kernel atTimeZone(CallSite call) {
-        ParsedArgument<ZoneRules> zones = ParsedArgument.of(call, 0, Zones::named);
+        ParsedArgument<ZoneRules> zones = ParsedArgument.of(call, 0, ZoneNames::named);
         boolean isInstant = call.type(1).equals(TIMESTAMPTZ);
         long ticksPerMicro = Timeline.ticksPerMicro(call.type(1));
         return longPerRow((arguments, row) -> {
             ZoneRules zone = zones.at(arguments, row);
             long micros = Timeline.rounded(longs(arguments[1])[row], ticksPerMicro);
             long second = Math.floorDiv(micros, Timeline.MICROS_PER_SECOND);
-            long shift = isInstant ? Zones.offsetAtInstant(zone, second) : -Zones.offsetAtWallClock(zone, second);
+            long shift =
+                    isInstant ? ZoneNames.offsetAtInstant(zone, second) : -ZoneNames.offsetAtWallClock(zone, second);
             return Math.addExact(micros, shift * Timeline.MICROS_PER_SECOND);
         });
     }

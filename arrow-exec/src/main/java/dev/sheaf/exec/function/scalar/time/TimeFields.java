@@ -4,7 +4,7 @@ import static dev.sheaf.exec.time.CivilCalendar.DAYS_PER_WEEK;
 
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.time.Zones;
+import dev.sheaf.exec.time.ZoneNames;
 import java.time.DayOfWeek;
 import java.time.zone.ZoneRules;
 import java.util.EnumMap;
@@ -52,7 +52,7 @@ final class TimeFields {
         }
         long local =
                 day * Timeline.SECONDS_PER_DAY + (hour * 60 + get(TimeCode.MINUTE, 0)) * 60 + get(TimeCode.SECOND, 0);
-        long second = zone == null ? local : local - Zones.offsetAtWallClock(zone, local);
+        long second = zone == null ? local : local - ZoneNames.offsetAtWallClock(zone, local);
         return OptionalLong.of(
                 second * Timeline.MICROS_PER_SECOND + get(TimeCode.NANOSECONDS, 0) / Timeline.NANOS_PER_MICRO);
     }

@@ -3,7 +3,7 @@ package dev.sheaf.exec.function.scalar.time;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Coded;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Literal;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Piece;
-import dev.sheaf.exec.time.Zones;
+import dev.sheaf.exec.time.ZoneNames;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.List;
@@ -121,9 +121,9 @@ final class TimeScanner {
 
     /** The longest name that stands here, so that the zone may touch what follows it. Some zones print as an offset. */
     private boolean zone() {
-        for (int end = Math.min(text.length(), position + Zones.MAX_NAME_LENGTH); end > position; end--) {
+        for (int end = Math.min(text.length(), position + ZoneNames.MAX_NAME_LENGTH); end > position; end--) {
             boolean endsWord = end == text.length() || !Character.isLetter(text.charAt(end));
-            ZoneRules zone = endsWord ? Zones.findAfterTime(text.substring(position, end)) : null;
+            ZoneRules zone = endsWord ? ZoneNames.findAfterTime(text.substring(position, end)) : null;
             if (zone != null) {
                 position = end;
                 // An offset says more than a name, as in "+0200 CET" or in the hour that a zone's clocks repeat.

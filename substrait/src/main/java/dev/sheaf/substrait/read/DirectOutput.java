@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A relation before its {@code emit}: the fields of its direct output, as expressions over a node. */
-record Output(PlanNode node, List<Expr> fields) {
-    static Output of(PlanNode node) {
+record DirectOutput(PlanNode node, List<Expr> fields) {
+    static DirectOutput of(PlanNode node) {
         return of(node, node.columns());
     }
 
-    static Output of(PlanNode node, List<Column> columns) {
-        return new Output(node, columns.stream().<Expr>map(Column::ref).toList());
+    static DirectOutput of(PlanNode node, List<Column> columns) {
+        return new DirectOutput(node, columns.stream().<Expr>map(Column::ref).toList());
     }
 
     PlanNode emit(RelCommon common) {
@@ -33,7 +33,7 @@ record Output(PlanNode node, List<Expr> fields) {
         var arranged = new Projection();
         var columns = new HashMap<Integer, Column>();
         for (int position : positions) {
-            Expr value = Row.field(fields, position);
+            Expr value = InputRow.field(fields, position);
             String name = value instanceof Expr.ColumnRef(Column source) ? source.name() : "field" + position;
             arranged.add(
                     name,

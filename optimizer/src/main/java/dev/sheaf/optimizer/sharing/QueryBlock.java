@@ -18,7 +18,7 @@ import java.util.Set;
  * @param tree the order in which its query joins the tables
  * @param definitions of the tree's output columns
  */
-record Block(Source source, Tree tree, Set<Expr> conjuncts, Map<Column, Expr> definitions) {
+record QueryBlock(Source source, Tree tree, Set<Expr> conjuncts, Map<Column, Expr> definitions) {
     /** Blocks with the same source differ only in their conjuncts and definitions. */
     record Source(Set<Table> tables, Set<Set<Column>> equalities) {}
 

@@ -8,7 +8,7 @@ import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.vector.FlatVector;
 
 /** The binary operators of arithmetic. */
-enum Operator {
+enum ArithmeticOperator {
     ADD("+"),
     SUBTRACT("-"),
     MULTIPLY("*"),
@@ -17,7 +17,7 @@ enum Operator {
 
     private final String symbol;
 
-    Operator(String symbol) {
+    ArithmeticOperator(String symbol) {
         this.symbol = symbol;
     }
 

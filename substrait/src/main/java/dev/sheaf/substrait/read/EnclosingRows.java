@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An anchor names a relation's output, so in {@code Filter(Read, EXISTS(q))} it is on the Read. An anchor on the
  * relation that encloses the reference, as a lateral join's is, names the row that this relation lends.
  */
-sealed interface OuterRows {
+sealed interface EnclosingRows {
     sealed interface Address {}
 
     record ByAnchor(long anchor, int field) implements Address {}
@@ -52,26 +52,28 @@ sealed interface OuterRows {
                 .reference();
     }
 
-    record None() implements OuterRows {
+    record None() implements EnclosingRows {
         @Override
         public @Nullable Target find(Address address) {
             return null;
         }
     }
 
-    record Lent(OuterRows outer, Anchors anchors, Rel owner, boolean isLateral, CorrelationId id, List<Column> row)
-            implements OuterRows {
+    record Lent(EnclosingRows outer, Anchors anchors, Rel owner, boolean isLateral, CorrelationId id, List<Column> row)
+            implements EnclosingRows {
         @Override
         public @Nullable Target find(Address address) {
             return switch (address) {
                 case ByAnchor(long anchor, int field) -> {
                     Column column =
-                            anchor == Anchors.of(owner) ? Row.field(row, field) : anchors.find(anchor, field, row);
+                            anchor == Anchors.of(owner) ? InputRow.field(row, field) : anchors.find(anchor, field, row);
                     yield column == null ? outer.find(address) : target(column);
                 }
                 case BySteps steps when isLateral && !steps.countsLateralJoins() -> outer.find(address);
                 case BySteps(int steps, boolean lateral, int field) ->
-                    steps == 1 ? target(Row.field(row, field)) : outer.find(new BySteps(steps - 1, lateral, field));
+                    steps == 1
+                            ? target(InputRow.field(row, field))
+                            : outer.find(new BySteps(steps - 1, lateral, field));
             };
         }
 
@@ -81,7 +83,7 @@ sealed interface OuterRows {
     }
 
     /** The top of a shared subtree, which notes the references that leave it. */
-    record Boundary(OuterRows outer, Map<Address, Target> crossings) implements OuterRows {
+    record Boundary(EnclosingRows outer, Map<Address, Target> crossings) implements EnclosingRows {
         @Override
         public @Nullable Target find(Address address) {
             Target target = outer.find(address);

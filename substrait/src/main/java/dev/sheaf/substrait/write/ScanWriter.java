@@ -12,8 +12,8 @@ import io.substrait.proto.ReadRel.LocalFiles.FileOrFiles;
 import java.util.stream.IntStream;
 
 /** Writes a scan as the read of a named table, of local files, or of an extension table. */
-final class TableWriter {
-    private TableWriter() {}
+final class ScanWriter {
+    private ScanWriter() {}
 
     static ReadRel.Builder write(PlanNode.Scan scan, Declarations declarations) {
         if (!(scan.table() instanceof NamedSource source)) {

@@ -14,15 +14,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The position of each column in a batch. */
-final class Layout {
+final class ColumnPositions {
     private final List<Column> columns;
     private final Map<Column, Integer> positions = new HashMap<>();
 
-    Layout(List<Column> columns) {
+    ColumnPositions(List<Column> columns) {
         this(columns, IntStream.range(0, columns.size()).boxed().toList());
     }
 
-    Layout(List<Column> columns, List<Integer> indexes) {
+    ColumnPositions(List<Column> columns, List<Integer> indexes) {
         this.columns = columns;
         for (int i = 0; i < columns.size(); i++) {
             positions.put(columns.get(i), indexes.get(i));

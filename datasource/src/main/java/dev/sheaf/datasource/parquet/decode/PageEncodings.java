@@ -8,13 +8,13 @@ import org.apache.parquet.format.Type;
  * Opens the values of one column's pages by their encoding. Encodings without random access are first expanded to a
  * layout that has it, so that picking rows is written once for each layout.
  */
-final class Encodings {
+final class PageEncodings {
     private final LeafColumn column;
     private final Workspace workspace;
     private final PageBuffer expanded;
     private final PageBuffer bounds;
 
-    Encodings(LeafColumn column, Workspace workspace, PageBuffer expanded, PageBuffer bounds) {
+    PageEncodings(LeafColumn column, Workspace workspace, PageBuffer expanded, PageBuffer bounds) {
         this.column = column;
         this.workspace = workspace;
         this.expanded = expanded;

@@ -17,21 +17,21 @@ import java.util.stream.Stream;
  * The input of a relation, as its expressions see it. Substrait allows any expression as a key, and a window function
  * in a projection, where Sheaf wants a column. So the node grows by such columns, while the fields stay as they are.
  */
-final class Row {
+final class InputRow {
     private final Rel owner;
     private final List<Column> fields;
     private PlanNode node;
 
-    Row(Rel owner, PlanNode input) {
+    InputRow(Rel owner, PlanNode input) {
         this(owner, input, input.columns());
     }
 
     /** For a join's condition, which reads two inputs and takes no columns from them. */
-    Row(Rel owner, List<Column> fields) {
+    InputRow(Rel owner, List<Column> fields) {
         this(owner, Relations.singleRow(), fields);
     }
 
-    private Row(Rel owner, PlanNode input, List<Column> fields) {
+    private InputRow(Rel owner, PlanNode input, List<Column> fields) {
         this.owner = owner;
         this.node = input;
         this.fields = fields;

@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
  * The best value that any worker has found for each MIN and MAX of an aggregate, as a dynamic filter. A row is wanted
  * if it beats any of them. An aggregate that has seen only NULLs wants every value.
  */
-final class Extremes {
+final class MinMaxBound {
     private final List<DynamicFilter.Preference> preferences;
     private final SharedBound bound;
     private volatile List<Scalar> best;
 
-    Extremes(DynamicFilter filter, SharedBound bound) {
+    MinMaxBound(DynamicFilter filter, SharedBound bound) {
         this.preferences = filter.terms();
         this.bound = bound;
         this.best = Collections.nCopies(preferences.size(), Scalar.nullOf(DataType.NULL));

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Sheaf's {@code substring} counts in BIGINT and the standard one in i32. So {@code substring(s, 1, 2)} is {@code
  * substring:str_i32_i32}, but with a BIGINT column for the length it is Sheaf's {@code substring:str_i64_i64}.
  */
-record Spelling(Extension extension, String signature, List<Operand> operands, Map<String, String> options) {
+record CallSpelling(Extension extension, String signature, List<Operand> operands, Map<String, String> options) {
     sealed interface Operand {}
 
     record Keyword(String word) implements Operand {}
@@ -43,15 +43,15 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
     /** A literal of a type that Sheaf lacks. */
     record Constant(Literal literal) implements Operand {}
 
-    static Spelling plain(Extension extension, String signature, List<Expr> arguments) {
-        return new Spelling(
+    static CallSpelling plain(Extension extension, String signature, List<Expr> arguments) {
+        return new CallSpelling(
                 extension,
                 signature,
                 arguments.stream().<Operand>map(Value::new).toList(),
                 Map.of());
     }
 
-    static Spelling of(SheafFunction.Kind kind, String name, List<Expr> arguments) {
+    static CallSpelling of(SheafFunction.Kind kind, String name, List<Expr> arguments) {
         List<Expr> complete = withDefaults(name, arguments);
         return StandardFunction.standingFor(name).stream()
                 .flatMap(function -> function.signatures().stream()
@@ -75,7 +75,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
                 })
                 .min(Comparator.comparingInt(
                         signature -> Collections.frequency(parameters(signature, arguments.size()), "any")))
-                .map(Spelling::declared)
+                .map(CallSpelling::declared)
                 .orElseGet(() -> arguments.stream()
                         .map(argument -> ProtoTypes.shortName(argument.type()))
                         .collect(Collectors.joining("_")));
@@ -103,7 +103,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
     }
 
     /** The standard functions that take other arguments than Sheaf's, or in another order. */
-    private static Optional<Spelling> rearranged(String name, List<Expr> arguments) {
+    private static Optional<CallSpelling> rearranged(String name, List<Expr> arguments) {
         String call = arguments.stream()
                 .map(argument -> argument.type().toString())
                 .collect(Collectors.joining(", ", name + "(", ")"));
@@ -115,7 +115,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
                     case "timezone(VARCHAR, TIMESTAMPTZ)" ->
                         plain(Extension.DATETIME, "local_timestamp:ptstz_str", arguments.reversed());
                     case "median(DOUBLE)" ->
-                        new Spelling(
+                        new CallSpelling(
                                 Extension.ARITHMETIC,
                                 "median:req_fp64",
                                 List.of(new Keyword("EXACT"), new Value(arguments.getFirst())),
@@ -138,7 +138,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
                         .toList();
     }
 
-    private static Optional<Spelling> standard(StandardFunction function, String signature, List<Expr> arguments) {
+    private static Optional<CallSpelling> standard(StandardFunction function, String signature, List<Expr> arguments) {
         List<String> parameters = parameters(signature, arguments.size());
         if (parameters.size() != arguments.size()) {
             return Optional.empty();
@@ -153,7 +153,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
             }
             operands.add(operand);
         }
-        return Optional.of(new Spelling(
+        return Optional.of(new CallSpelling(
                 function.extension(), function.name() + ":" + declared(signature), operands, function.options()));
     }
 
@@ -196,7 +196,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
     }
 
     /** {@code year(x)} and {@code date_part('year', x)} are both {@code extract(YEAR, x)}. */
-    private static Optional<Spelling> extract(String name, List<Expr> arguments) {
+    private static Optional<CallSpelling> extract(String name, List<Expr> arguments) {
         boolean byField = name.equals("date_part");
         String field = byField && arguments.getFirst() instanceof Expr.Literal(Scalar text)
                 ? text.asText().toLowerCase(Locale.ROOT)
@@ -207,7 +207,7 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
                 .flatMap(component -> extract(component, arguments.getLast()));
     }
 
-    private static Optional<Spelling> extract(DateComponent component, Expr source) {
+    private static Optional<CallSpelling> extract(DateComponent component, Expr source) {
         String type = ProtoTypes.shortName(source.type());
         if (!type.equals("pts") && !(type.equals("date") && !component.isOfClock())) {
             return Optional.empty();
@@ -215,12 +215,12 @@ record Spelling(Extension extension, String signature, List<Operand> operands, M
         Keyword word = new Keyword(component.name());
         return Optional.of(
                 component.isIndexed()
-                        ? new Spelling(
+                        ? new CallSpelling(
                                 Extension.DATETIME,
                                 "extract:req_req_" + type,
                                 List.of(word, new Keyword("ONE"), new Value(source)),
                                 Map.of())
-                        : new Spelling(
+                        : new CallSpelling(
                                 Extension.DATETIME, "extract:req_" + type, List.of(word, new Value(source)), Map.of()));
     }
 }

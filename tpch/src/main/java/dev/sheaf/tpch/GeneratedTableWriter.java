@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.function.IntConsumer;
 
 /** Writes one generated table to a Parquet file, with the column types of the TPC-H specification. */
-final class TableWriter {
+final class GeneratedTableWriter {
     private static final DataType MONEY = DataType.decimal(15, 2);
     private static final int CENTS = 100;
 
-    private TableWriter() {}
+    private GeneratedTableWriter() {}
 
     /** Tells {@code progress} the size of each batch that it has written. */
     static <E extends TpchEntity> void write(TpchTable<E> table, double scaleFactor, Path file, IntConsumer progress) {

@@ -14,18 +14,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a fixed-width operand whose order keys lie from {@code lowest} to {@code highest}, both included. */
-public record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
+public record KeyRange(BoundExpr operand, BigInteger lowest, BigInteger highest) {
     private static final BigInteger MAX_KEY = Int128.toBigInteger(Long.MAX_VALUE, -1);
     private static final BigInteger MIN_KEY = Int128.toBigInteger(Long.MIN_VALUE, 0);
 
     /** The range where {@code predicate} is TRUE, if it only bounds one operand. */
-    public static @Nullable Range of(BoundExpr predicate) {
+    public static @Nullable KeyRange of(BoundExpr predicate) {
         if (!(predicate instanceof BoundExpr.Call(Operation.And _, List<BoundExpr> terms, DataType _))) {
             return of(predicate, true);
         }
-        Range all = null;
+        KeyRange all = null;
         for (BoundExpr term : terms) {
-            Range range = of(term);
+            KeyRange range = of(term);
             if (range == null || (all != null && !all.operand.equals(range.operand))) {
                 return null;
             }
@@ -35,7 +35,7 @@ public record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
     }
 
     /** The range where {@code predicate} equals {@code wanted}, if there is one that may be fused with others. */
-    static @Nullable Range of(BoundExpr predicate, boolean wanted) {
+    static @Nullable KeyRange of(BoundExpr predicate, boolean wanted) {
         if (predicate instanceof BoundExpr.Call call
                 && call.operation() instanceof Operation.Compare(Comparison comparison)
                 && !call.isVolatile()) {
@@ -48,7 +48,7 @@ public record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
     }
 
     /** The range where a comparison is TRUE, if one side is a constant and the comparison describes a range. */
-    static @Nullable Range of(Comparison comparison, BoundExpr left, BoundExpr right) {
+    static @Nullable KeyRange of(Comparison comparison, BoundExpr left, BoundExpr right) {
         if (left.type().isBytes() || comparison.isNullSafe() || comparison == Comparison.NOT_EQUAL) {
             return null;
         }
@@ -61,21 +61,21 @@ public record Range(BoundExpr operand, BigInteger lowest, BigInteger highest) {
         return null;
     }
 
-    static Range of(BoundExpr operand, Comparison comparison, Scalar bound) {
+    static KeyRange of(BoundExpr operand, Comparison comparison, Scalar bound) {
         FixedVector bits = (FixedVector) new ConstantVector(bound).base();
         BigInteger key =
                 Int128.toBigInteger(FixedKeys.high(bits, 0, bound.type()), FixedKeys.low(bits, 0, bound.type()));
         BigInteger nearestAbove = comparison.holds(0) ? key : key.add(BigInteger.ONE);
         BigInteger nearestBelow = comparison.holds(0) ? key : key.subtract(BigInteger.ONE);
-        return new Range(
+        return new KeyRange(
                 operand, comparison.holds(-1) ? MIN_KEY : nearestAbove, comparison.holds(1) ? MAX_KEY : nearestBelow);
     }
 
-    Range intersect(Range other) {
-        return new Range(operand, lowest.max(other.lowest), highest.min(other.highest));
+    KeyRange intersect(KeyRange other) {
+        return new KeyRange(operand, lowest.max(other.lowest), highest.min(other.highest));
     }
 
-    public boolean contains(Range other) {
+    public boolean contains(KeyRange other) {
         return lowest.compareTo(other.lowest) <= 0
                 && highest.compareTo(other.highest) >= 0
                 && operand.equals(other.operand);

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * @param values what the right input reads of the outer row: expressions whose only variables are outer references
  * @param rows gives a new node of the distinct values, with one column for each
  */
-record Domain(CorrelationId binder, List<Expr> values, Supplier<PlanNode> rows) {
+record OuterDomain(CorrelationId binder, List<Expr> values, Supplier<PlanNode> rows) {
     /** Replaces value {@code i} by {@code replacements.get(i)}. */
     Expr replace(Expr expr, List<? extends Expr> replacements) {
         int index = values.indexOf(expr);

@@ -24,10 +24,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Recognizes {@link Block}s, and builds the plan that covers several. */
-final class Blocks {
+/** Recognizes {@link QueryBlock}s, and builds the plan that covers several. */
+final class QueryBlocks {
     private final BaseColumns base;
-    private final IdentityHashMap<PlanNode, Optional<Block>> blocks = new IdentityHashMap<>();
+    private final IdentityHashMap<PlanNode, Optional<QueryBlock>> blocks = new IdentityHashMap<>();
 
     /** A plan, and its column for each base column. */
     record Built(PlanNode node, Map<Column, Expr> columns) {
@@ -42,11 +42,11 @@ final class Blocks {
         }
     }
 
-    Blocks(BaseColumns base) {
+    QueryBlocks(BaseColumns base) {
         this.base = base;
     }
 
-    Optional<Block> of(PlanNode node) {
+    Optional<QueryBlock> of(PlanNode node) {
         if (!blocks.containsKey(node)) {
             blocks.put(
                     node,
@@ -55,23 +55,23 @@ final class Blocks {
         return Objects.requireNonNull(blocks.get(node));
     }
 
-    private Optional<Block> recognize(PlanNode node) {
+    private Optional<QueryBlock> recognize(PlanNode node) {
         return switch (node) {
             case PlanNode.Scan scan ->
-                Optional.of(new Block(
-                        new Block.Source(Set.of(scan.table()), Set.of()),
-                        new Block.Leaf(scan.table()),
+                Optional.of(new QueryBlock(
+                        new QueryBlock.Source(Set.of(scan.table()), Set.of()),
+                        new QueryBlock.Leaf(scan.table()),
                         Set.of(),
                         base.of(scan)));
             case PlanNode.Filter filter ->
                 of(filter.input()).map(input -> {
                     var conjuncts = new LinkedHashSet<>(input.conjuncts());
                     conjuncts.addAll(Exprs.conjuncts(input.inBaseColumns(filter.predicate())));
-                    return new Block(input.source(), input.tree(), conjuncts, input.definitions());
+                    return new QueryBlock(input.source(), input.tree(), conjuncts, input.definitions());
                 });
             case PlanNode.Project project ->
                 of(project.input())
-                        .map(input -> new Block(
+                        .map(input -> new QueryBlock(
                                 input.source(),
                                 input.tree(),
                                 input.conjuncts(),
@@ -85,7 +85,7 @@ final class Blocks {
         };
     }
 
-    private Optional<Block> join(Block left, Block right, Expr condition) {
+    private Optional<QueryBlock> join(QueryBlock left, QueryBlock right, Expr condition) {
         if (!Collections.disjoint(left.source().tables(), right.source().tables())) {
             return Optional.empty();
         }
@@ -96,7 +96,7 @@ final class Blocks {
                         && !base.readsOnly(conjunct, left.source().tables())
                         && !base.readsOnly(conjunct, right.source().tables())));
         List<Expr> equalities = byIsEquality.getOrDefault(true, List.of());
-        var source = new Block.Source(
+        var source = new QueryBlock.Source(
                 union(left.source().tables(), right.source().tables(), List.of()),
                 union(
                         left.source().equalities(),
@@ -105,8 +105,8 @@ final class Blocks {
         Set<Expr> conjuncts = union(left.conjuncts(), right.conjuncts(), byIsEquality.getOrDefault(false, List.of()));
         return equalities.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Block(
-                        source, new Block.Pair(left.tree(), right.tree(), equalities), conjuncts, definitions));
+                : Optional.of(new QueryBlock(
+                        source, new QueryBlock.Pair(left.tree(), right.tree(), equalities), conjuncts, definitions));
     }
 
     private static <T> Set<T> union(Set<T> first, Set<T> second, List<T> third) {
@@ -126,11 +126,11 @@ final class Blocks {
      * A plan with every row of every member, which have one source, and with the base columns that {@code needed} read.
      * It applies the members' common conjuncts exactly, and filters each table by the {@link Cover} of theirs.
      */
-    Built cover(List<Block> members, Collection<Expr> needed) {
+    Built cover(List<QueryBlock> members, Collection<Expr> needed) {
         List<Set<Table>> leaves =
-                leaves(members.getFirst().tree()).map(Block.Tree::tables).toList();
+                leaves(members.getFirst().tree()).map(QueryBlock.Tree::tables).toList();
         List<Expr> acrossTables = Cover.common(
-                        members.stream().map(Block::conjuncts).toList())
+                        members.stream().map(QueryBlock::conjuncts).toList())
                 .stream()
                 .filter(conjunct -> leaves.stream().noneMatch(tables -> base.readsOnly(conjunct, tables)))
                 .toList();
@@ -145,14 +145,14 @@ final class Blocks {
         return new Built(filter(joined, acrossTables, columns), columns);
     }
 
-    private static Stream<Block.Tree> leaves(Block.Tree tree) {
-        return tree instanceof Block.Pair pair
+    private static Stream<QueryBlock.Tree> leaves(QueryBlock.Tree tree) {
+        return tree instanceof QueryBlock.Pair pair
                 ? Stream.concat(leaves(pair.left()), leaves(pair.right()))
                 : Stream.of(tree);
     }
 
     /** The conjuncts that {@link #cover} applies to {@code tables} before it joins them. */
-    List<Expr> coverOf(List<Block> members, Set<Table> tables) {
+    List<Expr> coverOf(List<QueryBlock> members, Set<Table> tables) {
         return Cover.of(members.stream()
                 .map(member -> member.conjuncts().stream()
                         .filter(conjunct -> base.readsOnly(conjunct, tables))
@@ -160,14 +160,15 @@ final class Blocks {
                 .toList());
     }
 
-    private PlanNode build(Block.Tree tree, List<Block> members, Set<Column> needed, Map<Column, Expr> columns) {
+    private PlanNode build(
+            QueryBlock.Tree tree, List<QueryBlock> members, Set<Column> needed, Map<Column, Expr> columns) {
         PlanNode node = switch (tree) {
-            case Block.Leaf(Table table) -> scan(table, members, needed, columns);
-            case Block.Joined joined -> {
+            case QueryBlock.Leaf(Table table) -> scan(table, members, needed, columns);
+            case QueryBlock.Joined joined -> {
                 columns.putAll(joined.columns());
                 yield filter(joined.rows(), coverOf(members, joined.tables()), columns);
             }
-            case Block.Pair(Block.Tree left, Block.Tree right, List<Expr> equalities) -> {
+            case QueryBlock.Pair(QueryBlock.Tree left, QueryBlock.Tree right, List<Expr> equalities) -> {
                 Set<Column> below = columnsOf(needed, equalities);
                 PlanNode leftNode = build(left, members, below, columns);
                 PlanNode rightNode = build(right, members, below, columns);
@@ -186,7 +187,7 @@ final class Blocks {
                         .toList());
     }
 
-    private PlanNode scan(Table table, List<Block> members, Set<Column> needed, Map<Column, Expr> columns) {
+    private PlanNode scan(Table table, List<QueryBlock> members, Set<Column> needed, Map<Column, Expr> columns) {
         List<Expr> conjuncts = coverOf(members, Set.of(table));
         List<Column> read = columnsOf(needed, conjuncts).stream()
                 .filter(column -> base.origin(column).table().equals(table))

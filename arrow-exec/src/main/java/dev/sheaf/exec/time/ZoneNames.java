@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Time zones by their IANA names, in any case. */
-public final class Zones {
+public final class ZoneNames {
     /** No name is longer. */
     public static final int MAX_NAME_LENGTH = 40;
 
@@ -52,7 +52,7 @@ public final class Zones {
         ZoneId.getAvailableZoneIds().forEach(name -> NAMES.put(name, name));
     }
 
-    private Zones() {}
+    private ZoneNames() {}
 
     public static @Nullable ZoneRules find(String name) {
         String known = NAMES.get(name);

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * nearest one that it has takes its place: for an integer {@code x}, {@code CAST(x AS DECIMAL) > 2.5} becomes
  * {@code x >= 3}.
  */
-final class Comparisons {
+final class ComparisonSimplifier {
     /** A value of the narrower type, and its order against the literal. No such value lies between the two. */
     private record Neighbour(Scalar value, int order) {}
 
-    private Comparisons() {}
+    private ComparisonSimplifier() {}
 
     static Expr compare(Comparison comparison, Expr left, Expr right) {
         if (left instanceof Literal && !(right instanceof Literal)) {

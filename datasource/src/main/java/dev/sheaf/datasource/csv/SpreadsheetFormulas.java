@@ -1,13 +1,13 @@
 package dev.sheaf.datasource.csv;
 
 /** Keeps a spreadsheet that opens a CSV file from taking its text for formulas. */
-final class Formulas {
+final class SpreadsheetFormulas {
     /** With the full-width forms, which some spreadsheets take for the plain ones. */
     private static final String STARTS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";
 
     private static final String DELIMITERS = ",;\t";
 
-    private Formulas() {}
+    private SpreadsheetFormulas() {}
 
     /** Puts an apostrophe before text that would run, even after white space that an import may trim. */
     static String escape(String text) {

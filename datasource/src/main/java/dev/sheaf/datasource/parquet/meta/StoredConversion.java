@@ -10,7 +10,7 @@ import java.nio.charset.StandardCharsets;
  * How a stored value becomes a SQL value. A stored value is the sign-extended bits of a number, or the bytes of a
  * BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY or INT96. Pages, dictionaries and statistics all convert here, so they agree.
  */
-public enum Conversion {
+public enum StoredConversion {
     /** The stored value already is the SQL value. */
     NONE,
     UNSIGNED_INT32,

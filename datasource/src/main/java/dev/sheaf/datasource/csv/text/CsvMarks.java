@@ -5,13 +5,13 @@ import dev.sheaf.datasource.text.BadRow;
 import org.jspecify.annotations.Nullable;
 
 /** The options that reading and writing share. Null stands for one that is not given. */
-public record Marks(
+public record CsvMarks(
         @Nullable String delimiter,
         @Nullable Integer quote,
         @Nullable Integer escape) {
     private static final int MAX_ASCII = 127;
 
-    public static Marks parse(ReadOptions options) {
+    public static CsvMarks parse(ReadOptions options) {
         String delimiter = options.text("delim", "sep", "delimiter")
                 .map(text -> text.replace("\\t", "\t"))
                 .orElse(null);
@@ -23,7 +23,7 @@ public record Marks(
                 throw ReadOptions.invalid("delim", "cannot be empty, or contain a line break or the quote");
             }
         }
-        return new Marks(delimiter, quote, character(options, "escape"));
+        return new CsvMarks(delimiter, quote, character(options, "escape"));
     }
 
     /** An option that is one character, or empty for {@link Dialect#NONE}. */

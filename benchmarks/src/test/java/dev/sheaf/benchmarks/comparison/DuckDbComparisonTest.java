@@ -15,7 +15,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ComparisonTest {
+class DuckDbComparisonTest {
     private final StringWriter out = new StringWriter();
     private final StringWriter err = new StringWriter();
 
@@ -25,7 +25,8 @@ class ComparisonTest {
     private int compare(String options) {
         var arguments = new ArrayList<>(List.of("--data", folder.toString(), "--chart", folder + "/chart.svg"));
         arguments.addAll(List.of(options.split(" ")));
-        return Comparison.run(new PrintWriter(out, true), new PrintWriter(err, true), arguments.toArray(String[]::new));
+        return DuckDbComparison.run(
+                new PrintWriter(out, true), new PrintWriter(err, true), arguments.toArray(String[]::new));
     }
 
     private static Answer column(Object... values) {

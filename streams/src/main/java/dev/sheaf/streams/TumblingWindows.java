@@ -16,7 +16,7 @@ import java.util.List;
  * Tumbling windows {@code (end - width, end]} whose ends are multiples of the width. All are in ticks. A watermark is
  * a {@linkplain StreamTime stream's time}, or {@link #NEVER}.
  */
-record Windows(long width) {
+record TumblingWindows(long width) {
     /** Before every time. */
     static final long NEVER = Long.MIN_VALUE;
 
@@ -27,7 +27,7 @@ record Windows(long width) {
             .returnsTypeOf(1)
             .neverFails()
             .increasingIn(1)
-            .kernel(Windows::ends);
+            .kernel(TumblingWindows::ends);
 
     /** The end of the last window that a row at {@code watermark} has closed. */
     long closedThrough(long watermark) {

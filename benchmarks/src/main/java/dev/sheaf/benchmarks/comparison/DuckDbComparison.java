@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
         name = "benchmarks/compare",
         description = "Time Sheaf beside DuckDB, compare their answers, print Markdown tables and draw a chart.",
         sortOptions = false)
-public final class Comparison implements Callable<Integer> {
+public final class DuckDbComparison implements Callable<Integer> {
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
     private final PrintWriter out;
@@ -41,7 +41,7 @@ public final class Comparison implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    private Comparison(PrintWriter out, PrintWriter progress) {
+    private DuckDbComparison(PrintWriter out, PrintWriter progress) {
         this.out = out;
         this.progress = progress;
         this.report = new Report(out);
@@ -56,7 +56,7 @@ public final class Comparison implements Callable<Integer> {
 
     /** Gives 1 if an engine fails or the answers differ, and 2 for bad arguments. */
     static int run(PrintWriter out, PrintWriter progress, String... arguments) {
-        return new CommandLine(new Comparison(out, progress))
+        return new CommandLine(new DuckDbComparison(out, progress))
                 .setOut(out)
                 .setErr(progress)
                 .execute(arguments);

@@ -10,7 +10,7 @@ import dev.sheaf.physical.spill.SpillRun;
 import java.util.Objects;
 
 /** Reads a run row by row. */
-public final class RowCursor {
+public final class RunCursor {
     private static final Batch NO_ROWS = new Batch(new Vector[0], Selection.first(0));
 
     private final RunReader reader;
@@ -18,7 +18,7 @@ public final class RowCursor {
     private int row = -1;
 
     /** Starts before the first row. It holds {@code memory} until it has passed the last. */
-    public RowCursor(SpillRun run, MemoryReservation memory) {
+    public RunCursor(SpillRun run, MemoryReservation memory) {
         this.reader = run.read(memory);
     }
 
