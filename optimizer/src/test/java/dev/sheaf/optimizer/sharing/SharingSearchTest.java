@@ -57,6 +57,31 @@ class SharingSearchTest {
     }
 
     @Test
+    void bothSearchesPriceLimitsThatStopTogether() {
+        int shared = 0;
+        for (int seed = 0; seed < 100; seed++) {
+            var random = new Random(seed);
+            PlanNode[] queries = Stream.generate(() -> random.nextInt(4) == 0
+                            ? query(random)
+                            : new PlanNode.Limit(table(random), 0, 1L << random.nextInt(20)))
+                    .limit(6)
+                    .toArray(PlanNode[]::new);
+            Plan plan = Optimizer.optimize(TestPlans.plan(List.of(), queries), false);
+            double bound = SharingSearch.separateCost(plan, true);
+            for (var outcome :
+                    List.of(SharingSearch.search(plan, false, true), SharingSearch.searchExactly(plan, true))) {
+                assertThat(outcome.objective())
+                        .as("seed %d", seed)
+                        .isCloseTo(SharingSearch.costOf(outcome.shared(), true), withinPercentage(1e-6))
+                        .isLessThanOrEqualTo(bound * (1 + 1e-9));
+                bound = outcome.objective();
+                shared += outcome.shared().sharedScans();
+            }
+        }
+        assertThat(shared).isGreaterThan(100);
+    }
+
+    @Test
     void theSameInputGivesTheSamePlan() {
         for (int seed = 0; seed < 30; seed++) {
             assertThat(PlanPrinter.print(SharingSearch.search(workload(seed), false, true)
