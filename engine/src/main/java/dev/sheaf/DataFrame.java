@@ -44,6 +44,11 @@ public final class DataFrame {
         return Column.of(frame.checked().fields());
     }
 
+    /** The types of the {@link #columns}, taken apart. */
+    public List<SqlType> columnTypes() {
+        return SqlType.of(frame.checked().fields());
+    }
+
     /** This frame's column in a frame that is built on it, which tells apart the two sides of a join. */
     public Expression col(String name) {
         requireColumn(name);

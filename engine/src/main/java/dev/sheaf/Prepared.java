@@ -1,15 +1,7 @@
 package dev.sheaf;
 
-import dev.sheaf.database.ClientContext;
-import dev.sheaf.database.Query;
-import dev.sheaf.database.mapping.SqlValues;
-import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.sql.SqlStatement;
-import dev.sheaf.sql.SqlTemplate;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,36 +9,29 @@ import org.jspecify.annotations.Nullable;
  * execution with the values as literals of their own types. Immutable, and needs no closing.
  */
 public final class Prepared {
-    private final ClientContext database;
-    private final SqlTemplate template;
+    private final Script script;
+    private final int parameterCount;
 
-    Prepared(ClientContext database, String sql) {
-        this.database = database;
-        this.template = database.template(sql);
-        if (template.statementCount() != 1) {
+    Prepared(Script script) {
+        this.script = script;
+        this.parameterCount = script.parameterCount();
+        if (script.statementCount() != 1) {
             throw new SheafException(
-                    ErrorKind.INVALID,
-                    "Expected exactly one statement to prepare, but got " + template.statementCount());
+                    ErrorKind.INVALID, "Expected exactly one statement to prepare, but got " + script.statementCount());
         }
     }
 
     public int parameterCount() {
-        return template.parameterCount();
+        return parameterCount;
     }
 
     /** Runs the statement with these values, of which null is NULL. A query streams, and fails when it is read. */
     public Result execute(@Nullable Object... values) {
-        return new Result(
-                database, database.execute(with(values), new Cancellation()).getFirst());
+        return script.with(values).execute(new CancelToken()).get(0);
     }
 
     /** The query with these values, to extend, to explain or to run in a batch. */
     public DataFrame query(@Nullable Object... values) {
-        return new DataFrame(database, Query.only(with(values)));
-    }
-
-    private List<SqlStatement> with(@Nullable Object[] values) {
-        return template.with(
-                Arrays.stream(values).map(value -> SqlValues.of(value)).toList());
+        return script.with(values).query();
     }
 }

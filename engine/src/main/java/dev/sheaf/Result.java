@@ -43,6 +43,11 @@ public final class Result implements AutoCloseable {
         return outcome instanceof QueryOutput output ? Column.of(output.fields()) : List.of();
     }
 
+    /** The types of the {@link #columns}, taken apart. */
+    public List<SqlType> columnTypes() {
+        return outcome instanceof QueryOutput output ? SqlType.of(output.fields()) : List.of();
+    }
+
     /** The rows as they arrive, to iterate over once. */
     public Iterable<Row> rows() {
         return () -> new RowIterator<>(claim(), Row::new);

@@ -39,6 +39,11 @@ public final class Row {
         return get(row.indexOf(column), type);
     }
 
+    /** The value with its SQL type, to take apart, to cast or to pass on as a parameter. */
+    public Value value(int column) {
+        return new Value(row.get(column));
+    }
+
     /** A value of any type as {@code CAST(value AS VARCHAR)} spells it, or null for NULL. */
     public @Nullable String getString(int column) {
         return get(column, String.class);

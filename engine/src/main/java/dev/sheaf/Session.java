@@ -13,6 +13,8 @@ import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.ExplainedPlan;
+import dev.sheaf.sql.SqlScript;
+import dev.sheaf.sql.SqlStatement;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -160,6 +163,22 @@ public final class Session implements AutoCloseable {
         return database.catalog().isReadOnly();
     }
 
+    /** The same as {@code USE schema}, except that it begins no transaction. */
+    public void use(String schema) {
+        boolean hadBegun = database.catalog().hasBegun();
+        try {
+            database.run(new Statement.Use(schema));
+        } finally {
+            if (!hadBegun && !isAutoCommit()) {
+                rollback();
+            }
+        }
+    }
+
+    public String currentSchema() {
+        return database.catalog().currentSchema();
+    }
+
     /** One query, checked now and run when it is executed. */
     public DataFrame sql(String query) {
         return new DataFrame(database, database.query(query));
@@ -167,7 +186,32 @@ public final class Session implements AutoCloseable {
 
     /** One statement of any kind, with {@code ?} or {@code $1} where values go. Only its syntax is checked now. */
     public Prepared prepare(String sql) {
-        return new Prepared(database, sql);
+        return new Prepared(parse(sql));
+    }
+
+    /** Any statements, to run later, with parameters or with a {@link CancelToken}. Only their syntax is checked now. */
+    public Script parse(String script) {
+        SqlScript parsed = database.script(script);
+        return new Script(database, parsed, parsed.statements());
+    }
+
+    /**
+     * {@linkplain Script#update Runs} the scripts in turn, and hands {@code counts} the rows that each wrote. The first
+     * failure is thrown, and the scripts before it stay done. If all are one {@code INSERT ... VALUES} into the same table,
+     * they run as a single statement.
+     */
+    public void updateAll(List<Script> scripts, CancelToken token, LongConsumer counts) {
+        List<SqlStatement> statements = scripts.stream()
+                .flatMap(script -> script.statementsIn(database).stream())
+                .toList();
+        long[] together = scripts.stream().allMatch(script -> script.statementCount() == 1)
+                ? database.tryInsertTogether(statements, token.cancellation())
+                : null;
+        if (together != null) {
+            Arrays.stream(together).forEach(counts);
+        } else {
+            scripts.forEach(script -> counts.accept(script.update(token)));
+        }
     }
 
     /** A PromQL query at one time, over the tables that are metrics. Its columns are the labels, {@code ts} and {@code value}. */
@@ -267,6 +311,11 @@ public final class Session implements AutoCloseable {
     /** A rough figure from 0 to 1 of how far the running queries are, or empty if there are none. */
     public OptionalDouble progress() {
         return database.progress();
+    }
+
+    /** Whether it or its database was closed. */
+    public boolean isClosed() {
+        return database.isClosed();
     }
 
     /** Cancels what it runs, closes its results, rolls back, and drops its temporary tables. A private database closes too. */

@@ -1,5 +1,7 @@
 package dev.sheaf;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,6 +52,17 @@ class ArchitectureTest {
         assertThat(shown.filter(name -> name.startsWith("dev.sheaf")))
                 .isNotEmpty()
                 .isSubsetOf(PUBLIC_PACKAGES);
+    }
+
+    @Test
+    void jdbcStandsOnThePublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.sheaf.jdbc")
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.sheaf..")
+                        .and(resideOutsideOfPackages(PUBLIC_PACKAGES.toArray(String[]::new))))
+                .check(MAIN);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sheaf.catalog;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.catalog.QualifiedName;
 import java.time.Instant;
@@ -106,6 +107,11 @@ public final class SessionCatalog implements AutoCloseable {
         return begun != null || !isAutoCommit;
     }
 
+    /** Whether a COMMIT or a ROLLBACK would have a transaction to end. */
+    public synchronized boolean hasBegun() {
+        return begun != null || open != null;
+    }
+
     /** Does the {@code work} of a statement that changes {@code name}. {@link #view} then gives what that must start from. */
     public <T extends @Nullable Object> T write(QualifiedName name, KeyCheck keys, Function<Transaction, T> work) {
         requireWritable(name);
@@ -132,7 +138,8 @@ public final class SessionCatalog implements AutoCloseable {
     /** Throws if the session may not change {@code name}. As in PostgreSQL, a reader may still have temporary tables. */
     public synchronized void requireWritable(QualifiedName name) {
         if ((isReadOnly || begun == Access.READ_ONLY) && !name.isTemporary()) {
-            throw new SheafException(ErrorKind.INVALID, "Cannot change \"" + name + "\" in a read-only transaction");
+            throw new SheafException(
+                    SqlState.READ_ONLY_TRANSACTION, "Cannot change \"" + name + "\" in a read-only transaction");
         }
         String schema = name.isSchema() ? name.name() : name.schema();
         boolean isBuiltIn = name.isSchema() && (schema.equals(QualifiedName.MAIN) || schema.equals(QualifiedName.TEMP));
@@ -147,7 +154,7 @@ public final class SessionCatalog implements AutoCloseable {
             synchronized (this) {
                 if (begun != null) {
                     throw new SheafException(
-                            ErrorKind.INVALID, "A transaction is already open: COMMIT or ROLLBACK it first");
+                            SqlState.TRANSACTION_IS_OPEN, "A transaction is already open: COMMIT or ROLLBACK it first");
                 }
                 begun = readOnly ? Access.READ_ONLY : Access.READ_WRITE;
             }

@@ -4,6 +4,7 @@ import dev.sheaf.catalog.CatalogEntry.InMemory;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
@@ -59,7 +60,10 @@ public final class Transaction implements AutoCloseable {
         CatalogEntry old = snapshot.get(name);
         if (old != null) {
             switch (onConflict) {
-                case FAIL -> throw new SheafException(ErrorKind.NAME, old.describe() + " already exists");
+                case FAIL ->
+                    throw new SheafException(
+                            name.isSchema() ? SqlState.DUPLICATE_SCHEMA : SqlState.DUPLICATE_TABLE,
+                            old.describe() + " already exists");
                 case REPLACE -> requireRemovable(old, kind, "replaced by a ");
                 case IGNORE -> {
                     return null;
@@ -135,7 +139,7 @@ public final class Transaction implements AutoCloseable {
                     .map(each -> each.name().name())
                     .toList();
             throw new SheafException(
-                    ErrorKind.NAME,
+                    name.isSchema() ? SqlState.UNKNOWN_SCHEMA : SqlState.UNKNOWN_TABLE,
                     "Unknown " + (name.isSchema() ? "schema" : "table or view") + " \"" + name + "\""
                             + Suggestions.hint(name.name(), names));
         }

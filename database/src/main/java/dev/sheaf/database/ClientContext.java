@@ -27,8 +27,8 @@ import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.Recipe;
+import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
-import dev.sheaf.sql.SqlTemplate;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One session, as the Java API and the JDBC driver both use it. Thread-safe.
+ * One session, as the Java API uses it. Thread-safe.
  *
  * <p>A script runs in steps. A step is one statement that is not a query, or a run of consecutive queries, which start
  * together as one batch. A step is bound only when the one before it has finished, so
@@ -59,6 +59,7 @@ public final class ClientContext implements AutoCloseable {
     private final SessionQueries queries;
     private final Workload workload;
     private final Commands commands;
+    private volatile boolean isStopped;
     private @Nullable ArrowMemory arrowMemory;
 
     /** The one session of a private database, which closes with it. */
@@ -175,15 +176,17 @@ public final class ClientContext implements AutoCloseable {
                 .statements();
     }
 
+    public SqlScript script(String sql) {
+        return runner.guard(new Cancellation(), () -> database.scripts().parse(sql));
+    }
+
+    public boolean isClosed() {
+        return isStopped;
+    }
+
     /** Text that is one query. */
     public Query query(String sql) {
         return Query.only(parse(sql, new Cancellation()));
-    }
-
-    /** Text with parameters. */
-    public SqlTemplate template(String sql) {
-        return runner.guard(
-                new Cancellation(), () -> database.scripts().parse(sql).template());
     }
 
     private static List<List<SqlStatement>> steps(List<SqlStatement> script) {
@@ -320,10 +323,6 @@ public final class ClientContext implements AutoCloseable {
         return database.functions().snapshot();
     }
 
-    public List<String> tableFunctionNames() {
-        return binder().catalog().tableFunctionNames();
-    }
-
     /** The tables and views of all schemas. */
     public List<CatalogEntry> catalogEntries() {
         return catalog.view().entries().stream()
@@ -369,6 +368,7 @@ public final class ClientContext implements AutoCloseable {
 
     /** Stops whatever it runs, and refuses further statements. */
     void stop() {
+        isStopped = true;
         // Outside the monitor, because this waits for a listener that may want it.
         workload.recurring().close();
         runner.close();

@@ -18,6 +18,7 @@ import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
@@ -199,7 +200,7 @@ final class Commands {
                     transaction ->
                             new TableWriter(transaction, runner, keys, cancellation).dropIndex(table, drop.name()));
         } else if (!drop.ifExists()) {
-            throw new SheafException(ErrorKind.NAME, "Unknown index \"" + drop.name() + "\"");
+            throw new SheafException(SqlState.UNKNOWN_OBJECT, "Unknown index \"" + drop.name() + "\"");
         }
     }
 
@@ -209,7 +210,8 @@ final class Commands {
                 .filter(QualifiedName.schemaMeantBy(schema)::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> new SheafException(
-                        ErrorKind.NAME, "Unknown schema \"" + schema + "\"" + Suggestions.hint(schema, names))));
+                        SqlState.UNKNOWN_SCHEMA,
+                        "Unknown schema \"" + schema + "\"" + Suggestions.hint(schema, names))));
     }
 
     /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */

@@ -6,8 +6,8 @@ import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.datasource.memory.MemoryTable;
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
@@ -48,7 +48,7 @@ record TableWriter(Transaction transaction, QueryRunner runner, UniqueKeys keys,
             transaction.redefine(table.withIndexes(
                     Stream.concat(table.indexes().stream(), Stream.of(index)).toList()));
         } else if (!create.ifNotExists()) {
-            throw new SheafException(ErrorKind.NAME, "Index \"" + index.name() + "\" already exists");
+            throw new SheafException(SqlState.DUPLICATE_TABLE, "Index \"" + index.name() + "\" already exists");
         }
     }
 
@@ -140,7 +140,7 @@ record TableWriter(Transaction transaction, QueryRunner runner, UniqueKeys keys,
             ColumnDefinition column = target.columns().get(i);
             if (column.notNull() && IntStream.range(0, batch.count()).anyMatch(batch.column(i)::isNull)) {
                 throw new SheafException(
-                        ErrorKind.DATA,
+                        SqlState.NOT_NULL_VIOLATION,
                         "NULL violates the NOT NULL constraint of " + target.name() + "."
                                 + column.field().name());
             }

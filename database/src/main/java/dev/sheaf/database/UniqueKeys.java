@@ -10,8 +10,8 @@ import dev.sheaf.database.catalog.SqlText;
 import dev.sheaf.database.result.BatchRow;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -54,7 +54,7 @@ record UniqueKeys(Binders binders, QueryRunner runner, Cancellation cancellation
                         .mapToObj(i -> TextForms.format(new BatchRow(output.fields(), duplicate, 0).get(i)))
                         .collect(joining(", "));
                 throw new SheafException(
-                        ErrorKind.DATA,
+                        SqlState.UNIQUE_VIOLATION,
                         "Duplicate key (%s) violates the unique constraint of %s (%s)"
                                 .formatted(values, kept.name(), String.join(", ", key)));
             }

@@ -8,11 +8,11 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.sql.Struct;
 import java.util.Map;
 import java.util.Properties;
@@ -21,31 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods that need no state: fixed answers, hints that change nothing, and what Sheaf does not support. */
 abstract class ConnectionDefaults extends JdbcObject implements Connection {
-    @Override
-    public boolean getAutoCommit() {
-        return true;
-    }
-
-    @Override
-    public void setReadOnly(boolean readOnly) {}
-
-    @Override
-    public boolean isReadOnly() {
-        return false;
-    }
-
-    @Override
-    public void setCatalog(String catalog) {}
-
-    @Override
-    public @Nullable String getCatalog() {
-        return null;
-    }
-
-    @Override
-    public int getTransactionIsolation() {
-        return TRANSACTION_NONE;
-    }
+    static final String CATALOG = "sheaf";
 
     @Override
     public @Nullable SQLWarning getWarnings() {
@@ -66,14 +42,6 @@ abstract class ConnectionDefaults extends JdbcObject implements Connection {
     }
 
     @Override
-    public void setSchema(String schema) {}
-
-    @Override
-    public @Nullable String getSchema() {
-        return null;
-    }
-
-    @Override
     public int getNetworkTimeout() {
         return 0;
     }
@@ -81,16 +49,6 @@ abstract class ConnectionDefaults extends JdbcObject implements Connection {
     @Override
     public CallableStatement prepareCall(String sql) throws SQLException {
         throw SqlErrors.unsupported("Connection.prepareCall");
-    }
-
-    @Override
-    public void commit() throws SQLException {
-        throw SqlErrors.unsupported("Connection.commit");
-    }
-
-    @Override
-    public void rollback() throws SQLException {
-        throw SqlErrors.unsupported("Connection.rollback");
     }
 
     @Override
@@ -130,58 +88,8 @@ abstract class ConnectionDefaults extends JdbcObject implements Connection {
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int[] columnIndexes) throws SQLException {
-        throw SqlErrors.unsupported("generated keys");
-    }
-
-    @Override
-    public PreparedStatement prepareStatement(String sql, String[] columnNames) throws SQLException {
-        throw SqlErrors.unsupported("generated keys");
-    }
-
-    @Override
-    public Clob createClob() throws SQLException {
-        throw SqlErrors.unsupported("Connection.createClob");
-    }
-
-    @Override
-    public Blob createBlob() throws SQLException {
-        throw SqlErrors.unsupported("Connection.createBlob");
-    }
-
-    @Override
-    public NClob createNClob() throws SQLException {
-        throw SqlErrors.unsupported("Connection.createNClob");
-    }
-
-    @Override
     public SQLXML createSQLXML() throws SQLException {
         throw SqlErrors.unsupported("Connection.createSQLXML");
-    }
-
-    @Override
-    public void setClientInfo(String name, String value) throws SQLClientInfoException {
-        throw new SQLClientInfoException("Sheaf does not support Connection.setClientInfo", Map.of());
-    }
-
-    @Override
-    public void setClientInfo(Properties properties) throws SQLClientInfoException {
-        throw new SQLClientInfoException("Sheaf does not support Connection.setClientInfo", Map.of());
-    }
-
-    @Override
-    public String getClientInfo(String name) throws SQLException {
-        throw SqlErrors.unsupported("Connection.getClientInfo");
-    }
-
-    @Override
-    public Properties getClientInfo() throws SQLException {
-        throw SqlErrors.unsupported("Connection.getClientInfo");
-    }
-
-    @Override
-    public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-        throw SqlErrors.unsupported("Connection.createArrayOf");
     }
 
     @Override
@@ -190,7 +98,109 @@ abstract class ConnectionDefaults extends JdbcObject implements Connection {
     }
 
     @Override
+    public String getCatalog() {
+        return CATALOG;
+    }
+
+    @Override
+    public void setCatalog(@Nullable String catalog) throws SQLException {
+        if (catalog != null && !catalog.isEmpty() && !catalog.equalsIgnoreCase(CATALOG)) {
+            throw new SQLException("Unknown catalog \"" + catalog + "\": the only one is " + CATALOG, "3D000");
+        }
+    }
+
+    /** There is no network to wait for. */
+    @Override
     public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-        throw SqlErrors.unsupported("Connection.setNetworkTimeout");
+        SqlErrors.requireNotNegative(milliseconds, "timeout");
+    }
+
+    @Override
+    public void setClientInfo(String name, @Nullable String value) {}
+
+    @Override
+    public void setClientInfo(Properties properties) {}
+
+    @Override
+    public @Nullable String getClientInfo(String name) {
+        return null;
+    }
+
+    @Override
+    public Properties getClientInfo() {
+        return new Properties();
+    }
+
+    @Override
+    public Blob createBlob() {
+        return new SheafBlob(new byte[0]);
+    }
+
+    @Override
+    public Clob createClob() {
+        return createNClob();
+    }
+
+    @Override
+    public NClob createNClob() {
+        return new SheafClob("");
+    }
+
+    @Override
+    public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
+        return new SheafArray(ParameterValues.list(typeName, elements), this);
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        return createStatement(type, concurrency, getHoldability());
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        requireSupported(type, concurrency, holdability);
+        return createStatement();
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        return prepareStatement(sql, type, concurrency, getHoldability());
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
+        requireSupported(type, concurrency, holdability);
+        return prepareStatement(sql);
+    }
+
+    private void requireSupported(int type, int concurrency, int holdability) throws SQLException {
+        setHoldability(holdability);
+        if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+            throw SqlErrors.unsupported("scrollable or updatable result sets");
+        }
+    }
+
+    @Override
+    public void setHoldability(int holdability) throws SQLException {
+        if (holdability != getHoldability()) {
+            throw SqlErrors.unsupported("closing result sets at commit");
+        }
+    }
+
+    /** No column generates its values, so there are never keys to return. */
+    @Override
+    public PreparedStatement prepareStatement(String sql, int autoGeneratedKeys) throws SQLException {
+        return prepareStatement(sql);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+        return prepareStatement(sql);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+        return prepareStatement(sql);
     }
 }

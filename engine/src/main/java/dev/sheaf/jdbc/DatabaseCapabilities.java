@@ -166,7 +166,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsMultipleTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -226,12 +226,12 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean isCatalogAtStart() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsSchemasInDataManipulation() {
-        return false;
+        return true;
     }
 
     @Override
@@ -241,12 +241,12 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsSchemasInTableDefinitions() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsSchemasInIndexDefinitions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -256,7 +256,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsCatalogsInDataManipulation() {
-        return false;
+        return true;
     }
 
     @Override
@@ -266,12 +266,12 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsCatalogsInTableDefinitions() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsCatalogsInIndexDefinitions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -341,7 +341,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsOpenCursorsAcrossRollback() {
-        return false;
+        return true;
     }
 
     @Override
@@ -351,7 +351,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsOpenStatementsAcrossRollback() {
-        return false;
+        return true;
     }
 
     @Override
@@ -361,12 +361,12 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsTransactions() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsDataDefinitionAndDataManipulationTransactions() {
-        return false;
+        return true;
     }
 
     @Override
@@ -456,7 +456,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean locatorsUpdateCopy() {
-        return false;
+        return true;
     }
 
     @Override

@@ -54,22 +54,22 @@ abstract class DatabaseProperties extends DatabaseCapabilities {
 
     @Override
     public String getNumericFunctions() {
-        return "";
+        return EscapedFunctions.NUMERIC;
     }
 
     @Override
     public String getStringFunctions() {
-        return "";
+        return EscapedFunctions.STRING;
     }
 
     @Override
     public String getSystemFunctions() {
-        return "";
+        return EscapedFunctions.SYSTEM;
     }
 
     @Override
     public String getTimeDateFunctions() {
-        return "";
+        return EscapedFunctions.TIME;
     }
 
     @Override
@@ -204,7 +204,7 @@ abstract class DatabaseProperties extends DatabaseCapabilities {
 
     @Override
     public int getDefaultTransactionIsolation() {
-        return Connection.TRANSACTION_NONE;
+        return Connection.TRANSACTION_REPEATABLE_READ;
     }
 
     @Override

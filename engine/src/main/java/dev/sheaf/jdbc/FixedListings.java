@@ -1,36 +1,18 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
+import dev.sheaf.SqlType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.sql.Types;
 
 /** The listings that do not depend on a session's tables: the types, and those of things that Sheaf has none of. */
 abstract class FixedListings extends DatabaseProperties {
     static final int DECIMAL_RADIX = 10;
 
-    private static final List<DataType> TYPES = List.of(
-            DataType.BOOLEAN,
-            DataType.TINYINT,
-            DataType.SMALLINT,
-            DataType.INTEGER,
-            DataType.BIGINT,
-            DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_PRECISION),
-            DataType.REAL,
-            DataType.DOUBLE,
-            DataType.DATE,
-            DataType.TIME,
-            DataType.TIMESTAMP,
-            DataType.TIMESTAMP_NS,
-            DataType.TIMESTAMPTZ,
-            DataType.INTERVAL,
-            DataType.VARCHAR,
-            DataType.BLOB,
-            DataType.list(DataType.NULL),
-            DataType.struct(List.of(new Field("field", DataType.NULL))),
-            DataType.map(DataType.NULL, DataType.NULL));
+    /** One type of each name. */
+    private static final String TYPES = """
+            BOOLEAN; TINYINT; SMALLINT; INTEGER; BIGINT; DECIMAL(38,38); REAL; DOUBLE; DATE; TIME; TIMESTAMP; TIMESTAMP_NS;
+            TIMESTAMPTZ; INTERVAL; VARCHAR; BLOB; INTEGER[]; STRUCT(field INTEGER); MAP(INTEGER, INTEGER)""";
 
     private static final String FOREIGN_KEYS = """
             PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME
@@ -49,22 +31,24 @@ abstract class FixedListings extends DatabaseProperties {
                 TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE ?CASE_SENSITIVE
                 #SEARCHABLE ?UNSIGNED_ATTRIBUTE ?FIXED_PREC_SCALE ?AUTO_INCREMENT LOCAL_TYPE_NAME #MINIMUM_SCALE
                 #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB #NUM_PREC_RADIX""");
-        for (DataType type : TYPES) {
+        for (String text : TYPES.split(";", -1)) {
+            SqlType type = SqlType.of(text);
             JdbcType jdbc = JdbcType.of(type);
-            boolean isText = type.equals(DataType.VARCHAR);
-            listing.add(type.kind().name(), jdbc.code(), jdbc.precision())
+            boolean isText = jdbc.code() == Types.VARCHAR;
+            boolean isDecimal = jdbc.code() == Types.DECIMAL;
+            listing.add(type.name(), jdbc.code(), jdbc.precision())
                     .set("NULLABLE", typeNullable)
-                    .set("CASE_SENSITIVE", type.isBytes())
+                    .set("CASE_SENSITIVE", jdbc.isCaseSensitive())
                     .set("SEARCHABLE", isText ? typeSearchable : typePredBasic)
                     .set("UNSIGNED_ATTRIBUTE", false)
-                    .set("FIXED_PREC_SCALE", type.isDecimal())
+                    .set("FIXED_PREC_SCALE", isDecimal)
                     .set("AUTO_INCREMENT", false)
-                    .set("MINIMUM_SCALE", type.isDecimal() ? 0 : jdbc.scale())
+                    .set("MINIMUM_SCALE", isDecimal ? 0 : jdbc.scale())
                     .set("MAXIMUM_SCALE", jdbc.scale())
                     .set("NUM_PREC_RADIX", DECIMAL_RADIX);
-            if (type.isDecimal()) {
+            if (isDecimal) {
                 listing.set("CREATE_PARAMS", "precision,scale");
-            } else if (!type.isNumeric() && !type.isNested() && !type.equals(DataType.BOOLEAN)) {
+            } else if (!type.isNumeric() && !jdbc.isNested() && jdbc.code() != Types.BOOLEAN) {
                 listing.set("LITERAL_PREFIX", isText ? "'" : type + " '").set("LITERAL_SUFFIX", "'");
             }
         }
@@ -73,17 +57,7 @@ abstract class FixedListings extends DatabaseProperties {
 
     @Override
     public ResultSet getCatalogs() throws SQLException {
-        return empty("TABLE_CAT");
-    }
-
-    @Override
-    public ResultSet getSchemas() throws SQLException {
-        return empty("TABLE_SCHEM TABLE_CATALOG");
-    }
-
-    @Override
-    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
-        return empty("TABLE_SCHEM TABLE_CATALOG");
+        return new Listing("TABLE_CAT").add(ConnectionDefaults.CATALOG).query(getConnection());
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.sheaf.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sheaf.database.catalog.SqlText;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -29,8 +28,17 @@ final class Listing {
             String marked = MARKED_TYPES.get(column.charAt(0));
             String name = marked == null ? column : column.substring(1);
             names.add(name);
-            casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(SqlText.name(name), marked == null ? "VARCHAR" : marked));
+            casts.add("CAST(%1$s AS %2$s) AS %1$s".formatted(name(name), marked == null ? "VARCHAR" : marked));
         }
+    }
+
+    /** An identifier as SQL quotes it. */
+    static String name(String identifier) {
+        return '"' + identifier.replace("\"", "\"\"") + '"';
+    }
+
+    private static String string(String text) {
+        return "'" + text.replace("'", "''") + "'";
     }
 
     /** Adds a row with these leading values, and NULL in its other columns. */
@@ -47,7 +55,7 @@ final class Listing {
 
     /** Keeps the rows that match one of JDBC's search patterns, of which null matches all. */
     Listing like(String column, @Nullable String pattern) {
-        filter = pattern == null ? "" : " WHERE " + column + " ILIKE " + SqlText.string(pattern) + " ESCAPE '\\'";
+        filter = pattern == null ? "" : " WHERE " + column + " ILIKE " + string(pattern) + " ESCAPE '\\'";
         return this;
     }
 
@@ -70,7 +78,7 @@ final class Listing {
 
     private static String tuple(@Nullable Object[] row) {
         return Arrays.stream(row)
-                .map(value -> value instanceof String text ? SqlText.string(text) : String.valueOf(value))
+                .map(value -> value instanceof String text ? string(text) : String.valueOf(value))
                 .collect(joining(", ", "(", ")"));
     }
 }

@@ -1,7 +1,6 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.database.ClientContext;
-import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.Value;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -24,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** JDBC's many setters, all reduced to one. A value is copied when it is set. */
 abstract class ParameterSetters extends SheafStatement implements PreparedStatement {
-    ParameterSetters(SheafConnection connection, ClientContext database) {
-        super(connection, database);
+    ParameterSetters(SheafConnection connection) {
+        super(connection);
     }
 
     /** {@code parameter} counts from one. */
-    abstract void set(int parameter, Scalar value) throws SQLException;
+    abstract void set(int parameter, Value value) throws SQLException;
 
     @Override
     public void setObject(int parameter, @Nullable Object value) throws SQLException {
@@ -244,18 +243,18 @@ abstract class ParameterSetters extends SheafStatement implements PreparedStatem
     }
 
     @Override
-    public void setAsciiStream(int parameter, InputStream value) throws SQLException {
-        throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+    public void setAsciiStream(int parameter, @Nullable InputStream value) throws SQLException {
+        setObject(parameter, ParameterValues.asciiText(value, ParameterValues.WHOLE));
     }
 
     @Override
-    public void setAsciiStream(int parameter, InputStream value, int length) throws SQLException {
-        throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+    public void setAsciiStream(int parameter, @Nullable InputStream value, int length) throws SQLException {
+        setObject(parameter, ParameterValues.asciiText(value, length));
     }
 
     @Override
-    public void setAsciiStream(int parameter, InputStream value, long length) throws SQLException {
-        throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+    public void setAsciiStream(int parameter, @Nullable InputStream value, long length) throws SQLException {
+        setObject(parameter, ParameterValues.asciiText(value, length));
     }
 
     @Deprecated

@@ -1,18 +1,12 @@
 package dev.sheaf.jdbc;
 
 import java.io.InputStream;
-import java.io.Reader;
-import java.math.BigDecimal;
 import java.net.URL;
-import java.sql.Blob;
-import java.sql.Clob;
-import java.sql.NClob;
 import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that need no state: fixed answers, hints that change nothing, and what Sheaf does not support. */
@@ -73,35 +67,8 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
 
     @Deprecated
     @Override
-    public BigDecimal getBigDecimal(int column, int scale) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBigDecimal");
-    }
-
-    @Override
-    public InputStream getAsciiStream(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getAsciiStream");
-    }
-
-    @Deprecated
-    @Override
     public InputStream getUnicodeStream(int column) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getUnicodeStream");
-    }
-
-    @Override
-    public InputStream getBinaryStream(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBinaryStream");
-    }
-
-    @Deprecated
-    @Override
-    public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBigDecimal");
-    }
-
-    @Override
-    public InputStream getAsciiStream(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getAsciiStream");
     }
 
     @Deprecated
@@ -111,23 +78,8 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     }
 
     @Override
-    public InputStream getBinaryStream(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBinaryStream");
-    }
-
-    @Override
     public String getCursorName() throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getCursorName");
-    }
-
-    @Override
-    public Reader getCharacterStream(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getCharacterStream");
-    }
-
-    @Override
-    public Reader getCharacterStream(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getCharacterStream");
     }
 
     @Override
@@ -201,43 +153,13 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     }
 
     @Override
-    public Object getObject(int column, Map<String, Class<?>> map) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getObject");
-    }
-
-    @Override
     public Ref getRef(int column) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getRef");
     }
 
     @Override
-    public Blob getBlob(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBlob");
-    }
-
-    @Override
-    public Clob getClob(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getClob");
-    }
-
-    @Override
-    public Object getObject(String label, Map<String, Class<?>> map) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getObject");
-    }
-
-    @Override
     public Ref getRef(String label) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getRef");
-    }
-
-    @Override
-    public Blob getBlob(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getBlob");
-    }
-
-    @Override
-    public Clob getClob(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getClob");
     }
 
     @Override
@@ -261,16 +183,6 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     }
 
     @Override
-    public NClob getNClob(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getNClob");
-    }
-
-    @Override
-    public NClob getNClob(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getNClob");
-    }
-
-    @Override
     public SQLXML getSQLXML(int column) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getSQLXML");
     }
@@ -278,15 +190,5 @@ abstract class ResultSetDefaults extends ReadOnlyResultSet {
     @Override
     public SQLXML getSQLXML(String label) throws SQLException {
         throw SqlErrors.unsupported("ResultSet.getSQLXML");
-    }
-
-    @Override
-    public Reader getNCharacterStream(int column) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getNCharacterStream");
-    }
-
-    @Override
-    public Reader getNCharacterStream(String label) throws SQLException {
-        throw SqlErrors.unsupported("ResultSet.getNCharacterStream");
     }
 }

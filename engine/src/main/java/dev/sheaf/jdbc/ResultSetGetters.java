@@ -1,29 +1,37 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.Value;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Connection;
 import java.sql.Date;
+import java.sql.NClob;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Every getter by column number, in terms of {@link #value}. */
 abstract class ResultSetGetters extends ResultSetLabels {
     /** The value in the current row. Columns count from one. */
-    abstract Scalar value(int column) throws SQLException;
+    abstract Value value(int column) throws SQLException;
 
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
-        return JdbcValues.standard(value(column));
+        return getObject(column, Object.class);
     }
 
     @Override
     public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-        return JdbcValues.convert(value(column), type, null);
+        return read(column, type, null);
     }
 
     @Override
@@ -33,22 +41,22 @@ abstract class ResultSetGetters extends ResultSetLabels {
 
     @Override
     public byte getByte(int column) throws SQLException {
-        return Objects.requireNonNullElse(getObject(column, Byte.class), (byte) 0);
+        return whole(column, Byte.class).byteValue();
     }
 
     @Override
     public short getShort(int column) throws SQLException {
-        return Objects.requireNonNullElse(getObject(column, Short.class), (short) 0);
+        return whole(column, Short.class).shortValue();
     }
 
     @Override
     public int getInt(int column) throws SQLException {
-        return Objects.requireNonNullElse(getObject(column, Integer.class), 0);
+        return whole(column, Integer.class).intValue();
     }
 
     @Override
     public long getLong(int column) throws SQLException {
-        return Objects.requireNonNullElse(getObject(column, Long.class), 0L);
+        return whole(column, Long.class).longValue();
     }
 
     @Override
@@ -98,21 +106,84 @@ abstract class ResultSetGetters extends ResultSetLabels {
 
     @Override
     public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-        return JdbcValues.convert(value(column), Date.class, calendar);
+        return read(column, Date.class, calendar);
     }
 
     @Override
     public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-        return JdbcValues.convert(value(column), Time.class, calendar);
+        return read(column, Time.class, calendar);
     }
 
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
-        return JdbcValues.convert(value(column), Timestamp.class, calendar);
+        return read(column, Timestamp.class, calendar);
     }
 
     @Override
     public @Nullable Array getArray(int column) throws SQLException {
         return getObject(column, Array.class);
+    }
+
+    @Override
+    public @Nullable InputStream getBinaryStream(int column) throws SQLException {
+        return getObject(column, InputStream.class);
+    }
+
+    @Override
+    public @Nullable Reader getCharacterStream(int column) throws SQLException {
+        return getObject(column, Reader.class);
+    }
+
+    @Override
+    public @Nullable Reader getNCharacterStream(int column) throws SQLException {
+        return getObject(column, Reader.class);
+    }
+
+    @Override
+    public @Nullable Blob getBlob(int column) throws SQLException {
+        return getObject(column, Blob.class);
+    }
+
+    @Override
+    public @Nullable Clob getClob(int column) throws SQLException {
+        return getObject(column, Clob.class);
+    }
+
+    @Override
+    public @Nullable NClob getNClob(int column) throws SQLException {
+        return getObject(column, NClob.class);
+    }
+
+    @Override
+    public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+        Clob text = getClob(column);
+        return text == null ? null : text.getAsciiStream();
+    }
+
+    /** A type map is for user-defined types, and there are none. */
+    @Override
+    public @Nullable Object getObject(int column, Map<String, Class<?>> types) throws SQLException {
+        return getObject(column);
+    }
+
+    @Deprecated
+    @Override
+    public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
+        BigDecimal number = getBigDecimal(column);
+        return number == null ? null : number.setScale(scale, RoundingMode.HALF_UP);
+    }
+
+    /** JDBC's getters of whole numbers drop a fraction, and give zero for NULL. */
+    private Number whole(int column, Class<? extends Number> type) throws SQLException {
+        Value value = value(column);
+        return value.isNull() ? 0 : SqlErrors.translating(() -> JdbcValues.truncate(value, type));
+    }
+
+    private <T> @Nullable T read(int column, Class<T> type, @Nullable Calendar calendar) throws SQLException {
+        Value value = value(column);
+        Connection connection = getStatement().getConnection();
+        return value.isNull()
+                ? null
+                : SqlErrors.translating(() -> JdbcValues.convert(value, type, calendar, connection));
     }
 }

@@ -1,32 +1,38 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.catalog.CatalogEntry;
-import dev.sheaf.database.ClientContext;
-import dev.sheaf.database.Query;
-import dev.sheaf.error.ErrorKind;
+import static dev.sheaf.jdbc.ConnectionDefaults.CATALOG;
+
+import dev.sheaf.Row;
+import dev.sheaf.Session;
+import dev.sheaf.SqlType;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.logical.catalog.ColumnConstraint;
-import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.logical.statement.Statement.Index;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a session's tables with their columns and keys, and its functions. None has a catalog or a schema. */
+/** Lists schemas, tables, columns, keys and functions, as {@code information_schema} and {@code DESCRIBE} give them. */
 final class SheafDatabaseMetaData extends FixedListings {
-    private static final String TABLE = "TABLE";
-    private static final String VIEW = "VIEW";
-
     private final SheafConnection connection;
-    private final ClientContext database;
 
-    SheafDatabaseMetaData(SheafConnection connection, ClientContext database) {
+    private record Table(String tableSchema, String tableName, String tableType) {}
+
+    private record TableColumn(int position, String name, SqlType type, boolean isNullable) {}
+
+    private record IndexColumn(
+            String tableSchema,
+            String tableName,
+            String indexName,
+            boolean isUnique,
+            boolean isPrimary,
+            String columnName,
+            int ordinalPosition) {}
+
+    SheafDatabaseMetaData(SheafConnection connection) {
         this.connection = connection;
-        this.database = database;
     }
 
     @Override
@@ -56,12 +62,30 @@ final class SheafDatabaseMetaData extends FixedListings {
 
     @Override
     public boolean supportsTransactionIsolationLevel(int level) {
-        return level == Connection.TRANSACTION_NONE;
+        return SheafConnection.supportsIsolation(level);
     }
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
-        return new Listing("TABLE_TYPE").add(TABLE).add(VIEW).query(connection);
+        return new Listing("TABLE_TYPE")
+                .add("LOCAL TEMPORARY")
+                .add("TABLE")
+                .add("VIEW")
+                .query(connection);
+    }
+
+    @Override
+    public ResultSet getSchemas() throws SQLException {
+        return getSchemas(null, null);
+    }
+
+    @Override
+    public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
+        record Schema(String schemaName) {}
+        var listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
+        matching(Schema.class, "schemata", List.of("catalog_name", "schema_name"), scope(catalog), scope(schemaPattern))
+                .forEach(schema -> listing.add(schema.schemaName(), CATALOG));
+        return listing.orderBy("TABLE_SCHEM").query(connection);
     }
 
     @Override
@@ -74,15 +98,13 @@ final class SheafDatabaseMetaData extends FixedListings {
         var listing = new Listing("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME
                 SELF_REFERENCING_COL_NAME REF_GENERATION""");
-        for (CatalogEntry entry : entries(catalog, schemaPattern)) {
-            String type = entry.kind() == Statement.Kind.VIEW ? VIEW : TABLE;
+        for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
+            String type = table.tableType().equals("BASE TABLE") ? "TABLE" : table.tableType();
             if (types == null || Arrays.asList(types).contains(type)) {
-                listing.add(null, null, entry.name().name(), type);
+                listing.add(CATALOG, table.tableSchema(), table.tableName(), type);
             }
         }
-        return listing.like("TABLE_NAME", tablePattern)
-                .orderBy("TABLE_TYPE, TABLE_NAME")
-                .query(connection);
+        return listing.orderBy("TABLE_TYPE, TABLE_SCHEM, TABLE_NAME").query(connection);
     }
 
     @Override
@@ -97,43 +119,54 @@ final class SheafDatabaseMetaData extends FixedListings {
                 #DECIMAL_DIGITS #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB
                 #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
                 #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
-        try (ResultSet tables = getTables(catalog, schemaPattern, tablePattern, null)) {
-            while (tables.next()) {
-                for (CatalogEntry table : named(catalog, schemaPattern, tables.getString("TABLE_NAME"))) {
-                    addColumns(listing, table);
-                }
+        for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
+            for (TableColumn column : columnsOf(table.tableSchema(), table.tableName())) {
+                JdbcType type = JdbcType.of(column.type());
+                listing.add(CATALOG, table.tableSchema(), table.tableName(), column.name(), type.code())
+                        .set("TYPE_NAME", column.type().name())
+                        .set("COLUMN_SIZE", type.precision())
+                        .set("DECIMAL_DIGITS", type.scale())
+                        .set("NUM_PREC_RADIX", DECIMAL_RADIX)
+                        .set("NULLABLE", column.isNullable() ? columnNullable : columnNoNulls)
+                        .set("ORDINAL_POSITION", column.position())
+                        .set("IS_NULLABLE", column.isNullable() ? "YES" : "NO")
+                        .set("IS_AUTOINCREMENT", "NO")
+                        .set("IS_GENERATEDCOLUMN", "NO");
             }
         }
         return listing.like("COLUMN_NAME", columnPattern)
-                .orderBy("TABLE_NAME, ORDINAL_POSITION")
+                .orderBy("TABLE_SCHEM, TABLE_NAME, ORDINAL_POSITION")
                 .query(connection);
     }
 
+    /** Functions belong to no catalog or schema, and every search includes them. */
     @Override
     public ResultSet getFunctions(
             @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
             throws SQLException {
+        record Routine(String routineName, boolean returnsTable) {}
         var listing = new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
-        if (admitsUnqualified(catalog, schemaPattern)) {
-            database.functions().names().stream()
-                    .filter(name -> Character.isJavaIdentifierStart(name.charAt(0)))
-                    .distinct()
-                    .forEach(name -> listing.add(null, null, name, null, functionNoTable, name));
-            database.tableFunctionNames()
-                    .forEach(name -> listing.add(null, null, name, null, functionReturnsTable, name));
+        for (Routine routine : matching(Routine.class, "routines", List.of("routine_name"), namePattern)) {
+            int type = routine.returnsTable() ? functionReturnsTable : functionNoTable;
+            listing.add(null, null, routine.routineName(), null, type, routine.routineName());
         }
-        return listing.like("FUNCTION_NAME", namePattern)
-                .orderBy("FUNCTION_NAME, FUNCTION_TYPE")
-                .query(connection);
+        return listing.orderBy("FUNCTION_NAME, FUNCTION_TYPE").query(connection);
     }
 
     @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
+    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
             throws SQLException {
         var listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
-        for (CatalogEntry entry : named(catalog, schema, table)) {
-            List<String> key = primaryKey(entry);
-            key.forEach(column -> listing.add(null, null, entry.name().name(), column, key.indexOf(column) + 1));
+        for (IndexColumn key : indexColumns(catalog, schema, table)) {
+            if (key.isPrimary()) {
+                listing.add(
+                        CATALOG,
+                        key.tableSchema(),
+                        key.tableName(),
+                        key.columnName(),
+                        key.ordinalPosition(),
+                        key.indexName());
+            }
         }
         return listing.orderBy("COLUMN_NAME").query(connection);
     }
@@ -143,103 +176,103 @@ final class SheafDatabaseMetaData extends FixedListings {
             @Nullable String catalog, @Nullable String schema, String table, int scope, boolean nullable)
             throws SQLException {
         var listing = new Listing(ROW_IDENTIFIERS);
-        for (CatalogEntry entry : named(catalog, schema, table)) {
-            for (Field field : fieldsOf(entry.name().name())) {
-                if (primaryKey(entry).contains(field.name())) {
-                    JdbcType type = JdbcType.of(field.type());
+        for (IndexColumn key : indexColumns(catalog, schema, table)) {
+            for (TableColumn column :
+                    key.isPrimary() ? columnsOf(key.tableSchema(), key.tableName()) : List.<TableColumn>of()) {
+                if (column.name().equals(key.columnName())) {
+                    JdbcType type = JdbcType.of(column.type());
                     listing.add(
                                     bestRowSession,
-                                    field.name(),
+                                    column.name(),
                                     type.code(),
-                                    field.type().kind().name(),
+                                    column.type().name(),
                                     type.precision())
                             .set("DECIMAL_DIGITS", type.scale())
                             .set("PSEUDO_COLUMN", bestRowNotPseudo);
                 }
             }
         }
-        return listing.query(connection);
-    }
-
-    private static List<String> primaryKey(CatalogEntry table) {
-        return table.indexes().stream()
-                .filter(Index::primary)
-                .flatMap(key -> key.columns().stream())
-                .toList();
+        return listing.orderBy("COLUMN_NAME").query(connection);
     }
 
     @Override
     public ResultSet getIndexInfo(
-            @Nullable String catalog, @Nullable String schema, String table, boolean unique, boolean approximate)
+            @Nullable String catalog,
+            @Nullable String schema,
+            @Nullable String table,
+            boolean unique,
+            boolean approximate)
             throws SQLException {
         var listing = new Listing("""
                 TABLE_CAT TABLE_SCHEM TABLE_NAME ?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION
                 COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION""");
-        for (CatalogEntry entry : named(catalog, schema, table)) {
-            entry.indexes().stream()
-                    .filter(index -> index.unique() || !unique)
-                    .forEach(index -> addIndex(listing, entry.name().name(), index));
+        for (IndexColumn column : indexColumns(catalog, schema, table)) {
+            if (column.isUnique() || !unique) {
+                listing.add(CATALOG, column.tableSchema(), column.tableName(), !column.isUnique())
+                        .set("INDEX_NAME", column.indexName())
+                        .set("TYPE", tableIndexOther)
+                        .set("ORDINAL_POSITION", column.ordinalPosition())
+                        .set("COLUMN_NAME", column.columnName());
+            }
         }
         return listing.orderBy("NON_UNIQUE, INDEX_NAME, ORDINAL_POSITION").query(connection);
     }
 
-    /** Clients tell indexes apart by name, so a key gets one in PostgreSQL's style. */
-    private static void addIndex(Listing listing, String table, Index index) {
-        String name = index.name().isEmpty() ? table + "_" + String.join("_", index.columns()) + "_key" : index.name();
-        for (String column : index.columns()) {
-            int position = index.columns().indexOf(column) + 1;
-            listing.add(null, null, table, !index.unique(), null, name, tableIndexOther, position, column);
-        }
+    /** {@code schema} and {@code table} are names, and not patterns. */
+    private List<IndexColumn> indexColumns(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        return ofTables(IndexColumn.class, "index_columns", catalog, patternOf(schema), patternOf(table));
     }
 
-    private List<CatalogEntry> named(@Nullable String catalog, @Nullable String schema, String table) {
-        return entries(catalog, schema).stream()
-                .filter(entry -> entry.name().name().equalsIgnoreCase(table))
+    private static @Nullable String patternOf(@Nullable String name) {
+        return name == null ? null : name.replaceAll("[\\\\%_]", "\\\\$0");
+    }
+
+    /** Everything has a catalog and a schema, so asking for what has none is taken as not narrowing the search. */
+    private static @Nullable String scope(@Nullable String pattern) {
+        return pattern == null || pattern.isEmpty() ? null : pattern;
+    }
+
+    private <R extends Record> List<R> ofTables(
+            Class<R> type, String source, @Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
+        List<String> columns = List.of("table_catalog", "table_schema", "table_name");
+        return matching(type, source, columns, scope(catalog), scope(schema), table);
+    }
+
+    /** The rows of a table of {@code information_schema} in which each column matches its pattern. Null matches all. */
+    private <R extends Record> List<R> matching(
+            Class<R> type, String source, List<String> columns, @Nullable String... patterns) throws SQLException {
+        List<String> tests = columns.stream()
+                .map(column -> column + " ILIKE coalesce(?, '%') ESCAPE '\\'")
                 .toList();
+        String sql = "FROM information_schema." + source + " WHERE " + String.join(" AND ", tests);
+        return connection.ask(
+                session -> session.prepare(sql).execute((Object[]) patterns).toList(type));
     }
 
-    private List<CatalogEntry> entries(@Nullable String catalog, @Nullable String schemaPattern) {
-        return admitsUnqualified(catalog, schemaPattern) ? database.catalogEntries() : List.of();
-    }
-
-    /** Whether a search includes what has no catalog and no schema. Some clients give a pattern for the catalog too. */
-    private static boolean admitsUnqualified(@Nullable String catalog, @Nullable String schemaPattern) {
-        return (catalog == null || catalog.matches("%*")) && (schemaPattern == null || schemaPattern.matches("%*"));
-    }
-
-    /** A table whose files are gone, or a view whose table is, has no columns, and does not hide those of the others. */
-    private List<Field> fieldsOf(String table) throws SQLException {
+    /**
+     * A table whose files are gone, or a view whose table is, has no columns, and does not hide those of the others. This
+     * opens one table, where {@code information_schema.columns} would open them all.
+     */
+    private List<TableColumn> columnsOf(String schema, String table) throws SQLException {
+        String name = Listing.name(schema) + "." + Listing.name(table);
+        Session session = connection.session();
         try {
-            return database.describe(Query.table(table));
+            List<SqlType> types = session.sql("FROM " + name).columnTypes();
+            List<Row> described = session.execute("DESCRIBE " + name).get(0).toList();
+            return IntStream.range(0, Math.min(types.size(), described.size()))
+                    .mapToObj(i -> new TableColumn(
+                            i + 1,
+                            described.get(i).value(0).toString(),
+                            types.get(i),
+                            "YES".equals(described.get(i).getString("null"))))
+                    .toList();
         } catch (SheafException e) {
-            if (e.kind() == ErrorKind.FILE || e.kind() == ErrorKind.NAME) {
-                return List.of();
-            }
-            throw SqlErrors.translate(e);
-        }
-    }
-
-    private void addColumns(Listing listing, CatalogEntry table) throws SQLException {
-        List<Field> fields = fieldsOf(table.name().name());
-        for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
-            JdbcType type = JdbcType.of(field.type());
-            boolean isNotNull = table.constraints(field.name()).contains(ColumnConstraint.NOT_NULL);
-            listing.add(
-                            null,
-                            null,
-                            table.name().name(),
-                            field.name(),
-                            type.code(),
-                            field.type().kind().name(),
-                            type.precision())
-                    .set("DECIMAL_DIGITS", type.scale())
-                    .set("NUM_PREC_RADIX", DECIMAL_RADIX)
-                    .set("NULLABLE", isNotNull ? columnNoNulls : columnNullable)
-                    .set("ORDINAL_POSITION", i + 1)
-                    .set("IS_NULLABLE", isNotNull ? "NO" : "YES")
-                    .set("IS_AUTOINCREMENT", "NO")
-                    .set("IS_GENERATEDCOLUMN", "NO");
+            return switch (e.kind()) {
+                case FILE, NAME, INVALID, UNSUPPORTED, DATA -> List.of();
+                default -> throw SqlErrors.translate(e);
+            };
         }
     }
 }

@@ -1,15 +1,15 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.SqlType;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import java.util.List;
 
 /** A parameter has the type of its value, and so the type NULL until it has one. */
 final class SheafParameterMetaData extends JdbcObject implements ParameterMetaData {
-    private final List<DataType> types;
+    private final List<SqlType> types;
 
-    SheafParameterMetaData(List<DataType> types) {
+    SheafParameterMetaData(List<SqlType> types) {
         this.types = types;
     }
 
@@ -21,7 +21,7 @@ final class SheafParameterMetaData extends JdbcObject implements ParameterMetaDa
         return parameter - 1;
     }
 
-    private DataType type(int parameter) throws SQLException {
+    private SqlType type(int parameter) throws SQLException {
         return types.get(indexOf(parameter, types.size()));
     }
 
@@ -62,7 +62,7 @@ final class SheafParameterMetaData extends JdbcObject implements ParameterMetaDa
 
     @Override
     public String getParameterTypeName(int parameter) throws SQLException {
-        return type(parameter).kind().name();
+        return type(parameter).name();
     }
 
     @Override

@@ -1,40 +1,42 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.database.result.BatchRow;
-import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.database.result.RowCursor;
+import dev.sheaf.Result;
+import dev.sheaf.Row;
+import dev.sheaf.Value;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.type.Scalar;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** A forward-only cursor that reads the engine's batches as they arrive. */
 final class SheafResultSet extends ResultSetGetters {
     private final SheafStatement statement;
-    private final QueryOutput output;
+    private final Result result;
     private final SheafResultSetMetaData metaData;
-    private final RowCursor cursor;
+    private final Iterator<Row> rows;
     private final long maxRows;
     private final boolean isEmpty;
+    private @Nullable Row row;
     private long rowNumber;
     private boolean isPastEnd;
     private boolean wasNull;
     private volatile boolean isClosed;
 
-    private SheafResultSet(SheafStatement statement, QueryOutput output, long maxRows) {
+    private SheafResultSet(SheafStatement statement, Result result, long maxRows) {
         this.statement = statement;
-        this.output = output;
-        this.isEmpty = output.peek() == null;
-        this.metaData = new SheafResultSetMetaData(output.fields());
-        this.cursor = new RowCursor(output);
+        this.result = result;
+        this.rows = result.rows().iterator();
+        this.isEmpty = !rows.hasNext();
+        this.metaData = new SheafResultSetMetaData(result.columns(), result.columnTypes());
         this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     }
 
     /** Waits for the first rows, because applications expect most failures from {@code execute}, not from {@code next}. */
-    static SheafResultSet open(SheafStatement statement, QueryOutput output, long maxRows) throws SQLException {
+    static SheafResultSet open(SheafStatement statement, Result result, long maxRows) throws SQLException {
         try {
-            return new SheafResultSet(statement, output, maxRows);
+            return new SheafResultSet(statement, result, maxRows);
         } catch (SheafException e) {
             throw SqlErrors.translate(e);
         }
@@ -43,8 +45,10 @@ final class SheafResultSet extends ResultSetGetters {
     @Override
     public boolean next() throws SQLException {
         checkOpen();
+        row = null;
         try {
-            if (!isPastEnd && rowNumber < maxRows && cursor.advance()) {
+            if (!isPastEnd && rowNumber < maxRows && rows.hasNext()) {
+                row = rows.next();
                 rowNumber++;
                 return true;
             }
@@ -52,17 +56,17 @@ final class SheafResultSet extends ResultSetGetters {
             throw SqlErrors.translate(e);
         }
         isPastEnd = true;
-        output.close();
+        result.close();
         return false;
     }
 
     @Override
-    Scalar value(int column) throws SQLException {
+    Value value(int column) throws SQLException {
         checkOpen();
-        if (isPastEnd || !cursor.isOnRow()) {
+        if (row == null) {
             throw SqlErrors.misuse("The result set is not on a row: read values only after next() returns true");
         }
-        Scalar value = cursor.current().get(metaData.indexOf(column));
+        Value value = row.value(metaData.indexOf(column));
         wasNull = value.isNull();
         return value;
     }
@@ -74,11 +78,7 @@ final class SheafResultSet extends ResultSetGetters {
 
     @Override
     public int findColumn(String label) throws SQLException {
-        try {
-            return BatchRow.indexOf(output.fields(), label) + 1;
-        } catch (SheafException e) {
-            throw SqlErrors.translate(e);
-        }
+        return metaData.find(label);
     }
 
     @Override
@@ -127,7 +127,7 @@ final class SheafResultSet extends ResultSetGetters {
     /** Closes on the statement's behalf. */
     void discard() {
         isClosed = true;
-        output.close();
+        result.close();
     }
 
     private void checkOpen() throws SQLException {

@@ -1,7 +1,9 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
+import dev.sheaf.Column;
+import dev.sheaf.SqlType;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -10,32 +12,53 @@ final class SheafResultSetMetaData extends ResultSetMetaDataDefaults {
     /** The longest that a sign, a leading zero and a point, or a float's exponent, can add to a number's digits. */
     private static final int NUMBER_DECORATION = 7;
 
-    private final List<Field> fields;
+    private final List<Column> columns;
+    private final List<SqlType> types;
 
-    SheafResultSetMetaData(List<Field> fields) {
-        this.fields = fields;
+    SheafResultSetMetaData(List<Column> columns, List<SqlType> types) {
+        this.columns = columns;
+        this.types = types;
+    }
+
+    /** The number of the first column of exactly this name, or else of the first that has it in another case. */
+    int find(String label) throws SQLException {
+        int inOtherCase = 0;
+        for (int column = 1; column <= columns.size(); column++) {
+            String name = columns.get(column - 1).name();
+            if (name.equals(label)) {
+                return column;
+            } else if (inOtherCase == 0 && name.equalsIgnoreCase(label)) {
+                inOtherCase = column;
+            }
+        }
+        if (inOtherCase == 0) {
+            List<String> names = columns.stream().map(Column::name).toList();
+            throw SqlErrors.translate(new SheafException(
+                    SqlState.UNKNOWN_COLUMN, "The result has no column \"" + label + "\"; it has " + names));
+        }
+        return inOtherCase;
     }
 
     /** Checks JDBC's column number, and gives the engine's, which counts from zero. */
     int indexOf(int column) throws SQLException {
-        if (column < 1 || column > fields.size()) {
-            throw SqlErrors.misuse("There is no column " + column + ": the result has columns 1 to " + fields.size());
+        if (column < 1 || column > columns.size()) {
+            throw SqlErrors.misuse("There is no column " + column + ": the result has columns 1 to " + columns.size());
         }
         return column - 1;
     }
 
-    private DataType type(int column) throws SQLException {
-        return fields.get(indexOf(column)).type();
+    private SqlType type(int column) throws SQLException {
+        return types.get(indexOf(column));
     }
 
     @Override
     public int getColumnCount() {
-        return fields.size();
+        return columns.size();
     }
 
     @Override
     public String getColumnLabel(int column) throws SQLException {
-        return fields.get(indexOf(column)).name();
+        return columns.get(indexOf(column)).name();
     }
 
     @Override
@@ -50,7 +73,7 @@ final class SheafResultSetMetaData extends ResultSetMetaDataDefaults {
 
     @Override
     public String getColumnTypeName(int column) throws SQLException {
-        return type(column).kind().name();
+        return type(column).name();
     }
 
     @Override
@@ -80,6 +103,6 @@ final class SheafResultSetMetaData extends ResultSetMetaDataDefaults {
 
     @Override
     public boolean isCaseSensitive(int column) throws SQLException {
-        return type(column).isBytes();
+        return JdbcType.of(type(column)).isCaseSensitive();
     }
 }

@@ -1,12 +1,9 @@
 package dev.sheaf.jdbc;
 
-import dev.sheaf.database.ClientContext;
-import dev.sheaf.database.result.Cancellation;
-import dev.sheaf.database.result.Outcome;
-import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.database.result.UpdateCount;
-import dev.sheaf.sql.SqlScript;
-import dev.sheaf.sql.SqlStatement;
+import dev.sheaf.CancelToken;
+import dev.sheaf.Result;
+import dev.sheaf.Script;
+import dev.sheaf.error.SheafException;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,35 +14,35 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs scripts as {@link ClientContext#execute} does, and presents one result at a time. If one query of a batch fails, the
+ * Runs scripts as {@link Script#execute} does, and presents one result at a time. If one query of a batch fails, the
  * call that moves to it throws, and {@link #getMoreResults} still reaches the others.
  */
 class SheafStatement extends StatementDefaults {
     private static final long NO_COUNT = -1;
 
     private final SheafConnection connection;
-    final ClientContext database;
-    private final List<List<SqlStatement>> batch = new ArrayList<>();
-    private final Queue<Outcome> pending = new ConcurrentLinkedQueue<>();
-    private volatile Cancellation cancellation = new Cancellation();
+    private final List<Script> batch = new ArrayList<>();
+    private final Queue<Result> pending = new ConcurrentLinkedQueue<>();
+    private volatile CancelToken token = new CancelToken();
     private volatile @Nullable SheafResultSet resultSet;
     private volatile boolean isClosed;
     private long updateCount = NO_COUNT;
     private long maxRows;
     private int timeoutSeconds;
+    private boolean processesEscapes = true;
     private boolean closesOnCompletion;
 
-    SheafStatement(SheafConnection connection, ClientContext database) {
+    SheafStatement(SheafConnection connection) {
         this.connection = connection;
-        this.database = database;
     }
 
-    List<SqlStatement> parse(String sql) throws SQLException {
+    Script parse(String sql) throws SQLException {
         checkOpen();
-        return SqlErrors.translating(() -> SqlScript.parse(sql));
+        return connection.parse(processesEscapes ? connection.nativeSQL(sql) : sql);
     }
 
     @Override
@@ -63,25 +60,21 @@ class SheafStatement extends StatementDefaults {
         return update(parse(sql));
     }
 
-    final boolean run(List<SqlStatement> script) throws SQLException {
+    final boolean run(Script script) throws SQLException {
         begin();
-        return start(script);
+        SqlErrors.translating(() -> script.execute(token)).forEach(pending::add);
+        return getMoreResults();
     }
 
     /** Starts a call, to all of which one timeout applies. */
     private void begin() throws SQLException {
         checkOpen();
         discardResults();
-        cancellation = timeoutSeconds == 0 ? new Cancellation() : new Cancellation(Duration.ofSeconds(timeoutSeconds));
-    }
-
-    private boolean start(List<SqlStatement> script) throws SQLException {
-        pending.addAll(SqlErrors.translating(() -> database.execute(script, cancellation)));
-        return getMoreResults();
+        token = timeoutSeconds == 0 ? new CancelToken() : CancelToken.after(Duration.ofSeconds(timeoutSeconds));
     }
 
     /** The result of the script's first query. */
-    final ResultSet query(List<SqlStatement> script) throws SQLException {
+    final ResultSet query(Script script) throws SQLException {
         run(script);
         while (resultSet == null && !pending.isEmpty()) {
             getMoreResults();
@@ -93,22 +86,9 @@ class SheafStatement extends StatementDefaults {
         throw SqlErrors.misuse("The statement ran, but is not a query and has no result set");
     }
 
-    final long update(List<SqlStatement> script) throws SQLException {
+    final long update(Script script) throws SQLException {
         begin();
-        return count(script);
-    }
-
-    /** The rows that all the script's statements wrote. */
-    private long count(List<SqlStatement> script) throws SQLException {
-        long total = 0;
-        for (start(script); updateCount != NO_COUNT; getMoreResults()) {
-            total += updateCount;
-        }
-        if (resultSet != null) {
-            discardResults();
-            throw SqlErrors.misuse("A query has no update count: use executeQuery or execute");
-        }
-        return total;
+        return SqlErrors.translating(() -> script.update(token));
     }
 
     @Override
@@ -116,7 +96,7 @@ class SheafStatement extends StatementDefaults {
         enqueue(parse(sql));
     }
 
-    final void enqueue(List<SqlStatement> script) {
+    final void enqueue(Script script) {
         batch.add(script);
     }
 
@@ -129,25 +109,20 @@ class SheafStatement extends StatementDefaults {
     @Override
     public long[] executeLargeBatch() throws SQLException {
         begin();
-        List<List<SqlStatement>> scripts = List.copyOf(batch);
+        List<Script> scripts = List.copyOf(batch);
         batch.clear();
-        if (scripts.stream().allMatch(script -> script.size() == 1)) {
-            long[] inserted = database.tryInsertTogether(
-                    scripts.stream().map(List::getFirst).toList(), cancellation);
-            if (inserted != null) {
-                return inserted;
-            }
+        LongStream.Builder counts = LongStream.builder();
+        try {
+            connection.session().updateAll(scripts, token, counts);
+            return counts.build().toArray();
+        } catch (SheafException failure) {
+            long[] done = counts.build().toArray();
+            String message = "Entry " + (done.length + 1) + " of the batch failed: " + failure.getMessage();
+            SQLException cause = SqlErrors.translate(failure);
+            var error = new BatchUpdateException(message, cause.getSQLState(), 0, done, cause);
+            error.setNextException(cause);
+            throw error;
         }
-        var counts = new long[scripts.size()];
-        for (int i = 0; i < counts.length; i++) {
-            try {
-                counts[i] = count(scripts.get(i));
-            } catch (SQLException e) {
-                String message = "Entry " + (i + 1) + " of the batch failed: " + e.getMessage();
-                throw new BatchUpdateException(message, e.getSQLState(), 0, Arrays.copyOf(counts, i), e);
-            }
-        }
-        return counts;
     }
 
     @Override
@@ -166,10 +141,11 @@ class SheafStatement extends StatementDefaults {
     public boolean getMoreResults() throws SQLException {
         checkOpen();
         discardCurrentResult();
-        switch (pending.poll()) {
-            case null -> {}
-            case UpdateCount(long rows) -> updateCount = rows;
-            case QueryOutput output -> resultSet = SheafResultSet.open(this, output, maxRows);
+        Result next = pending.poll();
+        if (next != null && next.hasRows()) {
+            resultSet = SheafResultSet.open(this, next, maxRows);
+        } else if (next != null) {
+            updateCount = next.updateCount();
         }
         return resultSet != null;
     }
@@ -227,6 +203,11 @@ class SheafStatement extends StatementDefaults {
     }
 
     @Override
+    public void setEscapeProcessing(boolean enable) {
+        processesEscapes = enable;
+    }
+
+    @Override
     public void setQueryTimeout(int seconds) throws SQLException {
         SqlErrors.requireNotNegative(seconds, "timeout");
         timeoutSeconds = seconds;
@@ -240,7 +221,7 @@ class SheafStatement extends StatementDefaults {
     @Override
     public void cancel() throws SQLException {
         checkOpen();
-        cancellation.cancel();
+        token.cancel();
     }
 
     @Override
@@ -266,7 +247,7 @@ class SheafStatement extends StatementDefaults {
     @Override
     public void close() {
         isClosed = true;
-        cancellation.cancel();
+        token.cancel();
         discardResults();
     }
 
@@ -279,8 +260,8 @@ class SheafStatement extends StatementDefaults {
 
     private void discardResults() {
         discardCurrentResult();
-        for (Outcome outcome = pending.poll(); outcome != null; outcome = pending.poll()) {
-            outcome.close();
+        for (Result result = pending.poll(); result != null; result = pending.poll()) {
+            result.close();
         }
     }
 
@@ -294,7 +275,8 @@ class SheafStatement extends StatementDefaults {
     }
 
     final void checkOpen() throws SQLException {
-        if (isClosed()) {
+        connection.checkOpen();
+        if (isClosed) {
             throw SqlErrors.misuse("The statement is closed");
         }
     }

@@ -1,10 +1,11 @@
 package dev.sheaf.jdbc;
 
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.physical.runtime.Failures;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
@@ -18,24 +19,32 @@ final class SqlErrors {
 
     static SQLException translate(SheafException error) {
         String message = error.getMessage();
-        return switch (error.kind()) {
-            case CONFLICT -> new SQLTransactionRollbackException(message, "40001", error);
-            case SYNTAX -> new SQLSyntaxErrorException(message, "42601", error);
-            case NAME, INVALID -> new SQLSyntaxErrorException(message, "42000", error);
-            case UNSUPPORTED -> new SQLFeatureNotSupportedException(message, NOT_SUPPORTED, error);
-            case DATA -> new SQLDataException(message, "22000", error);
-            case FILE -> new SQLException(message, "58030", error);
-            case RESOURCE -> new SQLException(message, "53000", error);
-            case CANCELLED -> new SQLException(message, "57014", error);
-            case TIMEOUT -> new SQLTimeoutException(message, "57014", error);
-            case EXTENSION -> new SQLException(message, "38000", error);
-            case INTERNAL -> new SQLException(message, "XX000", error);
+        String state = error.sqlState();
+        if (error.kind() == ErrorKind.TIMEOUT) {
+            return new SQLTimeoutException(message, state, error);
+        }
+        // JDBC assigns its subclasses by the class of the SQLSTATE.
+        return switch (state.substring(0, 2)) {
+            case "0A" -> new SQLFeatureNotSupportedException(message, state, error);
+            case "21", "22" -> new SQLDataException(message, state, error);
+            case "23" -> new SQLIntegrityConstraintViolationException(message, state, error);
+            case "40" -> new SQLTransactionRollbackException(message, state, error);
+            case "3F", "42" -> new SQLSyntaxErrorException(message, state, error);
+            default -> new SQLException(message, state, error);
         };
     }
 
     static <T> T translating(Supplier<T> work) throws SQLException {
         try {
-            return Failures.guard(work);
+            return work.get();
+        } catch (SheafException e) {
+            throw translate(e);
+        }
+    }
+
+    static void run(Runnable work) throws SQLException {
+        try {
+            work.run();
         } catch (SheafException e) {
             throw translate(e);
         }

@@ -2,9 +2,12 @@ package dev.sheaf.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.Session;
+import dev.sheaf.database.ApiBridge;
 import dev.sheaf.exec.memory.MemoryBudget;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,7 +29,9 @@ abstract class ConnectionFixture {
     void connect() throws SQLException {
         connection = DriverManager.getConnection("jdbc:sheaf:");
         statement = connection.createStatement();
-        budget = ((SheafConnection) connection).database().budget();
+        budget = ApiBridge.get()
+                .database(connection.unwrap(Session.class).sql("SELECT 1"))
+                .budget();
     }
 
     @AfterEach
@@ -34,6 +39,24 @@ abstract class ConnectionFixture {
         connection.close();
         assertThat(statement.isClosed()).isTrue();
         assertThat(budget.used()).isZero();
+    }
+
+    ResultSet firstRow(String sql) throws SQLException {
+        ResultSet rows = statement.executeQuery(sql);
+        assertThat(rows.next()).isTrue();
+        return rows;
+    }
+
+    /** The text of the first value that the query gives with these parameters. */
+    String answer(String sql, Object... parameters) throws SQLException {
+        try (PreparedStatement query = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                query.setObject(i + 1, parameters[i]);
+            }
+            ResultSet rows = query.executeQuery();
+            assertThat(rows.next()).isTrue();
+            return rows.getString(1);
+        }
     }
 
     /** For each row, these columns apart by spaces. */

@@ -2,6 +2,7 @@ package dev.sheaf.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Duration;
@@ -28,15 +30,11 @@ import java.util.Properties;
 import java.util.TimeZone;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JdbcTest extends ConnectionFixture {
     private static final String ENDLESS = "SELECT sum(i % 7) AS n FROM generate_series(1, 1000000000000000) AS s(i)";
-
-    private ResultSet firstRow(String sql) throws SQLException {
-        ResultSet rows = statement.executeQuery(sql);
-        assertThat(rows.next()).isTrue();
-        return rows;
-    }
 
     @Test
     void eachConnectionIsAFreshSession() throws SQLException {
@@ -185,6 +183,67 @@ class JdbcTest extends ConnectionFixture {
     }
 
     @Test
+    void aTimeoutSparesTheSlowReaderOfAFinishedQueryButNoEndlessOne() throws Exception {
+        statement.setQueryTimeout(2);
+        ResultSet finished = firstRow("SELECT i FROM range(3) AS r(i)");
+        try (Statement other = connection.createStatement()) {
+            other.setQueryTimeout(2);
+            ResultSet endless = other.executeQuery("FROM range(1000000000000000)");
+            assertThatThrownBy(() -> {
+                        while (endless.next()) {
+                            Thread.sleep(10);
+                        }
+                    })
+                    .isInstanceOf(SQLTimeoutException.class);
+        }
+        assertThat(texts(finished, "i")).containsExactly("1", "2");
+    }
+
+    @Test
+    void asksForKeysAndGetsNone() throws SQLException {
+        statement.execute("CREATE TABLE t (i INT)", Statement.NO_GENERATED_KEYS);
+        assertThat(statement.executeUpdate("INSERT INTO t VALUES (1)", Statement.RETURN_GENERATED_KEYS))
+                .isOne();
+        assertThat(statement.getGeneratedKeys().next()).isFalse();
+        assertThat(connection
+                        .prepareStatement("INSERT INTO t VALUES (2)", new String[] {"i"})
+                        .executeUpdate())
+                .isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            INSERT INTO t VALUES (1, 'b')          | 23505 | SQLIntegrityConstraintViolationException
+            UPDATE t SET name = NULL               | 23502 | SQLIntegrityConstraintViolationException
+            SELECT 1 / (id - 1) FROM t             | 22012 | SQLDataException
+            SELECT id + 2147483647 FROM t          | 22003 | SQLDataException
+            SELECT (id * 1000)::TINYINT FROM t     | 22003 | SQLDataException
+            SELECT name::INT FROM t                | 22P02 | SQLDataException
+            SELECT name::DATE FROM t               | 22007 | SQLDataException
+            SELECT (FROM range(2))                 | 21000 | SQLDataException
+            SELEC 1                                | 42601 | SQLSyntaxErrorException
+            FROM absent                            | 42P01 | SQLSyntaxErrorException
+            DROP TABLE absent                      | 42P01 | SQLSyntaxErrorException
+            DELETE FROM absent                     | 42P01 | SQLSyntaxErrorException
+            FROM absent.t                          | 3F000 | SQLSyntaxErrorException
+            SELECT absent FROM t                   | 42703 | SQLSyntaxErrorException
+            UPDATE t SET absent = 1                | 42703 | SQLSyntaxErrorException
+            INSERT INTO t (absent) VALUES (1)      | 42703 | SQLSyntaxErrorException
+            SELECT id FROM t, t AS u               | 42702 | SQLSyntaxErrorException
+            SELECT absent(1)                       | 42883 | SQLSyntaxErrorException
+            CREATE TABLE t (i INT)                 | 42P07 | SQLSyntaxErrorException
+            BEGIN READ ONLY; DELETE FROM t         | 25006 | SQLException
+            FROM 'absent.parquet'                  | 58030 | SQLException
+            SET memory_limit = '1MB'; CREATE TABLE u AS SELECT random() FROM range(9000000) | 53200 | SQLException
+            """)
+    void aFailureHasPostgresStateAndJdbcsClass(String sql, String state, String type) throws SQLException {
+        statement.execute("CREATE TABLE t (id INT PRIMARY KEY, name TEXT NOT NULL); INSERT INTO t VALUES (1, 'a')");
+        SQLException error = catchThrowableOfType(SQLException.class, () -> statement.execute(sql));
+        assertThat(error.getSQLState()).as(error.getMessage()).isEqualTo(state);
+        assertThat(error.getClass().getSimpleName()).isEqualTo(type);
+    }
+
+    @Test
     void cancelStopsAWriteFromAnotherThread() throws Exception {
         var write = new FutureTask<>(() -> statement.execute("CREATE TABLE t AS " + ENDLESS));
         Thread writer = Thread.ofPlatform().start(write);
@@ -209,14 +268,13 @@ class JdbcTest extends ConnectionFixture {
                 .containsExactly("id", "it's");
         assertThat(texts(metaData.getColumns(null, null, "a_b", "%"), "TYPE_NAME"))
                 .containsExactly("INTEGER", "DECIMAL", "VARCHAR");
-        assertThat(metaData.getSchemas().next()).isFalse();
     }
 
     @Test
     void saysWhatItDoesNotSupport() {
-        assertThatThrownBy(() -> connection.setAutoCommit(false))
+        assertThatThrownBy(() -> connection.setSavepoint())
                 .isInstanceOf(SQLFeatureNotSupportedException.class)
-                .hasMessageContaining("transactions");
+                .hasMessageContaining("setSavepoint");
         assertThatThrownBy(() -> firstRow("SELECT 1").previous())
                 .isInstanceOf(SQLFeatureNotSupportedException.class)
                 .hasMessageContaining("ResultSet.previous");

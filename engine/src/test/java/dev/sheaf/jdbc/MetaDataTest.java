@@ -28,6 +28,24 @@ class MetaDataTest extends ConnectionFixture {
     }
 
     @Test
+    void tellsTablesOfOneNameApartByTheirSchemas() throws SQLException {
+        statement.execute("""
+                CREATE SCHEMA a_b; CREATE SCHEMA axb; CREATE TEMP TABLE t (here INT);
+                CREATE TABLE a_b.t (id INT PRIMARY KEY); CREATE TABLE axb.t ("a ""key""\" TEXT PRIMARY KEY)""");
+        DatabaseMetaData metaData = connection.getMetaData();
+        assertThat(texts(metaData.getCatalogs(), "TABLE_CAT")).containsExactly(connection.getCatalog());
+        assertThat(texts(metaData.getSchemas(), "TABLE_SCHEM"))
+                .containsExactly("a_b", "axb", "information_schema", "main", "temp");
+        assertThat(texts(metaData.getTables("sheaf", null, "t", null), "TABLE_SCHEM", "TABLE_TYPE"))
+                .containsExactly("temp LOCAL TEMPORARY", "a_b TABLE", "axb TABLE");
+        assertThat(texts(metaData.getColumns(null, "a_b", "t", null), "COLUMN_NAME"))
+                .containsExactly("id", "a \"key\"");
+        assertThat(texts(metaData.getPrimaryKeys(null, "a_b", "t"), "COLUMN_NAME", "PK_NAME"))
+                .containsExactly("id t_pkey");
+        assertThat(metaData.getTables("other", null, null, null).next()).isFalse();
+    }
+
+    @Test
     void listsKeysAndIndexes() throws SQLException {
         statement.execute(
                 "CREATE TABLE t (a INT, b INT, c INT UNIQUE, PRIMARY KEY (b, a)); CREATE INDEX by_a ON t (a)");
@@ -41,7 +59,7 @@ class MetaDataTest extends ConnectionFixture {
                         "INDEX_NAME",
                         "COLUMN_NAME",
                         "NON_UNIQUE"))
-                .containsExactly("t_b_a_key b false", "t_b_a_key a false", "t_c_key c false", "by_a a true");
+                .containsExactly("t_c_key c false", "t_pkey b false", "t_pkey a false", "by_a a true");
     }
 
     @Test

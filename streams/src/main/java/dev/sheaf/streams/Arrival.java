@@ -2,6 +2,7 @@ package dev.sheaf.streams;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
@@ -91,7 +92,7 @@ final class Arrival implements AutoCloseable {
         if (column.base().mayHaveNulls()
                 && new Selection().withoutNulls(batch.rows(), column).count() < batch.count()) {
             throw new SheafException(
-                    ErrorKind.DATA,
+                    SqlState.NOT_NULL_VIOLATION,
                     "NULL violates the NOT NULL constraint of " + layout.name() + "."
                             + layout.names().get(field)
                             + (field == layout.timeField() ? ": every row of a stream needs a time" : ""));

@@ -1,7 +1,7 @@
 package dev.sheaf.exec.memory;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -150,7 +150,7 @@ public class MemoryBudget {
     SheafException refusal(String owner, long bytes) {
         long others = ceiling.used() - used();
         return new SheafException(
-                ErrorKind.RESOURCE,
+                SqlState.OUT_OF_MEMORY,
                 "Out of memory: " + owner + " needs " + bytes + " more bytes, and " + used()
                         + " of the memory_limit of " + limit + " bytes are in use"
                         + (others > 0 && fitsLimit(bytes)

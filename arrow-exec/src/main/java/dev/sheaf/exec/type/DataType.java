@@ -139,6 +139,11 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
         return isInteger() || isDecimal() || isFloating();
     }
 
+    /** Whether it is a date or a timestamp in no zone. */
+    public boolean isLocalTime() {
+        return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_NS;
+    }
+
     /** Whether values are byte strings. All others have a fixed width. */
     public boolean isBytes() {
         return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || isNested();

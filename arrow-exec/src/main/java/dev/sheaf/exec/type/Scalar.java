@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -35,8 +36,14 @@ public final class Scalar implements Comparable<Scalar> {
     private final long high;
     private final long low;
     private final byte[] bytes;
+    private final @Nullable Duration utcOffset;
 
     private Scalar(DataType type, boolean isNull, long high, long low, byte[] bytes) {
+        this(type, isNull, high, low, bytes, null);
+    }
+
+    private Scalar(DataType type, boolean isNull, long high, long low, byte[] bytes, @Nullable Duration utcOffset) {
+        this.utcOffset = utcOffset;
         this.type = type;
         this.isNull = isNull;
         this.high = high;
@@ -79,6 +86,19 @@ public final class Scalar implements Comparable<Scalar> {
 
     public static Scalar ofInterval(Interval value) {
         return ofBits(DataType.INTERVAL, Interval.highBits(value.months(), value.days()), value.micros());
+    }
+
+    /** See {@link #utcOffset}. A value that is no date or timestamp without a zone stays as it is. */
+    public Scalar withUtcOffset(Duration offset) {
+        return type.isLocalTime() && !isNull ? new Scalar(type, false, high, low, bytes, offset) : this;
+    }
+
+    /**
+     * How far a parameter's wall clock is ahead of UTC, if that is known. It says which instant binding makes of it, and is
+     * no part of the value.
+     */
+    public @Nullable Duration utcOffset() {
+        return utcOffset;
     }
 
     public DataType type() {

@@ -68,6 +68,12 @@ final class AdmittedResult implements ResultStream {
     }
 
     @Override
+    public boolean isFinished() {
+        ResultStream rows = stream;
+        return rows != null && rows.isFinished();
+    }
+
+    @Override
     public void cancel(SheafException reason) {
         ResultStream rows = stop(reason);
         if (rows != null) {

@@ -35,6 +35,7 @@ public record Binders(FileFormats files, UserFunctions functions, Map<String, Ta
         var catalog = new StatementCatalog(
                 view,
                 files,
+                registry,
                 withStreamRows,
                 systemFunctions,
                 (names, table) -> new Binder(names, registry, view.now())

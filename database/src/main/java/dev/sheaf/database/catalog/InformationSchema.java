@@ -22,9 +22,20 @@ import org.jspecify.annotations.Nullable;
  * @param entries the schemas and their entries
  * @param fieldsOf gives no fields for a table that cannot be read now
  */
-record InformationSchema(Collection<CatalogEntry> entries, Function<CatalogEntry, List<Field>> fieldsOf) {
-    static final List<String> TABLES =
-            List.of("columns", "index_columns", "key_column_usage", "schemata", "table_constraints", "tables", "views");
+record InformationSchema(
+        Collection<CatalogEntry> entries,
+        Function<CatalogEntry, List<Field>> fieldsOf,
+        Collection<String> functions,
+        List<String> tableFunctions) {
+    static final List<String> TABLES = List.of(
+            "columns",
+            "index_columns",
+            "key_column_usage",
+            "routines",
+            "schemata",
+            "table_constraints",
+            "tables",
+            "views");
 
     private static final String TABLE = "table_catalog, table_schema, table_name";
     private static final String CONSTRAINT = "constraint_catalog, constraint_schema, constraint_name, " + TABLE;
@@ -33,6 +44,7 @@ record InformationSchema(Collection<CatalogEntry> entries, Function<CatalogEntry
     Table table(String name) {
         SystemTable table = switch (name) {
             case "schemata" -> schemata();
+            case "routines" -> routines();
             case "tables" -> tables();
             case "views" -> views();
             case "columns" -> columns();
@@ -54,6 +66,17 @@ record InformationSchema(Collection<CatalogEntry> entries, Function<CatalogEntry
                                 .map(QualifiedName::name))
                 .sorted(String.CASE_INSENSITIVE_ORDER)
                 .forEach(schema -> table.add(QualifiedName.CATALOG, schema));
+        return table;
+    }
+
+    /** Functions belong to no schema. Operators are left out. */
+    private SystemTable routines() {
+        var table = new SystemTable("routines", "routine_name, routine_type, returns_table BOOLEAN");
+        functions.stream()
+                .filter(name -> Character.isJavaIdentifierStart(name.charAt(0)))
+                .distinct()
+                .forEach(name -> table.add(name, "FUNCTION", false));
+        tableFunctions.forEach(name -> table.add(name, "FUNCTION", true));
         return table;
     }
 

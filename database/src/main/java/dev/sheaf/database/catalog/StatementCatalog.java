@@ -6,6 +6,7 @@ import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatementCatalog implements Catalog {
     private final SessionCatalog.View view;
     private final FileFormats files;
+    private final FunctionRegistry functions;
     private final StreamViews streams;
     private final Map<String, TableFunction> systemFunctions;
     private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
@@ -53,11 +55,13 @@ public final class StatementCatalog implements Catalog {
     public StatementCatalog(
             SessionCatalog.View view,
             FileFormats files,
+            FunctionRegistry functions,
             boolean withStreamRows,
             Map<String, TableFunction> systemFunctions,
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
         this.view = view;
         this.files = files;
+        this.functions = functions;
         this.streams = new StreamViews(withStreamRows, files.allowedPaths());
         this.systemFunctions = new TreeMap<>(systemFunctions);
         this.systemFunctions.put(
@@ -70,8 +74,9 @@ public final class StatementCatalog implements Catalog {
         if (isInformation(name.schema())) {
             return Optional.of(name.name().toLowerCase(Locale.ROOT))
                     .filter(InformationSchema.TABLES::contains)
-                    .map(table ->
-                            new Relation.Stored(new InformationSchema(view.entries(), this::fieldsOf).table(table)));
+                    .map(table -> new Relation.Stored(new InformationSchema(
+                                    view.entries(), this::fieldsOf, functions.names(), tableFunctionNames())
+                            .table(table)));
         }
         return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
             case CatalogEntry.InMemory memory -> new Relation.Stored(memory.table());

@@ -2,6 +2,7 @@ package dev.sheaf.database.mapping;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
@@ -44,7 +45,7 @@ public final class SqlValues {
         try {
             return value == null ? Scalar.nullOf(type) : convert(value, type);
         } catch (ArithmeticException e) {
-            throw new SheafException(ErrorKind.DATA, "The value " + value + " is out of range for " + type, e);
+            throw new SheafException(SqlState.OUT_OF_RANGE, "The value " + value + " is out of range for " + type, e);
         }
     }
 

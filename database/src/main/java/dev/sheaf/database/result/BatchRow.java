@@ -1,7 +1,7 @@
 package dev.sheaf.database.result;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
@@ -31,7 +31,7 @@ public record BatchRow(List<Field> fields, Batch batch, int position) {
         }
         if (inOtherCase < 0) {
             throw new SheafException(
-                    ErrorKind.NAME,
+                    SqlState.UNKNOWN_COLUMN,
                     "The result has no column \"" + name + "\"; it has "
                             + fields.stream().map(Field::name).toList());
         }

@@ -67,6 +67,11 @@ public final class BufferedStream implements ResultStream {
     }
 
     @Override
+    public boolean isFinished() {
+        return true;
+    }
+
+    @Override
     public void cancel(SheafException reason) {
         cancellation = reason;
         close();

@@ -17,14 +17,27 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
     private final long startNanos = System.nanoTime();
     private final @Nullable Duration timeout;
+    private final boolean sparesFinished;
     private final Set<QueryControl> running = ConcurrentHashMap.newKeySet();
     private volatile boolean isRequested;
 
     public Cancellation() {
         timeout = null;
+        sparesFinished = false;
     }
 
+    /** The deadline holds until the last row is read. */
     public Cancellation(Duration timeout) {
+        this(timeout, false);
+    }
+
+    /** The deadline holds until the last row is made, so a slow reader of a finished query does not miss it. */
+    public static Cancellation ofRunningTime(Duration timeout) {
+        return new Cancellation(timeout, true);
+    }
+
+    private Cancellation(Duration timeout, boolean sparesFinished) {
+        this.sparesFinished = sparesFinished;
         if (!timeout.isPositive()) {
             throw new IllegalArgumentException("A timeout must be positive, not " + timeout);
         }
@@ -54,14 +67,23 @@ public final class Cancellation {
     void watch(QueryControl query, Deadlines deadlines) {
         running.add(query);
         query.whenEnded(() -> running.remove(query));
-        query.checkWhileWaiting(this::check);
+        query.checkWhileWaiting(unlessSpared(query, this::check));
         if (isRequested) {
             query.cancel(requested());
         }
         if (timeout != null) {
-            Future<?> alarm = deadlines.after(nanosLeft(timeout), () -> query.cancel(timedOut(timeout)));
+            Future<?> alarm =
+                    deadlines.after(nanosLeft(timeout), unlessSpared(query, () -> query.cancel(timedOut(timeout))));
             query.whenEnded(() -> alarm.cancel(false));
         }
+    }
+
+    private Runnable unlessSpared(QueryControl query, Runnable stop) {
+        return () -> {
+            if (!sparesFinished || !query.isFinished()) {
+                stop.run();
+            }
+        };
     }
 
     private long nanosLeft(Duration limit) {

@@ -2,6 +2,7 @@ package dev.sheaf.database.result;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
@@ -66,7 +67,9 @@ public final class JavaValues {
                 case OffsetDateTime moment -> convertMoment(moment.toLocalDateTime(), type);
                 default -> null;
             };
-        } catch (ArithmeticException | NumberFormatException _) {
+        } catch (ArithmeticException _) {
+            throw new SheafException(SqlState.OUT_OF_RANGE, complaint(value, type));
+        } catch (NumberFormatException _) {
             converted = null;
         }
         if (converted == null) {
@@ -76,8 +79,11 @@ public final class JavaValues {
     }
 
     public static SheafException unreadable(Scalar value, Class<?> type) {
-        return new SheafException(
-                ErrorKind.DATA, "Cannot read the " + value.type() + " " + value + " as " + type.getSimpleName());
+        return new SheafException(ErrorKind.DATA, complaint(value, type));
+    }
+
+    private static String complaint(Scalar value, Class<?> type) {
+        return "Cannot read the " + value.type() + " " + value + " as " + type.getSimpleName();
     }
 
     private static @Nullable Object convertNumber(Number number, Class<?> type) {

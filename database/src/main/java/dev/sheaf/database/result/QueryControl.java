@@ -61,6 +61,11 @@ public final class QueryControl implements AutoCloseable {
         return batch;
     }
 
+    /** As {@link ResultStream#isFinished}. */
+    boolean isFinished() {
+        return stream.isFinished();
+    }
+
     /** Why the query failed or was cancelled or closed, if it was. */
     public @Nullable SheafException failure() {
         return failure;

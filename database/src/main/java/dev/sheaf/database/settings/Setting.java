@@ -2,6 +2,7 @@ package dev.sheaf.database.settings;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
@@ -110,7 +111,8 @@ public record Setting<T>(
             }
         }
         List<String> names = ALL.stream().map(Setting::name).toList();
-        throw new SheafException(ErrorKind.NAME, "Unknown setting \"" + name + "\"" + Suggestions.hint(name, names));
+        throw new SheafException(
+                SqlState.UNKNOWN_OBJECT, "Unknown setting \"" + name + "\"" + Suggestions.hint(name, names));
     }
 
     T parse(String text) {

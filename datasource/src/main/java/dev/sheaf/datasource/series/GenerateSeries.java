@@ -9,10 +9,12 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The table functions {@code generate_series} and {@code range}, which take {@code (stop)}, {@code (start, stop)} or
@@ -39,7 +41,7 @@ public enum GenerateSeries implements TableFunction {
         if (arguments.stream().anyMatch(Scalar::isNull)) {
             series = new Series.Even(0, 1, BigInteger.ZERO);
         } else {
-            series = type.isInteger() ? integers(arguments) : timestamps(arguments);
+            series = type.isInteger() ? integers(arguments) : timestamps(arguments, type);
         }
         return new SeriesTable(new Field(functionName(), type), series);
     }
@@ -79,12 +81,12 @@ public enum GenerateSeries implements TableFunction {
         return even(start, stop, arguments.size() == 3 ? arguments.get(2).low() : 1);
     }
 
-    private Series timestamps(List<Scalar> arguments) {
+    private Series timestamps(List<Scalar> arguments, DataType type) {
         Interval step =
                 Interval.fromBits(arguments.get(2).high(), arguments.get(2).low());
         try {
-            long start = micros(arguments.get(0));
-            long stop = micros(arguments.get(1));
+            long start = micros(arguments.get(0), type);
+            long stop = micros(arguments.get(1), type);
             long fixedPart = Math.addExact(Math.multiplyExact(Interval.MICROS_PER_DAY, step.days()), step.micros());
             if (step.months() == 0) {
                 return even(start, stop, fixedPart);
@@ -99,10 +101,12 @@ public enum GenerateSeries implements TableFunction {
         }
     }
 
-    private static long micros(Scalar instant) {
-        return instant.type().equals(DataType.DATE)
+    private static long micros(Scalar instant, DataType type) {
+        long micros = instant.type().equals(DataType.DATE)
                 ? Math.multiplyExact(instant.low(), Interval.MICROS_PER_DAY)
                 : instant.low();
+        Duration offset = type.equals(DataType.TIMESTAMPTZ) ? instant.utcOffset() : null;
+        return offset == null ? micros : micros - TimeUnit.MICROSECONDS.convert(offset);
     }
 
     private Series even(long start, long stop, long step) {

@@ -42,6 +42,10 @@ public final class Calls {
     public Expr scalar(String name, List<Expr> arguments) {
         Resolved<ScalarFunction> resolved = registry.resolveScalar(name, describe(arguments));
         Signature signature = resolved.signature();
+        List<Expr> points = signature.result().isNested() ? arguments : LocalTimes.besideInstants(arguments);
+        if (!points.equals(arguments)) {
+            return scalar(name, points);
+        }
         return new Expr.Call(
                 new Operation.Invoke(resolved.function()),
                 Conversions.cast(arguments, signature.parameters()),
@@ -116,6 +120,6 @@ public final class Calls {
     }
 
     private static List<Argument> describe(List<Expr> arguments) {
-        return arguments.stream().map(Exprs::argument).toList();
+        return arguments.stream().map(LocalTimes::fold).map(Exprs::argument).toList();
     }
 }

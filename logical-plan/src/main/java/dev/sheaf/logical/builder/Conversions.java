@@ -31,8 +31,9 @@ public final class Conversions {
         return convert(operand, type, true);
     }
 
-    private static Expr convert(Expr operand, DataType type, boolean lenient) {
+    private static Expr convert(Expr written, DataType type, boolean lenient) {
         Checkpoint.tick();
+        Expr operand = LocalTimes.fold(written);
         DataType source = operand.type();
         if (source.equals(type)) {
             return operand;
@@ -48,7 +49,7 @@ public final class Conversions {
             return Exprs.nullOf(type);
         }
         try {
-            return new Expr.Literal(evaluate(cast));
+            return new Expr.Literal(LocalTimes.keepOffset(value, evaluate(cast)));
         } catch (SheafException failure) {
             if (source.equals(DataType.VARCHAR)) {
                 throw failure;
@@ -84,7 +85,8 @@ public final class Conversions {
 
     /** The type in which all the expressions meet. {@code role} names them in the error, as in "CASE results". */
     public static DataType commonType(List<Expr> exprs, String role) {
-        DataType common = Coercions.common(exprs.stream().map(Exprs::argument).toList());
+        DataType common = Coercions.common(
+                exprs.stream().map(LocalTimes::fold).map(Exprs::argument).toList());
         if (common == null) {
             String types = exprs.stream()
                     .map(Expr::type)
@@ -117,7 +119,7 @@ public final class Conversions {
         }
         var projection = new Projection();
         for (int i = 0; i < columns.size(); i++) {
-            projection.add(columns.get(i).name(), cast(columns.get(i).ref(), types.get(i)));
+            projection.add(columns.get(i).name(), cast(LocalTimes.source(node, columns.get(i)), types.get(i)));
         }
         return projection.over(node);
     }

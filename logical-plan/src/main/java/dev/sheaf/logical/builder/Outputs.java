@@ -2,6 +2,7 @@ package dev.sheaf.logical.builder;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -53,7 +54,8 @@ record Outputs(List<NamedColumn> all) {
         if (found == null) {
             List<String> known =
                     name.contains(".") ? all.stream().map(NamedColumn::toString).toList() : names();
-            throw new SheafException(ErrorKind.NAME, "Unknown column \"" + name + "\"" + Suggestions.hint(name, known));
+            throw new SheafException(
+                    SqlState.UNKNOWN_COLUMN, "Unknown column \"" + name + "\"" + Suggestions.hint(name, known));
         }
         return found;
     }

@@ -1,7 +1,7 @@
 package dev.sheaf.physical.join;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.physical.pipeline.BatchConsumer;
@@ -57,7 +57,8 @@ final class PairProbe implements BatchConsumer {
         for (int i = 0; i < pairs.count(); i++) {
             int row = probeRows[pairs.rows()[i]];
             if (mode == JoinMode.SINGLE && marks[row] == Marks.TRUE) {
-                throw new SheafException(ErrorKind.DATA, "A subquery used as a value returned more than one row");
+                throw new SheafException(
+                        SqlState.MORE_THAN_ONE_ROW, "A subquery used as a value returned more than one row");
             }
             marks[row] = Marks.TRUE;
         }

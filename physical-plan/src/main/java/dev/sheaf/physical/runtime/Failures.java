@@ -2,6 +2,7 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.stop.Stopped;
@@ -15,7 +16,7 @@ public final class Failures {
 
     /** For when there is no room even for an exception. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
-    private static final SheafException LAST_RESORT = new SheafException(ErrorKind.RESOURCE, HEAP_IS_FULL);
+    private static final SheafException LAST_RESORT = new SheafException(SqlState.OUT_OF_MEMORY, HEAP_IS_FULL);
 
     private static final int TRIES_IN_A_FULL_HEAP = 20;
     private static final long NANOS_BETWEEN_TRIES = 50_000_000;
@@ -80,7 +81,7 @@ public final class Failures {
     private static SheafException translate(Throwable cause) {
         return switch (cause) {
             case Stopped stop -> stop.reason();
-            case OutOfMemoryError _ -> new SheafException(ErrorKind.RESOURCE, HEAP_IS_FULL, cause);
+            case OutOfMemoryError _ -> new SheafException(SqlState.OUT_OF_MEMORY, HEAP_IS_FULL, cause);
             // As from a try-with-resources: the JVM throws the same error twice, and that cannot suppress itself.
             case Throwable _ when cause.getCause() instanceof OutOfMemoryError full -> translate(full);
             case StackOverflowError _ ->

@@ -138,6 +138,12 @@ final class QueryStream implements ResultStream {
                 && reruns.runAlone(this, failed);
     }
 
+    @Override
+    public boolean isFinished() {
+        Attempt current = attempt;
+        return current.result().finishedAt().isPresent() && current.reader().failure() == null;
+    }
+
     /** Whether it is still making rows, and a failure would be final. */
     boolean cannotStartAgain() {
         Attempt current = attempt;

@@ -15,6 +15,9 @@ public interface ResultStream extends AutoCloseable {
     @Nullable
     Batch next();
 
+    /** Whether the query has made all its rows, which only wait to be read. Any thread may ask. */
+    boolean isFinished();
+
     /** Stops this query alone, and makes {@link #next} throw {@code reason}. */
     void cancel(SheafException reason);
 

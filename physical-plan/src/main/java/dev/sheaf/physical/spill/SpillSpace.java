@@ -1,7 +1,7 @@
 package dev.sheaf.physical.spill;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.physical.metrics.Metrics;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -75,7 +75,7 @@ public final class SpillSpace {
     synchronized void take(long bytes, String owner) {
         if (bytes > limit - used) {
             throw new SheafException(
-                    ErrorKind.RESOURCE,
+                    SqlState.DISK_FULL,
                     "Out of disk space: " + owner + " needs to spill " + bytes + " more bytes, and " + used
                             + " of the max_temp_directory_size of " + limit + " bytes are in use");
         }

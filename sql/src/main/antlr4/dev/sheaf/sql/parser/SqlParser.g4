@@ -65,7 +65,7 @@ columnDefinition: identifier type columnConstraint*;
 columnConstraint: NOT? NULL | key;
 tableConstraint: key nameList;
 key: PRIMARY KEY | UNIQUE;
-assignment: identifier EQUAL expression;
+assignment: qualifiedName EQUAL expression;
 copyOption: label EQUAL? (optionValue | nameList | '*')?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Unnests;
@@ -193,6 +194,7 @@ final class ColumnResolver {
                     .toList();
             if (!columns.isEmpty()) {
                 return Errors.name(
+                        SqlState.UNKNOWN_COLUMN,
                         "Unknown column " + name + " in table " + table + Suggestions.hint(name.text(), columns));
             }
         }

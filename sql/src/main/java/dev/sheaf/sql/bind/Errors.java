@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import java.util.Collection;
@@ -14,8 +15,19 @@ final class Errors {
         return new SheafException(ErrorKind.NAME, message);
     }
 
+    static SheafException name(SqlState state, String message) {
+        return new SheafException(state, message);
+    }
+
     static SheafException unknown(String what, String name, Collection<String> candidates) {
-        return name("Unknown " + what + " " + quote(name) + Suggestions.hint(name, candidates));
+        SqlState state = switch (what) {
+            case "column" -> SqlState.UNKNOWN_COLUMN;
+            case "table or alias" -> SqlState.UNKNOWN_TABLE;
+            case "schema" -> SqlState.UNKNOWN_SCHEMA;
+            case "table function", "window function" -> SqlState.UNKNOWN_FUNCTION;
+            default -> SqlState.UNKNOWN_OBJECT;
+        };
+        return name(state, "Unknown " + what + " " + quote(name) + Suggestions.hint(name, candidates));
     }
 
     static SheafException invalid(String message) {

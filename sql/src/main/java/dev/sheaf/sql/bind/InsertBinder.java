@@ -1,10 +1,12 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.LocalTimes;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -65,8 +67,10 @@ final class InsertBinder {
         for (Name column : columns) {
             List<Integer> matching = index.select(column);
             if (matching.isEmpty()) {
-                throw Errors.name("Unknown column " + column + " in table " + Errors.quote(table)
-                        + Suggestions.hint(column.text(), names()));
+                throw Errors.name(
+                        SqlState.UNKNOWN_COLUMN,
+                        "Unknown column " + column + " in table " + Errors.quote(table)
+                                + Suggestions.hint(column.text(), names()));
             }
             if (!positions.add(matching.getFirst())) {
                 throw Errors.name("The column " + column + " is named twice in INSERT");
@@ -126,7 +130,8 @@ final class InsertBinder {
     }
 
     private PlanNode project(PlanNode input, List<Column> values) {
-        List<Expr> row = assign(values.stream().<Expr>map(Column::ref).toList());
+        List<Expr> row = assign(
+                values.stream().map(value -> LocalTimes.source(input, value)).toList());
         var projection = new Projection();
         for (int i = 0; i < row.size(); i++) {
             projection.add(fields.get(i).name(), row.get(i));

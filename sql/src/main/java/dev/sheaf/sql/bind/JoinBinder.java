@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.builder.JoinForm;
@@ -98,8 +99,10 @@ final class JoinBinder {
             throw Namespace.ambiguous(name, matching);
         }
         if (matching.isEmpty()) {
-            throw Errors.name("Unknown column " + name + " on the " + sideName + " side of USING"
-                    + Suggestions.hint(name.text(), side.namespace().columnNames()));
+            throw Errors.name(
+                    SqlState.UNKNOWN_COLUMN,
+                    "Unknown column " + name + " on the " + sideName + " side of USING"
+                            + Suggestions.hint(name.text(), side.namespace().columnNames()));
         }
         return matching.getFirst();
     }

@@ -1,7 +1,7 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
@@ -72,7 +72,7 @@ final class Literals {
     private static Expr approximate(String digits) {
         double value = Double.parseDouble(digits);
         if (Double.isInfinite(value)) {
-            throw new SheafException(ErrorKind.DATA, "The number " + digits + " is out of range for DOUBLE");
+            throw new SheafException(SqlState.OUT_OF_RANGE, "The number " + digits + " is out of range for DOUBLE");
         }
         return new Expr.Literal(Scalar.ofDouble(DataType.DOUBLE, value));
     }

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Column;
 import java.util.List;
@@ -97,7 +98,9 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
     }
 
     static SheafException ambiguous(Name name, List<Entry> matches) {
-        return Errors.name("The column name " + name + " is ambiguous: it could be "
-                + matches.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
+        return Errors.name(
+                SqlState.AMBIGUOUS_COLUMN,
+                "The column name " + name + " is ambiguous: it could be "
+                        + matches.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
     }
 }

@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
@@ -61,8 +62,8 @@ final class RewriteBinder {
         List<String> columns = scope.namespace().columnNames();
         var values = new LinkedHashMap<String, Expr>();
         for (AssignmentContext assignment : syntax.assignment()) {
-            String column =
-                    TableKeys.resolve(List.of(Name.of(assignment)), columns).getFirst();
+            String column = TableKeys.resolve(List.of(target(assignment.qualifiedName())), columns)
+                    .getFirst();
             if (values.put(column, scope.in(Clause.SET).bind(assignment.expression())) != null) {
                 throw Errors.name("The column " + Errors.quote(column) + " is set twice in UPDATE");
             }
@@ -75,6 +76,22 @@ final class RewriteBinder {
         var order = new SortKey(rows.add(position.name(), position.ref()), false, false);
         PlanNode changed = new PlanNode.Sort(rows.over(matching(syntax.where)), List.of(order));
         return new Statement.Update(name, Set.copyOf(values.keySet()), plan(changed));
+    }
+
+    /** Query builders write the table's name before the column's, as they do everywhere else. */
+    private Name target(QualifiedNameContext syntax) {
+        List<Name> parts = Name.partsOf(syntax);
+        List<String> table = List.of(name.name(), name.schema(), QualifiedName.CATALOG);
+        List<Name> qualifiers = parts.reversed().subList(1, parts.size());
+        for (int i = 0; i < qualifiers.size(); i++) {
+            if (i >= table.size() || !qualifiers.get(i).matches(table.get(i))) {
+                throw Errors.name(
+                        SqlState.UNKNOWN_COLUMN,
+                        syntax.getText() + " is not a column of " + Errors.quote(name)
+                                + ": UPDATE sets whole columns of its own table");
+            }
+        }
+        return parts.getLast();
     }
 
     private PlanNode matching(@Nullable ExpressionContext where) {

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Scalar;
@@ -103,7 +104,7 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
                     .toList();
             Name table = Name.ofQualifier(parts);
             if (table == null) {
-                throw Errors.name("Unknown table or alias in " + star.getText());
+                throw Errors.name(SqlState.UNKNOWN_TABLE, "Unknown table or alias in " + star.getText());
             }
             all = namespace.columnsOf(table);
             Expr struct = all.isEmpty() ? new ColumnResolver(scope).find(null, table) : null;
@@ -151,7 +152,9 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         List<Namespace.Entry> matching = name.select(columns, Namespace.Entry::name);
         if (matching.isEmpty()) {
             List<String> names = columns.stream().map(Namespace.Entry::name).toList();
-            throw Errors.name("Unknown column " + name + " in " + clause + Suggestions.hint(name.text(), names));
+            throw Errors.name(
+                    SqlState.UNKNOWN_COLUMN,
+                    "Unknown column " + name + " in " + clause + Suggestions.hint(name.text(), names));
         }
         return matching;
     }

@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
@@ -89,7 +90,9 @@ final class TableBinder {
                         environment.visibleCommonTables().map(Environment.CommonTable::name),
                         catalog.relationNames(isSearched ? binding.searchPath() : List.of(name.schema())).stream())
                 .toList();
-        return Errors.name("Unknown table " + Errors.quote(name) + Suggestions.hint(name.name(), candidates));
+        return Errors.name(
+                SqlState.UNKNOWN_TABLE,
+                "Unknown table " + Errors.quote(name) + Suggestions.hint(name.name(), candidates));
     }
 
     private Plan.Root reference(Environment.CommonTable table) {

@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
@@ -69,8 +70,9 @@ final class TableKeys {
         return names.stream()
                 .map(name -> name.select(columns, column -> column).stream()
                         .findFirst()
-                        .orElseThrow(
-                                () -> Errors.name("Unknown column " + name + Suggestions.hint(name.text(), columns))))
+                        .orElseThrow(() -> Errors.name(
+                                SqlState.UNKNOWN_COLUMN,
+                                "Unknown column " + name + Suggestions.hint(name.text(), columns))))
                 .distinct()
                 .toList();
     }

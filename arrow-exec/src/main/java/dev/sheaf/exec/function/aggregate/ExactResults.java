@@ -1,7 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
@@ -28,6 +28,6 @@ final class ExactResults {
 
     static SheafException overflow(String function, DataType type) {
         return new SheafException(
-                ErrorKind.DATA, "Overflow: the result of " + function + " is out of range for " + type);
+                SqlState.OUT_OF_RANGE, "Overflow: the result of " + function + " is out of range for " + type);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
@@ -200,7 +200,7 @@ final class ExactSums implements Sums {
     private long highWithCarry(int group, long high, long low) {
         long sum = Int128.addHigh(carryHighs[group], carryLows[group], high, low);
         if (Int128.addOverflowed(carryHighs[group], high, sum)) {
-            throw new SheafException(ErrorKind.DATA, "Overflow: a sum has more than 38 digits");
+            throw new SheafException(SqlState.OUT_OF_RANGE, "Overflow: a sum has more than 38 digits");
         }
         return sum;
     }

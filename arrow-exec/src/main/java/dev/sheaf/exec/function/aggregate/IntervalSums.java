@@ -1,7 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.FixedVector;
@@ -52,7 +52,7 @@ final class IntervalSums implements Sums {
                 addInterval(groups[rows[i]], base.high(ids[rows[i]]), base.values()[ids[rows[i]]]);
             }
         } catch (ArithmeticException overflow) {
-            throw new SheafException(ErrorKind.DATA, "Overflow: a sum is out of range for INTERVAL", overflow);
+            throw new SheafException(SqlState.OUT_OF_RANGE, "Overflow: a sum is out of range for INTERVAL", overflow);
         }
     }
 

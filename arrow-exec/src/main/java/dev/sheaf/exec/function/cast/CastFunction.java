@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
@@ -104,8 +105,11 @@ record CastFunction(boolean lenient) implements ScalarFunction {
         String text = TextForms.format(value);
         if (value.type().isBytes()) {
             String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
-            return Failures.data("Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": "
-                    + Objects.requireNonNullElse(reason, "invalid or out of range"));
+            boolean isTime = to.isLocalTime() || to.equals(DataType.TIMESTAMPTZ) || to.equals(DataType.TIME);
+            return new SheafException(
+                    isTime ? SqlState.INVALID_DATETIME_TEXT : SqlState.INVALID_TEXT,
+                    "Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": "
+                            + Objects.requireNonNullElse(reason, "invalid or out of range"));
         }
         return Failures.overflow(text, to);
     }

@@ -48,6 +48,9 @@ public final class Coercions {
                     .toList());
         }
         if (POINTS_IN_TIME.containsAll(types)) {
+            if (types.contains(DataType.TIMESTAMPTZ) && arguments.stream().allMatch(Coercions::yieldsToInstant)) {
+                return DataType.TIMESTAMPTZ;
+            }
             return Collections.max(types, Comparator.comparingInt(POINTS_IN_TIME::indexOf));
         }
         DataType common = types.getFirst();
@@ -55,6 +58,12 @@ public final class Coercions {
             common = NestedTypes.common(common, types.get(i));
         }
         return common;
+    }
+
+    /** A parameter that knows its offset from UTC gives up its nanoseconds sooner than its instant. */
+    private static boolean yieldsToInstant(Argument point) {
+        Scalar constant = point.constant();
+        return !point.type().equals(DataType.TIMESTAMP_NS) || (constant != null && constant.utcOffset() != null);
     }
 
     /** Whether the argument may stand where {@code target} is wanted. */

@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.kernel;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 
 /** The errors that values raise in more than one function. */
@@ -13,10 +14,10 @@ public final class Failures {
     }
 
     public static SheafException divisionByZero() {
-        return data("Division by zero");
+        return new SheafException(SqlState.DIVISION_BY_ZERO, "Division by zero");
     }
 
     public static SheafException overflow(String computation, DataType type) {
-        return data("Overflow: " + computation + " is out of range for " + type);
+        return new SheafException(SqlState.OUT_OF_RANGE, "Overflow: " + computation + " is out of range for " + type);
     }
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.exec.function.registry;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.ScalarFunction;
@@ -123,13 +123,14 @@ public final class FunctionRegistry {
 
     private SheafException unknown(String name) {
         return new SheafException(
-                ErrorKind.NAME, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names()));
+                SqlState.UNKNOWN_FUNCTION, "Unknown function \"" + name + "\"" + Suggestions.hint(name, names()));
     }
 
     private static SheafException noOverload(String name, List<Argument> arguments) {
         String types =
                 arguments.stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", "));
         String what = Character.isLetter(name.charAt(0)) ? "Function " : "Operator ";
-        return new SheafException(ErrorKind.INVALID, what + name + " does not take arguments of type (" + types + ")");
+        return new SheafException(
+                SqlState.NO_SUCH_OVERLOAD, what + name + " does not take arguments of type (" + types + ")");
     }
 }
