@@ -28,6 +28,15 @@ public final class Checkpoint {
         return ScopedValue.where(CURRENT, new Checkpoint(check)).call(work::get);
     }
 
+    /** A check that runs {@code first}, and then the one that this thread's checkpoints run now. */
+    public static Runnable including(Runnable first) {
+        Runnable outer = CURRENT.isBound() ? CURRENT.get().check : () -> {};
+        return () -> {
+            first.run();
+            outer.run();
+        };
+    }
+
     /** {@code work} with this thread's checkpoints, for another thread that this one waits for. */
     public static <T extends @Nullable Object> Supplier<T> carried(Supplier<T> work) {
         if (!CURRENT.isBound()) {

@@ -58,6 +58,10 @@ public final class Cancellation {
         if (isRequested || Thread.currentThread().isInterrupted()) {
             throw requested();
         }
+        checkDeadline();
+    }
+
+    private void checkDeadline() {
         if (timeout != null && nanosLeft(timeout) <= 0) {
             throw timedOut(timeout);
         }
@@ -67,7 +71,7 @@ public final class Cancellation {
     void watch(QueryControl query, Deadlines deadlines) {
         running.add(query);
         query.whenEnded(() -> running.remove(query));
-        query.checkWhileWaiting(unlessSpared(query, this::check));
+        query.checkWhileReading(unlessSpared(query, this::checkDeadline));
         if (isRequested) {
             query.cancel(requested());
         }

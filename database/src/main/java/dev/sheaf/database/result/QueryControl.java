@@ -36,8 +36,8 @@ public final class QueryControl implements AutoCloseable {
         unfinished.forEach(QueryControl::end);
     }
 
-    /** Has a waiting reader run {@code check}, so that its deadline holds even if no other thread can act on it. */
-    void checkWhileWaiting(Runnable check) {
+    /** Has the reader run {@code check} for each batch and while it waits, so that its deadline holds even if no other thread can act on it. */
+    void checkWhileReading(Runnable check) {
         this.check = check;
     }
 
@@ -49,6 +49,7 @@ public final class QueryControl implements AutoCloseable {
         }
         Batch batch = null;
         try {
+            check.run();
             batch = Checkpoint.<@Nullable Batch>during(check, stream::next);
         } catch (RuntimeException | Error e) {
             cancel(Failures.describe(e));

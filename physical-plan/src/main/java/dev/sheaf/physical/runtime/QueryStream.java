@@ -2,6 +2,7 @@ package dev.sheaf.physical.runtime;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
@@ -9,6 +10,7 @@ import dev.sheaf.exec.vector.Selection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +73,7 @@ final class QueryStream implements ResultStream {
                 rowsToSkip = rowsDelivered;
             }
             if (!await(current)) {
-                if (!Failures.guard(this::checkLive, () -> reruns.runAlone(this, current))) {
+                if (!unlessStopped(() -> reruns.runAlone(this, current))) {
                     current.result().release();
                 }
                 continue;
@@ -118,7 +120,7 @@ final class QueryStream implements ResultStream {
     private void recover(Attempt failed, SheafException failure) {
         checkLive();
         boolean goesOn = !failed.equals(attempt)
-                || ((rowsDelivered == 0 || isRepeatable) && Failures.guard(this::checkLive, () -> runAgain(failed)));
+                || ((rowsDelivered == 0 || isRepeatable) && unlessStopped(() -> runAgain(failed)));
         if (!goesOn) {
             throw failure;
         }
@@ -171,6 +173,11 @@ final class QueryStream implements ResultStream {
             }
         }
         dropped.stop(reason);
+    }
+
+    /** The client's own checkpoints stay in force, because they hold its deadline. */
+    private boolean unlessStopped(Supplier<Boolean> work) {
+        return Failures.guard(Checkpoint.including(this::checkLive), work);
     }
 
     private void checkLive() {

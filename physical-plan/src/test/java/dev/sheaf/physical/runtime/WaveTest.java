@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.Numbers;
 import dev.sheaf.physical.PlanFixture;
@@ -196,6 +197,22 @@ class WaveTest extends PlanFixture {
         readBatches(40, batch.result(0));
         assertThat(batch.result(1).next().column(0).base().get(0, holder.types().getFirst()))
                 .hasToString(Long.toString(read));
+    }
+
+    @Test
+    void aClientsOwnCheckpointEndsItsWaitForAWave() {
+        budget.setLimit(16 * MEGABYTE);
+        Execution batch = start(separate(List.of(
+                consuming(table.scan(), MEGABYTE), consuming(Numbers.endless().scan(), 0))));
+        Runnable deadline = () -> {
+            if (batch.explainAnalyze().contains("Wave 2") && batch.finishedAt(0).isPresent()) {
+                throw new SheafException(ErrorKind.TIMEOUT, "Too late");
+            }
+        };
+        Checkpoint.during(deadline, () -> {
+            assertFails(ErrorKind.TIMEOUT, "Too late", batch.result(0));
+            return batch;
+        });
     }
 
     @Test
