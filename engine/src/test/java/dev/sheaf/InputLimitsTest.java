@@ -104,7 +104,7 @@ class InputLimitsTest extends SmallStackFixture {
         assertRefused("memory_limit", "SELECT length(lpad('x', 100000000))");
         assertRefused("memory_limit", "SELECT len(range(16000000))");
         assertRefused("memory_limit", "SELECT " + join(100, ", ", "repeat('x', 500000 + #)"));
-        assertRefused("too long", "SELECT regexp_replace(repeat('a', 100000), 'a', repeat('b', 100000), 'g')");
+        assertRefused("memory_limit", "SELECT regexp_replace(repeat('a', 100000), 'a', repeat('b', 100000), 'g')");
         assertRefused("too long", "SELECT array_to_string(range(100000), repeat('b', 100000))");
         assertRefused("too long", "SELECT format(repeat('{0}', 100000), repeat('b', 100000))");
     }
@@ -120,7 +120,7 @@ class InputLimitsTest extends SmallStackFixture {
     @Test
     void aTimeoutStopsOneSlowValue() {
         for (String slow : List.of(
-                "repeat('a', 5000000) ~ repeat('[ab]?', 9000) || 'c'",
+                "repeat(repeat('a', 5000) || 'b', 1000) ~ ('a' || repeat('[ab]', 9000) || '[cd]')",
                 "levenshtein(repeat('a', 1000000), repeat('b', 1000000))")) {
             assertFails(
                     ErrorKind.TIMEOUT,

@@ -2,8 +2,8 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import java.nio.ByteBuffer;

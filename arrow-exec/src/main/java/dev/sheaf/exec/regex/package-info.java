@@ -1,4 +1,4 @@
-/** Internal: regular expressions that cannot exhaust memory or time. */
+/** Internal: regular expressions over UTF-8 bytes, in linear time and bounded memory. */
 @NullMarked
 package dev.sheaf.exec.regex;
 

@@ -5,13 +5,12 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DOUBLE;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.regex.BoundedPattern;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.regex.RegexMatcher;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
@@ -23,6 +22,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /** The functions that read or make the values of labels. */
@@ -34,7 +35,7 @@ public final class LabelFunctions {
             .returns(VARCHAR)
             .neverFails()
             .seesNulls()
-            .kernelFor(LabelFunctions::replace);
+            .kernelWith(LabelFunctions::replace);
 
     public static final Overload BUCKET_BOUND = function(
                     "bucket_bound", "A key that sorts as the number in the text does, or NULL if there is none.")
@@ -67,7 +68,7 @@ public final class LabelFunctions {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$(?:\\$|(\\w+)|\\{(\\w+)})");
 
     private static final Pattern GROUP_NUMBER = Pattern.compile("0|[1-9]\\d{0,7}");
-    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
     private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
     private static final Pattern DIGITS = Pattern.compile("0*(\\d+)");
 
@@ -76,13 +77,14 @@ public final class LabelFunctions {
 
     private LabelFunctions() {}
 
-    private static Kernel replace(CallSite call) {
-        BoundedPattern pattern =
-                LabelMatcher.compile(Objects.requireNonNull(call.constant(1)).asText());
+    private static Kernel replace(CallSite call, MemoryReservation memory) {
+        RegexMatcher match = LabelMatcher.compile(
+                        Objects.requireNonNull(call.constant(1)).asText())
+                .matcher(memory);
         String template = Objects.requireNonNull(call.constant(2)).asText();
         return Kernels.perRow((arguments, row, result) -> {
-            Matcher match = pattern.matcher(arguments[0].isNull(row) ? "" : Kernels.textAt(arguments[0], row));
-            if (match.matches()) {
+            if (match.reset(arguments[0].isNull(row) ? "" : Kernels.textAt(arguments[0], row))
+                    .matches()) {
                 String filled = replaceAll(PLACEHOLDER, template, placeholder -> expand(placeholder, match));
                 ((BytesVector) result).set(row, filled.getBytes(StandardCharsets.UTF_8));
             } else {
@@ -92,15 +94,15 @@ public final class LabelFunctions {
     }
 
     /** A group that the pattern lacks, or that took no part in the match, is empty. */
-    private static String expand(Matcher placeholder, Matcher match) {
+    private static String expand(Matcher placeholder, RegexMatcher match) {
         String name = placeholder.group(1) != null ? placeholder.group(1) : placeholder.group(2);
         if (name == null) {
             return "$";
         }
-        int group = GROUP_NUMBER.matches(name)
+        int group = GROUP_NUMBER.matcher(name).matches()
                 ? Integer.parseInt(name)
-                : match.pattern().namedGroups().getOrDefault(name, -1);
-        return group < 0 || group > match.groupCount() ? "" : Objects.requireNonNullElse(match.group(group), "");
+                : match.regex().groupNamed(name);
+        return group < 0 || group > match.regex().groupCount() ? "" : match.group(group);
     }
 
     private static String replaceAll(Pattern pattern, String text, Function<Matcher, String> replacement) {
@@ -118,9 +120,9 @@ public final class LabelFunctions {
     private static void bucketBound(FlatVector[] arguments, int row, FlatVector result) {
         String text = arguments[0].isNull(row) ? "" : Kernels.textAt(arguments[0], row);
         double bound;
-        if (DECIMAL.matches(text)) {
+        if (DECIMAL.matcher(text).matches()) {
             bound = Double.parseDouble(text);
-        } else if (INFINITY.matches(text)) {
+        } else if (INFINITY.matcher(text).matches()) {
             bound = text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         } else {
             result.setNull(row);

@@ -1,8 +1,10 @@
 package dev.sheaf.promql.syntax;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
-import dev.sheaf.exec.regex.BoundedPattern;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.regex.InvalidPatternException;
+import dev.sheaf.exec.regex.Regex;
+import dev.sheaf.exec.regex.RegexFlag;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,15 +16,15 @@ public record LabelMatcher(
         String label,
         boolean negated,
         String value,
-        @Nullable BoundedPattern pattern) {
+        @Nullable Regex pattern) {
     public static final String METRIC_NAME = "__name__";
 
     /** RE2's syntax, in which a dot also matches a line break. Only a match of the whole text counts. */
-    public static BoundedPattern compile(String expression) {
+    public static Regex compile(String expression) {
         try {
-            return BoundedPattern.compile(expression, Pattern.DOTALL);
-        } catch (PatternSyntaxException e) {
-            throw PromqlErrors.invalid("bad regular expression '" + expression + "': " + e.getDescription());
+            return Regex.compile(expression, Set.of(RegexFlag.DOT_ALL));
+        } catch (InvalidPatternException e) {
+            throw PromqlErrors.invalid("bad regular expression '" + expression + "': " + e.getMessage());
         }
     }
 
@@ -31,7 +33,10 @@ public record LabelMatcher(
     }
 
     public boolean accepts(String text) {
+        if (pattern == null) {
+            return negated != value.equals(text);
+        }
         return negated
-                != (pattern == null ? value.equals(text) : pattern.matcher(text).matches());
+                != pattern.matcher(MemoryReservation.unbudgeted()).reset(text).matches();
     }
 }

@@ -2,7 +2,7 @@ package dev.sheaf.datasource.parquet.meta;
 
 import dev.sheaf.datasource.prune.Bounds;
 import dev.sheaf.datasource.prune.Range;
-import dev.sheaf.exec.function.scalar.text.Utf8Check;
+import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.nio.ByteBuffer;

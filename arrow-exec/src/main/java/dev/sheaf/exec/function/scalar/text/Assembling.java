@@ -15,6 +15,7 @@ import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;

@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.scalar.text;
 
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.vector.BytesVector;
 import java.nio.charset.StandardCharsets;
 

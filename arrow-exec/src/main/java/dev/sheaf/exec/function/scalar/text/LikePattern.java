@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.scalar.text;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.text.ByteSearch;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.Selection;

@@ -3,6 +3,8 @@ package dev.sheaf.exec.function.scalar.text;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.text.ByteSearch;
+import dev.sheaf.exec.text.Utf8;
 import java.util.Arrays;
 
 /** The part of a LIKE pattern between two {@code %}: bytes to match, and {@code _} for any one character. */

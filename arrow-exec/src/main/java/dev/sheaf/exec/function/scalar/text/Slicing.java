@@ -12,6 +12,7 @@ import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;

@@ -4,16 +4,16 @@ import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import com.google.re2j.Matcher;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.regex.BoundedPattern;
+import dev.sheaf.exec.regex.RegexMatcher;
+import dev.sheaf.exec.text.ByteSearch;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.NestedWriter;
@@ -38,13 +38,13 @@ public final class Splitting {
                         .takes(VARCHAR, VARCHAR)
                         .optionally(VARCHAR)
                         .returns(TEXTS)
-                        .kernelWith((call, memory) -> listing(memory, splitAtMatches(call))),
+                        .kernelWith((call, memory) -> listing(memory, splitAtMatches(call, memory))),
                 function("regexp_extract_all", "Every match, or its group of that number.")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(BIGINT)
                         .optionally(VARCHAR)
                         .returns(TEXTS)
-                        .kernelWith((call, memory) -> listing(memory, matches(call))));
+                        .kernelWith((call, memory) -> listing(memory, matches(call, memory))));
     }
 
     @FunctionalInterface
@@ -81,34 +81,37 @@ public final class Splitting {
         list.addBytes(data, start, end - start);
     }
 
-    private static Parts splitAtMatches(CallSite call) {
-        var expressions = RegularExpressions.expressions(call, 2, "");
+    private static Parts splitAtMatches(CallSite call, MemoryReservation memory) {
+        var patterns = new RowPatterns(RowPatterns.withOptions(call, 2, ""), memory);
         return (arguments, row, list) -> {
-            String text = Kernels.textAt(arguments[0], row);
-            Matcher matcher = expressions.at(arguments, row).pattern().matcher(text);
-            int start = 0;
-            while (matcher.find()) {
+            Text text = Text.at(arguments[0], row);
+            int start = text.start();
+            for (RegexMatcher matcher = patterns.matcher(arguments, row); matcher.find(); ) {
                 // An empty match cuts only between two characters.
-                if (matcher.end() > start && matcher.start() < text.length()) {
-                    list.add(Scalar.ofText(text.substring(start, matcher.start())));
-                    start = matcher.end();
+                if (matcher.end(0) > start && matcher.start(0) < text.end()) {
+                    list.addBytes(text.data(), start, matcher.start(0) - start);
+                    start = matcher.end(0);
                 }
             }
-            list.add(Scalar.ofText(text.substring(start)));
+            list.addBytes(text.data(), start, text.end() - start);
         };
     }
 
-    private static Parts matches(CallSite call) {
-        var expressions = RegularExpressions.expressions(call, 3, "");
+    private static Parts matches(CallSite call, MemoryReservation memory) {
+        var patterns = new RowPatterns(RowPatterns.withOptions(call, 3, ""), memory);
         return (arguments, row, list) -> {
-            BoundedPattern pattern = expressions.at(arguments, row).pattern();
+            RegexMatcher matcher = patterns.matcher(arguments, row);
             long group = arguments.length > 2 ? Kernels.longs(arguments[2])[row] : 0;
-            if (group < 0 || group > pattern.groupCount()) {
-                throw Failures.data("The pattern '" + pattern + "' has no group " + group);
+            if (group < 0 || group > matcher.regex().groupCount()) {
+                throw Failures.data("The pattern '" + matcher.regex() + "' has no group " + group);
             }
-            for (Matcher matcher = pattern.matcher(Kernels.textAt(arguments[0], row)); matcher.find(); ) {
-                String found = matcher.group((int) group);
-                list.add(found == null ? Scalar.nullOf(VARCHAR) : Scalar.ofText(found));
+            while (matcher.find()) {
+                int start = matcher.start((int) group);
+                if (start == RegexMatcher.ABSENT) {
+                    list.addNull();
+                } else {
+                    list.addBytes(((BytesVector) arguments[0]).data(), start, matcher.end((int) group) - start);
+                }
             }
         };
     }

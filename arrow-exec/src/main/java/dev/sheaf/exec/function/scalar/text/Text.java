@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.exec.text.ByteSearch;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 

@@ -1,4 +1,4 @@
-package dev.sheaf.exec.function.scalar.text;
+package dev.sheaf.exec.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,18 +1,18 @@
-package dev.sheaf.exec.function.scalar.text;
+package dev.sheaf.exec.text;
 
 /**
  * Substring search, eight places at a time. One word of the text is compared with the needle's first byte, and another
  * with its last; only where both agree are the bytes between looked at. Words may reach past the text, as long as they
  * stay within its array.
  */
-final class ByteSearch {
+public final class ByteSearch {
     /** Each candidate may cost a comparison of the whole needle, which for a longer one could add up to hours. */
     private static final int MAX_NEEDLE_BYTES = 128;
 
     private ByteSearch() {}
 
     /** The first offset from {@code from} where the needle lies wholly before {@code end}, or -1. */
-    static int find(byte[] data, int from, int end, byte[] needle, int needleStart, int length) {
+    public static int find(byte[] data, int from, int end, byte[] needle, int needleStart, int length) {
         if (length == 0) {
             return from;
         }
@@ -44,7 +44,7 @@ final class ByteSearch {
     }
 
     /** Needles are short and mostly differ early, where a plain loop beats {@code Arrays.equals}. */
-    static boolean equal(byte[] data, int offset, byte[] other, int otherOffset, int length) {
+    public static boolean equal(byte[] data, int offset, byte[] other, int otherOffset, int length) {
         for (int i = 0; i < length; i++) {
             if (data[offset + i] != other[otherOffset + i]) {
                 return false;

@@ -1,4 +1,4 @@
-package dev.sheaf.exec.function.scalar.text;
+package dev.sheaf.exec.text;
 
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.Selection;
@@ -10,12 +10,12 @@ import java.nio.ByteOrder;
  * Characters in a range of bytes. A character is a byte and the continuation bytes after it, so that text that is not
  * valid UTF-8 still never leads outside its range.
  */
-final class Utf8 {
+public final class Utf8 {
     /** The top bit of each byte of a word. */
-    static final long TOP_BITS = 0x8080_8080_8080_8080L;
+    public static final long TOP_BITS = 0x8080_8080_8080_8080L;
 
     /** Times a byte, gives a word of eight of it. */
-    static final long LOW_BITS = 0x0101_0101_0101_0101L;
+    public static final long LOW_BITS = 0x0101_0101_0101_0101L;
 
     private static final int MAX_SWEEP_PER_ROW = 128;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -23,11 +23,11 @@ final class Utf8 {
     private Utf8() {}
 
     /** Eight bytes, with the first in the lowest bits. */
-    static long word(byte[] data, int offset) {
+    public static long word(byte[] data, int offset) {
         return (long) WORDS.get(data, offset);
     }
 
-    static void setWord(byte[] data, int offset, long word) {
+    public static void setWord(byte[] data, int offset, long word) {
         WORDS.set(data, offset, word);
     }
 
@@ -43,7 +43,7 @@ final class Utf8 {
         return word;
     }
 
-    static boolean isAscii(byte[] data, int start, int end) {
+    public static boolean isAscii(byte[] data, int start, int end) {
         long bits = 0;
         int i = start;
         for (; i <= end - Long.BYTES; i += Long.BYTES) {
@@ -56,7 +56,7 @@ final class Utf8 {
      * Whether one sweep shows that all the selected strings are ASCII. Strings that lie close together, as those of a
      * page do, are swept with the bytes between them; for scattered ones the answer is no.
      */
-    static boolean isAsciiThroughout(BytesVector strings, Selection selection) {
+    public static boolean isAsciiThroughout(BytesVector strings, Selection selection) {
         int[] rows = selection.rows();
         int[] starts = strings.starts();
         int[] lengths = strings.lengths();
@@ -69,7 +69,7 @@ final class Utf8 {
         return from < to && to - from <= MAX_SWEEP_PER_ROW * selection.count() && isAscii(strings.data(), from, to);
     }
 
-    static int count(byte[] data, int start, int end) {
+    public static int count(byte[] data, int start, int end) {
         int count = end - start;
         int i = start;
         for (; i <= end - Long.BYTES; i += Long.BYTES) {
@@ -83,7 +83,7 @@ final class Utf8 {
     }
 
     /** The offset after the character at {@code offset}, which is before {@code end}. */
-    static int next(byte[] data, int offset, int end) {
+    public static int next(byte[] data, int offset, int end) {
         int next = offset + 1;
         while (next < end && isContinuation(data[next])) {
             next++;
@@ -91,8 +91,21 @@ final class Utf8 {
         return next;
     }
 
+    /** The character at {@code offset}, which is before {@code end}. */
+    public static int codePointAt(byte[] data, int offset, int end) {
+        return data[offset] >= 0 ? data[offset] : decode(data, offset, next(data, offset, end) - offset);
+    }
+
+    private static int decode(byte[] data, int offset, int length) {
+        int character = data[offset] & (0x7F >> length);
+        for (int i = 1; i < length; i++) {
+            character = character << 6 | (data[offset + i] & 0x3F);
+        }
+        return character;
+    }
+
     /** The offset of the character before {@code offset}, which is after {@code start}. */
-    static int previous(byte[] data, int start, int offset) {
+    public static int previous(byte[] data, int start, int offset) {
         int previous = offset - 1;
         while (previous > start && isContinuation(data[previous])) {
             previous--;
@@ -101,7 +114,7 @@ final class Utf8 {
     }
 
     /** The offset so many characters after {@code start}, or {@code end} if there are fewer. */
-    static int skip(byte[] data, int start, int end, long characters) {
+    public static int skip(byte[] data, int start, int end, long characters) {
         if (characters >= end - start) {
             return end;
         }
@@ -117,7 +130,7 @@ final class Utf8 {
     }
 
     /** The offset so many characters before {@code end}, or {@code start} if there are fewer. */
-    static int skipBack(byte[] data, int start, int end, long characters) {
+    public static int skipBack(byte[] data, int start, int end, long characters) {
         int offset = end;
         for (long i = 0; i < characters && offset > start; i++) {
             offset = previous(data, start, offset);
@@ -125,7 +138,7 @@ final class Utf8 {
         return offset;
     }
 
-    static boolean isContinuation(byte value) {
+    public static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 }
