@@ -12,7 +12,7 @@ abstract class FixedListings extends DatabaseProperties {
     /** One type of each name. */
     private static final String TYPES = """
             BOOLEAN; TINYINT; SMALLINT; INTEGER; BIGINT; DECIMAL(38,38); REAL; DOUBLE; DATE; TIME; TIMESTAMP; TIMESTAMP_NS;
-            TIMESTAMPTZ; INTERVAL; VARCHAR; BLOB; INTEGER[]; STRUCT(field INTEGER); MAP(INTEGER, INTEGER)""";
+            TIMESTAMPTZ; INTERVAL; VARCHAR; BLOB; UUID; INTEGER[]; STRUCT(field INTEGER); MAP(INTEGER, INTEGER)""";
 
     private static final String FOREIGN_KEYS = """
             PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME

@@ -1,5 +1,6 @@
 package dev.sheaf.jdbc;
 
+import java.util.UUID;
 import dev.sheaf.SqlType;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -40,6 +41,7 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
             case "INTERVAL" -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 6);
             case "VARCHAR" -> new JdbcType(Types.VARCHAR, String.class, UNBOUNDED, 0);
             case "BLOB" -> new JdbcType(Types.VARBINARY, byte[].class, UNBOUNDED, 0);
+            case "UUID" -> new JdbcType(Types.OTHER, UUID.class, 36, 0);
             case "LIST" -> new JdbcType(Types.ARRAY, Array.class, UNBOUNDED, 0);
             case "STRUCT", "MAP" -> new JdbcType(Types.JAVA_OBJECT, Map.class, UNBOUNDED, 0);
             default -> throw new IllegalArgumentException("JDBC has no counterpart of " + type);

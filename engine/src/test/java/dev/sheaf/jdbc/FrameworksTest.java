@@ -1,5 +1,6 @@
 package dev.sheaf.jdbc;
 
+import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jooq.impl.DSL.field;
@@ -239,6 +240,22 @@ class FrameworksTest {
                 .execute();
         assertThat(sql.select(day, time, note).from("event").fetchSingle().intoList())
                 .containsExactly(moment.toLocalDate(), moment.toLocalDateTime(), "x");
+    }
+
+    @Test
+    void allThreeWriteAndReadUuids() {
+        UUID id = UUID.fromString("f0000000-0000-4000-8000-000000000002");
+        Field<UUID> column = field("id", UUID.class);
+        Jdbi jdbi = Jdbi.create(pool);
+        DSLContext sql = DSL.using(pool, SQLDialect.DEFAULT);
+        jdbc.update("CREATE TABLE device (id UUID); INSERT INTO device VALUES (?)", id);
+        jdbi.useHandle(handle -> handle.execute("INSERT INTO device VALUES (?)", id));
+        sql.insertInto(table("device"), column).values(id).execute();
+
+        assertThat(jdbc.queryForList("FROM device", UUID.class)).containsExactly(id, id, id);
+        List<UUID> mapped = jdbi.withHandle(handle -> handle.select("FROM device").mapTo(UUID.class).list());
+        assertThat(mapped).containsExactly(id, id, id);
+        assertThat(sql.select(column).from("device").where(column.eq(id)).fetch(column)).containsExactly(id, id, id);
     }
 
     @Test

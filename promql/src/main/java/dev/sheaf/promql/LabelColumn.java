@@ -26,6 +26,7 @@ record LabelColumn(Column column) {
     /** Other fractions are measurements, and a date mostly follows the sample's time: both would cut a series apart. */
     static boolean isLabel(String name, DataType type) {
         return type.equals(DataType.VARCHAR)
+                || type.equals(DataType.UUID)
                 || type.equals(DataType.BOOLEAN)
                 || isWhole(type)
                 || (type.isNumeric() && FRACTIONAL.contains(name));

@@ -116,7 +116,7 @@ class BinderErrorsTest {
             SELECT name -> 'a' FROM emp                           | The operator ->
             SELECT (SELECT random()) AS r FROM emp WHERE r < 0.5  | alias of a volatile expression
             SELECT random() AS r FROM emp WHERE r < 0.5           | alias of a volatile expression
-            SELECT CAST(1 AS UUID)                                | The type UUID
+            SELECT CAST(1 AS JSON)                                | The type JSON
             CREATE TABLE t (a INT, CHECK (a > 0))                 | CHECK
             CREATE TABLE t (a INT DEFAULT 1)                      | DEFAULT
             CREATE TABLE t (a INT REFERENCES emp)                 | FOREIGN KEY

@@ -829,9 +829,9 @@ scalar_functions:
     impls:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "uuid"
-    description: "A random UUID of version 4, as text."
+    description: "A random UUID of version 4."
     impls:
-      - {args: [], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [], nullability: DECLARED_OUTPUT, return: "uuid?"}
   - name: "week"
     description: "The ISO week, from 1."
     impls:

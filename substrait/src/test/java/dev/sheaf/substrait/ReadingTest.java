@@ -258,7 +258,7 @@ class ReadingTest {
         assertRefused(plan(root("{'teleport':{}}")), ErrorKind.UNSUPPORTED, "field teleport of Rel");
         assertRefused(plan(List.of("frob:i32_i32"), root(odd)), ErrorKind.UNSUPPORTED, "function frob:i32_i32");
         assertRefused(plan(List.of(), root(odd)), ErrorKind.INVALID, "unknown function anchor 0");
-        assertRefused(plan(root(read("t", "'k'", "{'uuid':{}}"))), ErrorKind.UNSUPPORTED, "type uuid");
+        assertRefused(plan(root(read("t", "'k'", "{'userDefined':{}}"))), ErrorKind.UNSUPPORTED, "type user_defined");
         assertRefused(
                 plan(
                         List.of("add:i32_i32"),

@@ -1,5 +1,8 @@
 package dev.sheaf.exec.arrow;
 
+import dev.sheaf.exec.type.Uuids;
+import java.util.Map;
+import org.apache.arrow.vector.FixedSizeBinaryVector;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -36,6 +39,11 @@ public final class ArrowColumns {
     private static final int DECIMAL_BITS = 128;
     private static final long NANOS_PER_MICRO = 1000;
 
+    /** The canonical extension by its metadata, so the vector is a plain one whatever types the application has registered. */
+    private static final Map<String, String> UUID_METADATA = Map.of(
+            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME, ArrowTypes.UUID_EXTENSION,
+            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA, "");
+
     private ArrowColumns() {}
 
     public static Field field(dev.sheaf.exec.type.Field field) {
@@ -49,7 +57,7 @@ public final class ArrowColumns {
             children = List.of(
                     new Field(MapVector.DATA_VECTOR_NAME, FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
         }
-        return new Field(name, new FieldType(nullable, type(type), null), children);
+        return new Field(name, new FieldType(nullable, type(type), null, type.equals(DataType.UUID) ? UUID_METADATA : null), children);
     }
 
     private static ArrowType type(DataType type) {
@@ -71,6 +79,7 @@ public final class ArrowColumns {
             case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
             case VARCHAR -> ArrowType.Utf8.INSTANCE;
             case BLOB -> ArrowType.Binary.INSTANCE;
+            case UUID -> new ArrowType.FixedSizeBinary(Uuids.BYTES);
             case LIST -> ArrowType.List.INSTANCE;
             case STRUCT -> ArrowType.Struct.INSTANCE;
             case MAP -> new ArrowType.Map(false);
@@ -81,6 +90,8 @@ public final class ArrowColumns {
     public static void fill(FieldVector target, FlatVector source, int count) {
         if (target instanceof BaseVariableWidthVector strings) {
             fillBytes(strings, (BytesVector) source, count);
+        } else if (target instanceof FixedSizeBinaryVector ids) {
+            fillUuids(ids, (BytesVector) source, count);
         } else if (target instanceof BaseFixedWidthVector fixed) {
             fixed.allocateNew(count);
             fillValidity(fixed.getValidityBuffer(), source, count);
@@ -136,7 +147,7 @@ public final class ArrowColumns {
     /** It lives only until it is copied to Arrow's memory, which is budgeted. */
     private static FlatVector vectorFor(FieldVector target, int capacity) {
         MemoryReservation memory = MemoryReservation.unbudgeted();
-        return target instanceof BaseFixedWidthVector
+        return target instanceof BaseFixedWidthVector && !(target instanceof FixedSizeBinaryVector)
                 ? new FixedVector(capacity, memory)
                 : new BytesVector(capacity, memory);
     }
@@ -150,6 +161,16 @@ public final class ArrowColumns {
         for (int row = 0; row < count; row++) {
             if (!source.isNull(row)) {
                 target.set(row, source.data(), source.starts()[row], source.lengths()[row]);
+            }
+        }
+    }
+
+    private static void fillUuids(FixedSizeBinaryVector target, BytesVector source, int count) {
+        target.allocateNew(count);
+        fillValidity(target.getValidityBuffer(), source, count);
+        for (int row = 0; row < count; row++) {
+            if (!source.isNull(row)) {
+                target.getDataBuffer().setBytes((long) row * Uuids.BYTES, source.data(), source.starts()[row], Uuids.BYTES);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.arrow;
 
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -25,7 +26,7 @@ public final class ArrowTypes {
 
     private static final int UNSIGNED_LONG_DIGITS = 20;
     private static final int MIN_DECIMAL_BITS = 128;
-    private static final String UUID_EXTENSION = "arrow.uuid";
+    static final String UUID_EXTENSION = "arrow.uuid";
 
     private ArrowTypes() {}
 
@@ -46,7 +47,7 @@ public final class ArrowTypes {
             return type(dictionary(field, dictionaries).getVector().getField(), dictionaries);
         }
         if (isUuid(field)) {
-            return DataType.VARCHAR;
+            return DataType.UUID;
         }
         if (field.getType() instanceof NarrowDecimal narrow) {
             return decimal(field, narrow.decimal());
@@ -95,12 +96,12 @@ public final class ArrowTypes {
         return field.getType() instanceof ArrowType.ExtensionType extension ? extension.storageType() : field.getType();
     }
 
-    static boolean isUuid(org.apache.arrow.vector.types.pojo.Field field) {
+    private static boolean isUuid(org.apache.arrow.vector.types.pojo.Field field) {
         String extension = field.getType() instanceof ArrowType.ExtensionType known
                 ? known.extensionName()
                 : field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME);
         return UUID_EXTENSION.equals(extension)
-                && storageType(field).equals(new ArrowType.FixedSizeBinary(2 * Long.BYTES));
+                && storageType(field).equals(new ArrowType.FixedSizeBinary(Uuids.BYTES));
     }
 
     static Dictionary dictionary(org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {

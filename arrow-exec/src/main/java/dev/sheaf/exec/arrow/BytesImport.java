@@ -25,17 +25,15 @@ final class BytesImport implements ColumnImport {
 
     private final FieldVector source;
     private final String column;
-    private final boolean isUuid;
     private final MemoryReservation memory;
     private final BufferReader buffers;
     private final BytesVector target;
     private final boolean isText;
     private long[] offsets = {};
 
-    BytesImport(FieldVector source, String column, DataType type, boolean isUuid, MemoryReservation memory) {
+    BytesImport(FieldVector source, String column, DataType type, MemoryReservation memory) {
         this.source = source;
         this.column = column;
-        this.isUuid = isUuid;
         this.memory = memory;
         buffers = new BufferReader(memory);
         target = new BytesVector(0, memory);
@@ -49,7 +47,6 @@ final class BytesImport implements ColumnImport {
         if (count > 0) {
             switch (source) {
                 case BaseVariableWidthViewVector views -> readViews(views.getDataBuffers(), from, count);
-                case FixedSizeBinaryVector _ when isUuid -> readUuids(from, count);
                 case FixedSizeBinaryVector fixed -> readFixed(fixed.getByteWidth(), from, count);
                 case BaseLargeVariableWidthVector _ -> readByOffsets(Long.BYTES, from, count);
                 default -> readByOffsets(Integer.BYTES, from, count);
@@ -83,15 +80,6 @@ final class BytesImport implements ColumnImport {
 
     private void borrow(long offset, long length) {
         target.borrow(buffers.bytes(source.getDataBuffer(), offset, length).array());
-    }
-
-    private void readUuids(int from, int count) {
-        long width = 2L * Long.BYTES;
-        ByteBuffer data = buffers.bytes(source.getDataBuffer(), from * width, count * width)
-                .order(ByteOrder.BIG_ENDIAN);
-        for (int i = 0; i < count; i++) {
-            target.set(i, new UUID(data.getLong(), data.getLong()).toString().getBytes(StandardCharsets.US_ASCII));
-        }
     }
 
     private void readViews(List<ArrowBuf> data, int from, int count) {

@@ -46,7 +46,7 @@ public interface ColumnImport {
             case StructVector struct -> new StructImport(struct, column, type, dictionaries, memory);
             case FieldVector list when type.isNested() -> new ListImport(list, column, type, dictionaries, memory);
             case FieldVector bytes
-            when type.isBytes() -> new BytesImport(bytes, column, type, ArrowTypes.isUuid(vector.getField()), memory);
+            when type.isBytes() -> new BytesImport(bytes, column, type, memory);
             default -> new FixedImport(stored, type, memory);
         };
     }

@@ -32,6 +32,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
     public static final DataType INTERVAL = of(TypeKind.INTERVAL);
     public static final DataType VARCHAR = of(TypeKind.VARCHAR);
     public static final DataType BLOB = of(TypeKind.BLOB);
+    public static final DataType UUID = of(TypeKind.UUID);
 
     /** Keeps whatever recurses over a type within the stack. */
     public static final int MAX_DEPTH = 100;
@@ -146,7 +147,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
 
     /** Whether values are byte strings. All others have a fixed width. */
     public boolean isBytes() {
-        return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || isNested();
+        return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || kind == TypeKind.UUID || isNested();
     }
 
     /** Whether the stored bits, read as a signed integer, already compare as the values do. */

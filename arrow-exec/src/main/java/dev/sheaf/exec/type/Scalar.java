@@ -180,6 +180,7 @@ public final class Scalar implements Comparable<Scalar> {
             case INTERVAL -> Interval.fromBits(high, low);
             case VARCHAR -> asText();
             case BLOB -> bytes.clone();
+            case UUID -> Uuids.of(bytes);
             case LIST, STRUCT, MAP -> toCollection(Scalar::toObject);
         };
     }
@@ -212,7 +213,7 @@ public final class Scalar implements Comparable<Scalar> {
             return Boolean.compare(isNull, other.isNull);
         }
         return switch (type.kind()) {
-            case VARCHAR, BLOB, LIST, STRUCT, MAP -> Arrays.compareUnsigned(bytes, other.bytes);
+            case VARCHAR, BLOB, UUID, LIST, STRUCT, MAP -> Arrays.compareUnsigned(bytes, other.bytes);
             case REAL, DOUBLE -> Long.compare(OrderKeys.ofDouble(low), OrderKeys.ofDouble(other.low));
             case INTERVAL ->
                 OrderKeys.compare(

@@ -31,6 +31,8 @@ public enum TypeKind {
     /** UTF-8 bytes. */
     VARCHAR,
     BLOB,
+    /** 16 bytes, as {@link Uuids} lays them out. */
+    UUID,
     /** Bytes in the {@link NestedEncoding}, as are the next two. */
     LIST,
     STRUCT,

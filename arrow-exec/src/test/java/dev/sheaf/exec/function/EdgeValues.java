@@ -33,6 +33,7 @@ public final class EdgeValues {
         add(DataType.INTERVAL, "-2147483648 months|-1 day 1 us|0|90 min|1 month|31 days|9223372036854775807 us");
         add(DataType.VARCHAR, "| a |%|a_%\\|(|é😀e|g|12.5|year|week|hour|Asia/Tokyo|%Y-%m-%d|2024-02-29");
         add(DataType.BLOB, "|\\x00|a\\xFF");
+        add(DataType.UUID, "00000000-0000-0000-0000-000000000000|ffffffff-0000-4000-8000-0000000000ff");
         add(DataType.list(DataType.INTEGER), "[]|[NULL]|[-1]|[3, NULL, 3]|[2147483647, 1]");
         add(DataType.list(DataType.list(DataType.VARCHAR)), "[]|[[], NULL]|[[a, ''], ['b,c']]");
         add(DataType.map(DataType.VARCHAR, DataType.DOUBLE), "{}|{g=NULL}|{year=nan, g=1.5}");

@@ -1,5 +1,6 @@
 package dev.sheaf.database.function;
 
+import java.util.UUID;
 import dev.sheaf.database.mapping.JavaTypes;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.cast.Coercions;
@@ -31,7 +32,8 @@ public record ParameterType(Class<?> javaClass, @Nullable DataType type) {
         DataType own = argument.type();
         if (type != null) {
             boolean hasNanos = javaClass == LocalDateTime.class && own.equals(DataType.TIMESTAMP_NS);
-            return hasNanos ? own : Coercions.isImplicit(argument, type) ? type : null;
+            boolean spellsUuid = javaClass == UUID.class && own.equals(DataType.VARCHAR);
+            return hasNanos ? own : spellsUuid || Coercions.isImplicit(argument, type) ? type : null;
         }
         if (javaClass == Object.class || own.equals(DataType.NULL)) {
             return own;

@@ -49,7 +49,7 @@ public final class JavaTypes {
             Map.entry(Float.class, DataType.REAL),
             Map.entry(Double.class, DataType.DOUBLE),
             Map.entry(String.class, DataType.VARCHAR),
-            Map.entry(UUID.class, DataType.VARCHAR),
+            Map.entry(UUID.class, DataType.UUID),
             Map.entry(byte[].class, DataType.BLOB),
             Map.entry(LocalDate.class, DataType.DATE),
             Map.entry(LocalTime.class, DataType.TIME),

@@ -1,5 +1,6 @@
 package dev.sheaf.database.mapping;
 
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
@@ -72,7 +73,7 @@ public final class SqlValues {
             case BigDecimal decimal -> decimal(decimal, type);
             case BigInteger integer -> decimal(new BigDecimal(integer), type);
             case Enum<?> constant -> Scalar.ofText(constant.name());
-            case UUID id -> Scalar.ofText(id.toString());
+            case UUID id -> Scalar.ofBytes(type, Uuids.toBytes(id));
             case byte[] bytes -> Scalar.ofBytes(type, bytes.clone());
             case Temporal point -> Scalar.ofLong(type, ticks(point, type));
             case Duration duration -> interval(Period.ZERO, duration);

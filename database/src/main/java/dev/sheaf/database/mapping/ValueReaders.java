@@ -56,8 +56,6 @@ public final class ValueReaders {
             Map<String, Object> constants = Arrays.stream(type.getEnumConstants())
                     .collect(Collectors.toMap(constant -> ((Enum<?>) constant).name(), constant -> constant));
             return value -> require(constants.get(JavaValues.require(value, String.class)), value, type);
-        } else if (type == UUID.class) {
-            return ValueReaders::uuid;
         } else if (type == ZonedDateTime.class) {
             return value -> JavaValues.require(value, OffsetDateTime.class).toZonedDateTime();
         } else if (type == Duration.class || type == Period.class) {
@@ -73,14 +71,6 @@ public final class ValueReaders {
             map.put(key.read(pair.getFirst()), mapped.read(pair.getLast()));
         }
         return map;
-    }
-
-    private static UUID uuid(Scalar value) {
-        try {
-            return UUID.fromString(JavaValues.require(value, String.class));
-        } catch (IllegalArgumentException _) {
-            throw JavaValues.unreadable(value, UUID.class);
-        }
     }
 
     /** Null if the interval has a part that {@code type} lacks. A day is 24 hours, as it is when intervals compare. */

@@ -1,5 +1,7 @@
 package dev.sheaf.database.result;
 
+import dev.sheaf.exec.type.Uuids;
+import java.util.UUID;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
@@ -61,6 +63,10 @@ public final class JavaValues {
             converted = switch (object) {
                 case Number number -> convertNumber(number, type);
                 case Boolean truth -> convertNumber(truth ? 1 : 0, type);
+                case String text when type == UUID.class -> {
+                    byte[] bytes = Uuids.parse(text.strip());
+                    yield bytes == null ? null : Uuids.of(bytes);
+                }
                 case String text -> convertNumber(new BigDecimal(text.strip()), type);
                 case LocalDate date -> convertMoment(date.atStartOfDay(), type);
                 case LocalDateTime moment -> convertMoment(moment, type);

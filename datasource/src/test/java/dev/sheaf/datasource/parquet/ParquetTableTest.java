@@ -73,7 +73,7 @@ class ParquetTableTest {
                 new Case("'" + instant + "456789'::TIMESTAMP_NS", DataType.TIMESTAMP_NS, instant.plusNanos(456_789)),
                 new Case("'" + instant + "+00'::TIMESTAMPTZ", DataType.TIMESTAMPTZ, instant.atOffset(ZoneOffset.UTC)),
                 new Case("INTERVAL '14 months 3 days 1.5 seconds'", DataType.INTERVAL, new Interval(14, 3, 1_500_000)),
-                new Case("'" + uuid + "'::UUID", DataType.VARCHAR, uuid),
+                new Case("'" + uuid + "'::UUID", DataType.UUID, java.util.UUID.fromString(uuid)),
                 new Case("'b'::ENUM('a', 'b')", DataType.VARCHAR, "b"),
                 new Case("'\\xFF\\x00'::BLOB", DataType.BLOB, "ff00"));
         String columns = IntStream.range(0, cases.size())

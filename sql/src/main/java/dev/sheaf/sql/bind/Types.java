@@ -36,7 +36,6 @@ final class Types {
             "usmallint",
             "uinteger",
             "ubigint",
-            "uuid",
             "json",
             "jsonb",
             "bit",
@@ -70,6 +69,7 @@ final class Types {
         spell.accept(DataType.VARCHAR, List.of("varchar", "text", "string", "char", "character", "bpchar"));
         spell.accept(DataType.VARCHAR, List.of("nvarchar", "character varying", "char varying"));
         spell.accept(DataType.BLOB, List.of("blob", "bytea", "binary", "varbinary"));
+        spell.accept(DataType.UUID, List.of("uuid"));
         return types;
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.substrait.mapping;
 
+import dev.sheaf.exec.type.Uuids;
 import static dev.sheaf.substrait.mapping.ProtoTypes.MICROSECONDS;
 
 import com.google.protobuf.ByteString;
@@ -44,6 +45,7 @@ public final class ProtoLiterals {
                     case DOUBLE -> out.setFp64(value.asDouble());
                     case VARCHAR -> out.setString(value.asText());
                     case BLOB -> out.setBinary(ByteString.copyFrom(value.bytes()));
+                    case UUID -> out.setUuid(ByteString.copyFrom(value.bytes()));
                     case DECIMAL -> out.setDecimal(writeDecimal(value));
                     case DATE -> out.setDate((int) bits);
                     case TIME ->
@@ -136,6 +138,7 @@ public final class ProtoLiterals {
             case BINARY -> Scalar.ofBytes(DataType.BLOB, literal.getBinary().toByteArray());
             case FIXED_BINARY ->
                 Scalar.ofBytes(DataType.BLOB, literal.getFixedBinary().toByteArray());
+            case UUID -> readUuid(literal.getUuid());
             case DECIMAL -> readDecimal(literal.getDecimal());
             case DATE -> readDate(literal.getDate());
             case TIME -> readTime(literal.getTime());
@@ -173,6 +176,13 @@ public final class ProtoLiterals {
             throw PlanErrors.invalid("the elements of a list literal need one type, not " + types);
         }
         return NestedWriter.scalar(DataType.list(types.getFirst()), elements);
+    }
+
+    private static Scalar readUuid(ByteString bytes) {
+        if (bytes.size() != Uuids.BYTES) {
+            throw new SheafException(ErrorKind.INVALID, "A Substrait UUID has " + Uuids.BYTES + " bytes, not " + bytes.size());
+        }
+        return Scalar.ofBytes(DataType.UUID, bytes.toByteArray());
     }
 
     private static Scalar readDecimal(Literal.Decimal decimal) {

@@ -38,6 +38,7 @@ public final class ProtoTypes {
                     case DOUBLE -> out.setFp64(Type.FP64.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case VARCHAR -> out.setString(Type.String.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case BLOB -> out.setBinary(Type.Binary.newBuilder().setNullability(NULLABILITY_NULLABLE));
+                    case UUID -> out.setUuid(Type.UUID.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DATE -> out.setDate(Type.Date.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DECIMAL ->
                         out.setDecimal(Type.Decimal.newBuilder()
@@ -149,6 +150,7 @@ public final class ProtoTypes {
             case FP64 -> DataType.DOUBLE;
             case STRING, VARCHAR, FIXED_CHAR -> DataType.VARCHAR;
             case BINARY, FIXED_BINARY -> DataType.BLOB;
+            case UUID -> DataType.UUID;
             case DECIMAL ->
                 DataType.decimal(
                         type.getDecimal().getPrecision(), type.getDecimal().getScale());
@@ -190,6 +192,7 @@ public final class ProtoTypes {
             case DECIMAL -> "dec";
             case VARCHAR -> "str";
             case BLOB -> "vbin";
+            case UUID -> "uuid";
             case DATE -> "date";
             case TIME -> "pt";
             case TIMESTAMP, TIMESTAMP_NS -> "pts";

@@ -34,6 +34,7 @@ public record SheafFunction(Kind kind, String name, String signature, String res
             Map.entry("BIGINT", "i64"),
             Map.entry("DOUBLE", "fp64"),
             Map.entry("VARCHAR", "str"),
+            Map.entry("UUID", "uuid"),
             Map.entry("DATE", "date"),
             Map.entry("TIME", "pt"),
             Map.entry("TIMESTAMP", "pts"),

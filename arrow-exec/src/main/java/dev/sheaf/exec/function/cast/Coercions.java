@@ -53,6 +53,9 @@ public final class Coercions {
             }
             return Collections.max(types, Comparator.comparingInt(POINTS_IN_TIME::indexOf));
         }
+        if (types.size() == 2 && types.containsAll(List.of(DataType.UUID, DataType.VARCHAR))) {
+            return DataType.VARCHAR;
+        }
         DataType common = types.getFirst();
         for (int i = 1; i < types.size() && common != null; i++) {
             common = NestedTypes.common(common, types.get(i));

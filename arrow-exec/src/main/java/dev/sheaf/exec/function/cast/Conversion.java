@@ -35,7 +35,7 @@ enum Conversion {
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
             case REAL, DOUBLE -> ofNumber(to, FLOAT_TO_EXACT, FLOAT_TO_FLOAT);
             case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> ofPointInTime(from, to);
-            case NULL, TIME, INTERVAL, BLOB -> IMPOSSIBLE;
+            case NULL, TIME, INTERVAL, BLOB, UUID -> IMPOSSIBLE;
             case LIST, STRUCT, MAP ->
                 NestedTypes.correspond(from, to) && NestedTypes.allChildren(from, to, Casts::exists)
                         ? NESTED

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.cast;
 
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.limit.TextLength;
@@ -36,6 +37,7 @@ final class FromText {
             case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to);
             case INTERVAL -> new IntervalParser();
             case BLOB -> FromText::readBlob;
+            case UUID -> parser::readUuid;
             case NULL, VARCHAR, LIST, STRUCT, MAP -> throw new IllegalArgumentException(to.toString());
         };
     }
@@ -99,6 +101,14 @@ final class FromText {
         };
         ((FixedVector) result).setDouble(row, special);
         return !Double.isFinite(special);
+    }
+
+    private boolean readUuid(FlatVector source, int row, FlatVector result) {
+        byte[] bytes = Uuids.parse(cursor.open(source, row).rest());
+        if (bytes != null) {
+            ((BytesVector) result).set(row, bytes);
+        }
+        return bytes != null;
     }
 
     /** A backslash starts one byte in hexadecimal, as in {@code \x0A}. Every other byte stands for itself. */

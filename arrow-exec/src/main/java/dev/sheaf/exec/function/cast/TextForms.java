@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.cast;
 
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
@@ -38,6 +39,7 @@ public final class TextForms {
             case INTERVAL -> interval(Interval.fromBits(value.high(), value.low()));
             case VARCHAR -> value.asText();
             case BLOB -> blob(value.bytes());
+            case UUID -> Uuids.of(value.bytes()).toString();
             case LIST, STRUCT, MAP -> NestedText.format(value);
         };
     }

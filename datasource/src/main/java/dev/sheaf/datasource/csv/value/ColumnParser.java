@@ -77,7 +77,8 @@ public final class ColumnParser {
         byte[] data = text.data();
         int start = text.starts()[row];
         int end = start + text.lengths()[row];
-        if (text.isNull(row) || (!type.isBytes() && word.isBlank(data, start, end))) {
+        boolean mayBeBlank = type.isBytes() && !type.equals(DataType.UUID);
+        if (text.isNull(row) || (!mayBeBlank && word.isBlank(data, start, end))) {
             result.setNull(row);
             return true;
         }

@@ -13,7 +13,7 @@ final class TextCheck {
     private final boolean storesText;
 
     TextCheck(LeafColumn column) {
-        storesText = column.type().equals(DataType.VARCHAR) && column.conversion() == StoredConversion.NONE;
+        storesText = column.type().equals(DataType.VARCHAR);
     }
 
     void check(FlatVector dictionary, int count) {

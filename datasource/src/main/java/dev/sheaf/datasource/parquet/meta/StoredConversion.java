@@ -25,13 +25,9 @@ public enum StoredConversion {
     /** Nanoseconds of the day, then the Julian day. Rounds to microseconds. */
     INT96_TIMESTAMP,
     /** Months, days and milliseconds. */
-    INTERVAL,
-    /** 16 bytes, to the usual text in lower case. */
-    UUID;
+    INTERVAL;
 
     private static final int JULIAN_DAY_OF_EPOCH = 2_440_588;
-    private static final int UUID_TEXT_LENGTH = 36;
-    private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
     /**
      * Converts {@code positions[from]} to {@code positions[to - 1]}, none of them NULL, to the same positions of
@@ -75,7 +71,6 @@ public enum StoredConversion {
                 case FLOAT16 -> ((FixedVector) result).setDouble(position, float16(data, start));
                 case INT96_TIMESTAMP -> ((FixedVector) result).values()[position] = int96(data, start);
                 case INTERVAL -> interval(data, start, (FixedVector) result, position);
-                case UUID -> uuid(data, start, (BytesVector) result, position);
                 default -> throw new IllegalStateException(this + " does not convert bytes");
             }
         }
@@ -127,17 +122,5 @@ public enum StoredConversion {
         int days = LittleEndian.getInt(data, start + Integer.BYTES);
         long millis = Integer.toUnsignedLong(LittleEndian.getInt(data, start + 2 * Integer.BYTES));
         result.set(position, Interval.highBits(months, days), millis * 1000);
-    }
-
-    private static void uuid(byte[] data, int start, BytesVector result, int position) {
-        int next = result.allocate(position, UUID_TEXT_LENGTH);
-        byte[] text = result.data();
-        for (int i = 0; i < 16; i++) {
-            if (i == 4 || i == 6 || i == 8 || i == 10) {
-                text[next++] = '-';
-            }
-            text[next++] = HEX_DIGITS[(data[start + i] >> 4) & 0xF];
-            text[next++] = HEX_DIGITS[data[start + i] & 0xF];
-        }
     }
 }

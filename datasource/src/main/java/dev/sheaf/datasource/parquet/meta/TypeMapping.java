@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.type.DataType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -127,8 +128,8 @@ final class TypeMapping {
         if (annotation.isSetDECIMAL()) {
             return decimal(StoredConversion.BIG_ENDIAN_DECIMAL);
         }
-        if (annotation.isSetUUID() && width == 16) {
-            return leaf(DataType.VARCHAR, StoredConversion.UUID);
+        if (annotation.isSetUUID() && width == Uuids.BYTES) {
+            return leaf(DataType.UUID, StoredConversion.NONE);
         }
         if (annotation.isSetFLOAT16() && width == 2) {
             return leaf(DataType.REAL, StoredConversion.FLOAT16);

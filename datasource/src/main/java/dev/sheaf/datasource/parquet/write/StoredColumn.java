@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.write;
 
+import dev.sheaf.exec.type.Uuids;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MICROS;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
@@ -75,6 +76,7 @@ final class StoredColumn {
                 primitive(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
             case VARCHAR -> primitive(BINARY).as(LogicalTypeAnnotation.stringType());
             case BLOB -> primitive(BINARY);
+            case UUID -> primitive(FIXED_LEN_BYTE_ARRAY).length(Uuids.BYTES).as(LogicalTypeAnnotation.uuidType());
             case LIST, STRUCT, MAP -> throw new IllegalArgumentException("Not a leaf: " + type);
         };
     }

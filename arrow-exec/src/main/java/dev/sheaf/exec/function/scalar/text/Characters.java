@@ -1,5 +1,9 @@
 package dev.sheaf.exec.function.scalar.text;
 
+import dev.sheaf.exec.type.Uuids;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.function.kernel.Kernels;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.longs;
 import static dev.sheaf.exec.function.kernel.Kernels.textAt;
@@ -111,12 +115,12 @@ public final class Characters {
                         .neverFails()
                         .kernel(longPerRow((in, row) ->
                                 (long) Byte.SIZE * Text.at(in[0], row).length())),
-                function("uuid", "A random UUID of version 4, as text.")
+                function("uuid", "A random UUID of version 4.")
                         .alias("gen_random_uuid")
-                        .returns(VARCHAR)
+                        .returns(DataType.UUID)
                         .neverFails()
                         .isVolatile()
-                        .kernel(textPerRow((_, _) -> UUID.randomUUID().toString())));
+                        .kernel(Kernels.perRow((_, row, result) -> ((BytesVector) result).set(row, Uuids.toBytes(UUID.randomUUID())))));
     }
 
     private static String capitalize(String text) {
