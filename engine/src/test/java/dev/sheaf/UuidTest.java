@@ -48,7 +48,9 @@ class UuidTest {
     }
 
     private List<String> types(String source) {
-        return session.sql("SELECT id, peers FROM " + source).columns().stream().map(Column::type).toList();
+        return session.sql("SELECT id, peers FROM " + source).columns().stream()
+                .map(Column::type)
+                .toList();
     }
 
     @Test
@@ -65,7 +67,9 @@ class UuidTest {
     @Test
     void aFunctionOfUuidsAlsoTakesTheirText() {
         session.register("version_of", UserFunction.scalar(UUID.class, Integer.class, UUID::version));
-        assertThat(session.sql("SELECT version_of(id), version_of(id::TEXT) FROM device WHERE number = 1").execute().toList())
+        assertThat(session.sql("SELECT version_of(id), version_of(id::TEXT) FROM device WHERE number = 1")
+                        .execute()
+                        .toList())
                 .hasToString("[(4, 4)]");
     }
 
@@ -73,12 +77,14 @@ class UuidTest {
     @ValueSource(strings = {"parquet", "arrow", "csv", "jsonl"})
     void comesBackFromAFile(String extension) {
         String file = "'" + folder.resolve("device." + extension) + "'";
-        session.execute("COPY device TO " + file + "; CREATE TABLE back AS FROM device LIMIT 0; COPY back FROM " + file);
+        session.execute(
+                "COPY device TO " + file + "; CREATE TABLE back AS FROM device LIMIT 0; COPY back FROM " + file);
         assertThat(read("back")).isEqualTo(DEVICES);
         if (extension.equals("parquet") || extension.equals("arrow")) {
             assertThat(types(file)).containsExactly("UUID", "UUID[]");
             assertThat(read(file + " WHERE id > '8" + "0".repeat(31) + "'")).containsExactly(DEVICES.get(1));
-            assertThat(read(file + " WHERE id = '" + LOW + "' AND id LIKE '0a%'")).containsExactly(DEVICES.getFirst());
+            assertThat(read(file + " WHERE id = '" + LOW + "' AND id LIKE '0a%'"))
+                    .containsExactly(DEVICES.getFirst());
         }
     }
 
@@ -97,7 +103,8 @@ class UuidTest {
         String file = "'" + folder.resolve("device.parquet") + "'";
         session.execute("COPY device TO " + file);
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                ResultSet rows = duck.createStatement().executeQuery("SELECT max(id) FROM " + file + " WHERE id > '" + LOW + "'")) {
+                ResultSet rows = duck.createStatement()
+                        .executeQuery("SELECT max(id) FROM " + file + " WHERE id > '" + LOW + "'")) {
             assertThat(rows.next()).isTrue();
             assertThat(rows.getObject(1)).isEqualTo(HIGH);
         }

@@ -1,6 +1,5 @@
 package dev.sheaf.jdbc;
 
-import java.util.UUID;
 import dev.sheaf.SqlType;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -10,6 +9,7 @@ import java.sql.Types;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.Map;
+import java.util.UUID;
 
 /**
  * A SQL type as JDBC describes it. TIME reads as {@link LocalTime}, because {@code java.sql.Time} drops microseconds.

@@ -1,6 +1,5 @@
 package dev.sheaf.jdbc;
 
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.jooq.impl.DSL.field;
@@ -20,6 +19,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
@@ -253,9 +253,11 @@ class FrameworksTest {
         sql.insertInto(table("device"), column).values(id).execute();
 
         assertThat(jdbc.queryForList("FROM device", UUID.class)).containsExactly(id, id, id);
-        List<UUID> mapped = jdbi.withHandle(handle -> handle.select("FROM device").mapTo(UUID.class).list());
+        List<UUID> mapped = jdbi.withHandle(
+                handle -> handle.select("FROM device").mapTo(UUID.class).list());
         assertThat(mapped).containsExactly(id, id, id);
-        assertThat(sql.select(column).from("device").where(column.eq(id)).fetch(column)).containsExactly(id, id, id);
+        assertThat(sql.select(column).from("device").where(column.eq(id)).fetch(column))
+                .containsExactly(id, id, id);
     }
 
     @Test

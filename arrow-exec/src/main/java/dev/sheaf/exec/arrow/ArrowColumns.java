@@ -1,8 +1,5 @@
 package dev.sheaf.exec.arrow;
 
-import dev.sheaf.exec.type.Uuids;
-import java.util.Map;
-import org.apache.arrow.vector.FixedSizeBinaryVector;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -10,10 +7,12 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -21,6 +20,7 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
 import org.apache.arrow.vector.complex.ListVector;
@@ -41,8 +41,10 @@ public final class ArrowColumns {
 
     /** The canonical extension by its metadata, so the vector is a plain one whatever types the application has registered. */
     private static final Map<String, String> UUID_METADATA = Map.of(
-            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME, ArrowTypes.UUID_EXTENSION,
-            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA, "");
+            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME,
+            ArrowTypes.UUID_EXTENSION,
+            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA,
+            "");
 
     private ArrowColumns() {}
 
@@ -57,7 +59,10 @@ public final class ArrowColumns {
             children = List.of(
                     new Field(MapVector.DATA_VECTOR_NAME, FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
         }
-        return new Field(name, new FieldType(nullable, type(type), null, type.equals(DataType.UUID) ? UUID_METADATA : null), children);
+        return new Field(
+                name,
+                new FieldType(nullable, type(type), null, type.equals(DataType.UUID) ? UUID_METADATA : null),
+                children);
     }
 
     private static ArrowType type(DataType type) {
@@ -170,7 +175,8 @@ public final class ArrowColumns {
         fillValidity(target.getValidityBuffer(), source, count);
         for (int row = 0; row < count; row++) {
             if (!source.isNull(row)) {
-                target.getDataBuffer().setBytes((long) row * Uuids.BYTES, source.data(), source.starts()[row], Uuids.BYTES);
+                target.getDataBuffer()
+                        .setBytes((long) row * Uuids.BYTES, source.data(), source.starts()[row], Uuids.BYTES);
             }
         }
     }

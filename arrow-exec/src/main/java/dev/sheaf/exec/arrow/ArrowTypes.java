@@ -1,11 +1,11 @@
 package dev.sheaf.exec.arrow;
 
-import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
+import dev.sheaf.exec.type.Uuids;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

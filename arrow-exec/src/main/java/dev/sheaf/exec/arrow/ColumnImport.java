@@ -45,8 +45,7 @@ public interface ColumnImport {
             case RunEndEncodedVector runs -> new RunImport(runs, column, type, dictionaries, memory);
             case StructVector struct -> new StructImport(struct, column, type, dictionaries, memory);
             case FieldVector list when type.isNested() -> new ListImport(list, column, type, dictionaries, memory);
-            case FieldVector bytes
-            when type.isBytes() -> new BytesImport(bytes, column, type, memory);
+            case FieldVector bytes when type.isBytes() -> new BytesImport(bytes, column, type, memory);
             default -> new FixedImport(stored, type, memory);
         };
     }

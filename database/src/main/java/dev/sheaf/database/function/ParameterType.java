@@ -1,6 +1,5 @@
 package dev.sheaf.database.function;
 
-import java.util.UUID;
 import dev.sheaf.database.mapping.JavaTypes;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.cast.Coercions;
@@ -9,6 +8,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**

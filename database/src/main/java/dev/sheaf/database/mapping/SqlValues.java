@@ -1,6 +1,5 @@
 package dev.sheaf.database.mapping;
 
-import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
@@ -10,6 +9,7 @@ import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.MapKeys;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.NestedWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;

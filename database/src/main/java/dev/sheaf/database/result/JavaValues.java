@@ -1,13 +1,12 @@
 package dev.sheaf.database.result;
 
-import dev.sheaf.exec.type.Uuids;
-import java.util.UUID;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.Uuids;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -19,6 +18,7 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.UUID;
 import org.apache.arrow.vector.PeriodDuration;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,8 @@ public final class JavaValues {
             converted = switch (object) {
                 case Number number -> convertNumber(number, type);
                 case Boolean truth -> convertNumber(truth ? 1 : 0, type);
-                case String text when type == UUID.class -> {
+                case String text
+                when type == UUID.class -> {
                     byte[] bytes = Uuids.parse(text.strip());
                     yield bytes == null ? null : Uuids.of(bytes);
                 }

@@ -1,6 +1,5 @@
 package dev.sheaf.substrait.mapping;
 
-import dev.sheaf.exec.type.Uuids;
 import static dev.sheaf.substrait.mapping.ProtoTypes.MICROSECONDS;
 
 import com.google.protobuf.ByteString;
@@ -10,6 +9,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Expression.Literal;
@@ -180,7 +180,8 @@ public final class ProtoLiterals {
 
     private static Scalar readUuid(ByteString bytes) {
         if (bytes.size() != Uuids.BYTES) {
-            throw new SheafException(ErrorKind.INVALID, "A Substrait UUID has " + Uuids.BYTES + " bytes, not " + bytes.size());
+            throw new SheafException(
+                    ErrorKind.INVALID, "A Substrait UUID has " + Uuids.BYTES + " bytes, not " + bytes.size());
         }
         return Scalar.ofBytes(DataType.UUID, bytes.toByteArray());
     }

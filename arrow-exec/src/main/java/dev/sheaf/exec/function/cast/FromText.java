@@ -1,11 +1,11 @@
 package dev.sheaf.exec.function.cast;
 
-import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;

@@ -1,6 +1,5 @@
 package dev.sheaf.exec.function.cast;
 
-import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
@@ -8,6 +7,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.StringJoiner;

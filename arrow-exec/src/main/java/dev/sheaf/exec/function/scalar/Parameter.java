@@ -14,9 +14,11 @@ public record Parameter(String label, Function<Argument, @Nullable DataType> coe
     public static final Parameter ANY_AS_TEXT = new Parameter("any", _ -> DataType.VARCHAR);
 
     /** A BLOB, or whatever coerces to VARCHAR. */
-    public static final Parameter BYTES = new Parameter("bytes", argument -> argument.type().equals(DataType.BLOB)
-            ? DataType.BLOB
-            : of(DataType.VARCHAR).coercion().apply(argument));
+    public static final Parameter BYTES = new Parameter(
+            "bytes",
+            argument -> argument.type().equals(DataType.BLOB)
+                    ? DataType.BLOB
+                    : of(DataType.VARCHAR).coercion().apply(argument));
 
     public static final Parameter NUMBER = family("number", DataType::isNumeric, DataType.DOUBLE);
 

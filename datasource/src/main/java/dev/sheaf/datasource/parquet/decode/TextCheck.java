@@ -1,7 +1,6 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.parquet.meta.StoredConversion;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;

@@ -4,7 +4,6 @@ import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import java.nio.charset.StandardCharsets;
 
 /**
  * How a stored value becomes a SQL value. A stored value is the sign-extended bits of a number, or the bytes of a

@@ -1,7 +1,7 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Uuids;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;

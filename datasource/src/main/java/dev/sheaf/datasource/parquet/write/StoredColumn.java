@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet.write;
 
-import dev.sheaf.exec.type.Uuids;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.MICROS;
 import static org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit.NANOS;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
@@ -17,6 +16,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;

@@ -1,9 +1,5 @@
 package dev.sheaf.exec.function.scalar.text;
 
-import dev.sheaf.exec.type.Uuids;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.function.kernel.Kernels;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.longs;
 import static dev.sheaf.exec.function.kernel.Kernels.textAt;
@@ -18,8 +14,12 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Uuids;
+import dev.sheaf.exec.vector.BytesVector;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
@@ -120,7 +120,8 @@ public final class Characters {
                         .returns(DataType.UUID)
                         .neverFails()
                         .isVolatile()
-                        .kernel(Kernels.perRow((_, row, result) -> ((BytesVector) result).set(row, Uuids.toBytes(UUID.randomUUID())))));
+                        .kernel(Kernels.perRow((_, row, result) ->
+                                ((BytesVector) result).set(row, Uuids.toBytes(UUID.randomUUID())))));
     }
 
     private static String capitalize(String text) {
