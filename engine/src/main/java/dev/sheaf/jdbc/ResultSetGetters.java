@@ -24,9 +24,11 @@ abstract class ResultSetGetters extends ResultSetLabels {
     /** The value in the current row. Columns count from one. */
     abstract Value value(int column) throws SQLException;
 
+    abstract Connection connection();
+
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
-        return getObject(column, Object.class);
+        return JdbcValues.standard(value(column), connection());
     }
 
     @Override
@@ -71,7 +73,8 @@ abstract class ResultSetGetters extends ResultSetLabels {
 
     @Override
     public @Nullable String getString(int column) throws SQLException {
-        return getObject(column, String.class);
+        Value value = value(column);
+        return value.isNull() ? null : SqlErrors.translating(() -> value.as(String.class));
     }
 
     @Override
@@ -181,7 +184,7 @@ abstract class ResultSetGetters extends ResultSetLabels {
 
     private <T> @Nullable T read(int column, Class<T> type, @Nullable Calendar calendar) throws SQLException {
         Value value = value(column);
-        Connection connection = getStatement().getConnection();
+        Connection connection = connection();
         return value.isNull()
                 ? null
                 : SqlErrors.translating(() -> JdbcValues.convert(value, type, calendar, connection));

@@ -4,6 +4,7 @@ import dev.sheaf.Result;
 import dev.sheaf.Row;
 import dev.sheaf.Value;
 import dev.sheaf.error.SheafException;
+import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -62,13 +63,18 @@ final class SheafResultSet extends ResultSetGetters {
 
     @Override
     Value value(int column) throws SQLException {
-        checkOpen();
-        if (row == null) {
+        if (isClosed || row == null) {
+            checkOpen();
             throw SqlErrors.misuse("The result set is not on a row: read values only after next() returns true");
         }
         Value value = row.value(metaData.indexOf(column));
         wasNull = value.isNull();
         return value;
+    }
+
+    @Override
+    Connection connection() {
+        return statement.getConnection();
     }
 
     @Override

@@ -23,10 +23,6 @@ public final class RowCursor {
         return batch != null;
     }
 
-    public boolean isOnRow() {
-        return batch != null;
-    }
-
     public BatchRow current() {
         if (batch == null) {
             throw new IllegalStateException("The cursor is not on a row");
