@@ -1,5 +1,11 @@
 package dev.sheaf.exec.sort;
 
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.type.OrderKeys;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.ValueOrder;
@@ -39,6 +45,45 @@ public final class RowComparator {
             }
         }
         return low;
+    }
+
+    /**
+     * Sets {@code changes[p]} where row {@code order[p]} does not tie with the row before it. Both sides must be one
+     * buffer. It is quicker than comparing rows, because it takes one column at a time.
+     */
+    public void markChanges(int[] order, boolean[] changes) {
+        for (int i = 0; i < keys.length; i++) {
+            DataType type = keys[i].type();
+            FlatVector column = leftColumns[i];
+            for (int from = 1, to; from < order.length; from = to) {
+                Checkpoint.tick();
+                to = from + Math.min(order.length - from, Batch.CAPACITY);
+                if (column instanceof FixedVector fixed && !fixed.isWide() && !fixed.mayHaveNulls() && type.kind() != TypeKind.INTERVAL) {
+                    markWords(fixed.values(), type.isFloating(), order, from, to, changes);
+                } else {
+                    markValues(column, type, order, from, to, changes);
+                }
+            }
+        }
+    }
+
+    private static void markWords(long[] values, boolean isFloating, int[] order, int from, int to, boolean[] changes) {
+        for (int at = from; at < to; at++) {
+            long value = values[order[at]];
+            long before = values[order[at - 1]];
+            changes[at] |= isFloating ? OrderKeys.ofDouble(value) != OrderKeys.ofDouble(before) : value != before;
+        }
+    }
+
+    private static void markValues(FlatVector column, DataType type, int[] order, int from, int to, boolean[] changes) {
+        for (int at = from; at < to; at++) {
+            int row = order[at];
+            int before = order[at - 1];
+            changes[at] = changes[at]
+                    || (column.isNull(row) || column.isNull(before)
+                            ? column.isNull(row) != column.isNull(before)
+                            : ValueOrder.compare(type, column, row, column, before) != 0);
+        }
     }
 
     public int compare(int left, int right) {

@@ -227,17 +227,36 @@ public final class BytesVector extends FlatVector {
         }
     }
 
-    /** {@code source} must own its data, which is copied whole. */
+    /** Copies the bytes from the first of these strings to the last in one piece, with whatever lies between them. */
     @Override
-    void copyRange(FlatVector source, int count, int offset) {
+    void copyRange(FlatVector source, int first, int count, int offset) {
         BytesVector bytes = (BytesVector) source;
-        reserveBytes(bytes.used);
-        System.arraycopy(bytes.owned, 0, owned, used, bytes.used);
-        System.arraycopy(bytes.lengths, 0, lengths, offset, count);
-        for (int i = 0; i < count; i++) {
-            starts[offset + i] = bytes.starts[i] + used;
+        int start = Integer.MAX_VALUE;
+        int end = 0;
+        for (int position = first; position < first + count; position++) {
+            if (!bytes.isNull(position)) {
+                start = Math.min(start, bytes.starts[position]);
+                end = Math.max(end, bytes.starts[position] + bytes.lengths[position]);
+            }
         }
-        used += bytes.used;
-        longestOwned = Math.max(longestOwned, bytes.longestOwned);
+        start = Math.min(start, end);
+        reserveBytes(end - start);
+        System.arraycopy(bytes.data, start, owned, used, end - start);
+        System.arraycopy(bytes.lengths, first, lengths, offset, count);
+        int shift = used - start;
+        for (int i = 0; i < count; i++) {
+            starts[offset + i] = bytes.starts[first + i] + shift;
+        }
+        used += end - start;
+        longestOwned = Math.max(longestOwned, Math.min(bytes.lengthBound(), end - start));
+    }
+
+    /** The bytes of the strings at {@code count} positions from {@code first}. */
+    long textBytes(int first, int count) {
+        long bytes = 0;
+        for (int position = first; position < first + count; position++) {
+            bytes += isNull(position) ? 0 : lengths[position];
+        }
+        return bytes;
     }
 }

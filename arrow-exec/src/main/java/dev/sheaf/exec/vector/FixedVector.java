@@ -156,13 +156,13 @@ public final class FixedVector extends FlatVector {
     }
 
     @Override
-    void copyRange(FlatVector source, int count, int offset) {
+    void copyRange(FlatVector source, int first, int count, int offset) {
         FixedVector fixed = (FixedVector) source;
-        System.arraycopy(fixed.values, 0, values, offset, count);
+        System.arraycopy(fixed.values, first, values, offset, count);
         if (wide || fixed.wide) {
             long[] target = widen();
             for (int i = 0; i < count; i++) {
-                target[offset + i] = fixed.high(i);
+                target[offset + i] = fixed.high(first + i);
             }
         }
     }

@@ -134,12 +134,12 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         copyNulls(source, rows.rows(), Selection.IDENTITY, offset, rows.count());
     }
 
-    /** Copies the first {@code count} positions of {@code source}, however many, to those from {@code offset}. */
-    public final void appendAll(FlatVector source, int count, int offset) {
+    /** Copies {@code count} positions of {@code source} from {@code first}, however many, to those from {@code offset}. */
+    public final void appendRange(FlatVector source, int first, int count, int offset) {
         ensureCapacity((long) offset + count);
-        copyRange(source, count, offset);
+        copyRange(source, first, count, offset);
         if (source.mayHaveNulls) {
-            System.arraycopy(source.nulls, 0, writableNulls(), offset, count);
+            System.arraycopy(source.nulls, first, writableNulls(), offset, count);
         }
     }
 
@@ -170,5 +170,5 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
     /** Copies row {@code from[i]} to position {@code offset + to[i]}. */
     abstract void copyValues(Vector source, int[] from, int[] to, int offset, int count);
 
-    abstract void copyRange(FlatVector source, int count, int offset);
+    abstract void copyRange(FlatVector source, int first, int count, int offset);
 }

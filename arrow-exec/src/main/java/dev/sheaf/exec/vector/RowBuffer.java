@@ -38,8 +38,35 @@ public final class RowBuffer {
         all.ensureCapacity(buffers.stream().mapToLong(RowBuffer::size).sum() + 1);
         int offset = 0;
         for (RowBuffer buffer : buffers) {
-            all.appendAll(buffer.columns[column], buffer.size, offset);
+            all.appendRange(buffer.columns[column], 0, buffer.size, offset);
             offset += buffer.size;
+        }
+        return all;
+    }
+
+    /** {@code count} consecutive rows of a buffer. */
+    public record Slice(RowBuffer rows, int first, int count) {
+        public Slice(RowBuffer rows) {
+            this(rows, 0, rows.size());
+        }
+    }
+
+    /** The rows of {@code slices}, end to end, in arrays that have no room to spare. */
+    public static RowBuffer copyOfSlices(List<Slice> slices, List<DataType> types, MemoryReservation memory) {
+        long rows = slices.stream().mapToLong(Slice::count).sum();
+        var all = new RowBuffer(types, 0, memory);
+        for (int i = 0; i < all.width(); i++) {
+            int column = i;
+            all.columns[i].ensureCapacity(rows);
+            if (all.columns[i] instanceof BytesVector strings) {
+                strings.reserveBytes(slices.stream()
+                        .mapToLong(each -> ((BytesVector) each.rows.columns[column]).textBytes(each.first, each.count))
+                        .sum());
+            }
+        }
+        for (Slice slice : slices) {
+            Checkpoint.tick();
+            all.append(slice);
         }
         return all;
     }
@@ -83,10 +110,26 @@ public final class RowBuffer {
     }
 
     public void appendAll(RowBuffer source) {
+        append(new Slice(source));
+    }
+
+    private void append(Slice source) {
         for (int i = 0; i < columns.length; i++) {
-            columns[i].appendAll(source.columns[i], source.size, size);
+            columns[i].appendRange(source.rows.columns[i], source.first, source.count, size);
         }
-        size = Math.addExact(size, source.size);
+        size = Math.addExact(size, source.count);
+    }
+
+    /** Appends the rows of {@code source} that {@code order} lists, in that order. */
+    public void append(RowBuffer source, int[] order) {
+        var positions = new int[Math.min(order.length, Batch.CAPACITY)];
+        Vector[] views = source.view(positions);
+        for (int first = 0; first < order.length; first += positions.length) {
+            Checkpoint.tick();
+            int count = Math.min(order.length - first, positions.length);
+            System.arraycopy(order, first, positions, 0, count);
+            append(views, Selection.first(count));
+        }
     }
 
     public void clear() {

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.sort;
 
+import org.jspecify.annotations.Nullable;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.RowSorter;
@@ -25,9 +26,10 @@ import java.util.stream.IntStream;
  * still on disk precedes. So a binary search finds each block's rows up to the bound, and a radix sort orders them.
  */
 public final class RunMerger {
-    /** A round uses up at least one block. */
-    private static final int MAX_ROUNDS_PER_PIECE = 8;
+    /** Blocks of few rows have long strings, so a piece does not wait long for a full batch of them. */
+    private static final int MAX_ROUNDS_PER_BATCH = 8;
 
+    private final int leastRounds;
     private final List<SortColumn> keys;
     private final MemoryReservation memory;
     private final List<Input> inputs = new ArrayList<>();
@@ -35,45 +37,61 @@ public final class RunMerger {
     private final Selection slice = new Selection();
     private int[] order = {};
 
+    /** Sorted rows, in batches of flat columns whose live rows are consecutive. */
+    @FunctionalInterface
+    interface Blocks {
+        @Nullable
+        Batch next();
+    }
+
     /** A run whose block in hand has been merged up to row {@code next}. */
     private static final class Input {
-        final RunReader reader;
+        final Blocks blocks;
         Batch block = new Batch(new Vector[0], Selection.first(0));
         int next;
+        int end;
 
-        Input(RunReader reader) {
-            this.reader = reader;
+        Input(Blocks blocks) {
+            this.blocks = blocks;
         }
 
         /** Returns false at the end of the run. */
         boolean refill() {
-            if (next == block.count()) {
-                block = Objects.requireNonNullElse(reader.next(), new Batch(new Vector[0], Selection.first(0)));
-                next = 0;
+            while (next == end) {
+                Batch read = blocks.next();
+                if (read == null) {
+                    return false;
+                }
+                block = read;
+                end = read.rows().end();
+                next = end - read.count();
             }
-            return block.count() > 0;
+            return true;
         }
     }
 
-    RunMerger(List<SpillRun> runs, List<DataType> types, List<SortColumn> keys, MemoryReservation memory) {
+    /** A piece is at least {@code leastRounds} rounds of the merge, each of which uses up a block or more. */
+    RunMerger(
+            List<Blocks> runs, int leastRounds, List<DataType> types, List<SortColumn> keys, MemoryReservation memory) {
+        this.leastRounds = leastRounds;
         this.keys = keys;
         this.memory = memory;
         this.rows = new RowBuffer(types, 0, memory);
-        runs.forEach(run -> inputs.add(new Input(run.read(memory))));
+        runs.forEach(run -> inputs.add(new Input(run)));
     }
 
     /** Moves on to the next piece. Returns false at the end. */
     public boolean advance() {
-        Checkpoint.pass();
         rows.clear();
-        for (int round = 0; round < MAX_ROUNDS_PER_PIECE && rows.size() < Batch.CAPACITY; round++) {
+        for (int round = 0; round < leastRounds || (round < MAX_ROUNDS_PER_BATCH && rows.size() < Batch.CAPACITY); round++) {
+            Checkpoint.pass();
             inputs.removeIf(input -> !input.refill());
-            if (!inputs.isEmpty()) {
-                takeUpToBound();
+            if (inputs.isEmpty()) {
+                break;
             }
+            takeUpToBound();
         }
-        order = IntStream.range(0, rows.size()).toArray();
-        RowSorter.sort(rows, keys, order, memory);
+        order = RowSorter.sorted(rows, keys, memory);
         return order.length > 0;
     }
 
@@ -89,27 +107,25 @@ public final class RunMerger {
     private void takeUpToBound() {
         int bounding = 0;
         for (int i = 1; i < inputs.size(); i++) {
-            Batch block = inputs.get(i).block;
-            bounding =
-                    compareWithLast(block, inputs.get(bounding).block).applyAsInt(block.count() - 1) < 0 ? i : bounding;
+            Input input = inputs.get(i);
+            bounding = compareWithLast(input, inputs.get(bounding)).applyAsInt(input.end - 1) < 0 ? i : bounding;
         }
         for (int i = 0; i < inputs.size(); i++) {
             Input input = inputs.get(i);
-            IntUnaryOperator sideOf = compareWithLast(input.block, inputs.get(bounding).block);
+            IntUnaryOperator sideOf = compareWithLast(input, inputs.get(bounding));
             // The bounding run may have more ties on disk, which go before those of later runs.
             int highestSide = i <= bounding ? 0 : -1;
-            int end = RowComparator.firstWhere(
-                    input.next, input.block.count(), row -> sideOf.applyAsInt(row) > highestSide);
-            rows.append(input.block.columns(), slice.setSlice(input.block.rows(), input.next, end - input.next));
+            int end = RowComparator.firstWhere(input.next, input.end, row -> sideOf.applyAsInt(row) > highestSide);
+            rows.append(input.block.columns(), slice.setSlice(Selection.first(end), input.next, end - input.next));
             input.next = end;
         }
     }
 
-    private IntUnaryOperator compareWithLast(Batch block, Batch other) {
+    private IntUnaryOperator compareWithLast(Input input, Input other) {
         var comparator = new RowComparator(
-                index -> block.column(index).base(),
-                index -> other.column(index).base(),
+                index -> input.block.column(index).base(),
+                index -> other.block.column(index).base(),
                 keys);
-        return row -> comparator.compare(row, other.count() - 1);
+        return row -> comparator.compare(row, other.end - 1);
     }
 }

@@ -7,8 +7,16 @@ import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
 import java.util.List;
 
-/** ORDER BY. */
-public record SortExec(Exec input, List<SortColumn> keys) implements Exec {
+/**
+ * ORDER BY.
+ *
+ * @param offset so many first rows may come in any order, because a limit above it drops them
+ */
+public record SortExec(Exec input, List<SortColumn> keys, long offset) implements Exec {
+    public SortExec(Exec input, List<SortColumn> keys) {
+        this(input, keys, 0);
+    }
+
     @Override
     public List<DataType> types() {
         return input.types();
@@ -21,12 +29,12 @@ public record SortExec(Exec input, List<SortColumn> keys) implements Exec {
 
     @Override
     public String describe() {
-        return keys.toString();
+        return keys + (offset == 0 ? "" : " after " + offset);
     }
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        var sorted = new SortedRows(this, keys, keys, 0, graph);
+        var sorted = new SortedRows(this, new Arrangement.Ordered(keys, offset), 0, graph);
         return sorted.connect(input.connect(graph), sorted::collect, SortedRows::plainEmitter);
     }
 }

@@ -47,7 +47,7 @@ public record TopKExec(
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        var sorted = new SortedRows(this, keys, keys, 0, graph);
+        var sorted = new SortedRows(this, new Arrangement.Ordered(keys, 0), 0, graph);
         var cutoff = new Cutoff(keys, filter == null ? new SharedBound() : graph.bound(filter));
         Sink sink = worker -> new BestRows(sorted, cutoff, worker);
         return sorted.connect(input.connect(graph), sink, SortedRows::plainEmitter);

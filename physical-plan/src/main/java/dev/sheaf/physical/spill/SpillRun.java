@@ -33,6 +33,10 @@ public final class SpillRun implements AutoCloseable {
         return blocks.size();
     }
 
+    public int rowsOfBlock(int block) {
+        return blocks.get(block).rows();
+    }
+
     public RunReader read(MemoryReservation memory) {
         return read(0, blocks.size(), memory);
     }

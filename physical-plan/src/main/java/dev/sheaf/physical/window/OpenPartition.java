@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -59,10 +60,7 @@ final class OpenPartition {
             write(piece, order, count, writers);
             return count;
         }
-        SortedRows.push(piece, order, count, batch -> {
-            rows.append(batch.columns(), batch.rows());
-            return true;
-        });
+        rows.append(piece, Arrays.copyOf(order, count));
         if (!memory.expect(memory.held() + (long) window.bytesPerRow() * rows.size())) {
             writers = new Writers(overflow.newRun(types), overflow.newRun(PEER_END));
             write(rows, inOrder(), rows.size(), writers);
@@ -77,7 +75,7 @@ final class OpenPartition {
     }
 
     private int[] inOrder() {
-        return IntStream.range(0, rows.size()).toArray();
+        return RowSorter.unsorted(rows);
     }
 
     private void freeRows() {

@@ -7,21 +7,37 @@ import org.jspecify.annotations.Nullable;
 /** A division of sorted positions into runs of equal keys, which are numbered from zero. */
 final class Runs {
     private final int[] runOf;
-    private int[] starts = {};
+    private final int[] starts;
 
     /** If there are {@code outer} runs, none of these spans two of them. */
     Runs(int[] order, RowComparator keys, @Nullable Runs outer, MemoryReservation memory) {
-        runOf = memory.ints(order.length);
-        int count = 0;
-        for (int position = 0; position < order.length; position++) {
-            if (position == 0
-                    || (outer != null && outer.start(position) == position)
-                    || keys.compare(order[position - 1], order[position]) != 0) {
-                starts = memory.grow(starts, count + 2L);
-                starts[count++] = position;
-                starts[count] = order.length;
+        boolean[] begins = memory.booleans(order.length + 1);
+        if (outer != null) {
+            for (int start : outer.starts) {
+                begins[start] = true;
             }
-            runOf[position] = count - 1;
+        }
+        keys.markChanges(order, begins);
+        begins[0] = false;
+        runOf = memory.ints(order.length);
+        int last = number(begins, runOf);
+        starts = memory.ints(last + 2);
+        findEnds(runOf, starts);
+        memory.releaseArray(begins.length, 1);
+    }
+
+    private static int number(boolean[] begins, int[] runOf) {
+        int run = 0;
+        for (int position = 0; position < runOf.length; position++) {
+            run += begins[position] ? 1 : 0;
+            runOf[position] = run;
+        }
+        return run;
+    }
+
+    private static void findEnds(int[] runOf, int[] starts) {
+        for (int position = 0; position < runOf.length; position++) {
+            starts[runOf[position] + 1] = position + 1;
         }
     }
 

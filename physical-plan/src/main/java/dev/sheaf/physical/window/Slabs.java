@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -92,7 +93,7 @@ final class Slabs {
         try (MemoryReservation scratch = memory.sibling()) {
             var rows = new Partitions(
                     slab,
-                    IntStream.range(0, slab.size()).toArray(),
+                    RowSorter.unsorted(slab),
                     List.of(),
                     partition.window().orderBy(),
                     scratch);

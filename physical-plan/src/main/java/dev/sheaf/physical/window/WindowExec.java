@@ -1,5 +1,6 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.physical.sort.Arrangement;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.pipeline.Exec;
@@ -47,7 +48,7 @@ public record WindowExec(
     public Flow connect(PipelineGraph graph) {
         List<SortColumn> keys =
                 Stream.of(partitionBy, orderBy, peerOrder).flatMap(List::stream).toList();
-        var sorted = new SortedRows(this, keys, partitionBy, bytesPerRow(), graph);
+        var sorted = new SortedRows(this, new Arrangement.Partitioned(keys, partitionBy), bytesPerRow(), graph);
         return sorted.connect(
                 input.connect(graph), sorted::collect, output -> new WindowEmitter(this, sorted.overflow(), output));
     }
