@@ -2,6 +2,7 @@ package dev.sheaf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,18 @@ class SortSpillTest extends SpillFixture {
     void tiesKeepTheOrderOfTheInputOnOneThread() {
         session.set("threads", "1");
         assertSpillsToSameOrder("SortExec", "SELECT i, wide, list FROM t ORDER BY k % 3 DESC");
+    }
+
+    /** There is memory for both workers to merge key ranges, of which those of the second key are very uneven. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"CAST(i * 7919 % 300007 AS VARCHAR) DESC", "nullif(greatest(i * 7919 % 1000, 700), 999), i"})
+    void severalWorkersMerge(String keys) {
+        String query = "SELECT i FROM range(300000) AS s(i) ORDER BY " + keys;
+        List<String> expected = texts(session.sql(query).execute());
+        session.set("memory_limit", "8MB");
+        assertThat(texts(session.sql(query).execute()).equals(expected)).isTrue();
+        assertThat(session.explainAll(query, ExplainMode.ANALYZE)).contains("bytes_spilled=");
     }
 
     @Test

@@ -65,6 +65,29 @@ class WindowSpillTest extends SpillFixture {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"i % 7", "i % 50000"})
+    void hashedPartitionsThatFitAndThatDoNot(String key) {
+        assertSpillsToSameRows(
+                OPERATOR,
+                "SELECT sum(i * total) FROM (SELECT i, sum(i) OVER (PARTITION BY %s) AS total FROM range(200000) AS s(i))"
+                        .formatted(key));
+    }
+
+    @Test
+    void aRankLimitWithTooManyPartitionsToRemember() {
+        assertSpillsToSameRows(OPERATOR, """
+                SELECT count(*), sum(i) FROM (
+                  SELECT i FROM range(200000) AS s(i) QUALIFY rank() OVER (PARTITION BY i % 50000 ORDER BY i DESC) <= 3)""");
+    }
+
+    @Test
+    void movingDistinctAndMode() {
+        assertSameOverSkewedPartitions(
+                "ORDER BY k, i ROWS BETWEEN 300 PRECEDING AND 3 FOLLOWING",
+                "count(DISTINCT text) OVER w, mode(i % 13) OVER w");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "ROWS BETWEEN 700 PRECEDING AND 3 FOLLOWING",

@@ -1,5 +1,7 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 
 /** The rows of its partition that a window function sees from each row. Both bounds are inclusive. */
@@ -35,6 +37,18 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
     /** Whether each row's frame is the first rows of its partition. */
     public boolean isPrefix() {
         return start instanceof Unbounded && exclusion == Exclusion.NO_OTHERS;
+    }
+
+    /** Whether each frame is one range of rows, neither end of which lies before that of the row before. */
+    public boolean onlyAdvances() {
+        return exclusion == Exclusion.NO_OTHERS && !countsMonths(start) && !countsMonths(end);
+    }
+
+    /** Such a bound can move backwards: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. */
+    public static boolean countsMonths(Bound bound) {
+        return bound instanceof Offset offset
+                && offset.distance().type().equals(DataType.INTERVAL)
+                && Interval.monthsOf(offset.distance().high()) != 0;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.sheaf.exec.sort;
 
-import java.util.Arrays;
 import dev.sheaf.exec.stop.Checkpoint;
+import java.util.Arrays;
 
 /**
  * Stably sorts words, and row numbers with them, by their most significant digit first. A digit is cut from the word's

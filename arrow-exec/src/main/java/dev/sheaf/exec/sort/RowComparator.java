@@ -1,11 +1,11 @@
 package dev.sheaf.exec.sort;
 
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.ValueOrder;
@@ -58,7 +58,10 @@ public final class RowComparator {
             for (int from = 1, to; from < order.length; from = to) {
                 Checkpoint.tick();
                 to = from + Math.min(order.length - from, Batch.CAPACITY);
-                if (column instanceof FixedVector fixed && !fixed.isWide() && !fixed.mayHaveNulls() && type.kind() != TypeKind.INTERVAL) {
+                if (column instanceof FixedVector fixed
+                        && !fixed.isWide()
+                        && !fixed.mayHaveNulls()
+                        && type.kind() != TypeKind.INTERVAL) {
                     markWords(fixed.values(), type.isFloating(), order, from, to, changes);
                 } else {
                     markValues(column, type, order, from, to, changes);
@@ -79,10 +82,11 @@ public final class RowComparator {
         for (int at = from; at < to; at++) {
             int row = order[at];
             int before = order[at - 1];
-            changes[at] = changes[at]
-                    || (column.isNull(row) || column.isNull(before)
-                            ? column.isNull(row) != column.isNull(before)
-                            : ValueOrder.compare(type, column, row, column, before) != 0);
+            if (column.isNull(row) || column.isNull(before)) {
+                changes[at] |= column.isNull(row) != column.isNull(before);
+            } else if (!changes[at]) {
+                changes[at] = ValueOrder.compare(type, column, row, column, before) != 0;
+            }
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.sheaf.exec.sort;
 
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.RowBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.RowBuffer;
 
 /**
  * A stable sort of row numbers that never compares rows. They are sorted by the first of their {@link SortWords}, each

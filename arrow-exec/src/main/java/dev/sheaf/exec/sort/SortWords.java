@@ -1,11 +1,11 @@
 package dev.sheaf.exec.sort;
 
+import dev.sheaf.exec.type.OrderKeys;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.type.OrderKeys;
-import dev.sheaf.exec.type.TypeKind;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -6,6 +6,8 @@ import dev.sheaf.exec.hash.RandomKeys;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.RowBuffer;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -29,14 +31,34 @@ class RowSorterTest {
                     .reduce(Comparator::thenComparing)
                     .orElseThrow();
             int[] sorted = IntStream.range(0, size).toArray();
-            RowSorter.sort(RandomKeys.buffer(rows, types, random), keys, sorted, MemoryReservation.unbudgeted());
+            RowBuffer buffer = RandomKeys.buffer(rows, types, random);
+            RowSorter.sort(buffer, keys, sorted, MemoryReservation.unbudgeted());
             assertThat(sorted)
                     .isEqualTo(IntStream.range(0, size)
                             .boxed()
                             .sorted(order)
                             .mapToInt(row -> row)
                             .toArray());
+            assertSplitsAsSorted(buffer, keys, sorted);
+            assertSummariesAscend(buffer, keys.getFirst(), sorted);
         }
+    }
+
+    private static void assertSplitsAsSorted(RowBuffer buffer, List<SortColumn> keys, int[] sorted) {
+        int firstSplitter = Math.max(sorted.length - 7, 1);
+        int[] split = RowSorter.around(firstSplitter, buffer, keys, MemoryReservation.unbudgeted());
+        for (int at = 0; at < sorted.length; at++) {
+            if (sorted[at] >= firstSplitter) {
+                assertThat(split[at]).isEqualTo(sorted[at]);
+                assertThat(Arrays.stream(split, 0, at).sorted().toArray())
+                        .isEqualTo(Arrays.stream(sorted, 0, at).sorted().toArray());
+            }
+        }
+    }
+
+    private static void assertSummariesAscend(RowBuffer buffer, SortColumn key, int[] sorted) {
+        var words = new SortWords(buffer.column(key.index()), key);
+        assertThat(Arrays.stream(sorted).mapToLong(words::summary).toArray()).isSorted();
     }
 
     private static Comparator<Integer> comparator(List<List<Scalar>> rows, SortColumn key) {

@@ -15,6 +15,7 @@ import dev.sheaf.optimizer.cost.Estimator;
 import dev.sheaf.optimizer.rule.Definitions;
 import dev.sheaf.optimizer.shape.Access;
 import dev.sheaf.optimizer.shape.JoinShape;
+import dev.sheaf.optimizer.shape.RankLimit;
 import dev.sheaf.optimizer.shape.RankShape;
 import dev.sheaf.physical.aggregate.AggregateSpec;
 import dev.sheaf.physical.aggregate.HashAggregateExec;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the operator for each node of an optimized plan, top down, carrying dynamic filters toward the scans. */
 public final class PhysicalPlanner {
@@ -75,6 +77,8 @@ public final class PhysicalPlanner {
             return accesses.plan(access, filters);
         }
         return switch (node) {
+            case PlanNode.Filter(PlanNode.Window window, Expr predicate) ->
+                planWindow(window, RankLimit.of(predicate, window)).filter(List.of(predicate));
             case PlanNode.Filter(PlanNode input, Expr predicate) ->
                 plan(input, PendingFilter.past(filters, List.of(predicate))).filter(List.of(predicate));
             case PlanNode.Project project -> planProject(project, filters);
@@ -84,12 +88,9 @@ public final class PhysicalPlanner {
                 aggregate.keys().isEmpty()
                         ? planUngrouped(shareArguments(aggregate))
                         : planGrouped(shareArguments(aggregate), filters);
-            case PlanNode.Sort sort -> {
-                Planned input = plan(sort.input(), PendingFilter.finalOnes(filters));
-                yield new Planned(new SortExec(input.exec(), bind(sort.keys(), input)), input.layout());
-            }
+            case PlanNode.Sort sort -> planSort(sort, PendingFilter.finalOnes(filters), 0);
             case PlanNode.Limit limit -> planLimit(limit);
-            case PlanNode.Window window -> WindowPlanner.plan(window, plan(window.input(), List.of()));
+            case PlanNode.Window window -> planWindow(window, null);
             case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
             case PlanNode.Union union -> planUnion(union, filters);
             case PlanNode.Recursion recursion -> planRecursion(recursion);
@@ -186,10 +187,22 @@ public final class PhysicalPlanner {
                 .toList();
     }
 
+    private Planned planWindow(PlanNode.Window window, @Nullable RankLimit limit) {
+        return WindowPlanner.plan(window, plan(window.input(), List.of()), limit);
+    }
+
+    private Planned planSort(PlanNode.Sort sort, List<PendingFilter> filters, long offset) {
+        Planned input = plan(sort.input(), filters);
+        return new Planned(new SortExec(input.exec(), bind(sort.keys(), input), offset), input.layout());
+    }
+
     private Planned planLimit(PlanNode.Limit limit) {
         RankShape ranking = RankShape.of(limit);
-        Planned input =
-                ranking == null ? plan(limit.input(), List.of()) : planTopK((PlanNode.Sort) limit.input(), ranking);
+        Planned input = switch (limit.input()) {
+            case PlanNode.Sort sort when ranking != null -> planTopK(sort, ranking);
+            case PlanNode.Sort sort -> planSort(sort, List.of(), limit.offset());
+            default -> plan(limit.input(), List.of());
+        };
         return new Planned(new LimitExec(input.exec(), limit.offset(), limit.count()), input.layout());
     }
 

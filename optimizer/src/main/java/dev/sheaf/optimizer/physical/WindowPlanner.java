@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer.physical;
 
+import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Projection;
@@ -10,17 +11,22 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
+import dev.sheaf.optimizer.shape.RankLimit;
+import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.window.PositionExec;
+import dev.sheaf.physical.window.RankCutoffExec;
 import dev.sheaf.physical.window.WindowExec;
 import dev.sheaf.physical.window.WindowSpec;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans a window over a projection that computes its functions' arguments. */
 final class WindowPlanner {
     private WindowPlanner() {}
 
-    static Planned plan(PlanNode.Window window, Planned input) {
+    /** {@code limit} is what a filter above will ask of its ranks. */
+    static Planned plan(PlanNode.Window window, Planned input, @Nullable RankLimit limit) {
         Projection filters = Projection.keeping(input.columns());
         List<WindowCall> decided = window.calls().stream()
                 .map(call -> call.with(call.arguments(), filters.repeatable("filter", call.filter())))
@@ -39,11 +45,19 @@ final class WindowPlanner {
                             .toList());
         }
         ColumnPositions layout = projected.layout();
+        List<SortColumn> partitionBy = ascending(window.partitionBy(), layout);
+        List<SortColumn> orderBy = window.orderBy().stream().map(layout::bind).toList();
+        List<SortColumn> peerOrder = ascending(position, layout);
+        Exec rows = projected.exec();
+        if (limit != null) {
+            boolean byPosition = orderBy.isEmpty() && limit.ranking() == Ranking.ROW_NUMBER;
+            rows = cutOff(rows, partitionBy, byPosition ? peerOrder : orderBy, limit);
+        }
         var exec = new WindowExec(
-                projected.exec(),
-                ascending(window.partitionBy(), layout),
-                window.orderBy().stream().map(layout::bind).toList(),
-                ascending(position, layout),
+                rows,
+                partitionBy,
+                orderBy,
+                peerOrder,
                 calls.stream().map(call -> bind(call, layout)).toList());
         List<Column> results = calls.stream().map(WindowCall::column).toList();
         return new Planned(
@@ -53,6 +67,17 @@ final class WindowPlanner {
                 .project(Stream.concat(input.columns().stream(), results.stream())
                         .map(Assignment::passing)
                         .toList());
+    }
+
+    private static Exec cutOff(Exec input, List<SortColumn> partitionBy, List<SortColumn> keys, RankLimit limit) {
+        return keys.isEmpty() || limit.count() > RankCutoffExec.MAX_COUNT
+                ? input
+                : new RankCutoffExec(
+                        input,
+                        partitionBy,
+                        keys.getFirst(),
+                        (int) limit.count(),
+                        limit.ranking() == Ranking.DENSE_RANK);
     }
 
     private static List<SortColumn> ascending(List<Column> keys, ColumnPositions layout) {

@@ -1,7 +1,7 @@
 package dev.sheaf.physical.sort;
 
-import java.util.List;
 import dev.sheaf.exec.sort.SortColumn;
+import java.util.List;
 
 /** What the reader of {@link SortedRows} needs of the order. */
 public sealed interface Arrangement {

@@ -1,16 +1,15 @@
 package dev.sheaf.physical.sort;
 
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.type.DataType;
-import java.util.stream.IntStream;
 import dev.sheaf.exec.hash.KeyHasher;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.RowBuffer;
+import java.util.List;
 import java.util.SplittableRandom;
-import dev.sheaf.exec.vector.Vector;
+import java.util.stream.IntStream;
 
 /** Decides the bucket of each row. Rows that tie on its keys share one, and keep their order. Thread-safe. */
 sealed interface Dealer {
@@ -33,7 +32,7 @@ sealed interface Dealer {
             var hashes = new int[Batch.CAPACITY];
             var starts = new int[buckets + 1];
             chunk.forEachSlice(0, chunk.size(), (first, columns, rows) -> {
-                KeyHasher.hash(keys.stream().map(key -> columns[key.index()]).toArray(Vector[]::new), types, rows, hashes);
+                KeyHasher.hash(SortColumn.columnsOf(keys, columns), types, rows, hashes);
                 for (int i = 0; i < rows.count(); i++) {
                     int bucket = KeyHasher.partition(hashes[i], buckets);
                     bucketOfRow[first + i] = bucket;

@@ -1,12 +1,12 @@
 package dev.sheaf.physical.sort;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sheaf.exec.type.DataType;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.pipeline.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The chunks of a sort in memory, as buckets. First each chunk is rearranged by bucket, and then each bucket is copied

@@ -1,20 +1,19 @@
 package dev.sheaf.physical.sort;
 
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryReservation;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.RowSorter;
-import dev.sheaf.physical.spill.RunReader;
-import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.RowBuffer;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.physical.spill.RunReader;
 import dev.sheaf.physical.spill.SpillRun;
-import dev.sheaf.exec.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first key of every block of some sorted runs. They divide the keys into ranges of about equal size, and tell which
@@ -35,11 +34,12 @@ final class Fences {
 
     Fences(List<SortColumn> keys, MemoryReservation memory) {
         this.keys = keys;
-        this.ownKeys = IntStream.range(0, keys.size())
-                .mapToObj(i -> keys.get(i).at(i))
-                .toList();
+        this.ownKeys =
+                IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).at(i)).toList();
         this.memory = memory;
-        this.fences = keys.isEmpty() ? null : new RowBuffer(keys.stream().map(SortColumn::type).toList(), 0, memory);
+        this.fences = keys.isEmpty()
+                ? null
+                : new RowBuffer(keys.stream().map(SortColumn::type).toList(), 0, memory);
     }
 
     /** Adds those of the next run, whose blocks begin with {@code firstRows} of {@code rows}. */
@@ -50,7 +50,7 @@ final class Fences {
         }
         firstOfRun.add(kept.size());
         boolean fits = SortedRows.push(rows, firstRows, firstRows.length, batch -> {
-            var fence = new Batch(keys.stream().map(key -> batch.column(key.index())).toArray(Vector[]::new), batch.rows());
+            var fence = new Batch(SortColumn.columnsOf(keys, batch.columns()), batch.rows());
             if (2 * (memory.held() + fence.textBytes()) > memory.budgetLimit() / PARTS_OF_BUDGET) {
                 return false;
             }
@@ -98,8 +98,8 @@ final class Fences {
         RunMerger.Blocks read(SpillRun run, int number, MemoryReservation account) {
             int first = firstOfRun.get(number);
             var comparator = new RowComparator(all, ownKeys);
-            IntUnaryOperator firstFrom = fence -> RowComparator.firstWhere(
-                    0, run.blocks(), block -> comparator.compare(first + block, fence) >= 0);
+            IntUnaryOperator firstFrom = fence ->
+                    RowComparator.firstWhere(0, run.blocks(), block -> comparator.compare(first + block, fence) >= 0);
             RunReader reader = run.read(
                     lower == NONE ? 0 : Math.max(firstFrom.applyAsInt(lower) - 1, 0),
                     upper == NONE ? run.blocks() : firstFrom.applyAsInt(upper),
@@ -112,7 +112,8 @@ final class Fences {
         }
 
         private Batch within(Batch block, Selection kept) {
-            var comparator = new RowComparator(index -> block.column(keys.get(index).index()).base(), all::column, ownKeys);
+            var comparator = new RowComparator(
+                    index -> block.column(keys.get(index).index()).base(), all::column, ownKeys);
             IntUnaryOperator firstFrom =
                     fence -> RowComparator.firstWhere(0, block.count(), row -> comparator.compare(row, fence) >= 0);
             int from = lower == NONE ? 0 : firstFrom.applyAsInt(lower);

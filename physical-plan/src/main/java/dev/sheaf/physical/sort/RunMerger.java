@@ -1,6 +1,5 @@
 package dev.sheaf.physical.sort;
 
-import org.jspecify.annotations.Nullable;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.sort.RowSorter;
@@ -11,13 +10,10 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.physical.spill.RunReader;
-import dev.sheaf.physical.spill.SpillRun;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted runs into sorted pieces, and keeps rows that tie in the order of their runs.
@@ -83,7 +79,9 @@ public final class RunMerger {
     /** Moves on to the next piece. Returns false at the end. */
     public boolean advance() {
         rows.clear();
-        for (int round = 0; round < leastRounds || (round < MAX_ROUNDS_PER_BATCH && rows.size() < Batch.CAPACITY); round++) {
+        for (int round = 0;
+                round < leastRounds || (round < MAX_ROUNDS_PER_BATCH && rows.size() < Batch.CAPACITY);
+                round++) {
             Checkpoint.pass();
             inputs.removeIf(input -> !input.refill());
             if (inputs.isEmpty()) {

@@ -1,13 +1,13 @@
 package dev.sheaf.physical.sort;
 
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.type.DataType;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortColumn;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.RowBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -69,7 +69,8 @@ final class SortBuffer {
     int[] sort(List<SortColumn> keys) {
         if (!fullChunks.isEmpty()) {
             long chunkBytes = memory.held();
-            rows = RowBuffer.copyOfSlices(chunks().stream().map(RowBuffer.Slice::new).toList(), types, memory);
+            rows = RowBuffer.copyOfSlices(
+                    chunks().stream().map(RowBuffer.Slice::new).toList(), types, memory);
             spare = new RowBuffer(types, 0, memory);
             forgetFullChunks();
             memory.release(chunkBytes);

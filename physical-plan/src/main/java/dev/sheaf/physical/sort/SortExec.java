@@ -13,10 +13,6 @@ import java.util.List;
  * @param offset so many first rows may come in any order, because a limit above it drops them
  */
 public record SortExec(Exec input, List<SortColumn> keys, long offset) implements Exec {
-    public SortExec(Exec input, List<SortColumn> keys) {
-        this(input, keys, 0);
-    }
-
     @Override
     public List<DataType> types() {
         return input.types();

@@ -1,17 +1,17 @@
 package dev.sheaf.physical.sort;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.sheaf.exec.type.DataType;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryReservation;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.sort.RowSorter;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.physical.pipeline.Work;
 import dev.sheaf.physical.pipeline.Worker;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of a sort that stayed in memory. They have nothing to do unless it {@linkplain #take takes} rows. */
 final class SortedBuckets {
@@ -58,7 +58,8 @@ final class SortedBuckets {
     }
 
     void take(List<SortBuffer> buffers, int workers) {
-        List<RowBuffer> chunks = buffers.stream().flatMap(buffer -> buffer.chunks().stream()).toList();
+        List<RowBuffer> chunks =
+                buffers.stream().flatMap(buffer -> buffer.chunks().stream()).toList();
         long count = buffers.stream().mapToLong(SortBuffer::size).sum();
         long bytes = buffers.stream().mapToLong(SortBuffer::finish).sum();
         threads = workers;
@@ -77,7 +78,8 @@ final class SortedBuckets {
     }
 
     private boolean isOnePartition() {
-        return arrangement instanceof Arrangement.Partitioned && arrangement.together().isEmpty();
+        return arrangement instanceof Arrangement.Partitioned
+                && arrangement.together().isEmpty();
     }
 
     /** Keeps other operators from taking the memory that the buckets yet to be sorted will need. */

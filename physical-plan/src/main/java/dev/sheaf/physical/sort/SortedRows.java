@@ -1,26 +1,26 @@
 package dev.sheaf.physical.sort;
 
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.physical.pipeline.BatchConsumer;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.RowBuffer;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.physical.overflow.Overflow;
+import dev.sheaf.physical.overflow.SinkStates;
+import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
-import java.util.function.Function;
-import java.util.List;
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
-import dev.sheaf.exec.vector.RowBuffer;
-import dev.sheaf.exec.sort.RowSorter;
-import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.physical.pipeline.Sink;
-import dev.sheaf.physical.overflow.SinkStates;
 import dev.sheaf.physical.pipeline.Source;
 import dev.sheaf.physical.pipeline.Step;
-import java.util.function.Supplier;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.pipeline.Work;
 import dev.sheaf.physical.pipeline.Worker;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A parallel sort. The collected rows are {@linkplain SortedBuckets dealt} into buckets, by key range or by the hash of their
@@ -35,13 +35,11 @@ public final class SortedRows {
 
     private final Exec owner;
     private final PipelineGraph graph;
-    private final List<DataType> types;
-    private final Arrangement arrangement;
     private final MemoryReservation memory;
-    private final MemoryReservation chunkMemory;
     private final int bytesPerRow;
     private final Overflow overflow;
     private final SinkStates<SortBuffer> buffers;
+    private final SortedBuckets buckets;
     private final SortedRuns runs;
     private List<SortBuffer> leftovers = List.of();
 
@@ -68,13 +66,13 @@ public final class SortedRows {
     public SortedRows(Exec owner, Arrangement arrangement, int emitterBytesPerRow, PipelineGraph graph) {
         this.owner = owner;
         this.graph = graph;
-        this.types = owner.inputs().getFirst().types();
-        this.arrangement = arrangement;
+        List<DataType> types = owner.inputs().getFirst().types();
         this.memory = graph.memory(owner.name());
-        this.chunkMemory = memory.child();
+        MemoryReservation chunkMemory = memory.child();
         this.bytesPerRow = BYTES_PER_ROW + emitterBytesPerRow;
         this.overflow = new Overflow(owner, graph);
         this.buffers = new SinkStates<>(() -> new SortBuffer(types, chunkMemory.child()));
+        this.buckets = new SortedBuckets(types, arrangement, bytesPerRow, chunkMemory, memory);
         this.runs = new SortedRuns(types, arrangement, overflow, memory);
     }
 
@@ -111,14 +109,20 @@ public final class SortedRows {
 
     /** Ends {@code input} in {@code sink}, which fills the buffers, and returns the pipeline of the sorted rows. */
     public Flow connect(Flow input, Sink sink, Function<BatchConsumer, Emitter> emitters) {
-        var buckets = new SortedBuckets(types, arrangement, bytesPerRow, chunkMemory, memory);
-        Step prepared = input.into(
-                owner,
-                sink,
-                Work.of(() -> endInput(buckets), buffer -> runs.take(leftovers.get(buffer), Integer.MAX_VALUE)),
+        Step prepared = input.into(owner, sink, phases().toArray(Work[]::new));
+        return graph.from(owner, source(emitters)).after(prepared).onEnd(this::close);
+    }
+
+    /** What must run, one after the other, between the sink and the {@link #source}. */
+    public List<Work> phases() {
+        return List.of(
+                Work.of(this::endInput, buffer -> runs.take(leftovers.get(buffer), Integer.MAX_VALUE)),
                 buckets.dealing(),
                 buckets.presorting());
-        Source source = new Source() {
+    }
+
+    public Source source(Function<BatchConsumer, Emitter> emitters) {
+        return new Source() {
             @Override
             public int begin() {
                 return runs.isEmpty() ? buckets.begin() : runs.divide(graph.threads());
@@ -136,11 +140,16 @@ public final class SortedRows {
                 };
             }
         };
-        return graph.from(owner, source).after(prepared).onEnd(memory::close).onEnd(overflow::close);
+    }
+
+    /** Call when the source's pipeline has ended. */
+    public void close() {
+        memory.close();
+        overflow.close();
     }
 
     /** Returns the number of buffers that are left to spill. */
-    private int endInput(SortedBuckets buckets) {
+    private int endInput() {
         List<SortBuffer> all = buffers.takeAll();
         if (runs.isEmpty()) {
             buckets.take(all, graph.threads());

@@ -1,6 +1,5 @@
 package dev.sheaf.physical.sort;
 
-import java.util.stream.IntStream;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -11,6 +10,7 @@ import dev.sheaf.physical.spill.RunWriter;
 import dev.sheaf.physical.spill.SpillRun;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The rows of a sort that spilled: a sorted run on disk for each buffer that was full. */
 final class SortedRuns {
@@ -102,7 +102,13 @@ final class SortedRuns {
 
     private RunMerger mergeWhole(List<SpillRun> inputs, MemoryReservation account) {
         return new RunMerger(
-                inputs.stream().<RunMerger.Blocks>map(run -> run.read(account)::next).toList(), 1, types, keys, account);
+                inputs.stream()
+                        .<RunMerger.Blocks>map(run -> run.read(account)::next)
+                        .toList(),
+                1,
+                types,
+                keys,
+                account);
     }
 
     /** For as long as there are too many runs to read at once. */

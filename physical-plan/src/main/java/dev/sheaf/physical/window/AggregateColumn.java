@@ -71,7 +71,7 @@ final class AggregateColumn implements WindowColumn {
         frames = new Frames(frame, input);
         var rows = new AggregatedRows(spec, input);
         if (aggregation.distinct() && !sortsOutRepeats) {
-            rows.skipRepeats(call);
+            rows.skipRepeats(spec);
         }
 
         tree = new SegmentTree(function, call, rows, !input.isWhole(frame) && !function.keepsValues(), input);

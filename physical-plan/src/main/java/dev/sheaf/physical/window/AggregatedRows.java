@@ -1,9 +1,6 @@
 package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.function.Accumulator;
-import dev.sheaf.exec.function.Argument;
-import dev.sheaf.exec.function.CallSite;
-import dev.sheaf.exec.hash.GroupTable;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
@@ -44,25 +41,22 @@ final class AggregatedRows {
         return skipped.length == 0 || !skipped[position];
     }
 
+    /** The arguments at {@code count} positions from {@code first}, until the next call. */
+    Vector[] argumentsFrom(int first, int count) {
+        System.arraycopy(input.order(), first, rows, 0, count);
+        return arguments;
+    }
+
     /** Skips arguments that occur earlier in their partition, which is DISTINCT for frames that start with it. */
-    void skipRepeats(CallSite call) {
+    void skipRepeats(WindowSpec call) {
         skipped = input.memory().grow(skipped, input.size());
         try (MemoryReservation scratch = input.memory().sibling()) {
-            var values =
-                    new GroupTable(call.arguments().stream().map(Argument::type).toList(), scratch);
-            var valueOf = new int[Batch.CAPACITY];
-            int[] seenUntil = {};
-            for (int first = 0; first < input.size(); first += Batch.CAPACITY) {
-                int count = Math.min(Batch.CAPACITY, input.size() - first);
-                System.arraycopy(input.order(), first, rows, 0, count);
-                values.findOrAdd(arguments, Selection.first(count), valueOf);
-                seenUntil = scratch.grow(seenUntil, values.size());
-                for (int i = 0; i < count; i++) {
-                    int position = first + i;
-                    skipped[position] |= position < seenUntil[valueOf[i]];
-                    if (!skipped[position]) {
-                        seenUntil[valueOf[i]] = input.extents().end(position);
-                    }
+            var values = new ValueNumbers(this, call, input, scratch);
+            int[] seenUntil = scratch.ints(values.count());
+            for (int position = 0; position < input.size(); position++) {
+                skipped[position] = skipped[position] || position < seenUntil[values.at(position)];
+                if (!skipped[position]) {
+                    seenUntil[values.at(position)] = input.extents().end(position);
                 }
             }
         }

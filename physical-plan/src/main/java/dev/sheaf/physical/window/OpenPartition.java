@@ -1,8 +1,8 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
+import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
@@ -12,11 +12,9 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
-import dev.sheaf.physical.sort.SortedRows;
 import dev.sheaf.physical.spill.RunWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

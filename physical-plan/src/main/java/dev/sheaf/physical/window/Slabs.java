@@ -1,11 +1,10 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
@@ -14,7 +13,6 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.spill.RunWriter;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,19 +57,9 @@ final class Slabs {
 
     private boolean hasBoundedFrames() {
         return call.function().readsFrame()
-                && leavesRowsBehind(call.frame().start())
+                && !(call.frame().start() instanceof WindowFrame.Unbounded)
+                && !WindowFrame.countsMonths(call.frame().start())
                 && !(call.frame().end() instanceof WindowFrame.Unbounded);
-    }
-
-    /** Not by months: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. */
-    private static boolean leavesRowsBehind(WindowFrame.Bound start) {
-        return switch (start) {
-            case WindowFrame.Unbounded _ -> false;
-            case WindowFrame.Current _ -> true;
-            case WindowFrame.Offset offset ->
-                !offset.distance().type().equals(DataType.INTERVAL)
-                        || Interval.monthsOf(offset.distance().high()) == 0;
-        };
     }
 
     private void load(long rows) {

@@ -1,9 +1,11 @@
 package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.RankedAggregate;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFunction;
+import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.vector.Vector;
 
 /** The values of one window function over some {@link Partitions}, a batch at a time and in order. */
@@ -22,6 +24,14 @@ interface WindowColumn {
                     && !partitions.isWhole(call.frame())
                     && call.arguments().getFirst() instanceof BoundExpr.Input argument ->
                 new PercentileColumn(function, call, argument, partitions);
+            case WindowFunction.Aggregation(AggregateFunction function, boolean distinct)
+            when distinct && !call.frame().isPrefix() && DistinctColumn.canCompute(function, call) ->
+                new DistinctColumn(function, call, partitions);
+            case WindowFunction.Aggregation(AggregateFunction function, boolean distinct)
+            when !distinct
+                    && function.equals(Aggregates.MODE)
+                    && call.frame().onlyAdvances()
+                    && !partitions.isWhole(call.frame()) -> new ModeColumn(call, partitions);
             case WindowFunction.Aggregation aggregation -> new AggregateColumn(aggregation, call, partitions);
         };
     }

@@ -1,17 +1,22 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.physical.sort.Arrangement;
+import dev.sheaf.exec.function.WindowFunction;
+import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.physical.pipeline.BatchConsumer;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
 import dev.sheaf.physical.pipeline.PipelineGraph;
+import dev.sheaf.physical.sort.Arrangement;
 import dev.sheaf.physical.sort.SortedRows;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Sorts by partition and order, and appends a column for each call. Partitions are computed in parallel.
+ * Sorts by partition and order, and appends a column for each call. Partitions are computed in parallel. Aggregates of
+ * whole partitions first try to do {@linkplain HashedWindow without the sort}.
  *
  * @param peerOrder further sort keys, which leave the rows peers
  */
@@ -28,6 +33,9 @@ public record WindowExec(
     /** A segment tree's states, or the positions that are not NULL. */
     private static final int BYTES_PER_ROW_AND_CALL = 16;
 
+    /** A table of the distinct values, and the links between their positions. */
+    private static final int BYTES_PER_ROW_TO_NUMBER_VALUES = 48;
+
     @Override
     public List<DataType> types() {
         return Stream.concat(input.types().stream(), calls.stream().map(WindowSpec::type))
@@ -41,7 +49,7 @@ public record WindowExec(
 
     @Override
     public String describe() {
-        return calls + " partition=" + partitionBy + " order=" + orderBy;
+        return calls + " partition=" + partitionBy + (HashedWindow.canCompute(this) ? " hashed" : " order=" + orderBy);
     }
 
     @Override
@@ -49,12 +57,24 @@ public record WindowExec(
         List<SortColumn> keys =
                 Stream.of(partitionBy, orderBy, peerOrder).flatMap(List::stream).toList();
         var sorted = new SortedRows(this, new Arrangement.Partitioned(keys, partitionBy), bytesPerRow(), graph);
-        return sorted.connect(
-                input.connect(graph), sorted::collect, output -> new WindowEmitter(this, sorted.overflow(), output));
+        Function<BatchConsumer, SortedRows.Emitter> emitters =
+                output -> new WindowEmitter(this, sorted.overflow(), output);
+        return HashedWindow.canCompute(this)
+                ? new HashedWindow(this, sorted, graph).connect(input.connect(graph), emitters)
+                : sorted.connect(input.connect(graph), sorted::collect, emitters);
     }
 
     /** About the memory that computing the calls takes for each row. */
     int bytesPerRow() {
-        return BYTES_PER_ROW + calls.size() * BYTES_PER_ROW_AND_CALL;
+        return BYTES_PER_ROW
+                + calls.stream()
+                        .mapToInt(call ->
+                                BYTES_PER_ROW_AND_CALL + (numbersValues(call) ? BYTES_PER_ROW_TO_NUMBER_VALUES : 0))
+                        .sum();
+    }
+
+    private static boolean numbersValues(WindowSpec call) {
+        return call.function() instanceof WindowFunction.Aggregation aggregation
+                && (aggregation.distinct() || aggregation.function().equals(Aggregates.MODE));
     }
 }

@@ -28,7 +28,7 @@ class SortExecsTest extends OperatorFixture {
     @ParameterizedTest
     @EnumSource
     void sorts(Memory memory) {
-        assertThat(rowsOf(new SortExec(table(INPUT), KEYS), memory)).isEqualTo(SORTED);
+        assertThat(rowsOf(new SortExec(table(INPUT), KEYS, 0), memory)).isEqualTo(SORTED);
     }
 
     @ParameterizedTest
@@ -38,8 +38,15 @@ class SortExecsTest extends OperatorFixture {
                 .isEqualTo(SORTED.subList(0, count));
     }
 
+    @ParameterizedTest
+    @CsvSource({"1,AMPLE", "70001,AMPLE", "139999,AMPLE", "70001,SHORT"})
+    void getsTheRowsAfterAnOffsetRight(int offset, Memory memory) {
+        List<List<Long>> rows = rowsOf(new SortExec(table(INPUT), KEYS, offset), memory);
+        assertThat(rows.subList(offset, rows.size())).isEqualTo(SORTED.subList(offset, SORTED.size()));
+    }
+
     @Test
     void sortsNoRows() {
-        assertThat(rowsOf(new SortExec(table(2, List.of()), KEYS))).isEmpty();
+        assertThat(rowsOf(new SortExec(table(2, List.of()), KEYS, 0))).isEmpty();
     }
 }

@@ -12,6 +12,7 @@ public final class Aggregates {
     public static final AggregateFunction MIN = ExtremeFunction.ofAnyType("min", Extreme.LEAST);
     public static final AggregateFunction MAX = ExtremeFunction.ofAnyType("max", Extreme.GREATEST);
     public static final AggregateFunction ANY_VALUE = new AnyValueFunction();
+    public static final AggregateFunction MODE = new ModeFunction();
 
     private static final List<AggregateFunction> ALL = List.of(
             COUNT,
@@ -50,7 +51,7 @@ public final class Aggregates {
             new EndFunction("first_value", false),
             new EndFunction("last", true),
             new EndFunction("last_value", true),
-            new ModeFunction(),
+            MODE,
             new ListFunction("list"),
             new ListFunction("array_agg"),
             new StringAggFunction("string_agg"),
