@@ -3,6 +3,7 @@ package dev.sheaf.datasource.prune;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.physical.dynamic.Domain;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a column or an expression may be in one zone. Bounds may allow values that do not occur, but never leave out one
@@ -19,6 +20,9 @@ public record Bounds(boolean nulls, List<Range> ranges) {
     public static final Bounds UNKNOWN = new Bounds(true, List.of(Range.ALL));
     public static final Bounds ONLY_NULL = new Bounds(true, List.of());
 
+    /** This record, its list, a range and two scalars. */
+    private static final long BYTES_PER_RANGE = 190;
+
     private static final List<Range> TRUE = List.of(Range.of(Scalar.TRUE));
     private static final List<Range> FALSE = List.of(Range.of(Scalar.FALSE));
     private static final List<Range> EITHER = List.of(new Range(Scalar.FALSE, Scalar.TRUE));
@@ -32,6 +36,18 @@ public record Bounds(boolean nulls, List<Range> ranges) {
             return new Bounds(mayBeNull, mayBeFalse ? EITHER : TRUE);
         }
         return new Bounds(mayBeNull, mayBeFalse ? FALSE : List.of());
+    }
+
+    public long heapBytes() {
+        long bytes = Integer.BYTES;
+        for (Range range : ranges) {
+            bytes += BYTES_PER_RANGE + textBytes(range.min()) + textBytes(range.max());
+        }
+        return bytes;
+    }
+
+    private static long textBytes(@Nullable Scalar bound) {
+        return bound == null ? 0 : bound.bytes().length;
     }
 
     boolean hasValues() {

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a table's footers say of one field, in the table's type. Immutable. */
 public final class FieldBounds {
-    /** A {@link Bounds} with its list, its range and two scalars. */
-    private static final long BOUNDS_BYTES = 190;
+    /** What it takes besides its bounds. */
+    private static final long OWN_BYTES = 190;
 
     private static final ChunkStatistics UNKNOWN = new ChunkStatistics(Bounds.UNKNOWN, false, false, -1);
 
@@ -34,8 +34,8 @@ public final class FieldBounds {
     private FieldBounds(List<Stated> groups, DataType type) {
         bounds = widen(groups, type);
         summary = new ExactSummary(extreme(groups, type, true), extreme(groups, type, false), count(groups));
-        heapBytes = BOUNDS_BYTES
-                + Arrays.stream(bounds).mapToLong(FieldBounds::sizeOf).sum();
+        heapBytes =
+                OWN_BYTES + Arrays.stream(bounds).mapToLong(Bounds::heapBytes).sum();
     }
 
     static FieldBounds gather(TableLayout layout, int field) {
@@ -122,17 +122,5 @@ public final class FieldBounds {
             }
         }
         return best;
-    }
-
-    private static long sizeOf(Bounds bounds) {
-        long bytes = Integer.BYTES;
-        for (Range range : bounds.ranges()) {
-            bytes += BOUNDS_BYTES + textBytes(range.min()) + textBytes(range.max());
-        }
-        return bytes;
-    }
-
-    private static long textBytes(@Nullable Scalar bound) {
-        return bound != null && bound.type().isBytes() ? bound.bytes().length : 0;
     }
 }
