@@ -25,6 +25,7 @@ class EarlyStopTest {
         session = Sheaf.open();
         // Workers that run side by side read further parts before the first cutoff is known.
         session.set("threads", "1");
+        session.set("column_cache", "off");
         session.execute("""
                 CREATE TABLE source AS SELECT i AS id, i % 50 AS store, (i % 50) * 1000 + (i * 7919) % 997 AS price,
                   CASE WHEN i % 50 > 20 THEN NULL ELSE (i % 50) * 1000 + i % 991 END AS discount,

@@ -17,6 +17,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -218,7 +219,9 @@ public final class ClientContext implements AutoCloseable {
 
     /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
     public List<QueryOutput> start(List<Query> batch, Cancellation cancellation) {
-        return queries.start(batch, binder(), cancellation);
+        try (Reclaimer.Guard tables = runner.guardTables()) {
+            return QueryRunner.extend(tables, queries.start(batch, tables.cover(this::binder), cancellation));
+        }
     }
 
     public List<Field> describe(Query query) {
@@ -248,16 +251,19 @@ public final class ClientContext implements AutoCloseable {
 
     /** Draws the plan of the queries as one batch. */
     public String explain(List<Query> queries, Function<ExplainedPlan, String> drawing) {
-        return runner.guard(new Cancellation(), () -> drawing.apply(runner.explain(bindTogether(queries))));
+        return runner.guard(new Cancellation(), () -> drawing.apply(runner.explain(bindTogether(queries, binder()))));
     }
 
     /** Runs the queries as one batch, discards their rows, and describes what the operators did. */
     public String analyze(List<Query> queries) {
-        return runner.guard(new Cancellation(), () -> runner.analyze(bindTogether(queries), new Cancellation()));
+        try (Reclaimer.Guard tables = runner.guardTables()) {
+            return runner.guard(
+                    new Cancellation(),
+                    () -> runner.analyze(bindTogether(queries, tables.cover(this::binder)), new Cancellation()));
+        }
     }
 
-    private Plan bindTogether(List<Query> queries) {
-        Binder binder = binder();
+    private static Plan bindTogether(List<Query> queries, Binder binder) {
         return Plan.batch(queries.stream().map(query -> query.bind(binder)).toList());
     }
 

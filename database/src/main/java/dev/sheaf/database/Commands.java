@@ -20,6 +20,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -66,7 +67,13 @@ final class Commands {
 
     /** {@code source} may be asked more than once. */
     Outcome run(Function<Binder, Statement> source, Cancellation cancellation) {
-        SessionCatalog.View view = catalog.view();
+        try (Reclaimer.Guard tables = runner.guardTables()) {
+            return QueryRunner.extend(tables, List.of(run(source, tables.cover(catalog::view), cancellation)))
+                    .getFirst();
+        }
+    }
+
+    private Outcome run(Function<Binder, Statement> source, SessionCatalog.View view, Cancellation cancellation) {
         Binder binder = binders.of(view);
         return switch (source.apply(binder)) {
             case Statement.Query(Plan plan) ->
@@ -121,12 +128,15 @@ final class Commands {
             Function<Binder, Statement> source,
             Cancellation cancellation) {
         OptionalLong count = catalog.write(first.target(), keys(cancellation), transaction -> {
-            SessionCatalog.View view = catalog.view();
-            Binder binder = binders.of(view);
-            Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
-            return current instanceof Statement.Change change && change.target().matches(first.target())
-                    ? OptionalLong.of(apply(change, transaction, view, binder, cancellation))
-                    : OptionalLong.empty();
+            try (Reclaimer.Guard tables = runner.guardTables()) {
+                SessionCatalog.View view = tables.cover(catalog::view);
+                Binder binder = binders.of(view);
+                Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
+                return current instanceof Statement.Change change
+                                && change.target().matches(first.target())
+                        ? OptionalLong.of(apply(change, transaction, view, binder, cancellation))
+                        : OptionalLong.empty();
+            }
         });
         // Otherwise its name has come to mean a table of another schema.
         return count.isPresent() ? new UpdateCount(count.getAsLong()) : run(source, cancellation);

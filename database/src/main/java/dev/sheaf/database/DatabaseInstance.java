@@ -58,11 +58,19 @@ public final class DatabaseInstance implements AutoCloseable {
                 System::nanoTime);
         this.log = new QueryLog(clock);
         this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
+        sizeColumnCache(settings.values());
     }
 
     private void apply(Settings changed) {
         resources.configure(changed);
         formats.fitCachesTo(resources.budget().limit());
+        sizeColumnCache(changed);
+    }
+
+    private void sizeColumnCache(Settings values) {
+        formats.columnCache()
+                .resize(values.get(Setting.COLUMN_CACHE)
+                        .within(resources.budget().limit()));
     }
 
     public ClientContext connect() {
@@ -146,6 +154,7 @@ public final class DatabaseInstance implements AutoCloseable {
         streamRunner.close();
         resources.close();
         formats.fitCachesTo(0);
+        formats.columnCache().resize(0);
         scripts.clear();
         try (catalog) {
             release(open);

@@ -3,10 +3,12 @@ package dev.sheaf.database;
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.OpenOutputs;
+import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.PlannerOptions;
@@ -54,6 +56,21 @@ final class QueryRunner implements AutoCloseable {
                     cancellation.check();
                 },
                 work);
+    }
+
+    /** Keeps the tables in memory of the snapshot that it covers readable, even if they are changed or dropped. */
+    Reclaimer.Guard guardTables() {
+        return budget().reclaimer().guard();
+    }
+
+    /** Makes {@code guard} last until the queries among {@code outcomes} have ended. */
+    static <T extends Outcome> List<T> extend(Reclaimer.Guard guard, List<T> outcomes) {
+        for (Outcome outcome : outcomes) {
+            if (outcome instanceof QueryOutput rows) {
+                rows.whenEnded(guard.retain()::close);
+            }
+        }
+        return outcomes;
     }
 
     /** Starts a plan of one root. */

@@ -12,6 +12,7 @@ import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.arrow.ArrowTypes;
+import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.plan.Expr;
@@ -34,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -163,10 +165,13 @@ public final class Workload {
         public List<QueryOutput> start(List<RecurringQuery> batch, Instant now) {
             List<Query> queries =
                     batch.stream().map(each -> Query.of(each.query())).toList();
-            return new Batches(runner, closing)
-                    .start(
-                            Query.boundBy(binderAt(now), queries),
-                            runner.options().recurring());
+            try (Reclaimer.Guard tables = runner.guardTables()) {
+                List<Supplier<Plan>> plans = Query.boundBy(tables.cover(() -> binderAt(now)), queries);
+                return QueryRunner.extend(
+                        tables,
+                        new Batches(runner, closing)
+                                .start(plans, runner.options().recurring()));
+            }
         }
 
         @Override

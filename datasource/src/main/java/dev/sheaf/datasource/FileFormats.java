@@ -1,5 +1,6 @@
 package dev.sheaf.datasource;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.csv.CsvFormat;
 import dev.sheaf.datasource.dataset.OrcFormat;
 import dev.sheaf.datasource.format.BatchWriter;
@@ -48,21 +49,28 @@ public final class FileFormats {
 
     private final Supplier<AllowedPaths> allowed;
     private final LocalStorage storage;
+    private final ColumnCache columnCache;
     private final FileFormat parquet;
     private final List<FileFormat> formats;
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
-        parquet = new ParquetFormat(storage, budget);
+        columnCache = new ColumnCache(budget);
+        parquet = new ParquetFormat(storage, budget, columnCache);
         formats = List.of(
-                parquet, new CsvFormat(budget), new JsonFormat(budget), new IpcFormat(budget), new OrcFormat(budget));
+                parquet,
+                new CsvFormat(budget, columnCache),
+                new JsonFormat(budget, columnCache),
+                new IpcFormat(budget),
+                new OrcFormat(budget));
         fitCachesTo(budget.limit());
     }
 
     private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
+        columnCache = shared.columnCache;
         parquet = shared.parquet;
         formats = shared.formats;
     }
@@ -76,6 +84,10 @@ public final class FileFormats {
     public void fitCachesTo(long memoryLimit) {
         double share = Math.min((double) memoryLimit / LIMIT_FOR_FULL_CACHES, 1);
         formats.forEach(format -> format.resizeCaches(share));
+    }
+
+    public ColumnCache columnCache() {
+        return columnCache;
     }
 
     /** What the session may read and write now, for whoever keeps files without going through a format. */

@@ -26,6 +26,9 @@ record Variation(Map<String, String> settings, Set<String> skippedRules, boolean
             setting(Map.of("sharing", "always", "pruning", "off")),
             setting(Map.of("threads", "4")),
             setting(Map.of("memory_limit", "6MB")),
+            setting(Map.of("column_cache", "off")),
+            setting(Map.of("column_cache", "64KB", "threads", "3")),
+            setting(Map.of("column_cache", "off", "sharing", "always")),
             SPILLING,
             spilling(Map.of("sharing", "always")),
             spilling(Map.of("threads", "3")));

@@ -32,6 +32,7 @@ public class MemoryBudget {
     final Set<MemoryAccount> accounts = ConcurrentHashMap.newKeySet();
     final Set<CacheMemory> caches = ConcurrentHashMap.newKeySet();
     private final MemoryCeiling ceiling;
+    private final Reclaimer reclaimer = new Reclaimer();
     private volatile long limit;
 
     /** A budget that shares no ceiling. A database takes its own from {@link MemoryCeiling#JVM}. */
@@ -61,6 +62,10 @@ public class MemoryBudget {
         var cache = new CacheMemory(this, evictor);
         caches.add(cache);
         return cache;
+    }
+
+    public Reclaimer reclaimer() {
+        return reclaimer;
     }
 
     public long limit() {

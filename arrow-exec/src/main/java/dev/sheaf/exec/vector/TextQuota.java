@@ -36,6 +36,12 @@ public final class TextQuota {
         return Math.clamp(memory.budgetLimit() / BATCHES_PER_BUDGET, LEAST_BYTES, MOST_BYTES);
     }
 
+    /** How many rows a batch should take, of {@code rows} that have {@code textBytes} together. */
+    public static int rowsPerBatch(long textBytes, long rows, MemoryReservation memory) {
+        long bytesPerRow = Math.max(textBytes / Math.max(rows, 1), 1);
+        return Math.clamp(bytesPerBatch(memory) / bytesPerRow, 1, Batch.CAPACITY);
+    }
+
     public void enforce(boolean enforced) {
         isEnforced = enforced;
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.database.faults;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.csv.CsvFormat;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
@@ -35,8 +36,9 @@ final class FaultyStorage implements Storage {
 
     /** {@code catalog}, but with {@code FROM 'location'} read from here, and with no cache of earlier reads. */
     Catalog under(Catalog catalog, MemoryBudget budget) {
-        List<FileFormat> formats =
-                List.of(new ParquetFormat(this, budget), new CsvFormat(budget), new IpcFormat(budget));
+        var uncached = new ColumnCache(budget);
+        List<FileFormat> formats = List.of(
+                new ParquetFormat(this, budget, uncached), new CsvFormat(budget, uncached), new IpcFormat(budget));
         InvocationHandler handler = (_, method, arguments) -> {
             if (!method.getName().equals("open")) {
                 return method.invoke(catalog, arguments);

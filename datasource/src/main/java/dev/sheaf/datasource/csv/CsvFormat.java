@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.csv.detect.CsvFile;
 import dev.sheaf.datasource.csv.detect.CsvOptions;
 import dev.sheaf.datasource.csv.detect.Parts;
@@ -27,11 +28,13 @@ public final class CsvFormat implements FileFormat {
     private final SizedCache<Request, CsvFile> surveys;
 
     private final MemoryBudget budget;
+    private final ColumnCache columnCache;
 
     private record Request(StoredFile file, CsvOptions options) {}
 
-    public CsvFormat(MemoryBudget budget) {
+    public CsvFormat(MemoryBudget budget, ColumnCache columnCache) {
         this.budget = budget;
+        this.columnCache = columnCache;
         surveys = new SizedCache<>(budget, CACHE_BYTES, CsvFile::byteSize);
     }
 
@@ -59,7 +62,7 @@ public final class CsvFormat implements FileFormat {
         if (columns.isEmpty()) {
             throw files.files().getFirst().error("the file is empty, so it has no columns");
         }
-        var table = new CsvTable(files.shortName(this), surveyed, columns, options);
+        var table = new CsvTable(files.shortName(this), surveyed, columns, options, columnCache);
         for (CsvFile file : surveyed) {
             SchemaUnion.checkComplete(file.text().file(), file.names().size(), table.fields(), given);
         }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.csv.detect.CsvFile;
 import dev.sheaf.datasource.csv.detect.CsvOptions;
 import dev.sheaf.datasource.csv.detect.TableColumn;
@@ -21,10 +22,12 @@ final class CsvTable implements Table, ScanProvider {
     private final List<CsvFile> files;
     private final List<TableColumn> columns;
     private final CsvOptions options;
+    private final ColumnCache columnCache;
     private final List<StoredFile> versions;
     private final long rowCount;
 
-    CsvTable(String name, List<CsvFile> files, List<TableColumn> columns, CsvOptions options) {
+    CsvTable(String name, List<CsvFile> files, List<TableColumn> columns, CsvOptions options, ColumnCache columnCache) {
+        this.columnCache = columnCache;
         this.name = name;
         this.files = files;
         this.columns = columns;
@@ -75,6 +78,14 @@ final class CsvTable implements Table, ScanProvider {
                     }
                 }));
         return new CsvScanExec(this, request);
+    }
+
+    CsvOptions options() {
+        return options;
+    }
+
+    ColumnCache columnCache() {
+        return columnCache;
     }
 
     List<CsvFile> files() {

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.json;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
@@ -40,11 +41,13 @@ public final class JsonFormat implements FileFormat {
     private final SizedCache<Request, JsonSurvey.Result> surveys;
 
     private final MemoryBudget budget;
+    private final ColumnCache columnCache;
 
     private record Request(StoredFile file, JsonOptions options) {}
 
-    public JsonFormat(MemoryBudget budget) {
+    public JsonFormat(MemoryBudget budget, ColumnCache columnCache) {
         this.budget = budget;
+        this.columnCache = columnCache;
         surveys = new SizedCache<>(budget, CACHE_BYTES, JsonSurvey.Result::byteSize);
     }
 
@@ -84,7 +87,7 @@ public final class JsonFormat implements FileFormat {
         for (int file = 0; columns.areKeys() && file < surveyed.size(); file++) {
             SchemaUnion.checkComplete(files.files().get(file), widths.get(file), columns.fields(), given);
         }
-        return new JsonTable(files.shortName(this), surveyed, columns, options);
+        return new JsonTable(files.shortName(this), surveyed, columns, options, columnCache);
     }
 
     private void survey(

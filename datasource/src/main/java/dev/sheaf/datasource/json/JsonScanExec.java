@@ -2,12 +2,17 @@ package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.ChunkMorsels;
 import dev.sheaf.datasource.text.ChunkSource;
+import dev.sheaf.datasource.text.TextChunk;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
+import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** Scans JSON files. A morsel is one of the splits that the survey found, so workers parse a file side by side. */
 record JsonScanExec(JsonTable table, ScanRequest request) implements ScanExec {
@@ -25,10 +30,29 @@ record JsonScanExec(JsonTable table, ScanRequest request) implements ScanExec {
                         file.text(),
                         file.splits().stream().map(JsonFile.Split::span).toList()))
                 .toList();
-        return new ChunkMorsels(sources, request, (place, chunk, fields, output, memory) -> {
+        return new ChunkMorsels(sources, new Decoder(table, skipped), table.columnCache(), request, context);
+    }
+
+    private record Decoder(JsonTable table, LongAdder skipped) implements ChunkMorsels.Decoder {
+        /** Only parsing tells how many rows {@code ignore_errors} skips. */
+        @Override
+        public @Nullable Object reading(int file, int field) {
+            JsonColumns columns = table.columns();
+            return table.options().ignoreErrors()
+                    ? null
+                    : List.of(
+                            table.options(),
+                            table.files().get(file).layout(),
+                            columns.areKeys(),
+                            columns.sources().get(field));
+        }
+
+        @Override
+        public void emit(
+                ChunkMorsels.Place place, TextChunk chunk, BitSet fields, ScanOutput output, MemoryReservation memory) {
             JsonFile read = table.files().get(place.file());
             skipped.add(read.splits().get(place.span()).badLines() > 0 ? BadLines.erase(chunk) : 0);
             new SplitScan(table, read, fields, skipped, memory).emit(chunk, output);
-        });
+        }
     }
 }

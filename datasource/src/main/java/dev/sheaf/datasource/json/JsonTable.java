@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.json;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.Table;
@@ -14,14 +15,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Certain versions of some JSON files, read as one table. Tables of the same versions and options are equal. */
-record JsonTable(String name, List<JsonFile> files, JsonColumns columns, JsonOptions options, long rows, long bytes)
+record JsonTable(
+        String name,
+        List<JsonFile> files,
+        JsonColumns columns,
+        JsonOptions options,
+        ColumnCache columnCache,
+        long rows,
+        long bytes)
         implements Table, ScanProvider {
-    JsonTable(String name, List<JsonFile> files, JsonColumns columns, JsonOptions options) {
+    JsonTable(String name, List<JsonFile> files, JsonColumns columns, JsonOptions options, ColumnCache columnCache) {
         this(
                 name,
                 files,
                 columns,
                 options,
+                columnCache,
                 splits(files).mapToLong(JsonFile.Split::rows).sum(),
                 splits(files).mapToLong(split -> split.span().length()).sum());
     }

@@ -5,10 +5,13 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /** Estimates a column's statistics from a fixed number of its rows, so that planning costs the same for any table. */
 public final class ColumnSample {
@@ -18,7 +21,27 @@ public final class ColumnSample {
 
     /** {@code batches} are dense, and hold {@code rows} rows together. */
     public static ColumnStatistics estimate(List<Batch> batches, long rows, int field, DataType type) {
-        List<Scalar> sample = draw(batches, rows, field, type);
+        long[] positions = positions(rows);
+        List<Scalar> sample = new ArrayList<>();
+        long first = 0;
+        for (Batch batch : batches) {
+            while (sample.size() < positions.length && positions[sample.size()] < first + batch.count()) {
+                sample.add(batch.column(field).get((int) (positions[sample.size()] - first), type));
+            }
+            first += batch.count();
+        }
+        return estimate(sample, rows);
+    }
+
+    static ColumnStatistics estimate(RowGroupList groups, int field) {
+        List<Scalar> sample = Arrays.stream(positions(groups.rows()))
+                .mapToObj(position -> groups.value(position, field))
+                .filter(Objects::nonNull)
+                .toList();
+        return estimate(sample, groups.rows());
+    }
+
+    private static ColumnStatistics estimate(List<Scalar> sample, long rows) {
         var frequencies = new TreeMap<Scalar, Integer>();
         sample.stream().filter(value -> !value.isNull()).forEach(value -> frequencies.merge(value, 1, Integer::sum));
         if (frequencies.isEmpty()) {
@@ -43,19 +66,12 @@ public final class ColumnSample {
     }
 
     /** One row from each stretch of the table. Its place varies, because a fixed stride would fall in with a cycle. */
-    private static List<Scalar> draw(List<Batch> batches, long rows, int field, DataType type) {
+    private static long[] positions(long rows) {
         long stretch = Math.max(1, Math.ceilDiv(rows, MAX_ROWS));
-        var places = new SplittableRandom(rows);
-        List<Scalar> sample = new ArrayList<>();
-        long next = 0;
-        long first = 0;
-        for (Batch batch : batches) {
-            while (next < first + batch.count()) {
-                sample.add(batch.column(field).get((int) (next - first), type));
-                next = sample.size() * stretch + places.nextLong(stretch);
-            }
-            first += batch.count();
-        }
-        return sample;
+        var offsets = new SplittableRandom(rows);
+        return LongStream.range(0, MAX_ROWS)
+                .map(i -> i == 0 ? 0 : i * stretch + offsets.nextLong(stretch))
+                .takeWhile(position -> position < rows)
+                .toArray();
     }
 }

@@ -1,20 +1,17 @@
 package dev.sheaf.datasource.memory;
 
+import dev.sheaf.datasource.prune.PrunedScans;
+import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.ColumnStatistics;
+import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.physical.scan.ScanExec;
-import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanRequest;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,33 +29,34 @@ import org.jspecify.annotations.Nullable;
  * number of rows before it.
  *
  * <p>Whoever makes a version holds it, and must {@link #release} it. Rows stay charged while some version that has them
- * is held. A query needs no hold to read one.
+ * is held. A query needs no hold to read one: it is enough that a {@link Reclaimer.Guard} covered the snapshot in which
+ * it found the table.
  */
-public final class MemoryTable implements Table, ScanProvider {
+public final class MemoryTable implements Table, PrunedScans {
     private final String name;
     private final List<Field> fields;
-    private final MemoryReservation account;
-    private final List<Chunk> chunks;
-    private final long rows;
+    private final TableSpace space;
+    private final RowGroupList groups;
     private final AtomicInteger holders = new AtomicInteger(1);
     private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
 
-    private MemoryTable(String name, List<Field> fields, MemoryReservation account, List<Chunk> chunks) {
+    private MemoryTable(String name, List<Field> fields, TableSpace space, RowGroupList groups) {
         this.name = name;
         this.fields = fields;
-        this.account = account;
-        this.chunks = chunks;
-        this.rows = chunks.stream().mapToLong(Chunk::size).sum();
+        this.space = space;
+        this.groups = groups;
     }
 
     /** It holds no memory, so it need not be released. */
     public static MemoryTable empty(String name, List<Field> fields, MemoryBudget budget) {
-        return new MemoryTable(name, List.copyOf(fields), budget.reservation("Table " + name), List.of());
+        List<DataType> types = fields.stream().map(Field::type).toList();
+        var space = new TableSpace(types, budget.reservation("Table " + name), budget.reclaimer());
+        return new MemoryTable(name, List.copyOf(fields), space, new RowGroupList(List.of(), fields.size()));
     }
 
     /** The same columns without rows. It need not be released. */
     public MemoryTable emptied() {
-        return new MemoryTable(name, fields, account, List.of());
+        return new MemoryTable(name, fields, space, new RowGroupList(List.of(), fields.size()));
     }
 
     /** With the rows of {@code batches}, which gives borrowed batches that start with the table's columns, and then null. */
@@ -72,25 +70,18 @@ public final class MemoryTable implements Table, ScanProvider {
 
     /** As {@link #append(Supplier)}, for a {@code source} that pushes its batches. */
     public MemoryTable appendFrom(Consumer<Consumer<Batch>> source) {
-        try (TableBuilder next = builder()) {
-            chunks.forEach(next::share);
-            source.accept(batch -> next.copy(List.of(batch)));
-            return finish(next);
-        }
+        return build(next -> {
+            groups.all().forEach(next::share);
+            source.accept(next::copy);
+        });
     }
 
+    /** Only small row groups are copied. */
     public MemoryTable append(MemoryTable more) {
-        try (TableBuilder next = builder()) {
-            chunks.forEach(next::share);
-            for (Chunk chunk : more.chunks) {
-                if (chunk.size() > Batch.CAPACITY / 2) {
-                    next.share(chunk);
-                } else {
-                    next.copy(List.of(chunk.batch()));
-                }
-            }
-            return finish(next);
-        }
+        return build(next -> {
+            groups.all().forEach(next::share);
+            more.groups.all().forEach(group -> next.add(group.retain()));
+        });
     }
 
     /** Without the rows at these positions. */
@@ -100,52 +91,29 @@ public final class MemoryTable implements Table, ScanProvider {
 
     /** With the rows of {@code replacements}, in their order, in place of those at these positions. */
     public MemoryTable replacing(BitSet positions, MemoryTable replacements) {
-        return change(positions, new ArrayDeque<>(replacements.chunks));
+        return change(positions, replacements.groups);
     }
 
-    private MemoryTable change(BitSet positions, @Nullable Deque<Chunk> replacements) {
-        try (TableBuilder next = builder()) {
-            int first = 0;
-            int replaced = 0;
-            for (Chunk chunk : chunks) {
-                Checkpoint.tick();
-                BitSet changed = positions.get(first, Math.addExact(first, chunk.size()));
-                first += chunk.size();
+    private MemoryTable change(BitSet positions, @Nullable RowGroupList replacements) {
+        return build(next -> {
+            long replaced = 0;
+            for (int i = 0; i < groups.count(); i++) {
+                BitSet changed = positions.get((int) groups.firstRow(i), Math.toIntExact(groups.firstRow(i + 1)));
                 if (changed.isEmpty()) {
-                    next.share(chunk);
-                    continue;
+                    next.share(groups.get(i));
+                } else {
+                    new RowGroupEdit(space, groups.get(i), changed, replacements, replaced).addTo(next);
+                    replaced += changed.cardinality();
                 }
-                var parts = new ArrayList<Batch>();
-                for (int row = 0, end; row < chunk.size(); row = end) {
-                    if (!changed.get(row)) {
-                        int stop = changed.nextSetBit(row);
-                        end = stop < 0 ? chunk.size() : stop;
-                        parts.add(chunk.slice(row, end));
-                    } else if (replacements == null) {
-                        end = changed.nextClearBit(row);
-                    } else {
-                        Chunk source = replacements.getFirst();
-                        end = Math.min(changed.nextClearBit(row), row + source.size() - replaced);
-                        parts.add(source.slice(replaced, replaced + end - row));
-                        replaced += end - row;
-                        if (replaced == source.size()) {
-                            replacements.removeFirst();
-                            replaced = 0;
-                        }
-                    }
-                }
-                next.copy(parts);
             }
-            return finish(next);
+        });
+    }
+
+    private MemoryTable build(Consumer<TableBuilder> contents) {
+        try (var next = new TableBuilder(space)) {
+            contents.accept(next);
+            return new MemoryTable(name, fields, space, next.finish());
         }
-    }
-
-    private TableBuilder builder() {
-        return new TableBuilder(fields.stream().map(Field::type).toList(), account);
-    }
-
-    private MemoryTable finish(TableBuilder next) {
-        return new MemoryTable(name, fields, account, next.finish());
     }
 
     /** Adds a holder to a version that has one. */
@@ -156,12 +124,8 @@ public final class MemoryTable implements Table, ScanProvider {
 
     public void release() {
         if (holders.decrementAndGet() == 0) {
-            chunks.forEach(Chunk::release);
+            groups.all().forEach(MemoryRowGroup::release);
         }
-    }
-
-    private List<Batch> batches() {
-        return chunks.stream().map(Chunk::batch).toList();
     }
 
     @Override
@@ -176,25 +140,32 @@ public final class MemoryTable implements Table, ScanProvider {
 
     @Override
     public double rowCount() {
-        return (double) rows;
+        return (double) groups.rows();
     }
 
     @Override
     public OptionalLong exactRowCount() {
-        return OptionalLong.of(rows);
+        return OptionalLong.of(groups.rows());
     }
 
     @Override
     public ColumnStatistics statistics(int field) {
-        return statistics.computeIfAbsent(
-                field,
-                _ -> ColumnSample.estimate(
-                        batches(), rows, field, fields.get(field).type()));
+        return statistics.computeIfAbsent(field, _ -> ColumnSample.estimate(groups, field));
+    }
+
+    @Override
+    public ExactSummary exactSummary(int field) {
+        return groups.summary(field, fields.get(field).type());
+    }
+
+    @Override
+    public Zones zones() {
+        return groups;
     }
 
     @Override
     public ScanExec scan(ScanRequest request) {
-        return new MemoryScanExec(name, batches(), request);
+        return new MemoryScanExec(name, groups, request);
     }
 
     @Override
@@ -203,7 +174,7 @@ public final class MemoryTable implements Table, ScanProvider {
     }
 
     /** A scan gives a row's position for the field after its last. */
-    private record Positioned(MemoryTable table) implements Table, ScanProvider {
+    private record Positioned(MemoryTable table) implements Table, PrunedScans {
         @Override
         public String name() {
             return table.name;
@@ -223,6 +194,11 @@ public final class MemoryTable implements Table, ScanProvider {
         @Override
         public ColumnStatistics statistics(int field) {
             return field < table.fields.size() ? table.statistics(field) : ColumnStatistics.UNKNOWN;
+        }
+
+        @Override
+        public Zones zones() {
+            return table.groups;
         }
 
         @Override

@@ -1,71 +1,118 @@
 package dev.sheaf.datasource.memory;
 
+import dev.sheaf.datasource.held.ChunkEncoder;
+import dev.sheaf.datasource.held.ChunkWindows;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.TextQuota;
-import java.util.ArrayDeque;
+import dev.sheaf.exec.vector.Selection;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 
-/** Gathers the chunks of a table's next version. Closing it unfinished lets go of them all. */
+/** Gathers the row groups of a table's next version. Closing it unfinished lets go of them all. */
 final class TableBuilder implements AutoCloseable {
-    private final List<DataType> types;
-    private final MemoryReservation account;
-    private final List<Chunk> chunks = new ArrayList<>();
+    private final TableSpace space;
+    private final int width;
+    private final int maxRows;
+    private final List<MemoryRowGroup> groups = new ArrayList<>();
 
-    TableBuilder(List<DataType> types, MemoryReservation account) {
-        this.types = types;
-        this.account = account;
+    // The rows that are not yet a group.
+    private final MemoryReservation staging;
+    private final List<ChunkEncoder> encoders = new ArrayList<>();
+    private int pendingRows;
+
+    TableBuilder(TableSpace space) {
+        this.space = space;
+        width = space.types().size();
+        maxRows = space.maxGroupRows();
+        staging = space.account().sibling();
     }
 
-    void share(Chunk chunk) {
-        chunks.add(chunk.retain());
+    void share(MemoryRowGroup group) {
+        flush();
+        groups.add(group.retain());
+    }
+
+    /** Adds the rows of a batch that starts with the table's columns. */
+    void copy(Batch batch) {
+        for (int from = 0, count; from < batch.count(); from += count) {
+            count = Math.min(batch.count() - from, maxRows - pendingRows);
+            Selection rows =
+                    count == batch.count() ? batch.rows() : new Selection().setSlice(batch.rows(), from, count);
+            for (int field = 0; field < width; field++) {
+                if (field == encoders.size()) {
+                    encoders.add(new ChunkEncoder(space.types().get(field), maxRows, staging));
+                }
+                encoders.get(field).append(batch.column(field), rows);
+            }
+            pendingRows += count;
+            if (pendingRows == maxRows
+                    || encoders.stream().mapToLong(ChunkEncoder::textBytes).sum() >= space.maxGroupText()) {
+                flush();
+            }
+        }
+    }
+
+    private void flush() {
+        int rows = pendingRows;
+        if (rows > 0) {
+            pendingRows = 0;
+            MemoryRowGroup group = MemoryRowGroup.of(
+                    width, rows, field -> new TableChunk(encoders.get(field).finish(), space));
+            encoders.clear();
+            staging.close();
+            add(group);
+        }
     }
 
     /**
-     * Adds a chunk for {@code parts}, which together fit one batch. It absorbs the small chunks before it, as a binary
-     * counter carries. One-row inserts thus end up in large batches, and a row is copied at most eleven times. Long
-     * strings stay in small chunks.
+     * Takes over a group, which absorbs the small groups before it as a binary counter carries. One-row inserts thus end
+     * up in large groups, and a row is copied at most fifteen times. Long strings stay in small groups.
      */
-    void copy(Collection<Batch> parts) {
-        var all = new ArrayDeque<>(parts);
-        int rows = parts.stream().mapToInt(Batch::count).sum();
-        if (rows == 0) {
-            return;
-        }
-        long room = TextQuota.bytesPerBatch(account)
-                - parts.stream().mapToLong(Batch::textBytes).sum();
-        int kept = chunks.size();
-        while (kept > 0 && chunks.get(kept - 1).size() <= Math.min(rows, Batch.CAPACITY - rows)) {
-            room -= chunks.get(kept - 1).batch().textBytes();
+    void add(MemoryRowGroup group) {
+        groups.add(group);
+        int rows = group.rows();
+        long room = space.maxGroupText() - group.textBytes();
+        int first = groups.size() - 1;
+        while (first > 0 && groups.get(first - 1).rows() <= Math.min(rows, maxRows - rows)) {
+            room -= groups.get(first - 1).textBytes();
             if (room < 0) {
                 break;
             }
-            kept--;
-            all.addFirst(chunks.get(kept).batch());
-            rows += chunks.get(kept).size();
+            rows += groups.get(--first).rows();
         }
-        Chunk merged = Chunk.copyOf(all, types, account.sibling());
-        releaseFrom(kept);
-        chunks.add(merged);
+        if (first < groups.size() - 1) {
+            MemoryRowGroup merged = merge(new RowGroupList(groups.subList(first, groups.size()), width), rows);
+            releaseFrom(first);
+            groups.add(merged);
+        }
     }
 
-    List<Chunk> finish() {
-        List<Chunk> finished = List.copyOf(chunks);
-        chunks.clear();
+    private MemoryRowGroup merge(RowGroupList parts, int rows) {
+        return MemoryRowGroup.of(width, rows, field -> {
+            try (MemoryReservation scratch = space.account().sibling()) {
+                var encoder = new ChunkEncoder(space.types().get(field), rows, scratch);
+                parts.read(field, 0, rows, new ChunkWindows(field + 1, scratch), encoder::append);
+                return new TableChunk(encoder.finish(), space);
+            }
+        });
+    }
+
+    RowGroupList finish() {
+        flush();
+        var finished = new RowGroupList(List.copyOf(groups), width);
+        groups.clear();
         return finished;
     }
 
     private void releaseFrom(int first) {
-        while (chunks.size() > first) {
-            chunks.removeLast().release();
+        while (groups.size() > first) {
+            groups.removeLast().release();
         }
     }
 
     @Override
     public void close() {
+        staging.close();
         releaseFrom(0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
@@ -32,11 +33,12 @@ public final class ParquetFormat implements FileFormat {
 
     private record Opened(ParquetTable table, long heapBytes) {}
 
-    public ParquetFormat(Storage storage, MemoryBudget budget) {
+    public ParquetFormat(Storage storage, MemoryBudget budget, ColumnCache columns) {
         footers = new FooterCache(storage, budget);
         shared = new ParquetTable.Shared(
                 storage,
                 new BufferPool(budget),
+                columns,
                 new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes));
         tables = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Opened::heapBytes);
     }

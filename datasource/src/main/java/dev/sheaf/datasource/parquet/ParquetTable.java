@@ -1,6 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.datasource.csv.detect.Parts;
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.StructFields;
@@ -8,17 +8,13 @@ import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.parquet.prune.FieldBounds;
 import dev.sheaf.datasource.parquet.prune.RowGroups;
-import dev.sheaf.datasource.prune.BestFirstEstimate;
-import dev.sheaf.datasource.prune.ExprBounds;
-import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.datasource.prune.PrunedScans;
+import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
-import dev.sheaf.physical.scan.BestRows;
-import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
-import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanRequest;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
@@ -33,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Certain versions of some Parquet files, read as one table. Tables of the same versions are equal. */
-public final class ParquetTable implements Table, ScanProvider {
+public final class ParquetTable implements Table, PrunedScans {
     private final String name;
     private final TableLayout layout;
     private final Map<Integer, Integer> firstParts;
@@ -46,7 +42,8 @@ public final class ParquetTable implements Table, ScanProvider {
     private final Map<Integer, ParquetTable> withStructFields = new ConcurrentHashMap<>();
 
     /** What the tables of one format share. */
-    record Shared(Storage storage, BufferPool buffers, SizedCache<RowGroups.Key, FieldBounds> bounds) {}
+    record Shared(
+            Storage storage, BufferPool buffers, ColumnCache columns, SizedCache<RowGroups.Key, FieldBounds> bounds) {}
 
     ParquetTable(String name, TableLayout layout, Shared shared) {
         this(name, new StructFields(layout, Map.of()), shared);
@@ -111,25 +108,13 @@ public final class ParquetTable implements Table, ScanProvider {
     }
 
     @Override
-    public Pushdown pushdown(FilterTarget target) {
-        boolean canPrune = target.terms().stream().allMatch(ExprBounds::canJudge);
-        return canPrune ? Pushdown.INEXACT : ScanProvider.super.pushdown(target);
-    }
-
-    @Override
-    public Parts partsLeftByPruning(List<BoundExpr> filters) {
-        return new Parts(rowGroups.count(), rowGroups().leftBy(filters));
-    }
-
-    @Override
-    public double shareReadFor(BestRows wanted) {
-        return BestFirstEstimate.shareRead(wanted, rowGroups(), rowCount());
+    public Zones zones() {
+        return rowGroups();
     }
 
     @Override
     public ScanExec scan(ScanRequest request) {
-        var fields = new BitSet();
-        request.readers().forEach(reader -> fields.or(reader.fields()));
+        BitSet fields = request.fields();
         // Asking for a column that cannot be read fails, and should do so before any row is returned.
         layout.files().forEach(file -> fields.stream().forEach(file::stored));
         return new ParquetScanExec(this, request);
@@ -146,6 +131,10 @@ public final class ParquetTable implements Table, ScanProvider {
 
     Storage storage() {
         return shared.storage();
+    }
+
+    ColumnCache columnCache() {
+        return shared.columns();
     }
 
     BufferPool buffers() {

@@ -1,15 +1,18 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.cache.CachedColumns;
+import dev.sheaf.datasource.held.BlockZones;
+import dev.sheaf.datasource.held.HeldChunk;
 import dev.sheaf.datasource.parquet.prune.BloomZone;
 import dev.sheaf.datasource.parquet.prune.DictionaryCheck;
 import dev.sheaf.datasource.parquet.prune.PageZones;
 import dev.sheaf.datasource.parquet.prune.TableRowGroup;
+import dev.sheaf.datasource.prune.RowGroupChoice;
+import dev.sheaf.datasource.prune.RowRanges;
 import dev.sheaf.datasource.prune.ZoneFilter;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
-import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanOutput;
@@ -17,28 +20,35 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One worker of a scan. It narrows what each reader wants of a row group by ever dearer means (the footer's statistics
- * against the latest dynamic filters, bloom filters, dictionaries, page indexes) and emits the rows that are left.
+ * against the latest dynamic filters, bloom filters, dictionaries, page indexes) and emits the rows that are left. A
+ * cached chunk brings its own dictionary, and a zone map in place of the page index.
  */
 final class RowGroupVisitor implements Morsels.Reader {
-    /** The rows after which dynamic filters are consulted again, in a row group without a page index. */
-    private static final int RECHECK_ROWS = 8 * Batch.CAPACITY;
+    private static final int MAX_ROWS_TO_SEARCH = 128 << 10;
 
     private record ReaderCheck(int reader, int filter, DictionaryCheck check) {}
 
+    private final ParquetPass pass;
     private final RowGroupChoice choice;
     private final ScanOutput output;
     private final RowGroupReader reader;
+    private final CachedColumns columns;
+    private final RowGroupBatches batches;
     private final List<ReaderCheck> dictionaryChecks = new ArrayList<>();
 
-    RowGroupVisitor(RowGroupChoice choice, ScanOutput output, RowGroupReader reader, MemoryReservation memory) {
-        this.choice = choice;
+    RowGroupVisitor(ParquetPass pass, ScanOutput output, MemoryReservation memory) {
+        this.pass = pass;
         this.output = output;
-        this.reader = reader;
-        for (int i = 0; choice.request.pruning() && i < choice.request.readers().size(); i++) {
-            List<BoundExpr> filters = choice.request.readers().get(i).filters();
+        choice = pass.choice;
+        reader = new RowGroupReader(pass.table, pass.bytesRead, memory);
+        columns = new CachedColumns(pass.cache, reader, memory);
+        batches = new RowGroupBatches(pass.table.fields(), reader, columns, memory);
+        for (int i = 0; pass.request.pruning() && i < pass.request.readers().size(); i++) {
+            List<BoundExpr> filters = pass.request.readers().get(i).filters();
             for (int filter = 0; filter < filters.size(); filter++) {
                 if (DictionaryCheck.suits(filters.get(filter))) {
                     dictionaryChecks.add(new ReaderCheck(i, filter, new DictionaryCheck(filters.get(filter), memory)));
@@ -49,29 +59,31 @@ final class RowGroupVisitor implements Morsels.Reader {
 
     @Override
     public void read(int morsel) {
-        int zone = choice.zone(morsel);
-        List<Admission> admissions = new ArrayList<>(choice.filter.admit(zone, RowGroupVisitor::countRowGroup));
-        for (int i = 0; i < admissions.size(); i++) {
-            if (!output.isAttached(i)) {
-                admissions.set(i, Admission.SKIP);
+        int zone = pass.cache.part(morsel);
+        choice.visit(zone, output, admissions -> {
+            reader.moveTo(pass.groups.get(zone));
+            try {
+                columns.enter(zone);
+                boolean anyEmitted = visit(zone, admissions);
+                columns.finish(IntStream.range(0, admissions.size()).noneMatch(output::isAttached));
+                return anyEmitted;
+            } finally {
+                columns.leave();
             }
-        }
-        if (!ZoneFilter.isRead(admissions) || !visit(zone, admissions)) {
-            choice.rowGroupsSkipped.increment();
-        }
+        });
     }
 
     /** Returns false if no row was left to emit. */
     private boolean visit(int zone, List<Admission> admissions) {
-        TableRowGroup group = choice.groups.get(zone);
-        reader.moveTo(group.file(), group.index());
+        TableRowGroup group = pass.groups.get(zone);
         consultBloomFilters(zone, admissions);
+        BitSet undecided = choice.undecidedFields(admissions);
         BitSet indexed = new BitSet();
-        choice.undecidedFields(admissions).stream()
-                .filter(field -> PageZones.hasIndex(group, field))
-                .forEach(indexed::set);
-        boolean byPages = !indexed.isEmpty() && choice.pageIndexes.isWorthTrying();
-        if (byPages) {
+        undecided.stream().filter(field -> PageZones.hasIndex(group, field)).forEach(indexed::set);
+        boolean byPages = indexed.stream().anyMatch(field -> columns.chunk(field) == null);
+        var blocks = new BlockZones(group.rowCount(), columns::chunk);
+        boolean byRanges = (byPages || blocks.tellApart(undecided)) && choice.areRangesWorthTrying();
+        if (byRanges) {
             // Before a dictionary starts the reader of its column.
             reader.useOffsetIndexes();
         }
@@ -79,100 +91,61 @@ final class RowGroupVisitor implements Morsels.Reader {
         if (!ZoneFilter.isRead(admissions)) {
             return false;
         }
-        return byPages
-                ? emitPages(new PageZones(choice.groups, zone, indexed, reader.input()), admissions)
-                : emitRowGroup(zone, admissions);
+        if (!byRanges) {
+            return choice.emitWhole(zone, admissions, batches, output);
+        }
+        RowRanges ranges = byPages ? new PageZones(pass.groups, zone, indexed, reader.input()) : blocks;
+        return choice.emitRanges(ranges, admissions, batches, output);
     }
 
     private void consultBloomFilters(int zone, List<Admission> admissions) {
-        TableRowGroup group = choice.groups.get(zone);
-        if (choice.undecidedFields(admissions).stream().noneMatch(field -> BloomZone.hasFilter(group, field))
-                || !choice.bloomFilters.isWorthTrying()) {
+        TableRowGroup group = pass.groups.get(zone);
+        if (choice.undecidedFields(admissions).stream()
+                        .noneMatch(field -> BloomZone.hasFilter(group, field) && !isCheaperFromCache(field))
+                || !pass.bloomFilters.isWorthTrying()) {
             return;
         }
-        var lookups = new BloomZone(choice.groups, zone, reader::input);
-        List<Admission> narrowed = new ZoneFilter(choice.request, admissions, lookups, choice.context)
-                .admit(0, RowGroupVisitor::countRowGroup);
+        List<Admission> narrowed = choice.narrow(admissions, new BloomZone(pass.groups, zone, reader::input));
         if (!narrowed.equals(admissions)) {
-            choice.bloomFilters.succeeded();
+            pass.bloomFilters.succeeded();
             Collections.copy(admissions, narrowed);
         }
+    }
+
+    /** Whether a value is found in a cached chunk with less work than it takes to read the chunk's bloom filter. */
+    private boolean isCheaperFromCache(int field) {
+        HeldChunk chunk = columns.chunk(field);
+        return chunk != null
+                && (chunk.hasDictionary()
+                        || chunk.rows() <= MAX_ROWS_TO_SEARCH
+                        || !chunk.zones().blocks().isEmpty());
+    }
+
+    private boolean hasDictionary(DictionaryCheck check, int zone) {
+        HeldChunk chunk = columns.chunk(check.field());
+        return chunk == null ? check.appliesTo(pass.groups, zone) : chunk.hasDictionary();
     }
 
     private void consultDictionaries(int zone, List<Admission> admissions) {
         List<ReaderCheck> open = dictionaryChecks.stream()
                 .filter(each -> admissions.get(each.reader()) instanceof Admission.Read(BitSet proven)
                         && !proven.get(each.filter())
-                        && each.check().appliesTo(choice.groups, zone))
+                        && hasDictionary(each.check(), zone))
                 .toList();
-        if (open.isEmpty() || !choice.dictionaries.isWorthTrying()) {
+        if (open.isEmpty() || !pass.dictionaries.isWorthTrying()) {
             return;
         }
         for (ReaderCheck each : open) {
             if (admissions.get(each.reader()) instanceof Admission.Read) {
-                DictionaryVector dictionary = reader.dictionary(each.check().field());
-                if (dictionary != null && each.check().excludes(dictionary, choice.groups, zone)) {
-                    choice.dictionaries.succeeded();
+                int field = each.check().field();
+                DictionaryVector dictionary =
+                        columns.chunk(field) == null ? reader.dictionary(field) : columns.dictionary(field);
+                if (dictionary != null && each.check().excludes(dictionary, pass.groups, zone)) {
+                    pass.dictionaries.succeeded();
                     admissions.set(each.reader(), Admission.SKIP);
                 }
             }
         }
-    }
-
-    /** A dynamic filter that these very rows tighten may rule out the rest of their row group. */
-    private boolean emitRowGroup(int zone, List<Admission> admissions) {
-        BitSet wanted = output.admit(admissions);
-        if (wanted == null) {
-            return false;
-        }
-        long rows = reader.rowCount();
-        long step = choice.tightens ? RECHECK_ROWS : rows;
-        long from = 0;
-        while (reader.emit(from, Math.min(rows, from + step), wanted, output) && from + step < rows) {
-            if (!ZoneFilter.isRead(choice.filter.admit(zone, _ -> {}))) {
-                break;
-            }
-            from += step;
-        }
-        return true;
-    }
-
-    /** Neighbouring zones that the readers want alike are emitted together, so that small pages make full batches. */
-    private boolean emitPages(PageZones zones, List<Admission> ofRowGroup) {
-        var filter = new ZoneFilter(choice.request, ofRowGroup, zones, choice.context);
-        boolean anyEmitted = false;
-        long from = 0;
-        int zone = 0;
-        while (zone < zones.count()) {
-            List<Admission> admissions = filter.admit(zone, RowGroupVisitor::countPage);
-            if (!admissions.equals(ofRowGroup)) {
-                choice.pageIndexes.succeeded();
-            }
-            if (ZoneFilter.isRead(admissions)) {
-                while (zone + 1 < zones.count()
-                        && zones.end(zone) - from < (choice.tightens ? Batch.CAPACITY : Long.MAX_VALUE)
-                        && filter.admit(zone + 1, _ -> {}).equals(admissions)) {
-                    zone++;
-                }
-                BitSet wanted = output.admit(admissions);
-                if (wanted != null) {
-                    reader.emit(from, zones.end(zone), wanted, output);
-                    anyEmitted = true;
-                }
-            } else {
-                choice.pagesSkipped.increment();
-            }
-            from = zones.end(zone++);
-        }
-        return anyEmitted;
-    }
-
-    private static void countRowGroup(SharedBound bound) {
-        bound.rowGroupsSkipped().increment();
-    }
-
-    private static void countPage(SharedBound bound) {
-        bound.pagesSkipped().increment();
     }
 
     @Override

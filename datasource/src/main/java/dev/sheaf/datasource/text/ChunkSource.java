@@ -5,10 +5,11 @@ import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,9 @@ public final class ChunkSource implements AutoCloseable {
     private final List<Span> spans;
 
     /** Chunks that a worker passed on the way to its own. Morsels are taken in order, so their workers are near. */
-    private final Map<Integer, byte[]> passed = new HashMap<>();
+    private final Map<Integer, byte[]> passed = new ConcurrentHashMap<>();
+
+    private final Set<Integer> forgotten = ConcurrentHashMap.newKeySet();
 
     private @Nullable InputStream stream;
     private int next;
@@ -37,6 +40,20 @@ public final class ChunkSource implements AutoCloseable {
 
     int count() {
         return spans.size();
+    }
+
+    Span span(int index) {
+        return spans.get(index);
+    }
+
+    boolean isSeekable() {
+        return text.isSeekable();
+    }
+
+    /** Says that a chunk has been read, or will not be. */
+    void forget(int index) {
+        forgotten.add(index);
+        passed.remove(index);
     }
 
     /** Each chunk can be read once. */
@@ -66,6 +83,9 @@ public final class ChunkSource implements AutoCloseable {
                 throw text.file().error("the file changed while the query was running");
             }
             passed.put(next, data);
+            if (forgotten.contains(next)) {
+                passed.remove(next);
+            }
         }
         if (next == spans.size()) {
             close();

@@ -3,6 +3,7 @@ package dev.sheaf.datasource.csv;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.datasource.ScannedRows;
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.error.SheafException;
@@ -56,7 +57,8 @@ abstract class CsvFixture {
             String[] parts = option.split("=", 2);
             given.put(parts[0], parts[1]);
         }
-        return new CsvFormat(new MemoryBudget(1L << 30))
+        var budget = new MemoryBudget(1L << 30);
+        return new CsvFormat(budget, new ColumnCache(budget))
                 .open(FileSet.list(new LocalStorage(), paths), ReadOptions.ofText(given, List.of()));
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.datasource.ScannedRows;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
@@ -12,14 +13,19 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class MemoryTableTest {
-    private final MemoryBudget budget = new MemoryBudget(1 << 24);
+    private final MemoryBudget budget = new MemoryBudget(1 << 26);
     private final MemoryTable empty = MemoryTable.empty("t", List.of(new Field("n", DataType.BIGINT)), budget);
 
     /** One batch for each value. */
@@ -55,7 +61,7 @@ class MemoryTableTest {
         ScannedRows scan = ScannedRows.of(table, Integer.MAX_VALUE);
         assertThat(scan.numbers()).isEqualTo(LongStream.range(0, count).boxed().toList());
         assertThat(scan.batches()).isEqualTo(40);
-        assertThat(budget.used()).isEqualTo((long) count * Long.BYTES);
+        assertThat(budget.used()).isBetween(2L * count, 4L * count);
         table.release();
         assertThat(budget.used()).isZero();
     }
@@ -70,33 +76,70 @@ class MemoryTableTest {
         assertThat(rows(table)).containsExactly(1L, 2L, 3L);
     }
 
-    @Test
-    void changesKeepTheOrderAndShareUntouchedRows() {
-        int count = 5 * Batch.CAPACITY;
-        MemoryTable table = append(empty, LongStream.range(0, count));
-        long whole = budget.used();
-        var positions = new BitSet();
-        positions.set(Batch.CAPACITY - 10, 2 * Batch.CAPACITY + 10);
-        positions.clear(Batch.CAPACITY + 7);
-        MemoryTable negated = append(empty, positions.stream().mapToLong(row -> -row));
-        MemoryTable replaced = table.replacing(positions, negated);
-        negated.release();
-        assertThat(rows(replaced))
-                .isEqualTo(LongStream.range(0, count)
-                        .mapToObj(row -> positions.get((int) row) ? -row : row)
-                        .toList());
-        assertThat(budget.used()).isEqualTo(whole + whole / 5 * 3);
+    /** Rows of a number and a text that depends on it. */
+    private MemoryTable pairs(List<Long> numbers, LongFunction<String> text) {
+        var fields = List.of(new Field("n", DataType.BIGINT), new Field("s", DataType.VARCHAR));
+        return MemoryTable.empty("t", fields, budget)
+                .appendFrom(table -> numbers.forEach(n -> {
+                    Vector[] row = {
+                        new ConstantVector(Scalar.ofLong(DataType.BIGINT, n)),
+                        new ConstantVector(Scalar.ofText(text.apply(n)))
+                    };
+                    table.accept(new Batch(row, Selection.first(1)));
+                }));
+    }
 
-        MemoryTable fewer = replaced.without(positions);
+    @Test
+    void changesKeepTheOrderAndLeaveNothingCharged() {
+        var random = new Random(7);
+        LongFunction<String> text = n -> n < 0 ? "x".repeat(100) + n : "t" + n % 10;
+        var expected = new ArrayList<>(LongStream.range(0, 70_000).boxed().toList());
+        MemoryTable table = pairs(expected, text);
+        for (double share : new double[] {0.0001, 0.5, 0.01, 0.95}) {
+            var positions = new BitSet();
+            IntStream.range(0, expected.size())
+                    .filter(_ -> random.nextDouble() < share)
+                    .forEach(positions::set);
+            positions.stream().forEach(row -> expected.set(row, -Math.abs(expected.get(row)) - 1));
+            MemoryTable replacements =
+                    pairs(positions.stream().mapToObj(expected::get).toList(), text);
+            MemoryTable replaced = table.replacing(positions, replacements);
+            List.of(table, replacements).forEach(MemoryTable::release);
+
+            var deleted = new BitSet();
+            positions.stream().filter(row -> row % 3 == 0).forEach(deleted::set);
+            deleted.stream().forEach(row -> expected.set(row, null));
+            expected.removeIf(Objects::isNull);
+            table = replaced.without(deleted);
+            replaced.release();
+            assertThat(ScannedRows.of(table, Integer.MAX_VALUE).rows())
+                    .isEqualTo(expected.stream()
+                            .map(n -> List.of(Scalar.ofLong(DataType.BIGINT, n), Scalar.ofText(text.apply(n))))
+                            .toList());
+        }
         table.release();
-        replaced.release();
-        assertThat(rows(fewer))
-                .isEqualTo(LongStream.range(0, count)
-                        .filter(row -> !positions.get((int) row))
-                        .boxed()
-                        .toList());
-        fewer.release();
         assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void anUpdateCopiesOnlyTheChunksThatItChanges() {
+        MemoryTable table = pairs(LongStream.range(0, 70_000).boxed().toList(), n -> "note " + n);
+        MemoryTable row = pairs(List.of(-1L), _ -> "note 5");
+        long before = budget.used();
+        MemoryTable updated = table.replacing(BitSet.valueOf(new long[] {1 << 5}), row);
+        assertThat(rows(updated).subList(4, 7)).containsExactly(4L, -1L, 6L);
+        assertThat(budget.used() - before).isLessThan(70_000);
+    }
+
+    @Test
+    void aReleasedTableIsReadableUntilItsGuardCloses() {
+        MemoryTable table = append(empty, LongStream.range(0, 20_000));
+        try (Reclaimer.Guard guard = budget.reclaimer().guard()) {
+            guard.cover(() -> table).release();
+            assertThat(budget.used()).isZero();
+            assertThat(rows(table)).hasSize(20_000);
+        }
+        assertThatThrownBy(() -> rows(table)).hasMessageContaining("no longer in memory");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sheaf.datasource.parquet;
 import static dev.sheaf.datasource.parquet.TestColumn.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.LocalStorage;
@@ -23,7 +24,7 @@ class FooterMemoryTest {
     private static final int ROWS = 10;
 
     private final MemoryBudget budget = new MemoryBudget(1 << 30);
-    private final ParquetFormat format = new ParquetFormat(new LocalStorage(), budget);
+    private final ParquetFormat format = new ParquetFormat(new LocalStorage(), budget, new ColumnCache(budget));
 
     @TempDir
     Path folder;

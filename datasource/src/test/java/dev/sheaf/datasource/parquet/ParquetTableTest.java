@@ -7,12 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.storage.LocalStorage;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -180,7 +178,7 @@ class ParquetTableTest {
     @Test
     void aTableIsReusedUntilItsFilesChange() throws IOException {
         Path path = write("1", plain(optional("id", Type.INT32), 1));
-        var format = new ParquetFormat(new LocalStorage(), new MemoryBudget(1 << 30));
+        var format = TestScan.uncachedFormat();
         ParquetTable first = TestScan.open(format, folder);
         assertThat(TestScan.open(format, folder)).isSameAs(first);
         assertThat(TestScan.open(path)).isEqualTo(first).hasSameHashCodeAs(first);

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -48,8 +49,13 @@ final class TestScan implements ScanOutput, ScanContext {
         this.fields = fields;
     }
 
+    static ParquetFormat uncachedFormat() {
+        var budget = new MemoryBudget(1 << 30);
+        return new ParquetFormat(new LocalStorage(), budget, new ColumnCache(budget));
+    }
+
     static ParquetTable open(Path... paths) {
-        return open(new ParquetFormat(new LocalStorage(), new MemoryBudget(1 << 30)), paths);
+        return open(uncachedFormat(), paths);
     }
 
     static ParquetTable open(ParquetFormat format, Path... paths) {

@@ -14,6 +14,10 @@ public record AggregateSpec(
         CallSite site,
         List<BoundExpr> arguments,
         @Nullable BoundExpr filter) {
+    static boolean ignoreOrder(List<AggregateSpec> aggregates) {
+        return aggregates.stream().noneMatch(aggregate -> aggregate.function.dependsOnOrder());
+    }
+
     public DataType type() {
         return site.result();
     }

@@ -39,7 +39,9 @@ public record HashAggregateExec(Exec input, List<BoundExpr.Input> keys, List<Agg
     @Override
     public Flow connect(PipelineGraph graph) {
         var state = new GroupedAggregation(this, graph);
-        Step split = input.connect(graph).into(this, state::openPartial, Work.of(state::endInput, state::split));
+        Step split = input.connect(graph)
+                .inAnyOrder(AggregateSpec.ignoreOrder(aggregates))
+                .into(this, state::openPartial, Work.of(state::endInput, state::split));
         return graph.from(this, state).after(split).onEnd(state::close);
     }
 }

@@ -52,7 +52,9 @@ public record UngroupedAggregateExec(
     public Flow connect(PipelineGraph graph) {
         var state =
                 new State(graph.memory(name()), filter == null ? null : new MinMaxBound(filter, graph.bound(filter)));
-        List<Step> inputs = input.connect(graph).into(graph.metrics(this), state::openPartial);
+        List<Step> inputs = input.connect(graph)
+                .inAnyOrder(AggregateSpec.ignoreOrder(aggregates))
+                .into(graph.metrics(this), state::openPartial);
         Flow result = graph.from(this, state).onEnd(state.memory::close);
         inputs.forEach(result::after);
         return result;

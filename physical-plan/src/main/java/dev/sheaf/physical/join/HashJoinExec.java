@@ -60,6 +60,11 @@ public record HashJoinExec(
     }
 
     @Override
+    public boolean isRowWise() {
+        return true;
+    }
+
+    @Override
     public Flow connect(PipelineGraph graph) {
         if (!mode.emitsBuildRows() && LoopInputExec.isInvariant(build)) {
             return connectInLoop(graph, graph.loop());

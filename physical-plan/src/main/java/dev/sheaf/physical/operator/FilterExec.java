@@ -27,6 +27,11 @@ public record FilterExec(Exec input, BoundExpr predicate) implements Exec {
     }
 
     @Override
+    public boolean isRowWise() {
+        return true;
+    }
+
+    @Override
     public Flow connect(PipelineGraph graph) {
         return input.connect(graph).through(this, (worker, output) -> {
             RowFilter filter = RowFilter.compile(predicate, worker.memory(name()));

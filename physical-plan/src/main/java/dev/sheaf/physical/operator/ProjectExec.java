@@ -26,6 +26,11 @@ public record ProjectExec(Exec input, List<BoundExpr> expressions) implements Ex
     }
 
     @Override
+    public boolean isRowWise() {
+        return true;
+    }
+
+    @Override
     public Flow connect(PipelineGraph graph) {
         return input.connect(graph).through(this, (worker, output) -> {
             Projector projector = Projector.compile(expressions, worker.memory(name()));

@@ -20,6 +20,11 @@ public interface Exec {
     /** What plans show after the name. */
     String describe();
 
+    /** Whether what it makes of a row that streams through it does not depend on the rows before. */
+    default boolean isRowWise() {
+        return false;
+    }
+
     /** Adds its work, and that of its inputs, to {@code graph}, and returns the pipelines that carry its rows. */
     Flow connect(PipelineGraph graph);
 }

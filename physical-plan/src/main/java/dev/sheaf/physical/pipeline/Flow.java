@@ -33,6 +33,7 @@ public final class Flow {
     public Flow throughEach(Exec exec, IntFunction<Operator> operators) {
         for (int i = 0; i < pipelines.size(); i++) {
             pipelines.get(i).add(graph.metrics(exec), operators.apply(i));
+            pipelines.get(i).isRowWise &= exec.isRowWise();
         }
         return this;
     }
@@ -48,6 +49,12 @@ public final class Flow {
         for (int i = 1; i < pipelines.size(); i++) {
             pipelines.get(i).step().needs(pipelines.get(i - 1).step());
         }
+        return this;
+    }
+
+    /** Says whether the sink that comes next gives the same result for any order of its rows. */
+    public Flow inAnyOrder(boolean sinkIgnoresOrder) {
+        pipelines.forEach(pipeline -> pipeline.sinkIgnoresOrder = sinkIgnoresOrder);
         return this;
     }
 

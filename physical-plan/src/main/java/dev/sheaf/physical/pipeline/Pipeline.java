@@ -14,6 +14,11 @@ public final class Pipeline implements Work {
     private final Step step;
     private final List<Stage> stages = new ArrayList<>();
 
+    /** Whether every operator so far {@linkplain Exec#isRowWise is}. */
+    boolean isRowWise = true;
+
+    boolean sinkIgnoresOrder;
+
     private record Stage(Metrics metrics, Operator operator) {}
 
     Pipeline(PipelineGraph graph, Exec origin, Source source) {
@@ -24,6 +29,11 @@ public final class Pipeline implements Work {
 
     public Step step() {
         return step;
+    }
+
+    /** Whether its source may give its morsels in any order. */
+    public boolean isOrderFree() {
+        return isRowWise && sinkIgnoresOrder;
     }
 
     void add(Metrics metrics, Operator operator) {

@@ -10,4 +10,9 @@ public interface ScanContext {
 
     /** The engine takes and drops the readers' references. */
     SharedBound bound(DynamicFilter filter);
+
+    /** Whether no reader's result depends on the order of its rows. None of them is then a repeatable query. */
+    default boolean isOrderFree() {
+        return false;
+    }
 }

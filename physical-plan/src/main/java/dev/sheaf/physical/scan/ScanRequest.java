@@ -1,5 +1,6 @@
 package dev.sheaf.physical.scan;
 
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -7,4 +8,11 @@ import java.util.List;
  *
  * @param pruning whether static filters may skip by statistics, indexes and dictionaries
  */
-public record ScanRequest(List<ScanReader> readers, boolean pruning) {}
+public record ScanRequest(List<ScanReader> readers, boolean pruning) {
+    /** The fields that any reader reads. */
+    public BitSet fields() {
+        var fields = new BitSet();
+        readers.forEach(reader -> fields.or(reader.fields()));
+        return fields;
+    }
+}

@@ -64,6 +64,10 @@ final class Spool implements FanOutPoint {
         }
     }
 
+    boolean isOrderFree() {
+        return Arrays.stream(taps).allMatch(tap -> tap.pipeline().isOrderFree());
+    }
+
     boolean hasReaders() {
         return Arrays.stream(taps).anyMatch(Tap::isAttached);
     }

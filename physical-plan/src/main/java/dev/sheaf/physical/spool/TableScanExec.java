@@ -80,6 +80,11 @@ public record TableScanExec(ScanExec scan) implements Exec {
         }
 
         @Override
+        public boolean isOrderFree() {
+            return spool.isOrderFree();
+        }
+
+        @Override
         public int begin() {
             morsels = scan.start(this);
             return morsels.count();

@@ -5,7 +5,7 @@ import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.StatisticsReader;
 import dev.sheaf.datasource.prune.Bounds;
 import dev.sheaf.datasource.prune.ExprBounds;
-import dev.sheaf.datasource.prune.Zones;
+import dev.sheaf.datasource.prune.RowRanges;
 import dev.sheaf.storage.FileInput;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -25,7 +25,7 @@ import org.apache.parquet.format.PageLocation;
  * <p>If pages of {@code a} start at rows 0 and 100, and those of {@code b} at 0, 60 and 120, the zones start at 0, 60, 100
  * and 120. A field without an index has the row group's bounds in all of them.
  */
-public final class PageZones implements Zones {
+public final class PageZones implements RowRanges {
     /** A page: one past its last row, and its bounds in the table's type. */
     private record Page(long end, Bounds bounds) {}
 
@@ -80,7 +80,7 @@ public final class PageZones implements Zones {
                         .toList());
     }
 
-    /** One past the zone's last row, counted within the row group. */
+    @Override
     public long end(int zone) {
         return ends[zone];
     }

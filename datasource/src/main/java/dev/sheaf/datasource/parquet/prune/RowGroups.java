@@ -2,14 +2,10 @@ package dev.sheaf.datasource.parquet.prune;
 
 import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.prune.Bounds;
-import dev.sheaf.datasource.prune.ZoneFilter;
 import dev.sheaf.datasource.prune.Zones;
-import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.catalog.ExactSummary;
-import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.storage.SizedCache;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -89,16 +85,6 @@ public final class RowGroups implements Zones {
 
     private FieldBounds find(int field) {
         return cache.get(new Key(table, field), _ -> FieldBounds.gather(layout, field));
-    }
-
-    /** The row groups that the conjuncts {@code filters} may pass. */
-    public BitSet leftBy(List<BoundExpr> filters) {
-        Admission[] admissions = ZoneFilter.judge(filters, Admission.READ, this);
-        var left = new BitSet();
-        for (int zone = 0; zone < admissions.length; zone++) {
-            left.set(zone, admissions[zone] instanceof Admission.Read);
-        }
-        return left;
     }
 
     /** What the footers alone make certain of a field. */
