@@ -104,6 +104,6 @@ class RecordsTest extends SessionFixture {
         session.set("memory_limit", "1MB");
         List<Total> many = Collections.nCopies(200_000, new Total(1, "a label"));
         assertFails(ErrorKind.RESOURCE, "memory_limit", () -> session.register("t", Total.class, many));
-        assertThat(database.catalogEntries()).isEmpty();
+        assertThat(session.execute("SHOW TABLES").get(0).toList()).isEmpty();
     }
 }

@@ -15,7 +15,6 @@ import dev.sheaf.database.settings.Setting;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.type.Field;
@@ -323,17 +322,6 @@ public final class ClientContext implements AutoCloseable {
     /** Plans later statements without these optional rules of the optimizer. For tests, and so not a setting. */
     public void skipRules(Set<String> rules) {
         runner.skipRules(rules);
-    }
-
-    public FunctionRegistry functions() {
-        return database.functions().snapshot();
-    }
-
-    /** The tables and views of all schemas. */
-    public List<CatalogEntry> catalogEntries() {
-        return catalog.view().entries().stream()
-                .filter(entry -> !entry.name().isSchema())
-                .toList();
     }
 
     public OptionalDouble progress() {
