@@ -102,7 +102,9 @@ class RecordsTest extends SessionFixture {
         assertFails(ErrorKind.UNSUPPORTED, "contains itself", () -> session.register("t", Tree.class, List.of()));
         assertFails(ErrorKind.UNSUPPORTED, "(in Holder.thread)", () -> session.register("t", Holder.class, List.of()));
         session.set("memory_limit", "1MB");
-        List<Total> many = Collections.nCopies(200_000, new Total(1, "a label"));
+        List<Total> many = IntStream.range(0, 200_000)
+                .mapToObj(i -> new Total(i, "label " + i))
+                .toList();
         assertFails(ErrorKind.RESOURCE, "memory_limit", () -> session.register("t", Total.class, many));
         assertThat(session.execute("SHOW TABLES").get(0).toList()).isEmpty();
     }
