@@ -35,6 +35,11 @@ final class Evidence {
     private final EnumSet<Kind> possible;
     private final EnumSet<Kind> tested;
     private boolean hasValue;
+
+    // What is left to test. The first value nearly always leaves one kind or none.
+    private boolean isText;
+    private @Nullable Kind onlyKind;
+
     private long values;
     private long bytes;
 
@@ -59,7 +64,13 @@ final class Evidence {
     void observe(byte[] data, int start, int end, long offset) {
         values++;
         bytes += end - start;
-        if ((hasValue && tested.isEmpty()) || word.isBlank(data, start, end)) {
+        if (!isText && !(onlyKind == Kind.NUMBER && numbers.knows(data, start, end))) {
+            examine(data, start, end, offset);
+        }
+    }
+
+    private void examine(byte[] data, int start, int end, long offset) {
+        if (word.isBlank(data, start, end) || (onlyKind != null && fits(onlyKind, data, start, end, offset))) {
             return;
         }
         hasValue = true;
@@ -68,6 +79,8 @@ final class Evidence {
                 possible.remove(kind);
             }
         }
+        isText = tested.isEmpty();
+        onlyKind = tested.size() == 1 ? tested.iterator().next() : null;
     }
 
     private boolean fits(Kind kind, byte[] data, int start, int end, long offset) {

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.csv.detect;
 
+import dev.sheaf.datasource.csv.value.PlainNumber;
 import static dev.sheaf.datasource.csv.value.Convention.DECIMAL_COMMA;
 import static dev.sheaf.datasource.csv.value.Convention.DECIMAL_POINT;
 
@@ -8,6 +9,7 @@ import dev.sheaf.datasource.csv.value.NumberExtent;
 import dev.sheaf.datasource.csv.value.NumberText;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.csv.value.WordText;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,8 @@ final class NumberEvidence {
 
     private final @Nullable Convention stated;
     private final NumberText number;
+    private final PlainNumber plain = new PlainNumber();
+    private final BitSet knownForms = new BitSet();
     private final WordText word = new WordText();
     private final Answers answers = new Answers();
     private final NumberExtent extent = new NumberExtent();
@@ -57,6 +61,19 @@ final class NumberEvidence {
 
     /** Takes in a value, and returns whether it can be a number. */
     boolean observe(byte[] data, int start, int end, long offset) {
+        boolean isNumber = examine(data, start, end, offset);
+        if (isNumber && plain.read(data, start, end)) {
+            knownForms.set(plain.form());
+        }
+        return isNumber;
+    }
+
+    /** Whether a number of this value's form has been taken in, so that it would add nothing. */
+    boolean knows(byte[] data, int start, int end) {
+        return plain.read(data, start, end) && knownForms.get(plain.form());
+    }
+
+    private boolean examine(byte[] data, int start, int end, long offset) {
         Convention decimal = stated != null ? stated : Objects.requireNonNullElse(answers.first(), DECIMAL_POINT);
         if (!number.read(data, start, end, decimal)) {
             decimal = decimal.opposite();

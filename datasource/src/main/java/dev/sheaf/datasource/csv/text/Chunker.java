@@ -7,7 +7,7 @@ import java.util.Arrays;
 
 /**
  * Cuts text into chunks of whole records, which can then be parsed in any order. A line break inside quotes ends no
- * record, so this goes from quote to quote, and must agree with {@link Records} on which of them open a field.
+ * record, so this follows the quotes, and must agree with {@link Records} on which of them open a field.
  */
 public final class Chunker {
     private static final int CHUNK_BYTES = 1 << 19;
@@ -51,38 +51,21 @@ public final class Chunker {
         }
     }
 
+    /** Zero if there is none. A carriage return in the last byte may be half a line break, and does not count. */
     private int endOfLastRecord(byte[] data) {
+        var stops = new Stops(data, data.length, dialect.quote(), Dialect.NONE);
         int recordStart = 0;
-        int at = 0;
+        int at = stops.next(0);
         while (at < data.length) {
-            int quote = nextQuote(data, at);
-            recordStart = Math.max(recordStart, endOfLastLine(data, at, quote));
-            boolean opens = quote < data.length
-                    && data[recordStart] != dialect.comment()
-                    && startsField(data, recordStart, quote);
-            at = opens ? afterClosingQuote(data, quote + 1) : quote + 1;
+            int next = at + 1;
+            if (Records.isLineBreak(data[at])) {
+                recordStart = data[at] == '\n' || next < data.length ? next : recordStart;
+            } else if (data[recordStart] != dialect.comment() && startsField(data, recordStart, at)) {
+                next = afterClosingQuote(data, stops, next);
+            }
+            at = stops.next(Math.min(next, data.length));
         }
         return recordStart;
-    }
-
-    private int nextQuote(byte[] data, int from) {
-        int quote = dialect.quote();
-        for (int at = from; at < data.length; at++) {
-            if (data[at] == quote) {
-                return at;
-            }
-        }
-        return data.length;
-    }
-
-    /** Zero if there is none. A carriage return in the last byte may be half a line break, and does not count. */
-    private static int endOfLastLine(byte[] data, int from, int to) {
-        for (int at = to - 1; at >= from; at--) {
-            if (data[at] == '\n' || (data[at] == '\r' && at + 1 < data.length)) {
-                return at + 1;
-            }
-        }
-        return 0;
     }
 
     private boolean startsField(byte[] data, int recordStart, int quote) {
@@ -98,13 +81,13 @@ public final class Chunker {
         return true;
     }
 
-    private int afterClosingQuote(byte[] data, int from) {
+    private int afterClosingQuote(byte[] data, Stops stops, int from) {
         if (!dialect.strict()) {
             int closing = strayQuotes.closing(data, from - 1, data.length);
             return closing == StrayQuotes.UNQUOTED ? from : closing + 1;
         }
         int at = from;
-        while (at < data.length) {
+        while ((at = dialect.escapesByQuotes() ? stops.next(at) : at) < data.length) {
             if (dialect.escapesNext(data, at, data.length)) {
                 at += 2;
             } else if (data[at++] == dialect.quote()) {

@@ -34,6 +34,11 @@ public record Dialect(
         return delimiter.getBytes(StandardCharsets.UTF_8);
     }
 
+    /** Whether nothing but a quote is special inside quotes. */
+    boolean escapesByQuotes() {
+        return escape == quote || escape == NONE;
+    }
+
     /** Whether the byte at {@code at}, which is inside quotes, makes the next one stand for itself. */
     boolean escapesNext(byte[] data, int at, int limit) {
         return data[at] == escape && at + 1 < limit && (data[at + 1] == quote || data[at + 1] == escape);

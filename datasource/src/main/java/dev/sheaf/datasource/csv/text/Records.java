@@ -19,6 +19,8 @@ public final class Records {
     private final Dialect dialect;
     private final byte[] delimiter;
     private final StrayQuotes strayQuotes;
+    private final Stops stops;
+    private final boolean splitsAtStops;
     private final byte[] data;
     private final int limit;
     private final long base;
@@ -36,6 +38,8 @@ public final class Records {
         this.data = chunk.data();
         this.limit = chunk.length();
         this.base = chunk.offset();
+        this.stops = new Stops(data, limit, delimiter[0], dialect.quote());
+        this.splitsAtStops = delimiter.length == 1 && !dialect.skipsInitialSpace();
     }
 
     /** Moves to the next record, and returns false if there is none. An empty line has one empty field. */
@@ -46,10 +50,10 @@ public final class Records {
         }
         recordStart = position;
         count = 0;
-        readField();
+        readFields();
         while (position < limit && !isLineBreak(data[position])) {
             position += delimiter.length;
-            readField();
+            readFields();
         }
         if (position - recordStart > dialect.maxLineSize()) {
             throw dialect.lineTooLong(offset());
@@ -136,7 +140,41 @@ public final class Records {
         quoted = Arrays.copyOf(quoted, length);
     }
 
-    /** Leaves the position at a delimiter, a line break or the limit. */
+    /** Reads one field or more, and leaves the position at a delimiter, a line break or the limit. */
+    private void readFields() {
+        if (!splitsAtStops || !readUnquotedFields()) {
+            readField();
+        }
+    }
+
+    /** Returns true at the end of the line, and false at the start of a field that needs a closer look. */
+    private boolean readUnquotedFields() {
+        byte separator = delimiter[0];
+        int start = position;
+        int field = count;
+        int word = start / Long.SIZE;
+        boolean endsLine = false;
+        for (long left = stops.word(word) & (-1L << start); field < starts.length; left &= left - 1) {
+            while (left == 0) {
+                left = stops.word(++word);
+            }
+            int stop = word * Long.SIZE + Long.numberOfTrailingZeros(left);
+            byte found = stop < limit ? data[stop] : (byte) '\n';
+            starts[field] = start;
+            ends[field] = stop;
+            quoted[field] = false;
+            if (found != separator) {
+                endsLine = isLineBreak(found);
+                break;
+            }
+            field++;
+            start = stop + 1;
+        }
+        count = endsLine ? field + 1 : field;
+        position = endsLine ? ends[field] : start;
+        return endsLine;
+    }
+
     private void readField() {
         if (count == starts.length) {
             growFields();
@@ -155,20 +193,22 @@ public final class Records {
     }
 
     private int endOfPlainField(int from) {
-        byte lead = delimiter[0];
-        for (int at = from; at < limit; at++) {
-            byte next = data[at];
-            if ((next == lead && isDelimiter(at)) || isLineBreak(next)) {
-                return at;
-            }
+        int at = stops.next(from);
+        while (at < limit && !isLineBreak(data[at]) && !isDelimiter(at)) {
+            at = stops.next(at + 1);
         }
-        return limit;
+        return at;
     }
 
     private void readQuoted(int opening) {
         int read = opening + 1;
         int written = read;
         while (true) {
+            // After the first escape, every byte has to move.
+            if (dialect.escapesByQuotes() && written == read) {
+                read = stops.next(read);
+                written = read;
+            }
             if (read == limit) {
                 throw new BadRow(
                         base + opening,

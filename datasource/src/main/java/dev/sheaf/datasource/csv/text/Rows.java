@@ -12,6 +12,7 @@ public final class Rows {
     private final RowLayout layout;
     private final RowRules rules;
     private final byte[][] nullStrings;
+    private final int longestNull;
     private final boolean quotedNulls;
 
     public Rows(TextChunk chunk, RowLayout layout) {
@@ -22,6 +23,7 @@ public final class Rows {
         this.nullStrings = rules.nullStrings().stream()
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
+        this.longestNull = Arrays.stream(nullStrings).mapToInt(text -> text.length).max().orElse(-1);
     }
 
     /** The fields of the current row. Ask {@link #isNull} first, since a padded row lacks some. */
@@ -45,9 +47,11 @@ public final class Rows {
     }
 
     public boolean isNull(int column) {
-        if (column >= records.count()) {
-            return true;
-        }
+        return column >= records.count()
+                || (records.end(column) - records.start(column) <= longestNull && spellsNull(column));
+    }
+
+    private boolean spellsNull(int column) {
         int start = records.start(column);
         int length = records.end(column) - start;
         for (byte[] text : nullStrings) {

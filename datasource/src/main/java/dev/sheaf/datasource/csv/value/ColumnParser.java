@@ -26,26 +26,31 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnParser {
     private final DataType type;
     private final Convention decimal;
+    private final boolean groupsWithPoints;
     private final Convention order;
     private final @Nullable StatedFormat format;
     private final NumberText number;
+    private final PlainNumber plain = new PlainNumber();
     private final DateText date = new DateText();
     private final WordText word = new WordText();
     private final Kernel cast;
     private final BytesVector castInput;
     private final Selection castRows = new Selection();
+    private final int[] unusualRows;
     private final FlatVector result;
     private int castCount;
 
     public ColumnParser(DataType type, Spelling spelling, MemoryReservation memory) {
         this.type = type;
         decimal = Objects.requireNonNullElse(spelling.decimal(), Convention.DECIMAL_POINT);
+        groupsWithPoints = ".".equals(spelling.thousands());
         order = Objects.requireNonNullElse(spelling.order(), Convention.DAY_FIRST);
         String codes = spelling.timestampFormat() == null ? spelling.dateFormat() : spelling.timestampFormat();
         format = codes == null ? null : new StatedFormat(codes);
         number = new NumberText(spelling.thousands());
         cast = Casts.function(true).kernel(new CallSite(List.of(Argument.of(DataType.VARCHAR)), type), memory);
         castInput = new BytesVector(Batch.CAPACITY, memory);
+        unusualRows = memory.ints(Batch.CAPACITY);
         result = FlatVector.allocate(type, Batch.CAPACITY, memory);
     }
 
@@ -59,10 +64,10 @@ public final class ColumnParser {
         result.reset();
         castInput.reset();
         castCount = 0;
-        int[] live = rows.rows();
+        int count = parseUsual(text, rows);
         int failed = -1;
-        for (int i = 0; i < rows.count() && failed < 0; i++) {
-            failed = parseRow(text, live[i]) ? -1 : live[i];
+        for (int i = 0; i < count && failed < 0; i++) {
+            failed = parseRow(text, unusualRows[i]) ? -1 : unusualRows[i];
         }
         cast.apply(new FlatVector[] {castInput}, castRows.setCount(castCount), result);
         for (int i = 0; i < castCount; i++) {
@@ -71,6 +76,30 @@ public final class ColumnParser {
             }
         }
         return failed;
+    }
+
+    /** Converts the plain numbers of the detected types in a loop of their own. Returns how many rows that leaves. */
+    private int parseUsual(BytesVector text, Selection rows) {
+        boolean isDouble = type.kind() == TypeKind.DOUBLE;
+        boolean readsPlain = isDouble || type.kind() == TypeKind.BIGINT;
+        boolean takesFractions = isDouble && decimal == Convention.DECIMAL_POINT && !groupsWithPoints;
+        byte[] data = text.data();
+        int[] starts = text.starts();
+        int[] lengths = text.lengths();
+        int[] live = rows.rows();
+        int left = 0;
+        for (int i = 0; i < rows.count(); i++) {
+            int row = live[i];
+            if (readsPlain
+                    && !text.isNull(row)
+                    && plain.read(data, starts[row], starts[row] + lengths[row])
+                    && (takesFractions || plain.scale() == 0)) {
+                store(isDouble ? Double.doubleToRawLongBits(plain.toDouble()) : plain.toLong(), row);
+            } else {
+                unusualRows[left++] = row;
+            }
+        }
+        return left;
     }
 
     private boolean parseRow(BytesVector text, int row) {

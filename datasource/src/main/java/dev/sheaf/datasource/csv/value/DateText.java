@@ -1,5 +1,8 @@
 package dev.sheaf.datasource.csv.value;
 
+import static dev.sheaf.datasource.csv.value.DigitWords.pair;
+
+import dev.sheaf.datasource.csv.value.DigitWords.Template;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.time.Timeline;
 import java.time.Month;
@@ -29,6 +32,15 @@ public final class DateText extends ValueCursor {
     private static final List<String> SHORT_MONTHS =
             MONTHS.stream().map(name -> name.substring(0, SHORT_NAME)).toList();
 
+    private static final int[] MONTH_DAYS =
+            Arrays.stream(Month.values()).mapToInt(Month::minLength).toArray();
+
+    private static final Template YEAR_AND_MONTH = Template.of("0000-00-");
+    private static final Template SHORT_DAY = Template.of("00-00-00");
+    private static final Template CLOCK = Template.of("00:00:00");
+    private static final int DAY_LENGTH = "2025-04-03".length();
+    private static final int SECONDS_LENGTH = "2025-04-03 14:05:09".length();
+
     private long dayFirst;
     private long monthFirst;
     private int separator;
@@ -44,10 +56,45 @@ public final class DateText extends ValueCursor {
 
     /** Reads a date, with or without a time, that exists in at least one order. */
     public boolean read(byte[] bytes, int from, int to) {
-        open(bytes, from, to);
         nanos = 0;
         offsetSeconds = 0;
         hasZone = false;
+        return readIso(bytes, from, to) || readAnySpelling(bytes, from, to);
+    }
+
+    /** The spelling of most programs, a word at a time. What it refuses may still be a date. */
+    private boolean readIso(byte[] bytes, int from, int to) {
+        hasTime = to - from >= SECONDS_LENGTH;
+        if (!hasTime && to - from != DAY_LENGTH) {
+            return false;
+        }
+        long start = YEAR_AND_MONTH.read(bytes, from);
+        long day = SHORT_DAY.read(bytes, from + 2);
+        separator = '-';
+        isShort = false;
+        if ((start | day) < 0 || !setDate(CENTURY * pair(start, 0) + pair(day, 0), pair(day, 3), pair(day, 6))) {
+            return false;
+        }
+        if (!hasTime) {
+            return true;
+        }
+        long clock = CLOCK.read(bytes, from + DAY_LENGTH + 1);
+        if (clock < 0 || (bytes[from + DAY_LENGTH] != ' ' && bytes[from + DAY_LENGTH] != 'T')) {
+            return false;
+        }
+        if (to - from == SECONDS_LENGTH) {
+            return setClock(pair(clock, 0), pair(clock, 3), pair(clock, 6), 0);
+        }
+        open(bytes, from, to);
+        position = from + SECONDS_LENGTH;
+        return setClock(pair(clock, 0), pair(clock, 3), pair(clock, 6), accept('.') ? readFraction() : 0)
+                && readZone()
+                && atEnd();
+    }
+
+    private boolean readAnySpelling(byte[] bytes, int from, int to) {
+        open(bytes, from, to);
+        offsetSeconds = 0;
         if (!readDate() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
             return false;
         }
@@ -193,7 +240,12 @@ public final class DateText extends ValueCursor {
     }
 
     private static long epochDay(int year, int month, int day) {
-        return year > 0 && CivilCalendar.exists(year, month, day) ? CivilCalendar.epochDay(year, month, day) : NO_DAY;
+        boolean exists = year > 0
+                && month >= 1
+                && month <= MONTH_DAYS.length
+                && day >= 1
+                && (day <= MONTH_DAYS[month - 1] || CivilCalendar.exists(year, month, day));
+        return exists ? CivilCalendar.epochDay(year, month, day) : NO_DAY;
     }
 
     private boolean readClock() {
@@ -207,6 +259,10 @@ public final class DateText extends ValueCursor {
         if (afternoon || acceptWord("am")) {
             hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
         }
+        return setClock(hour, minute, second, fraction);
+    }
+
+    private boolean setClock(int hour, int minute, int second, long fraction) {
         nanos = ((hour * 60L + minute) * 60 + second) * Timeline.NANOS_PER_SECOND + fraction;
         return (hour | minute | second | fraction) >= 0 && hour < 24 && minute < 60 && second < 60;
     }

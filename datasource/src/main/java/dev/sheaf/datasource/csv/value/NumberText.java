@@ -28,7 +28,7 @@ public final class NumberText extends ValueCursor {
     };
 
     /** Up to this many digits, and any of these powers, are exact in a double, so one division rounds correctly. */
-    private static final int EXACT_DOUBLE_DIGITS = 15;
+    static final int EXACT_DOUBLE_DIGITS = 15;
 
     /**
      * Programs print doubles with up to this many digits, and some round the last one badly. So a number of no more,
