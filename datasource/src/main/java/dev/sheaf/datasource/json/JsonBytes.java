@@ -1,5 +1,9 @@
 package dev.sheaf.datasource.json;
 
+import static dev.sheaf.exec.text.Utf8.LOW_BITS;
+
+import dev.sheaf.exec.text.Utf8;
+
 /**
  * Finds the bounds of values and lines by their bytes, about four times as fast as a parser passes over them. It checks
  * nothing. Each search stops at {@code to}, which it returns if it finds no end before that.
@@ -8,7 +12,7 @@ final class JsonBytes {
     private JsonBytes() {}
 
     static boolean isBlank(byte character) {
-        return character == ' ' || character == '\t' || isLineBreak(character);
+        return character <= ' ' && (character == ' ' || character == '\t' || isLineBreak(character));
     }
 
     static int skipBlanks(byte[] data, int from, int to) {
@@ -47,10 +51,20 @@ final class JsonBytes {
         return at;
     }
 
-    /** The first quote or backslash. */
+    /** The first quote, backslash or control character. */
     static int endOfPlainText(byte[] data, int from, int to) {
         int at = from;
-        while (at < to && data[at] != '"' && data[at] != '\\') {
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            // A subtraction sets the top bit of an ASCII byte only where that is too small, or after one that was.
+            long word = Utf8.word(data, at);
+            long quotes = (word ^ ('"' * LOW_BITS)) - LOW_BITS;
+            long backslashes = (word ^ ('\\' * LOW_BITS)) - LOW_BITS;
+            long found = (quotes | backslashes | (word - ' ' * LOW_BITS)) & ~word & Utf8.TOP_BITS;
+            if (found != 0) {
+                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+            }
+        }
+        while (at < to && data[at] != '"' && data[at] != '\\' && Byte.toUnsignedInt(data[at]) >= ' ') {
             at++;
         }
         return at;
@@ -59,8 +73,8 @@ final class JsonBytes {
     /** Just after the string that {@code from} lies in. */
     static int endOfString(byte[] data, int from, int to) {
         int at = endOfPlainText(data, from, to);
-        while (at < to && data[at] == '\\') {
-            at = endOfPlainText(data, at + 2, to);
+        while (at < to && data[at] != '"') {
+            at = endOfPlainText(data, at + (data[at] == '\\' ? 2 : 1), to);
         }
         return Math.min(at + 1, to);
     }

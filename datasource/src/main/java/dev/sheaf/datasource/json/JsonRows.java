@@ -23,7 +23,7 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** The tokens of a run of whole rows, which are either a series of values or one array. Belongs to one thread. */
 final class JsonRows implements AutoCloseable {
-    private static final int MAX_DEPTH = 60;
+    static final int MAX_DEPTH = 60;
 
     /** Python writes NaN and Infinity. The length of a row bounds that of its strings. */
     static final JsonFactory JSON = JsonFactory.builder()
@@ -79,9 +79,19 @@ final class JsonRows implements AutoCloseable {
         return true;
     }
 
-    /** After the last row: whether they belong to an array that goes on beyond this chunk. */
-    boolean isArrayOpen() {
-        return !parser.streamReadContext().inRoot();
+    /** Goes over the rest of the rows, and returns null if they are valid JSON. */
+    @Nullable
+    BadRow firstFault() {
+        try {
+            while (next()) {
+                skipValue();
+            }
+            return null;
+        } catch (JacksonException e) {
+            return fault(e);
+        } catch (BadRow row) {
+            return row;
+        }
     }
 
     private boolean isOnlyBlankLeft() {
@@ -211,7 +221,7 @@ final class JsonRows implements AutoCloseable {
      * The fault of a series lies at the start of its row, because the parser notices a cut line only on the next one. It
      * also says how much later that was, for a row of many lines.
      */
-    BadRow fault(JacksonException cause) {
+    private BadRow fault(JacksonException cause) {
         TokenStreamLocation where = Objects.requireNonNullElse(cause.getLocation(), parser.currentLocation());
         int seen = Math.clamp(where.getByteOffset(), 0, chunk.length());
         int start = rowStart < 0 || rowDepth > 0 ? seen : rowStart;

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.json;
 
+import dev.sheaf.datasource.json.JsonChecker.Start;
 import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -17,7 +18,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonToken;
 
 /**
  * What the values at one place in some rows are like, and so the narrowest type that holds them all.
@@ -39,6 +39,7 @@ final class JsonShape {
     /** Keys are taken for data if the average object has less than this share of them. */
     private static final double SPARSE = 0.1;
 
+    private final String key;
     private final int maxKeys;
     private final ValueKinds kinds = new ValueKinds();
 
@@ -58,12 +59,19 @@ final class JsonShape {
 
     private long lastObject;
 
-    private JsonShape(int maxKeys) {
+    // Most objects have the keys of the one before, in its order, so a key is first compared with the one that came
+    // next there.
+    private @Nullable JsonShape firstMember;
+    private @Nullable JsonShape nextMember;
+    private byte[] spelling = {};
+
+    private JsonShape(String key, int maxKeys) {
+        this.key = key;
         this.maxKeys = maxKeys;
     }
 
     static JsonShape ofRows() {
-        return new JsonShape(MAX_COLUMNS);
+        return new JsonShape("", MAX_COLUMNS);
     }
 
     /** Pays for the shapes of one tree, and bounds their number: each key of an object may hold as many again. */
@@ -87,64 +95,78 @@ final class JsonShape {
                         ErrorKind.RESOURCE,
                         "The JSON has too many different keys: the limit is " + MAX + " at all levels");
             }
-            memory.reserve(BYTES_EACH + (long) key.length());
-            return new JsonShape(MAX_FIELDS);
+            memory.reserve(BYTES_EACH + 2L * key.length());
+            return new JsonShape(key, MAX_FIELDS);
         }
     }
 
-    /** Takes in the value that starts at the current token, and moves to its last. */
-    void include(JsonRows rows, ValueKinds.Readers readers, Places places) {
-        JsonToken token = rows.parser().currentToken();
-        if (token == JsonToken.VALUE_NULL) {
+    /** Takes in the next value. */
+    void include(JsonChecker rows, ValueKinds.Readers readers, Places places) {
+        Start start = rows.readValue();
+        if (start == Start.NULL) {
             return;
         }
         values++;
-        kinds.include(rows, readers);
-        if (token == JsonToken.START_OBJECT) {
+        kinds.include(start, rows, readers);
+        if (start == Start.OBJECT && rows.hasMore('}')) {
             includeMembers(rows, readers, places);
-        } else if (token == JsonToken.START_ARRAY) {
+        } else if (start == Start.ARRAY) {
             JsonShape elements = growElement(places);
-            while (rows.nextToken() != JsonToken.END_ARRAY) {
+            while (rows.hasMore(']')) {
                 elements.include(rows, readers, places);
             }
         }
     }
 
-    private void includeMembers(JsonRows rows, ValueKinds.Readers readers, Places places) {
-        String key = rows.parser().nextName();
-        long object = key == null ? 0 : ++filledObjects;
-        for (; key != null; key = rows.parser().nextName()) {
-            JsonShape member = member(key, places);
-            if (member == null) {
-                includeEntries(rows, keysOf(object), readers, places);
-                return;
+    private void includeMembers(JsonChecker rows, ValueKinds.Readers readers, Places places) {
+        long object = ++filledObjects;
+        JsonShape previous = null;
+        do {
+            JsonShape member = previous == null ? firstMember : previous.nextMember;
+            if (member == null || !rows.acceptKey(member.spelling)) {
+                String key = rows.readKey();
+                member = member(key, places);
+                if (member == null) {
+                    includeEntries(rows, key, keysOf(object), readers, places);
+                    return;
+                }
+                expect(member, previous, rows);
             }
             if (member.lastObject == object) {
-                throw repeatedKey(rows);
+                throw repeatedKey(rows, member.key);
             }
             member.lastObject = object;
             member.appearances++;
-            rows.nextToken();
             member.include(rows, readers, places);
+            previous = member;
+        } while (rows.hasMore('}'));
+    }
+
+    private void expect(JsonShape member, @Nullable JsonShape previous, JsonChecker rows) {
+        if (member.spelling.length == 0) {
+            member.spelling = rows.spelling();
+        }
+        if (previous == null) {
+            firstMember = member;
+        } else {
+            previous.nextMember = member;
         }
     }
 
-    /** The rest of an object, from the current key on, as the entries of a map. */
-    private void includeEntries(JsonRows rows, Set<String> earlierKeys, ValueKinds.Readers readers, Places places) {
+    /** The rest of an object, from the value of {@code firstKey} on, as the entries of a map. */
+    private void includeEntries(
+            JsonChecker rows, String firstKey, Set<String> earlierKeys, ValueKinds.Readers readers, Places places) {
         JsonShape entries = fold(places);
-        for (String key = rows.parser().currentName();
-                key != null;
-                key = rows.parser().nextName()) {
+        for (String key = firstKey; key != null; key = rows.hasMore('}') ? rows.readKey() : null) {
             if (!earlierKeys.add(key)) {
-                throw repeatedKey(rows);
+                throw repeatedKey(rows, key);
             }
-            rows.nextToken();
             entries.include(rows, readers, places);
         }
     }
 
-    private static BadRow repeatedKey(JsonRows rows) {
-        return rows.fault("the key " + BadRow.show(rows.parser().currentName()) + " is repeated in one object");
+    private static BadRow repeatedKey(JsonChecker rows, String key) {
+        return rows.fault("the key " + BadRow.show(key) + " is repeated in one object");
     }
 
     private Set<String> keysOf(long object) {
@@ -196,6 +218,7 @@ final class JsonShape {
         if (folded == null) {
             folded = union(places);
             members = Map.of();
+            firstMember = null;
         }
         return folded;
     }

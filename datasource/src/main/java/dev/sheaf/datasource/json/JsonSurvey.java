@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import tools.jackson.core.JacksonException;
 
 /**
  * The pass over a whole file that comes before its first query. It checks every row, learns their shape, and notes where
@@ -82,14 +81,11 @@ final class JsonSurvey {
         JsonShape found = JsonShape.ofRows();
         var readers = new ValueKinds.Readers();
         int count = 0;
-        try (var rows = new JsonRows(chunk, layout)) {
-            try {
-                text.requireValid(chunk);
-                for (; rows.next(); count++) {
-                    found.include(rows, readers, newPlaces);
-                }
-            } catch (JacksonException e) {
-                throw rows.fault(e);
+        try {
+            text.requireValid(chunk);
+            var rows = new JsonChecker(chunk, layout);
+            for (; rows.nextRow(); count++) {
+                found.include(rows, readers, newPlaces);
             }
             var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
             return new Sound(split, found, rows.isArrayOpen(), shapeMemory);

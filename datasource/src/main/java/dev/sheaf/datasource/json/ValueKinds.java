@@ -4,17 +4,17 @@ import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.DateExtent;
 import dev.sheaf.datasource.csv.value.NumberExtent;
 import dev.sheaf.datasource.csv.value.NumberText;
+import dev.sheaf.datasource.json.JsonChecker.Start;
 import dev.sheaf.exec.type.DataType;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import tools.jackson.core.JsonParser;
 
 /** The kinds of the values at one place, and what their numbers and dates ask of a type. */
 final class ValueKinds {
-    /** Every type of numbers holds a whole number of this many digits. */
+    /** Every type of numbers holds a number of this many digits, if it holds its fraction. */
     private static final int SHORT_DIGITS = 15;
 
     private static final Set<JsonKind> NUMBERS = EnumSet.of(JsonKind.NUMBER, JsonKind.NOT_FINITE);
@@ -32,15 +32,18 @@ final class ValueKinds {
         }
     }
 
-    /** Takes in the current token, which starts a value other than null. */
-    void include(JsonRows rows, Readers readers) {
+    /** Takes in the value that {@code rows} has just read the start of. */
+    void include(Start start, JsonChecker rows, Readers readers) {
         kinds.add(
-                switch (rows.parser().currentToken()) {
-                    case START_OBJECT -> JsonKind.OBJECT;
-                    case START_ARRAY -> JsonKind.ARRAY;
-                    case VALUE_TRUE, VALUE_FALSE -> JsonKind.BOOLEAN;
-                    case VALUE_STRING -> has(JsonKind.TEXT) ? JsonKind.TEXT : includeString(rows, readers.iso());
-                    default -> includeNumber(rows, readers.number());
+                switch (start) {
+                    case OBJECT -> JsonKind.OBJECT;
+                    case ARRAY -> JsonKind.ARRAY;
+                    case BOOLEAN -> JsonKind.BOOLEAN;
+                    case STRING ->
+                        has(JsonKind.TEXT)
+                                ? JsonKind.TEXT
+                                : rows.readText((text, from, to) -> includeString(text, from, to, readers.iso()));
+                    default -> includeNumber(start, rows, readers.number());
                 });
     }
 
@@ -50,34 +53,27 @@ final class ValueKinds {
         dates.add(other.dates);
     }
 
-    private JsonKind includeString(JsonRows rows, IsoText iso) {
-        rows.readText();
-        JsonKind kind = iso.read(rows.text(), rows.textStart(), rows.textEnd());
+    private JsonKind includeString(byte[] text, int from, int to, IsoText iso) {
+        JsonKind kind = iso.read(text, from, to);
         if (kind == JsonKind.TIMESTAMP || kind == JsonKind.TIMESTAMPTZ) {
             dates.include(iso.date());
-        } else if (kind == JsonKind.TEXT && NOT_FINITE.stream().anyMatch(word -> isText(word, rows))) {
+        } else if (kind == JsonKind.TEXT
+                && NOT_FINITE.stream().anyMatch(word -> Arrays.equals(word, 0, word.length, text, from, to))) {
             numbers.includeNonFinite();
             return JsonKind.NOT_FINITE;
         }
         return kind;
     }
 
-    private static boolean isText(byte[] word, JsonRows rows) {
-        return Arrays.equals(word, 0, word.length, rows.text(), rows.textStart(), rows.textEnd());
-    }
-
-    private JsonKind includeNumber(JsonRows rows, NumberText number) {
-        JsonParser parser = rows.parser();
-        if (parser.isExpectedNumberIntToken() && parser.getStringLength() <= SHORT_DIGITS) {
-            numbers.includeShort(parser.getStringLength(), 0);
-        } else if (parser.isNaN()) {
+    private JsonKind includeNumber(Start start, JsonChecker rows, NumberText number) {
+        if (start == Start.NOT_FINITE) {
             numbers.includeNonFinite();
-        } else {
-            rows.readText();
-            if (!number.read(rows.text(), rows.textStart(), rows.textEnd(), Convention.DECIMAL_POINT)) {
-                return JsonKind.TEXT;
-            }
+        } else if (rows.isShortNumber(SHORT_DIGITS)) {
+            numbers.includeShort(rows.wholeDigits(), rows.scale());
+        } else if (rows.readText((text, from, to) -> number.read(text, from, to, Convention.DECIMAL_POINT))) {
             numbers.include(number);
+        } else {
+            return JsonKind.TEXT;
         }
         return JsonKind.NUMBER;
     }

@@ -1,12 +1,12 @@
 package dev.sheaf.datasource.csv.detect;
 
-import dev.sheaf.datasource.csv.value.PlainNumber;
 import static dev.sheaf.datasource.csv.value.Convention.DECIMAL_COMMA;
 import static dev.sheaf.datasource.csv.value.Convention.DECIMAL_POINT;
 
 import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.NumberExtent;
 import dev.sheaf.datasource.csv.value.NumberText;
+import dev.sheaf.datasource.csv.value.PlainNumber;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.csv.value.WordText;
 import java.util.BitSet;

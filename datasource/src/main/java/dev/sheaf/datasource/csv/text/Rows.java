@@ -23,7 +23,8 @@ public final class Rows {
         this.nullStrings = rules.nullStrings().stream()
                 .map(text -> text.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        this.longestNull = Arrays.stream(nullStrings).mapToInt(text -> text.length).max().orElse(-1);
+        this.longestNull =
+                Arrays.stream(nullStrings).mapToInt(text -> text.length).max().orElse(-1);
     }
 
     /** The fields of the current row. Ask {@link #isNull} first, since a padded row lacks some. */

@@ -36,8 +36,8 @@ final class Stops {
     private static void flag(byte[] block, int count, byte first, byte second) {
         for (int i = 0; i < count; i++) {
             byte next = block[i];
-            block[i] = (byte) ((ifZero(next ^ first) | ifZero(next ^ second) | ifZero(next ^ '\n') | ifZero(next ^ '\r'))
-                    & 0x80);
+            block[i] = (byte)
+                    ((ifZero(next ^ first) | ifZero(next ^ second) | ifZero(next ^ '\n') | ifZero(next ^ '\r')) & 0x80);
         }
     }
 

@@ -27,19 +27,25 @@ class RecordsTest {
         var written = new ArrayList<List<String>>();
         var text = new StringBuilder();
         while (text.length() < 1_200_000) {
-            List<String> fields = Stream.generate(this::field).limit(2 + random.nextInt(40)).toList();
+            List<String> fields =
+                    Stream.generate(this::field).limit(2 + random.nextInt(40)).toList();
             written.add(fields);
-            text.append(String.join(delimiter, fields.stream().map(field -> spell(field, escape)).toList()))
+            text.append(String.join(
+                            delimiter,
+                            fields.stream().map(field -> spell(field, escape)).toList()))
                     .append(BREAKS.get(random.nextInt(BREAKS.size())));
         }
         var dialect = new Dialect(delimiter, '"', escape, Dialect.NONE, false, true, 1 << 20);
-        var chunker = new Chunker(new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), 0, dialect);
+        var chunker =
+                new Chunker(new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.UTF_8)), 0, dialect);
         var read = new ArrayList<List<String>>();
         while (!chunker.isExhausted()) {
             TextChunk chunk = chunker.next();
             var records = new Records(chunk, dialect);
             while (records.next()) {
-                read.add(IntStream.range(0, records.count()).mapToObj(records::text).toList());
+                read.add(IntStream.range(0, records.count())
+                        .mapToObj(records::text)
+                        .toList());
             }
         }
         assertThat(read).isEqualTo(written);

@@ -22,10 +22,12 @@ class WordParsingTest {
             String text = damage(random.nextBoolean() ? whole : whole + "." + random.nextInt(1 << random.nextInt(31)));
             int length = utf8(text).length;
             byte[] data = utf8(text + "12345678");
-            boolean isPlain = text.matches("-?\\d+(\\.\\d+)?") && text.replaceAll("\\D", "").length() <= 15;
+            boolean isPlain = text.matches("-?\\d+(\\.\\d+)?")
+                    && text.replaceAll("\\D", "").length() <= 15;
             assertThat(plain.read(data, 0, length)).as(text).isEqualTo(isPlain);
             if (isPlain) {
-                assertThat(general.read(data, 0, length, Convention.DECIMAL_POINT)).isTrue();
+                assertThat(general.read(data, 0, length, Convention.DECIMAL_POINT))
+                        .isTrue();
                 assertThat(List.<Object>of(plain.toLong(), plain.toDouble(), plain.scale()))
                         .as(text)
                         .containsExactly(general.toLong(), Double.parseDouble(text), general.scale());
