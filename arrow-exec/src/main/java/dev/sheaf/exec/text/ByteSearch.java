@@ -1,13 +1,15 @@
 package dev.sheaf.exec.text;
 
 /**
- * Substring search, eight places at a time. One word of the text is compared with the needle's first byte, and another
- * with its last; only where both agree are the bytes between looked at. Words may reach past the text, as long as they
- * stay within its array.
+ * Substring search, eight places at a time. Three words of the text are compared with the needle's first, middle and
+ * last byte; only where all agree are the other bytes looked at. Words may reach past the text, as long as they stay
+ * within its array.
  */
 public final class ByteSearch {
     /** Each candidate may cost a comparison of the whole needle, which for a longer one could add up to hours. */
-    private static final int MAX_NEEDLE_BYTES = 128;
+    public static final int MAX_NEEDLE_BYTES = 128;
+
+    private static final int CASE_BIT = 0x20;
 
     private ByteSearch() {}
 
@@ -19,34 +21,66 @@ public final class ByteSearch {
         if (length > MAX_NEEDLE_BYTES) {
             return RollingSearch.find(data, from, end, needle, needleStart, length);
         }
-        int lastOffset = end - length;
+        return find(data, from, end - length, needle, needleStart, length, 0xFF);
+    }
+
+    /** False only if the text does not hold the needle, which is short, with its ASCII letters in any case. */
+    public static boolean mayHoldInAnyCase(byte[] data, int from, int end, byte[] needle) {
+        return needle.length == 0
+                || find(data, from, end - needle.length, needle, 0, needle.length, 0xFF & ~CASE_BIT) >= 0;
+    }
+
+    /** Compares only those bits of each byte that {@code bits} has. */
+    private static int find(
+            byte[] data, int from, int lastOffset, byte[] needle, int needleStart, int length, int bits) {
         int lastWordOffset = Math.min(lastOffset, data.length - length - (Long.BYTES - 1));
-        long firsts = Byte.toUnsignedLong(needle[needleStart]) * Utf8.LOW_BITS;
-        long lasts = Byte.toUnsignedLong(needle[needleStart + length - 1]) * Utf8.LOW_BITS;
+        int middle = length / 2;
+        long firsts = spread(needle[needleStart]);
+        long middles = spread(needle[needleStart + middle]);
+        long lasts = spread(needle[needleStart + length - 1]);
+        long mask = spread(bits);
         int offset = from;
-        for (; offset <= lastWordOffset; offset += Long.BYTES) {
-            long differences = (Utf8.word(data, offset) ^ firsts) | (Utf8.word(data, offset + length - 1) ^ lasts);
-            // Marks every zero byte, and now and then the byte after one.
-            long candidates = (differences - Utf8.LOW_BITS) & ~differences & Utf8.TOP_BITS;
+        while (offset <= lastWordOffset) {
+            long candidates = 0;
+            for (int limit = lastWordOffset + 1; offset < limit; offset += Long.BYTES) {
+                long differences = mask
+                        & ((Utf8.word(data, offset) ^ firsts)
+                                | (Utf8.word(data, offset + middle) ^ middles)
+                                | (Utf8.word(data, offset + length - 1) ^ lasts));
+                // Marks every zero byte, and now and then the byte after one.
+                candidates = (differences - Utf8.LOW_BITS) & ~differences & Utf8.TOP_BITS;
+                if (candidates != 0) {
+                    break;
+                }
+            }
             for (; candidates != 0; candidates &= candidates - 1) {
                 int candidate = offset + (Long.numberOfTrailingZeros(candidates) >> 3);
-                if (candidate <= lastOffset && equal(data, candidate, needle, needleStart, length)) {
+                if (candidate <= lastOffset && equal(data, candidate, needle, needleStart, length, bits)) {
                     return candidate;
                 }
             }
+            offset += offset <= lastWordOffset ? Long.BYTES : 0;
         }
         for (; offset <= lastOffset; offset++) {
-            if (equal(data, offset, needle, needleStart, length)) {
+            if (equal(data, offset, needle, needleStart, length, bits)) {
                 return offset;
             }
         }
         return -1;
     }
 
+    private static long spread(int value) {
+        return (value & 0xFF) * Utf8.LOW_BITS;
+    }
+
     /** Needles are short and mostly differ early, where a plain loop beats {@code Arrays.equals}. */
     public static boolean equal(byte[] data, int offset, byte[] other, int otherOffset, int length) {
+        return equal(data, offset, other, otherOffset, length, 0xFF);
+    }
+
+    private static boolean equal(byte[] data, int offset, byte[] other, int otherOffset, int length, int bits) {
         for (int i = 0; i < length; i++) {
-            if (data[offset + i] != other[otherOffset + i]) {
+            if (((data[offset + i] ^ other[otherOffset + i]) & bits) != 0) {
                 return false;
             }
         }

@@ -17,7 +17,7 @@ public final class Utf8 {
     /** Times a byte, gives a word of eight of it. */
     public static final long LOW_BITS = 0x0101_0101_0101_0101L;
 
-    private static final int MAX_SWEEP_PER_ROW = 128;
+    private static final int MAX_SWEEP_PER_ROW = 256;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Utf8() {}
@@ -93,15 +93,44 @@ public final class Utf8 {
 
     /** The character at {@code offset}, which is before {@code end}. */
     public static int codePointAt(byte[] data, int offset, int end) {
-        return data[offset] >= 0 ? data[offset] : decode(data, offset, next(data, offset, end) - offset);
+        return data[offset] >= 0 ? data[offset] : decode(data, offset, end);
     }
 
-    private static int decode(byte[] data, int offset, int length) {
+    private static int decode(byte[] data, int offset, int end) {
+        int length = Math.min(Integer.numberOfLeadingZeros(~data[offset] << 24), end - offset);
+        if (length == 2) {
+            return (data[offset] & 0x1F) << 6 | (data[offset + 1] & 0x3F);
+        }
         int character = data[offset] & (0x7F >> length);
         for (int i = 1; i < length; i++) {
             character = character << 6 | (data[offset + i] & 0x3F);
         }
         return character;
+    }
+
+    public static int encodedLength(int character) {
+        if (character < 0x800) {
+            return character < 0x80 ? 1 : 2;
+        }
+        return character < 0x10000 ? 3 : 4;
+    }
+
+    /** Writes a character whose {@link #encodedLength} is {@code length}, and is over one. */
+    public static void encode(int character, int length, byte[] data, int offset) {
+        data[offset] = (byte) ((0xFF00 >> length) | (character >> (6 * (length - 1))));
+        data[offset + length - 1] = (byte) (0x80 | (character & 0x3F));
+        for (int i = 1; i < length - 1; i++) {
+            data[offset + i] = (byte) (0x80 | ((character >> (6 * (length - 1 - i))) & 0x3F));
+        }
+    }
+
+    /** The offset of the first byte from {@code start} that is not ASCII, or at least {@code end} if there is none. */
+    public static int skipAscii(byte[] data, int start, int end) {
+        int at = start;
+        while (at < end && data[at] >= 0) {
+            at += at <= data.length - Long.BYTES ? Long.numberOfTrailingZeros(word(data, at) & TOP_BITS) >> 3 : 1;
+        }
+        return at;
     }
 
     /** The offset of the character before {@code offset}, which is after {@code start}. */

@@ -3,9 +3,12 @@ package dev.sheaf.exec.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class Utf8CheckTest {
@@ -25,12 +28,48 @@ class Utf8CheckTest {
             }
             for (int end = offset; end <= offset + 4; end++) {
                 byte[] text = Arrays.copyOfRange(data, 1, end);
-                boolean survivesDecoding = Arrays.equals(new String(text, UTF_8).getBytes(UTF_8), text);
-                if (Utf8Check.isValid(data, 1, text.length) != survivesDecoding) {
+                if (Utf8Check.isValid(data, 1, text.length) != survivesDecoding(text)) {
                     disagreements.add(HexFormat.of().formatHex(text));
                 }
             }
         }
         assertThat(disagreements).isEmpty();
+    }
+
+    @Test
+    void agreesWithTheJdkAnywhereInALongText() {
+        var random = new Random(1);
+        for (int round = 0; round < 100_000; round++) {
+            byte[] text = randomText(random, 30 + random.nextInt(50));
+            int at = random.nextInt(text.length);
+            for (int end = Math.min(text.length, at + random.nextInt(5)); at < end; at++) {
+                text[at] = EDGES[random.nextInt(EDGES.length)];
+            }
+            assertThat(Utf8Check.isValid(text, 0, text.length))
+                    .as(() -> HexFormat.of().formatHex(text))
+                    .isEqualTo(survivesDecoding(text));
+        }
+    }
+
+    @Test
+    void stringsThatCutACharacterAreInvalidThoughTheirDataIsValid() {
+        var strings = new BytesVector(2, MemoryReservation.unbudgeted());
+        strings.borrow("a€b".getBytes(UTF_8));
+        for (int cut = 0; cut <= 5; cut++) {
+            strings.lengths()[0] = cut;
+            strings.starts()[1] = cut;
+            strings.lengths()[1] = 5 - cut;
+            assertThat(Utf8Check.areValid(strings, 2)).isEqualTo(cut != 2 && cut != 3);
+        }
+    }
+
+    private static byte[] randomText(Random random, int characters) {
+        var text = new StringBuilder();
+        random.ints(characters, 0, 4).forEach(choice -> text.append("a ж€".charAt(choice)));
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private static boolean survivesDecoding(byte[] text) {
+        return Arrays.equals(new String(text, UTF_8).getBytes(UTF_8), text);
     }
 }

@@ -31,7 +31,7 @@ final class PrefixedBytes implements PageValues {
         int[] lengths = views.lengths();
         int offset = skip(data, nextOffset, end, first - nextIndex);
         for (int i = position; i < position + count; i++) {
-            int length = lengthAt(data, offset, end);
+            int length = takeLength(data, offset, end);
             starts[i] = offset + Integer.BYTES;
             lengths[i] = length;
             offset += Integer.BYTES + length;
@@ -54,7 +54,7 @@ final class PrefixedBytes implements PageValues {
         for (int i = picks.from; i < picks.to; i++) {
             int index = picks.indexes[i] + picks.shift;
             int offset = skip(data, nextOffset, end, index - nextIndex);
-            int length = lengthAt(data, offset, end);
+            int length = takeLength(data, offset, end);
             starts[picks.positions[i]] = offset + Integer.BYTES;
             lengths[picks.positions[i]] = length;
             nextIndex = index + 1;
@@ -65,16 +65,18 @@ final class PrefixedBytes implements PageValues {
     private static int skip(byte[] data, int start, int end, int count) {
         int offset = start;
         for (int i = 0; i < count; i++) {
-            offset += Integer.BYTES + lengthAt(data, offset, end);
+            offset += Integer.BYTES + takeLength(data, offset, end);
         }
         return offset;
     }
 
-    private static int lengthAt(byte[] data, int offset, int end) {
+    /** Erases the length, which is read only once, so that a sweep over many strings meets nothing but text. */
+    private static int takeLength(byte[] data, int offset, int end) {
         int length = LittleEndian.getInt(data, offset);
         if (length < 0 || length > end - offset - Integer.BYTES) {
             throw Bytes.endsEarly();
         }
+        LittleEndian.putInt(data, offset, 0);
         return length;
     }
 }

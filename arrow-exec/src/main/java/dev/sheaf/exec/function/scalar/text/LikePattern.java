@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.Selection;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PrimitiveIterator;
@@ -37,6 +38,9 @@ public final class LikePattern {
     /** The longest run of bytes that a middle segment begins with. Every match holds it. */
     private final byte[] clue;
 
+    /** The longest part of the clue that a text holds in some case if the text's lower case holds the clue. */
+    private final byte[] caselessClue;
+
     private LikePattern(List<LikeSegment> segments) {
         head = segments.getFirst();
         tail = segments.size() > 1 ? segments.getLast() : null;
@@ -50,6 +54,22 @@ public final class LikePattern {
                 .map(LikeSegment::literalPrefix)
                 .max(Comparator.comparingInt(bytes -> bytes.length))
                 .orElseGet(() -> new byte[0]);
+        caselessClue = longestPlainRun(clue);
+    }
+
+    /** The letters i and k are no part of one, since they are also the lower case of a dotted I and the Kelvin sign. */
+    private static byte[] longestPlainRun(byte[] bytes) {
+        int bestStart = 0;
+        int bestLength = 0;
+        int length = 0;
+        for (int i = 0; i < bytes.length && bestLength < ByteSearch.MAX_NEEDLE_BYTES; i++) {
+            length = bytes[i] < 0 || bytes[i] == 'i' || bytes[i] == 'k' ? 0 : length + 1;
+            if (length > bestLength) {
+                bestStart = i + 1 - length;
+                bestLength = length;
+            }
+        }
+        return Arrays.copyOfRange(bytes, bestStart, bestStart + bestLength);
     }
 
     /** The pattern of a call of {@code like}, or null unless it is a valid constant. */
@@ -92,6 +112,12 @@ public final class LikePattern {
         }
         segments.add(new LikeSegment(bytes.toByteArray()));
         return new LikePattern(segments);
+    }
+
+    /** The pattern {@code %needle%}. */
+    static LikePattern containing(byte[] needle) {
+        var empty = new LikeSegment(new byte[0]);
+        return new LikePattern(List.of(empty, new LikeSegment(needle), empty));
     }
 
     private static byte[] encode(int character, boolean lowerCase) {
@@ -144,6 +170,11 @@ public final class LikePattern {
             bytes += lengths[rows[i]];
         }
         return 2 * bytes >= end - starts[rows[0]] ? end : NOT_A_RUN;
+    }
+
+    /** False only if the text's lower case does not match. It spares most texts the conversion. */
+    boolean mayMatchInLowerCase(Text text) {
+        return ByteSearch.mayHoldInAnyCase(text.data(), text.start(), text.end(), caselessClue);
     }
 
     boolean matches(byte[] data, int start, int end) {

@@ -14,6 +14,7 @@ import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.text.Utf8;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -49,7 +50,7 @@ public final class Searching {
                         .optionally(VARCHAR)
                         .returns(BOOLEAN)
                         .failsIf(call -> pattern(call, true).canFail(call))
-                        .kernelFor(Searching::ilike),
+                        .kernelWith(Searching::ilike),
                 function("starts_with", "Whether the text begins with the second.")
                         .alias("prefix")
                         .takes(VARCHAR, VARCHAR)
@@ -66,7 +67,7 @@ public final class Searching {
                         .takes(VARCHAR, VARCHAR)
                         .returns(BOOLEAN)
                         .neverFails()
-                        .kernel(longPerRow(Searching::contains)),
+                        .kernelFor(Searching::contains),
                 function("strpos", "Where the text first holds the second, from 1, or else 0.")
                         .alias("position", "instr")
                         .takes(VARCHAR, VARCHAR)
@@ -118,13 +119,19 @@ public final class Searching {
         };
     }
 
-    private static Kernel ilike(CallSite call) {
+    private static Kernel ilike(CallSite call, MemoryReservation memory) {
         ParsedArgument<LikePattern> patterns = pattern(call, true);
-        var lowered = new BytesVector(1, MemoryReservation.unbudgeted());
+        var lowered = new BytesVector(1, memory);
         return longPerRow((arguments, row) -> {
+            LikePattern pattern = patterns.at(arguments, row);
+            Text text = Text.at(arguments[0], row);
+            if (!pattern.mayMatchInLowerCase(text)) {
+                return 0;
+            }
             lowered.reset();
-            LetterCase.LOWER.convert(Text.at(arguments[0], row), lowered, 0);
-            return patterns.at(arguments, row).matches(lowered.data(), 0, lowered.lengths()[0]) ? 1 : 0;
+            LetterCase.LOWER.convert(text, lowered, 0);
+            Text lower = Text.at(lowered, 0);
+            return pattern.matches(lower.data(), lower.start(), lower.end()) ? 1 : 0;
         });
     }
 
@@ -139,7 +146,16 @@ public final class Searching {
         return text.holds(suffix, text.end() - suffix.length()) ? 1 : 0;
     }
 
-    private static long contains(FlatVector[] arguments, int row) {
+    private static Kernel contains(CallSite call) {
+        Scalar needle = call.constant(1);
+        if (needle == null || needle.isNull()) {
+            return longPerRow(Searching::holds);
+        }
+        LikePattern pattern = LikePattern.containing(needle.bytes());
+        return (arguments, rows, result) -> pattern.matchAll((BytesVector) arguments[0], rows, Kernels.longs(result));
+    }
+
+    private static long holds(FlatVector[] arguments, int row) {
         Text text = Text.at(arguments[0], row);
         return text.find(Text.at(arguments[1], row), text.start()) >= 0 ? 1 : 0;
     }
