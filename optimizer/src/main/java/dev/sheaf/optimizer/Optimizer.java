@@ -17,6 +17,7 @@ import dev.sheaf.optimizer.rule.PruneColumns;
 import dev.sheaf.optimizer.rule.PushDownLimits;
 import dev.sheaf.optimizer.rule.PushDownPredicates;
 import dev.sheaf.optimizer.rule.PushPredicatesIntoSubtrees;
+import dev.sheaf.optimizer.rule.RankBeforeFetching;
 import dev.sheaf.optimizer.rule.ReadStructFields;
 import dev.sheaf.optimizer.rule.RelaxSingleJoins;
 import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
@@ -95,6 +96,7 @@ public final class Optimizer {
                 optional("PruneColumns", PruneColumns::apply),
                 optional("PushDownLimits", PushDownLimits::apply),
                 optional("MergeProjects", MergeProjects::apply),
+                optional("RankBeforeFetching", RankBeforeFetching::apply),
                 optional("NarrowInputs", NarrowInputs::apply),
                 required(
                         "RecursionSteps",

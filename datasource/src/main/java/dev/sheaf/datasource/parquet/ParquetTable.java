@@ -93,6 +93,11 @@ public final class ParquetTable implements Table, PrunedScans {
     }
 
     @Override
+    public boolean skipsPages() {
+        return true;
+    }
+
+    @Override
     public OptionalLong exactRowCount() {
         return OptionalLong.of(rowCount);
     }

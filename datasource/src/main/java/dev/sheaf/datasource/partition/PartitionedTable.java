@@ -86,6 +86,11 @@ final class PartitionedTable implements Table, ScanProvider {
     }
 
     @Override
+    public boolean skipsPages() {
+        return stored.skipsPages();
+    }
+
+    @Override
     public OptionalLong exactRowCount() {
         return stored.exactRowCount();
     }

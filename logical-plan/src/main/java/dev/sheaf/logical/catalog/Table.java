@@ -40,6 +40,11 @@ public interface Table {
         return OptionalLong.empty();
     }
 
+    /** Whether a scan pays only for the columns that it reads, and there only for the pages that hold a wanted row. */
+    default boolean skipsPages() {
+        return false;
+    }
+
     /** Whether it can be scanned only once, so that all its readers in a plan must share one scan. */
     default boolean isOneShot() {
         return false;
