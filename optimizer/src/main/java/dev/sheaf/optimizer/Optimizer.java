@@ -12,6 +12,7 @@ import dev.sheaf.optimizer.rule.InheritOrder;
 import dev.sheaf.optimizer.rule.InlineAliases;
 import dev.sheaf.optimizer.rule.MergeAggregateCalls;
 import dev.sheaf.optimizer.rule.MergeProjects;
+import dev.sheaf.optimizer.rule.MergeRangesIntoJoins;
 import dev.sheaf.optimizer.rule.NarrowInputs;
 import dev.sheaf.optimizer.rule.PruneColumns;
 import dev.sheaf.optimizer.rule.PushDownLimits;
@@ -94,6 +95,7 @@ public final class Optimizer {
                         useExactStatistics ? AnswerFromStatistics::apply : UnaryOperator.identity()),
                 optional("ReorderJoins", ReorderJoins::apply),
                 optional("PruneColumns", PruneColumns::apply),
+                optional("MergeRangesIntoJoins", MergeRangesIntoJoins::apply),
                 optional("PushDownLimits", PushDownLimits::apply),
                 optional("MergeProjects", MergeProjects::apply),
                 optional("RankBeforeFetching", RankBeforeFetching::apply),

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param high the greatest value's position, or NaN
  */
 record ColumnEstimate(double distinct, double domain, double low, double high, double nullFraction, Origin origin) {
+    /** A key that covers less of another's range than this refers to a particular part of it. */
+    private static final double NARROW_SHARE = 0.5;
+
     /** The relation, known by identity, that columns come from. Together they have no more values than it has rows. */
     static final class Origin {
         final double rows;
@@ -42,6 +45,15 @@ record ColumnEstimate(double distinct, double domain, double low, double high, d
 
     boolean hasRange() {
         return low <= high;
+    }
+
+    /**
+     * The domain as a join with {@code other} meets it. A calendar has far more days than the facts that refer to it, and a
+     * query picks days that have facts. So the values present are taken to lie in the other's range, as far as they fit.
+     */
+    double domainWithin(ColumnEstimate other) {
+        double share = (Math.min(high, other.high) - Math.max(low, other.low)) / (high - low);
+        return share > 0 && share < NARROW_SHARE ? Math.min(domain, Math.max(distinct, domain * share)) : domain;
     }
 
     ColumnEstimate atMost(double values) {

@@ -64,7 +64,7 @@ final class JoinEstimates {
     private void addKey(Expr leftKey, Expr rightKey) {
         ColumnEstimate a = left.of(leftKey);
         ColumnEstimate b = right.of(rightKey);
-        double domain = Math.max(a.domain(), b.domain());
+        double domain = Math.max(a.domainWithin(b), b.domainWithin(a));
         double smallerRelation = Math.min(a.origin().rows, b.origin().rows);
         keyDomains.merge(
                 new Origins(a.origin(), b.origin()),

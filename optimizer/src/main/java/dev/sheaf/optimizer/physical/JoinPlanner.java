@@ -1,17 +1,21 @@
 package dev.sheaf.optimizer.physical;
 
+import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.shape.JoinShape;
+import dev.sheaf.optimizer.shape.SideComparison;
 import dev.sheaf.physical.dynamic.DynamicFilter;
 import dev.sheaf.physical.join.HashJoinExec;
 import dev.sheaf.physical.join.JoinKey;
 import dev.sheaf.physical.join.JoinMode;
+import dev.sheaf.physical.join.JoinRange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans a hash join, starts the filters of its keys down the probe side, and routes those from above through it. */
+/** Plans a hash join, starts the filters of its keys and ranges down the probe side, and routes those from above through it. */
 final class JoinPlanner {
     private final PhysicalPlanner planner;
     private final PlanNode.Join join;
@@ -31,7 +35,8 @@ final class JoinPlanner {
         this.shape = shape;
     }
 
-    Planned plan(List<PendingFilter> fromAbove, boolean producesFilters) {
+    /** {@code predicate} is what a filter right above the join tests. */
+    Planned plan(List<PendingFilter> fromAbove, Expr predicate, boolean producesFilters) {
         List<PendingFilter> filters = PendingFilter.past(passable(fromAbove), Nodes.expressions(join));
         var probeFilters =
                 new ArrayList<>(PendingFilter.within(filters, shape.probe().columns()));
@@ -39,10 +44,27 @@ final class JoinPlanner {
         var produced = new ArrayList<@Nullable DynamicFilter>();
         for (JoinShape.Key key : shape.keys()) {
             boolean produces = producesFilters && shape.mode().ignoresUnmatchedProbeRows();
-            produced.add(produces ? start(key, probeFilters) : null);
+            produced.add(produces ? start(key.probe(), List.of(key.probe()), probeFilters) : null);
+        }
+        boolean isScalar = shape.mode() == JoinMode.SINGLE && join.condition().equals(Exprs.TRUE);
+        List<SideComparison> ranges = isScalar ? comparisonsWithScalar(predicate) : shape.ranges();
+        for (SideComparison range : ranges) {
+            // Beside a key, the extreme of all build rows says little about a probe row's own matches.
+            boolean produces = producesFilters
+                    && shape.keys().isEmpty()
+                    && (isScalar || shape.mode().ignoresUnmatchedProbeRows())
+                    && Exprs.isSafe(range.second());
+            produced.add(produces ? start(range.second(), List.of(join.condition(), predicate), probeFilters) : null);
         }
         Planned probe = planner.plan(shape.probe(), probeFilters);
-        return assemble(probe, build, produced);
+        return assemble(probe, build, ranges, produced);
+    }
+
+    /** As in {@code WHERE id = (SELECT ...)}. The comparison is no key, because a second row is an error even if it differs. */
+    private List<SideComparison> comparisonsWithScalar(Expr predicate) {
+        return SideComparison.in(predicate, shape.build(), shape.probe()).stream()
+                .filter(each -> each.isRange() || each.comparison() == Comparison.EQUAL)
+                .toList();
     }
 
     /** Dropping rows on a side that a join pads or merely tests would change rows that are wanted. */
@@ -72,18 +94,24 @@ final class JoinPlanner {
         return PendingFilter.finalOnes(PendingFilter.within(all, shape.build().columns()));
     }
 
-    private @Nullable DynamicFilter start(JoinShape.Key key, List<PendingFilter> probeFilters) {
+    /** {@code computed} is what even the rows that the filter does not want may meet. */
+    private @Nullable DynamicFilter start(Expr term, List<Expr> computed, List<PendingFilter> probeFilters) {
         DynamicFilter filter =
                 planner.newFilter("join", DynamicFilter.Use.FILTER_ROWS, List.of(DynamicFilter.Preference.NONE));
-        var pending = new PendingFilter(filter, List.of(key.probe()), true, true);
+        var pending = new PendingFilter(filter, List.of(term), true, true);
         if (!pending.isUsable()) {
             return null;
         }
-        probeFilters.addAll(PendingFilter.past(List.of(pending), List.of(key.probe())));
+        probeFilters.addAll(PendingFilter.past(List.of(pending), computed));
         return filter;
     }
 
-    private Planned assemble(Planned probeInput, Planned buildInput, List<@Nullable DynamicFilter> filters) {
+    /** {@code filters} are those of the keys, and then of the ranges. */
+    private Planned assemble(
+            Planned probeInput,
+            Planned buildInput,
+            List<SideComparison> comparisons,
+            List<@Nullable DynamicFilter> filters) {
         List<Assignment> probeKeys =
                 shape.keys().stream().map(key -> asColumn(key.probe())).toList();
         List<Assignment> buildKeys =
@@ -97,6 +125,13 @@ final class JoinPlanner {
                         shape.keys().get(i).nullsMatch(),
                         filters.get(i)))
                 .toList();
+        List<JoinRange> ranges = IntStream.range(0, comparisons.size())
+                .mapToObj(i -> new JoinRange(
+                        build.layout().bind(comparisons.get(i).first()),
+                        comparisons.get(i).comparison(),
+                        probe.layout().bind(comparisons.get(i).second()),
+                        filters.get(keys.size() + i)))
+                .toList();
         var pair = new ColumnPositions(Stream.concat(probe.columns().stream(), build.columns().stream())
                 .toList());
         JoinMode mode = shape.mode();
@@ -105,6 +140,7 @@ final class JoinPlanner {
                 probe.exec(),
                 build.exec(),
                 keys,
+                ranges,
                 pair.bindPredicate(shape.residual()),
                 pair.bindPredicate(shape.markTest()));
         if (mode.emitsPairs()) {

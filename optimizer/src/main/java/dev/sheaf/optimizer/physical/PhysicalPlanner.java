@@ -79,11 +79,13 @@ public final class PhysicalPlanner {
         return switch (node) {
             case PlanNode.Filter(PlanNode.Window window, Expr predicate) ->
                 planWindow(window, RankLimit.of(predicate, window)).filter(List.of(predicate));
+            case PlanNode.Filter(PlanNode.Join join, Expr predicate) ->
+                planJoin(join, predicate, PendingFilter.past(filters, List.of(predicate)))
+                        .filter(List.of(predicate));
             case PlanNode.Filter(PlanNode input, Expr predicate) ->
                 plan(input, PendingFilter.past(filters, List.of(predicate))).filter(List.of(predicate));
             case PlanNode.Project project -> planProject(project, filters);
-            case PlanNode.Join join ->
-                new JoinPlanner(this, join, JoinShape.of(join, estimator)).plan(filters, skipping.joinFilters());
+            case PlanNode.Join join -> planJoin(join, Exprs.TRUE, filters);
             case PlanNode.Aggregate aggregate ->
                 aggregate.keys().isEmpty()
                         ? planUngrouped(shareArguments(aggregate))
@@ -117,6 +119,11 @@ public final class PhysicalPlanner {
 
     private static List<SortColumn> bind(List<SortKey> keys, Planned input) {
         return keys.stream().map(input.layout()::bind).toList();
+    }
+
+    private Planned planJoin(PlanNode.Join join, Expr predicateAbove, List<PendingFilter> filters) {
+        return new JoinPlanner(this, join, JoinShape.of(join, estimator))
+                .plan(filters, predicateAbove, skipping.joinFilters());
     }
 
     private Planned planProject(PlanNode.Project project, List<PendingFilter> filters) {

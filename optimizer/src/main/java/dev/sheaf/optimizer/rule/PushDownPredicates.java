@@ -115,7 +115,7 @@ public final class PushDownPredicates {
         return definition != null && !Exprs.isVolatile(definition) && parts(definition) <= MAX_INLINED_PARTS;
     }
 
-    private static int parts(Expr expr) {
+    static int parts(Expr expr) {
         int parts = 1;
         for (Expr child : Exprs.children(expr)) {
             parts += parts(child);

@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer.shape;
 
-import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.expr.Operations;
 import dev.sheaf.exec.function.ScalarFunction;
@@ -14,7 +13,6 @@ import dev.sheaf.physical.join.JoinMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,12 +50,17 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
             }
         }
         Expr test = join.kind() instanceof JoinKind.Mark mark ? mark.test() : Exprs.TRUE;
-        Key membership = keys.isEmpty() && residual.isEmpty() ? asKey(test, left, right) : null;
-        if (membership != null && !membership.nullsMatch()) {
+        List<Key> membership = keys.isEmpty() && residual.isEmpty() ? membershipKeys(test, left, right) : List.of();
+        if (!membership.isEmpty()) {
             return new JoinShape(
-                    JoinMode.NULL_AWARE_MARK, join.left(), join.right(), List.of(membership), Exprs.TRUE, Exprs.TRUE);
+                    JoinMode.NULL_AWARE_MARK, join.left(), join.right(), membership, Exprs.TRUE, Exprs.TRUE);
         }
+        // One inequality matches a large share of all pairs, and only a probe row stops at its first match.
+        boolean stopsEarly = keys.isEmpty()
+                && !mode(join.kind(), false).emitsPairs()
+                && ranges(Exprs.and(residual), join.left(), join.right()).size() == 1;
         boolean buildLeft = join.kind() != JoinKind.Plain.SINGLE
+                && !stopsEarly
                 && weight(join.left(), estimator) < weight(join.right(), estimator);
         JoinMode mode = mode(join.kind(), buildLeft);
         return buildLeft
@@ -90,22 +93,34 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
 
     /** The conjunct as a key whose probe side is the left, if it is one. */
     private static @Nullable Key asKey(Expr conjunct, Set<Column> left, Set<Column> right) {
-        if (!(conjunct instanceof Expr.Call call
-                        && call.operation() instanceof Operation.Compare(Comparison comparison)
-                        && (comparison == Comparison.EQUAL || comparison == Comparison.NOT_DISTINCT))
-                || Exprs.isVolatile(conjunct)) {
-            return null;
-        }
-        var key = new Key(call.argument(0), call.argument(1), comparison == Comparison.NOT_DISTINCT);
-        return Stream.of(key, key.flip())
-                .filter(each -> readsOnly(each.probe(), left) && readsOnly(each.build(), right))
-                .findFirst()
-                .orElse(null);
+        SideComparison sides = SideComparison.of(conjunct, left, right);
+        return sides != null && sides.isEquality()
+                ? new Key(sides.first(), sides.second(), sides.comparison().isNullSafe())
+                : null;
     }
 
-    private static boolean readsOnly(Expr expr, Set<Column> side) {
-        Set<Column> columns = Exprs.columns(expr);
-        return !columns.isEmpty() && side.containsAll(columns);
+    /** The keys of an IN, or none if {@code test} is something else. A row's NULLs are kept as the bits of a long. */
+    private static List<Key> membershipKeys(Expr test, Set<Column> left, Set<Column> right) {
+        var keys = new ArrayList<Key>();
+        for (Expr conjunct : Exprs.conjuncts(test)) {
+            Key key = asKey(conjunct, left, right);
+            if (key == null || key.nullsMatch() || (!keys.isEmpty() && Exprs.canFail(conjunct))) {
+                return List.of();
+            }
+            keys.add(key);
+        }
+        return keys.size() <= Long.SIZE ? keys : List.of();
+    }
+
+    /** The order comparisons in the residual, with the build side first. */
+    public List<SideComparison> ranges() {
+        return ranges(residual, build, probe);
+    }
+
+    private static List<SideComparison> ranges(Expr residual, PlanNode first, PlanNode second) {
+        return SideComparison.in(residual, first, second).stream()
+                .filter(SideComparison::isRange)
+                .toList();
     }
 
     private static JoinMode mode(JoinKind kind, boolean buildLeft) {

@@ -91,7 +91,7 @@ final class OperatorCosts {
         double probeRows = estimator.rows(shape.probe());
         double building = of(shape.build())
                 + buildRows * (Costs.BUILD_ROW + shape.build().columns().size() * Costs.BUILD_VALUE);
-        double lookups = shape.keys().isEmpty() ? probeRows * buildRows : probeRows;
+        double lookups = shape.keys().isEmpty() && shape.ranges().isEmpty() ? probeRows * buildRows : probeRows;
         Cost probe = cost(shape.probe());
         double probing = (probe.filterable() + lookups * Costs.PROBE_ROW) * passing(shape);
         return new Cost(probe.fixed() + building, probing + estimator.rows(join) * Costs.EVALUATE);

@@ -90,6 +90,26 @@ final class ComparisonSimplifier {
         return narrowed.isEmpty() ? falseUnlessNull(source) : in(source, narrowed);
     }
 
+    /** Turns a search of a constant list into IN, which hashes the list and prunes. Returns any other call as it is. */
+    static Expr searchOfList(String function, Call call) {
+        boolean contains = function.equals("list_contains");
+        if (!contains && !function.equals("= any")) {
+            return call;
+        }
+        Expr operand = call.argument(contains ? 1 : 0);
+        if (!(call.argument(contains ? 0 : 1) instanceof Literal(Scalar list))
+                || list.isNull()
+                || operand.type().isNested()
+                || !list.type().equals(DataType.list(operand.type()))) {
+            return call;
+        }
+        // To list_contains, a NULL element is just another value that differs.
+        List<Scalar> values = list.elements().stream()
+                .filter(each -> !(contains && each.isNull()))
+                .toList();
+        return values.isEmpty() ? call : in(operand, values);
+    }
+
     /** Those of the values that {@code type} has, or null if that is not known of one. */
     private static @Nullable List<Scalar> exactValues(List<Scalar> values, DataType type) {
         var exact = new ArrayList<Scalar>();

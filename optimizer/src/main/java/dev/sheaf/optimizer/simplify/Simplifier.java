@@ -95,7 +95,7 @@ public final class Simplifier {
             case Operation.Invoke(ScalarFunction function) ->
                 function.isStrict() && call.arguments().stream().anyMatch(Simplifier::isNull)
                         ? Exprs.nullOf(call.type())
-                        : call;
+                        : ComparisonSimplifier.searchOfList(function.name(), call);
             case Operation.IsNull _, Operation.And _, Operation.Or _, Operation.Let _, Operation.Variable _ -> call;
         };
     }

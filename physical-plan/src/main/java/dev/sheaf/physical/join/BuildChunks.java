@@ -29,7 +29,10 @@ final class BuildChunks {
     private JoinTable load() {
         var loaded = new JoinTable(join, List.of(), 1, tableMemory);
         BuildCollector.Part part = loaded.collector().parts().add();
-        for (boolean hasRoom = true; upcoming != null && hasRoom; hasRoom = part.hasRoomToGrowAndBeIndexed()) {
+        long extraBytes = JoinTable.extraBytesPerRow(join);
+        for (boolean hasRoom = true;
+                upcoming != null && hasRoom;
+                hasRoom = part.hasRoomToGrowAndBeIndexed(extraBytes)) {
             part.add(upcoming, 0);
             Checkpoint.pass();
             upcoming = reader.next();

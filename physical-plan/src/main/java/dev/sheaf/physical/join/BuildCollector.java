@@ -130,9 +130,9 @@ final class BuildCollector {
             return account.expect(account.held() + 2L * Integer.BYTES * size);
         }
 
-        /** Whether the budget has room for any kind of index too. */
-        boolean hasRoomToGrowAndBeIndexed() {
-            return account.expect(2 * account.held() + JoinIndex.BYTES_PER_ROW * size);
+        /** Whether the budget has room for any kind of index too, and for {@code extraBytesPerRow}. */
+        boolean hasRoomToGrowAndBeIndexed(long extraBytesPerRow) {
+            return account.expect(2 * account.held() + (JoinIndex.BYTES_PER_ROW + extraBytesPerRow) * size);
         }
 
         /** Pushes its rows, and frees them. */

@@ -59,10 +59,12 @@ final class ChunkedJoin {
         JoinMode mode = switch (join.mode()) {
             case INNER, PROBE_OUTER, SINGLE -> JoinMode.INNER;
             case BUILD_OUTER, FULL -> JoinMode.BUILD_OUTER;
-            case PROBE_SEMI, PROBE_ANTI, PROBE_MARK, NULL_AWARE_MARK -> JoinMode.PROBE_MARK;
+            case PROBE_SEMI, PROBE_ANTI, PROBE_MARK -> JoinMode.PROBE_MARK;
+            case NULL_AWARE_MARK -> join.matchesPartially() ? join.mode() : JoinMode.PROBE_MARK;
             case BUILD_SEMI, BUILD_ANTI, BUILD_MARK -> join.mode();
         };
-        return new HashJoinExec(mode, join.probe(), join.build(), join.keys(), join.residual(), join.markTest());
+        return new HashJoinExec(
+                mode, join.probe(), join.build(), join.keys(), join.ranges(), join.residual(), join.markTest());
     }
 
     /** Returns false if no more rows are wanted. */
@@ -76,7 +78,8 @@ final class ChunkedJoin {
     }
 
     private void joinChunk(JoinTable table, boolean isLast, MemoryReservation scratch) {
-        boolean judgesProbeRows = join.mode().padsProbeRows() || chunkJoin.mode() == JoinMode.PROBE_MARK;
+        boolean judgesProbeRows =
+                join.mode().padsProbeRows() || chunkJoin.mode() == JoinMode.PROBE_MARK || join.matchesPartially();
         wantsMore = judgesProbeRows
                 ? probeAndMark(table, isLast, scratch)
                 : overflow.replay(probes, table.openProbe(scratch, output));
@@ -115,7 +118,7 @@ final class ChunkedJoin {
         if (earlier != null && earlier.advance()) {
             var saved = (BytesVector) earlier.column(0);
             System.arraycopy(saved.data(), saved.starts()[earlier.row()], marks, 0, batch.count());
-        } else if (join.mode() == JoinMode.NULL_AWARE_MARK) {
+        } else if (join.mode() == JoinMode.NULL_AWARE_MARK && !join.matchesPartially()) {
             Vector key = batch.column(join.keys().getFirst().probe().index());
             for (int row = 0; row < batch.count(); row++) {
                 marks[row] = hasNullKey || key.isNull(row) ? Marks.UNKNOWN : Marks.FALSE;

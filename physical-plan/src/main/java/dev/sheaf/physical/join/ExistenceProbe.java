@@ -21,6 +21,7 @@ final class ExistenceProbe implements BatchConsumer {
     private final Matches matches;
     private final BatchConsumer output;
     private final @Nullable Evaluator test;
+    private final PartialMatches.@Nullable Probe partialMatches;
     private final boolean keysDecide;
     private final byte[] marks = new byte[Batch.CAPACITY];
     private final FixedVector markColumn;
@@ -34,6 +35,7 @@ final class ExistenceProbe implements BatchConsumer {
         this.matches = matches;
         this.output = output;
         this.test = join.markTest() == null ? null : Evaluator.compile(join.markTest(), memory);
+        this.partialMatches = table.newPartialProbe();
         this.keysDecide = join.residual() == null && test == null;
         this.markColumn = new FixedVector(mode.appendsMark() ? Batch.CAPACITY : 0, memory);
     }
@@ -107,7 +109,7 @@ final class ExistenceProbe implements BatchConsumer {
     }
 
     private void markByKeys(Batch batch, Selection hits) {
-        boolean nullAware = mode == JoinMode.NULL_AWARE_MARK && table.size() > 0;
+        boolean nullAware = mode == JoinMode.NULL_AWARE_MARK && table.size() > 0 && partialMatches == null;
         Arrays.fill(marks, 0, batch.rows().end(), nullAware && table.hasNullKey() ? Marks.UNKNOWN : Marks.FALSE);
         if (nullAware) {
             Vector key = batch.column(join.keys().getFirst().probe().index());
@@ -115,6 +117,9 @@ final class ExistenceProbe implements BatchConsumer {
                 int row = batch.rows().rows()[i];
                 marks[row] = key.isNull(row) ? Marks.UNKNOWN : marks[row];
             }
+        }
+        if (partialMatches != null) {
+            partialMatches.mark(batch.columns(), selected.setDifference(batch.rows(), hits), marks);
         }
         for (int i = 0; i < hits.count(); i++) {
             marks[hits.rows()[i]] = Marks.TRUE;

@@ -3,6 +3,7 @@ package dev.sheaf.physical.join;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.physical.dynamic.DynamicFilter;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.operator.LoopInputExec;
@@ -15,10 +16,13 @@ import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join of any kind on any condition. Without keys every pair is a candidate, which makes it a nested-loop join.
+ * A join of any kind on any condition. Without keys or ranges every pair is a candidate, which makes it a nested-loop
+ * join.
  *
  * @param residual what a pair must meet besides the keys, over the probe columns followed by the build columns
  * @param markTest over the same columns; a mark is its three-valued OR over the row's matches
@@ -28,6 +32,7 @@ public record HashJoinExec(
         Exec probe,
         Exec build,
         List<JoinKey> keys,
+        List<JoinRange> ranges,
         @Nullable BoundExpr residual,
         @Nullable BoundExpr markTest)
         implements Exec {
@@ -54,9 +59,25 @@ public record HashJoinExec(
     @Override
     public String describe() {
         return mode
-                + (keys.isEmpty() ? " nested loop" : " keys=" + keys)
+                + (keys.isEmpty() ? (searchesRanges() ? "" : " nested loop") : " keys=" + keys)
+                + (ranges.isEmpty() ? "" : " ranges=" + ranges)
                 + (residual == null ? "" : " residual=" + residual)
                 + (markTest == null ? "" : " test=" + markTest);
+    }
+
+    /** Whether its ranges narrow down the candidates. Without a residual they come from a filter above, and only skip rows. */
+    boolean searchesRanges() {
+        return !ranges.isEmpty() && residual != null;
+    }
+
+    /** Whether it is an IN of rows, where NULLs let rows with different keys match in part. */
+    boolean matchesPartially() {
+        return mode == JoinMode.NULL_AWARE_MARK && keys.size() > 1;
+    }
+
+    /** Those of the keys, and then of the ranges. */
+    private Stream<@Nullable DynamicFilter> filters() {
+        return Stream.concat(keys.stream().map(JoinKey::filter), ranges.stream().map(JoinRange::filter));
     }
 
     @Override
@@ -105,19 +126,15 @@ public record HashJoinExec(
     }
 
     private JoinTable newTable(PipelineGraph graph, MemoryReservation memory) {
-        List<SharedBound> bounds = keys.stream()
-                .map(key -> key.filter() == null ? new SharedBound() : graph.bound(key.filter()))
+        List<SharedBound> bounds = filters()
+                .map(filter -> filter == null ? new SharedBound() : graph.bound(filter))
                 .toList();
         return new JoinTable(this, bounds, graph.threads(), memory);
     }
 
     private Flow probeAfter(Step built, JoinTable table, PipelineGraph graph) {
         built.onEnd(table::settle);
-        for (JoinKey key : keys) {
-            if (key.filter() != null) {
-                graph.setPublisher(key.filter(), built);
-            }
-        }
+        filters().filter(Objects::nonNull).forEach(filter -> graph.setPublisher(filter, built));
         return probe.connect(graph).after(built);
     }
 

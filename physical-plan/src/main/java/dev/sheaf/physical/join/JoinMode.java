@@ -11,7 +11,7 @@ public enum JoinMode {
     PROBE_SEMI,
     PROBE_ANTI,
     PROBE_MARK,
-    /** IN and NOT IN on one key: without a match, the mark is NULL if a NULL on either side might have matched. */
+    /** IN and NOT IN: without a match, the mark is NULL if a NULL on either side might have matched. */
     NULL_AWARE_MARK,
     BUILD_SEMI,
     BUILD_ANTI,

@@ -3,10 +3,13 @@ package dev.sheaf.physical.join;
 import dev.sheaf.exec.hash.JoinIndex;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.RowBuffer;
+import dev.sheaf.physical.dynamic.Domain;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.pipeline.BatchConsumer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** The build side of one execution of a join. Once it is filled, probing workers only read it, and set its flags. */
 final class JoinTable implements AutoCloseable {
@@ -24,12 +27,15 @@ final class JoinTable implements AutoCloseable {
     private int size;
     private List<BuildColumns.Stored> columns = List.of();
     private boolean hasNullKey;
+    private final AtomicInteger unfilledParts = new AtomicInteger();
+    private @Nullable BuildRanges ranges;
+    private @Nullable PartialMatches partialMatches;
 
     // Workers race to set these, but only ever to true. They are read after all probing.
     private boolean[] matched = {};
     private boolean[] maybeMatched = {};
 
-    /** {@code bounds} get the filters of the keys, and may be left out. */
+    /** {@code bounds} get the filters of the keys and then of the ranges, and may be left out. */
     JoinTable(HashJoinExec join, List<SharedBound> bounds, int threads, MemoryReservation memory) {
         this.join = join;
         this.threads = threads;
@@ -55,7 +61,12 @@ final class JoinTable implements AutoCloseable {
         build = collector.combine();
         size = build.rows().size();
         index = JoinIndex.create(keys(), size, threads, memory);
-        return memory.expect(index.bytesToFill());
+        return memory.expect(index.bytesToFill() + size * extraBytesPerRow(join));
+    }
+
+    /** What a row may take besides its place in the index of the keys. Partial matches get room for two more indexes. */
+    static long extraBytesPerRow(HashJoinExec join) {
+        return join.matchesPartially() ? 2L * (JoinIndex.BYTES_PER_ROW + Long.BYTES) : BuildRanges.bytesPerRow(join);
     }
 
     private List<JoinIndex.Key> keys() {
@@ -69,22 +80,33 @@ final class JoinTable implements AutoCloseable {
     int seal() {
         List<JoinIndex.Key> keys = keys();
         hasNullKey = keys.stream().anyMatch(key -> key.column().mayHaveNulls());
+        ranges = new BuildRanges(join, build, memory);
         for (int i = 0; i < bounds.size(); i++) {
             if (bounds.get(i).isReferenced()) {
-                bounds.get(i).publish(List.of(KeyDomains.of(keys.get(i), size, index.bitmap(), memory)));
+                Domain domain = i < keys.size()
+                        ? KeyDomains.of(keys.get(i), size, index.bitmap(), memory)
+                        : ranges.domain(join.ranges().get(i - keys.size()));
+                if (domain != null) {
+                    bounds.get(i).publish(List.of(domain));
+                }
             }
         }
+        partialMatches = join.matchesPartially() ? new PartialMatches(join.keys(), build.rows(), memory) : null;
         if (join.mode().padsProbeRows()) {
             collector.appendNullRow(build);
         }
         matched = memory.booleans(join.mode().emitsBuildRows() ? size : 0);
         maybeMatched = memory.booleans(join.mode() == JoinMode.BUILD_MARK ? size : 0);
         columns = BuildColumns.forProbing(build, memory);
+        unfilledParts.set(index.parts());
         return index.parts();
     }
 
     void fill(int part) {
         index.fill(part);
+        if (unfilledParts.decrementAndGet() == 0 && ranges != null) {
+            ranges.index(index);
+        }
     }
 
     /** Tells the budget that the table will grow no more. */
@@ -109,6 +131,14 @@ final class JoinTable implements AutoCloseable {
 
     JoinIndex index() {
         return index;
+    }
+
+    BuildRanges.@Nullable Candidates newRangeCandidates(MemoryReservation scratch) {
+        return ranges == null ? null : ranges.newCandidates(scratch);
+    }
+
+    PartialMatches.@Nullable Probe newPartialProbe() {
+        return partialMatches == null ? null : partialMatches.new Probe();
     }
 
     int size() {
@@ -144,5 +174,7 @@ final class JoinTable implements AutoCloseable {
         build = NO_ROWS;
         columns = List.of();
         index = NO_INDEX;
+        ranges = null;
+        partialMatches = null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.join;
 
+import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.hash.BloomFilter;
 import dev.sheaf.exec.hash.JoinIndex;
 import dev.sheaf.exec.hash.KeyBitmap;
@@ -47,6 +48,22 @@ final class KeyDomains {
         }
         var keys = new Approximate(BloomFilter.of(column, key.type(), rows, memory), few);
         return between(column.get(least, key.type()), column.get(extreme(key, rows, 1), key.type()), nulls, keys);
+    }
+
+    /** The values {@code v} for which {@code key comparison v} is true in some row. */
+    static Domain meeting(JoinIndex.Key key, Comparison comparison, int rows, MemoryReservation memory) {
+        if (comparison == Comparison.EQUAL) {
+            return of(key, rows, null, memory);
+        }
+        boolean keyIsLess = comparison.holds(-1);
+        int row = extreme(key, rows, keyIsLess ? -1 : 1);
+        if (row < 0) {
+            return Domain.NONE;
+        }
+        Scalar limit = key.column().get(row, key.type());
+        return keyIsLess
+                ? Domain.above(limit, comparison.holds(0), false)
+                : Domain.below(limit, comparison.holds(0), false);
     }
 
     private static Domain between(Scalar min, Scalar max, boolean nulls, @Nullable KeySet keys) {

@@ -28,10 +28,11 @@ final class Matches {
     private final List<JoinKey> keys;
     private final JoinTable table;
     private final JoinIndex.Lookup lookup;
+    private final BuildRanges.@Nullable Candidates ranges;
     private final @Nullable RowFilter residual;
     private final boolean inPlace;
     private final Selection hits = new Selection();
-    /** For each probe row, the next build row of its chain. */
+    /** For each probe row, the next build row of its chain, or its next position among the ranges. */
     private final int[] cursors = new int[Batch.CAPACITY];
 
     private final int[] probeRows;
@@ -52,6 +53,7 @@ final class Matches {
         this.keys = join.keys();
         this.table = table;
         this.lookup = table.index().newLookup();
+        this.ranges = table.newRangeCandidates(memory);
         this.residual = join.residual() == null ? null : RowFilter.compile(join.residual(), memory);
         this.inPlace = !table.index().hasDuplicates();
         this.probeRows = inPlace ? IDENTITY : memory.ints(Batch.CAPACITY);
@@ -69,6 +71,9 @@ final class Matches {
         Arrays.setAll(keyColumns, i -> batch.column(keys.get(i).probe().index()));
         lookup.find(keyColumns, batch.rows(), cursors, hits);
         probeColumns = batch.columns();
+        if (ranges != null) {
+            ranges.start(probeColumns, hits, cursors);
+        }
         active = hits.count();
         position = 0;
         unfinished = 0;
@@ -76,7 +81,7 @@ final class Matches {
         return hits;
     }
 
-    /** Until {@link #next}: the first build row with the key of each hit. */
+    /** Until {@link #next}, in a join without ranges: the first build row with the key of each hit. */
     int[] heads() {
         return cursors;
     }
@@ -155,8 +160,8 @@ final class Matches {
                     candidate != JoinIndex.END && count < limit;
                     count++) {
                 probeRows[count] = row;
-                buildRows[count] = candidate;
-                candidate = next[candidate];
+                buildRows[count] = ranges == null ? candidate : ranges.buildRow(candidate);
+                candidate = ranges == null ? next[candidate] : ranges.next(row, candidate);
             }
             cursors[row] = candidate;
             if (candidate != JoinIndex.END) {

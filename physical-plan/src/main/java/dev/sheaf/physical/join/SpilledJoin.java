@@ -43,8 +43,11 @@ final class SpilledJoin {
         this.probe = new HashPartitions(overflow, join.probe().types(), columnsOf(JoinKey::probe), level);
     }
 
+    /** None for partial matches, which a row may find under any key. */
     private List<Integer> columnsOf(Function<JoinKey, BoundExpr.Input> side) {
-        return join.keys().stream().map(side).map(BoundExpr.Input::index).toList();
+        return join.matchesPartially()
+                ? List.of()
+                : join.keys().stream().map(side).map(BoundExpr.Input::index).toList();
     }
 
     BatchConsumer openBuild() {
@@ -63,12 +66,12 @@ final class SpilledJoin {
     /** Reads the sealed build rows if NOT IN must know of a NULL, or a scan wants a key's filter, kept in {@code memory}. */
     void surveyKeys(List<SharedBound> bounds, MemoryReservation memory) {
         var summaries = new LinkedHashMap<Integer, KeyDomains.Summary>();
-        for (int key = 0; key < bounds.size(); key++) {
+        for (int key = 0; key < join.keys().size(); key++) {
             if (bounds.get(key).isReferenced()) {
                 summaries.put(key, new KeyDomains.Summary(join.keys().get(key), buildRows, memory));
             }
         }
-        boolean nullAware = join.mode() == JoinMode.NULL_AWARE_MARK;
+        boolean nullAware = join.mode() == JoinMode.NULL_AWARE_MARK && !join.matchesPartially();
         BatchConsumer reader = batch -> {
             summaries.values().forEach(summary -> summary.add(batch));
             hasNullKey = hasNullKey

@@ -38,7 +38,7 @@ class HashJoinExecTest extends OperatorFixture {
     void joinsOnAKeyAndAResidual(JoinMode mode, Memory memory) {
         List<List<Long>> probe = rows(9_000, i -> row(scattered(i, 30_011), i % 7));
         List<List<Long>> build = rows(50_000, i -> row(scattered(i, 20_011), i % 5));
-        var join = new HashJoinExec(mode, table(probe), table(build), KEY, PROBE_VALUE_IS_LESS, null);
+        var join = new HashJoinExec(mode, table(probe), table(build), KEY, List.of(), PROBE_VALUE_IS_LESS, null);
         assertSameInAnyOrder(rowsOf(join, memory), expected(mode, probe, build));
     }
 
@@ -47,29 +47,30 @@ class HashJoinExecTest extends OperatorFixture {
     void joinsOneGiantKey(JoinMode mode, Memory memory) {
         List<List<Long>> probe = List.of(row(1L, 3L), row(1L, 9L), row(2L, 0L));
         List<List<Long>> build = rows(60_000, i -> row(1L, i % 5));
-        var join = new HashJoinExec(mode, table(probe), table(build), KEY, PROBE_VALUE_IS_LESS, null);
+        var join = new HashJoinExec(mode, table(probe), table(build), KEY, List.of(), PROBE_VALUE_IS_LESS, null);
         assertSameInAnyOrder(rowsOf(join, memory), expected(mode, probe, build));
     }
 
     @Test
     void aSecondMatchOfASingleJoinIsAnError() {
-        var join = new HashJoinExec(JoinMode.SINGLE, keys(1L), keys(1L, 1L), KEY, null, null);
+        var join = new HashJoinExec(JoinMode.SINGLE, keys(1L), keys(1L, 1L), KEY, List.of(), null, null);
         assertFails(ErrorKind.DATA, "more than one row", run(join));
     }
 
     @Test
     void aNullMakesAMissingKeyUnknown() {
         Exec probe = keys(1L, 2L, null);
-        assertThat(rowsOf(new HashJoinExec(JoinMode.NULL_AWARE_MARK, probe, keys(1L, null), KEY, null, null)))
+        assertThat(rowsOf(
+                        new HashJoinExec(JoinMode.NULL_AWARE_MARK, probe, keys(1L, null), KEY, List.of(), null, null)))
                 .containsExactly(row(1L, 1L), row(2L, null), row(null, null));
-        assertThat(rowsOf(new HashJoinExec(JoinMode.NULL_AWARE_MARK, probe, keys(), KEY, null, null)))
+        assertThat(rowsOf(new HashJoinExec(JoinMode.NULL_AWARE_MARK, probe, keys(), KEY, List.of(), null, null)))
                 .containsExactly(row(1L, 0L), row(2L, 0L), row(null, 0L));
     }
 
     @Test
     void nullsMatchIfTheKeySaysSo() {
         List<JoinKey> key = List.of(new JoinKey(column(0), column(0), true, null));
-        assertThat(rowsOf(new HashJoinExec(JoinMode.INNER, keys(1L, null), keys(null, 2L), key, null, null)))
+        assertThat(rowsOf(new HashJoinExec(JoinMode.INNER, keys(1L, null), keys(null, 2L), key, List.of(), null, null)))
                 .containsExactly(row(null, null));
     }
 
