@@ -62,7 +62,8 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #register(String, VectorSchemaRoot...)}, where columns may be dictionary-encoded. */
     public void register(String name, List<VectorSchemaRoot> batches, DictionaryProvider dictionaries) {
-        database.registerRows(name, () -> TableCopy.ofArrow(name, batches, dictionaries, database.budget()));
+        database.registerRows(
+                name, () -> TableCopy.ofArrow(name, batches, dictionaries, database.budget(), database::runTasks));
     }
 
     /**

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.error.ErrorKind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -45,6 +49,95 @@ class ArrowTablesTest extends SessionFixture {
         }
         assertThat(texts(session.sql("SELECT count(*), max(twice) FROM t").execute()))
                 .containsExactly("(6000, 5998)");
+    }
+
+    @Test
+    void manyRowsAreCopiedInPiecesThatKeepTheirOrder() throws IOException {
+        session.set("threads", "3");
+        try (var reader = new NumberReader(allocator, List.of("id"), LongStream.range(0, 100_001), 100_001)) {
+            reader.loadNextBatch();
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            session.register("t", root, root, root, root);
+            session.set("memory_limit", "4MB");
+            var tooMany = Collections.nCopies(40, root).toArray(VectorSchemaRoot[]::new);
+            assertFails(ErrorKind.RESOURCE, "Table u", () -> session.register("u", tooMany));
+            session.set("memory_limit", "100MB");
+        }
+        assertThat(ids("FROM t"))
+                .isEqualTo(
+                        LongStream.range(0, 400_004).map(row -> row % 100_001).toArray());
+    }
+
+    private long[] ids(String query) {
+        return session.sql(query).execute().toList().stream()
+                .mapToLong(row -> row.getLong(0))
+                .toArray();
+    }
+
+    /** Short batches are copied and long ones are lent, and this reader fills the same buffers again. */
+    @ParameterizedTest
+    @ValueSource(ints = {1000, 40_000, 300_000})
+    void oneStreamFeedsSeveralWorkersAndKeepsItsOrder(int batchRows) {
+        session.set("threads", "3");
+        for (String name : List.of("a", "b")) {
+            session.register(
+                    name, new NumberReader(allocator, List.of("id", "twice"), LongStream.range(0, 300_000), batchRows));
+        }
+        var twoAtOnce = new CountDownLatch(2);
+        session.register("meet", UserFunction.scalar(Long.class, Long.class, id -> {
+            if (id == 98_000 || id == 115_000) {
+                twoAtOnce.countDown();
+                await(twoAtOnce);
+            }
+            return id;
+        }));
+        assertThat(ids("SELECT sum(meet(id))::BIGINT FROM a"))
+                .containsExactly(LongStream.range(0, 300_000).sum());
+        assertThat(ids("SELECT id FROM b WHERE twice % 6 = 4"))
+                .isEqualTo(
+                        LongStream.range(0, 300_000).filter(id -> id % 3 == 2).toArray());
+    }
+
+    private static void await(CountDownLatch latch) {
+        try {
+            assertThat(latch.await(30, TimeUnit.SECONDS)).isTrue();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void aFaultLateInAStreamFailsOnlyAQueryThatNeedsThoseRows() {
+        session.set("threads", "4");
+        session.register("a", numbers(LongStream.concat(LongStream.range(0, 90_000), LongStream.of(-1))));
+        assertThat(ids("SELECT id FROM a LIMIT 1 OFFSET 89999")).containsExactly(89_999);
+        session.register("b", numbers(LongStream.concat(LongStream.range(0, 90_000), LongStream.of(-1))));
+        assertFails(ErrorKind.EXTENSION, "the line dropped", () -> ids("SELECT sum(id) FROM b"));
+    }
+
+    @Test
+    void aStreamIsClosedWithAResultThatIsLeftUnread() {
+        session.set("threads", "3");
+        NumberReader reader = numbers(LongStream.range(0, 2_000_000));
+        session.register("s", reader);
+        try (Result result = session.table("s").execute()) {
+            Iterator<Row> rows = result.rows().iterator();
+            LongStream.range(0, 100_000).forEach(_ -> rows.next());
+            assertThat(rows.next().getLong(0)).isEqualTo(100_000);
+        }
+        assertThat(reader.isClosed).isTrue();
+    }
+
+    @Test
+    void aStreamMayComeFromTheSameWorkers() {
+        try (Database shared = Sheaf.database();
+                Session from = shared.connect();
+                Session to = shared.connect()) {
+            to.set("threads", "2");
+            to.register("s", from.sql("FROM range(1000000) AS r(i)").execute().arrow());
+            assertThat(texts(to.sql("SELECT count(*), max(i) FROM s").execute()))
+                    .containsExactly("(1000000, 999999)");
+        }
     }
 
     @Test

@@ -19,11 +19,17 @@ final class NumberReader extends ArrowReader {
 
     private final List<String> columns;
     private final long[] ids;
+    private final int batchRows;
     private int next;
     volatile boolean isClosed;
 
     NumberReader(BufferAllocator allocator, List<String> columns, LongStream ids) {
+        this(allocator, columns, ids, BATCH_ROWS);
+    }
+
+    NumberReader(BufferAllocator allocator, List<String> columns, LongStream ids, int batchRows) {
         super(allocator);
+        this.batchRows = batchRows;
         this.columns = columns;
         this.ids = ids.toArray();
     }
@@ -37,7 +43,7 @@ final class NumberReader extends ArrowReader {
     @Override
     public boolean loadNextBatch() throws IOException {
         VectorSchemaRoot root = getVectorSchemaRoot();
-        int count = Math.min(BATCH_ROWS, ids.length - next);
+        int count = Math.min(batchRows, ids.length - next);
         for (int row = 0; row < count; row++, next++) {
             if (ids[next] < 0) {
                 throw new IOException("the line dropped");

@@ -40,6 +40,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -288,6 +289,11 @@ public final class ClientContext implements AutoCloseable {
     /** Makes a table in memory, and takes over the hold of its rows. It calls {@code rows} only if the name is free. */
     public void registerRows(String name, Supplier<MemoryTable> rows) {
         register(name, Statement.Kind.TABLE, qualified -> CatalogEntry.InMemory.of(qualified, rows.get()));
+    }
+
+    /** Runs numbered tasks on the workers, and waits for them. */
+    public void runTasks(int count, IntConsumer task) {
+        runner.runTasks(count, task);
     }
 
     /** Calls {@code definition} only if the name is free. */

@@ -14,14 +14,17 @@ import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.PlannerOptions;
 import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.optimizer.RewrittenPlan;
+import dev.sheaf.physical.operator.TasksExec;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
+import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.ResultStream;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -137,6 +140,16 @@ final class QueryRunner implements AutoCloseable {
             results.forEach(QueryOutput::close);
         }
         return explained.withCosts(execution.explainAnalyze());
+    }
+
+    /** Runs numbered tasks on the workers. They have all stopped when it returns or throws. */
+    void runTasks(int count, IntConsumer task) {
+        var plan = new PhysicalPlan(List.of(), List.of(new TasksExec(count, task)));
+        try (Execution execution = resources.start(plan, _ -> null);
+                QueryOutput output =
+                        outputs.track(new QueryOutput(List.of(), execution.result(0)), new Cancellation())) {
+            var _ = output.next();
+        }
     }
 
     /** Runs a query to its end, and gives its rows again, from memory. */

@@ -149,7 +149,8 @@ public final class Workload {
             if (batches.isEmpty()) {
                 return 0L;
             }
-            MemoryTable copy = TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget());
+            MemoryTable copy =
+                    TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget(), runner::runTasks);
             try {
                 return insert(target, target.stream().conform(copy), new Cancellation());
             } finally {

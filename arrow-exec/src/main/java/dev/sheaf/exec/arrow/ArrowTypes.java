@@ -5,16 +5,24 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.type.Uuids;
+import java.sql.Date;
+import java.sql.Struct;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.arrow.flatbuf.Decimal;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.parquet.io.api.Binary;
 
 /**
  * Maps Arrow's types to SQL's. Fields are those of vectors in memory: a dictionary-encoded one has the type of its ids,
@@ -102,6 +110,14 @@ public final class ArrowTypes {
                 : field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME);
         return UUID_EXTENSION.equals(extension)
                 && storageType(field).equals(new ArrowType.FixedSizeBinary(Uuids.BYTES));
+    }
+
+    /** The field and its parts, at any depth, that are dictionary-encoded. It does not look into their dictionaries. */
+    static Stream<org.apache.arrow.vector.types.pojo.Field> encodedParts(
+            org.apache.arrow.vector.types.pojo.Field field) {
+        return field.getDictionary() != null
+                ? Stream.of(field)
+                : field.getChildren().stream().flatMap(ArrowTypes::encodedParts);
     }
 
     static Dictionary dictionary(org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {

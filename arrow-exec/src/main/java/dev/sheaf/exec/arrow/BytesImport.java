@@ -2,13 +2,17 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;
@@ -20,77 +24,96 @@ final class BytesImport implements ColumnImport {
     /** A view is a length, and then either up to 12 bytes, or a prefix, a buffer's index and an offset. */
     private static final int VIEW_BYTES = 4 * Integer.BYTES;
 
-    private final FieldVector source;
     private final String column;
-    private final MemoryReservation memory;
+    private final boolean isText;
     private final BufferReader buffers;
     private final BytesVector target;
-    private final boolean isText;
-    private long[] offsets = {};
+    private final FixedVector starts;
+    private final FixedVector ends;
 
-    BytesImport(FieldVector source, String column, DataType type, MemoryReservation memory) {
-        this.source = source;
+    BytesImport(String column, DataType type, MemoryReservation memory) {
         this.column = column;
-        this.memory = memory;
+        isText = type.equals(DataType.VARCHAR);
         buffers = new BufferReader(memory);
         target = new BytesVector(0, memory);
-        isText = type.equals(DataType.VARCHAR);
+        starts = new FixedVector(0, memory);
+        ends = new FixedVector(0, memory);
     }
 
     @Override
-    public BytesVector read(int from, int count) {
-        buffers.startWithNulls(source, from, count, target);
+    public BytesVector read(FieldVector source, Positions positions) {
+        buffers.startWithNulls(source, positions, target);
         // An empty vector need not have even its first offset.
-        if (count > 0) {
-            switch (source) {
-                case BaseVariableWidthViewVector views -> readViews(views.getDataBuffers(), from, count);
-                case FixedSizeBinaryVector fixed -> readFixed(fixed.getByteWidth(), from, count);
-                case BaseLargeVariableWidthVector _ -> readByOffsets(Long.BYTES, from, count);
-                default -> readByOffsets(Integer.BYTES, from, count);
-            }
+        if (positions.count() == 0) {
+            return target;
         }
-        if (isText && !Utf8Check.areValid(target, count)) {
+        ArrowBuf data = source.getDataBuffer();
+        switch (source) {
+            case BaseVariableWidthViewVector views -> readViews(data, views.getDataBuffers(), positions);
+            case FixedSizeBinaryVector fixed -> readFixed(data, fixed.getByteWidth(), positions);
+            case BaseLargeVariableWidthVector _ -> readByOffsets(source, Long.BYTES, positions);
+            default -> readByOffsets(source, Integer.BYTES, positions);
+        }
+        if (isText && !Utf8Check.areValid(target, positions.count())) {
             throw new SheafException(
                     ErrorKind.DATA, "The Arrow column '" + column + "' has text that is not valid UTF-8");
         }
         return target;
     }
 
-    private void readByOffsets(int offsetWidth, int from, int count) {
-        offsets = memory.grow(offsets, count + 1L);
-        buffers.integers(source.getOffsetBuffer(), offsetWidth, from, count + 1, offsets);
-        for (int i = 0; i < count; i++) {
-            Objects.checkFromToIndex(offsets[i], offsets[i + 1], offsets[count]);
-            target.starts()[i] = (int) (offsets[i] - offsets[0]);
-            target.lengths()[i] = (int) (offsets[i + 1] - offsets[i]);
+    private void readByOffsets(FieldVector source, int offsetWidth, Positions positions) {
+        buffers.spans(source.getOffsetBuffer(), offsetWidth, positions, starts, ends);
+        ArrowBuf data = source.getDataBuffer();
+        int count = positions.count();
+        long[] from = starts.values();
+        long[] to = ends.values();
+        if (!positions.isRange()) {
+            for (int i = 0; i < count; i++) {
+                copy(data, from[i], to[i] - from[i], i);
+            }
+            return;
         }
-        borrow(offsets[0], offsets[count] - offsets[0]);
+        if (!point(from, to, count, target.starts(), target.lengths())) {
+            throw new IndexOutOfBoundsException("the offsets of the column '" + column + "' do not ascend");
+        }
+        target.borrow(buffers.bytes(data, from[0], to[count - 1] - from[0]));
     }
 
-    private void readFixed(int width, int from, int count) {
-        borrow((long) from * width, (long) count * width);
+    /** Returns false if an offset is negative, or less than the one before. */
+    private static boolean point(long[] from, long[] to, int count, int[] starts, int[] lengths) {
+        long first = from[0];
+        long signs = first;
         for (int i = 0; i < count; i++) {
+            long length = to[i] - from[i];
+            signs |= length | to[i];
+            starts[i] = (int) (from[i] - first);
+            lengths[i] = (int) length;
+        }
+        return signs >= 0;
+    }
+
+    private void copy(ArrowBuf data, long offset, long length, int position) {
+        Objects.checkFromIndexSize(offset, length, data.capacity());
+        int start = target.allocate(position, Math.toIntExact(length));
+        data.getBytes(offset, target.data(), start, (int) length);
+    }
+
+    private void readFixed(ArrowBuf data, int width, Positions positions) {
+        target.borrow(buffers.values(data, width, positions).array());
+        for (int i = 0; i < positions.count(); i++) {
             target.starts()[i] = i * width;
             target.lengths()[i] = width;
         }
     }
 
-    private void borrow(long offset, long length) {
-        target.borrow(buffers.bytes(source.getDataBuffer(), offset, length).array());
-    }
-
-    private void readViews(List<ArrowBuf> data, int from, int count) {
-        ByteBuffer views = buffers.bytes(source.getDataBuffer(), (long) from * VIEW_BYTES, (long) count * VIEW_BYTES);
-        for (int i = 0, at = 0; i < count; i++, at += VIEW_BYTES) {
+    private void readViews(ArrowBuf viewBuffer, List<ArrowBuf> data, Positions positions) {
+        ByteBuffer views = buffers.values(viewBuffer, VIEW_BYTES, positions);
+        for (int i = 0, at = 0; i < positions.count(); i++, at += VIEW_BYTES) {
             int length = target.isNull(i) ? 0 : views.getInt(at);
             if (length >= 0 && length <= VIEW_BYTES - Integer.BYTES) {
                 target.set(i, views.array(), views.arrayOffset() + at + Integer.BYTES, length);
             } else {
-                ArrowBuf buffer = data.get(views.getInt(at + 2 * Integer.BYTES));
-                long offset = views.getInt(at + 3 * Integer.BYTES);
-                Objects.checkFromIndexSize(offset, length, buffer.capacity());
-                int start = target.allocate(i, length);
-                buffer.getBytes(offset, target.data(), start, length);
+                copy(data.get(views.getInt(at + 2 * Integer.BYTES)), views.getInt(at + 3 * Integer.BYTES), length, i);
             }
         }
     }

@@ -10,7 +10,11 @@ public final class ChargedAllocators {
     private ChargedAllocators() {}
 
     public static BufferAllocator create(MemoryReservation memory) {
-        return new RootAllocator(new Charger(memory), Long.MAX_VALUE);
+        return new RootAllocator(listener(memory), Long.MAX_VALUE);
+    }
+
+    static AllocationListener listener(MemoryReservation memory) {
+        return new Charger(memory);
     }
 
     private record Charger(MemoryReservation memory) implements AllocationListener {

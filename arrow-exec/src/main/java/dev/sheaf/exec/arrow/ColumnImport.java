@@ -4,57 +4,49 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
 import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.NullVector;
-import org.apache.arrow.vector.complex.RunEndEncodedVector;
-import org.apache.arrow.vector.complex.StructVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /**
- * Copies ranges of one Arrow vector into the engine's layout, in the type that {@link ArrowTypes} gives it. The vector
- * and its dictionary must keep their contents meanwhile. A result is valid until the next call. For one thread.
+ * Copies values from the Arrow vectors of one field into the engine's layout, in the type that {@link ArrowTypes} gives
+ * it. It checks the values that it copies, and looks at no others. The field's dictionaries must keep their contents for
+ * as long as it is in use. For one thread.
  */
-public interface ColumnImport {
-    /** Puts the values from {@code from} on at positions 0 to {@code count - 1}, however many they are. */
-    FlatVector read(int from, int count);
+@FunctionalInterface
+interface ColumnImport {
+    /** Puts the value at {@code positions.get(i)} at {@code i}, however many they are. Valid until the next call. */
+    FlatVector read(FieldVector source, Positions positions);
 
-    /** Like {@link #read} for at most a batch, of which it may keep the encoding. */
-    default Vector readBatch(int from, int count) {
-        return read(from, count);
-    }
-
-    static ColumnImport of(FieldVector vector, DictionaryProvider dictionaries, MemoryReservation memory) {
-        return of(vector, vector.getName(), dictionaries, memory);
-    }
-
-    /** {@code vector} is a part or the dictionary of {@code column}, which errors name. */
-    static ColumnImport of(
-            FieldVector vector, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
-        DataType type = ArrowTypes.type(vector.getField(), dictionaries);
-        if (vector.getField().getDictionary() != null) {
-            return new DictionaryImport(vector, column, type, dictionaries, memory);
+    /** {@code field} is {@code column}, which errors name, or a part or the dictionary of it. */
+    static ColumnImport of(Field field, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
+        DataType type = ArrowTypes.type(field, dictionaries);
+        if (field.getDictionary() != null) {
+            return new DictionaryImport(field, column, type, dictionaries, memory);
         }
-        FieldVector stored = vector instanceof ExtensionTypeVector<?> extension
-                ? (FieldVector) extension.getUnderlyingVector()
-                : vector;
-        return switch (stored) {
-            case NullVector _ -> nulls(memory);
-            case RunEndEncodedVector runs -> new RunImport(runs, column, type, dictionaries, memory);
-            case StructVector struct -> new StructImport(struct, column, type, dictionaries, memory);
-            case FieldVector list when type.isNested() -> new ListImport(list, column, type, dictionaries, memory);
-            case FieldVector bytes when type.isBytes() -> new BytesImport(bytes, column, type, memory);
-            default -> new FixedImport(stored, type, memory);
+        ColumnImport stored = switch (ArrowTypes.storageType(field)) {
+            case ArrowType.Null _ -> nulls(memory);
+            case ArrowType.RunEndEncoded _ -> new RunImport(field, column, dictionaries, memory);
+            case ArrowType.Struct _ -> new StructImport(field, column, type, dictionaries, memory);
+            case ArrowType _ when type.isNested() -> new ListImport(field, column, type, dictionaries, memory);
+            case ArrowType _ when type.isBytes() -> new BytesImport(column, type, memory);
+            default -> new FixedImport(field, type, memory);
         };
+        return (source, positions) -> stored.read(
+                source instanceof ExtensionTypeVector<?> extension
+                        ? (FieldVector) extension.getUnderlyingVector()
+                        : source,
+                positions);
     }
 
     private static ColumnImport nulls(MemoryReservation memory) {
         var target = new FixedVector(0, memory);
-        return (_, count) -> {
-            target.ensureCapacity(count);
-            Arrays.fill(target.writableNulls(), 0, count, true);
+        return (_, positions) -> {
+            target.ensureCapacity(positions.count());
+            Arrays.fill(target.writableNulls(), 0, positions.count(), true);
             return target;
         };
     }

@@ -2,6 +2,7 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.column.ArrowLayout;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -15,40 +16,41 @@ import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Imports numbers, booleans and times: their bits in bulk, and then whatever change of unit or layout is needed. */
 final class FixedImport implements ColumnImport {
     private static final int THOUSAND = 1000;
     private static final long MILLIS_PER_DAY = Interval.MICROS_PER_DAY / THOUSAND;
 
-    private final BaseFixedWidthVector source;
+    private final Field field;
     private final DataType type;
     private final BufferReader buffers;
     private final FixedVector target;
 
-    FixedImport(FieldVector source, DataType type, MemoryReservation memory) {
-        this.source = (BaseFixedWidthVector) source;
+    FixedImport(Field field, DataType type, MemoryReservation memory) {
+        this.field = field;
         this.type = type;
         buffers = new BufferReader(memory);
         target = new FixedVector(0, memory);
     }
 
     @Override
-    public FixedVector read(int from, int count) {
-        buffers.startWithNulls(source, from, count, target);
-        int width = source.getTypeWidth();
+    public FixedVector read(FieldVector source, Positions positions) {
+        buffers.startWithNulls(source, positions, target);
+        int width = ((BaseFixedWidthVector) source).getTypeWidth();
         if (type.equals(DataType.BOOLEAN)) {
-            buffers.bits(source.getDataBuffer(), from, count, target.values());
-        } else if (width > Long.BYTES) {
-            readWide(buffers.bytes(source.getDataBuffer(), (long) from * width, (long) count * width), width, count);
+            buffers.bits(source.getDataBuffer(), positions, target.values());
+        } else if (width <= Long.BYTES || (width == ArrowLayout.WIDE && type.isDecimal())) {
+            buffers.integers(source.getDataBuffer(), width, positions, target);
+            convert(positions.count());
         } else {
-            buffers.integers(source.getDataBuffer(), width, from, count, target.values());
-            convert(count);
+            readWide(buffers.values(source.getDataBuffer(), width, positions), width, positions.count());
         }
         return target;
     }
 
-    /** A decimal of at most 38 digits lies in its first 16 bytes. An interval is months, days and nanoseconds. */
+    /** A Decimal256 of at most 38 digits lies in its first 16 bytes. An interval is months, days and nanoseconds. */
     private void readWide(ByteBuffer data, int width, int count) {
         for (int i = 0, at = 0; i < count; i++, at += width) {
             long second = data.getLong(at + Long.BYTES);
@@ -62,7 +64,7 @@ final class FixedImport implements ColumnImport {
     }
 
     private void convert(int count) {
-        switch (ArrowTypes.storageType(source.getField())) {
+        switch (ArrowTypes.storageType(field)) {
             case ArrowType.Int integer when !integer.getIsSigned() -> dropSigns(integer.getBitWidth(), count);
             case ArrowType.FloatingPoint floating
             when type.equals(DataType.REAL) ->
@@ -123,7 +125,7 @@ final class FixedImport implements ColumnImport {
             if ((values[i] > limit || values[i] < -limit) && !target.isNull(i)) {
                 throw new SheafException(
                         ErrorKind.DATA,
-                        "The value " + values[i] + " of the column '" + source.getName() + "' is out of range for "
+                        "The value " + values[i] + " of the column '" + field.getName() + "' is out of range for "
                                 + type);
             }
             values[i] *= factor;

@@ -4,6 +4,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.NestedWriter;
 import java.util.Objects;
@@ -13,10 +14,10 @@ import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.complex.LargeListViewVector;
 import org.apache.arrow.vector.complex.ListViewVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
 
-/** Imports lists of every layout, and maps: the span of elements that the rows use, and then each row's share of it. */
+/** Imports lists of every layout, and maps: the elements that the rows use, and then each row's share of them. */
 final class ListImport implements ColumnImport {
-    private final FieldVector source;
     private final DataType elementType;
     private final boolean isMap;
     private final ColumnImport elements;
@@ -24,84 +25,99 @@ final class ListImport implements ColumnImport {
     private final BufferReader buffers;
     private final NestedWriter writer;
     private final BytesVector target;
-    private long[] starts = {};
-    private long[] sizes = {};
+    private final FixedVector starts;
+    private final FixedVector sizes;
+    private int[] picks = {};
 
-    ListImport(
-            FieldVector source,
-            String column,
-            DataType type,
-            DictionaryProvider dictionaries,
-            MemoryReservation memory) {
-        this.source = source;
+    ListImport(Field field, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
         this.memory = memory;
         elementType = type.element();
         isMap = type.kind() == TypeKind.MAP;
-        elements = ColumnImport.of(source.getChildrenFromFields().getFirst(), column, dictionaries, memory);
+        elements = ColumnImport.of(field.getChildren().getFirst(), column, dictionaries, memory);
         buffers = new BufferReader(memory);
         writer = new NestedWriter(memory);
         target = new BytesVector(0, memory);
+        starts = new FixedVector(0, memory);
+        sizes = new FixedVector(0, memory);
     }
 
     @Override
-    public BytesVector read(int from, int count) {
-        buffers.startWithNulls(source, from, count, target);
-        if (count == 0) {
-            return target;
+    public BytesVector read(FieldVector source, Positions positions) {
+        buffers.startWithNulls(source, positions, target);
+        if (positions.count() > 0) {
+            locate(source, positions);
+            FieldVector child = source.getChildrenFromFields().getFirst();
+            encode(elements.read(child, elementsOf(positions.count())), positions.count());
         }
-        locate(from, count);
-        long first = Integer.MAX_VALUE;
-        long end = 0;
-        for (int row = 0; row < count; row++) {
-            if (!target.isNull(row) && sizes[row] != 0) {
-                Objects.checkFromIndexSize(starts[row], sizes[row], Integer.MAX_VALUE);
-                first = Math.min(first, starts[row]);
-                end = Math.max(end, starts[row] + sizes[row]);
-            }
-        }
-        first = Math.min(first, end);
-        encode(elements.read((int) first, (int) (end - first)), first, count);
         return target;
     }
 
-    private void encode(FlatVector span, long first, int count) {
+    /** The elements of the rows that are not NULL, row after row. Usually that is how they lie. */
+    private Positions elementsOf(int count) {
+        long[] from = starts.values();
+        long[] size = sizes.values();
+        long first = 0;
+        long total = 0;
+        boolean isRange = true;
         for (int row = 0; row < count; row++) {
+            size[row] = target.isNull(row) ? 0 : size[row];
+            if (size[row] != 0) {
+                Objects.checkFromIndexSize(from[row], size[row], Integer.MAX_VALUE);
+                first = total == 0 ? from[row] : first;
+                isRange &= from[row] == first + total;
+                total += size[row];
+            }
+        }
+        if (isRange) {
+            return Positions.range((int) first, (int) total);
+        }
+        picks = memory.grow(picks, total);
+        for (int row = 0, next = 0; row < count; row++) {
+            for (int i = 0; i < size[row]; i++) {
+                picks[next++] = (int) from[row] + i;
+            }
+        }
+        return Positions.picked(picks, (int) total);
+    }
+
+    private void encode(FlatVector values, int count) {
+        for (int row = 0, element = 0; row < count; row++) {
             if (!target.isNull(row)) {
-                for (int i = 0; i < sizes[row]; i++) {
-                    int element = (int) (starts[row] - first) + i;
-                    if (isMap && span.isNull(element)) {
+                for (long end = element + sizes.values()[row]; element < end; element++) {
+                    if (isMap && values.isNull(element)) {
                         throw new IllegalArgumentException("an entry of a map is NULL");
                     }
-                    writer.addAt(span, element, elementType);
+                    writer.addAt(values, element, elementType);
                 }
                 writer.finish(target, row);
             }
         }
     }
 
-    private void locate(int from, int count) {
-        starts = memory.grow(starts, count + 1L);
-        sizes = memory.grow(sizes, count);
+    private void locate(FieldVector source, Positions positions) {
+        int count = positions.count();
         switch (source) {
             case FixedSizeListVector fixed -> {
+                starts.ensureCapacity(count);
+                sizes.ensureCapacity(count);
                 for (int row = 0; row < count; row++) {
-                    starts[row] = ((long) from + row) * fixed.getListSize();
-                    sizes[row] = fixed.getListSize();
+                    starts.values()[row] = (long) positions.get(row) * fixed.getListSize();
+                    sizes.values()[row] = fixed.getListSize();
                 }
             }
             case ListViewVector views -> {
-                buffers.integers(views.getOffsetBuffer(), Integer.BYTES, from, count, starts);
-                buffers.integers(views.getSizeBuffer(), Integer.BYTES, from, count, sizes);
+                buffers.integers(views.getOffsetBuffer(), Integer.BYTES, positions, starts);
+                buffers.integers(views.getSizeBuffer(), Integer.BYTES, positions, sizes);
             }
             case LargeListViewVector views -> {
-                buffers.integers(views.getOffsetBuffer(), Long.BYTES, from, count, starts);
-                buffers.integers(views.getSizeBuffer(), Long.BYTES, from, count, sizes);
+                buffers.integers(views.getOffsetBuffer(), Long.BYTES, positions, starts);
+                buffers.integers(views.getSizeBuffer(), Long.BYTES, positions, sizes);
             }
             default -> {
                 int width = source instanceof LargeListVector ? Long.BYTES : Integer.BYTES;
-                buffers.integers(source.getOffsetBuffer(), width, from, count + 1, starts);
+                buffers.spans(source.getOffsetBuffer(), width, positions, starts, sizes);
                 for (int row = 0; row < count; row++) {
-                    sizes[row] = starts[row + 1] - starts[row];
+                    sizes.values()[row] -= starts.values()[row];
                 }
             }
         }

@@ -1,50 +1,46 @@
 package dev.sheaf.exec.arrow;
 
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Selection;
-import java.util.Arrays;
 import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.RunEndEncodedVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Expands a run-end-encoded vector. */
 final class RunImport implements ColumnImport {
-    private final RunEndEncodedVector source;
     private final ColumnImport values;
-    private final FlatVector target;
-    private final int[] ids;
+    private final MemoryReservation memory;
+    private int[] runs = {};
 
-    RunImport(
-            RunEndEncodedVector source,
-            String column,
-            DataType type,
-            DictionaryProvider dictionaries,
-            MemoryReservation memory) {
-        this.source = source;
-        values = ColumnImport.of(source.getValuesVector(), column, dictionaries, memory);
-        target = FlatVector.allocate(type, 0, memory);
-        ids = memory.ints(Batch.CAPACITY);
+    RunImport(Field field, String column, DictionaryProvider dictionaries, MemoryReservation memory) {
+        this.memory = memory;
+        values = ColumnImport.of(field.getChildren().getLast(), column, dictionaries, memory);
     }
 
     @Override
-    public FlatVector read(int from, int count) {
-        target.reset();
-        var ends = (BaseIntVector) source.getRunEndsVector();
-        for (int done = 0; done < count; done += Batch.CAPACITY) {
-            int length = Math.min(Batch.CAPACITY, count - done);
-            int firstRun = source.getPhysicalIndex(from + done);
-            int runs = 0;
-            for (int row = 0; row < length; runs++) {
-                int end = Math.clamp(ends.getValueAsLong(firstRun + runs) - from - done, row, length);
-                Arrays.fill(ids, row, end, runs);
-                row = end;
+    public FlatVector read(FieldVector source, Positions positions) {
+        positions.requireBelow(source.getValueCount());
+        var encoded = (RunEndEncodedVector) source;
+        var ends = (BaseIntVector) encoded.getRunEndsVector();
+        runs = memory.grow(runs, positions.count());
+        // The run in hand holds at least the positions from start to end - 1.
+        int run = 0;
+        long start = 0;
+        long end = 0;
+        for (int i = 0; i < positions.count(); i++) {
+            int position = positions.get(i);
+            if (position < start || position >= end) {
+                run = i > 0 && position == end ? run + 1 : encoded.getPhysicalIndex(position);
+                start = position;
+                end = ends.getValueAsLong(run);
+                if (end <= position) {
+                    throw new IllegalArgumentException("the ends of its runs do not ascend");
+                }
             }
-            target.append(DictionaryVector.view(values.read(firstRun, runs), ids), Selection.first(length), done);
+            runs[i] = run;
         }
-        return target;
+        return values.read(encoded.getValuesVector(), Positions.picked(runs, positions.count()));
     }
 }

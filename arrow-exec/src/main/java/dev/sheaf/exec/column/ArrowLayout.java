@@ -274,20 +274,35 @@ public final class ArrowLayout {
 
     /** Writes the first {@code count} positions, and one offset more. Strings that lie end to end are copied as one. */
     public static void writeStrings(BytesVector source, int count, MemorySegment offsets, MemorySegment data) {
+        writeStrings(
+                source,
+                count,
+                offsets,
+                (start, length, at) -> MemorySegment.copy(source.data(), start, data, INT8, at, length));
+    }
+
+    /** Copies {@code length} bytes from {@code start} of a vector's data to {@code at} of a buffer. */
+    @FunctionalInterface
+    public interface TextCopier {
+        void copy(int start, int length, int at);
+    }
+
+    /** The same for data that is no segment. */
+    public static void writeStrings(BytesVector source, int count, MemorySegment offsets, TextCopier data) {
         var edges = new int[count + 1];
         int runStart = 0;
         int runLength = 0;
         for (int i = 0; i < count; i++) {
             int length = source.isNull(i) ? 0 : source.lengths()[i];
             if (length > 0 && source.starts()[i] != runStart + runLength) {
-                MemorySegment.copy(source.data(), runStart, data, INT8, edges[i] - runLength, runLength);
+                data.copy(runStart, runLength, edges[i] - runLength);
                 runStart = source.starts()[i];
                 runLength = 0;
             }
             runLength += length;
             edges[i + 1] = edges[i] + length;
         }
-        MemorySegment.copy(source.data(), runStart, data, INT8, edges[count] - runLength, runLength);
+        data.copy(runStart, runLength, edges[count] - runLength);
         MemorySegment.copy(edges, 0, offsets, INT32, 0, edges.length);
     }
 }

@@ -1,12 +1,11 @@
 package dev.sheaf.database.arrow;
 
 import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.exec.arrow.ArrowColumns;
-import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.arrow.BatchExport;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -19,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ArrowResultReader extends ArrowReader {
     private final QueryOutput output;
-    private final List<Field> fields;
+    private final BatchExport export;
 
     private ArrowResultReader(QueryOutput output, BufferAllocator allocator) {
         super(allocator);
         this.output = output;
-        this.fields = output.fields();
+        // The batches of a result are flat and dense, so nothing has to be packed.
+        this.export = new BatchExport(output.fields(), MemoryReservation.unbudgeted());
     }
 
     public static ArrowReader open(QueryOutput output, BufferAllocator allocator) {
@@ -50,15 +50,11 @@ public final class ArrowResultReader extends ArrowReader {
 
     private boolean load(@Nullable Batch batch, VectorSchemaRoot root) {
         output.checkLive();
-        // Fresh buffers each time: the application may have unloaded or transferred the last ones.
-        root.clear();
         if (batch == null) {
+            root.clear();
             return false;
         }
-        for (int column = 0; column < fields.size(); column++) {
-            ArrowColumns.fill(root.getVector(column), batch.column(column).base(), batch.count());
-        }
-        root.setRowCount(batch.count());
+        export.write(batch, root);
         return true;
     }
 
@@ -70,7 +66,7 @@ public final class ArrowResultReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return new Schema(fields.stream().map(ArrowColumns::field).toList());
+        return export.schema();
     }
 
     /** Nothing is read from a byte stream. */

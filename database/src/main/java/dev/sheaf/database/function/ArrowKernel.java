@@ -1,9 +1,11 @@
 package dev.sheaf.database.function;
 
 import dev.sheaf.exec.arrow.ArrowColumns;
+import dev.sheaf.exec.arrow.ArrowRows;
 import dev.sheaf.exec.arrow.ArrowTypes;
-import dev.sheaf.exec.arrow.ChargedAllocators;
-import dev.sheaf.exec.arrow.ColumnImport;
+import dev.sheaf.exec.arrow.BatchExport;
+import dev.sheaf.exec.arrow.BatchImport;
+import dev.sheaf.exec.arrow.LentAllocator;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
@@ -14,13 +16,13 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Runs code that is written on Arrow's vectors. The live rows go to it packed, so it sees no row that a filter or a
@@ -29,9 +31,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class ArrowKernel implements Kernel {
     private final BiConsumer<VectorSchemaRoot, FieldVector> code;
     private final MemoryReservation memory;
-    private final Schema parameters;
+    private final BatchExport parameters;
+    private final BatchImport results;
     private final org.apache.arrow.vector.types.pojo.Field resultField;
-    private final FlatVector[] packed;
 
     /** For each live row, its position among the packed. */
     private final int[] positions;
@@ -40,11 +42,14 @@ final class ArrowKernel implements Kernel {
         this.code = code;
         this.memory = memory;
         List<DataType> types = call.arguments().stream().map(Argument::type).toList();
-        parameters = new Schema(IntStream.range(0, types.size())
-                .mapToObj(i -> ArrowColumns.field(new Field("argument" + (i + 1), types.get(i))))
-                .toList());
-        resultField = ArrowColumns.field(new Field("result", call.result()));
-        packed = FlatVector.allocate(types, memory);
+        parameters = new BatchExport(
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> new Field("argument" + (i + 1), types.get(i)))
+                        .toList(),
+                memory);
+        var result = new Field("result", call.result());
+        resultField = ArrowColumns.field(result);
+        results = new BatchImport(List.of(result), memory);
         positions = memory.ints(Batch.CAPACITY);
     }
 
@@ -52,27 +57,23 @@ final class ArrowKernel implements Kernel {
     public void apply(FlatVector[] arguments, Selection rows, FlatVector result) {
         int count = rows.count();
         try (MemoryReservation scratch = memory.sibling();
-                BufferAllocator allocator = ChargedAllocators.create(scratch);
-                VectorSchemaRoot inputs = VectorSchemaRoot.create(parameters, allocator);
+                BufferAllocator allocator = new LentAllocator(scratch);
+                VectorSchemaRoot inputs = VectorSchemaRoot.create(parameters.schema(), allocator);
                 FieldVector output = resultField.createVector(allocator)) {
-            for (int i = 0; i < arguments.length; i++) {
-                packed[i].reset();
-                packed[i].append(arguments[i], rows, 0);
-                ArrowColumns.fill(inputs.getVector(i), packed[i], count);
-            }
-            inputs.setRowCount(count);
+            parameters.write(new Batch(arguments, rows), inputs);
             output.setInitialCapacity(count);
             output.allocateNew();
             code.accept(inputs, output);
             output.setValueCount(count);
-            unpack(ColumnImport.of(output, ArrowTypes.NO_DICTIONARIES, scratch).read(0, count), rows, result);
+            var values = new ArrowRows(count, _ -> output, ArrowTypes.NO_DICTIONARIES);
+            unpack(results.read(values, 0, count).column(0), rows, result);
         }
     }
 
-    private void unpack(FlatVector values, Selection rows, FlatVector result) {
+    private void unpack(Vector values, Selection rows, FlatVector result) {
         for (int i = 0; i < rows.count(); i++) {
-            positions[rows.rows()[i]] = i;
+            positions[rows.rows()[i]] = values.ids()[i];
         }
-        result.assign(DictionaryVector.view(values, positions), rows);
+        result.assign(DictionaryVector.view(values.base(), positions), rows);
     }
 }

@@ -46,7 +46,7 @@ record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, Scan
                 () -> source.scan(columns, pushed).stream()
                         .map(partition -> new Part(partition, table.fields()))
                         .toList());
-        return new ArrowScanExec(table.name(), table.fields(), parts, request).start(context);
+        return new ArrowScanExec(table.name(), table.fields(), parts, request).startSplitting(context);
     }
 
     /** Finds columns by name. A missing one is an error, not a column of NULLs. */

@@ -3,6 +3,7 @@ package dev.sheaf.physical.pipeline;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.physical.metrics.Metrics;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A thread at work on one step. While it waits in any method here, another thread has its slot in the pool. */
 public interface Worker {
@@ -16,7 +17,12 @@ public interface Worker {
     boolean hasTurn();
 
     /** Waits for {@link #hasTurn}, or until the step needs no more rows. */
-    void awaitTurn();
+    default void awaitTurn() {
+        awaitTurnUnless(() -> false);
+    }
+
+    /** As {@link #awaitTurn}, but it also returns if {@code isEnough} holds at the end of some morsel. */
+    void awaitTurnUnless(BooleanSupplier isEnough);
 
     /** Runs {@code action} at the end of each morsel, before its turn passes on. */
     void afterEachMorsel(Runnable action);

@@ -108,9 +108,9 @@ final class StepWorker implements Worker, AutoCloseable {
     }
 
     @Override
-    public void awaitTurn() {
+    public void awaitTurnUnless(BooleanSupplier isEnough) {
         if (!hasTurn()) {
-            pauseWhile(() -> !hasTurn(), Monitors.FOREVER);
+            pauseWhile(() -> !hasTurn() && !isEnough.getAsBoolean(), Monitors.FOREVER);
         }
     }
 

@@ -9,6 +9,11 @@ import dev.sheaf.exec.memory.MemoryReservation;
 public interface Morsels extends AutoCloseable {
     int count();
 
+    /** For a pass whose {@link #count} is only a bound: whether the morsels that nobody has taken yet are all empty. */
+    default boolean isExhausted() {
+        return false;
+    }
+
     /** Opens the reader of one worker. The engine closes {@code memory} after the reader. */
     Reader open(ScanOutput output, MemoryReservation memory);
 

@@ -8,6 +8,16 @@ import dev.sheaf.physical.metrics.Metrics;
 public interface ScanContext {
     Metrics metrics();
 
+    /** The most workers that the pass can have. */
+    default int threads() {
+        return 1;
+    }
+
+    /** Whether the reader still wants rows. Any thread may ask. */
+    default boolean isAttached(int reader) {
+        return true;
+    }
+
     /** The engine takes and drops the readers' references. */
     SharedBound bound(DynamicFilter filter);
 

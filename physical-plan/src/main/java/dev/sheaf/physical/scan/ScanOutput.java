@@ -2,6 +2,7 @@ package dev.sheaf.physical.scan;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +23,10 @@ public interface ScanOutput {
 
     /** Returns false when no admitted reader wants more, so that the rest of the range can be dropped. */
     boolean emit(LazyBatch batch);
+
+    /**
+     * Waits, without a worker's slot, until the morsels before the one in hand are finished, the pass is stopped, or
+     * {@code isEnough} holds at the end of some morsel.
+     */
+    default void awaitEarlierMorsels(BooleanSupplier isEnough) {}
 }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,11 @@ final class FanOut implements ScanOutput, BatchConsumer {
     @Override
     public boolean emit(LazyBatch batch) {
         return distribute(batch, Selection.first(batch.size()), taps.size() > 1);
+    }
+
+    @Override
+    public void awaitEarlierMorsels(BooleanSupplier isEnough) {
+        worker.awaitTurnUnless(isEnough);
     }
 
     @Override

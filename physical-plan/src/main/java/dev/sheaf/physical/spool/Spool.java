@@ -68,6 +68,10 @@ final class Spool implements FanOutPoint {
         return Arrays.stream(taps).allMatch(tap -> tap.pipeline().isOrderFree());
     }
 
+    boolean isAttached(int reader) {
+        return taps[reader].isAttached();
+    }
+
     boolean hasReaders() {
         return Arrays.stream(taps).anyMatch(Tap::isAttached);
     }

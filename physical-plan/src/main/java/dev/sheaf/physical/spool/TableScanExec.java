@@ -75,6 +75,16 @@ public record TableScanExec(ScanExec scan) implements Exec {
         }
 
         @Override
+        public int threads() {
+            return graph.threads();
+        }
+
+        @Override
+        public boolean isAttached(int reader) {
+            return spool.isAttached(reader);
+        }
+
+        @Override
         public SharedBound bound(DynamicFilter filter) {
             return graph.bound(filter);
         }
@@ -93,14 +103,15 @@ public record TableScanExec(ScanExec scan) implements Exec {
         @Override
         public Task open(Worker worker) {
             FanOut output = spool.open(worker, metrics);
-            Morsels.Reader reader = Objects.requireNonNull(morsels)
-                    .open(output, worker.memory(scan.getClass().getSimpleName()));
+            Morsels pass = Objects.requireNonNull(morsels);
+            Morsels.Reader reader =
+                    pass.open(output, worker.memory(scan.getClass().getSimpleName()));
             return new Task() {
                 @Override
                 public boolean run(int morsel) {
                     reader.read(morsel);
                     output.flush();
-                    return spool.hasReaders();
+                    return spool.hasReaders() && !pass.isExhausted();
                 }
 
                 @Override

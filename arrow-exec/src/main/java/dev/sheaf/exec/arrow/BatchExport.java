@@ -1,0 +1,48 @@
+package dev.sheaf.exec.arrow;
+
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Converts the live rows of the engine's batches to Arrow's record batches. For one thread. */
+public final class BatchExport {
+    private final Schema schema;
+    private final FlatVector[] packed;
+
+    /** {@code memory} pays for packing a column that is encoded or has gaps. */
+    public BatchExport(List<Field> fields, MemoryReservation memory) {
+        schema = ArrowColumns.schema(fields);
+        packed = fields.stream()
+                .map(field -> FlatVector.allocate(field.type(), 0, memory))
+                .toArray(FlatVector[]::new);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** Gives {@code target} fresh buffers, since the application may have unloaded or transferred the last ones. */
+    public void write(Batch batch, VectorSchemaRoot target) {
+        target.clear();
+        for (int column = 0; column < packed.length; column++) {
+            ColumnExport.fill(
+                    target.getVector(column), pack(column, batch.column(column), batch.rows()), batch.count());
+        }
+        target.setRowCount(batch.count());
+    }
+
+    private FlatVector pack(int column, Vector values, Selection rows) {
+        if (values instanceof FlatVector flat && rows.isDense()) {
+            return flat;
+        }
+        packed[column].reset();
+        packed[column].append(values, rows, 0);
+        return packed[column];
+    }
+}
