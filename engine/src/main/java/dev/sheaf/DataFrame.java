@@ -4,8 +4,10 @@ import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
 import dev.sheaf.database.frame.Assembly;
 import dev.sheaf.database.frame.Frame;
+import dev.sheaf.database.function.UserOperator;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.TextTable;
+import dev.sheaf.extension.ArrowOperator;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 
 /**
@@ -205,6 +208,18 @@ public final class DataFrame {
 
     private DataFrame setOperation(SetOperation.Kind kind, boolean all, DataFrame other) {
         return then((plan, assembly) -> plan.setOperation(kind, all, assembly.plan(other.frame)));
+    }
+
+    /**
+     * The rows that the application's operators make of these. They get every row and column of this frame, and no
+     * filter that follows.
+     *
+     * @param name what plans and errors call the step
+     */
+    public DataFrame transform(String name, ArrowOperator.Factory operators) {
+        Objects.requireNonNull(name, "name");
+        Objects.requireNonNull(operators, "operators");
+        return then((plan, _) -> UserOperator.over(plan, name, operators));
     }
 
     /**

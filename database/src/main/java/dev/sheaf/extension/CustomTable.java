@@ -53,5 +53,12 @@ public interface CustomTable {
      *     row counts, and a column need not be among them for an exact filter to name it.
      * @param filters conjuncts that {@link #pushdown} has accepted
      */
-    List<Partition> scan(List<String> columns, List<Filter> filters) throws IOException;
+    default List<Partition> scan(List<String> columns, List<Filter> filters) throws IOException {
+        throw new UnsupportedOperationException("A CustomTable must implement one of its scan methods");
+    }
+
+    /** The one that Sheaf calls. Implement it instead of {@link #scan(List, List)} to use the hints. */
+    default List<Partition> scan(List<String> columns, List<Filter> filters, ScanHints hints) throws IOException {
+        return scan(columns, filters);
+    }
 }

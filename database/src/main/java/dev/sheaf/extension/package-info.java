@@ -1,4 +1,4 @@
-/** Public API: the interfaces that an application implements to add aggregates and tables to a session. */
+/** Public API: the interfaces that an application implements to add aggregates, tables and operators to a session. */
 @NullMarked
 package dev.sheaf.extension;
 

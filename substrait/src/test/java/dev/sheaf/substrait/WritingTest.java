@@ -8,6 +8,7 @@ import dev.sheaf.DataFrame;
 import dev.sheaf.ExplainMode;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
+import dev.sheaf.extension.ArrowOperator;
 import dev.sheaf.substrait.Substrait.OuterReferences;
 import io.substrait.proto.Expression;
 import io.substrait.proto.FilterRel;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -177,6 +179,23 @@ class WritingTest {
                 .getFirst();
         session.execute("INSERT INTO t VALUES (3, 4)");
         assertThat(Rows.of(count)).containsExactly("3");
+    }
+
+    @Test
+    void refusesAnOperatorByItsName() {
+        DataFrame scored = session.table("t").transform("score", new ArrowOperator.Factory() {
+            @Override
+            public Schema schema(Schema input) {
+                return input;
+            }
+
+            @Override
+            public ArrowOperator open(ArrowOperator.Context context) {
+                return context::emit;
+            }
+        });
+        assertThatThrownBy(() -> Substrait.toBytes(List.of(scored)))
+                .hasMessage("Writing the operator score to Substrait is not supported");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Uuids;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.complex.MapVector;

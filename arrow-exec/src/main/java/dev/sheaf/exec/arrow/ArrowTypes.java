@@ -5,24 +5,17 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
-import java.sql.Date;
-import java.sql.Struct;
-import java.sql.Time;
-import java.sql.Timestamp;
+import dev.sheaf.exec.type.Uuids;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.arrow.flatbuf.Decimal;
-import org.apache.arrow.flatbuf.Int;
-import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.parquet.io.api.Binary;
 
 /**
  * Maps Arrow's types to SQL's. Fields are those of vectors in memory: a dictionary-encoded one has the type of its ids,

@@ -2,17 +2,14 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.scalar.text.Utf8Check;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseLargeVariableWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthViewVector;

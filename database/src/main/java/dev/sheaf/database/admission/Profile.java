@@ -50,7 +50,7 @@ record Profile(PlannerOptions options, Set<Table> tables, double cost, Object fi
 
     /** The application's code may wait for anything, and a recursion may never end. */
     private static boolean mayBlock(PlanNode node) {
-        return node instanceof PlanNode.Recursion || UserFunctions.occurIn(node);
+        return node instanceof PlanNode.Recursion || node instanceof PlanNode.Transform || UserFunctions.occurIn(node);
     }
 
     /** Tables are equal only in one version, so queries that see different versions never meet. */

@@ -17,15 +17,19 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** Asks a custom table for its partitions when a pass starts, and reads them as any other Arrow data. */
-record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, ScanRequest request) implements ScanExec {
+record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, OptionalLong limit, ScanRequest request)
+        implements ScanExec {
     @Override
     public String describe() {
-        return table.name() + (pushed.isEmpty() ? "" : " pushed=" + pushed);
+        return table.name()
+                + (pushed.isEmpty() ? "" : " pushed=" + pushed)
+                + (limit.isEmpty() ? "" : " limit=" + limit.getAsLong());
     }
 
     /** The application may answer differently each time. */
@@ -41,9 +45,10 @@ record CustomScanExec(Table table, CustomTable source, List<Filter> pushed, Scan
         List<String> columns = needed.stream()
                 .mapToObj(field -> table.fields().get(field).name())
                 .toList();
+        var hints = new LiveHints(limit, request.readers(), new DomainFilters(table.fields()), context);
         List<Part> parts = UserCode.call(
                 ProvidedTable.culprit(table.name()),
-                () -> source.scan(columns, pushed).stream()
+                () -> source.scan(columns, pushed, hints).stream()
                         .map(partition -> new Part(partition, table.fields()))
                         .toList());
         return new ArrowScanExec(table.name(), table.fields(), parts, request).startSplitting(context);

@@ -71,6 +71,11 @@ record Filters(List<Field> fields) {
         return known.size() == 1 ? known.getFirst() : junction.apply(known);
     }
 
+    /** Null if any part is. No row passes that of no parts. */
+    static @Nullable Filter anyOf(List<? extends @Nullable Filter> parts) {
+        return parts.isEmpty() ? new Filter.Or(List.of()) : junction(parts, Filter.Or::new);
+    }
+
     private @Nullable Filter compare(BoundExpr left, Comparison comparison, BoundExpr right) {
         if (!isColumn(left)
                 || comparison.isNullSafe()
@@ -89,7 +94,7 @@ record Filters(List<Field> fields) {
         return fields.get(((BoundExpr.Input) column).index()).name();
     }
 
-    private static Object value(Scalar constant) {
+    static Object value(Scalar constant) {
         return JavaValues.require(constant, Object.class);
     }
 }

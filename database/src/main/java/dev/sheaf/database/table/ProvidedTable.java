@@ -9,6 +9,7 @@ import dev.sheaf.extension.Filter;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.physical.scan.FilterTarget;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanProvider;
 import dev.sheaf.physical.scan.ScanReader;
@@ -16,6 +17,7 @@ import dev.sheaf.physical.scan.ScanRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,13 @@ public final class ProvidedTable implements Table, ScanProvider {
         return source instanceof OneShotReader;
     }
 
+    /** Besides what the engine applies to rows, it takes the bounds that the application could prune by. */
+    @Override
+    public Pushdown pushdown(FilterTarget target) {
+        boolean isHint = !isOneShot() && target.terms().stream().allMatch(term -> DomainFilters.columnOf(term) != null);
+        return isHint || target.filtersRows() ? Pushdown.INEXACT : Pushdown.UNSUPPORTED;
+    }
+
     @Override
     public ScanExec scan(ScanRequest request) {
         return request.readers().size() == 1 ? scanForOne(request) : scanForSeveral(request);
@@ -94,8 +103,13 @@ public final class ProvidedTable implements Table, ScanProvider {
                 remaining.add(conjunct);
             }
         }
-        var rest = new ScanReader(reader.outputs(), remaining, reader.dynamicFilters());
-        return new CustomScanExec(this, source, List.copyOf(pushed), new ScanRequest(List.of(rest), request.pruning()));
+        var rest = new ScanReader(reader.outputs(), remaining, reader.dynamicFilters(), reader.limit());
+        return new CustomScanExec(
+                this,
+                source,
+                List.copyOf(pushed),
+                limitOf(List.of(rest), List.of()),
+                new ScanRequest(List.of(rest), request.pruning()));
     }
 
     private ScanExec scanForSeveral(ScanRequest request) {
@@ -105,7 +119,12 @@ public final class ProvidedTable implements Table, ScanProvider {
                         readers.stream().allMatch(reader -> reader.filters().contains(conjunct)))
                 .toList();
         var pushed = new ArrayList<Filter>();
-        common.forEach(conjunct -> offer(filters.translate(conjunct), pushed));
+        var exact = new ArrayList<BoundExpr>();
+        for (BoundExpr conjunct : common) {
+            if (offer(filters.translate(conjunct), pushed) == CustomTable.Pushdown.EXACT) {
+                exact.add(conjunct);
+            }
+        }
         offer(
                 Filters.junction(
                         readers.stream()
@@ -114,7 +133,14 @@ public final class ProvidedTable implements Table, ScanProvider {
                                 .toList(),
                         Filter.Or::new),
                 pushed);
-        return new CustomScanExec(this, source, List.copyOf(pushed), request);
+        return new CustomScanExec(this, source, List.copyOf(pushed), limitOf(readers, exact), request);
+    }
+
+    /** The table can count a reader's rows only if none is dropped later, by a filter other than the {@code exact} ones. */
+    private static OptionalLong limitOf(List<ScanReader> readers, List<BoundExpr> exact) {
+        boolean allStop = readers.stream()
+                .allMatch(reader -> reader.limit() != ScanReader.ALL_ROWS && exact.containsAll(reader.filters()));
+        return allStop ? readers.stream().mapToLong(ScanReader::limit).max() : OptionalLong.empty();
     }
 
     /** A filter that all the reader's rows pass, made of its conjuncts beyond {@code common}, or null if there is none. */

@@ -10,7 +10,6 @@ import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
-import java.io.Reader;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;

@@ -10,7 +10,6 @@ import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.physical.scan.ScanOutput;
-import java.io.Reader;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;

@@ -2,6 +2,7 @@ package dev.sheaf.logical.builder;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.BatchTransform;
 import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.plan.Column;
@@ -165,6 +166,17 @@ public final class PlanBuilder {
     /** Gives the keys, and then the items, which hold aggregates. */
     public PlanBuilder aggregate(List<Item> keys, List<Item> items) {
         return new Aggregation(this).build(keys, items);
+    }
+
+    /** The rows that {@code operator} makes of all these columns, and whose own columns are {@code fields}. */
+    public PlanBuilder transform(BatchTransform operator, List<Field> fields) {
+        List<String> names =
+                Relations.requireDistinct(fields.stream().map(Field::name).toList());
+        List<Column> columns = fields.stream()
+                .map(field -> Column.fresh(field.name(), field.type()))
+                .toList();
+        List<Expr> arguments = outputs.columns().stream().<Expr>map(Column::ref).toList();
+        return over(new PlanNode.Transform(node(), operator, arguments, columns), Outputs.of(names, columns));
     }
 
     public PlanBuilder distinct() {

@@ -13,6 +13,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -35,6 +36,7 @@ public final class Nodes {
             case Aggregate aggregate -> List.of(aggregate.input());
             case Expand expand -> List.of(expand.input());
             case Unnest unnest -> List.of(unnest.input());
+            case Transform transform -> List.of(transform.input());
             case Window window -> List.of(window.input());
             case Sort sort -> List.of(sort.input());
             case Limit limit -> List.of(limit.input());
@@ -65,6 +67,7 @@ public final class Nodes {
             case Expand expand -> new Expand(first, expand.columns(), expand.projections());
             case Window window -> new Window(first, window.partitionBy(), window.orderBy(), window.calls());
             case Unnest unnest -> unnest.with(first, list -> list);
+            case Transform each -> new Transform(first, each.operator(), each.arguments(), each.columns());
             case Sort sort -> new Sort(first, sort.keys());
             case Limit limit -> new Limit(first, limit.offset(), limit.count());
             case Join join -> new Join(join.kind(), first, last, join.condition());
@@ -82,6 +85,8 @@ public final class Nodes {
             case Scan _, Reference _, Sort _, Limit _, Union _, Recursion _, SetOperation _ -> node;
             case Values values -> new Values(values.columns(), mapRows(values.rows(), mapper));
             case Unnest unnest -> unnest.with(unnest.input(), mapper);
+            case Transform each ->
+                new Transform(each.input(), each.operator(), Rewrites.map(each.arguments(), mapper), each.columns());
             case Filter filter -> new Filter(filter.input(), mapper.apply(filter.predicate()));
             case Project(PlanNode input, List<Assignment> assignments) ->
                 new Project(
@@ -135,9 +140,13 @@ public final class Nodes {
         return transformDeep(node, each -> mapExpressions(each, expr -> Exprs.transformUp(expr, rule)));
     }
 
-    /** Whether a volatile call stands under {@code node}, in a subquery or a recursion's step too. References are not followed. */
+    /**
+     * Whether a volatile call or a {@link Transform} stands under {@code node}, in a subquery or a recursion's step too.
+     * References are not followed.
+     */
     public static boolean isVolatile(PlanNode node) {
-        return expressions(node).stream().anyMatch(Exprs::isVolatileAnywhere)
+        return node instanceof Transform
+                || expressions(node).stream().anyMatch(Exprs::isVolatileAnywhere)
                 || (node instanceof Recursion recursion && isVolatile(recursion.step()))
                 || inputs(node).stream().anyMatch(Nodes::isVolatile);
     }

@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -93,6 +94,12 @@ public final class PlanCopier {
                         assignments(unnest.elements()),
                         column(unnest.position()),
                         unnest.padsEmpty());
+            case Transform each ->
+                new Transform(
+                        node(each.input()),
+                        each.operator(),
+                        Rewrites.map(each.arguments(), this::expr),
+                        columns(each.columns()));
             case Sort sort -> new Sort(node(sort.input()), keys(sort.keys()));
             case Limit limit -> new Limit(node(limit.input()), limit.offset(), limit.count());
             case Union union -> new Union(Rewrites.map(union.inputs(), this::node), columns(union.columns()));

@@ -1,11 +1,12 @@
 package dev.sheaf.logical.plan;
 
+import dev.sheaf.exec.function.BatchTransform;
 import dev.sheaf.logical.catalog.Table;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A relational operator. Row order survives Filter, Project, Unnest and Limit, and no other node. */
+/** A relational operator. Row order survives Filter, Project, Unnest, Transform and Limit, and no other node. */
 public sealed interface PlanNode {
     /** The output, without repeats. */
     List<Column> columns();
@@ -70,6 +71,13 @@ public sealed interface PlanNode {
             return new Unnest(newInput, mapped, position, padsEmpty);
         }
     }
+
+    /**
+     * Whatever rows {@code operator} makes of the {@code arguments} of its input's rows. Nothing is known of them, so no
+     * rewrite may change which rows reach it or their order, run it twice for one use, or once for two.
+     */
+    record Transform(PlanNode input, BatchTransform operator, List<Expr> arguments, List<Column> columns)
+            implements PlanNode {}
 
     /** A cross join is an inner join on TRUE. */
     record Join(JoinKind kind, PlanNode left, PlanNode right, Expr condition) implements PlanNode {

@@ -16,6 +16,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -104,6 +105,9 @@ public final class PlanPrinter {
             case Unnest unnest ->
                 "Unnest " + columns(unnest.added()) + " of " + row(Nodes.expressions(unnest))
                         + (unnest.padsEmpty() ? " padding empty lists" : "");
+            case Transform each ->
+                "Transform " + columns(each.columns()) + " by "
+                        + each.operator().name() + " of " + row(each.arguments());
             case Window window -> window(window);
             case Sort sort -> "Sort " + list(sort.keys(), this::sortKey);
             case Limit(var _, long offset, long count) ->

@@ -19,6 +19,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -93,6 +94,7 @@ public final class Estimator {
                                 rows(unnest.input()) * ELEMENTS_PER_LIST,
                                 estimate(unnest.input()).columns()),
                         unnest.added());
+            case Transform transform -> opaque(rows(transform.input()), transform.columns());
             case Sort sort -> estimate(sort.input());
             case Limit(PlanNode input, long offset, long count) ->
                 estimate(input).withRows(Math.min(rows(input) - (double) offset, (double) count));

@@ -1,5 +1,7 @@
 package dev.sheaf.optimizer.decorrelate;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.type.DataType;
@@ -78,6 +80,11 @@ final class DomainPushdown {
                 yield new Keyed(input.node(), input.keys(), input.strict(), sort.keys());
             }
             case PlanNode.Unnest unnest -> unnest(unnest);
+            case PlanNode.Transform transform ->
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        "The input of the operator " + transform.operator().name()
+                                + " cannot refer to an enclosing frame. Use the outer column after the operator");
             case PlanNode.Limit limit -> limit(limit);
             case PlanNode.Union union -> union(union);
             case PlanNode.Recursion recursion -> recursion(recursion);

@@ -53,6 +53,10 @@ final class Draws {
             }
             return reference;
         }
+        if (node instanceof PlanNode.Transform) {
+            // It runs once, since it cannot keep the rows of different outer values apart.
+            return node;
+        }
         var inputs = new ArrayList<PlanNode>();
         for (PlanNode input : Nodes.inputs(node)) {
             boolean isOwnQuery = node instanceof DependentJoin && !inputs.isEmpty();

@@ -18,7 +18,7 @@ final class Hazards {
                                 .anyMatch(call -> call.function().canFail(call.site()));
                     case PlanNode.Window window ->
                         window.calls().stream().anyMatch(call -> call.function().canFail(call.site()));
-                    case PlanNode.Recursion _ -> true;
+                    case PlanNode.Recursion _, PlanNode.Transform _ -> true;
                     case PlanNode.Join join -> canMatchTwice(join.kind(), join.right());
                     case PlanNode.DependentJoin join ->
                         canMatchTwice(join.kind(), join.right()) || canFailAnywhere(join.right());

@@ -49,7 +49,12 @@ final class AccessPlanner {
             int ordinal, Plan.Subtree subtree, @Nullable Access scan, List<ScanReader> readers) {}
 
     /** What a reader is given to do, in the columns of its source, and the conjuncts that are left for above it. */
-    private record Split(List<Expr> pushed, List<Expr> remaining) {}
+    private record Split(List<Expr> pushed, List<Expr> remaining) {
+        /** The reader, which needs no more than {@code limit} rows unless some are dropped above it. */
+        ScanReader limited(ScanReader reader, long limit) {
+            return remaining.isEmpty() ? reader.withLimit(limit) : reader;
+        }
+    }
 
     AccessPlanner(Plan plan, Set<PlanNode> buffered, boolean pruning) {
         this.pruning = pruning;
@@ -104,7 +109,8 @@ final class AccessPlanner {
         return new ColumnPositions(scan.columns(), scan.fields());
     }
 
-    Planned plan(Access access, List<PendingFilter> filters) {
+    /** Only the first {@code limit} rows of {@code access} are needed. */
+    Planned plan(Access access, List<PendingFilter> filters, long limit) {
         if (access.leaf() instanceof PlanNode.Scan(LoopInput input, List<Integer> fields, List<Column> columns)) {
             var exec = new LoopInputExec(
                     input.name(),
@@ -115,11 +121,11 @@ final class AccessPlanner {
         }
         List<PendingFilter> below = PendingFilter.substitute(filters, access.definitions());
         return access.leaf() instanceof PlanNode.Scan scan
-                ? planScan(scan, access, below)
-                : planReader((PlanNode.Reference) access.leaf(), access, below);
+                ? planScan(scan, access, below, limit)
+                : planReader((PlanNode.Reference) access.leaf(), access, below, limit);
     }
 
-    private Planned planScan(PlanNode.Scan scan, Access access, List<PendingFilter> filters) {
+    private Planned planScan(PlanNode.Scan scan, Access access, List<PendingFilter> filters, long limit) {
         ScanProvider provider = provider(scan);
         ColumnPositions fields = fieldsOf(scan);
         Split split = split(access.conjuncts(), conjunct -> provider.pushdown(fields.bind(conjunct)));
@@ -128,11 +134,11 @@ final class AccessPlanner {
                 fields.bind(columns.stream().map(Column::ref).toList()),
                 fields.bind(split.pushed()),
                 targets(filters, fields, provider));
-        var exec = new TableScanExec(provider.scan(new ScanRequest(List.of(reader), pruning)));
+        var exec = new TableScanExec(provider.scan(new ScanRequest(List.of(split.limited(reader, limit)), pruning)));
         return new Planned(exec, columns).filter(split.remaining()).project(access.outputs());
     }
 
-    private Planned planReader(PlanNode.Reference reference, Access access, List<PendingFilter> filters) {
+    private Planned planReader(PlanNode.Reference reference, Access access, List<PendingFilter> filters, long limit) {
         Shared shared = Objects.requireNonNull(subtrees.get(reference.ordinal()));
         // What can fail stays in the reader's own pipeline, where it fails no other.
         Split split = split(
@@ -151,7 +157,7 @@ final class AccessPlanner {
         ScanReader reader = bindReader(
                 shared, reference, outputs.stream().map(Assignment::value).toList(), split.pushed(), filters);
         var exec = new SpoolReaderExec(shared.ordinal(), shared.readers().size(), reader, buffered.contains(reference));
-        shared.readers().add(reader);
+        shared.readers().add(split.limited(reader, limit));
         return new Planned(exec, outputs.stream().map(Assignment::column).toList())
                 .filter(split.remaining())
                 .project(access.outputs().stream()

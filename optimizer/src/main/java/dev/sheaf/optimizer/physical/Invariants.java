@@ -67,6 +67,7 @@ final class Invariants {
             case PlanNode.Reference reference -> varyingSubtrees.get(reference.ordinal());
             // Its step might be volatile.
             case PlanNode.Recursion _ -> true;
+            case PlanNode.Transform _ -> true;
             default ->
                 Nodes.expressions(node).stream().anyMatch(Exprs::isVolatile)
                         || Nodes.inputs(node).stream().anyMatch(this::varies);

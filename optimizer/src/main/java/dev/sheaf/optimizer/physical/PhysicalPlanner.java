@@ -10,6 +10,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.optimizer.cost.Estimator;
 import dev.sheaf.optimizer.rule.Definitions;
@@ -24,12 +25,14 @@ import dev.sheaf.physical.dynamic.DynamicFilter;
 import dev.sheaf.physical.dynamic.DynamicFilter.Preference;
 import dev.sheaf.physical.operator.ExpandExec;
 import dev.sheaf.physical.operator.LimitExec;
+import dev.sheaf.physical.operator.TransformExec;
 import dev.sheaf.physical.operator.UnionExec;
 import dev.sheaf.physical.operator.UnnestExec;
 import dev.sheaf.physical.operator.ValuesExec;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.recursion.RecursionExec;
 import dev.sheaf.physical.runtime.PhysicalPlan;
+import dev.sheaf.physical.scan.ScanReader;
 import dev.sheaf.physical.sort.SortExec;
 import dev.sheaf.physical.sort.TopKExec;
 import java.util.ArrayList;
@@ -74,7 +77,7 @@ public final class PhysicalPlanner {
     Planned plan(PlanNode node, List<PendingFilter> filters) {
         Access access = Access.of(node);
         if (access != null) {
-            return accesses.plan(access, filters);
+            return accesses.plan(access, filters, ScanReader.ALL_ROWS);
         }
         return switch (node) {
             case PlanNode.Filter(PlanNode.Window window, Expr predicate) ->
@@ -94,6 +97,7 @@ public final class PhysicalPlanner {
             case PlanNode.Limit limit -> planLimit(limit);
             case PlanNode.Window window -> planWindow(window, null);
             case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
+            case PlanNode.Transform transform -> planTransform(transform);
             case PlanNode.Union union -> planUnion(union, filters);
             case PlanNode.Recursion recursion -> planRecursion(recursion);
             case PlanNode.Expand expand -> {
@@ -208,9 +212,16 @@ public final class PhysicalPlanner {
         Planned input = switch (limit.input()) {
             case PlanNode.Sort sort when ranking != null -> planTopK(sort, ranking);
             case PlanNode.Sort sort -> planSort(sort, List.of(), limit.offset());
-            default -> plan(limit.input(), List.of());
+            default -> planFirstRows(limit);
         };
         return new Planned(new LimitExec(input.exec(), limit.offset(), limit.count()), input.layout());
+    }
+
+    private Planned planFirstRows(PlanNode.Limit limit) {
+        Access access = Access.of(limit.input());
+        return access == null
+                ? plan(limit.input(), List.of())
+                : accesses.plan(access, List.of(), LimitExec.end(limit.offset(), limit.count()));
     }
 
     private Planned planTopK(PlanNode.Sort sort, RankShape ranking) {
@@ -230,6 +241,16 @@ public final class PhysicalPlanner {
         return new Planned(
                 new UnnestExec(input.exec(), input.layout().bind(lists), unnest.padsEmpty()),
                 Stream.concat(input.columns().stream(), unnest.added().stream()).toList());
+    }
+
+    private Planned planTransform(PlanNode.Transform transform) {
+        List<Column> arguments = transform.arguments().stream()
+                .map(argument -> Column.fresh("argument", argument.type()))
+                .toList();
+        Planned input =
+                plan(transform.input(), List.of()).project(Projections.assign(arguments, transform.arguments()));
+        List<DataType> types = transform.columns().stream().map(Column::type).toList();
+        return new Planned(new TransformExec(input.exec(), transform.operator(), types), transform.columns());
     }
 
     private Planned planUnion(PlanNode.Union union, List<PendingFilter> filters) {

@@ -23,6 +23,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -111,7 +112,7 @@ public final class PruneColumns {
             case Join join -> addsNothing(join) ? prune(join.left()) : pruneInputs(join);
             case Union union -> pruneUnion(union);
             case Recursion _ -> Nodes.mapInputs(node, input -> exactly(input, input.columns()));
-            case Filter _, Limit _, Unnest _ -> pruneInputs(node);
+            case Filter _, Limit _, Unnest _, Transform _ -> pruneInputs(node);
             case DependentJoin _, SetOperation _ ->
                 throw new IllegalArgumentException(
                         "Not lowered: " + node.getClass().getSimpleName());

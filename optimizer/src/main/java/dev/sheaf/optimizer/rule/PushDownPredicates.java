@@ -18,6 +18,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -70,7 +71,7 @@ public final class PushDownPredicates {
                 yield through(unnest, Split.safeOnly(conjuncts, each -> Conjuncts.readsOnly(each, repeated)));
             }
             case Union union -> intoBranches(union, conjuncts);
-            case Scan _, Values _, Reference _, Limit _, Recursion _, SetOperation _, DependentJoin _ ->
+            case Scan _, Values _, Reference _, Limit _, Transform _, Recursion _, SetOperation _, DependentJoin _ ->
                 through(node, new Split(List.of(), conjuncts));
         };
     }

@@ -19,6 +19,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -45,7 +46,7 @@ public final class RemoveEmptyRelations {
             case Recursion recursion -> isEmpty(recursion.inputs().getFirst()) ? empty(node) : node;
             case Join join -> rewriteJoin(join);
             case Union union -> rewriteUnion(union);
-            case Scan _, Values _, Reference _, DependentJoin _, SetOperation _ -> node;
+            case Scan _, Values _, Reference _, Transform _, DependentJoin _, SetOperation _ -> node;
         };
     }
 

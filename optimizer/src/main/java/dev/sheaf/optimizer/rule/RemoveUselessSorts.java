@@ -8,7 +8,7 @@ import dev.sheaf.logical.plan.PlanNode.Limit;
 import dev.sheaf.logical.plan.PlanNode.Project;
 import dev.sheaf.logical.plan.PlanNode.Sort;
 
-/** Drops a sort whose order reaches neither a query's result nor a limit. */
+/** Drops a sort whose order reaches neither a query's result, nor a limit, nor a transform. */
 public final class RemoveUselessSorts {
     private RemoveUselessSorts() {}
 
@@ -27,7 +27,8 @@ public final class RemoveUselessSorts {
             return rewrite(sort.input(), false);
         }
         boolean keepsOrder = node instanceof Filter || node instanceof Project || node instanceof PlanNode.Unnest;
-        boolean inputOrderMatters = node instanceof Limit || (orderMatters && keepsOrder);
+        boolean inputOrderMatters =
+                node instanceof Limit || node instanceof PlanNode.Transform || (orderMatters && keepsOrder);
         return Nodes.mapInputs(node, input -> rewrite(input, inputOrderMatters));
     }
 }

@@ -24,6 +24,7 @@ import dev.sheaf.logical.plan.PlanNode.Reference;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.PlanNode.SetOperation;
 import dev.sheaf.logical.plan.PlanNode.Sort;
+import dev.sheaf.logical.plan.PlanNode.Transform;
 import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
@@ -64,7 +65,7 @@ final class Uniqueness {
             case Join join -> isUniqueJoin(join, columns);
             case Recursion recursion -> recursion.distinct() && columns.containsAll(recursion.columns());
             case Reference reference -> isUniqueSubtree(reference, columns);
-            case Scan _, Expand _, Unnest _, Union _, SetOperation _, DependentJoin _ -> false;
+            case Scan _, Expand _, Unnest _, Transform _, Union _, SetOperation _, DependentJoin _ -> false;
         };
     }
 

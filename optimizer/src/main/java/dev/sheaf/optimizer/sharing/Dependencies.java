@@ -108,6 +108,8 @@ final class Dependencies {
                 walk(project.input(), context.stopping(context.stop().below(Definitions.of(project))));
             case PlanNode.Expand expand -> walk(expand.input(), context.stopping(NEVER));
             case PlanNode.Unnest unnest -> walk(unnest.input(), context.stopping(NEVER));
+            case PlanNode.Transform transform ->
+                walk(transform.input(), new Context(context.blockers(), List.of(), context.ordered(), NEVER));
             case PlanNode.Join join -> {
                 JoinShape shape = operators.shape(join);
                 Gate built = walk(shape.build(), Context.FREE);

@@ -1,7 +1,6 @@
 package dev.sheaf.optimizer.subtree;
 
 import dev.sheaf.logical.plan.Column;
-import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanCopier;
@@ -71,11 +70,11 @@ public final class InlineSubtrees {
         if (readers == 1) {
             return subtree.materialization() != Plan.Materialization.ALWAYS;
         }
-        var nodes = new ArrayList<PlanNode>();
-        Nodes.forEach(subtree.node(), nodes::add);
-        if (nodes.stream().flatMap(node -> Nodes.expressions(node).stream()).anyMatch(Exprs::isVolatile)) {
+        if (Nodes.isVolatile(subtree.node())) {
             return false;
         }
+        var nodes = new ArrayList<PlanNode>();
+        Nodes.forEach(subtree.node(), nodes::add);
         return switch (subtree.materialization()) {
             case ALWAYS -> false;
             case NEVER -> mostCopies <= Math.max(readers, MAX_NESTED_COPIES);

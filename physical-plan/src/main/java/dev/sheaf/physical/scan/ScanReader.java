@@ -10,8 +10,20 @@ import java.util.List;
  *
  * @param outputs its columns: fields, or expressions that cannot fail, which readers then share
  * @param filters conjuncts; one that can fail is guarded by all those before it
+ * @param limit it needs only the first so many rows that pass its filters. A scan may ignore that.
  */
-public record ScanReader(List<BoundExpr> outputs, List<BoundExpr> filters, List<FilterTarget> dynamicFilters) {
+public record ScanReader(
+        List<BoundExpr> outputs, List<BoundExpr> filters, List<FilterTarget> dynamicFilters, long limit) {
+    public static final long ALL_ROWS = Long.MAX_VALUE;
+
+    public ScanReader(List<BoundExpr> outputs, List<BoundExpr> filters, List<FilterTarget> dynamicFilters) {
+        this(outputs, filters, dynamicFilters, ALL_ROWS);
+    }
+
+    public ScanReader withLimit(long rows) {
+        return new ScanReader(outputs, filters, dynamicFilters, rows);
+    }
+
     /** The fields that any of its expressions read. */
     public BitSet fields() {
         var fields = new BitSet();

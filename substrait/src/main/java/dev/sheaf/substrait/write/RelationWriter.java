@@ -64,6 +64,9 @@ final class RelationWriter {
                     case PlanNode.Union union -> out.setSet(set(SetOp.SET_OP_UNION_ALL, union.inputs()));
                     case PlanNode.SetOperation operation -> out.setSet(set(operator(operation), Nodes.inputs(node)));
                     case PlanNode.Unnest _ -> throw PlanErrors.unwritable("UNNEST");
+                    case PlanNode.Transform transform ->
+                        throw PlanErrors.unwritable(
+                                "the operator " + transform.operator().name());
                     case PlanNode.Recursion _ -> throw PlanErrors.unwritable("a recursive CTE");
                 })
                 .build();
