@@ -38,6 +38,7 @@ public final class ArrowLayout {
     private byte[] bytes = {};
     private short[] shorts = {};
     private int[] ints = {};
+    private long[] longs = {};
 
     /** The fewest bytes that hold every integer from {@code min} to {@code max}. */
     public static int widthOf(long min, long max) {
@@ -99,11 +100,22 @@ public final class ArrowLayout {
             case Short.BYTES -> widen(loadShorts(buffer, first, count), count, values);
             case Integer.BYTES -> widen(loadInts(buffer, first, count), count, values);
             case Long.BYTES -> MemorySegment.copy(buffer, INT64, first * Long.BYTES, values, 0, count);
-            default -> {
-                for (int i = 0; i < count; i++) {
-                    long at = (first + i) * WIDE;
-                    target.set(i, buffer.get(INT64, at + Long.BYTES), buffer.get(INT64, at));
-                }
+            default -> readWide(loadLongs(buffer, 2 * first, Math.multiplyExact(2, count)), count, target);
+        }
+    }
+
+    /** The vector stays narrow if every high word is just the sign of its low one. */
+    private static void readWide(long[] words, int count, FixedVector target) {
+        long[] values = target.values();
+        long excess = 0;
+        for (int i = 0; i < count; i++) {
+            values[i] = words[2 * i];
+            excess |= words[2 * i + 1] ^ (words[2 * i] >> 63);
+        }
+        if (excess != 0 || target.isWide()) {
+            long[] highs = target.widen();
+            for (int i = 0; i < count; i++) {
+                highs[i] = words[2 * i + 1];
             }
         }
     }
@@ -173,6 +185,12 @@ public final class ArrowLayout {
         ints = ints.length < count ? new int[count] : ints;
         MemorySegment.copy(buffer, INT32, first * Integer.BYTES, ints, 0, count);
         return ints;
+    }
+
+    private long[] loadLongs(MemorySegment buffer, long first, int count) {
+        longs = longs.length < count ? new long[count] : longs;
+        MemorySegment.copy(buffer, INT64, first * Long.BYTES, longs, 0, count);
+        return longs;
     }
 
     private static void gather(MemorySegment buffer, int width, long first, int[] rows, int count, long[] target) {
@@ -266,10 +284,13 @@ public final class ArrowLayout {
     }
 
     private static void storeWide(FixedVector source, int from, int to, MemorySegment buffer) {
-        for (int i = from; i < to; i++) {
-            buffer.set(INT64, (long) i * WIDE, source.values()[i]);
-            buffer.set(INT64, (long) i * WIDE + Long.BYTES, source.high(i));
+        long[] values = source.values();
+        var words = new long[2 * (to - from)];
+        for (int i = 0; i < to - from; i++) {
+            words[2 * i] = values[from + i];
+            words[2 * i + 1] = source.high(from + i);
         }
+        MemorySegment.copy(words, 0, buffer, INT64, (long) from * WIDE, words.length);
     }
 
     /** Writes the first {@code count} positions, and one offset more. Strings that lie end to end are copied as one. */
