@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.extension.ArrowOperator;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +55,7 @@ class PlainJvmTest {
                         "(title, 2024-03-10 02:30:00, 2024-03-10 02:30:00+00, 1234.50)",
                         "title",
                         "[Word[title=title]]",
+                        "[(100000, 99999)]",
                         "(420000, Riga)",
                         "title",
                         "Reading ORC needs Arrow Dataset: add the dependency org.apache.arrow:arrow-dataset:20.0.0"
@@ -64,6 +67,18 @@ class PlainJvmTest {
 
     static final class Application {
         private record Word(String title) {}
+
+        private record PassThrough() implements ArrowOperator.Factory {
+            @Override
+            public Schema schema(Schema input) {
+                return input;
+            }
+
+            @Override
+            public ArrowOperator open(ArrowOperator.Context context) {
+                return context::emit;
+            }
+        }
 
         private Application() {}
 
@@ -91,6 +106,15 @@ class PlainJvmTest {
                 System.out.println(session.sql("SELECT twin(t) AS TITLE FROM stream AS s(t)")
                         .execute()
                         .toList(Word.class));
+                session.set("threads", "2");
+                session.register(
+                        "many",
+                        session.sql("FROM range(100000) AS r(i)").execute().arrow());
+                System.out.println(session.table("many")
+                        .transform("pass", new PassThrough())
+                        .aggregate(Expressions.count(), Expressions.sql("max(i)"))
+                        .execute()
+                        .toList());
                 session.sql("SELECT count(*), max(town) FROM 'towns.arrows'")
                         .execute()
                         .rows()
