@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -11,6 +12,12 @@ import dev.sheaf.exec.vector.Vector;
  * <p>Inputs come in any encoding, NULLs included. Outputs have been reset, and have a batch's capacity.
  */
 public interface Accumulator {
+    /** Shows one call's accumulator as another's, which only writes out and keeps no state of its own. */
+    @FunctionalInterface
+    interface View {
+        Accumulator of(Accumulator kept, MemoryReservation memory);
+    }
+
     /** Makes groups 0 to {@code count - 1} exist. New ones have seen no row. */
     void ensureGroups(int count);
 

@@ -20,6 +20,16 @@ public interface AggregateFunction {
 
     Accumulator accumulator(CallSite call, MemoryReservation memory);
 
+    /**
+     * How to read {@code call} from the accumulator of another call, as a sum is read from an average's.
+     * The two calls read the same rows, and have the same arguments but for constants.
+     *
+     * @return null if the other's state does not hold this one's
+     */
+    default Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
+        return null;
+    }
+
     /** The result over no rows. */
     default Scalar emptyResult(CallSite call) {
         return Scalar.nullOf(call.result());

@@ -9,6 +9,7 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Exposes any aggregate's partial state to plans, as ordinary aggregates: one for each column of the state, and one
@@ -26,6 +27,22 @@ public final class PartialStates {
     /** The aggregate that takes the columns of states and returns the result of {@code call}. */
     public static AggregateFunction merge(AggregateFunction function, CallSite call) {
         return new Merge(function, call);
+    }
+
+    /** As {@link AggregateFunction#viewOf}, but it also knows that a call and all columns of its state are one state. */
+    public static Accumulator.@Nullable View view(
+            AggregateFunction function, CallSite call, AggregateFunction other, CallSite otherCall) {
+        if (other instanceof StateColumn column) {
+            Accumulator.View view = view(function, call, column.function(), column.call());
+            return view == null ? null : (kept, memory) -> view.of(((ForwardingAccumulator) kept).target, memory);
+        }
+        if (function instanceof StateColumn column) {
+            Accumulator.View view = view(column.function(), column.call(), other, otherCall);
+            return view == null ? null : (kept, memory) -> column.over(view.of(kept, memory), memory);
+        }
+        return function.equals(other) && call.equals(otherCall)
+                ? (kept, _) -> kept
+                : function.viewOf(call, other, otherCall);
     }
 
     private record StateColumn(AggregateFunction function, CallSite call, int index) implements AggregateFunction {
@@ -48,7 +65,11 @@ public final class PartialStates {
 
         @Override
         public Accumulator accumulator(CallSite site, MemoryReservation memory) {
-            return new Forwarding(function.accumulator(call, memory)) {
+            return over(function.accumulator(call, memory), memory);
+        }
+
+        Accumulator over(Accumulator target, MemoryReservation memory) {
+            return new ForwardingAccumulator(target) {
                 @Override
                 public void writeResults(int[] groups, int count, FlatVector results) {
                     // Several threads may write results at once, so the other columns' space cannot be kept.
@@ -88,7 +109,7 @@ public final class PartialStates {
         @Override
         public Accumulator accumulator(CallSite site, MemoryReservation memory) {
             int[] groupZero = memory.ints(Batch.CAPACITY);
-            return new Forwarding(function.accumulator(call, memory)) {
+            return new ForwardingAccumulator(function.accumulator(call, memory)) {
                 @Override
                 public void add(int[] groups, Vector[] arguments, Selection rows) {
                     merge(groups, arguments, rows);
@@ -109,44 +130,6 @@ public final class PartialStates {
         @Override
         public boolean canFail(CallSite site) {
             return function.canFail(call);
-        }
-    }
-
-    private abstract static class Forwarding implements Accumulator {
-        private final Accumulator target;
-
-        Forwarding(Accumulator target) {
-            this.target = target;
-        }
-
-        @Override
-        public void ensureGroups(int count) {
-            target.ensureGroups(count);
-        }
-
-        @Override
-        public void add(int[] groups, Vector[] arguments, Selection rows) {
-            target.add(groups, arguments, rows);
-        }
-
-        @Override
-        public void addUngrouped(Vector[] arguments, Selection rows) {
-            target.addUngrouped(arguments, rows);
-        }
-
-        @Override
-        public void merge(int[] groups, Vector[] states, Selection rows) {
-            target.merge(groups, states, rows);
-        }
-
-        @Override
-        public void writeStates(int[] groups, int count, FlatVector[] states) {
-            target.writeStates(groups, count, states);
-        }
-
-        @Override
-        public void writeResults(int[] groups, int count, FlatVector results) {
-            target.writeResults(groups, count, results);
         }
     }
 }

@@ -19,6 +19,7 @@ final class KeyMatcher {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final boolean[] differs = new boolean[Batch.CAPACITY];
+    private final Selection present = new Selection();
 
     /** Writes to {@code mismatches} each row {@code r} whose key is not row {@code candidates[r]} of {@code stored}. */
     void findMismatches(
@@ -45,16 +46,40 @@ final class KeyMatcher {
 
     private boolean markDifferences(Vector key, DataType type, FlatVector stored, int[] candidates, Selection rows) {
         if (!key.mayHaveNulls() && !stored.mayHaveNulls()) {
-            if (key.base() instanceof BytesVector left) {
-                return markBytes(left, key.ids(), (BytesVector) stored, candidates, rows);
-            }
-            FixedVector left = (FixedVector) key.base();
-            FixedVector right = (FixedVector) stored;
-            if (type.comparesAsInteger() && !left.isWide() && !right.isWide()) {
-                return markIntegers(left.values(), key.ids(), right.values(), candidates, rows);
-            }
+            return markValues(key, type, stored, candidates, rows);
         }
-        return markAny(key.base(), key.ids(), type, stored, candidates, rows);
+        boolean any = markNulls(key.base(), key.ids(), stored, candidates, rows);
+        return markValues(key, type, stored, candidates, present) || any;
+    }
+
+    /** Marks the rows that are NULL on one side only, and leaves in {@link #present} those that are NULL on neither. */
+    private boolean markNulls(FlatVector key, int[] ids, FlatVector stored, int[] candidates, Selection selection) {
+        boolean any = false;
+        int[] rows = selection.rows();
+        int[] kept = present.rows();
+        int count = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            boolean isNull = key.isNull(ids[row]);
+            boolean storedIsNull = stored.isNull(candidates[row]);
+            differs[row] |= isNull ^ storedIsNull;
+            any |= isNull ^ storedIsNull;
+            kept[count] = row;
+            count += isNull || storedIsNull ? 0 : 1;
+        }
+        present.setCount(count);
+        return any;
+    }
+
+    private boolean markValues(Vector key, DataType type, FlatVector stored, int[] candidates, Selection rows) {
+        if (key.base() instanceof BytesVector left) {
+            return markBytes(left, key.ids(), (BytesVector) stored, candidates, rows);
+        }
+        FixedVector left = (FixedVector) key.base();
+        FixedVector right = (FixedVector) stored;
+        return type.comparesAsInteger() && !left.isWide() && !right.isWide()
+                ? markIntegers(left.values(), key.ids(), right.values(), candidates, rows)
+                : markAny(left, key.ids(), type, stored, candidates, rows);
     }
 
     private boolean markIntegers(long[] values, int[] ids, long[] stored, int[] candidates, Selection selection) {
@@ -111,9 +136,7 @@ final class KeyMatcher {
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
-            boolean isNull = key.isNull(ids[row]);
-            boolean different = isNull != stored.isNull(candidates[row])
-                    || (!isNull && ValueOrder.compare(type, key, ids[row], stored, candidates[row]) != 0);
+            boolean different = ValueOrder.compare(type, key, ids[row], stored, candidates[row]) != 0;
             differs[row] |= different;
             any |= different;
         }

@@ -5,27 +5,25 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import java.util.List;
 
 /** The accumulators of all of an operator's aggregates, over the same groups. */
 final class Accumulators {
     private final Accumulator[] accumulators;
 
-    Accumulators(List<AggregateSpec> specs, MemoryReservation memory) {
-        accumulators = specs.stream()
+    /** For each aggregate, a view of one of those. */
+    private final Accumulator[] readers;
+
+    Accumulators(KeptStates states, MemoryReservation memory) {
+        accumulators = states.kept().stream()
                 .map(spec -> spec.function().accumulator(spec.site(), memory))
+                .toArray(Accumulator[]::new);
+        readers = states.readers().stream()
+                .map(reader -> reader.view().of(accumulators[reader.state()], memory))
                 .toArray(Accumulator[]::new);
     }
 
-    /** The vectors that {@link #merge} moves partial states through. */
-    static FlatVector[][] stateVectors(List<AggregateSpec> specs, MemoryReservation memory) {
-        return specs.stream()
-                .map(spec -> FlatVector.allocate(spec.function().stateTypes(spec.site()), memory))
-                .toArray(FlatVector[][]::new);
-    }
-
-    Accumulator get(int aggregate) {
-        return accumulators[aggregate];
+    Accumulator get(int state) {
+        return accumulators[state];
     }
 
     void ensureGroups(int count) {
@@ -57,9 +55,9 @@ final class Accumulators {
     }
 
     void writeResults(int[] groups, int count, FlatVector[] results) {
-        for (int i = 0; i < accumulators.length; i++) {
+        for (int i = 0; i < readers.length; i++) {
             results[i].reset();
-            accumulators[i].writeResults(groups, count, results[i]);
+            readers[i].writeResults(groups, count, results[i]);
         }
     }
 }

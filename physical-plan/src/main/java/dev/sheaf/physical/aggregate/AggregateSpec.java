@@ -22,6 +22,10 @@ public record AggregateSpec(
         return site.result();
     }
 
+    boolean isVolatile() {
+        return (filter != null && filter.isVolatile()) || arguments.stream().anyMatch(BoundExpr::isVolatile);
+    }
+
     @Override
     public String toString() {
         return function.name()

@@ -30,6 +30,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
     private static final int MIN_GROUPS_PER_MORSEL = 1 << 12;
 
     private final HashAggregateExec exec;
+    private final GroupLayout layout;
     private final MemoryReservation memory;
     private final int threads;
     private final Overflow overflow;
@@ -47,16 +48,17 @@ final class GroupedAggregation implements Source, AutoCloseable {
 
     GroupedAggregation(HashAggregateExec exec, PipelineGraph graph) {
         this.exec = exec;
+        this.layout = new GroupLayout(exec.keyTypes(), KeptStates.of(exec.aggregates()));
         this.memory = graph.memory(exec.name());
         this.threads = graph.threads();
         this.overflow = new Overflow(exec, graph);
-        this.spilled = new SpilledGroups(exec, overflow, 0);
-        this.tables = new SinkStates<>(() -> new Groups(exec, memory.child()));
+        this.spilled = new SpilledGroups(layout, overflow, 0);
+        this.tables = new SinkStates<>(() -> new Groups(layout, memory.child()));
     }
 
     BatchConsumer openPartial(Worker worker) {
         Supplier<Groups> table = tables.lendTo(worker);
-        var inputs = new AggregateInputs(exec.aggregates(), worker.memory(exec.name()));
+        var inputs = new AggregateInputs(layout.states().kept(), worker.memory(exec.name()));
         var keys = new Vector[exec.keys().size()];
         var groups = new int[Batch.CAPACITY];
         AggregateInputs.Target target = (aggregate, arguments, rows) ->
@@ -131,7 +133,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
             this.scratch = scratch;
             this.output = output;
             this.fetchedKeys = FlatVector.allocate(exec.keyTypes(), scratch);
-            this.states = Accumulators.stateVectors(exec.aggregates(), scratch);
+            this.states = layout.states().vectors(scratch);
         }
 
         @Override
@@ -151,7 +153,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
         }
 
         private boolean emitMerged(IntFunction<int[]> groupsOfPartial) {
-            try (var merged = new Groups(exec, scratch.child())) {
+            try (var merged = new Groups(layout, scratch.child())) {
                 for (int i = 0; i < partials.size(); i++) {
                     merge(partials.get(i), groupsOfPartial.apply(i), merged);
                 }

@@ -7,16 +7,16 @@ import dev.sheaf.exec.vector.Vector;
 
 /** A table of groups and their aggregates' states, in an account of its own. One thread fills it. */
 final class Groups implements AutoCloseable {
-    private final HashAggregateExec exec;
+    private final GroupLayout layout;
     private final MemoryReservation memory;
     private GroupTable table;
     private Accumulators accumulators;
 
-    Groups(HashAggregateExec exec, MemoryReservation memory) {
-        this.exec = exec;
+    Groups(GroupLayout layout, MemoryReservation memory) {
+        this.layout = layout;
         this.memory = memory;
-        this.table = new GroupTable(exec.keyTypes(), memory);
-        this.accumulators = new Accumulators(exec.aggregates(), memory);
+        this.table = new GroupTable(layout.keyTypes(), memory);
+        this.accumulators = new Accumulators(layout.states(), memory);
     }
 
     GroupTable table() {
@@ -47,8 +47,8 @@ final class Groups implements AutoCloseable {
 
     void clear() {
         memory.close();
-        table = new GroupTable(exec.keyTypes(), memory);
-        accumulators = new Accumulators(exec.aggregates(), memory);
+        table = new GroupTable(layout.keyTypes(), memory);
+        accumulators = new Accumulators(layout.states(), memory);
     }
 
     @Override

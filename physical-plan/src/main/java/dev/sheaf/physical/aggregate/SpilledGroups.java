@@ -24,7 +24,7 @@ final class SpilledGroups {
     /** States can be of any size, so they are copied out about this many blocks at a time. */
     private static final int BLOCKS_PER_SLICE = 8;
 
-    private final HashAggregateExec exec;
+    private final GroupLayout layout;
     private final Overflow overflow;
     private final int level;
     private final List<List<DataType>> stateTypes;
@@ -32,18 +32,16 @@ final class SpilledGroups {
     private List<SpillRun> runs = List.of();
     private volatile boolean isEmpty = true;
 
-    SpilledGroups(HashAggregateExec exec, Overflow overflow, int level) {
-        this.exec = exec;
+    SpilledGroups(GroupLayout layout, Overflow overflow, int level) {
+        this.layout = layout;
         this.overflow = overflow;
         this.level = level;
-        this.stateTypes = exec.aggregates().stream()
-                .map(spec -> spec.function().stateTypes(spec.site()))
-                .toList();
+        this.stateTypes = layout.states().types();
         List<DataType> types = Stream.concat(
-                        exec.keyTypes().stream(), stateTypes.stream().flatMap(List::stream))
+                        layout.keyTypes().stream(), stateTypes.stream().flatMap(List::stream))
                 .toList();
         this.partitions = new HashPartitions(
-                overflow, types, IntStream.range(0, exec.keys().size()).boxed().toList(), level);
+                overflow, types, IntStream.range(0, layout.keyTypes().size()).boxed().toList(), level);
     }
 
     boolean isEmpty() {
@@ -56,7 +54,7 @@ final class SpilledGroups {
         long sliceBytes = (long) BLOCKS_PER_SLICE * overflow.blockBytes();
         var positions =
                 new int[Math.clamp(sliceBytes * groups.size() / (groups.memory().held() + 1), 1, Batch.CAPACITY)];
-        FlatVector[][] states = Accumulators.stateVectors(exec.aggregates(), groups.memory());
+        FlatVector[][] states = layout.states().vectors(groups.memory());
         Vector[] columns = Stream.concat(
                         Stream.of(groups.table().keys().view(positions)),
                         Stream.of(states).flatMap(Stream::of))
@@ -85,10 +83,10 @@ final class SpilledGroups {
         if (runs.get(partition).rows() == 0) {
             return true;
         }
-        var deeper = new SpilledGroups(exec, overflow, level + 1);
+        var deeper = new SpilledGroups(layout, overflow, level + 1);
         try (SpillRun run = runs.get(partition);
                 MemoryReservation memory = overflow.newAccount()) {
-            var merged = new Groups(exec, memory);
+            var merged = new Groups(layout, memory);
             overflow.replay(run, merger(merged, deeper));
             if (deeper.isEmpty()) {
                 memory.expect(0);
@@ -105,7 +103,7 @@ final class SpilledGroups {
             if (merged.mustSpill() && level < HashPartitions.LAST_LEVEL) {
                 deeper.take(merged);
             }
-            merged.findOrAdd(Arrays.copyOf(batch.columns(), exec.keys().size()), batch.rows(), groups);
+            merged.findOrAdd(Arrays.copyOf(batch.columns(), layout.keyTypes().size()), batch.rows(), groups);
             merged.accumulators().merge(groups, statesOf(batch), batch.rows());
             return true;
         };
@@ -113,7 +111,7 @@ final class SpilledGroups {
 
     private Vector[][] statesOf(Batch batch) {
         var states = new Vector[stateTypes.size()][];
-        int from = exec.keys().size();
+        int from = layout.keyTypes().size();
         for (int i = 0; i < states.length; i++) {
             states[i] = Arrays.copyOfRange(
                     batch.columns(), from, from + stateTypes.get(i).size());

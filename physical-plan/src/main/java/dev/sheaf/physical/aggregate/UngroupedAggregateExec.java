@@ -61,6 +61,7 @@ public record UngroupedAggregateExec(
     }
 
     private final class State implements Source {
+        private final KeptStates states = KeptStates.of(aggregates);
         private final MemoryReservation memory;
         private final @Nullable MinMaxBound extremes;
         private final Queue<Accumulators> partials = new ConcurrentLinkedQueue<>();
@@ -71,7 +72,7 @@ public record UngroupedAggregateExec(
         }
 
         private Accumulators newAccumulators() {
-            var accumulators = new Accumulators(aggregates, memory);
+            var accumulators = new Accumulators(states, memory);
             accumulators.ensureGroups(1);
             return accumulators;
         }
@@ -80,7 +81,7 @@ public record UngroupedAggregateExec(
             Accumulators partial = newAccumulators();
             partials.add(partial);
             MemoryReservation scratch = worker.memory(name());
-            var inputs = new AggregateInputs(aggregates, scratch);
+            var inputs = new AggregateInputs(states.kept(), scratch);
             FlatVector[] soFar = FlatVector.allocate(extremes == null ? List.of() : types(), scratch);
             return batch -> {
                 inputs.feed(
@@ -105,8 +106,8 @@ public record UngroupedAggregateExec(
         public Work.Task open(Worker worker, BatchConsumer output) {
             return _ -> {
                 Accumulators total = newAccumulators();
-                FlatVector[][] states = Accumulators.stateVectors(aggregates, memory);
-                partials.forEach(partial -> total.merge(partial, ONLY_GROUP, ONLY_GROUP, 1, states));
+                FlatVector[][] moved = states.vectors(memory);
+                partials.forEach(partial -> total.merge(partial, ONLY_GROUP, ONLY_GROUP, 1, moved));
                 FlatVector[] results = FlatVector.allocate(types(), memory);
                 total.writeResults(ONLY_GROUP, 1, results);
                 return output.push(

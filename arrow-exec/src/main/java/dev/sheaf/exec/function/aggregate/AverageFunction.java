@@ -65,6 +65,14 @@ record AverageFunction() implements AggregateFunction {
         return SumFunction.canOverflow(call.type(0));
     }
 
+    static Sums sumsOf(Accumulator average) {
+        return ((AverageAccumulator) average).sums();
+    }
+
+    static Counts countsOf(Accumulator average) {
+        return ((AverageAccumulator) average).counts();
+    }
+
     private record AverageAccumulator(Sums sums, Counts counts, Mean mean, Selection present) implements Accumulator {
         @Override
         public void ensureGroups(int count) {

@@ -44,6 +44,13 @@ record CountFunction() implements AggregateFunction {
     }
 
     @Override
+    public Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
+        return other instanceof AverageFunction && call.arguments().equals(otherCall.arguments())
+                ? (kept, _) -> new CountAccumulator(AverageFunction.countsOf(kept), new Selection())
+                : null;
+    }
+
+    @Override
     public boolean canFail(CallSite call) {
         return false;
     }

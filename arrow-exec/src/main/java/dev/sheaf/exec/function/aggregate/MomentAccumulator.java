@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.aggregate;
 
 import dev.sheaf.exec.function.Accumulator;
+import dev.sheaf.exec.function.ForwardingAccumulator;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
@@ -133,12 +134,26 @@ final class MomentAccumulator implements Accumulator {
 
     @Override
     public void writeResults(int[] groups, int count, FlatVector results) {
+        write(statistic, groups, count, results);
+    }
+
+    /** The same moments, as another statistic of as many variables. */
+    Accumulator reporting(Statistic other) {
+        return new ForwardingAccumulator(this) {
+            @Override
+            public void writeResults(int[] groups, int count, FlatVector results) {
+                write(other, groups, count, results);
+            }
+        };
+    }
+
+    private void write(Statistic wanted, int[] groups, int count, FlatVector results) {
         for (int i = 0; i < count; i++) {
             Moments moments = read(words, groups[i] * width);
-            if (statistic == Statistic.REGR_COUNT) {
-                ((FixedVector) results).values()[i] = (long) statistic.of(moments);
-            } else if (statistic.isDefined(moments)) {
-                ((FixedVector) results).setDouble(i, statistic.of(moments));
+            if (wanted == Statistic.REGR_COUNT) {
+                ((FixedVector) results).values()[i] = (long) wanted.of(moments);
+            } else if (wanted.isDefined(moments)) {
+                ((FixedVector) results).setDouble(i, wanted.of(moments));
             } else {
                 results.setNull(i);
             }

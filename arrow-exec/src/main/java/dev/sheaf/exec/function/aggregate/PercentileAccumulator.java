@@ -1,32 +1,17 @@
 package dev.sheaf.exec.function.aggregate;
 
+import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.RankedAggregate;
-import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import java.util.Arrays;
-import java.util.List;
 
 /** Keeps every value of each group, and picks or interpolates one at the end. */
-final class PercentileAccumulator implements RowAccumulator {
-    /** What a boxed value and its place in a sorted list take, besides the bytes of a string. */
-    private static final int BYTES_PER_SCALAR = 64;
-
-    private final DataType type;
-    private final RankedAggregate.Picker picker;
-    private final MemoryReservation memory;
-    private final ValueLists lists;
-    private final Selection present = new Selection();
-
-    PercentileAccumulator(DataType type, RankedAggregate.Picker picker, MemoryReservation memory) {
-        this.type = type;
-        this.picker = picker;
-        this.memory = memory;
-        lists = new ValueLists(type, memory);
+record PercentileAccumulator(ValueLists lists, RankedAggregate.Picker picker, Selection present) implements RowAccumulator {
+    /** The same values, for other percentiles. */
+    Accumulator picking(RankedAggregate.Picker other) {
+        return new PercentileAccumulator(lists, other, present);
     }
 
     @Override
@@ -60,31 +45,9 @@ final class PercentileAccumulator implements RowAccumulator {
         for (int i = 0; i < count; i++) {
             if (lists.size(groups[i]) == 0) {
                 results.setNull(i);
-                continue;
-            }
-            try (MemoryReservation scratch = memory.sibling()) {
-                results.set(
-                        i, NarrowExtremes.supports(type) ? ofNarrow(groups[i], scratch) : ofAny(groups[i], scratch));
+            } else {
+                results.set(i, lists.pick(groups[i], picker));
             }
         }
-    }
-
-    private Scalar ofAny(int group, MemoryReservation scratch) {
-        scratch.reserve((long) lists.size(group) * BYTES_PER_SCALAR + lists.encodedLength(group));
-        List<Scalar> values = lists.scalars(group);
-        values.sort(null);
-        return picker.pick(values.size(), values::get);
-    }
-
-    private Scalar ofNarrow(int group, MemoryReservation scratch) {
-        long[] ranks = lists.lowWords(group, scratch);
-        if (type.isFloating()) {
-            Arrays.setAll(ranks, i -> FloatRanks.of(ranks[i]));
-        }
-        return picker.pick(ranks.length, place -> valueOf(OrderStatistics.select(ranks, place)));
-    }
-
-    private Scalar valueOf(long rank) {
-        return Scalar.ofLong(type, type.isFloating() ? FloatRanks.toBits(rank) : rank);
     }
 }

@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.aggregate;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Accumulator;
+import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.RankedAggregate;
@@ -11,6 +12,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.Selection;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +102,14 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
 
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
-        return new PercentileAccumulator(call.type(0), picker(call), memory);
+        return new PercentileAccumulator(ValueLists.of(call.type(0), memory), picker(call), new Selection());
+    }
+
+    @Override
+    public Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
+        return other instanceof PercentileFunction && call.arguments().getFirst().equals(otherCall.arguments().getFirst())
+                ? (kept, _) -> ((PercentileAccumulator) kept).picking(picker(call))
+                : null;
     }
 
     @Override

@@ -33,6 +33,13 @@ record StatisticFunction(String name, Statistic statistic) implements AggregateF
     }
 
     @Override
+    public Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
+        return other instanceof StatisticFunction && call.arguments().equals(otherCall.arguments())
+                ? (kept, _) -> ((MomentAccumulator) kept).reporting(statistic)
+                : null;
+    }
+
+    @Override
     public boolean canFail(CallSite call) {
         return false;
     }

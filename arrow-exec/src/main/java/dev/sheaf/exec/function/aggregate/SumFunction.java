@@ -57,6 +57,13 @@ record SumFunction(String name, boolean ofBooleans) implements AggregateFunction
     }
 
     @Override
+    public Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
+        return other instanceof AverageFunction && call.arguments().equals(otherCall.arguments())
+                ? (kept, _) -> new SumAccumulator(AverageFunction.sumsOf(kept), call.result(), new Selection())
+                : null;
+    }
+
+    @Override
     public boolean canFail(CallSite call) {
         return canOverflow(call.type(0)) || call.type(0).kind() == TypeKind.INTEGER;
     }
