@@ -27,6 +27,8 @@ public final class GroupTable {
     private final int leader;
 
     private Numbering numbering;
+    private long rowsSeen;
+    private long rowsHashed;
 
     public GroupTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
@@ -61,6 +63,19 @@ public final class GroupTable {
         return leader >= 0 && (types.size() == 1 || numbering instanceof LeadingKeyTable);
     }
 
+    /** Whether most of its rows were hashed, because neither direct indexing nor the cache could take them. */
+    public boolean hashesMostRows() {
+        return rowsHashed > rowsSeen / 2;
+    }
+
+    /** Gives up the cheaper ways for good. */
+    KeyTable hashed() {
+        while (!(numbering instanceof HashedTable table)) {
+            numbering = numbering.generalize();
+        }
+        return table.table();
+    }
+
     /** The memory that the next batch may take all at once, besides doubling arrays. */
     public long bytesToIndex() {
         return keysAscend() || numbering instanceof LeadingKeyTable ? (long) size() * INDEX_BYTES_PER_KEY : 0;
@@ -68,6 +83,7 @@ public final class GroupTable {
 
     /** Writes the group of each live row {@code r} to {@code groups[r]}. */
     public void findOrAdd(Vector[] keys, Selection rows, int[] groups) {
+        rowsSeen += rows.count();
         boolean isIndexedDirectly = keysAscend() || numbering instanceof DirectTable;
         Selection misses = isIndexedDirectly ? null : cache.lookUp(keys, rows, groups);
         if (misses == null) {
@@ -82,6 +98,7 @@ public final class GroupTable {
         while (!numbering.findOrAdd(keys, rows, groups)) {
             numbering = numbering.generalize();
         }
+        rowsHashed += numbering instanceof HashedTable ? rows.count() : 0;
     }
 
     /**

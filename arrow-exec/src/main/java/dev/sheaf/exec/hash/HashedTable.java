@@ -36,6 +36,10 @@ final class HashedTable implements Numbering {
         return hashed;
     }
 
+    KeyTable table() {
+        return table;
+    }
+
     @Override
     public RowBuffer keys() {
         return table.keys();

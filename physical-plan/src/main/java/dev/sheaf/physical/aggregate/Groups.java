@@ -1,6 +1,7 @@
 package dev.sheaf.physical.aggregate;
 
 import dev.sheaf.exec.hash.GroupTable;
+import dev.sheaf.exec.hash.HashRouter;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -37,6 +38,11 @@ final class Groups implements AutoCloseable {
 
     void findOrAdd(Vector[] keys, Selection rows, int[] groups) {
         table.findOrAdd(keys, rows, groups);
+        accumulators.ensureGroups(table.size());
+    }
+
+    void findOrAdd(HashRouter router, int partition, int[] groups) {
+        router.findOrAdd(partition, table, groups);
         accumulators.ensureGroups(table.size());
     }
 
