@@ -53,6 +53,17 @@ class AggregateSpillTest extends SpillFixture {
     }
 
     @Test
+    void tablesThatWorkersShareSpillToo() {
+        session.set("memory_limit", "48MB");
+
+        assertThat(texts(session.sql("""
+                SELECT count(*), min(n), max(n), sum(total) FROM (
+                  SELECT i % 700000 * 1000000007 AS key, count(*) AS n, sum(i) AS total
+                  FROM range(1400000) AS s(i) GROUP BY ALL)""").execute()))
+                .containsExactly("(700000, 2, 2, 979999300000)");
+    }
+
+    @Test
     void oneLargeGroupAmongManySmall() {
         assertSpillsToSameRows(OPERATOR, "SELECT CASE WHEN i % 4 > 0 THEN i END AS key, median(i) FROM t GROUP BY ALL");
     }

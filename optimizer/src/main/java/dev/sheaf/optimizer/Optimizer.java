@@ -4,6 +4,8 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.decorrelate.Decorrelation;
 import dev.sheaf.optimizer.joinorder.ReorderJoins;
 import dev.sheaf.optimizer.lower.Lowering;
+import dev.sheaf.optimizer.lower.SeparateGroupingSets;
+import dev.sheaf.optimizer.rule.AggregateEarly;
 import dev.sheaf.optimizer.rule.AnswerFromStatistics;
 import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
@@ -96,6 +98,8 @@ public final class Optimizer {
                 optional("ReorderJoins", ReorderJoins::apply),
                 optional("PruneColumns", PruneColumns::apply),
                 optional("MergeRangesIntoJoins", MergeRangesIntoJoins::apply),
+                optional("SeparateGroupingSets", SeparateGroupingSets::apply),
+                optional("AggregateEarly", AggregateEarly::apply),
                 optional("PushDownLimits", PushDownLimits::apply),
                 optional("MergeProjects", MergeProjects::apply),
                 optional("RankBeforeFetching", RankBeforeFetching::apply),

@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct keys of a grouping from zero; NULLs form a group. It belongs to one thread, and picks the cheapest
@@ -23,6 +24,9 @@ public final class GroupTable {
     private final List<DataType> types;
     private final CodeCache cache;
 
+    /** Only strings take longer to hash than to compare with the row before. */
+    private final @Nullable KeyRuns runs;
+
     /** The position of the first integer key, or -1. */
     private final int leader;
 
@@ -33,6 +37,7 @@ public final class GroupTable {
     public GroupTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
         this.cache = new CodeCache(types, memory);
+        this.runs = types.stream().anyMatch(DataType::isBytes) ? new KeyRuns() : null;
         this.leader = IntStream.range(0, types.size())
                 .filter(i -> types.get(i).isInteger())
                 .findFirst()
@@ -65,15 +70,15 @@ public final class GroupTable {
 
     /** Whether most of its rows were hashed, because neither direct indexing nor the cache could take them. */
     public boolean hashesMostRows() {
-        return rowsHashed > rowsSeen / 2;
+        return 4 * rowsHashed > 3 * rowsSeen;
     }
 
     /** Gives up the cheaper ways for good. */
-    KeyTable hashed() {
+    HashedTable hashed() {
         while (!(numbering instanceof HashedTable table)) {
             numbering = numbering.generalize();
         }
-        return table.table();
+        return table;
     }
 
     /** The memory that the next batch may take all at once, besides doubling arrays. */
@@ -87,10 +92,21 @@ public final class GroupTable {
         boolean isIndexedDirectly = keysAscend() || numbering instanceof DirectTable;
         Selection misses = isIndexedDirectly ? null : cache.lookUp(keys, rows, groups);
         if (misses == null) {
-            number(keys, rows, groups);
+            Selection heads = runs == null ? rows : runs.heads(keys, rows);
+            number(keys, heads, groups);
+            if (runs != null && heads.count() < rows.count()) {
+                runs.spread(rows, groups);
+            }
         } else if (!misses.isEmpty()) {
             number(keys, misses, groups);
             cache.complete(rows, groups);
+        }
+    }
+
+    /** As {@link #findOrAdd}, where row {@code r} is the key of group {@code from[r]} of {@code source}. Those ascend. */
+    public void findOrAddFrom(GroupTable source, int[] from, Vector[] keys, Selection rows, int[] groups) {
+        if (!(source.numbering instanceof HashedTable table && table.keepsHashes() && hashed().tryAddFrom(table, from, keys, rows, groups))) {
+            number(keys, rows, groups);
         }
     }
 
@@ -114,7 +130,8 @@ public final class GroupTable {
         keys.forEachSlice(0, keys.size(), (first, columns, rows) -> {
             if (byLeadingKey) {
                 hashPages((FixedVector) keys.column(leader), first, rows.count(), hashes);
-            } else {
+            } else if (!(numbering instanceof HashedTable table
+                    && table.copyHashes(columns[0].ids(), rows.count(), hashes))) {
                 KeyHasher.hash(columns, types, rows, hashes);
             }
             for (int i = 0; i < rows.count(); i++) {

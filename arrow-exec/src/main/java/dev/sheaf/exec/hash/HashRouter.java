@@ -44,6 +44,6 @@ public final class HashRouter {
 
     /** As {@link GroupTable#findOrAdd} of one partition's rows, once, and without hashing them again. */
     public void findOrAdd(int partition, GroupTable table, int[] groups) {
-        table.hashed().findOrAdd(keys, rowsOf(partition), groups, scratch);
+        table.hashed().table().findOrAdd(keys, rowsOf(partition), groups, scratch);
     }
 }

@@ -18,6 +18,8 @@ public final class KeyHasher {
     private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
     private static final long NULL_WORD = 0x5851_F42D_4C95_7F2DL;
 
+    private static final int STEP_BYTES = 2 * Long.BYTES;
+
     private KeyHasher() {}
 
     /** Writes the hash of each live row {@code r} to {@code hashes[r]}. */
@@ -89,6 +91,7 @@ public final class KeyHasher {
         }
     }
 
+    /** Takes 16 bytes for each multiplication. The last step overlaps the one before, so no byte is read by itself. */
     private static long fold(byte[] data, int start, int length) {
         int end = start + length;
         long word = length;
@@ -98,9 +101,16 @@ public final class KeyHasher {
             }
             return word;
         }
-        for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
-            word = scramble(word ^ (long) WORDS.get(data, at));
+        for (int at = start; at < end - STEP_BYTES; at += STEP_BYTES) {
+            word = absorb(word, (long) WORDS.get(data, at), (long) WORDS.get(data, at + Long.BYTES));
         }
-        return word ^ (long) WORDS.get(data, end - Long.BYTES);
+        return absorb(word, (long) WORDS.get(data, Math.max(start, end - STEP_BYTES)), (long) WORDS.get(data, end - Long.BYTES));
+    }
+
+    /** The factors are added in too, so that one of zero does not wipe out the other. */
+    private static long absorb(long word, long first, long second) {
+        long left = first ^ GOLDEN;
+        long right = second ^ (word + NULL_WORD);
+        return ((left * right) ^ Math.multiplyHigh(left, right)) + left + Long.rotateLeft(right, Integer.SIZE);
     }
 }

@@ -18,8 +18,14 @@ import java.util.List;
 final class KeyMatcher {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    /** Stored strings of this size stay in the processor's cache. */
+    private static final int CACHED_BYTES = 1 << 22;
+
     private final boolean[] differs = new boolean[Batch.CAPACITY];
     private final Selection present = new Selection();
+
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads of fetch().
+    private int fetched;
 
     /** Writes to {@code mismatches} each row {@code r} whose key is not row {@code candidates[r]} of {@code stored}. */
     void findMismatches(
@@ -95,22 +101,38 @@ final class KeyMatcher {
     }
 
     private boolean markBytes(BytesVector key, int[] ids, BytesVector stored, int[] candidates, Selection selection) {
+        if (stored.usedBytes() > CACHED_BYTES) {
+            fetched += fetch(stored, candidates, selection);
+        }
         boolean any = false;
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
             int length = key.lengths()[ids[row]];
             boolean different = length != stored.lengths()[candidates[row]]
-                    || differ(
-                            key.data(),
-                            key.starts()[ids[row]],
-                            stored.data(),
-                            stored.starts()[candidates[row]],
-                            length);
+                    || differ(key.data(), key.starts()[ids[row]], stored.data(), stored.starts()[candidates[row]], length);
             differs[row] |= different;
             any |= different;
         }
         return any;
+    }
+
+    /**
+     * Reads both ends of each candidate. This loop's cache misses overlap, where those of a comparison, with its branches on
+     * the length, come one after the other.
+     */
+    private static int fetch(BytesVector stored, int[] candidates, Selection selection) {
+        byte[] data = stored.data();
+        int[] starts = stored.starts();
+        int[] lengths = stored.lengths();
+        int[] rows = selection.rows();
+        int sum = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int candidate = candidates[rows[i]];
+            int last = Math.max(0, starts[candidate] + lengths[candidate] - 1);
+            sum += data[last] + data[Math.min(starts[candidate], last)];
+        }
+        return sum;
     }
 
     /** Most keys are a few words long, and then this is quicker than {@code Arrays.equals}. */

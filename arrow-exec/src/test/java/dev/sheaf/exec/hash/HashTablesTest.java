@@ -6,6 +6,8 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -20,6 +22,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class HashTablesTest {
@@ -41,6 +44,47 @@ class HashTablesTest {
             assertThat(table.size()).isEqualTo(expected.size());
         }
         assertThat(expected.values()).doesNotHaveDuplicates();
+    }
+
+    /**
+     * Small dictionaries get stable codes, large ones sparse codes, and those without a generation are searched for runs. Each
+     * is replaced several times, by one with the same values under other ids.
+     */
+    @ParameterizedTest
+    @CsvSource({"40, true", "2000, true", "9000, true", "9000, false"})
+    void entriesOfDictionariesKeepTheirGroups(int entries, boolean haveGenerations) {
+        List<DataType> types = List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.INTEGER, DataType.VARCHAR, DataType.VARCHAR);
+        var table = new GroupTable(types, memory);
+        var expected = new HashMap<List<Scalar>, Integer>();
+        var groups = new int[Batch.CAPACITY];
+        for (int round = 0; round < 3; round++) {
+            List<DictionaryVector> dictionaries = types.stream().map(type -> dictionary(type, entries, haveGenerations)).toList();
+            for (int batch = 0; batch < 8; batch++) {
+                int[] picks = random.ints(Batch.CAPACITY, 0, 500).toArray();
+                var keys = new Vector[types.size()];
+                Arrays.setAll(keys, key -> dictionaries.get(key).withIds(IntStream.range(0, Batch.CAPACITY)
+                        .map(row -> picks[row / 4] * (key * 6 + 1) % entries).toArray()));
+                table.findOrAdd(keys, Selection.first(Batch.CAPACITY), groups);
+
+                assertThat(IntStream.range(0, Batch.CAPACITY))
+                        .allMatch(row -> groups[row] == expected.computeIfAbsent(
+                                IntStream.range(0, keys.length).mapToObj(key -> keys[key].get(row, types.get(key))).toList(),
+                                _ -> groups[row]));
+            }
+        }
+        assertThat(expected.values()).doesNotHaveDuplicates().hasSize(table.size());
+    }
+
+    /** Some of its entries are equal, and some are NULL. */
+    private DictionaryVector dictionary(DataType type, int entries, boolean hasGeneration) {
+        FlatVector values = FlatVector.allocate(type, entries, memory);
+        for (int entry = 0; entry < entries; entry++) {
+            int value = random.nextInt(30);
+            Scalar present = type.isBytes() ? Scalar.ofBytes(type, new byte[value]) : Scalar.ofLong(type, value);
+            values.set(entry, value == 7 ? Scalar.nullOf(type) : present);
+        }
+        return new DictionaryVector(
+                values, entries, hasGeneration ? DictionaryVector.nextGeneration() : DictionaryVector.TRANSIENT, new int[0]);
     }
 
     @Test

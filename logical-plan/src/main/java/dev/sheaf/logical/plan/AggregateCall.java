@@ -2,9 +2,12 @@ package dev.sheaf.logical.plan;
 
 import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.PartialStates;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Defines {@code column} as an aggregate of the rows for which {@code filter} is true. */
 public record AggregateCall(
@@ -22,6 +25,34 @@ public record AggregateCall(
     public Expr orEmptyResult(Column grouped) {
         Scalar empty = function.emptyResult(site());
         return empty.isNull() ? grouped.ref() : Exprs.coalesce(grouped.ref(), new Expr.Literal(empty));
+    }
+
+    /** Whether merging the states of smaller groups gives the same result as reading their rows, and for less work. */
+    public boolean rollsUp() {
+        return !distinct && !function.keepsValues() && !function.dependsOnOrder() && !isVolatile();
+    }
+
+    public boolean isVolatile() {
+        return Exprs.isVolatile(filter) || arguments.stream().anyMatch(Exprs::isVolatile);
+    }
+
+    /** The calls that give the columns of this one's partial state. */
+    public List<AggregateCall> states() {
+        List<DataType> types = function.stateTypes(site());
+        return IntStream.range(0, types.size())
+                .mapToObj(i -> new AggregateCall(
+                        Column.fresh(function.name() + "_state", types.get(i)),
+                        PartialStates.column(function, site(), i),
+                        arguments,
+                        false,
+                        filter))
+                .toList();
+    }
+
+    /** The call that defines the same column by merging such {@link #states}. */
+    public AggregateCall merging(List<Column> states) {
+        List<Expr> operands = states.stream().<Expr>map(Column::ref).toList();
+        return new AggregateCall(column, PartialStates.merge(function, site()), operands, false, Exprs.TRUE);
     }
 
     public AggregateCall mapExpressions(UnaryOperator<Expr> mapper) {

@@ -4,7 +4,6 @@ import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
-import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -33,7 +32,7 @@ public final class MergeAggregateCalls {
         var kept = new ArrayList<AggregateCall>();
         for (AggregateCall call : calls) {
             var computation = new Computation(call.function(), call.arguments(), call.distinct(), call.filter());
-            Column earlier = isVolatile(call) ? null : results.putIfAbsent(computation, call.column());
+            Column earlier = call.isVolatile() ? null : results.putIfAbsent(computation, call.column());
             if (earlier == null) {
                 kept.add(call);
             } else {
@@ -43,9 +42,5 @@ public final class MergeAggregateCalls {
         return repeats.isEmpty()
                 ? node
                 : Projections.select(new Aggregate(input, keys, List.copyOf(kept)), node.columns(), repeats);
-    }
-
-    private static boolean isVolatile(AggregateCall call) {
-        return Exprs.isVolatile(call.filter()) || call.arguments().stream().anyMatch(Exprs::isVolatile);
     }
 }

@@ -213,7 +213,7 @@ final class GroupedAggregation implements Source, AutoCloseable {
                 // cannot.
                 Selection rows = Selection.first(count);
                 Arrays.setAll(keys, i -> fetchedKeys[i].flatten(views[i], rows));
-                target.findOrAdd(keys, rows, to);
+                target.findOrAddFrom(source, from, keys, rows, to);
                 target.accumulators().merge(source.accumulators(), from, to, count, states);
             }
         }

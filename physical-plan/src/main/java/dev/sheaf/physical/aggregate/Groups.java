@@ -46,6 +46,11 @@ final class Groups implements AutoCloseable {
         accumulators.ensureGroups(table.size());
     }
 
+    void findOrAddFrom(Groups source, int[] from, Vector[] keys, Selection rows, int[] groups) {
+        table.findOrAddFrom(source.table, from, keys, rows, groups);
+        accumulators.ensureGroups(table.size());
+    }
+
     /** Whether the budget has no room for its arrays to double. A lone group stays, because it would have to come back whole. */
     boolean mustSpill() {
         return !memory.expect(memory.held() + table.bytesToIndex()) && size() > 1;

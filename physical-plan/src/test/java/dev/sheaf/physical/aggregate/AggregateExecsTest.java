@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.function.PartialStates;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.physical.OperatorFixture;
 import java.util.List;
@@ -24,6 +25,22 @@ class AggregateExecsTest extends OperatorFixture {
     @EnumSource
     void groupsScatteredKeys(Memory memory) {
         assertGroups(rows(120_000, i -> row(scattered(i, 70_001), i)), memory);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void workersShareTablesOfManyHashedKeys(Memory memory) {
+        assertGroups(rows(400_000, i -> row(i % 11 == 0 ? null : i % 250_007 * 0x9E37_79B9_7F4A_7C15L, i)), memory);
+    }
+
+    @Test
+    void repeatedStatesAreKeptOnce() {
+        AggregateSpec count = new AggregateSpec(Aggregates.COUNT, site(VALUE), VALUE, null);
+        AggregateSpec average = new AggregateSpec(Aggregates.AVG, site(VALUE), VALUE, null);
+        AggregateSpec filtered = new AggregateSpec(Aggregates.COUNT, site(VALUE), VALUE, compare(1, Comparison.LESS, 5));
+        AggregateSpec state = new AggregateSpec(PartialStates.column(Aggregates.SUM, site(VALUE), 0), site(VALUE), VALUE, null);
+
+        assertThat(KeptStates.of(List.of(count, state, filtered, average)).kept()).containsExactly(average, filtered);
     }
 
     @ParameterizedTest
