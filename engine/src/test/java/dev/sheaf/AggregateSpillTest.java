@@ -59,8 +59,7 @@ class AggregateSpillTest extends SpillFixture {
         assertThat(texts(session.sql("""
                 SELECT count(*), min(n), max(n), sum(total) FROM (
                   SELECT i % 700000 * 1000000007 AS key, count(*) AS n, sum(i) AS total
-                  FROM range(1400000) AS s(i) GROUP BY ALL)""").execute()))
-                .containsExactly("(700000, 2, 2, 979999300000)");
+                  FROM range(1400000) AS s(i) GROUP BY ALL)""").execute())).containsExactly("(700000, 2, 2, 979999300000)");
     }
 
     @Test

@@ -105,7 +105,9 @@ public final class GroupTable {
 
     /** As {@link #findOrAdd}, where row {@code r} is the key of group {@code from[r]} of {@code source}. Those ascend. */
     public void findOrAddFrom(GroupTable source, int[] from, Vector[] keys, Selection rows, int[] groups) {
-        if (!(source.numbering instanceof HashedTable table && table.keepsHashes() && hashed().tryAddFrom(table, from, keys, rows, groups))) {
+        if (!(source.numbering instanceof HashedTable table
+                && table.keepsHashes()
+                && hashed().tryAddFrom(table, from, keys, rows, groups))) {
             number(keys, rows, groups);
         }
     }

@@ -85,13 +85,14 @@ final class KeyCodes {
         int[] soFar = ZEROS;
         for (int i = from; i < to; i++) {
             Code code = layout[i];
+            StableCodes values = stable[i];
             if (code.size() <= 1) {
                 continue;
             }
             if (code.generation() == WINDOW) {
                 addOffsets(soFar, (FixedVector) keys[i].base(), keys[i].ids(), code, rows);
                 soFar = combined;
-            } else if (stable[i] instanceof StableCodes values && values.generation() == code.generation()) {
+            } else if (values != null && values.generation() == code.generation()) {
                 addTranslated(soFar, values.codeOfEntry(), keys[i].ids(), code.size(), rows);
                 soFar = combined;
             } else if (i == from) {
@@ -117,7 +118,8 @@ final class KeyCodes {
         if (hasGeneration(key)) {
             DictionaryVector dictionary = (DictionaryVector) key;
             if (translates && dictionary.size() <= Batch.CAPACITY && !sharesIds(keys, index, keys.length)) {
-                StableCodes values = Objects.requireNonNullElseGet(stable[index], () -> new StableCodes(types.get(index), memory));
+                StableCodes values =
+                        Objects.requireNonNullElseGet(stable[index], () -> new StableCodes(types.get(index), memory));
                 stable[index] = values;
                 if (values.translate(dictionary, rows)) {
                     return new Code(values.generation(), 0, values.bound(), false);

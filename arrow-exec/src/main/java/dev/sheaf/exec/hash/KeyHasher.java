@@ -104,7 +104,8 @@ public final class KeyHasher {
         for (int at = start; at < end - STEP_BYTES; at += STEP_BYTES) {
             word = absorb(word, (long) WORDS.get(data, at), (long) WORDS.get(data, at + Long.BYTES));
         }
-        return absorb(word, (long) WORDS.get(data, Math.max(start, end - STEP_BYTES)), (long) WORDS.get(data, end - Long.BYTES));
+        return absorb(word, (long) WORDS.get(data, Math.max(start, end - STEP_BYTES)), (long)
+                WORDS.get(data, end - Long.BYTES));
     }
 
     /** The factors are added in too, so that one of zero does not wipe out the other. */

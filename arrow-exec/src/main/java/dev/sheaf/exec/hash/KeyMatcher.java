@@ -110,7 +110,12 @@ final class KeyMatcher {
             int row = rows[i];
             int length = key.lengths()[ids[row]];
             boolean different = length != stored.lengths()[candidates[row]]
-                    || differ(key.data(), key.starts()[ids[row]], stored.data(), stored.starts()[candidates[row]], length);
+                    || differ(
+                            key.data(),
+                            key.starts()[ids[row]],
+                            stored.data(),
+                            stored.starts()[candidates[row]],
+                            length);
             differs[row] |= different;
             any |= different;
         }

@@ -53,23 +53,34 @@ class HashTablesTest {
     @ParameterizedTest
     @CsvSource({"40, true", "2000, true", "9000, true", "9000, false"})
     void entriesOfDictionariesKeepTheirGroups(int entries, boolean haveGenerations) {
-        List<DataType> types = List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.INTEGER, DataType.VARCHAR, DataType.VARCHAR);
+        List<DataType> types =
+                List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.INTEGER, DataType.VARCHAR, DataType.VARCHAR);
         var table = new GroupTable(types, memory);
         var expected = new HashMap<List<Scalar>, Integer>();
         var groups = new int[Batch.CAPACITY];
         for (int round = 0; round < 3; round++) {
-            List<DictionaryVector> dictionaries = types.stream().map(type -> dictionary(type, entries, haveGenerations)).toList();
+            List<DictionaryVector> dictionaries = types.stream()
+                    .map(type -> dictionary(type, entries, haveGenerations))
+                    .toList();
             for (int batch = 0; batch < 8; batch++) {
                 int[] picks = random.ints(Batch.CAPACITY, 0, 500).toArray();
                 var keys = new Vector[types.size()];
-                Arrays.setAll(keys, key -> dictionaries.get(key).withIds(IntStream.range(0, Batch.CAPACITY)
-                        .map(row -> picks[row / 4] * (key * 6 + 1) % entries).toArray()));
+                Arrays.setAll(
+                        keys,
+                        key -> dictionaries
+                                .get(key)
+                                .withIds(IntStream.range(0, Batch.CAPACITY)
+                                        .map(row -> picks[row / 4] * (key * 6 + 1) % entries)
+                                        .toArray()));
                 table.findOrAdd(keys, Selection.first(Batch.CAPACITY), groups);
 
                 assertThat(IntStream.range(0, Batch.CAPACITY))
-                        .allMatch(row -> groups[row] == expected.computeIfAbsent(
-                                IntStream.range(0, keys.length).mapToObj(key -> keys[key].get(row, types.get(key))).toList(),
-                                _ -> groups[row]));
+                        .allMatch(row -> groups[row]
+                                == expected.computeIfAbsent(
+                                        IntStream.range(0, keys.length)
+                                                .mapToObj(key -> keys[key].get(row, types.get(key)))
+                                                .toList(),
+                                        _ -> groups[row]));
             }
         }
         assertThat(expected.values()).doesNotHaveDuplicates().hasSize(table.size());
@@ -84,7 +95,10 @@ class HashTablesTest {
             values.set(entry, value == 7 ? Scalar.nullOf(type) : present);
         }
         return new DictionaryVector(
-                values, entries, hasGeneration ? DictionaryVector.nextGeneration() : DictionaryVector.TRANSIENT, new int[0]);
+                values,
+                entries,
+                hasGeneration ? DictionaryVector.nextGeneration() : DictionaryVector.TRANSIENT,
+                new int[0]);
     }
 
     @Test

@@ -35,53 +35,74 @@ record GroupingSet(List<Expr> keys, List<AggregateCall> calls, boolean isTotal) 
         List<Column> columns = aggregate.input().columns();
         PlanNode rows = aggregate.input();
         List<List<Expr>> placeholders = List.of();
-        if (rows instanceof Union(List<PlanNode> inputs, var _) && inputs.size() == 2 && inputs.getLast() instanceof Values values) {
+        if (rows instanceof Union(List<PlanNode> inputs, var _)
+                && inputs.size() == 2
+                && inputs.getLast() instanceof Values values) {
             rows = inputs.getFirst();
             placeholders = values.rows();
         }
         if (!(rows instanceof Expand expand)
-                || Stream.of(aggregate, expand).flatMap(node -> Nodes.expressions(node).stream()).anyMatch(Exprs::isVolatile)) {
+                || Stream.of(aggregate, expand)
+                        .flatMap(node -> Nodes.expressions(node).stream())
+                        .anyMatch(Exprs::isVolatile)) {
             return null;
         }
-        List<GroupingSet> sets = expand.projections().stream().map(row -> of(aggregate, columns, row)).toList();
-        Set<GroupingSet> totals = placeholders.stream().map(row -> of(aggregate, columns, row)).collect(Collectors.toSet());
+        List<GroupingSet> sets = expand.projections().stream()
+                .map(row -> of(aggregate, columns, row))
+                .toList();
+        Set<GroupingSet> totals =
+                placeholders.stream().map(row -> of(aggregate, columns, row)).collect(Collectors.toSet());
         Set<List<Expr>> totalKeys = totals.stream().map(GroupingSet::keys).collect(Collectors.toSet());
-        boolean onlyMakeGroups = totals.stream().allMatch(total -> total.calls().isEmpty() && total.variables().isEmpty());
+        boolean onlyMakeGroups = totals.stream()
+                .allMatch(total -> total.calls().isEmpty() && total.variables().isEmpty());
         if (!onlyMakeGroups
-                || !sets.stream().map(GroupingSet::keys).collect(Collectors.toSet()).containsAll(totalKeys)
+                || !sets.stream()
+                        .map(GroupingSet::keys)
+                        .collect(Collectors.toSet())
+                        .containsAll(totalKeys)
                 || IntStream.range(0, aggregate.keys().size()).noneMatch(key -> numbers(key, sets))) {
             return null;
         }
         return new All(
                 expand.input(),
-                sets.stream().map(set -> new GroupingSet(set.keys(), set.calls(), totalKeys.contains(set.keys()))).toList());
+                sets.stream()
+                        .map(set -> new GroupingSet(set.keys(), set.calls(), totalKeys.contains(set.keys())))
+                        .toList());
     }
 
     private static GroupingSet of(Aggregate aggregate, List<Column> columns, List<Expr> row) {
         var values = new HashMap<Column, Expr>();
         IntStream.range(0, row.size()).forEach(i -> values.put(columns.get(i), row.get(i)));
         return new GroupingSet(
-                aggregate.keys().stream().map(key -> row.get(columns.indexOf(key))).toList(),
+                aggregate.keys().stream()
+                        .map(key -> row.get(columns.indexOf(key)))
+                        .toList(),
                 aggregate.calls().stream()
                         .map(call -> call.mapExpressions(each -> Exprs.substitute(each, values)))
                         .map(call -> call.withFilter(Simplifier.simplify(call.filter())))
-                        .filter(call -> !(call.filter() instanceof Expr.Literal) || call.filter().equals(Exprs.TRUE))
+                        .filter(call -> !(call.filter() instanceof Expr.Literal)
+                                || call.filter().equals(Exprs.TRUE))
                         .toList(),
                 false);
     }
 
     /** Whether a key is another integer constant in each set. */
     private static boolean numbers(int key, List<GroupingSet> sets) {
-        return sets.size() == sets.stream()
-                .map(set -> set.keys().get(key))
-                .filter(value -> value instanceof Expr.Literal && value.type().isInteger())
-                .distinct()
-                .count();
+        return sets.size()
+                == sets.stream()
+                        .map(set -> set.keys().get(key))
+                        .filter(value ->
+                                value instanceof Expr.Literal && value.type().isInteger())
+                        .distinct()
+                        .count();
     }
 
     /** The keys that tell its groups apart. */
     List<Expr> variables() {
-        return keys.stream().filter(key -> !(key instanceof Expr.Literal)).distinct().toList();
+        return keys.stream()
+                .filter(key -> !(key instanceof Expr.Literal))
+                .distinct()
+                .toList();
     }
 
     /** Whether merging the states of this set's groups gives those of {@code coarser}. */

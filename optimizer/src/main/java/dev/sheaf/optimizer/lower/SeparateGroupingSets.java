@@ -63,7 +63,8 @@ public final class SeparateGroupingSets {
             return plan;
         }
         IntStream.range(0, plan.subtrees().size())
-                .forEach(ordinal -> rule.subtrees.replace(ordinal, rewritten.subtrees().get(ordinal).node()));
+                .forEach(ordinal -> rule.subtrees.replace(
+                        ordinal, rewritten.subtrees().get(ordinal).node()));
         return rule.subtrees.toPlan(rewritten.roots());
     }
 
@@ -90,7 +91,10 @@ public final class SeparateGroupingSets {
             groups.add(readers(group(sets.get(i), source, children > 0), children + 1));
         }
         return new Union(
-                IntStream.range(0, sets.size()).mapToObj(i -> output(aggregate, sets.get(i), groups.get(i).get())).toList(),
+                IntStream.range(0, sets.size())
+                        .mapToObj(i ->
+                                output(aggregate, sets.get(i), groups.get(i).get()))
+                        .toList(),
                 aggregate.columns());
     }
 
@@ -99,7 +103,8 @@ public final class SeparateGroupingSets {
         double[] sizes = sets.stream()
                 .mapToDouble(set -> estimator.rows(new Aggregate(input, columnsOf(set.variables()), List.of())))
                 .toArray();
-        Comparator<Integer> bySize = Comparator.<Integer>comparingDouble(set -> sizes[set]).thenComparing(Comparator.reverseOrder());
+        Comparator<Integer> bySize =
+                Comparator.<Integer>comparingDouble(set -> sizes[set]).thenComparing(Comparator.reverseOrder());
         return IntStream.range(0, sets.size())
                 .mapToObj(set -> IntStream.range(0, set)
                         .filter(finer -> sets.get(finer).rollsUpTo(sets.get(set)))
@@ -110,7 +115,10 @@ public final class SeparateGroupingSets {
     }
 
     private static List<Column> columnsOf(List<Expr> keys) {
-        return keys.stream().flatMap(key -> Exprs.columns(key).stream()).distinct().toList();
+        return keys.stream()
+                .flatMap(key -> Exprs.columns(key).stream())
+                .distinct()
+                .toList();
     }
 
     /**
@@ -119,9 +127,13 @@ public final class SeparateGroupingSets {
      * @param values the column that holds each column of the input, or each key and result of the set
      * @param states of groups that others merge: the state's columns for each call
      */
-    private record Rows(PlanNode node, Map<Expr, Column> values, @Nullable List<List<Column>> states) {
+    private record Rows(
+            PlanNode node,
+            Map<Expr, Column> values,
+            @Nullable List<List<Column>> states) {
         static Rows of(PlanNode input) {
-            return new Rows(input, input.columns().stream().collect(Collectors.toMap(Column::ref, column -> column)), null);
+            return new Rows(
+                    input, input.columns().stream().collect(Collectors.toMap(Column::ref, column -> column)), null);
         }
 
         Expr localize(Expr expr) {
@@ -135,8 +147,13 @@ public final class SeparateGroupingSets {
             UnaryOperator<Column> copyOf = column -> copies.get(own.indexOf(column));
             return new Rows(
                     new PlanNode.Reference(ordinal, copies),
-                    values.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> copyOf.apply(each.getValue()))),
-                    states == null ? null : states.stream().map(state -> state.stream().map(copyOf).toList()).toList());
+                    values.entrySet().stream()
+                            .collect(Collectors.toMap(Map.Entry::getKey, each -> copyOf.apply(each.getValue()))),
+                    states == null
+                            ? null
+                            : states.stream()
+                                    .map(state -> state.stream().map(copyOf).toList())
+                                    .toList());
         }
     }
 
@@ -164,7 +181,9 @@ public final class SeparateGroupingSets {
         var states = new ArrayList<List<Column>>();
         for (int i = 0; i < set.calls().size(); i++) {
             AggregateCall wanted = set.calls().get(i);
-            AggregateCall call = (source.states() == null ? wanted.mapExpressions(source::localize) : wanted.merging(source.states().get(i)))
+            AggregateCall call = (source.states() == null
+                            ? wanted.mapExpressions(source::localize)
+                            : wanted.merging(source.states().get(i)))
                     .defining(wanted.column().copy());
             values.put(wanted.column().ref(), call.column());
             List<AggregateCall> state = keepsStates ? call.states() : List.of();
@@ -172,7 +191,8 @@ public final class SeparateGroupingSets {
             calls.addAll(state);
             states.add(state.stream().map(AggregateCall::column).toList());
         }
-        return new Rows(new Aggregate(computed.over(source.node()), List.copyOf(keys), List.copyOf(calls)), values, states);
+        return new Rows(
+                new Aggregate(computed.over(source.node()), List.copyOf(keys), List.copyOf(calls)), values, states);
     }
 
     private static PlanNode output(Aggregate aggregate, GroupingSet set, Rows groups) {
@@ -183,6 +203,8 @@ public final class SeparateGroupingSets {
                         : new Expr.Literal(call.function().emptyResult(call.site())));
         return new Project(
                 groups.node(),
-                Projections.assign(aggregate.columns().stream().map(Column::copy).toList(), Stream.concat(keys, results).toList()));
+                Projections.assign(
+                        aggregate.columns().stream().map(Column::copy).toList(),
+                        Stream.concat(keys, results).toList()));
     }
 }

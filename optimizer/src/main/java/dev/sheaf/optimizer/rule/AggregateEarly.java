@@ -99,7 +99,8 @@ public final class AggregateEarly {
         }
         PlanNode best = aggregate;
         double least = MAX_COST_SHARE * cost(aggregate);
-        for (Offer offer : offersBelow(aggregate.input(), new Request(new LinkedHashSet<>(aggregate.keys()), states, 0))) {
+        for (Offer offer :
+                offersBelow(aggregate.input(), new Request(new LinkedHashSet<>(aggregate.keys()), states, 0))) {
             var merged = new Aggregate(offer.node(), aggregate.keys(), List.copyOf(merges));
             double cost = offer.cost() + cost(merged, estimator.rows(aggregate));
             if (cost < least) {
@@ -117,7 +118,9 @@ public final class AggregateEarly {
     private double cost(Aggregate aggregate, double groups) {
         double rows = estimator.rows(aggregate.input());
         double perRow = ROW_COST
-                + aggregate.keys().stream().mapToDouble(key -> key.type().isBytes() ? TEXT_KEY_COST : NUMBER_KEY_COST).sum();
+                + aggregate.keys().stream()
+                        .mapToDouble(key -> key.type().isBytes() ? TEXT_KEY_COST : NUMBER_KEY_COST)
+                        .sum();
         return perRow * (rows + ROWS_PER_NEW_GROUP * Math.min(groups, rows));
     }
 
@@ -125,7 +128,9 @@ public final class AggregateEarly {
     private List<Offer> offers(PlanNode node, Request request) {
         // Without keys there would be a group even of no rows. Equal floats or intervals can be told apart.
         if (request.keys().isEmpty()
-                || !request.keys().stream().allMatch(key -> key.type().comparesAsInteger() || key.type().isBytes())) {
+                || !request.keys().stream()
+                        .allMatch(key ->
+                                key.type().comparesAsInteger() || key.type().isBytes())) {
             return List.of();
         }
         var here = new Aggregate(node, List.copyOf(request.keys()), request.states());
@@ -151,18 +156,24 @@ public final class AggregateEarly {
         if (columnsOf(request.operands()).stream().anyMatch(operand -> definitions.get(operand) instanceof Expr.Call)) {
             return List.of();
         }
-        List<Assignment> keys = project.assignments().stream().filter(each -> request.keys().contains(each.column())).toList();
-        List<Assignment> assignments = concat(keys, request.stateColumns().stream().map(Assignment::passing).toList());
+        List<Assignment> keys = project.assignments().stream()
+                .filter(each -> request.keys().contains(each.column()))
+                .toList();
+        List<Assignment> assignments = concat(
+                keys, request.stateColumns().stream().map(Assignment::passing).toList());
         var below = new Request(
                 columnsOf(keys.stream().map(Assignment::value).toList()),
-                request.states().stream().map(call -> call.mapExpressions(each -> Exprs.substitute(each, definitions))).toList(),
+                request.states().stream()
+                        .map(call -> call.mapExpressions(each -> Exprs.substitute(each, definitions)))
+                        .toList(),
                 request.joinsPassed());
         return under(offers(project.input(), below), input -> new Project(input, assignments));
     }
 
     /** Below a join the calls meet rows that it drops, on which they must not fail. */
     private List<Offer> belowJoin(Join join, Request request) {
-        if (request.joinsPassed() == MAX_JOINS || !request.operands().stream().allMatch(Exprs::isSafe)
+        if (request.joinsPassed() == MAX_JOINS
+                || !request.operands().stream().allMatch(Exprs::isSafe)
                 || request.states().stream().anyMatch(call -> call.function().canFail(call.site()))) {
             return List.of();
         }
@@ -175,11 +186,14 @@ public final class AggregateEarly {
         keys.retainAll(larger.columns());
         return under(
                 offers(larger, new Request(keys, request.states(), request.joinsPassed() + 1)),
-                input -> Nodes.withInputs(join, isLeftLarger ? List.of(input, join.right()) : List.of(join.left(), input)));
+                input -> Nodes.withInputs(
+                        join, isLeftLarger ? List.of(input, join.right()) : List.of(join.left(), input)));
     }
 
     private static List<Offer> under(List<Offer> offers, UnaryOperator<PlanNode> parent) {
-        return offers.stream().map(offer -> new Offer(parent.apply(offer.node()), offer.cost())).toList();
+        return offers.stream()
+                .map(offer -> new Offer(parent.apply(offer.node()), offer.cost()))
+                .toList();
     }
 
     private static Set<Column> columnsOf(Collection<Expr> expressions) {

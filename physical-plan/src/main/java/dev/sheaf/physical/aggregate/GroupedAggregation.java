@@ -78,8 +78,8 @@ final class GroupedAggregation implements Source, AutoCloseable {
     void split(int index) {
         Groups partial = partials.get(index);
         if (spilled.isEmpty()) {
-            boolean byLeadingKey = !shared.isInUse() &&
-                    partials.stream().allMatch(each -> each.table().hasLeadingKey());
+            boolean byLeadingKey = !shared.isInUse()
+                    && partials.stream().allMatch(each -> each.table().hasLeadingKey());
             partitions[index] = partial.table().partition(morsels, byLeadingKey, memory);
         } else {
             spilled.take(partial);
@@ -154,7 +154,9 @@ final class GroupedAggregation implements Source, AutoCloseable {
         }
 
         private void feed(Batch batch, Groups target) {
-            inputs.feed(batch, (state, arguments, rows) -> target.accumulators().get(state).add(groups, arguments, rows));
+            inputs.feed(
+                    batch,
+                    (state, arguments, rows) -> target.accumulators().get(state).add(groups, arguments, rows));
         }
     }
 
@@ -176,7 +178,8 @@ final class GroupedAggregation implements Source, AutoCloseable {
         @Override
         public boolean run(int morsel) {
             if (ranges == null) {
-                return emitMerged(shared.isInUse() ? shared.take(morsel) : newTable(), partial -> partitions[partial][morsel]);
+                return emitMerged(
+                        shared.isInUse() ? shared.take(morsel) : newTable(), partial -> partitions[partial][morsel]);
             }
             int[] first = ranges.get(morsel);
             int[] end = ranges.get(morsel + 1);
@@ -185,8 +188,10 @@ final class GroupedAggregation implements Source, AutoCloseable {
                     .toArray();
             return sources.length == 1
                     ? output.emit(partials.get(sources[0]), first[sources[0]], end[sources[0]])
-                    : emitMerged(newTable(), partial ->
-                            IntStream.range(first[partial], end[partial]).toArray());
+                    : emitMerged(
+                            newTable(),
+                            partial -> IntStream.range(first[partial], end[partial])
+                                    .toArray());
         }
 
         private Groups newTable() {

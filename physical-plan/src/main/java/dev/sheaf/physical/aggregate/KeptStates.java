@@ -24,13 +24,15 @@ record KeptStates(List<AggregateSpec> kept, List<Reader> readers) {
     record Reader(int state, Accumulator.View view) {}
 
     /** What aggregates must agree on to share a state. A constant is an empty argument. */
-    private record Input(List<Optional<BoundExpr>> arguments, @Nullable BoundExpr filter) {}
+    private record Input(
+            List<Optional<BoundExpr>> arguments, @Nullable BoundExpr filter) {}
 
     static KeptStates of(List<AggregateSpec> aggregates) {
         var byInput = new LinkedHashMap<Object, List<Integer>>();
         for (int i = 0; i < aggregates.size(); i++) {
             AggregateSpec spec = aggregates.get(i);
-            byInput.computeIfAbsent(spec.isVolatile() ? i : inputOf(spec), _ -> new ArrayList<>()).add(i);
+            byInput.computeIfAbsent(spec.isVolatile() ? i : inputOf(spec), _ -> new ArrayList<>())
+                    .add(i);
         }
         var kept = new ArrayList<AggregateSpec>();
         var readers = new Reader[aggregates.size()];
@@ -44,7 +46,8 @@ record KeptStates(List<AggregateSpec> kept, List<Reader> readers) {
 
     private static Input inputOf(AggregateSpec spec) {
         var arguments = new ArrayList<Optional<BoundExpr>>();
-        spec.arguments().forEach(each -> arguments.add(Optional.of(each).filter(_ -> !(each instanceof BoundExpr.Constant))));
+        spec.arguments()
+                .forEach(each -> arguments.add(Optional.of(each).filter(_ -> !(each instanceof BoundExpr.Constant))));
         while (!arguments.isEmpty() && arguments.getLast().isEmpty()) {
             arguments.removeLast();
         }
@@ -77,7 +80,9 @@ record KeptStates(List<AggregateSpec> kept, List<Reader> readers) {
 
     /** The types of each kept state's columns. */
     List<List<DataType>> types() {
-        return kept.stream().map(spec -> spec.function().stateTypes(spec.site())).toList();
+        return kept.stream()
+                .map(spec -> spec.function().stateTypes(spec.site()))
+                .toList();
     }
 
     /** The vectors that partial states move through. */

@@ -50,7 +50,9 @@ final class SharedGroups {
         this.layout = layout;
         this.memory = memory;
         this.spilled = spilled;
-        this.isAllowed = threads > 1 && layout.states().kept().stream().noneMatch(spec -> spec.function().dependsOnOrder());
+        this.isAllowed = threads > 1
+                && layout.states().kept().stream()
+                        .noneMatch(spec -> spec.function().dependsOnOrder());
         this.tables = new Groups[Math.min(PARTITIONS_PER_THREAD * threads, MAX_PARTITIONS)];
         this.claims = new AtomicIntegerArray(tables.length);
     }

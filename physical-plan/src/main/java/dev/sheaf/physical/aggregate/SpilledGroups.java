@@ -41,7 +41,10 @@ final class SpilledGroups {
                         layout.keyTypes().stream(), stateTypes.stream().flatMap(List::stream))
                 .toList();
         this.partitions = new HashPartitions(
-                overflow, types, IntStream.range(0, layout.keyTypes().size()).boxed().toList(), level);
+                overflow,
+                types,
+                IntStream.range(0, layout.keyTypes().size()).boxed().toList(),
+                level);
     }
 
     boolean isEmpty() {

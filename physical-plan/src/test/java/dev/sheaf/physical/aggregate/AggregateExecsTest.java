@@ -37,10 +37,13 @@ class AggregateExecsTest extends OperatorFixture {
     void repeatedStatesAreKeptOnce() {
         AggregateSpec count = new AggregateSpec(Aggregates.COUNT, site(VALUE), VALUE, null);
         AggregateSpec average = new AggregateSpec(Aggregates.AVG, site(VALUE), VALUE, null);
-        AggregateSpec filtered = new AggregateSpec(Aggregates.COUNT, site(VALUE), VALUE, compare(1, Comparison.LESS, 5));
-        AggregateSpec state = new AggregateSpec(PartialStates.column(Aggregates.SUM, site(VALUE), 0), site(VALUE), VALUE, null);
+        AggregateSpec filtered =
+                new AggregateSpec(Aggregates.COUNT, site(VALUE), VALUE, compare(1, Comparison.LESS, 5));
+        AggregateSpec state =
+                new AggregateSpec(PartialStates.column(Aggregates.SUM, site(VALUE), 0), site(VALUE), VALUE, null);
 
-        assertThat(KeptStates.of(List.of(count, state, filtered, average)).kept()).containsExactly(average, filtered);
+        assertThat(KeptStates.of(List.of(count, state, filtered, average)).kept())
+                .containsExactly(average, filtered);
     }
 
     @ParameterizedTest

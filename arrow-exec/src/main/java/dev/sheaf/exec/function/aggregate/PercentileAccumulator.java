@@ -8,7 +8,8 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 
 /** Keeps every value of each group, and picks or interpolates one at the end. */
-record PercentileAccumulator(ValueLists lists, RankedAggregate.Picker picker, Selection present) implements RowAccumulator {
+record PercentileAccumulator(ValueLists lists, RankedAggregate.Picker picker, Selection present)
+        implements RowAccumulator {
     /** The same values, for other percentiles. */
     Accumulator picking(RankedAggregate.Picker other) {
         return new PercentileAccumulator(lists, other, present);

@@ -107,7 +107,10 @@ record PercentileFunction(String name, boolean interpolates, boolean takesFracti
 
     @Override
     public Accumulator.@Nullable View viewOf(CallSite call, AggregateFunction other, CallSite otherCall) {
-        return other instanceof PercentileFunction && call.arguments().getFirst().equals(otherCall.arguments().getFirst())
+        return other instanceof PercentileFunction
+                        && call.arguments()
+                                .getFirst()
+                                .equals(otherCall.arguments().getFirst())
                 ? (kept, _) -> ((PercentileAccumulator) kept).picking(picker(call))
                 : null;
     }
