@@ -3,7 +3,6 @@ package dev.sheaf.streams;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
-import dev.sheaf.exec.function.PartialStates;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
@@ -225,28 +224,13 @@ final class SummaryQuery {
                 stateRows.columns().listIterator(1 + aggregate.keys().size());
         var merges = new ArrayList<AggregateCall>();
         for (AggregateCall call : aggregate.calls()) {
-            var arguments = new ArrayList<Expr>();
-            stateTypes(call).forEach(_ -> arguments.add(columns.next().ref()));
-            merges.add(new AggregateCall(
-                    call.column(), PartialStates.merge(call.function(), call.site()), arguments, false, Exprs.TRUE));
+            merges.add(call.merging(stateTypes(call).stream().map(_ -> columns.next()).toList()));
         }
         return merges;
     }
 
     /** For each call, those that give the columns of its state. */
     private static List<AggregateCall> stateColumns(List<AggregateCall> calls) {
-        var columns = new ArrayList<AggregateCall>();
-        for (AggregateCall call : calls) {
-            List<DataType> types = stateTypes(call);
-            for (int i = 0; i < types.size(); i++) {
-                columns.add(new AggregateCall(
-                        Column.fresh(call.function().name() + "_state", types.get(i)),
-                        PartialStates.column(call.function(), call.site(), i),
-                        call.arguments(),
-                        false,
-                        call.filter()));
-            }
-        }
-        return columns;
+        return calls.stream().flatMap(call -> call.states().stream()).toList();
     }
 }
