@@ -224,7 +224,8 @@ final class SummaryQuery {
                 stateRows.columns().listIterator(1 + aggregate.keys().size());
         var merges = new ArrayList<AggregateCall>();
         for (AggregateCall call : aggregate.calls()) {
-            merges.add(call.merging(stateTypes(call).stream().map(_ -> columns.next()).toList()));
+            merges.add(call.merging(
+                    stateTypes(call).stream().map(_ -> columns.next()).toList()));
         }
         return merges;
     }

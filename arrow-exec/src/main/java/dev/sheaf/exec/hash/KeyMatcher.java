@@ -83,7 +83,8 @@ final class KeyMatcher {
         }
         FixedVector left = (FixedVector) key.base();
         FixedVector right = (FixedVector) stored;
-        return type.comparesAsInteger() && !left.isWide() && !right.isWide()
+        boolean areNarrowIntegers = type.comparesAsInteger() && !left.isWide() && !right.isWide();
+        return areNarrowIntegers
                 ? markIntegers(left.values(), key.ids(), right.values(), candidates, rows)
                 : markAny(left, key.ids(), type, stored, candidates, rows);
     }
