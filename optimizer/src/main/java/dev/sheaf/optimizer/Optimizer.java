@@ -26,6 +26,7 @@ import dev.sheaf.optimizer.rule.RelaxSingleJoins;
 import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
 import dev.sheaf.optimizer.rule.RemoveUselessSorts;
 import dev.sheaf.optimizer.rule.SimplifyExpressions;
+import dev.sheaf.optimizer.rule.SortRejectedNullsLast;
 import dev.sheaf.optimizer.subtree.InlineSubtrees;
 import dev.sheaf.optimizer.subtree.RecursionSteps;
 import java.util.List;
@@ -102,6 +103,7 @@ public final class Optimizer {
                 optional("AggregateEarly", AggregateEarly::apply),
                 optional("PushDownLimits", PushDownLimits::apply),
                 optional("MergeProjects", MergeProjects::apply),
+                optional("SortRejectedNullsLast", SortRejectedNullsLast::apply),
                 optional("RankBeforeFetching", RankBeforeFetching::apply),
                 optional("NarrowInputs", NarrowInputs::apply),
                 required(

@@ -1,16 +1,17 @@
 package dev.sheaf.exec.regex;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A pattern as a nondeterministic automaton over characters, by Thompson's construction. It is immutable once built. */
 final class Program {
     private static final Instruction ACCEPT = new Instruction.Accept();
 
-    private final List<Instruction> instructions = new ArrayList<>();
     private final boolean isBackward;
     private final int entry;
     private final int searchEntry;
+    private Instruction[] instructions = new Instruction[16];
+    private int size;
 
     /** A backward program matches the same texts from their last character to their first. */
     Program(Node tree, boolean isBackward) {
@@ -30,16 +31,19 @@ final class Program {
     }
 
     int size() {
-        return instructions.size();
+        return size;
     }
 
     Instruction get(int index) {
-        return instructions.get(index);
+        return instructions[index];
     }
 
     private int add(Instruction instruction) {
-        instructions.add(instruction);
-        return instructions.size() - 1;
+        if (size == instructions.length) {
+            instructions = Arrays.copyOf(instructions, 2 * size);
+        }
+        instructions[size] = instruction;
+        return size++;
     }
 
     /** Adds what matches {@code node} and then goes on at {@code next}, and returns where that begins. */
@@ -85,7 +89,7 @@ final class Program {
         }
         int loop = add(ACCEPT);
         int body = compile(repeat.body(), loop);
-        instructions.set(loop, split(repeat, body, next));
+        instructions[loop] = split(repeat, body, next);
         if (repeat.least() > 0) {
             return compileCopies(repeat.body(), repeat.least() - 1, body);
         }
