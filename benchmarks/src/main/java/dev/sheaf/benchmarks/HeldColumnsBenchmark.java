@@ -1,33 +1,33 @@
 package dev.sheaf.benchmarks;
 
+import dev.sheaf.Result;
+import dev.sheaf.Row;
+import dev.sheaf.Session;
+import dev.sheaf.Sheaf;
+import dev.sheaf.tpch.TpchData;
+import dev.sheaf.tpch.TpchQuery;
+import dev.sheaf.tpch.TpchRun;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
-import java.math.BigDecimal;
 import org.openjdk.jmh.annotations.Fork;
-import java.io.IOException;
-import java.util.List;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import java.nio.file.Path;
-import org.apache.arrow.memory.RootAllocator;
-import dev.sheaf.Session;
+import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import dev.sheaf.Sheaf;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import java.util.concurrent.TimeUnit;
-import dev.sheaf.tpch.TpchData;
-import dev.sheaf.tpch.TpchQuery;
-import dev.sheaf.tpch.TpchRun;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.openjdk.jmh.annotations.Warmup;
-import dev.sheaf.Result;
-import dev.sheaf.Row;
-import org.openjdk.jmh.annotations.Scope;
 
 /** TPC-H's Q1 and Q6 and a key lookup, over {@code lineitem} in a file, in the column cache, and as registered Arrow data. */
 @State(Scope.Thread)
@@ -98,7 +98,8 @@ public class HeldColumnsBenchmark {
 
     @Benchmark
     public List<Row> lookup() {
-        try (Result result = session.sql("SELECT * FROM lineitem WHERE l_orderkey = 3000001").execute()) {
+        try (Result result =
+                session.sql("SELECT * FROM lineitem WHERE l_orderkey = 3000001").execute()) {
             return result.toList();
         }
     }

@@ -50,8 +50,14 @@ record HeldArray(
         private static long magnitudes(FixedVector numbers, int from, int to) {
             long[] values = numbers.values();
             long bits = 0;
-            for (int i = from; i < to; i++) {
-                bits |= numbers.isNull(i) ? 0 : values[i] ^ (values[i] >> 63);
+            if (numbers.mayHaveNulls()) {
+                for (int i = from; i < to; i++) {
+                    bits |= numbers.isNull(i) ? 0 : values[i] ^ (values[i] >> 63);
+                }
+            } else {
+                for (int i = from; i < to; i++) {
+                    bits |= values[i] ^ (values[i] >> 63);
+                }
             }
             return bits;
         }

@@ -13,10 +13,8 @@ import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanRequest;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,25 +36,28 @@ public final class MemoryTable implements Table, PrunedScans {
     private final TableSpace space;
     private final RowGroupList groups;
     private final AtomicInteger holders = new AtomicInteger(1);
-    private final Map<Integer, ColumnStatistics> statistics = new ConcurrentHashMap<>();
+    private final TableEstimates estimates;
 
-    private MemoryTable(String name, List<Field> fields, TableSpace space, RowGroupList groups) {
+    private MemoryTable(
+            String name, List<Field> fields, TableSpace space, RowGroupList groups, TableEstimates estimates) {
         this.name = name;
         this.fields = fields;
         this.space = space;
         this.groups = groups;
+        this.estimates = estimates;
     }
 
     /** It holds no memory, so it need not be released. */
     public static MemoryTable empty(String name, List<Field> fields, MemoryBudget budget) {
         List<DataType> types = fields.stream().map(Field::type).toList();
         var space = new TableSpace(types, budget.reservation("Table " + name), budget.reclaimer());
-        return new MemoryTable(name, List.copyOf(fields), space, new RowGroupList(List.of(), fields.size()));
+        return new MemoryTable(
+                name, List.copyOf(fields), space, new RowGroupList(List.of(), fields.size()), new TableEstimates(0));
     }
 
     /** The same columns without rows. It need not be released. */
     public MemoryTable emptied() {
-        return new MemoryTable(name, fields, space, new RowGroupList(List.of(), fields.size()));
+        return new MemoryTable(name, fields, space, new RowGroupList(List.of(), fields.size()), new TableEstimates(0));
     }
 
     /** With the rows of {@code batches}, which gives borrowed batches that start with the table's columns, and then null. */
@@ -70,7 +71,7 @@ public final class MemoryTable implements Table, PrunedScans {
 
     /** As {@link #append(Supplier)}, for a {@code source} that pushes its batches. */
     public MemoryTable appendFrom(Consumer<Consumer<Batch>> source) {
-        return build(next -> {
+        return build(0, next -> {
             groups.all().forEach(next::share);
             source.accept(next::copy);
         });
@@ -78,7 +79,7 @@ public final class MemoryTable implements Table, PrunedScans {
 
     /** Only small row groups are copied. */
     public MemoryTable append(MemoryTable more) {
-        return build(next -> {
+        return build(0, next -> {
             groups.all().forEach(next::share);
             more.groups.all().forEach(group -> next.add(group.retain()));
         });
@@ -95,7 +96,7 @@ public final class MemoryTable implements Table, PrunedScans {
     }
 
     private MemoryTable change(BitSet positions, @Nullable RowGroupList replacements) {
-        return build(next -> {
+        return build(replacements == null ? 0 : positions.cardinality(), next -> {
             long replaced = 0;
             for (int i = 0; i < groups.count(); i++) {
                 BitSet changed = positions.get((int) groups.firstRow(i), Math.toIntExact(groups.firstRow(i + 1)));
@@ -109,10 +110,12 @@ public final class MemoryTable implements Table, PrunedScans {
         });
     }
 
-    private MemoryTable build(Consumer<TableBuilder> contents) {
+    private MemoryTable build(long replacedRows, Consumer<TableBuilder> contents) {
         try (var next = new TableBuilder(space)) {
             contents.accept(next);
-            return new MemoryTable(name, fields, space, next.finish());
+            RowGroupList built = next.finish();
+            long changedRows = replacedRows + Math.abs(built.rows() - groups.rows());
+            return new MemoryTable(name, fields, space, built, estimates.after(changedRows, built.rows()));
         }
     }
 
@@ -150,7 +153,7 @@ public final class MemoryTable implements Table, PrunedScans {
 
     @Override
     public ColumnStatistics statistics(int field) {
-        return statistics.computeIfAbsent(field, _ -> ColumnSample.estimate(groups, field));
+        return estimates.of(field, groups);
     }
 
     @Override

@@ -143,6 +143,17 @@ class MemoryTableTest {
     }
 
     @Test
+    void estimatesLastUntilManyRowsHaveChanged() {
+        MemoryTable table = append(empty, LongStream.range(0, 1600));
+        assertThat(table.statistics(0).distinctCount()).isEqualTo(1600);
+        table = append(table, LongStream.range(1600, 1700));
+        assertThat(table.statistics(0).distinctCount()).isEqualTo(1600);
+        assertThat(table.exactSummary(0).max().low()).isEqualTo(1699);
+        assertThat(append(table, LongStream.of(1700)).statistics(0).distinctCount())
+                .isEqualTo(1701);
+    }
+
+    @Test
     void sampleTellsKeysFromCycles() {
         assertThat(append(empty, LongStream.range(0, 32_768)).statistics(0).distinctCount())
                 .isBetween(30_000.0, 33_000.0);
