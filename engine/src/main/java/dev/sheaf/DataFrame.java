@@ -56,7 +56,7 @@ public final class DataFrame {
     public Expression col(String name) {
         requireColumn(name);
         return Expressions.leaf(
-                name, place -> place.row().column(place.assembly().plan(frame), name));
+                name, scope -> scope.row().column(scope.assembly().plan(frame), name));
     }
 
     /**
@@ -65,7 +65,7 @@ public final class DataFrame {
      */
     public Expression outer(String name) {
         requireColumn(name);
-        return Expressions.leaf(name, place -> place.assembly().plan(frame).outer(name));
+        return Expressions.leaf(name, scope -> scope.assembly().plan(frame).outer(name));
     }
 
     private void requireColumn(String name) {

@@ -106,13 +106,13 @@ public final class Expression {
         return infix(
                 comparison.symbol(),
                 right,
-                place -> right.term instanceof QuantifiedTerm rows
-                        ? rows.compare(List.of(term.bind(place)), comparison, place)
-                        : Predicates.compare(comparison, term.bind(place), right.term.bind(place)));
+                scope -> right.term instanceof QuantifiedTerm rows
+                        ? rows.compare(List.of(term.bind(scope)), comparison, scope)
+                        : Predicates.compare(comparison, term.bind(scope), right.term.bind(scope)));
     }
 
     public Expression isNull() {
-        return of("(" + label + " IS NULL)", List.of(this), place -> Exprs.isNull(term.bind(place)));
+        return of("(" + label + " IS NULL)", List.of(this), scope -> Exprs.isNull(term.bind(scope)));
     }
 
     public Expression isNotNull() {
@@ -126,7 +126,7 @@ public final class Expression {
         return of(
                 "(" + label + " BETWEEN " + from + " AND " + to + ")",
                 List.of(this, this, from, to),
-                place -> Predicates.between(() -> term.bind(place), from.term.bind(place), to.term.bind(place)));
+                scope -> Predicates.between(() -> term.bind(scope), from.term.bind(scope), to.term.bind(scope)));
     }
 
     /** Whether it equals one of the values. For none, it is false. */
@@ -137,13 +137,13 @@ public final class Expression {
     /** See {@link #in(Object...)}. */
     public Expression in(Collection<? extends @Nullable Object> values) {
         List<Expression> items = values.stream().map(Expressions::lit).toList();
-        return infix("IN", of(list(items), items, term), place -> {
-            Supplier<Expr> operand = () -> term.bind(place);
+        return infix("IN", of(list(items), items, term), scope -> {
+            Supplier<Expr> operand = () -> term.bind(scope);
             if (items.isEmpty()) {
                 var _ = operand.get();
                 return Exprs.FALSE;
             }
-            return Predicates.in(operand, place.bind(terms(items)));
+            return Predicates.in(operand, scope.bind(terms(items)));
         });
     }
 
@@ -158,11 +158,11 @@ public final class Expression {
     }
 
     public Expression and(Expression other) {
-        return infix("AND", other, place -> Predicates.and(List.of(term.bind(place), other.term.bind(place))));
+        return infix("AND", other, scope -> Predicates.and(List.of(term.bind(scope), other.term.bind(scope))));
     }
 
     public Expression or(Expression other) {
-        return infix("OR", other, place -> Predicates.or(List.of(term.bind(place), other.term.bind(place))));
+        return infix("OR", other, scope -> Predicates.or(List.of(term.bind(scope), other.term.bind(scope))));
     }
 
     public Expression plus(@Nullable Object other) {
@@ -210,7 +210,7 @@ public final class Expression {
         return of(
                 keyword + "(" + label + " AS " + type + ")",
                 List.of(this),
-                place -> conversion.apply(term.bind(place), type));
+                scope -> conversion.apply(term.bind(scope), type));
     }
 
     /** This aggregate, over distinct values: {@code count(col("city")).distinct()}. */

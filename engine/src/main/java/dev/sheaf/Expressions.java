@@ -21,7 +21,7 @@ public final class Expressions {
 
     /** The column called {@code name} or {@code alias.name}, in any case. */
     public static Expression col(String name) {
-        return leaf(name, place -> place.row().column(name));
+        return leaf(name, scope -> scope.row().column(name));
     }
 
     /**
@@ -42,7 +42,7 @@ public final class Expressions {
     /** Any expression that could be an item of a SELECT, aggregates, window functions and subqueries included. */
     public static Expression sql(String expression) {
         SqlExpression parsed = SqlExpression.parse(expression);
-        return leaf(expression.strip(), place -> place.sql(parsed));
+        return leaf(expression.strip(), scope -> scope.sql(parsed));
     }
 
     /** Any scalar function or aggregate of the session. An argument is an expression, or a value as for {@link #lit}. */
@@ -58,7 +58,7 @@ public final class Expressions {
         return Expression.of(
                 "(NOT " + condition + ")",
                 List.of(condition),
-                place -> Predicates.not(condition.term().bind(place)));
+                scope -> Predicates.not(condition.term().bind(scope)));
     }
 
     /** {@code then} where the condition is true, and {@code otherwise} where it is false or NULL. */
@@ -94,12 +94,12 @@ public final class Expressions {
 
     /** The value in a frame of one column: NULL if it has no row, and an error if it has several. */
     public static Expression scalar(DataFrame subquery) {
-        return leaf("(subquery)", place -> place.subquery(subquery.frame(), Subqueries::scalar));
+        return leaf("(subquery)", scope -> scope.subquery(subquery.frame(), Subqueries::scalar));
     }
 
     /** Whether the frame has a row. */
     public static Expression exists(DataFrame subquery) {
-        return leaf("EXISTS (subquery)", place -> place.subquery(subquery.frame(), Subqueries::exists));
+        return leaf("EXISTS (subquery)", scope -> scope.subquery(subquery.frame(), Subqueries::exists));
     }
 
     /** Some row of a frame of one column, as the argument of a comparison: {@code col("a").gt(any(frame))}. */

@@ -1,5 +1,6 @@
 package dev.sheaf.database.admission;
 
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
@@ -93,7 +94,12 @@ final class AdmittedResult implements ResultStream {
         if (stop == null) {
             stop = reason;
             settled.countDown();
-            record.fail(reason);
+            // A client need not ask for a row after the last before it closes the result.
+            if (reason.kind() == ErrorKind.CANCELLED && isFinished()) {
+                record.finish();
+            } else {
+                record.fail(reason);
+            }
         }
         return stream;
     }

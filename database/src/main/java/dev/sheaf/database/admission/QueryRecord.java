@@ -72,19 +72,11 @@ public final class QueryRecord {
     /** Does nothing if it has ended. */
     public synchronized void fail(SheafException cause) {
         if (cause.kind() == ErrorKind.CANCELLED) {
-            close();
+            end(Status.CANCELLED);
         } else if (!hasEnded()) {
             error = QueryLog.shorten(String.valueOf(cause.getMessage()));
             end(Status.FAILED);
         }
-    }
-
-    /** A client need not ask for a row after the last before it closes the result. */
-    private void close() {
-        boolean isComplete = execution != null
-                && start != null
-                && execution.finishedAt(start.root).isPresent();
-        end(isComplete ? Status.FINISHED : Status.CANCELLED);
     }
 
     private boolean hasEnded() {

@@ -13,6 +13,6 @@ public record Assembly(Binder binder, Function<Frame, PlanBuilder> plans) {
     }
 
     public Function<RowScope, Expr> value(Term term) {
-        return row -> term.bind(new Place(this, row));
+        return row -> term.bind(new TermScope(this, row));
     }
 }

@@ -24,9 +24,9 @@ public record CallTerm(String name, List<Term> arguments, boolean distinct, List
     }
 
     @Override
-    public Expr bind(Place place) {
+    public Expr bind(TermScope scope) {
         return distinct || !filters.isEmpty()
-                ? place.aggregate(name, arguments, distinct, inside -> Predicates.and(inside.bind(filters)))
-                : place.call(name, arguments);
+                ? scope.aggregate(name, arguments, distinct, inside -> Predicates.and(inside.bind(filters)))
+                : scope.call(name, arguments);
     }
 }

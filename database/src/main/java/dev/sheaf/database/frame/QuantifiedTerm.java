@@ -9,11 +9,11 @@ import java.util.List;
 
 /** {@code ANY (query)} or {@code ALL (query)}, which has a value only on the right of a comparison. */
 public record QuantifiedTerm(Frame query, boolean all) implements Term {
-    public Expr compare(List<Expr> operands, Comparison comparison, Place place) {
+    public Expr compare(List<Expr> operands, Comparison comparison, TermScope scope) {
         if (comparison.isNullSafe()) {
             throw misplaced();
         }
-        return place.subquery(
+        return scope.subquery(
                 query,
                 (correlation, node) -> all
                         ? Subqueries.all(operands, comparison, correlation, node)
@@ -21,7 +21,7 @@ public record QuantifiedTerm(Frame query, boolean all) implements Term {
     }
 
     @Override
-    public Expr bind(Place place) {
+    public Expr bind(TermScope scope) {
         throw misplaced();
     }
 

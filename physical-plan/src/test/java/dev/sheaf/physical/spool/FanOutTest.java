@@ -2,7 +2,6 @@ package dev.sheaf.physical.spool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.database.Query;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.BoundExpr;

@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** The operator in which a {@link Term} stands, and the terms that need more than their operands. */
-public record Place(Assembly assembly, RowScope row) {
+public record TermScope(Assembly assembly, RowScope row) {
     public List<Expr> bind(List<Term> terms) {
         return terms.stream().map(term -> term.bind(this)).toList();
     }
