@@ -56,10 +56,19 @@ public final class Checkpoint {
     /** For steps of unknown cost, such as a row of a slow function or a node of a plan. Most calls only count. */
     public static void tick() {
         if (CURRENT.isBound()) {
-            Checkpoint current = CURRENT.get();
-            if (++current.ticks % TICKS_PER_CHECK == 0) {
-                current.check();
-            }
+            CURRENT.get().count();
+        }
+    }
+
+    /** For a loop that ticks for every row: finding the thread's checkpoint costs more than a quick row does. */
+    public static Checkpoint current() {
+        return CURRENT.isBound() ? CURRENT.get() : new Checkpoint(() -> {});
+    }
+
+    /** As {@link #tick}. */
+    public void count() {
+        if (++ticks % TICKS_PER_CHECK == 0) {
+            check();
         }
     }
 

@@ -31,6 +31,11 @@ public final class Utf8 {
         WORDS.set(data, offset, word);
     }
 
+    /** The first eight bytes of a range, with zeros for any that it lacks. */
+    public static long firstWord(byte[] data, int start, int end) {
+        return end - start >= Long.BYTES ? word(data, start) : partialWord(data, start, end);
+    }
+
     /** Fewer than eight bytes, with zeros above them. */
     private static long partialWord(byte[] data, int offset, int end) {
         if (offset <= data.length - Long.BYTES) {

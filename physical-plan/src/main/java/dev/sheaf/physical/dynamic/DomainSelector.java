@@ -1,7 +1,9 @@
 package dev.sheaf.physical.dynamic;
 
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -58,14 +60,37 @@ public final class DomainSelector {
         }
         limit.reset();
         limit.set(0, bound.value());
+        Selection close =
+                values.base() instanceof BytesVector texts ? notBehindByPrefix(texts, values.ids(), side, rows) : rows;
         int count = 0;
-        for (int i = 0; i < rows.count(); i++) {
-            int row = rows.rows()[i];
+        for (int i = 0; i < close.count(); i++) {
+            int row = close.rows()[i];
             int order = side * Integer.signum(ValueOrder.compare(type, values.base(), values.ids()[row], limit, 0));
             kept.rows()[count] = row;
             count += order > 0 || (order == 0 && bound.inclusive()) ? 1 : 0;
         }
         return kept.setCount(count);
+    }
+
+    /** Drops the strings whose first eight bytes already put them on the wrong side of the {@link #limit}. */
+    private Selection notBehindByPrefix(BytesVector texts, int[] ids, int side, Selection selection) {
+        // Compares as unsigned, and the other way round for an upper bound.
+        long flip = (side >> 1) ^ Long.MIN_VALUE;
+        long bound = prefix((BytesVector) limit, 0) ^ flip;
+        int[] rows = selection.rows();
+        int[] out = kept.rows();
+        int count = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int row = rows[i];
+            out[count] = row;
+            count += (prefix(texts, ids[row]) ^ flip) >= bound ? 1 : 0;
+        }
+        return kept.setCount(count);
+    }
+
+    private static long prefix(BytesVector texts, int position) {
+        int start = texts.starts()[position];
+        return Long.reverseBytes(Utf8.firstWord(texts.data(), start, start + texts.lengths()[position]));
     }
 
     private Selection above(long[] values, int[] ids, long flip, long bound, boolean inclusive, Selection selection) {

@@ -54,8 +54,9 @@ public final class Kernels {
     public static Kernel perRow(RowFunction function) {
         return (arguments, selection, result) -> {
             int[] rows = selection.rows();
+            Checkpoint checkpoint = Checkpoint.current();
             for (int i = 0; i < selection.count(); i++) {
-                Checkpoint.tick();
+                checkpoint.count();
                 function.apply(arguments, rows[i], result);
             }
         };
@@ -65,8 +66,9 @@ public final class Kernels {
         return (arguments, selection, result) -> {
             int[] rows = selection.rows();
             long[] results = longs(result);
+            Checkpoint checkpoint = Checkpoint.current();
             for (int i = 0; i < selection.count(); i++) {
-                Checkpoint.tick();
+                checkpoint.count();
                 results[rows[i]] = function.apply(arguments, rows[i]);
             }
         };
