@@ -10,21 +10,44 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What is expected of a node's output. There is always at least one row, so that products stay comparable. */
-record Estimate(double rows, Map<Column, ColumnEstimate> columns) {
+final class Estimate {
     private static final double MAX_ROWS = 1e100;
 
-    Estimate {
-        rows = Math.clamp(rows, 1, MAX_ROWS);
+    private final double rows;
+    private final Supplier<Map<Column, ColumnEstimate>> listing;
+    private @Nullable Map<Column, ColumnEstimate> columns;
+
+    Estimate(double rows, Map<Column, ColumnEstimate> columns) {
+        this(rows, () -> columns);
+    }
+
+    /** Lists its columns on demand: of most joins that a search tries, it wants only the rows. */
+    Estimate(double rows, Supplier<Map<Column, ColumnEstimate>> listing) {
+        this.rows = Math.clamp(rows, 1, MAX_ROWS);
+        this.listing = listing;
+    }
+
+    double rows() {
+        return rows;
+    }
+
+    Map<Column, ColumnEstimate> columns() {
+        if (columns == null) {
+            columns = listing.get();
+        }
+        return columns;
     }
 
     Estimate withRows(double newRows) {
-        return new Estimate(newRows, columns);
+        return new Estimate(newRows, this::columns);
     }
 
     ColumnEstimate column(Column column) {
-        ColumnEstimate known = columns.get(column);
+        ColumnEstimate known = columns().get(column);
         return known == null ? unknown(column.type()) : known.atMost(rows);
     }
 

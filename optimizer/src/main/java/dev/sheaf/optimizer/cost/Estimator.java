@@ -114,9 +114,11 @@ public final class Estimator {
     }
 
     private static Estimate withUnknown(Estimate base, List<Column> added) {
-        var columns = new HashMap<>(base.columns());
-        added.forEach(column -> columns.put(column, base.unknown(column.type())));
-        return new Estimate(base.rows(), columns);
+        return new Estimate(base.rows(), () -> {
+            var columns = new HashMap<>(base.columns());
+            added.forEach(column -> columns.put(column, base.unknown(column.type())));
+            return columns;
+        });
     }
 
     private Estimate reference(Reference reference) {

@@ -29,9 +29,11 @@ final class FilterEstimates {
     static Estimate apply(Estimate input, Expr predicate) {
         var filter = new FilterEstimates(input);
         double share = filter.share(predicate);
-        var columns = new HashMap<>(input.columns());
-        columns.putAll(filter.narrowed);
-        return new Estimate(input.rows() * share, columns);
+        return new Estimate(input.rows() * share, () -> {
+            var columns = new HashMap<>(input.columns());
+            columns.putAll(filter.narrowed);
+            return columns;
+        });
     }
 
     /** The share of {@code input}'s rows for which {@code predicate} is true. */

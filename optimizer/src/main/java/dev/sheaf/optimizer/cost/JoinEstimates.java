@@ -83,11 +83,33 @@ final class JoinEstimates {
         }
     }
 
-    private Estimate estimate(JoinKind.Plain kind) {
-        var columns = new HashMap<Column, ColumnEstimate>();
+    private Map<Column, ColumnEstimate> columns(JoinKind.Plain kind) {
+        Map<Column, ColumnEstimate> columns =
+                HashMap.newHashMap(left.columns().size() + right.columns().size());
         left.columns().forEach((column, estimate) -> columns.put(column, estimate.atMost(left.rows())));
-        right.columns().forEach((column, estimate) -> columns.put(column, estimate.atMost(right.rows())));
-        var pairs = new Estimate(left.rows() * right.rows(), columns);
+        if (kind != JoinKind.Plain.SEMI && kind != JoinKind.Plain.ANTI) {
+            right.columns().forEach((column, estimate) -> columns.put(column, estimate.atMost(right.rows())));
+        }
+        if (kind == JoinKind.Plain.INNER || kind == JoinKind.Plain.SEMI) {
+            matchedKeys.forEach(columns::replace);
+        }
+        return columns;
+    }
+
+    /** All pairs of rows, with the columns that the residual reads. */
+    private Estimate pairs() {
+        var columns = new HashMap<Column, ColumnEstimate>();
+        for (Column column : Exprs.columns(Exprs.and(residual))) {
+            Estimate side = left.columns().containsKey(column) ? left : right;
+            if (side.columns().containsKey(column)) {
+                columns.put(column, side.column(column));
+            }
+        }
+        return new Estimate(left.rows() * right.rows(), columns);
+    }
+
+    private Estimate estimate(JoinKind.Plain kind) {
+        Estimate pairs = pairs();
         double keyDomain = 1;
         for (double domain : keyDomains.values()) {
             keyDomain *= domain;
@@ -97,10 +119,7 @@ final class JoinEstimates {
         double keysPresent = Math.min(1, Math.min(rightKeyValues, right.rows()) / keyDomain);
         double matchedRows = Math.min(matches, left.rows() * keysPresent);
         double unmatchedRows = left.rows() - matchedRows;
-        if (kind == JoinKind.Plain.INNER || kind == JoinKind.Plain.SEMI) {
-            columns.putAll(matchedKeys);
-        }
-        return pairs.withRows(
+        return new Estimate(
                 switch (kind) {
                     case INNER -> matches;
                     case LEFT -> matches + unmatchedRows;
@@ -108,6 +127,7 @@ final class JoinEstimates {
                     case SEMI -> matchedRows;
                     case ANTI -> Math.max(unmatchedRows, left.rows() * MIN_UNMATCHED_SHARE);
                     case SINGLE -> left.rows();
-                });
+                },
+                () -> columns(kind));
     }
 }

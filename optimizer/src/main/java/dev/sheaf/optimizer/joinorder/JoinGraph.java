@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param finalConjuncts to be tested in order on the complete join, since they can fail or are volatile
  */
 record JoinGraph(
-        List<Input> inputs, List<List<Member>> classes, List<Condition> conditions, List<Expr> finalConjuncts) {
+        List<Input> inputs, List<EqualColumns> classes, List<Condition> conditions, List<Expr> finalConjuncts) {
     /** A relation. It takes part in inner joins, unless it has an attachment. */
     record Input(PlanNode node, @Nullable Attachment attachment) {}
 
@@ -28,6 +28,30 @@ record JoinGraph(
     record Attachment(JoinKind kind, Expr condition, long requires) {}
 
     record Member(Column column, int relation) {}
+
+    record EqualColumns(List<Member> members, long relations) {
+        static EqualColumns of(List<Member> members) {
+            long relations = 0;
+            for (Member member : members) {
+                relations |= setOf(member.relation());
+            }
+            return new EqualColumns(members, relations);
+        }
+
+        boolean spans(long left, long right) {
+            return (relations & left) != 0 && (relations & right) != 0;
+        }
+
+        List<Member> within(long set) {
+            var within = new ArrayList<Member>();
+            for (Member member : members) {
+                if (contains(set, setOf(member.relation()))) {
+                    within.add(member);
+                }
+            }
+            return within;
+        }
+    }
 
     /** A conjunct that is applied as soon as all its {@code relations} are joined. */
     record Condition(Expr conjunct, long relations) {}
@@ -59,9 +83,8 @@ record JoinGraph(
         if (attachmentOf(right) != null) {
             return true;
         }
-        for (List<Member> members : classes) {
-            long relations = relationsOf(members);
-            if ((relations & left) != 0 && (relations & right) != 0) {
+        for (EqualColumns equal : classes) {
+            if (equal.spans(left, right)) {
                 return true;
             }
         }
@@ -87,44 +110,38 @@ record JoinGraph(
      */
     List<Expr> equalitiesBetween(long left, long right, long preferred) {
         var equalities = new ArrayList<Expr>();
-        for (List<Member> members : classes) {
-            Expr best = null;
-            int bestScore = -1;
-            for (Member a : members) {
-                for (Member b : members) {
-                    if (contains(left, setOf(a.relation())) && contains(right, setOf(b.relation()))) {
-                        long pair = setOf(a.relation()) | setOf(b.relation());
-                        int score = 3 * classesSpanning(pair) + Long.bitCount(pair & preferred);
-                        if (score > bestScore) {
-                            bestScore = score;
-                            best = Exprs.compare(
-                                    Comparison.EQUAL,
-                                    a.column().ref(),
-                                    b.column().ref());
-                        }
-                    }
-                }
-            }
-            if (best != null) {
-                equalities.add(best);
+        for (EqualColumns equal : classes) {
+            if (equal.spans(left, right)) {
+                equalities.add(bestEquality(equal.within(left), equal.within(right), preferred));
             }
         }
         return equalities;
     }
 
-    private int classesSpanning(long pair) {
-        int count = 0;
-        for (List<Member> members : classes) {
-            count += contains(relationsOf(members), pair) ? 1 : 0;
+    private Expr bestEquality(List<Member> left, List<Member> right, long preferred) {
+        Member bestLeft = left.getFirst();
+        Member bestRight = right.getFirst();
+        int bestScore = -1;
+        for (Member a : left) {
+            for (Member b : right) {
+                long pair = setOf(a.relation()) | setOf(b.relation());
+                int score = 3 * classesSpanning(pair) + Long.bitCount(pair & preferred);
+                if (score > bestScore) {
+                    bestScore = score;
+                    bestLeft = a;
+                    bestRight = b;
+                }
+            }
         }
-        return count;
+        return Exprs.compare(
+                Comparison.EQUAL, bestLeft.column().ref(), bestRight.column().ref());
     }
 
-    private static long relationsOf(List<Member> members) {
-        long relations = 0;
-        for (Member member : members) {
-            relations |= setOf(member.relation());
+    private int classesSpanning(long pair) {
+        int count = 0;
+        for (EqualColumns equal : classes) {
+            count += contains(equal.relations(), pair) ? 1 : 0;
         }
-        return relations;
+        return count;
     }
 }

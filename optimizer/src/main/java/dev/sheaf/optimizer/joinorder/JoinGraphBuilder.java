@@ -130,8 +130,10 @@ final class JoinGraphBuilder {
                 conditions.add(new Condition(conjunct, relations));
             }
         }
-        List<List<Member>> classes =
-                equalColumns.sets().stream().map(this::members).toList();
+        List<JoinGraph.EqualColumns> classes = equalColumns.sets().stream()
+                .map(this::members)
+                .map(JoinGraph.EqualColumns::of)
+                .toList();
         return new JoinGraph(inputs, classes, conditions, promoteKeys(unsafe, conditions));
     }
 

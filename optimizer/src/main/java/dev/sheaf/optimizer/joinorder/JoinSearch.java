@@ -5,11 +5,11 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.cost.Estimator;
 import dev.sheaf.optimizer.joinorder.JoinTrees.Tree;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,29 +60,34 @@ final class JoinSearch {
     /** Joins the pair with the smallest result until one tree is left. */
     private Tree greedily(List<Tree> leaves) {
         var forest = new ArrayList<>(leaves);
-        var connected = new HashMap<Long, Optional<Tree>>();
+        List<Tree> candidates = allJoins(forest, false);
         while (forest.size() > 1) {
-            Tree next = smallestJoin(
-                            forest,
-                            (a, b) -> connected.computeIfAbsent(
-                                    a.relations() | b.relations(), _ -> Optional.ofNullable(join(a, b, false))))
-                    .or(() -> smallestJoin(forest, (a, b) -> Optional.ofNullable(join(a, b, true))))
-                    .orElseThrow();
-            forest.removeIf(tree -> JoinGraph.contains(next.relations(), tree.relations()));
+            Tree next = Collections.min(
+                    candidates.isEmpty() ? allJoins(forest, true) : candidates,
+                    Comparator.comparingDouble(trees::rows));
+            Predicate<Tree> overlaps = tree -> (tree.relations() & next.relations()) != 0;
+            forest.removeIf(overlaps);
+            candidates.removeIf(overlaps);
+            candidates.addAll(0, joinsOf(next, forest, false));
             forest.addFirst(next);
         }
         return forest.getFirst();
     }
 
-    private Optional<Tree> smallestJoin(List<Tree> forest, BiFunction<Tree, Tree, Optional<Tree>> joiner) {
-        var candidates = new ArrayList<Tree>();
+    private List<Tree> allJoins(List<Tree> forest, boolean allowCrossProduct) {
+        var joins = new ArrayList<Tree>();
         for (int i = 0; i < forest.size(); i++) {
-            Checkpoint.tick();
-            for (int j = i + 1; j < forest.size(); j++) {
-                joiner.apply(forest.get(i), forest.get(j)).ifPresent(candidates::add);
-            }
+            joins.addAll(joinsOf(forest.get(i), forest.subList(i + 1, forest.size()), allowCrossProduct));
         }
-        return candidates.stream().min(Comparator.comparingDouble(trees::rows));
+        return joins;
+    }
+
+    private List<Tree> joinsOf(Tree tree, List<Tree> others, boolean allowCrossProduct) {
+        Checkpoint.tick();
+        return others.stream()
+                .map(other -> join(tree, other, allowCrossProduct))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private @Nullable Tree join(Tree a, Tree b, boolean allowCrossProduct) {
