@@ -16,6 +16,8 @@ import java.util.function.IntPredicate;
 
 /** Compares a left row with a right row, of one buffer or of two. Thread-safe. */
 public final class RowComparator {
+    private static final int STRIDE = 8;
+
     private final SortColumn[] keys;
     private final FlatVector[] leftColumns;
     private final FlatVector[] rightColumns;
@@ -49,7 +51,7 @@ public final class RowComparator {
 
     /**
      * Sets {@code changes[p]} where row {@code order[p]} does not tie with the row before it. Both sides must be one
-     * buffer. It is quicker than comparing rows, because it takes one column at a time.
+     * buffer, and the rows sorted by these keys between the changes that are marked already. It is quicker than comparing rows, because it takes one column at a time.
      */
     public void markChanges(int[] order, boolean[] changes) {
         for (int i = 0; i < keys.length; i++) {
@@ -78,16 +80,30 @@ public final class RowComparator {
         }
     }
 
+    /** Where the earlier keys tie, this one is sorted, so a stride whose ends tie has no change. */
     private static void markValues(FlatVector column, DataType type, int[] order, int from, int to, boolean[] changes) {
-        for (int at = from; at < to; at++) {
-            int row = order[at];
-            int before = order[at - 1];
-            if (column.isNull(row) || column.isNull(before)) {
-                changes[at] |= column.isNull(row) != column.isNull(before);
-            } else if (!changes[at]) {
-                changes[at] = ValueOrder.compare(type, column, row, column, before) != 0;
+        for (int first = from; first < to; first += STRIDE) {
+            int end = Math.min(first + STRIDE, to);
+            if (anyOf(changes, first, end) || differ(column, type, order[first - 1], order[end - 1])) {
+                for (int at = first; at < end; at++) {
+                    changes[at] = changes[at] || differ(column, type, order[at - 1], order[at]);
+                }
             }
         }
+    }
+
+    private static boolean anyOf(boolean[] flags, int from, int to) {
+        boolean any = false;
+        for (int at = from; at < to; at++) {
+            any |= flags[at];
+        }
+        return any;
+    }
+
+    private static boolean differ(FlatVector column, DataType type, int left, int right) {
+        return column.isNull(left) || column.isNull(right)
+                ? column.isNull(left) != column.isNull(right)
+                : ValueOrder.compare(type, column, left, column, right) != 0;
     }
 
     public int compare(int left, int right) {
