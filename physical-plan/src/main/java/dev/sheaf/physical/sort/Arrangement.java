@@ -19,6 +19,11 @@ public sealed interface Arrangement {
         }
     }
 
+    /**
+     * All rows in order, for a reader that numbers them: each morsel is told how many rows precede it. That is not known of runs on disk, so they are merged as one morsel.
+     */
+    record Counted(List<SortColumn> keys, List<SortColumn> together) implements Arrangement {}
+
     /** Each partition in order and in one morsel, and the partitions in any order. Without keys there is one. */
     record Partitioned(List<SortColumn> keys, List<SortColumn> together) implements Arrangement {}
 }

@@ -39,6 +39,9 @@ final class SortedBuckets {
     /** The buckets before this one are sorted already, or lie wholly within an offset. */
     private int firstToSort;
 
+    /** By bucket, and last the number of all rows. */
+    private long[] rowsBefore = {};
+
     private final AtomicLong rowsLeft = new AtomicLong();
     private long mostRowsAtOnce;
 
@@ -72,7 +75,7 @@ final class SortedBuckets {
             buckets = (int) Math.min(count / ROWS_PER_BUCKET, Dealer.MAX_BUCKETS);
             dealer = arrangement instanceof Arrangement.Partitioned && !isOnePartition()
                     ? new Dealer.ByHash(arrangement.together(), buckets)
-                    : Dealer.ByRange.sampling(chunks, types, arrangement.keys(), buckets, chunkMemory);
+                    : Dealer.ByRange.sampling(chunks, types, isOnePartition() ? arrangement.keys() : arrangement.together(), buckets, chunkMemory);
         }
         rows = new DealtRows(types, chunks, buckets, chunkMemory);
     }
@@ -126,10 +129,11 @@ final class SortedBuckets {
             firstToSort = 1;
         }
         long[] sizes = IntStream.range(0, rows.buckets()).mapToLong(rows::size).toArray();
-        if (arrangement instanceof Arrangement.Ordered ordered) {
-            for (long end = 0; firstToSort < sizes.length && end + sizes[firstToSort] <= ordered.offset(); ) {
-                end += sizes[firstToSort++];
-            }
+        long offset = arrangement instanceof Arrangement.Ordered ordered ? ordered.offset() : 0;
+        rowsBefore = new long[sizes.length + 1];
+        for (int bucket = 0; bucket < sizes.length; bucket++) {
+            rowsBefore[bucket + 1] = rowsBefore[bucket] + sizes[bucket];
+            firstToSort = rowsBefore[bucket + 1] <= offset ? bucket + 1 : firstToSort;
         }
         mostRowsAtOnce = threads * Arrays.stream(sizes).max().orElse(0);
         expectToSort(0);
@@ -143,6 +147,6 @@ final class SortedBuckets {
                 bucket < firstToSort ? RowSorter.unsorted(taken) : RowSorter.sorted(taken, arrangement.keys(), account);
         account.reserve(account.footprint((long) order.length * Integer.BYTES));
         expectToSort(order.length);
-        return order.length == 0 || emitter.emit(taken, order);
+        return order.length == 0 || emitter.emitAfter(rowsBefore[bucket], taken, order);
     }
 }

@@ -48,6 +48,11 @@ public final class SortedRows {
     public interface Emitter {
         boolean emit(RowBuffer rows, int[] order);
 
+        /** Passes on a morsel of a sort in memory. */
+        default boolean emitAfter(long rowsBefore, RowBuffer rows, int[] order) {
+            return emit(rows, order);
+        }
+
         /** Passes on a morsel of a sort that spilled. A piece may end among rows that would have shared a bucket. */
         default boolean emitMerged(RunMerger pieces) {
             boolean wantsMore = true;

@@ -8,11 +8,14 @@ import dev.sheaf.exec.vector.Vector;
 /** {@code row_number}, {@code rank} and their kin. */
 final class RankColumn implements WindowColumn {
     private final Ranking ranking;
+    private final long earlierRows;
     private final Runs partitions;
     private final Runs peers;
     private final FixedVector results;
 
-    RankColumn(Ranking ranking, Partitions input) {
+    /** Only {@code row_number} and {@code rank} can go on from {@code earlierRows} that are not in {@code input}. */
+    RankColumn(Ranking ranking, Partitions input, long earlierRows) {
+        this.earlierRows = earlierRows;
         this.ranking = ranking;
         this.partitions = input.extents();
         this.peers = ranking == Ranking.ROW_NUMBER ? partitions : input.peers();
@@ -32,8 +35,8 @@ final class RankColumn implements WindowColumn {
         int start = partitions.start(position);
         int size = partitions.end(position) - start;
         return switch (ranking) {
-            case ROW_NUMBER -> position - start + 1L;
-            case RANK -> peers.start(position) - start + 1L;
+            case ROW_NUMBER -> earlierRows + position - start + 1;
+            case RANK -> earlierRows + peers.start(position) - start + 1;
             case DENSE_RANK -> peers.number(position) - peers.number(start) + 1L;
             case PERCENT_RANK -> share(peers.start(position) - start, size - 1);
             case CUME_DIST -> share(peers.end(position) - start, size);

@@ -15,7 +15,7 @@ interface WindowColumn {
 
     static WindowColumn of(WindowSpec call, Partitions partitions) {
         return switch (call.function()) {
-            case Ranking ranking -> new RankColumn(ranking, partitions);
+            case Ranking ranking -> new RankColumn(ranking, partitions, 0);
             case WindowFunction.Ntile _ -> new NtileColumn(partitions.operand(call, 0), partitions);
             case WindowFunction.Shift shift -> new ShiftColumn(shift, call, partitions);
             case WindowFunction.Pick pick -> new PickColumn(pick, call, partitions);

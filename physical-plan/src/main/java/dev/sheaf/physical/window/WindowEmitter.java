@@ -1,5 +1,7 @@
 package dev.sheaf.physical.window;
 
+import dev.sheaf.physical.sort.Arrangement;
+import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
 import dev.sheaf.exec.vector.Batch;
@@ -19,23 +21,32 @@ final class WindowEmitter implements SortedRows.Emitter {
     private final Overflow overflow;
     private final BatchConsumer output;
 
+    /** Whether a morsel goes on with the partition of the one before. */
+    private final boolean continuesPartition;
+
     WindowEmitter(WindowExec window, Overflow overflow, BatchConsumer output) {
         this.window = window;
         this.overflow = overflow;
         this.output = output;
+        this.continuesPartition = window.arrangement() instanceof Arrangement.Counted;
     }
 
     /** Takes whole partitions. */
     @Override
     public boolean emit(RowBuffer rows, int[] order) {
+        return emitAfter(0, rows, order);
+    }
+
+    @Override
+    public boolean emitAfter(long rowsBefore, RowBuffer rows, int[] order) {
         try (MemoryReservation memory = overflow.newAccount()) {
-            return emit(new Partitions(rows, order, window.partitionBy(), window.orderBy(), memory));
+            return emit(new Partitions(rows, order, window.partitionBy(), window.orderBy(), memory), continuesPartition ? rowsBefore : 0);
         }
     }
 
-    private boolean emit(Partitions partitions) {
+    private boolean emit(Partitions partitions, long earlierRows) {
         List<WindowColumn> results = window.calls().stream()
-                .map(call -> WindowColumn.of(call, partitions))
+                .map(call -> earlierRows == 0 ? WindowColumn.of(call, partitions) : new RankColumn((Ranking) call.function(), partitions, earlierRows))
                 .toList();
         int width = partitions.buffer().width();
         var rows = new int[Batch.CAPACITY];

@@ -1,5 +1,8 @@
 package dev.sheaf.physical.window;
 
+import java.util.stream.Collectors;
+import dev.sheaf.exec.function.Ranking;
+import java.util.Set;
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
@@ -54,14 +57,25 @@ public record WindowExec(
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        List<SortColumn> keys =
-                Stream.of(partitionBy, orderBy, peerOrder).flatMap(List::stream).toList();
-        var sorted = new SortedRows(this, new Arrangement.Partitioned(keys, partitionBy), bytesPerRow(), graph);
+        var sorted = new SortedRows(this, arrangement(), bytesPerRow(), graph);
         Function<BatchConsumer, SortedRows.Emitter> emitters =
                 output -> new WindowEmitter(this, sorted.overflow(), output);
         return HashedWindow.canCompute(this)
                 ? new HashedWindow(this, sorted, graph).connect(input.connect(graph), emitters)
                 : sorted.connect(input.connect(graph), sorted::collect, emitters);
+    }
+
+    /** One partition can be split between workers if its calls only count the rows before each row or its peers. */
+    Arrangement arrangement() {
+        List<SortColumn> keys =
+                Stream.of(partitionBy, orderBy, peerOrder).flatMap(List::stream).toList();
+        Set<WindowFunction> functions = calls.stream().map(WindowSpec::function).collect(Collectors.toSet());
+        List<SortColumn> together = functions.contains(Ranking.RANK) ? orderBy : keys;
+        return partitionBy.isEmpty()
+                        && !together.isEmpty()
+                        && Set.of(Ranking.ROW_NUMBER, Ranking.RANK).containsAll(functions)
+                ? new Arrangement.Counted(keys, together)
+                : new Arrangement.Partitioned(keys, partitionBy);
     }
 
     /** About the memory that computing the calls takes for each row. */
