@@ -101,7 +101,7 @@ public final class RowComparator {
     }
 
     private static boolean differ(FlatVector column, DataType type, int left, int right) {
-        return column.isNull(left) || column.isNull(right)
+        return (column.isNull(left) || column.isNull(right))
                 ? column.isNull(left) != column.isNull(right)
                 : ValueOrder.compare(type, column, left, column, right) != 0;
     }
