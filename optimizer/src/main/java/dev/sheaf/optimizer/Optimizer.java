@@ -27,6 +27,7 @@ import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
 import dev.sheaf.optimizer.rule.RemoveUselessSorts;
 import dev.sheaf.optimizer.rule.SimplifyExpressions;
 import dev.sheaf.optimizer.rule.SortRejectedNullsLast;
+import dev.sheaf.optimizer.rule.WidenShiftedKeys;
 import dev.sheaf.optimizer.subtree.InlineSubtrees;
 import dev.sheaf.optimizer.subtree.RecursionSteps;
 import java.util.List;
@@ -87,6 +88,7 @@ public final class Optimizer {
                 optional("InlineAliases", InlineAliases::apply),
                 optional("SimplifyExpressions", SimplifyExpressions::apply),
                 optional("RelaxSingleJoins", RelaxSingleJoins::apply),
+                optional("WidenShiftedKeys", WidenShiftedKeys::apply),
                 optional("PushDownPredicates", PushDownPredicates::apply),
                 optional("DeriveTransitivePredicates", DeriveTransitivePredicates::apply),
                 optional("PushPredicatesIntoSubtrees", PushPredicatesIntoSubtrees::apply),

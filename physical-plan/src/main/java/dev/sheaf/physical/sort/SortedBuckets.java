@@ -75,7 +75,12 @@ final class SortedBuckets {
             buckets = (int) Math.min(count / ROWS_PER_BUCKET, Dealer.MAX_BUCKETS);
             dealer = arrangement instanceof Arrangement.Partitioned && !isOnePartition()
                     ? new Dealer.ByHash(arrangement.together(), buckets)
-                    : Dealer.ByRange.sampling(chunks, types, isOnePartition() ? arrangement.keys() : arrangement.together(), buckets, chunkMemory);
+                    : Dealer.ByRange.sampling(
+                            chunks,
+                            types,
+                            isOnePartition() ? arrangement.keys() : arrangement.together(),
+                            buckets,
+                            chunkMemory);
         }
         rows = new DealtRows(types, chunks, buckets, chunkMemory);
     }

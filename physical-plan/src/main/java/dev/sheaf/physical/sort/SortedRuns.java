@@ -40,7 +40,8 @@ final class SortedRuns {
         this.types = types;
         this.keys = arrangement.keys();
         this.memory = memory;
-        this.fences = new Fences(arrangement instanceof Arrangement.Counted ? List.of() : arrangement.together(), memory.child());
+        this.fences = new Fences(
+                arrangement instanceof Arrangement.Counted ? List.of() : arrangement.together(), memory.child());
         this.overflow = overflow;
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.physical.window;
 
-import dev.sheaf.physical.sort.Arrangement;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.sort.RowComparator;
@@ -10,6 +9,7 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.overflow.Overflow;
 import dev.sheaf.physical.pipeline.BatchConsumer;
+import dev.sheaf.physical.sort.Arrangement;
 import dev.sheaf.physical.sort.RunMerger;
 import dev.sheaf.physical.sort.SortedRows;
 import java.util.Arrays;
@@ -40,13 +40,17 @@ final class WindowEmitter implements SortedRows.Emitter {
     @Override
     public boolean emitAfter(long rowsBefore, RowBuffer rows, int[] order) {
         try (MemoryReservation memory = overflow.newAccount()) {
-            return emit(new Partitions(rows, order, window.partitionBy(), window.orderBy(), memory), continuesPartition ? rowsBefore : 0);
+            return emit(
+                    new Partitions(rows, order, window.partitionBy(), window.orderBy(), memory),
+                    continuesPartition ? rowsBefore : 0);
         }
     }
 
     private boolean emit(Partitions partitions, long earlierRows) {
         List<WindowColumn> results = window.calls().stream()
-                .map(call -> earlierRows == 0 ? WindowColumn.of(call, partitions) : new RankColumn((Ranking) call.function(), partitions, earlierRows))
+                .map(call -> earlierRows == 0
+                        ? WindowColumn.of(call, partitions)
+                        : new RankColumn((Ranking) call.function(), partitions, earlierRows))
                 .toList();
         int width = partitions.buffer().width();
         var rows = new int[Batch.CAPACITY];

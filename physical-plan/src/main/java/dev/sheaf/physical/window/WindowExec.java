@@ -1,8 +1,6 @@
 package dev.sheaf.physical.window;
 
-import java.util.stream.Collectors;
 import dev.sheaf.exec.function.Ranking;
-import java.util.Set;
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.function.aggregate.Aggregates;
 import dev.sheaf.exec.sort.SortColumn;
@@ -14,7 +12,9 @@ import dev.sheaf.physical.pipeline.PipelineGraph;
 import dev.sheaf.physical.sort.Arrangement;
 import dev.sheaf.physical.sort.SortedRows;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
