@@ -99,6 +99,8 @@ final class SummaryQuery {
             case PlanNode.Limit _ -> "LIMIT";
             case PlanNode.Window _ -> "A window function";
             case PlanNode.Reference _, PlanNode.Recursion _ -> "WITH";
+            case PlanNode.Transform transform ->
+                "The operator " + transform.operator().name();
             case PlanNode.Expand _ -> "A grouping set";
             case Aggregate _ -> "A second aggregation or DISTINCT";
             case PlanNode.Values _ -> "A query that reads no stream";
