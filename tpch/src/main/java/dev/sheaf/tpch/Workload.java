@@ -19,9 +19,12 @@ public enum Workload {
         if (this == TPCH) {
             return TpchQuery.all().stream().map(TpchQuery::sql).toList();
         }
-        String script =
-                TpchQuery.resource(name().toLowerCase(Locale.ROOT) + ".sql").replaceAll("(?m)^--.*", "");
-        return Arrays.stream(script.split("(?m);$"))
+        return split(TpchQuery.resource(name().toLowerCase(Locale.ROOT) + ".sql"));
+    }
+
+    /** The queries of a script in which each ends a line with its semicolon, and comments have lines of their own. */
+    public static List<String> split(String script) {
+        return Arrays.stream(script.replaceAll("(?m)^--.*", "").split("(?m);$"))
                 .map(String::strip)
                 .filter(query -> !query.isEmpty())
                 .toList();

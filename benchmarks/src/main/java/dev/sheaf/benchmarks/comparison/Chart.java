@@ -17,7 +17,9 @@ final class Chart {
     static String of(List<Measurement> measurements, String caption) {
         double longest = Math.max(
                 1, measurements.stream().mapToDouble(Measurement::share).max().orElse(1));
-        int bottom = BARS_TOP + ROW_HEIGHT * measurements.size();
+        int headings = (int)
+                measurements.stream().map(each -> each.trial().cache).distinct().count();
+        int bottom = BARS_TOP + ROW_HEIGHT * (measurements.size() + headings);
         int parity = BARS_LEFT + (int) Math.round(BARS_WIDTH / longest);
         var svg = new StringBuilder(String.format(
                 Locale.ROOT, """
@@ -29,8 +31,14 @@ final class Chart {
                 <text x="%3$d" y="%4$d" dy="-5" text-anchor="middle" fill="#59636e">DuckDB</text>
                 <text x="16" y="%5$d" dy="22" font-size="11" fill="#59636e">%6$s</text>
                 """, WIDTH, bottom + FOOT_HEIGHT, parity, BARS_TOP - 4, bottom, escaped(caption)));
-        for (int row = 0; row < measurements.size(); row++) {
-            Measurement each = measurements.get(row);
+        int row = 0;
+        Trial.Cache section = null;
+        for (Measurement each : measurements) {
+            if (each.trial().cache != section) {
+                section = each.trial().cache;
+                svg.append("<text x=\"16\" y=\"" + (BARS_TOP + ROW_HEIGHT * row++)
+                        + "\" dy=\"17\" font-weight=\"bold\">" + section.title + "</text>\n");
+            }
             svg.append(String.format(
                     Locale.ROOT,
                     """
@@ -41,7 +49,7 @@ final class Chart {
                     </g>
                     """,
                     BARS_LEFT,
-                    BARS_TOP + ROW_HEIGHT * row,
+                    BARS_TOP + ROW_HEIGHT * row++,
                     escaped(each.title()),
                     BARS_WIDTH * each.share() / longest,
                     each.share() <= 1 ? "#2f6fba" : "#c8553d",

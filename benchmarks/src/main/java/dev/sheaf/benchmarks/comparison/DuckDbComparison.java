@@ -19,7 +19,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Measures every published figure beside DuckDB, in one process and on the same files. */
+/** Measures every published figure beside DuckDB, on the same files. */
 @Command(
         name = "benchmarks/compare",
         description = "Time Sheaf beside DuckDB, compare their answers, print Markdown tables and draw a chart.",
@@ -99,42 +99,33 @@ public final class DuckDbComparison implements Callable<Integer> {
     }
 
     /** What was measured is printed even if a later trial fails. */
-    private void compareWorkloads() throws IOException, SQLException {
+    private void compareWorkloads() throws IOException, SQLException, InterruptedException {
         try {
-            for (int position = 0; position < options.factors.size(); position++) {
-                measure(Suite.TPCH, Trial.TPCH, position);
-                if (position == 0) {
-                    measure(Suite.TPCH_BATCH, Trial.TPCH_BATCH, position);
-                    measure(Suite.CHECKS, Trial.CHECKS, position);
+            for (Trial trial : Trial.values()) {
+                for (int position = 0; position < options.factors.size(); position++) {
+                    if (options.includes(trial, position)) {
+                        measurements.add(measure(trial, options.scale(trial.data, position, progress), PROCESSORS));
+                    }
                 }
-                measure(Suite.DASHBOARD, Trial.DASHBOARD, position);
             }
-            measure(Suite.MINMAX, Trial.MINMAX, options.factors.size() - 1);
         } finally {
             report.workloads(measurements);
-            measurements.stream().filter(each -> !each.trial().isBatch()).forEach(report::queries);
+            measurements.stream().filter(each -> !each.trial().isTimedAsOne()).forEach(report::queries);
             report.growth(measurements);
         }
     }
 
-    private void measure(Suite suite, Trial trial, int position) throws IOException, SQLException {
-        if (options.suites.contains(suite)) {
-            measurements.add(measure(trial, options.scale(position, progress), PROCESSORS));
-        }
-    }
-
-    private Measurement measure(Trial trial, Scale scale, int threads) throws SQLException {
-        progress.print(trial.title() + ", " + scale.label() + ", threads = " + threads + ": ");
+    private Measurement measure(Trial trial, Scale scale, int threads) throws IOException, InterruptedException {
+        progress.print(trial.title + ", " + scale.label() + ", threads = " + threads + ": ");
         progress.flush();
         Measurement measurement = Stopwatch.measure(trial, scale, threads, options.settings);
         progress.println(Report.ratio(measurement.share()));
         return measurement;
     }
 
-    private void compareThreads() throws IOException, SQLException {
+    private void compareThreads() throws IOException, SQLException, InterruptedException {
         if (options.suites.contains(Suite.THREADS)) {
-            Scale scale = options.scale(0, progress);
-            // Both are measured now, because the run at the start had a colder JIT than the one-thread run would have.
+            Scale scale = options.scale(DataSet.TPCH, 0, progress);
             Measurement twoThreads = measure(Trial.TPCH, scale, 2);
             report.speedUp(measure(Trial.TPCH, scale, 1), twoThreads);
         }

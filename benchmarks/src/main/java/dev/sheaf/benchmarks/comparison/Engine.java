@@ -6,10 +6,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.duckdb.DuckDBConnection;
 
 /** The two engines. Both are driven through JDBC, so that both pay for parsing, planning and handing over rows. */
 enum Engine {
-    SHEAF("jdbc:sheaf:"),
+    SHEAF("jdbc:sheaf:mem:comparison"),
     DUCKDB("jdbc:duckdb:");
 
     private final String url;
@@ -22,11 +23,16 @@ enum Engine {
         Connection connection = DriverManager.getConnection(url);
         if (this == DUCKDB) {
             // Sheaf keeps footers between queries, so DuckDB may too.
-            execute(connection, "SET parquet_metadata_cache = true; SET autoinstall_known_extensions = false");
+            execute(connection, "SET GLOBAL parquet_metadata_cache = true; SET autoinstall_known_extensions = false");
             // Sheaf sorts NULL as the largest value, which decides the rows of a top-k.
-            execute(connection, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+            execute(connection, "SET GLOBAL default_null_order = 'nulls_last_on_asc_first_on_desc'");
         }
         return connection;
+    }
+
+    /** Another connection to the database of {@code first}. */
+    Connection connectBeside(Connection first) throws SQLException {
+        return this == DUCKDB ? first.unwrap(DuckDBConnection.class).duplicate() : connect();
     }
 
     /** The rows of each query. Only Sheaf has batches: DuckDB runs the queries one after another, as its users do. */

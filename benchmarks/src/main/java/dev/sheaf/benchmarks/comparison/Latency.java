@@ -4,7 +4,6 @@ import dev.sheaf.Result;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -50,18 +49,13 @@ final class Latency {
 
     /** A run that is not timed lets the launcher build the command and its start-up cache. */
     static Timing ofLauncher(Path launcher) throws IOException, SQLException, InterruptedException {
-        lastLine(launcher.toString(), "-c", QUERY);
-        return time(0, PROCESSES, () -> lastLine(launcher.toString(), "-c", QUERY));
+        lastLine(List.of(launcher.toString(), "-c", QUERY));
+        return time(0, PROCESSES, () -> lastLine(List.of(launcher.toString(), "-c", QUERY)));
     }
 
     /** A new JVM that asks DuckDB's driver, since DuckDB's own command is no Maven artifact. */
     static Timing ofDuckDbProcess() throws IOException, SQLException, InterruptedException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-        return time(
-                0,
-                PROCESSES,
-                () -> lastLine(java, "--enable-native-access=ALL-UNNAMED", "-cp", classPath, Latency.class.getName()));
+        return time(0, PROCESSES, () -> lastLine(Processes.java(Latency.class, List.of())));
     }
 
     /** The process that {@link #ofDuckDbProcess} times. */
@@ -71,14 +65,8 @@ final class Latency {
         }
     }
 
-    private static String lastLine(String... command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
-        if (process.waitFor() != 0) {
-            throw new IOException(command[0] + " ended with the status " + process.exitValue());
-        }
+    private static String lastLine(List<String> command) throws IOException, InterruptedException {
+        String output = Processes.output(command);
         return output.substring(output.lastIndexOf('\n') + 1);
     }
 

@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 /** The times of both engines for each unit of a trial. */
 record Measurement(Trial trial, Scale scale, List<Timing> sheaf, List<Timing> duckdb) {
     String title() {
-        return trial.title() + ", " + scale.label();
+        return trial.title + ", " + scale.label();
     }
 
     /** Sheaf's warm time over DuckDB's. */

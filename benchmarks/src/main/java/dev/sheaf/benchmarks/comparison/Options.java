@@ -51,14 +51,15 @@ final class Options {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "Holds tpch-sfSCALE/TABLE.parquet. DuckDB writes what is missing. Default: data/duckdb.")
+            description =
+                    "Holds a folder NAME-sfSCALE for each data set. DuckDB writes what is missing. Default: data/duckdb.")
     Path root = CHECKOUT.resolve("data/duckdb");
 
     @Option(
             names = "--layout",
             paramLabel = "NAME",
             description = "How DuckDB writes the files: ${COMPLETION-CANDIDATES}.")
-    Tables.Layout layout = Tables.Layout.DEFAULT;
+    TpchTables.Layout layout = TpchTables.Layout.DEFAULT;
 
     @Option(
             names = "--tables",
@@ -85,9 +86,11 @@ final class Options {
             return Optional.of("The folder of " + chart + " does not exist");
         }
         return folders.values().stream()
-                .filter(folder -> !Tables.missingFrom(folder).isEmpty())
-                .map(folder -> folder + " lacks the Parquet files of " + Tables.missingFrom(folder))
-                .findFirst();
+                .filter(folder -> !TpchTables.missingFrom(folder).isEmpty())
+                .map(folder -> folder + " lacks the Parquet files of " + TpchTables.missingFrom(folder))
+                .findFirst()
+                .or(() -> Optional.of("The suite tpcds needs its queries, which benchmarks/compare fetches")
+                        .filter(_ -> suites.contains(Suite.TPCDS) && System.getProperty(Tpcds.JAR) == null));
     }
 
     private boolean isOnePerScale(List<Integer> counts, int least) {
@@ -95,13 +98,23 @@ final class Options {
                 && counts.stream().allMatch(count -> count >= least);
     }
 
+    /** Whether a trial runs at the scale factor at this position. */
+    boolean includes(Trial trial, int position) {
+        return suites.contains(Suite.valueOf(trial.name()))
+                && switch (trial) {
+                    case TPCH, DASHBOARD -> true;
+                    case MINMAX -> position == factors.size() - 1;
+                    default -> position == 0;
+                };
+    }
+
     /** The scale factor at this position, whose files are written if they are missing. */
-    Scale scale(int position, PrintWriter progress) throws IOException, SQLException {
+    Scale scale(DataSet data, int position, PrintWriter progress) throws IOException, SQLException {
         BigDecimal factor = factors.get(position);
-        Path given = folders.get(factor);
+        Path given = data == DataSet.TPCH ? folders.get(factor) : null;
         return new Scale(
                 factor,
-                given == null ? Tables.provide(root, factor, layout, progress) : given,
+                given == null ? data.provide(root, factor, layout, progress) : given,
                 warmups.get(position % warmups.size()),
                 rounds.get(position % rounds.size()));
     }

@@ -17,8 +17,18 @@ final class Report {
     }
 
     void workloads(List<Measurement> measurements) {
+        for (Trial.Cache cache : Trial.Cache.values()) {
+            workloads(
+                    cache.title,
+                    measurements.stream()
+                            .filter(each -> each.trial().cache == cache)
+                            .toList());
+        }
+    }
+
+    private void workloads(String title, List<Measurement> measurements) {
         table(
-                "Workloads",
+                title,
                 "Workload | Share of DuckDB's time | Worst query | Sheaf | DuckDB | Sheaf, first run | DuckDB, first run",
                 measurements.stream()
                         .map(each -> List.of(
@@ -31,7 +41,7 @@ final class Report {
 
     private static String worst(Measurement measurement) {
         int unit = measurement.worstUnit();
-        return measurement.trial().isBatch() ? "" : ratio(measurement.share(unit)) + " (Q" + (unit + 1) + ")";
+        return measurement.trial().isTimedAsOne() ? "" : ratio(measurement.share(unit)) + " (Q" + (unit + 1) + ")";
     }
 
     void queries(Measurement measurement) {

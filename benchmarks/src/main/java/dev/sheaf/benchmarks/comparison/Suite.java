@@ -2,13 +2,21 @@ package dev.sheaf.benchmarks.comparison;
 
 import java.util.Locale;
 
-/** What can be measured, in the order of a run. */
+/** What can be measured, in the order of a run: each {@link Trial} under its own name, and three more. */
 enum Suite {
     TPCH,
-    TPCH_BATCH,
-    DASHBOARD,
-    CHECKS,
+    TPCDS,
+    CLICKS,
+    TABLES,
+    TEXT,
     MINMAX,
+    TPCH_BATCH,
+    CHECKS,
+    DASHBOARD,
+    UNCACHED_POOL,
+    POOL,
+    LOADED,
+    COLD,
     THREADS,
     TRIVIAL,
     START_UP;

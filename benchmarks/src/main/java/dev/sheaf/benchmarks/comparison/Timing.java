@@ -2,13 +2,18 @@ package dev.sheaf.benchmarks.comparison;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** The milliseconds of the first run of something, and the median of its warm runs. */
 record Timing(double first, double warm) {
     /** {@code millis} holds the first run, the warm-up runs, and then the others. */
     static Timing of(double[] millis, int warmups) {
-        double[] warm = Arrays.stream(millis).skip(1L + warmups).sorted().toArray();
-        return new Timing(millis[0], (warm[(warm.length - 1) / 2] + warm[warm.length / 2]) / 2);
+        return new Timing(millis[0], median(Arrays.stream(millis).skip(1L + warmups)));
+    }
+
+    static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     static Timing sum(List<Timing> parts) {

@@ -35,20 +35,20 @@ class DuckDbComparisonTest {
 
     @Test
     void writesTheFilesPrintsTablesAndDrawsAChart() throws Exception {
-        assertThat(compare("--suite checks,minmax --sf 0.01 --warmups 0 --rounds 1 --layout small-pages"))
+        assertThat(compare("--suite checks,minmax,text,pool --sf 0.01 --warmups 0 --rounds 1 --layout small-pages"))
                 .as(err::toString)
                 .isZero();
 
         assertThat(out.toString())
                 .containsPattern("\\| Data checks as one batch, SF0.01 \\| [0-9.]+ \\|")
-                .contains("## MIN/MAX", "| Q1 |")
+                .contains("## MIN/MAX", "| Q1 |", "## CSV and JSON", "## With default settings")
                 .doesNotContain("TPC-H", "Growth");
-        assertThat(Tables.missingFrom(folder.resolve("tpch-sf0.01-small-pages")))
+        assertThat(TpchTables.missingFrom(folder.resolve("tpch-sf0.01-small-pages")))
                 .isEmpty();
         var chart = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(folder.resolve("chart.svg").toFile());
-        assertThat(chart.getElementsByTagName("g").getLength()).isEqualTo(2);
+        assertThat(chart.getElementsByTagName("g").getLength()).isEqualTo(4);
     }
 
     @Test

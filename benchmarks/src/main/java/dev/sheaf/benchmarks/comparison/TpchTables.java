@@ -13,7 +13,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The TPC-H tables as Parquet files that DuckDB wrote, so that Sheaf has no say in how they are laid out. */
-final class Tables {
+final class TpchTables {
     static final List<String> NAMES =
             List.of("customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier");
 
@@ -38,7 +38,7 @@ final class Tables {
         }
     }
 
-    private Tables() {}
+    private TpchTables() {}
 
     /** A folder in {@code root}, such as {@code tpch-sf1-zstd}. The tables that it lacks are written now. */
     static Path provide(Path root, BigDecimal factor, Layout layout, PrintWriter progress)
