@@ -37,10 +37,12 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(1)
 public class AccumulatorBenchmark {
     private static final int DISTINCT_VALUES = 1000;
-    private static final List<Argument> ARGUMENTS = List.of(Argument.of(DataType.decimal(15, 2)));
 
     @Param({"sum", "avg", "count", "max"})
     public String function = "sum";
+
+    @Param({"decimal", "double"})
+    public String type = "decimal";
 
     @Param({"0", "2", "1000", "2000000"})
     public int groupCount;
@@ -52,10 +54,12 @@ public class AccumulatorBenchmark {
     private final int[][] groups = new int[SyntheticColumns.BATCHES][];
     private Accumulator accumulator = accumulatorOf(function);
 
-    private static Accumulator accumulatorOf(String name) {
-        Resolved<AggregateFunction> resolved = FunctionRegistry.builtIn().resolveAggregate(name, ARGUMENTS);
+    private Accumulator accumulatorOf(String name) {
+        List<Argument> arguments =
+                List.of(Argument.of(type.equals("double") ? DataType.DOUBLE : DataType.decimal(15, 2)));
+        Resolved<AggregateFunction> resolved = FunctionRegistry.builtIn().resolveAggregate(name, arguments);
         return resolved.function()
-                .accumulator(new CallSite(ARGUMENTS, resolved.signature().result()), MemoryReservation.unbudgeted());
+                .accumulator(new CallSite(arguments, resolved.signature().result()), MemoryReservation.unbudgeted());
     }
 
     @Setup

@@ -2,6 +2,7 @@ package dev.sheaf.benchmarks;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
@@ -18,6 +19,21 @@ final class SyntheticColumns {
 
     int[] ids(int bound) {
         return random.ints(Batch.CAPACITY, 0, bound).toArray();
+    }
+
+    /** One vector for each batch, of strings from half of {@code maxLength} to all of it. */
+    Vector[] strings(int maxLength) {
+        var vectors = new Vector[BATCHES];
+        for (int batch = 0; batch < BATCHES; batch++) {
+            var strings = new BytesVector(Batch.CAPACITY, MemoryReservation.unbudgeted());
+            for (int row = 0; row < Batch.CAPACITY; row++) {
+                var value = new byte[random.nextInt(maxLength / 2, maxLength + 1)];
+                random.nextBytes(value);
+                strings.set(row, value);
+            }
+            vectors[batch] = strings;
+        }
+        return vectors;
     }
 
     /** One vector for each batch, of values below {@code bound}. {@code encoding} is "flat" or "dictionary". */

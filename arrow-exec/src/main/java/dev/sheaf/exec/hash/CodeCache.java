@@ -79,7 +79,7 @@ final class CodeCache {
         } else if (combinations <= maxCombinations || !numberSparsely(keys, rows)) {
             return null;
         }
-        return read(rows, ids) < 0 ? firstOfEachUnknown(rows) : misses.setCount(0);
+        return read(rows, ids) < 0 ? firstOfEachUnknown(rows, ids) : misses.setCount(0);
     }
 
     private boolean numberSparsely(Vector[] keys, Selection rows) {
@@ -152,17 +152,21 @@ final class CodeCache {
         return signs;
     }
 
-    private Selection firstOfEachUnknown(Selection selection) {
+    private Selection firstOfEachUnknown(Selection selection, int[] ids) {
         int[] rows = selection.rows();
         int[] missed = misses.rows();
-        int count = 0;
+        int unknown = 0;
         for (int i = 0; i < selection.count(); i++) {
-            int code = codes[rows[i]];
-            int isUnknown = groups[code] >>> 31;
-            missed[count] = rows[i];
-            count += isUnknown;
-            // ABSENT becomes 0, which keeps later rows from being listed until the real group takes its place.
-            groups[code] += isUnknown;
+            missed[unknown] = rows[i];
+            unknown += ids[rows[i]] >>> 31;
+        }
+        int count = 0;
+        for (int i = 0; i < unknown; i++) {
+            int code = codes[missed[i]];
+            missed[count] = missed[i];
+            count += groups[code] >>> 31;
+            // It keeps later rows from being listed until the real group takes its place.
+            groups[code] = 0;
         }
         return misses.setCount(count);
     }

@@ -10,7 +10,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the distinct keys of a grouping from zero; NULLs form a group. It belongs to one thread, and picks the cheapest
@@ -23,9 +22,7 @@ public final class GroupTable {
 
     private final List<DataType> types;
     private final CodeCache cache;
-
-    /** Only strings take longer to hash than to compare with the row before. */
-    private final @Nullable KeyRuns runs;
+    private final KeyRuns runs = new KeyRuns();
 
     /** The position of the first integer key, or -1. */
     private final int leader;
@@ -37,7 +34,6 @@ public final class GroupTable {
     public GroupTable(List<DataType> types, MemoryReservation memory) {
         this.types = types;
         this.cache = new CodeCache(types, memory);
-        this.runs = types.stream().anyMatch(DataType::isBytes) ? new KeyRuns() : null;
         this.leader = IntStream.range(0, types.size())
                 .filter(i -> types.get(i).isInteger())
                 .findFirst()
@@ -92,9 +88,9 @@ public final class GroupTable {
         boolean isIndexedDirectly = keysAscend() || numbering instanceof DirectTable;
         Selection misses = isIndexedDirectly ? null : cache.lookUp(keys, rows, groups);
         if (misses == null) {
-            Selection heads = runs == null ? rows : runs.heads(keys, rows);
+            Selection heads = isIndexedDirectly ? rows : runs.heads(keys, rows);
             number(keys, heads, groups);
-            if (runs != null && heads.count() < rows.count()) {
+            if (heads.count() < rows.count()) {
                 runs.spread(rows, groups);
             }
         } else if (!misses.isEmpty()) {

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.lang.invoke.MethodHandles;
@@ -18,8 +19,6 @@ public final class KeyHasher {
     private static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
     private static final long NULL_WORD = 0x5851_F42D_4C95_7F2DL;
 
-    private static final int STEP_BYTES = 2 * Long.BYTES;
-
     private KeyHasher() {}
 
     /** Writes the hash of each live row {@code r} to {@code hashes[r]}. */
@@ -30,10 +29,12 @@ public final class KeyHasher {
             switch (keys[i].base()) {
                 case BytesVector base -> addBytes(base, keys[i].ids(), rows, hashes);
                 case FixedVector base -> {
-                    if (type.comparesAsInteger() && !base.isWide() && !base.mayHaveNulls()) {
-                        addIntegers(base.values(), keys[i].ids(), rows, hashes);
-                    } else {
+                    if (!type.comparesAsInteger() || base.isWide() || base.mayHaveNulls()) {
                         addFixed(base, type, keys[i].ids(), rows, hashes);
+                    } else if (keys[i] instanceof FlatVector && rows.count() > rows.end() / 2) {
+                        addAllIntegers(base.values(), rows.end(), hashes);
+                    } else {
+                        addIntegers(base.values(), keys[i].ids(), rows, hashes);
                     }
                 }
             }
@@ -57,6 +58,13 @@ public final class KeyHasher {
     private static long scramble(long word) {
         long product = word * GOLDEN;
         return product ^ (product >>> Integer.SIZE);
+    }
+
+    /** The compiler vectorizes this, so it is quicker than picking all but a few rows. */
+    private static void addAllIntegers(long[] values, int end, int[] hashes) {
+        for (int row = 0; row < end; row++) {
+            hashes[row] = mix(hashes[row], values[row]);
+        }
     }
 
     private static void addIntegers(long[] values, int[] ids, Selection selection, int[] hashes) {
@@ -91,7 +99,6 @@ public final class KeyHasher {
         }
     }
 
-    /** Takes 16 bytes for each multiplication. The last step overlaps the one before, so no byte is read by itself. */
     private static long fold(byte[] data, int start, int length) {
         int end = start + length;
         long word = length;
@@ -101,17 +108,9 @@ public final class KeyHasher {
             }
             return word;
         }
-        for (int at = start; at < end - STEP_BYTES; at += STEP_BYTES) {
-            word = absorb(word, (long) WORDS.get(data, at), (long) WORDS.get(data, at + Long.BYTES));
+        for (int at = start; at < end - Long.BYTES; at += Long.BYTES) {
+            word = scramble(word ^ (long) WORDS.get(data, at));
         }
-        return absorb(word, (long) WORDS.get(data, Math.max(start, end - STEP_BYTES)), (long)
-                WORDS.get(data, end - Long.BYTES));
-    }
-
-    /** The factors are added in too, so that one of zero does not wipe out the other. */
-    private static long absorb(long word, long first, long second) {
-        long left = first ^ GOLDEN;
-        long right = second ^ (word + NULL_WORD);
-        return ((left * right) ^ Math.multiplyHigh(left, right)) + left + Long.rotateLeft(right, Integer.SIZE);
+        return word ^ (long) WORDS.get(data, end - Long.BYTES);
     }
 }

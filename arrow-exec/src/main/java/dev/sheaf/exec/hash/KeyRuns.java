@@ -8,7 +8,7 @@ import java.util.Arrays;
 
 /**
  * Finds the rows whose key is plainly that of the row before: the same entry of a string vector, or the same bits. A join
- * repeats a probe row for each of its matches, and such a run needs hashing only once.
+ * repeats a probe row for each of its matches, as sorted times do their hour, and such a run needs hashing only once.
  */
 final class KeyRuns {
     /** After a batch with few repeats, this many are not looked at. */

@@ -106,29 +106,36 @@ final class KeyTable {
         }
     }
 
+    /** Whether a key is new is often a coin toss, so neither loop branches on it. */
     private void claimSlots(Selection pending, int[] ids, Scratch scratch) {
         readFirstSlots(pending, ids, scratch.hashes);
         int[] rows = pending.rows();
         int[] added = scratch.added.rows();
-        int[] found = scratch.found.rows();
-        int addedCount = 0;
-        int foundCount = 0;
+        int unsettled = 0;
         for (int i = 0; i < pending.count(); i++) {
-            int row = rows[i];
-            if (ids[row] < 0) {
-                int index = locate(slots, scratch.hashes[row]);
-                if (slots[index] == 0) {
-                    ids[row] = keys.size() + addedCount;
-                    slots[index] = slot(scratch.hashes[row], ids[row]);
-                    added[addedCount++] = row;
-                    continue;
-                }
-                ids[row] = (int) slots[index] - 1;
-            }
-            found[foundCount++] = row;
+            added[unsettled] = rows[i];
+            unsettled += ids[rows[i]] >>> 31;
         }
-        scratch.added.setCount(addedCount);
-        scratch.found.setCount(foundCount);
+        scratch.added.setCount(claim(added, unsettled, ids, scratch.hashes));
+        scratch.found.setDifference(pending, scratch.added);
+    }
+
+    /** Finds or takes a slot for each of {@code rows}, keeps those that took one, and returns their number. */
+    private int claim(int[] rows, int count, int[] ids, int[] hashes) {
+        long[] table = slots;
+        int firstId = keys.size();
+        int added = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            int index = locate(table, hashes[row]);
+            int isNew = ((int) table[index] - 1) >>> 31;
+            long slot = table[index] | (-isNew & slot(hashes[row], firstId + added));
+            table[index] = slot;
+            ids[row] = (int) slot - 1;
+            rows[added] = row;
+            added += isNew;
+        }
+        return added;
     }
 
     private void readSlots(Selection pending, int[] ids, Scratch scratch) {

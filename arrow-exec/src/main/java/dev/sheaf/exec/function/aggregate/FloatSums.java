@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FloatSums implements Sums {
     private static final long SIGN = Long.MIN_VALUE;
+    private static final int MIN_ROWS_TO_SPLIT = 256;
 
     private final MemoryReservation memory;
     private final @Nullable Counts counts;
@@ -63,12 +64,23 @@ final class FloatSums implements Sums {
         }
     }
 
+    /** Keeps four sums, so that an addition need not wait for the one before. The compiler may not reorder them itself. */
     private static double total(long[] values, int[] ids, int[] rows, int count) {
-        double total = 0;
-        for (int i = 0; i < count; i++) {
-            total += Double.longBitsToDouble(values[ids[rows[i]]]);
+        double first = 0;
+        double second = 0;
+        double third = 0;
+        double fourth = 0;
+        int i = 0;
+        for (; count >= MIN_ROWS_TO_SPLIT && i < count - 3; i += 4) {
+            first += Double.longBitsToDouble(values[ids[rows[i]]]);
+            second += Double.longBitsToDouble(values[ids[rows[i + 1]]]);
+            third += Double.longBitsToDouble(values[ids[rows[i + 2]]]);
+            fourth += Double.longBitsToDouble(values[ids[rows[i + 3]]]);
         }
-        return total;
+        for (; i < count; i++) {
+            first += Double.longBitsToDouble(values[ids[rows[i]]]);
+        }
+        return (first + second) + (third + fourth);
     }
 
     @Override
