@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.text;
 
+import dev.sheaf.exec.text.Utf8;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_32BE;
@@ -103,7 +104,7 @@ public record FileText(Storage storage, StoredFile file, Compression compression
 
     /** Throws a {@link BadRow} at the first byte that the encoding does not have. */
     public void requireValid(TextChunk chunk) {
-        int invalid = firstInvalid(chunk, 0);
+        int invalid = Utf8.isAscii(chunk.data(), 0, chunk.length()) ? -1 : firstInvalid(chunk, 0);
         if (invalid >= 0) {
             throw new BadRow(
                     chunk.offset() + invalid,

@@ -1,6 +1,11 @@
 package dev.sheaf.datasource.csv.text;
 
-import dev.sheaf.exec.text.Utf8;
+import static dev.sheaf.exec.text.Utf8.LOW_BITS;
+import static dev.sheaf.exec.text.Utf8.TOP_BITS;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /**
  * Where some text has a line break or either of two other bytes, as one bit for each byte. A reader goes from stop to stop,
@@ -19,40 +24,50 @@ final class Stops {
     Stops(byte[] data, int length, int first, int second) {
         bits = new long[length / Long.SIZE + 1];
         byte[] block = new byte[BLOCK_BYTES];
+        LongBuffer view = ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+        long[] words = new long[BLOCK_BYTES / Long.BYTES];
         for (int from = 0; from < length; from += BLOCK_BYTES) {
             int count = Math.min(BLOCK_BYTES, length - from);
             System.arraycopy(data, from, block, 0, count);
-            flag(block, count, orLineFeed(first), orLineFeed(second));
-            gather(block, from / Long.SIZE, Math.ceilDiv(count, Long.SIZE));
+            view.get(0, words);
+            flag(words, repeat(first), repeat(second));
+            gather(words, from / Long.SIZE, Math.ceilDiv(count, Long.SIZE));
         }
         bits[length / Long.SIZE] = (bits[length / Long.SIZE] & ~(-1L << length)) | 1L << length;
     }
 
-    private static byte orLineFeed(int stop) {
-        return (byte) (stop == Dialect.NONE ? '\n' : stop);
+    private static long repeat(int stop) {
+        return (stop == Dialect.NONE ? '\n' : stop & 0xFF) * LOW_BITS;
     }
 
-    /** The JIT vectorizes this because it has no branch, and only one array, which no other can overlap. */
-    private static void flag(byte[] block, int count, byte first, byte second) {
-        for (int i = 0; i < count; i++) {
-            byte next = block[i];
-            block[i] = (byte)
-                    ((ifZero(next ^ first) | ifZero(next ^ second) | ifZero(next ^ '\n') | ifZero(next ^ '\r')) & 0x80);
+    /**
+     * Makes each byte 0x80 if it is a stop, and otherwise zero. The JIT vectorizes this because it has no branch and only one
+     * array. It does far worse on an array of bytes, also when that is read by words.
+     */
+    private static void flag(long[] words, long first, long second) {
+        for (int i = 0; i < words.length; i++) {
+            long word = words[i];
+            long others = nonZero(word ^ first)
+                    & nonZero(word ^ second)
+                    & nonZero(word ^ ('\n' * LOW_BITS))
+                    & nonZero(word ^ ('\r' * LOW_BITS));
+            words[i] = ~others & TOP_BITS;
         }
     }
 
-    /** Has the bit 0x80 exactly if the low byte is zero. */
-    private static int ifZero(int value) {
-        return (value - 1) & ~value;
+    /** Has the top bit of each byte that is not zero. */
+    private static long nonZero(long word) {
+        return ((word & ~TOP_BITS) + ~TOP_BITS) | word;
     }
 
-    private void gather(byte[] flags, int firstWord, int words) {
-        for (int word = 0; word < words; word++) {
+    private void gather(long[] flags, int firstIndex, int count) {
+        for (int index = 0; index < count; index++) {
             long gathered = 0;
-            for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
-                gathered |= ((Utf8.word(flags, word * Long.SIZE + at) * GATHER) >>> (Long.SIZE - Byte.SIZE)) << at;
+            for (int word = 0; word < Long.BYTES; word++) {
+                long eight = (flags[Long.BYTES * index + word] * GATHER) >>> (Long.SIZE - Byte.SIZE);
+                gathered |= eight << (Byte.SIZE * word);
             }
-            bits[firstWord + word] = gathered;
+            bits[firstIndex + index] = gathered;
         }
     }
 
