@@ -1,37 +1,37 @@
 package dev.sheaf.benchmarks;
 
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.type.DataType;
-import org.openjdk.jmh.annotations.Fork;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.openjdk.jmh.annotations.Measurement;
-import dev.sheaf.exec.memory.MemoryReservation;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Scope;
-import dev.sheaf.exec.vector.Selection;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import org.openjdk.jmh.annotations.State;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Warmup;
 import dev.sheaf.datasource.csv.text.Chunker;
 import dev.sheaf.datasource.csv.text.Dialect;
 import dev.sheaf.datasource.csv.text.Records;
 import dev.sheaf.datasource.csv.value.ColumnParser;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.text.TextChunk;
+import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Selection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** Nanoseconds per row to cut CSV into chunks and to split it, and per value to convert it. */
 @State(Scope.Thread)
@@ -84,7 +84,8 @@ public class CsvBenchmark {
             if (row % Batch.CAPACITY == 0) {
                 batches.add(new BytesVector(Batch.CAPACITY, memory));
             }
-            batches.getLast().set(row % Batch.CAPACITY, text, records.start(field), records.end(field) - records.start(field));
+            batches.getLast()
+                    .set(row % Batch.CAPACITY, text, records.start(field), records.end(field) - records.start(field));
         }
         return batches;
     }

@@ -38,6 +38,28 @@ class JsonReadingTest extends FilesFixture {
         assertThat(rows("SELECT n FROM '@/a.json' LIMIT 1")).isEqualTo("1.0");
     }
 
+    @Test
+    void theFieldsOfStructsAreReadAlone() {
+        write("k=1/a.json", """
+                {"s": {"x": 1, "t": {"y": "a", "z": [1]}}, "s.x": 7}
+                {"s": {"t": null, "x": 2}}
+                {"s": null}
+                null
+                {"s": {"t": {"z": [2, 3]}}, "s.x": 8}
+                """.repeat(500));
+        String from = " FROM '@/k=1/a.json'";
+        assertThat(session.sql(resolve("SELECT s.t.y" + from)).explain()).contains("columns=[s.t.y]");
+        // By the third time, the columns come from the cache.
+        for (int time = 0; time < 3; time++) {
+            assertThat(rows("SELECT sum(s.x), sum(\"s.x\"), count(s.t.y), sum(len(s.t.z)), sum(k)" + from))
+                    .isEqualTo("1500|7500|500|1500|2500");
+        }
+        assertThat(rows("SELECT s::VARCHAR, s.t.y, s.x" + from + " LIMIT 5 OFFSET 2495"))
+                .isEqualTo("{'x': 1, 't': {'y': a, 'z': [1]}}|a|1 / {'x': 2, 't': NULL}|NULL|2 / NULL|NULL|NULL"
+                        + " / NULL|NULL|NULL / {'x': NULL, 't': {'y': NULL, 'z': [2, 3]}}|NULL|NULL");
+        assertThat(rows("SELECT count(s), count(s.t), count(s.t.z)" + from)).isEqualTo("1500|1000|1000");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             9007199254740993;                 1;                      (BIGINT, 9007199254740993)

@@ -37,14 +37,13 @@ record JsonScanExec(JsonTable table, ScanRequest request) implements ScanExec {
         /** Only parsing tells how many rows {@code ignore_errors} skips. */
         @Override
         public @Nullable Object reading(int file, int field) {
-            JsonColumns columns = table.columns();
             return table.options().ignoreErrors()
                     ? null
                     : List.of(
                             table.options(),
                             table.files().get(file).layout(),
-                            columns.areKeys(),
-                            columns.sources().get(field));
+                            table.columns().areKeys(),
+                            table.source(field));
         }
 
         @Override

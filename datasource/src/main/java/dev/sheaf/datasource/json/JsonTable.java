@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.cache.ColumnCache;
+import dev.sheaf.datasource.format.StructParts;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.Table;
@@ -19,6 +20,7 @@ record JsonTable(
         String name,
         List<JsonFile> files,
         JsonColumns columns,
+        StructParts parts,
         JsonOptions options,
         ColumnCache columnCache,
         long rows,
@@ -29,6 +31,7 @@ record JsonTable(
                 name,
                 files,
                 columns,
+                StructParts.none(columns.fields()),
                 options,
                 columnCache,
                 splits(files).mapToLong(JsonFile.Split::rows).sum(),
@@ -41,7 +44,30 @@ record JsonTable(
 
     @Override
     public List<Field> fields() {
-        return columns.fields();
+        return parts.fields();
+    }
+
+    /** A value that does not fit fails its whole column, so stated structs stay whole. So do those too many for a plan. */
+    @Override
+    public Table withStructFields(int first) {
+        if (!parts.isEmpty() || !columns.areKeys() || !columns.holdAllRows()) {
+            return this;
+        }
+        StructParts wider = StructParts.of(columns.fields(), first);
+        return wider.paths().size() > JsonShape.MAX_COLUMNS
+                ? this
+                : new JsonTable(name, files, columns, wider, options, columnCache, rows, bytes);
+    }
+
+    @Override
+    public List<Integer> fieldsWithin(int field) {
+        return parts.within(field);
+    }
+
+    /** What a field reads in a row. */
+    Object source(int field) {
+        List<String> path = parts.paths().get(field);
+        return path == null ? columns.sources().get(field) : path;
     }
 
     @Override
@@ -58,7 +84,7 @@ record JsonTable(
     @Override
     public ColumnStatistics statistics(int field) {
         double count = (double) Math.max(1, rows);
-        double nulls = 1 - columns.values().get(field) / count;
+        double nulls = field < columns.values().size() ? 1 - columns.values().get(field) / count : 0;
         return new ColumnStatistics(null, null, Double.NaN, nulls, 1 + bytes / count / fields().size());
     }
 
@@ -71,7 +97,8 @@ record JsonTable(
     public boolean equals(@Nullable Object object) {
         return object instanceof JsonTable other
                 && versions().equals(other.versions())
-                && options.equals(other.options);
+                && options.equals(other.options)
+                && fields().equals(other.fields());
     }
 
     @Override

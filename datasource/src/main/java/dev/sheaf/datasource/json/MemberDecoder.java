@@ -1,35 +1,74 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedWriter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonToken;
 
 /** Decodes some members of objects, each into a vector of its own, and passes over the others. Belongs to one worker. */
 final class MemberDecoder {
     private final Map<String, Integer> byKey = new HashMap<>();
+    private final List<Member> members;
     private final ValueDecoder[] decoders;
     private final FlatVector[] vectors;
+
+    /** For each member that has {@linkplain Member#parts parts}, their decoder. */
+    private final @Nullable MemberDecoder[] parts;
+
+    private final NestedWriter writer;
 
     /** Which members the current object had. */
     private final boolean[] isRead;
 
-    MemberDecoder(List<Field> members, int capacity, MemoryReservation memory) {
-        members.forEach(member -> byKey.put(member.name(), byKey.size()));
-        decoders = members.stream()
-                .map(member -> ValueDecoder.of(member.type(), memory))
-                .toArray(ValueDecoder[]::new);
-        vectors = members.stream()
-                .map(member -> FlatVector.allocate(member.type(), capacity, memory))
-                .toArray(FlatVector[]::new);
+    MemberDecoder(List<Member> members, int capacity, MemoryReservation memory) {
+        this.members = members;
+        decoders = new ValueDecoder[members.size()];
+        vectors = new FlatVector[members.size()];
+        parts = new MemberDecoder[members.size()];
+        for (int index = 0; index < members.size(); index++) {
+            Member member = members.get(index);
+            byKey.put(member.source().name(), index);
+            vectors[index] = FlatVector.allocate(member.source().type(), capacity, memory);
+            if (member.parts().isEmpty()) {
+                decoders[index] = ValueDecoder.of(member.source().type(), memory);
+            } else {
+                parts[index] = new MemberDecoder(member.parts(), capacity, memory);
+            }
+        }
+        writer = new NestedWriter(memory);
         isRead = new boolean[members.size()];
     }
 
-    FlatVector vector(int member) {
-        return vectors[member];
+    /** Adds the vectors of the members and their parts, by field. */
+    void collectVectors(Map<Integer, FlatVector> byField) {
+        for (int member = 0; member < vectors.length; member++) {
+            byField.put(members.get(member).field(), vectors[member]);
+            MemberDecoder inner = parts[member];
+            if (inner != null) {
+                inner.collectVectors(byField);
+            }
+        }
+    }
+
+    /** From an object's opening token to its closing one. */
+    void readObject(JsonRows rows, int position) {
+        for (int member = next(rows); member >= 0; member = next(rows)) {
+            read(rows, member, position);
+        }
+        finish(position);
+    }
+
+    /** Adds a finished object's members, as the fields of a struct. */
+    void addTo(NestedWriter struct, int position) {
+        for (int member = 0; member < vectors.length; member++) {
+            struct.addAt(vectors[member], position, members.get(member).source().type());
+        }
     }
 
     /** Moves to the value of the object's next wanted member, and returns which it is. At the object's end, returns -1. */
@@ -48,7 +87,19 @@ final class MemberDecoder {
     }
 
     void read(JsonRows rows, int member, int position) {
-        decoders[member].read(rows, vectors[member], position);
+        MemberDecoder inner = parts[member];
+        if (inner == null) {
+            decoders[member].read(rows, vectors[member], position);
+        } else if (rows.parser().currentToken() == JsonToken.START_OBJECT) {
+            inner.readObject(rows, position);
+            if (members.get(member).isWhole()) {
+                inner.addTo(writer, position);
+                writer.finish((BytesVector) vectors[member], position);
+            }
+        } else {
+            // Only detected structs have parts, so this is a null.
+            return;
+        }
         isRead[member] = true;
     }
 
@@ -57,6 +108,10 @@ final class MemberDecoder {
         for (int member = 0; member < isRead.length; member++) {
             if (!isRead[member]) {
                 vectors[member].setNull(position);
+                MemberDecoder inner = parts[member];
+                if (inner != null) {
+                    inner.finish(position);
+                }
             }
             isRead[member] = false;
         }
@@ -71,8 +126,12 @@ final class MemberDecoder {
 
     void reset() {
         Arrays.fill(isRead, false);
-        for (FlatVector vector : vectors) {
-            vector.reset();
+        for (int member = 0; member < vectors.length; member++) {
+            vectors[member].reset();
+            MemberDecoder inner = parts[member];
+            if (inner != null) {
+                inner.reset();
+            }
         }
     }
 }

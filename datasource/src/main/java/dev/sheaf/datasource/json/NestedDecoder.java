@@ -77,19 +77,15 @@ abstract class NestedDecoder extends ValueDecoder {
 
         Structs(DataType type, MemoryReservation memory) {
             super(type, JsonToken.START_OBJECT, memory);
-            members = new MemberDecoder(type.children(), 1, memory);
+            members = new MemberDecoder(
+                    type.children().stream().map(Member::whole).toList(), 1, memory);
         }
 
         @Override
         void writeElements(JsonRows rows) {
             members.reset();
-            for (int member = members.next(rows); member >= 0; member = members.next(rows)) {
-                members.read(rows, member, 0);
-            }
-            members.finish(0);
-            for (int field = 0; field < type.children().size(); field++) {
-                writer.addAt(members.vector(field), 0, type.child(field));
-            }
+            members.readObject(rows, 0);
+            members.addTo(writer, 0);
         }
     }
 

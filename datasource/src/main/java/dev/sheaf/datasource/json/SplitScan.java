@@ -5,6 +5,7 @@ import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.scan.LazyBatch;
@@ -15,8 +16,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 
@@ -30,10 +31,11 @@ final class SplitScan implements LazyBatch {
     private final boolean skipsMisfits;
     private final LongAdder skipped;
 
-    /** The fields that are decoded, in order. The members below have an entry for each. */
+    /** The columns that are decoded, whole or in part, in order. The members below have an entry for each. */
     private final int[] fields;
 
     private final MemberDecoder members;
+    private final Map<Integer, FlatVector> vectors = new HashMap<>();
 
     /** The values of this batch that did not fit, by row. */
     private final List<Map<Integer, BadRow>> misfits = new ArrayList<>();
@@ -47,11 +49,12 @@ final class SplitScan implements LazyBatch {
         skipsMisfits = table.options().ignoreErrors();
         // Which rows are skipped must not depend on the columns that a query reads.
         boolean readsAll = skipsMisfits && !table.options().columns().isEmpty();
-        fields = readsAll
-                ? IntStream.range(0, columns.fields().size()).toArray()
-                : wanted.stream().toArray();
-        members = new MemberDecoder(
-                Arrays.stream(fields).mapToObj(columns.sources()::get).toList(), Batch.CAPACITY, memory);
+        var decoded = (BitSet) wanted.clone();
+        decoded.set(0, readsAll ? columns.fields().size() : 0);
+        List<Member> read = Member.of(table, decoded);
+        fields = read.stream().mapToInt(Member::field).toArray();
+        members = new MemberDecoder(read, Batch.CAPACITY, memory);
+        members.collectVectors(vectors);
         Arrays.stream(fields).forEach(_ -> misfits.add(new HashMap<>()));
     }
 
@@ -140,7 +143,7 @@ final class SplitScan implements LazyBatch {
     @Override
     public Vector decode(int field, Selection rows) {
         int member = Arrays.binarySearch(fields, field);
-        Map<Integer, BadRow> faults = misfits.get(member);
+        Map<Integer, BadRow> faults = member < 0 ? Map.of() : misfits.get(member);
         for (int i = 0; !faults.isEmpty() && i < rows.count(); i++) {
             BadRow fault = faults.get(rows.rows()[i]);
             if (fault != null) {
@@ -148,6 +151,6 @@ final class SplitScan implements LazyBatch {
                 throw file.text().error(ErrorKind.DATA, new BadRow(fault.offset(), fault.reason() + advice));
             }
         }
-        return members.vector(member);
+        return Objects.requireNonNull(vectors.get(field));
     }
 }

@@ -2,10 +2,9 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.parquet.meta.NestedColumn;
-import dev.sheaf.datasource.parquet.meta.TableFile;
-import dev.sheaf.datasource.parquet.meta.TableLayout;
 import dev.sheaf.datasource.parquet.meta.Thrift;
+import dev.sheaf.datasource.parquet.prune.RowGroups;
+import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Operation;
@@ -21,7 +20,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.format.ColumnChunk;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
@@ -31,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates one field of a table from its chunks. These steer plans only, so any statistic will do, sound or not. */
 final class FooterEstimates {
+    /** The planner asks about every column, so a table of more chunks than this is judged by some of its row groups. */
+    private static final int MAX_CHUNKS = 16_000;
+
+    private static final int MIN_GROUPS = 16;
+
     /** The chunks whose distinct values are looked up, since each may cost a small read. */
     private static final int SAMPLED_CHUNKS = 4;
 
@@ -60,7 +64,13 @@ final class FooterEstimates {
     private final DataType type;
     private final Storage storage;
     private final List<Place> chunks = new ArrayList<>();
-    private double rows;
+
+    /** Those of the row groups that are looked at, as are the values and bytes. */
+    private final double rows;
+
+    /** How many times more the table has. */
+    private final double scale;
+
     private double values;
     private double bytes;
     private @Nullable Scalar min;
@@ -72,57 +82,50 @@ final class FooterEstimates {
 
     private int sharedBounds;
 
-    private FooterEstimates(DataType type, Storage storage) {
+    private FooterEstimates(DataType type, Storage storage, double rows, double tableRows) {
         this.type = type;
         this.storage = storage;
+        this.rows = rows;
+        scale = rows == 0 ? 1 : tableRows / rows;
     }
 
-    static ColumnStatistics of(TableLayout layout, int field, Storage storage) {
-        if (!layout.files().stream().allMatch(file -> file.canRead(field))) {
+    static ColumnStatistics of(ParquetTable table, int field) {
+        if (!table.layout().files().stream().allMatch(file -> file.canRead(field))) {
             return ColumnStatistics.UNKNOWN;
         }
-        if (layout.fields().get(field).type().isNested()) {
-            return ofNested(layout, field);
+        List<TableRowGroup> groups = sample(table);
+        double rows =
+                groups.stream().mapToDouble(group -> (double) group.rowCount()).sum();
+        DataType type = table.fields().get(field).type();
+        if (type.isNested()) {
+            // The footers tell only the size of a nested column.
+            double bytes = groups.stream()
+                    .mapToDouble(group -> (double) group.decodedBytes(field))
+                    .sum();
+            return new ColumnStatistics(null, null, Double.NaN, 0, rows == 0 ? 0 : bytes / rows);
         }
-        var estimates = new FooterEstimates(layout.fields().get(field).type(), storage);
-        layout.files().forEach(file -> estimates.addFile(file.footer(), file.column(field)));
+        var estimates = new FooterEstimates(type, table.storage(), rows, table.rowCount());
+        groups.forEach(group -> estimates.addGroup(group, field));
         return estimates.finish();
     }
 
-    /** The footers tell only the size of a nested column. */
-    private static ColumnStatistics ofNested(TableLayout layout, int field) {
-        double rows = 0;
-        double bytes = 0;
-        for (TableFile file : layout.files()) {
-            rows += (double) file.footer().rowCount();
-            if (file.stored(field) instanceof NestedColumn nested) {
-                bytes += nested.leaves()
-                        .mapToDouble(leaf -> size(file.footer(), (LeafColumn) leaf))
-                        .sum();
-            }
-        }
-        return new ColumnStatistics(null, null, Double.NaN, 0, rows == 0 ? 0 : bytes / rows);
+    /** Evenly spread from the first to the last. Every field has the same, so their metadata is read once. */
+    private static List<TableRowGroup> sample(ParquetTable table) {
+        RowGroups all = table.rowGroups();
+        int columns = table.layout().files().getFirst().footer().columns().size();
+        int count = Math.min(all.count(), Math.max(MIN_GROUPS, MAX_CHUNKS / Math.max(columns, 1)));
+        return IntStream.range(0, count)
+                .mapToObj(i -> all.get((int) ((long) i * (all.count() - 1) / Math.max(count - 1, 1))))
+                .toList();
     }
 
-    private static double size(Footer footer, LeafColumn leaf) {
-        return footer.chunks(leaf).stream()
-                .map(ColumnChunk::getMeta_data)
-                .filter(Objects::nonNull)
-                .mapToDouble(chunk -> (double) Math.max(0, chunk.getTotal_uncompressed_size()))
-                .sum();
-    }
-
-    private void addFile(Footer footer, @Nullable LeafColumn column) {
-        rows += (double) footer.rowCount();
-        if (column == null) {
-            return;
-        }
-        List<ColumnChunk> stored = footer.chunks(column);
-        for (int group = 0; group < stored.size(); group++) {
-            ColumnMetaData metadata = stored.get(group).getMeta_data();
-            if (metadata != null) {
-                addChunk(new Chunk(footer, group, column, metadata));
-            }
+    private void addGroup(TableRowGroup group, int field) {
+        LeafColumn column = group.file().column(field);
+        Footer footer = group.file().footer();
+        ColumnMetaData metadata =
+                column == null ? null : footer.chunk(group.index(), column).getMeta_data();
+        if (column != null && metadata != null) {
+            addChunk(new Chunk(footer, group.index(), column, metadata));
         }
     }
 
@@ -179,7 +182,7 @@ final class FooterEstimates {
         if (Double.isNaN(counted) && Double.isInfinite(range)) {
             return Double.NaN;
         }
-        return Math.max(1, Math.min(Double.isNaN(counted) ? values : Math.min(counted, values), range));
+        return Math.max(1, Math.min(Double.isNaN(counted) ? range : Math.min(counted, range), scale * values));
     }
 
     /** How many values fit between the bounds. */
@@ -214,7 +217,9 @@ final class FooterEstimates {
             return largest;
         }
         if (isBounded && isClustered) {
-            return Math.max(largest, sampledDistinct / sampledValues * values - sharedBounds);
+            // Where most chunks go on with the value of the one before, those in between have few others.
+            double unseen = 2 * sharedBounds > chunks.size() && sampledDistinct <= 2 * samples ? 1 : scale;
+            return Math.max(largest, unseen * (sampledDistinct / sampledValues * values - sharedBounds));
         }
         return Math.max(largest, extrapolate(sampledDistinct / samples, sampledValues / samples));
     }
@@ -222,7 +227,7 @@ final class FooterEstimates {
     /** Finds the size of the domain from which {@code draws} even draws give {@code distinct} different values. */
     private double extrapolate(double distinct, double draws) {
         double low = distinct;
-        double high = values;
+        double high = scale * values;
         while (high - low > 1e-4 * high) {
             double domain = (low + high) / 2;
             if (domain * -Math.expm1(-draws / domain) < distinct) {

@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.cache.ColumnCache;
+import dev.sheaf.datasource.format.StructParts;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.StructFields;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetTable implements Table, PrunedScans {
     private final String name;
     private final TableLayout layout;
-    private final Map<Integer, Integer> firstParts;
+    private final StructParts parts;
     private final Shared shared;
     private final List<StoredFile> versions;
     private final int hash;
@@ -46,13 +46,13 @@ public final class ParquetTable implements Table, PrunedScans {
             Storage storage, BufferPool buffers, ColumnCache columns, SizedCache<RowGroups.Key, FieldBounds> bounds) {}
 
     ParquetTable(String name, TableLayout layout, Shared shared) {
-        this(name, new StructFields(layout, Map.of()), shared);
+        this(name, new StructFields(layout, StructParts.none(layout.fields())), shared);
     }
 
     private ParquetTable(String name, StructFields fields, Shared shared) {
         this.name = name;
         this.layout = fields.layout();
-        this.firstParts = fields.firstParts();
+        this.parts = fields.parts();
         this.shared = shared;
         versions = footers().map(Footer::file).toList();
         hash = versions.hashCode();
@@ -72,7 +72,7 @@ public final class ParquetTable implements Table, PrunedScans {
 
     @Override
     public Table withStructFields(int first) {
-        return firstParts.isEmpty()
+        return parts.isEmpty()
                 ? withStructFields.computeIfAbsent(
                         first, _ -> new ParquetTable(name, StructFields.of(layout, first), shared))
                 : this;
@@ -80,11 +80,7 @@ public final class ParquetTable implements Table, PrunedScans {
 
     @Override
     public List<Integer> fieldsWithin(int field) {
-        Integer first = firstParts.get(field);
-        int count = fields().get(field).type().children().size();
-        return first == null
-                ? List.of()
-                : IntStream.range(first, first + count).boxed().toList();
+        return parts.within(field);
     }
 
     @Override
@@ -104,7 +100,7 @@ public final class ParquetTable implements Table, PrunedScans {
 
     @Override
     public ColumnStatistics statistics(int field) {
-        return statistics.computeIfAbsent(field, _ -> FooterEstimates.of(layout, field, storage()));
+        return statistics.computeIfAbsent(field, _ -> FooterEstimates.of(this, field));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.text;
 
-import dev.sheaf.exec.text.Utf8;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_32BE;
@@ -11,6 +10,7 @@ import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.FileStream;

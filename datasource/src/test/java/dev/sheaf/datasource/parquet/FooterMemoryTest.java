@@ -2,9 +2,11 @@ package dev.sheaf.datasource.parquet;
 
 import static dev.sheaf.datasource.parquet.TestColumn.optional;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.parquet.meta.TableFile;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.LocalStorage;
 import java.io.IOException;
@@ -48,6 +50,16 @@ class FooterMemoryTest {
         List<TableFile> files = TestScan.open(format, folder).layout().files();
         assertThat(files.getLast().footer().columns())
                 .isSameAs(files.getFirst().footer().columns());
+    }
+
+    @Test
+    void theFirstFaultyFileIsTheOneNamed() throws IOException {
+        for (int i = 21; i < 30; i++) {
+            Files.writeString(folder.resolve(i + ".parquet"), "no more than some text");
+        }
+        assertThatThrownBy(() -> TestScan.open(format, folder))
+                .isInstanceOf(SheafException.class)
+                .hasMessageContaining("21.parquet");
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -208,6 +209,22 @@ class ParquetTableTest {
         assertThat(table.statistics(0).max()).isEqualTo(Scalar.ofLong(DataType.BIGINT, 399_999 * 7));
         assertThat(table.statistics(0).bytesPerRow()).isCloseTo(8, withinPercentage(5));
         assertThat(table.statistics(5).nullFraction()).isEqualTo(0.25);
+    }
+
+    @Test
+    void someRowGroupsOfManyWideFilesGiveTheEstimates() throws IOException, SQLException {
+        String padding = IntStream.range(0, 300).mapToObj(i -> ", 0 AS c" + i).collect(Collectors.joining());
+        Path file = duckDb("SELECT 'n' || range AS name, 'k' || range % 5 AS kind, nullif(range % 4, 0) AS sparse"
+                + padding + " FROM range(1000)");
+        Path copies = Files.createDirectory(folder.resolve("copies"));
+        for (int i = 0; i < 200; i++) {
+            Files.copy(file, copies.resolve(i + ".parquet"));
+        }
+        ParquetTable table = TestScan.open(copies);
+        // Footers cannot show that the files repeat one another.
+        assertThat(table.statistics(0).distinctCount()).isCloseTo(200_000, withinPercentage(10));
+        assertThat(table.statistics(1).distinctCount()).isCloseTo(5, withinPercentage(10));
+        assertThat(table.statistics(2).nullFraction()).isEqualTo(0.25);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.sheaf.datasource.parquet.meta;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.Interner;
 import dev.sheaf.storage.MetadataSize;
@@ -12,6 +13,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import shaded.parquet.org.apache.thrift.TException;
 
 /** Reads footers, and keeps those that were used most recently, each for one version of its file. Thread-safe. */
@@ -19,6 +24,9 @@ public final class FooterCache {
     private static final String MAGIC = "PAR1";
     private static final String ENCRYPTED_MAGIC = "PARE";
     private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+
+    /** Not the number of processors, because a read from slow storage mostly waits. */
+    private static final int CONCURRENT_READS = 16;
 
     /** What a row group's key, entry and array header add to its bytes. */
     private static final long ENTRY_BYTES = 100;
@@ -38,27 +46,52 @@ public final class FooterCache {
     }
 
     public Footer get(StoredFile file) {
-        Entry entry = byPath.get(file.path());
-        if (entry == null || !entry.footer().file().equals(file)) {
-            try (FileInput input = storage.open(file)) {
-                entry = read(input);
-            }
-            byPath.put(file.path(), entry);
+        Footer known = known(file);
+        if (known != null) {
+            return known;
         }
-        return entry.footer();
+        try (FileInput input = storage.open(file)) {
+            return read(input, readLength(input));
+        }
     }
 
-    /** The footers of a table's files, whose size is added to {@code size}. */
+    private @Nullable Footer known(StoredFile file) {
+        Entry entry = byPath.get(file.path());
+        return entry != null && entry.footer().file().equals(file) ? entry.footer() : null;
+    }
+
+    /** The footers of a table's files, whose size is added to {@code size}. A fault is that of the first faulty file. */
     public List<Footer> get(List<StoredFile> files, ByteArrays byteArrays, MetadataSize.OfTable size) {
         var marked = new IdentityHashMap<FileSchema, FileSchema>();
         var footers = new ArrayList<Footer>();
-        for (StoredFile file : files) {
-            Footer footer = get(file);
+        readAhead(files).forEachOrdered(ahead -> {
+            Checkpoint.tick();
+            StoredFile file = files.get(footers.size());
+            Footer footer = ahead.orElseGet(() -> get(file));
             FileSchema schema = marked.computeIfAbsent(footer.schema(), stored -> stored.with(byteArrays, file));
             size.add(file, footer.ownBytes(), schema, schema.heapBytes());
             footers.add(footer.withSchema(schema));
-        }
+        });
         return footers;
+    }
+
+    /** For each file in order, its footer, unless that is left for the caller to read. */
+    private Stream<Optional<Footer>> readAhead(List<StoredFile> files) {
+        return files.stream().filter(file -> known(file) == null).count() > 1
+                ? files.stream().gather(Gatherers.mapConcurrent(CONCURRENT_READS, this::readIfSmall))
+                : files.stream().map(_ -> Optional.empty());
+    }
+
+    /** All the footers that are read at once stay within the limit for one. */
+    private Optional<Footer> readIfSmall(StoredFile file) {
+        return Optional.ofNullable(known(file)).or(() -> {
+            try (FileInput input = storage.open(file)) {
+                int length = readLength(input);
+                return length > MetadataSize.MAX_BYTES / CONCURRENT_READS
+                        ? Optional.empty()
+                        : Optional.of(read(input, length));
+            }
+        });
     }
 
     /** See {@link SizedCache#resize}. */
@@ -67,9 +100,8 @@ public final class FooterCache {
         chunkBytes.resize(share);
     }
 
-    private Entry read(FileInput input) {
+    private Footer read(FileInput input, int length) {
         StoredFile file = input.file();
-        int length = readLength(input);
         long start = file.size() - TAIL_BYTES - length;
         byte[] bytes = input.read(start, length);
         FooterParser.Parsed parsed = parse(file, bytes);
@@ -80,7 +112,8 @@ public final class FooterCache {
         chunks.remember(bytes);
         @SuppressWarnings("ReferenceEquality") // An equal schema that is another object has been paid for.
         boolean isFirst = shared == own;
-        return new Entry(footer, footer.ownBytes() + (isFirst ? own.heapBytes() : 0));
+        byPath.put(file.path(), new Entry(footer, footer.ownBytes() + (isFirst ? own.heapBytes() : 0)));
+        return footer;
     }
 
     private static int readLength(FileInput input) {
