@@ -7,6 +7,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The sums and row counts of one batch that falls into few groups.
@@ -34,14 +35,22 @@ final class StripedSums {
 
     private static final long VALUE_BIAS = 1L << (VALUE_BITS - 1);
 
+    private static final int MIN_ROWS_PER_GAP = 32;
+    private static final int SPARE_WORD = MAX_GROUPS * STRIPES;
+    private static final int[] STRIPE_OF_ROW =
+            IntStream.range(0, Batch.CAPACITY).map(row -> row & STRIPE_MASK).toArray();
+
+    private final MemoryReservation memory;
     private final long[] words;
+    private int[] wordOfRow = {};
 
     StripedSums(MemoryReservation memory) {
-        words = memory.longs(MAX_GROUPS * STRIPES);
+        this.memory = memory;
+        words = memory.longs(SPARE_WORD + 1);
     }
 
     static boolean suit(int groupCount, Selection rows) {
-        return groupCount <= MAX_GROUPS && rows.count() >= groupCount * MIN_ROWS_PER_GROUP;
+        return groupCount <= MAX_GROUPS && !rows.isEmpty() && rows.count() >= groupCount * MIN_ROWS_PER_GROUP;
     }
 
     /** Replaces the contents with the row counts of a batch. */
@@ -54,15 +63,42 @@ final class StripedSums {
     boolean trySum(int[] groups, int groupCount, Vector input, Selection rows) {
         Arrays.fill(words, 0, groupCount * STRIPES, 0);
         long[] values = ((FixedVector) input.base()).values();
-        long biasedBits;
         if (!(input instanceof FlatVector)) {
-            biasedBits = sumIndirect(words, groups, values, input.ids(), rows.rows(), rows.count());
-        } else if (rows.isDense()) {
-            biasedBits = sumDense(words, groups, values, rows.count());
-        } else {
-            biasedBits = sumSparse(words, groups, values, rows.rows(), rows.count());
+            return fit(sumIndirect(words, groups, values, input.ids(), rows.rows(), rows.count()));
         }
+        // The values of rejected rows are garbage, so a failure here decides nothing.
+        if (rows.end() - rows.count() <= rows.count() / MIN_ROWS_PER_GAP && fit(biasedBits(values, rows.end()))) {
+            sumAll(groups, values, rows);
+            return true;
+        }
+        return fit(sumSparse(words, groups, values, rows.rows(), rows.count()));
+    }
+
+    private static boolean fit(long biasedBits) {
         return biasedBits >>> VALUE_BITS == 0;
+    }
+
+    /** Sums every position, and the few rejected ones into a spare word. All but the last loop are vectorized. */
+    private void sumAll(int[] groups, long[] values, Selection rows) {
+        wordOfRow = memory.grow(wordOfRow, Batch.CAPACITY);
+        findWords(groups, wordOfRow, rows.end());
+        Arrays.fill(wordOfRow, 0, rows.rows()[0], SPARE_WORD);
+        spareGaps(rows.rows(), 0, rows.count() - 1);
+        addToWords(words, wordOfRow, values, rows.end());
+    }
+
+    /** Finds the rejected rows between two entries of a selection by bisection. */
+    private void spareGaps(int[] rows, int first, int last) {
+        if (rows[last] - rows[first] == last - first) {
+            return;
+        }
+        if (last == first + 1) {
+            Arrays.fill(wordOfRow, rows[first] + 1, rows[last], SPARE_WORD);
+        } else {
+            int middle = (first + last) >>> 1;
+            spareGaps(rows, first, middle);
+            spareGaps(rows, middle, last);
+        }
     }
 
     long rowsOf(int group) {
@@ -91,14 +127,24 @@ final class StripedSums {
         }
     }
 
-    private static long sumDense(long[] words, int[] groups, long[] values, int count) {
-        long biasedBits = 0;
-        for (int row = 0; row < count; row++) {
-            long value = values[row];
-            biasedBits |= value + VALUE_BIAS;
-            words[wordOf(groups[row], row)] += (value << COUNT_BITS) + 1;
+    private static long biasedBits(long[] values, int end) {
+        long bits = 0;
+        for (int row = 0; row < end; row++) {
+            bits |= values[row] + VALUE_BIAS;
         }
-        return biasedBits;
+        return bits;
+    }
+
+    private static void findWords(int[] groups, int[] wordOfRow, int end) {
+        for (int row = 0; row < end; row++) {
+            wordOfRow[row] = (groups[row] << STRIPE_BITS) + STRIPE_OF_ROW[row];
+        }
+    }
+
+    private static void addToWords(long[] words, int[] wordOfRow, long[] values, int end) {
+        for (int row = 0; row < end; row++) {
+            words[wordOfRow[row]] += (values[row] << COUNT_BITS) + 1;
+        }
     }
 
     private static long sumSparse(long[] words, int[] groups, long[] values, int[] rows, int count) {
