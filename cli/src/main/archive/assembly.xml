@@ -29,7 +29,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
-        <include>docs/*</include>
+        <include>docs/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -21,7 +21,7 @@ public final class Row {
         return row.fields().size();
     }
 
-    /** The value as the Java class of its type, which {@code docs/api.md} tabulates, or null for NULL. */
+    /** The value as the Java class of its type, which {@code docs/reference/api.md} tabulates, or null for NULL. */
     public @Nullable Object get(int column) {
         return JavaValues.natural(row.get(column));
     }

@@ -29,7 +29,7 @@ class DocumentationTest {
         var examples = new ArrayList<>(new ExamplePage(README).classes());
         assertThat(examples).isNotEmpty();
         assertThat(new ExamplePage(README).commands()).isNotEmpty();
-        try (Stream<Path> files = Files.list(README.resolveSibling("docs"))) {
+        try (Stream<Path> files = Files.walk(README.resolveSibling("docs"))) {
             for (Path file : files.filter(each -> each.toString().endsWith(".md"))
                     .sorted()
                     .toList()) {

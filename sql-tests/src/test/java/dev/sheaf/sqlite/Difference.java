@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Where Sheaf's dialect departs from SQLite's on purpose. {@code docs/development.md} explains each. */
+/** Where Sheaf's dialect departs from SQLite's on purpose. {@code docs/internals/development.md} explains each. */
 enum Difference {
     EMPTY_IN_LIST("IN \\(\\)", "^Syntax error"),
     COMPARING_UNLIKE_TYPES("^SELECT x?'\\w+' (NOT )?IN", "^(Cannot convert|Type mismatch)"),

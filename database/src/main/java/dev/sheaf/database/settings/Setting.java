@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A setting's name, default and syntax. To add one, declare it here, list it in {@link #ALL} and describe it in
- * {@code docs/sql.md}.
+ * {@code docs/reference/sql.md}.
  *
  * @param expected what a value looks like, for the error message
  * @param parser gives null for text that is not a value

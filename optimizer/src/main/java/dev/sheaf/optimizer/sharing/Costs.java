@@ -3,7 +3,7 @@ package dev.sheaf.optimizer.sharing;
 import dev.sheaf.logical.plan.Assignment;
 import java.util.List;
 
-/** What running a plan costs, in nanoseconds of one core. docs/sharing.md says how each figure is measured. */
+/** What running a plan costs, in nanoseconds of one core. docs/internals/optimizer.md gives their sources. */
 final class Costs {
     /** Reading and decompressing one byte of a page. */
     static final double PAGE_BYTE = 0.7;

@@ -1,4 +1,4 @@
-/** Internal: what the operators that spill have in common. {@code docs/memory.md} tells when and how they do. */
+/** Internal: what the operators that spill have in common. {@code docs/guide/memory.md} tells when and how they do. */
 @NullMarked
 package dev.sheaf.physical.overflow;
 

@@ -43,11 +43,11 @@ public record SheafFunction(Kind kind, String name, String signature, String res
 
     private static final List<SheafFunction> ALL = Stream.of(
                     FunctionRegistry.builtInOverloads().stream().flatMap(SheafFunction::of),
-                    Aggregates.all().stream().map(function -> untyped(Kind.AGGREGATE, function.name(), "aggregates")),
+                    Aggregates.all().stream().map(function -> untyped(Kind.AGGREGATE, function.name())),
                     WindowCalls.NAMES.stream()
                             // An aggregate is a window function already.
                             .filter(name -> !FunctionRegistry.builtIn().isAggregate(name))
-                            .map(name -> untyped(Kind.WINDOW, name, "windows")))
+                            .map(name -> untyped(Kind.WINDOW, name)))
             .flatMap(functions -> functions)
             .toList();
 
@@ -55,8 +55,8 @@ public record SheafFunction(Kind kind, String name, String signature, String res
         return ALL;
     }
 
-    private static SheafFunction untyped(Kind kind, String name, String page) {
-        return new SheafFunction(kind, name, ANY + "*", ANY, "As in Sheaf's SQL: see docs/" + page + ".md.");
+    private static SheafFunction untyped(Kind kind, String name) {
+        return new SheafFunction(kind, name, ANY + "*", ANY, "As in Sheaf's SQL: see docs/reference/functions.md.");
     }
 
     /** The parameters {@code VARCHAR, number[, BIGINT]} give {@code str_any} and {@code str_any_i64}. */

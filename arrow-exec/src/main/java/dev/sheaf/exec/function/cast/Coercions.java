@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The conversions that happen without a CAST, as {@code docs/types.md} tabulates them.
+ * The conversions that happen without a CAST, as {@code docs/reference/types.md} tabulates them.
  *
  * <p>A common decimal type keeps every fractional digit. Where that would take more than 38 digits, a value that does
  * not fit is an error: DECIMAL(38,0) and DECIMAL(3,2) meet in DECIMAL(38,2).

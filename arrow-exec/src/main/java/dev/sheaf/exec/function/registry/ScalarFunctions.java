@@ -30,7 +30,7 @@ import dev.sheaf.exec.function.scalar.time.Spans;
 import dev.sheaf.exec.function.sketch.SketchFunctions;
 import java.util.List;
 
-/** The built-in scalar functions, by the sections of {@code docs/functions.md}. Earlier overloads are tried first. */
+/** The built-in scalar functions, by the sections of {@code docs/reference/functions.md}. Earlier overloads are tried first. */
 final class ScalarFunctions {
     /** One table of the reference. */
     record Section(String title, List<Overload> overloads) {}

@@ -41,7 +41,7 @@ public final class Definition {
         this.description = description;
     }
 
-    /** The description is one line of Markdown for {@code docs/functions.md}. */
+    /** The description is one line of Markdown for {@code docs/reference/functions.md}. */
     public static Definition function(String name, String description) {
         return new Definition(name, description);
     }

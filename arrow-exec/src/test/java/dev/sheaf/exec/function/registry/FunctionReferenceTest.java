@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The tables of {@code docs/functions.md} come from the registry. {@code -DupdateDocs=true} rewrites them. */
+/** The tables of {@code docs/reference/functions.md} come from the registry. {@code -DupdateDocs=true} rewrites them. */
 class FunctionReferenceTest {
     private static final String MARKER = "<!-- The rest of this page is generated. -->\n";
 
@@ -31,7 +31,7 @@ class FunctionReferenceTest {
 
     /** Tests run in the module's folder or in the project's. */
     private static Path page() {
-        Path page = Path.of("docs", "functions.md");
+        Path page = Path.of("docs", "reference", "functions.md");
         return Files.exists(page) ? page : Path.of("..").resolve(page);
     }
 

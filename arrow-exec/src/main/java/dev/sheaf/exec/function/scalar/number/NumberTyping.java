@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The signatures of arithmetic, which {@code docs/types.md} tabulates. */
+/** The signatures of arithmetic, which {@code docs/reference/types.md} tabulates. */
 final class NumberTyping {
     /** A quotient has at least this many places if its whole digits leave room for them, and otherwise the least. */
     private static final int QUOTIENT_SCALE = 16;
