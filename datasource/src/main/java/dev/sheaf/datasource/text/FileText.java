@@ -10,7 +10,7 @@ import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
-import dev.sheaf.exec.text.Utf8;
+import dev.sheaf.exec.text.Utf8Check;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.FileStream;
@@ -104,7 +104,7 @@ public record FileText(Storage storage, StoredFile file, Compression compression
 
     /** Throws a {@link BadRow} at the first byte that the encoding does not have. */
     public void requireValid(TextChunk chunk) {
-        int invalid = Utf8.isAscii(chunk.data(), 0, chunk.length()) ? -1 : firstInvalid(chunk, 0);
+        int invalid = Utf8Check.isValid(chunk.data(), 0, chunk.length()) ? -1 : firstInvalid(chunk, 0);
         if (invalid >= 0) {
             throw new BadRow(
                     chunk.offset() + invalid,

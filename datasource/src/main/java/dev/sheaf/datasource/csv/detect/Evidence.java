@@ -1,10 +1,12 @@
 package dev.sheaf.datasource.csv.detect;
 
+import dev.sheaf.datasource.csv.text.RowBatch;
 import dev.sheaf.datasource.csv.value.DateText;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.csv.value.StatedFormat;
 import dev.sheaf.datasource.csv.value.WordText;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
 import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +62,27 @@ final class Evidence {
         };
     }
 
-    /** Takes in a value that is not NULL, from the row at {@code offset}. */
-    void observe(byte[] data, int start, int end, long offset) {
-        values++;
-        bytes += end - start;
-        if (!isText && !(onlyKind == Kind.NUMBER && numbers.knows(data, start, end))) {
-            examine(data, start, end, offset);
+    /** Takes in one column of some rows. */
+    void observe(RowBatch batch, int column) {
+        BytesVector text = batch.column(column);
+        measure(text, batch.size());
+        for (int row = 0; !isText; row++) {
+            row = onlyKind == Kind.NUMBER ? numbers.skipKnown(text, row, batch.size()) : row;
+            if (row == batch.size()) {
+                return;
+            }
+            if (!text.isNull(row)) {
+                examine(text.data(), text.starts()[row], text.starts()[row] + text.lengths()[row], batch.offset(row));
+            }
+        }
+    }
+
+    private void measure(BytesVector text, int size) {
+        for (int row = 0; row < size; row++) {
+            if (!text.isNull(row)) {
+                values++;
+                bytes += text.lengths()[row];
+            }
         }
     }
 

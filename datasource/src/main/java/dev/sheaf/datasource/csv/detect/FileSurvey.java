@@ -2,6 +2,7 @@ package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.text.Chunker;
 import dev.sheaf.datasource.csv.text.Records;
+import dev.sheaf.datasource.csv.text.RowBatch;
 import dev.sheaf.datasource.csv.text.Rows;
 import dev.sheaf.datasource.csv.value.CellKind;
 import dev.sheaf.datasource.text.BadRow;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -24,6 +26,10 @@ import java.util.stream.IntStream;
  * others examine them.
  */
 final class FileSurvey {
+    /** A batch is small beside its chunk, which is charged for. */
+    private static final int BATCH_VALUES = 1 << 12;
+
+    private static final int MAX_BATCH_ROWS = 1 << 8;
 
     private final FileText text;
     private final CsvOptions options;
@@ -99,20 +105,41 @@ final class FileSurvey {
         text.requireValid(chunk);
         List<Evidence> found = noEvidence();
         var cursor = new Rows(chunk, shape.layout());
-        Records record = cursor.record();
+        int capacity = Math.clamp(BATCH_VALUES / Math.max(found.size(), 1), 1, MAX_BATCH_ROWS);
+        var batch = new RowBatch(
+                cursor, IntStream.range(0, found.size()).toArray(), capacity, MemoryReservation.unbudgeted());
+        var totals = new Totals(cursor);
         long count = 0;
-        while (cursor.next()) {
-            if (isLast && rows + count > 1 && record.isLast() && dropsAsTotals(record)) {
-                return new Findings(new Span(chunk.offset(), (int) (record.offset() - chunk.offset())), count, found);
-            }
+        while (batch.fill(isLast ? totals : null)) {
             for (int column = 0; column < found.size(); column++) {
-                if (!cursor.isNull(column)) {
-                    found.get(column).observe(record.data(), record.start(column), record.end(column), record.offset());
-                }
+                found.get(column).observe(batch, column);
             }
-            count++;
+            count += batch.size();
         }
-        return new Findings(new Span(chunk.offset(), chunk.length()), count, found);
+        long end = Math.min(totals.start, chunk.offset() + chunk.length());
+        return new Findings(new Span(chunk.offset(), (int) (end - chunk.offset())), count, found);
+    }
+
+    /** Keeps the rows of the last chunk up to a totals row that is to be dropped. */
+    private final class Totals implements IntPredicate {
+        private final Rows cursor;
+        private long count;
+        private long start = Long.MAX_VALUE;
+
+        Totals(Rows cursor) {
+            this.cursor = cursor;
+        }
+
+        @Override
+        public boolean test(int row) {
+            Records record = cursor.record();
+            if (rows + count++ > 1 && record.isLast() && dropsAsTotals(record)) {
+                start = record.offset();
+                record.skipRest();
+                return false;
+            }
+            return true;
+        }
     }
 
     /** Read as data, a totals row would double every sum, and nothing would show it. */

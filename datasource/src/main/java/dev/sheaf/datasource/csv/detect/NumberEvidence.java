@@ -9,6 +9,7 @@ import dev.sheaf.datasource.csv.value.NumberText;
 import dev.sheaf.datasource.csv.value.PlainNumber;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.csv.value.WordText;
+import dev.sheaf.exec.vector.BytesVector;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.Objects;
@@ -68,9 +69,18 @@ final class NumberEvidence {
         return isNumber;
     }
 
-    /** Whether a number of this value's form has been taken in, so that it would add nothing. */
-    boolean knows(byte[] data, int start, int end) {
-        return plain.read(data, start, end) && knownForms.get(plain.form());
+    /** The first row from {@code from} on that may add something, which a NULL or a number of a known form does not. */
+    int skipKnown(BytesVector text, int from, int size) {
+        int[] starts = text.starts();
+        int[] lengths = text.lengths();
+        int row = from;
+        while (row < size
+                && (text.isNull(row)
+                        || (plain.read(text.data(), starts[row], starts[row] + lengths[row])
+                                && knownForms.get(plain.form())))) {
+            row++;
+        }
+        return row;
     }
 
     private boolean examine(byte[] data, int start, int end, long offset) {

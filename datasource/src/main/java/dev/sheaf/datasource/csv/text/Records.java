@@ -130,6 +130,11 @@ public final class Records {
         return true;
     }
 
+    /** Makes the current record the last. */
+    public void skipRest() {
+        position = limit;
+    }
+
     private void growFields() {
         if (count >= ColumnCount.MAX) {
             throw new BadRow(offset(), "the row has too many fields: the limit is " + ColumnCount.MAX);
