@@ -18,10 +18,35 @@ public final class ByteSearch {
         if (length == 0) {
             return from;
         }
+        if (length == 1) {
+            return findByte(data, from, end, needle[needleStart]);
+        }
         if (length > MAX_NEEDLE_BYTES) {
             return RollingSearch.find(data, from, end, needle, needleStart, length);
         }
         return find(data, from, end - length, needle, needleStart, length, 0xFF);
+    }
+
+    /** Separators come every few bytes, so that what a search costs to start counts most. */
+    private static int findByte(byte[] data, int from, int end, byte wanted) {
+        long spread = spread(wanted);
+        int offset = from;
+        for (; offset < end && offset <= data.length - Long.BYTES; offset += Long.BYTES) {
+            long hits = zeroBytes(Utf8.word(data, offset) ^ spread);
+            if (hits != 0) {
+                int found = offset + (Long.numberOfTrailingZeros(hits) >> 3);
+                return found < end ? found : -1;
+            }
+        }
+        while (offset < end && data[offset] != wanted) {
+            offset++;
+        }
+        return offset < end ? offset : -1;
+    }
+
+    /** Sets the top bit of every zero byte, and now and then of the byte after one. */
+    private static long zeroBytes(long word) {
+        return (word - Utf8.LOW_BITS) & ~word & Utf8.TOP_BITS;
     }
 
     /** False only if the text does not hold the needle, which is short, with its ASCII letters in any case. */
@@ -47,8 +72,7 @@ public final class ByteSearch {
                         & ((Utf8.word(data, offset) ^ firsts)
                                 | (Utf8.word(data, offset + middle) ^ middles)
                                 | (Utf8.word(data, offset + length - 1) ^ lasts));
-                // Marks every zero byte, and now and then the byte after one.
-                candidates = (differences - Utf8.LOW_BITS) & ~differences & Utf8.TOP_BITS;
+                candidates = zeroBytes(differences);
                 if (candidates != 0) {
                     break;
                 }
