@@ -1,6 +1,9 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import dev.sheaf.datasource.parquet.meta.LittleEndian;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -21,18 +24,21 @@ import java.util.stream.IntStream;
  * A copy may be longer than its distance, and then repeats what it has just written.
  */
 final class SnappyDecoder {
+    /** The hot loops use it directly: a call that the JIT leaves in one would put all its variables on the stack. */
+    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     static final int KIND_BITS = 3;
     static final int LITERAL = 0;
     static final int NEAR_COPY = 1;
     static final int FAR_COPY = 3;
     private static final int LONGEST_INLINE_LITERAL = 60;
 
-    /** The longest copy that {@link #decodeShortElements} takes. */
-    private static final int SHORT_COPY = 2 * Long.BYTES;
+    /** The longest copy that {@link #decodeShort} takes. */
+    private static final int SHORT = 2 * Long.BYTES;
 
-    private static final int GROWTH = SHORT_COPY / 2;
+    private static final int GROWTH = SHORT / 2;
 
-    /** More than one round of {@link #decodeShortElements} touches, in the input or the output. */
+    /** More than one element of {@link #decodeShort} touches, in the input or the output. */
     private static final int MARGIN = 4 * Long.BYTES;
 
     /** The input for one call of the hot loop. Many short calls get it compiled sooner than one long one. */
@@ -41,12 +47,15 @@ final class SnappyDecoder {
     /** {@link SnappyNumbers} pays for as long as it takes this much input for each element that it refuses. */
     private static final int BYTES_PER_EXCEPTION = 64;
 
-    /** By tag, the length of a short copy; for any other element, more than every distance that the tables give. */
-    private static final int[] SHORT_COPY_LENGTHS = byTag(
-            tag -> kind(tag) != LITERAL && kind(tag) != FAR_COPY && length(tag) <= SHORT_COPY ? length(tag) : 1 << 20);
+    /** The bits of a distance that the tag of a near copy holds. */
+    static final int HIGH_BITS = 0x700;
 
-    private static final int[] DISTANCE_MASKS = byTag(tag -> kind(tag) == NEAR_COPY ? 0xFF : 0xFFFF);
-    private static final int[] DISTANCE_HIGH_BITS = byTag(tag -> kind(tag) == NEAR_COPY ? (tag >>> 5) << 8 : 0);
+    /**
+     * By the tag of a short copy: its length in the low byte, and above that its {@link #distanceBits}. Any other element
+     * has a distance of 0, which is less than its length.
+     */
+    private static final int[] SHORT_COPIES = byTag(tag ->
+            kind(tag) == LITERAL || kind(tag) == FAR_COPY || length(tag) > SHORT ? 1 : length(tag) | distanceBits(tag));
 
     private final byte[] input;
     private final int inputEnd;
@@ -89,57 +98,58 @@ final class SnappyDecoder {
         for (long due = (long) read - STRIDE; read < inputEnd && read >= due; due += BYTES_PER_EXCEPTION) {
             int room = (outputEnd - written) / SnappyNumbers.GROWTH - SnappyNumbers.OVERRUN;
             int limit = Math.min(inputEnd - MARGIN, read + Math.min(STRIDE, room));
-            long ends = SnappyNumbers.decode(input, output, read, written, limit);
-            read = (int) ends;
-            written = (int) (ends >>> Integer.SIZE);
+            moveTo(SnappyNumbers.decode(input, output, read, written, limit));
             decodeAnyElement();
         }
     }
 
-    /**
-     * Takes rounds of an optional short literal and a short copy, and stops before anything else, with input left.
-     * Bytes move in whole words, and the next element overwrites the excess.
-     */
     private void decodeShortElements() {
-        byte[] source = input;
-        byte[] target = output;
+        // One limit serves both arrays, because no short element gives more than GROWTH bytes for each that it takes.
+        int limit = Math.min(inputEnd - MARGIN, read + Math.min(STRIDE, (outputEnd - MARGIN - written) / GROWTH));
+        moveTo(decodeShort(input, output, read, written, limit));
+    }
+
+    private void moveTo(long ends) {
+        read = (int) ends;
+        written = (int) (ends >>> Integer.SIZE);
+    }
+
+    /**
+     * Takes short elements up to {@code limit}, and stops before any other, with input left. Bytes move in whole words, and
+     * the next element overwrites the excess. Each tag is shifted out of the word after the tag before, which is loaded
+     * before that one's kind is known. Returns the position in {@code target} above the position in {@code source}.
+     */
+    private static long decodeShort(byte[] source, byte[] target, int read, int written, int limit) {
         int from = read;
         int to = written;
-        // One limit serves both arrays, because no short element gives more than GROWTH bytes for each that it takes.
-        int limit = Math.min(inputEnd - MARGIN, from + Math.min(STRIDE, (outputEnd - MARGIN - to) / GROWTH));
+        int tag = source[from] & 0xFF;
         while (from < limit) {
-            long word = LittleEndian.getLong(source, from);
-            if ((word & KIND_BITS) == LITERAL) {
-                int literal = (((int) word & 0xFF) >>> 2) + 1;
-                if (literal <= Integer.BYTES) {
-                    // The word holds the literal and the copy after it, which spares waiting for a second load.
-                    LittleEndian.putLong(target, to, word >>> Byte.SIZE);
-                    word = (word >>> Short.SIZE) >>> (2 * ((int) word & 0xFF));
-                } else if (literal <= Long.BYTES) {
-                    LittleEndian.putLong(target, to, LittleEndian.getLong(source, from + 1));
-                    word = LittleEndian.getLong(source, from + 1 + literal);
-                } else {
+            long following = (long) WORDS.get(source, from + 1);
+            if ((tag & KIND_BITS) != LITERAL) {
+                int entry = SHORT_COPIES[tag & 0xFF];
+                int distance = ((int) following & (entry >>> Short.SIZE)) | (entry & HIGH_BITS);
+                if (distance < (entry & 0xFF)) {
                     break;
                 }
-                to += literal;
-                from += 1 + literal;
+                long low = (long) WORDS.get(target, to - distance);
+                long high = (long) WORDS.get(target, to - distance + Long.BYTES);
+                WORDS.set(target, to, low);
+                WORDS.set(target, to + Long.BYTES, high);
+                to += entry & 0xFF;
+                from += 1 + (tag & KIND_BITS);
+                tag = (int) (following >>> (Byte.SIZE * (tag & KIND_BITS))) & 0xFF;
+                continue;
             }
-            int tag = (int) word & 0xFF;
-            int length = SHORT_COPY_LENGTHS[tag];
-            int distance = (((int) word >>> Byte.SIZE) & DISTANCE_MASKS[tag]) | DISTANCE_HIGH_BITS[tag];
-            int origin = to - distance;
-            if (distance < length) {
+            int length = (tag >>> 2) + 1;
+            if (length > Long.BYTES) {
                 break;
             }
-            long low = LittleEndian.getLong(target, origin);
-            long high = LittleEndian.getLong(target, origin + Long.BYTES);
-            LittleEndian.putLong(target, to, low);
-            LittleEndian.putLong(target, to + Long.BYTES, high);
+            WORDS.set(target, to, following);
             to += length;
-            from += 1 + kind(tag);
+            from += 1 + length;
+            tag = (length < Long.BYTES ? (int) (following >>> (Byte.SIZE * length)) : source[from]) & 0xFF;
         }
-        read = from;
-        written = to;
+        return ((long) to << Integer.SIZE) | from;
     }
 
     private void decodeAnyElement() {
@@ -148,7 +158,7 @@ final class SnappyDecoder {
         switch (kind(tag)) {
             case LITERAL ->
                 literal(length <= LONGEST_INLINE_LITERAL ? length : readNumber(length - LONGEST_INLINE_LITERAL) + 1);
-            case NEAR_COPY -> copy(DISTANCE_HIGH_BITS[tag] | readNumber(1), length);
+            case NEAR_COPY -> copy((distanceBits(tag) & HIGH_BITS) | readNumber(1), length);
             case FAR_COPY -> copy(readNumber(Integer.BYTES), length);
             default -> copy(readNumber(Short.BYTES), length);
         }
@@ -197,6 +207,11 @@ final class SnappyDecoder {
 
     static int length(int tag) {
         return kind(tag) == NEAR_COPY ? ((tag >>> 2) & 7) + 4 : (tag >>> 2) + 1;
+    }
+
+    /** For a near or middle copy: its distance's {@link #HIGH_BITS}, and in the upper half a mask for the bytes that follow. */
+    static int distanceBits(int tag) {
+        return kind(tag) == NEAR_COPY ? (0xFF << Short.SIZE) | ((tag >>> 5) << Byte.SIZE) : -1 << Short.SIZE;
     }
 
     static int[] byTag(IntUnaryOperator entry) {

@@ -1,15 +1,13 @@
 package dev.sheaf.datasource.parquet.decode;
 
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.FAR_COPY;
+import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.HIGH_BITS;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.KIND_BITS;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.LITERAL;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.NEAR_COPY;
+import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.WORDS;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.kind;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.length;
-
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /**
  * {@link SnappyDecoder}'s loop for a page of 8-byte numbers. There, nearly every value is a <em>pair</em>: a literal of its
@@ -27,19 +25,17 @@ final class SnappyNumbers {
     /** It may take the elements that start this many bytes past its limit. */
     static final int OVERRUN = 8;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int SHORTEST_PAIR = 4;
     private static final int LONGEST_PAIR = 6;
     private static final int LONGEST_COPY = 64;
     private static final int NO_PARTNER = 0xFF;
-    private static final int HIGH_BITS = 0x700;
 
     /** A tag without any of these bits is a literal of one to four bytes. */
     private static final int NOT_TINY_LITERAL = 0xF3;
 
     /**
-     * By the tag of a copy: in the low byte, the tag of the literal that makes a pair with it; in {@link #HIGH_BITS},
-     * those of its distance; and in the upper half, a mask for the distance's other bytes. Other tags give distance 0.
+     * By the tag of a copy: in the low byte, the tag of the literal that makes a pair with it, and above that its
+     * {@link SnappyDecoder#distanceBits}. Other tags give distance 0.
      */
     private static final int[] COPIES = SnappyDecoder.byTag(SnappyNumbers::describe);
 
@@ -51,8 +47,7 @@ final class SnappyNumbers {
         }
         int literal = Long.BYTES - length(tag);
         int partner = literal > 0 && 2 + literal + kind(tag) <= LONGEST_PAIR ? (literal - 1) << 2 : NO_PARTNER;
-        return partner
-                | (kind(tag) == NEAR_COPY ? (0xFF << Short.SIZE) | ((tag >>> 5) << Byte.SIZE) : -1 << Short.SIZE);
+        return partner | SnappyDecoder.distanceBits(tag);
     }
 
     /**
