@@ -1,7 +1,9 @@
 package dev.sheaf.datasource.parquet.meta;
 
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
@@ -12,30 +14,53 @@ import org.apache.parquet.format.ColumnChunk;
 import shaded.parquet.org.apache.thrift.TException;
 
 /**
- * The metadata of one file's chunks, which is parsed whenever it is asked for. Its bytes are cached by row group, and
- * read from the file again once they have been evicted. Thread-safe.
+ * The metadata of one file's chunks. Its bytes are cached by row group, and read from the file again once they have been
+ * evicted. The chunks that scans have lately asked for are also kept parsed, since a scan asks for each several times.
+ * Thread-safe, as long as nobody changes a chunk.
  */
 final class ChunkMetadata {
-    /** One row group's entry in the cache. */
-    record Key(StoredFile file, int rowGroup) {}
+    /** What all files share. */
+    static final class Caches {
+        private static final long PARSED_BYTES = MetadataSize.CACHE_BYTES / 8;
+
+        /** What a key, an entry and an array header add to a value. */
+        private static final long ENTRY_BYTES = 100;
+
+        private final SizedCache<GroupKey, byte[]> stored;
+        private final SizedCache<ChunkKey, Parsed> parsed;
+
+        Caches(MemoryBudget budget) {
+            stored = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, bytes -> ENTRY_BYTES + bytes.length);
+            parsed = new SizedCache<>(budget, PARSED_BYTES, each -> ENTRY_BYTES + each.heapBytes());
+        }
+
+        void resize(double share) {
+            stored.resize(share);
+            parsed.resize(share);
+        }
+    }
+
+    private record GroupKey(StoredFile file, int rowGroup) {}
+
+    private record ChunkKey(StoredFile file, int rowGroup, int leaf) {}
+
+    private record Parsed(ColumnChunk chunk, long heapBytes) {}
+
+    /** How many times its stored bytes a parsed chunk takes. */
+    private static final long PARSED_GROWTH = 10;
 
     /** A row group's record, its array's header, and its entries in the lists of this class and of a table. */
     private static final int GROUP_BYTES = 80;
 
     private final Storage storage;
-    private final SizedCache<Key, byte[]> cache;
+    private final Caches caches;
     private final StoredFile file;
     private final long footerStart;
     private final List<FooterParser.Group> groups;
 
-    ChunkMetadata(
-            Storage storage,
-            SizedCache<Key, byte[]> cache,
-            StoredFile file,
-            long footerStart,
-            List<FooterParser.Group> groups) {
+    ChunkMetadata(Storage storage, Caches caches, StoredFile file, long footerStart, List<FooterParser.Group> groups) {
         this.storage = storage;
-        this.cache = cache;
+        this.caches = caches;
         this.file = file;
         this.footerStart = footerStart;
         this.groups = groups;
@@ -45,7 +70,8 @@ final class ChunkMetadata {
     void remember(byte[] footer) {
         for (int group = 0; group < groups.size(); group++) {
             int[] offsets = groups.get(group).offsets();
-            cache.put(new Key(file, group), Arrays.copyOfRange(footer, offsets[0], offsets[offsets.length - 1]));
+            caches.stored.put(
+                    new GroupKey(file, group), Arrays.copyOfRange(footer, offsets[0], offsets[offsets.length - 1]));
         }
     }
 
@@ -59,22 +85,30 @@ final class ChunkMetadata {
                 .sum();
     }
 
-    /** A scan goes on to the row group's other chunks, so a miss fetches them all. */
     ColumnChunk chunk(int group, int leaf) {
+        return caches.parsed
+                .get(new ChunkKey(file, group, leaf), _ -> load(group, leaf))
+                .chunk();
+    }
+
+    /** A scan goes on to the row group's other chunks, so a miss fetches them all. */
+    private Parsed load(int group, int leaf) {
         int[] offsets = groups.get(group).offsets();
-        byte[] bytes = cache.get(new Key(file, group), _ -> {
+        byte[] bytes = caches.stored.get(new GroupKey(file, group), _ -> {
             try (FileInput input = storage.open(file)) {
                 return input.read(footerStart + offsets[0], offsets[offsets.length - 1] - offsets[0]);
             }
         });
-        return parseWithin(bytes, group, leaf);
+        // A chunk keeps views of the array that it was parsed from.
+        byte[] own = Arrays.copyOfRange(bytes, offsets[leaf] - offsets[0], offsets[leaf + 1] - offsets[0]);
+        return new Parsed(parse(own, 0, own.length), PARSED_GROWTH * own.length);
     }
 
     /** A pass over one column of a table would flush the cache, so a miss fetches only that column, and keeps nothing. */
     List<ColumnChunk> column(int leaf) {
         var chunks = new ArrayList<ColumnChunk>();
         for (int group = 0; group < groups.size(); group++) {
-            byte[] bytes = cache.get(new Key(file, group));
+            byte[] bytes = caches.stored.get(new GroupKey(file, group));
             if (bytes == null) {
                 break;
             }

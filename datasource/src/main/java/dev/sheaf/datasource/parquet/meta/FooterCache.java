@@ -28,21 +28,18 @@ public final class FooterCache {
     /** Not the number of processors, because a read from slow storage mostly waits. */
     private static final int CONCURRENT_READS = 16;
 
-    /** What a row group's key, entry and array header add to its bytes. */
-    private static final long ENTRY_BYTES = 100;
-
     /** @param bytes includes the schema only for the first footer that has it */
     private record Entry(Footer footer, long bytes) {}
 
     private final Storage storage;
     private final Interner<FileSchema> schemas = new Interner<>();
     private final SizedCache<String, Entry> byPath;
-    private final SizedCache<ChunkMetadata.Key, byte[]> chunkBytes;
+    private final ChunkMetadata.Caches chunkCaches;
 
     public FooterCache(Storage storage, MemoryBudget budget) {
         this.storage = storage;
         byPath = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Entry::bytes);
-        chunkBytes = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, bytes -> ENTRY_BYTES + bytes.length);
+        chunkCaches = new ChunkMetadata.Caches(budget);
     }
 
     public Footer get(StoredFile file) {
@@ -97,7 +94,7 @@ public final class FooterCache {
     /** See {@link SizedCache#resize}. */
     public void resize(double share) {
         byPath.resize(share);
-        chunkBytes.resize(share);
+        chunkCaches.resize(share);
     }
 
     private Footer read(FileInput input, int length) {
@@ -107,7 +104,7 @@ public final class FooterCache {
         FooterParser.Parsed parsed = parse(file, bytes);
         FileSchema own = FileSchema.of(file, parsed.header(), parsed.headerBytes());
         FileSchema shared = schemas.intern(own);
-        var chunks = new ChunkMetadata(storage, chunkBytes, file, start, parsed.groups());
+        var chunks = new ChunkMetadata(storage, chunkCaches, file, start, parsed.groups());
         var footer = new Footer(file, shared, chunks);
         chunks.remember(bytes);
         @SuppressWarnings("ReferenceEquality") // An equal schema that is another object has been paid for.
