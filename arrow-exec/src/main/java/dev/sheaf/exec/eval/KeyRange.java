@@ -81,6 +81,19 @@ public record KeyRange(BoundExpr operand, BigInteger lowest, BigInteger highest)
                 && operand.equals(other.operand);
     }
 
+    /** Whether both are of one operand, and all keys of this one lie below those of {@code other}. */
+    public boolean precedes(KeyRange other) {
+        return highest.compareTo(other.lowest) < 0 && operand.equals(other.operand);
+    }
+
+    boolean isBoundedBelow() {
+        return lowest.compareTo(MIN_KEY) > 0;
+    }
+
+    boolean isBoundedAbove() {
+        return highest.compareTo(MAX_KEY) < 0;
+    }
+
     /** One less than the number of its keys. */
     public BigInteger width() {
         return highest.subtract(lowest);

@@ -58,12 +58,14 @@ abstract sealed class Condition {
 
     /** Conjuncts of the query, which pruning may prove for a whole range of rows. */
     static final class Static extends Condition {
-        private final RowFilter filter;
+        final BoundExpr predicate;
         private final boolean canFail;
+        RowFilter filter;
         boolean proven;
 
         Static(BoundExpr predicate, RowFilter filter) {
             super(predicate.inputs());
+            this.predicate = predicate;
             this.filter = filter;
             this.canFail = predicate.canFail();
         }

@@ -36,8 +36,9 @@ import org.jspecify.annotations.Nullable;
  * └─ flag = 'R'        reader 2
  * </pre>
  *
- * A reader's conjuncts on one column form one condition, which goes under the {@link NestedRanges} that contain it. Its path takes the most widely shared conditions first, then
- * its dynamic filters, and last those that can fail, in their written order. It belongs to one worker.
+ * A reader's conjuncts on one column form one condition, which goes under the {@link NestedRanges} that contain it, and is
+ * decided together with {@link DisjointRanges} beside it. Its path takes the most widely shared conditions first, then its
+ * dynamic filters, and last those that can fail, in their written order. It belongs to one worker.
  */
 final class FilterTree {
     private final List<ScanReader> readers;
@@ -48,6 +49,7 @@ final class FilterTree {
     private final List<Proof> proofs = new ArrayList<>();
     private final Map<BoundExpr, Integer> users = new LinkedHashMap<>();
     private final Map<BoundExpr, RememberedFilter> remembered = new LinkedHashMap<>();
+    private final List<DisjointRanges> disjointRanges = new ArrayList<>();
 
     /** Conditions that the same readers share, and the rows of the current batch that have passed so far. */
     static final class Node {
@@ -98,6 +100,7 @@ final class FilterTree {
 
     void startBatch() {
         remembered.values().forEach(RememberedFilter::forget);
+        disjointRanges.forEach(DisjointRanges::startBatch);
     }
 
     /** Lets the conditions rest that the admissions prove. */
@@ -185,7 +188,7 @@ final class FilterTree {
     }
 
     /** Makes a node of the tests that the paths of {@code members} all start with, and recurs on what is left. */
-    private void grow(@Nullable Node parent, List<Integer> members, List<Deque<Test>> paths) {
+    private Node grow(@Nullable Node parent, List<Integer> members, List<Deque<Test>> paths) {
         var node = new Node(parent);
         nodes.add(node);
         members.forEach(node.readers::set);
@@ -205,7 +208,12 @@ final class FilterTree {
                 branches.computeIfAbsent(key, _ -> new ArrayList<>()).add(reader);
             }
         }
-        branches.values().forEach(branch -> grow(node, branch, paths));
+        var below = new ArrayList<Condition>();
+        branches.values().forEach(branch -> below.addAll(grow(node, branch, paths).conditions));
+        if (branches.size() >= DisjointRanges.FEWEST) {
+            disjointRanges.addAll(DisjointRanges.take(node, below, memory));
+        }
+        return node;
     }
 
     private Condition takeCondition(List<Integer> members, List<Deque<Test>> paths) {
