@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * 20} give {@code (ts > 5 AND ts <= 12) OR ts > 20}.
  */
 final class Cover {
+    private static final Comparator<Bound> BY_VALUE = Comparator.comparing(Bound::value);
+    private static final Comparator<@Nullable Bound> LOWS =
+            Comparator.nullsFirst(BY_VALUE.thenComparing(bound -> !bound.inclusive()));
+    private static final Comparator<@Nullable Bound> HIGHS =
+            Comparator.nullsLast(BY_VALUE.thenComparing(Bound::inclusive));
+
     private Cover() {}
 
     /** A range of one column, as its bounding conjuncts. Null is no bound. */
@@ -56,6 +62,26 @@ final class Cover {
         }
         return Stream.concat(common.stream(), Exprs.conjuncts(Exprs.or(disjuncts(remainders))).stream())
                 .toList();
+    }
+
+    /** Whether every row that passes {@code inner} is seen to pass {@code outer}: each conjunct is repeated or tightened. */
+    static boolean contains(Collection<Expr> outer, Collection<Expr> inner) {
+        return outer.stream()
+                .allMatch(loose -> inner.contains(loose) || inner.stream().anyMatch(tight -> tightens(tight, loose)));
+    }
+
+    private static boolean tightens(Expr tight, Expr loose) {
+        if (!comparesColumnWithLiteral(tight)
+                || !comparesColumnWithLiteral(loose)
+                || !((Expr.Call) tight).argument(0).equals(((Expr.Call) loose).argument(0))) {
+            return false;
+        }
+        Window inner = asWindow(List.of(tight));
+        Window outer = asWindow(List.of(loose));
+        return inner != null
+                && outer != null
+                && LOWS.compare(outer.low(), inner.low()) <= 0
+                && HIGHS.compare(outer.high(), inner.high()) >= 0;
     }
 
     private static boolean comparesColumnWithLiteral(Expr conjunct) {
@@ -111,16 +137,13 @@ final class Cover {
     }
 
     private static List<Window> merge(List<Window> windows) {
-        Comparator<Bound> byValue = Comparator.comparing(Bound::value);
-        Comparator<@Nullable Bound> lows = Comparator.nullsFirst(byValue.thenComparing(bound -> !bound.inclusive()));
-        Comparator<@Nullable Bound> highs = Comparator.nullsLast(byValue.thenComparing(Bound::inclusive));
         var merged = new ArrayList<Window>();
         for (Window next : windows.stream()
-                .sorted((a, b) -> lows.compare(a.low(), b.low()))
+                .sorted((a, b) -> LOWS.compare(a.low(), b.low()))
                 .toList()) {
             if (merged.isEmpty() || leavesGap(merged.getLast().high(), next.low())) {
                 merged.add(next);
-            } else if (highs.compare(next.high(), merged.getLast().high()) > 0) {
+            } else if (HIGHS.compare(next.high(), merged.getLast().high()) > 0) {
                 merged.add(new Window(merged.removeLast().low(), next.high()));
             }
         }

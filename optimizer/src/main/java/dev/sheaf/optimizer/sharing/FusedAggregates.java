@@ -15,8 +15,10 @@ import java.util.stream.IntStream;
 /** Offers to compute ungrouped aggregates of one source in one operator. What only some filter by becomes a FILTER. */
 final class FusedAggregates implements Candidate.Finder {
     private final QueryBlocks blocks;
+    private final Summaries summaries;
 
-    FusedAggregates(QueryBlocks blocks) {
+    FusedAggregates(QueryBlocks blocks, Summaries summaries) {
+        this.summaries = summaries;
         this.blocks = blocks;
     }
 
@@ -24,8 +26,8 @@ final class FusedAggregates implements Candidate.Finder {
     @Override
     public List<Candidate> find(List<PlanNode> nodes) {
         var groups = new ArrayList<List<Summary>>();
-        for (List<Summary> summaries : Summary.bySource(nodes, blocks)) {
-            List<Summary> ungrouped = summaries.stream()
+        for (List<Summary> ofSource : summaries.bySource(nodes)) {
+            List<Summary> ungrouped = ofSource.stream()
                     .filter(summary -> summary.keys().isEmpty())
                     .toList();
             Collection<List<Summary>> alike = ungrouped.stream()

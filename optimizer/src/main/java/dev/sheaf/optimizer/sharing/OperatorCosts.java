@@ -78,12 +78,15 @@ final class OperatorCosts {
     }
 
     private Cost aggregate(Aggregate aggregate) {
-        double perRow = aggregate.keys().size() * Costs.GROUP_KEY
-                + aggregate.calls().size() * Costs.ACCUMULATE
-                + operations(Nodes.expressions(aggregate)) * Costs.EVALUATE;
+        double perRow = aggregateRow(aggregate.keys().size(), aggregate.calls().size(), Nodes.expressions(aggregate));
         Cost cost = cost(aggregate.input())
                 .plus(estimator.rows(aggregate.input()) * perRow + estimator.rows(aggregate) * Costs.GROUP);
         return aggregate.keys().isEmpty() ? new Cost(cost.total(), 0) : cost;
+    }
+
+    /** What an aggregate spends on each row of its input. */
+    static double aggregateRow(int keys, int calls, List<Expr> expressions) {
+        return keys * Costs.GROUP_KEY + calls * Costs.ACCUMULATE + operations(expressions) * Costs.EVALUATE;
     }
 
     private Cost join(PlanNode.Join join, JoinShape shape) {

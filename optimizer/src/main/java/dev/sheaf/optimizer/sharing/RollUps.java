@@ -23,10 +23,15 @@ import java.util.stream.IntStream;
  */
 final class RollUps implements Candidate.Finder {
     private final QueryBlocks blocks;
+    private final Summaries summaries;
     private final Estimator estimator;
 
-    RollUps(QueryBlocks blocks, Estimator estimator) {
+    /** The rows and keys of the finer aggregate. */
+    record Grouping(QueryBlock block, List<Expr> keys) {}
+
+    RollUps(QueryBlocks blocks, Summaries summaries, Estimator estimator) {
         this.blocks = blocks;
+        this.summaries = summaries;
         this.estimator = estimator;
     }
 
@@ -34,25 +39,30 @@ final class RollUps implements Candidate.Finder {
     @Override
     public List<Candidate> find(List<PlanNode> nodes) {
         var candidates = new ArrayList<Candidate>();
-        for (List<Summary> summaries : Summary.bySource(nodes, blocks)) {
-            List<Summary> finer = summaries.stream()
+        for (List<Summary> ofSource : summaries.bySource(nodes)) {
+            List<Grouping> finer = ofSource.stream()
                     .filter(summary -> !summary.keys().isEmpty())
                     .sorted(Comparator.comparingDouble(summary -> estimator.rows(summary.node())))
+                    .map(summary -> new Grouping(summary.block(), summary.keys()))
                     .toList();
-            for (Summary fine : finer) {
-                List<Summary> members = summaries.stream()
+            for (Grouping fine : finer) {
+                List<Summary> members = ofSource.stream()
                         .filter(coarse -> derives(fine, coarse))
                         .toList();
                 if (members.size() > 1) {
-                    candidates.add(new Candidate(
-                            "roll-up", Summary.nodes(members), ordinal -> derive(fine, members, ordinal)));
+                    candidates.add(candidate(blocks, fine, members));
                 }
             }
         }
         return candidates;
     }
 
-    private static boolean derives(Summary fine, Summary coarse) {
+    /** {@code fine} must have the rows of all members, and keys from which theirs and their other conjuncts follow. */
+    static Candidate candidate(QueryBlocks blocks, Grouping fine, List<Summary> members) {
+        return new Candidate("roll-up", Summary.nodes(members), ordinal -> derive(blocks, fine, members, ordinal));
+    }
+
+    private static boolean derives(Grouping fine, Summary coarse) {
         Checkpoint.tick();
         if (!fine.keys().containsAll(coarse.keys())
                 || !coarse.block().conjuncts().containsAll(fine.block().conjuncts())) {
@@ -67,14 +77,14 @@ final class RollUps implements Candidate.Finder {
                                 .allMatch(Exprs::isSafe));
     }
 
-    private static List<Expr> extraConjuncts(Summary fine, Summary coarse) {
+    private static List<Expr> extraConjuncts(Grouping fine, Summary coarse) {
         return coarse.block().conjuncts().stream()
                 .filter(conjunct -> !fine.block().conjuncts().contains(conjunct))
                 .toList();
     }
 
     /** A group of floats or intervals holds values that are equal but can be told apart, as the two zeros can. */
-    private static boolean readsOnlyKeys(Expr expr, List<Expr> keys) {
+    static boolean readsOnlyKeys(Expr expr, List<Expr> keys) {
         if (keys.contains(expr)) {
             return expr.type().comparesAsInteger() || expr.type().isBytes();
         }
@@ -82,7 +92,7 @@ final class RollUps implements Candidate.Finder {
                 && Exprs.children(expr).stream().allMatch(child -> readsOnlyKeys(child, keys));
     }
 
-    private Candidate.Derivation derive(Summary fine, List<Summary> members, int ordinal) {
+    private static Candidate.Derivation derive(QueryBlocks blocks, Grouping fine, List<Summary> members, int ordinal) {
         List<Summary.Measure> all = members.stream()
                 .flatMap(member ->
                         member.measures().stream().flatMap(measure -> inputsOf(measure, fine, member).stream()))
@@ -96,12 +106,12 @@ final class RollUps implements Candidate.Finder {
                         .toList());
     }
 
-    private static boolean hasSameGroups(Summary fine, Summary member) {
+    private static boolean hasSameGroups(Grouping fine, Summary member) {
         return member.keys().containsAll(fine.keys());
     }
 
     /** What the finer aggregate computes for a member's measure: the measure itself, or the columns of its state. */
-    private static List<Summary.Measure> inputsOf(Summary.Measure measure, Summary fine, Summary member) {
+    private static List<Summary.Measure> inputsOf(Summary.Measure measure, Grouping fine, Summary member) {
         if (hasSameGroups(fine, member)) {
             return List.of(measure);
         }
@@ -115,7 +125,7 @@ final class RollUps implements Candidate.Finder {
                 .toList();
     }
 
-    private static PlanNode read(Summary fine, Summary member, List<Summary.Measure> all, PlanNode body, int ordinal) {
+    private static PlanNode read(Grouping fine, Summary member, List<Summary.Measure> all, PlanNode body, int ordinal) {
         List<Column> read = body.columns().stream().map(Column::copy).toList();
         Function<Summary.Measure, Expr> columnOf =
                 measure -> read.get(fine.keys().size() + all.indexOf(measure)).ref();

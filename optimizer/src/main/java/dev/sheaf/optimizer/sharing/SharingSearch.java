@@ -103,10 +103,12 @@ public final class SharingSearch {
 
     private Outcome run(boolean exactly) {
         var blocks = new QueryBlocks(base);
+        var summaries = new Summaries(blocks);
         List<Candidate.Finder> finders = List.of(
                 new IdenticalSubplans(),
-                new RollUps(blocks, pricing.estimator()),
-                new FusedAggregates(blocks),
+                new Cubes(blocks, summaries, pricing.estimator()),
+                new RollUps(blocks, summaries, pricing.estimator()),
+                new FusedAggregates(blocks, summaries),
                 new SharedJoins(blocks, base));
         finders.forEach(this::exhaust);
         double objective = best.cost();

@@ -8,11 +8,7 @@ import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
-import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.PlanNode;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,21 +31,7 @@ record Summary(PlanNode.Aggregate node, QueryBlock block, List<Expr> keys, List<
         }
     }
 
-    /** The aggregates among {@code nodes} that are over blocks and not volatile, grouped by source. */
-    static Collection<List<Summary>> bySource(List<PlanNode> nodes, QueryBlocks blocks) {
-        var groups = new LinkedHashMap<QueryBlock.Source, List<Summary>>();
-        for (PlanNode node : nodes) {
-            if (node instanceof PlanNode.Aggregate aggregate
-                    && Nodes.expressions(node).stream().noneMatch(Exprs::isVolatile)) {
-                blocks.of(aggregate.input())
-                        .ifPresent(block -> groups.computeIfAbsent(block.source(), _ -> new ArrayList<>())
-                                .add(of(aggregate, block)));
-            }
-        }
-        return groups.values();
-    }
-
-    private static Summary of(PlanNode.Aggregate node, QueryBlock block) {
+    static Summary of(PlanNode.Aggregate node, QueryBlock block) {
         return new Summary(
                 node,
                 block,
