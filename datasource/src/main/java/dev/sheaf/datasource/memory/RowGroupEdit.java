@@ -30,12 +30,13 @@ record RowGroupEdit(
     /** Replacements are compared with the old values, to find the columns that stay, if at most one row in this many changes. */
     private static final int ROWS_PER_COMPARISON = 8;
 
-    /** Adds what becomes of the group: nothing if it is all deleted, and several groups if it gains much text. */
+    /** Adds what becomes of the group: nothing if it is all deleted, and several groups if it has too much text for one. */
     void addTo(TableBuilder table) {
         long gainedText = replacements == null
                 ? 0
                 : replacements.textBytes(firstReplacement, firstReplacement + changed.cardinality());
-        int step = (int) Math.ceilDiv(group.rows(), Math.max(gainedText / space.maxGroupText(), 1));
+        long pieces = Math.max(group.textBytes(), gainedText) / space.maxGroupText();
+int step = (int) Math.ceilDiv(group.rows(), Math.max(pieces, 1));
         for (int from = 0; from < group.rows(); from += step) {
             addRange(from, Math.min(from + step, group.rows()), table);
         }
