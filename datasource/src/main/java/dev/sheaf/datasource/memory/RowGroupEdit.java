@@ -36,7 +36,7 @@ record RowGroupEdit(
                 ? 0
                 : replacements.textBytes(firstReplacement, firstReplacement + changed.cardinality());
         long pieces = Math.max(group.textBytes(), gainedText) / space.maxGroupText();
-int step = (int) Math.ceilDiv(group.rows(), Math.max(pieces, 1));
+        int step = (int) Math.ceilDiv(group.rows(), Math.max(pieces, 1));
         for (int from = 0; from < group.rows(); from += step) {
             addRange(from, Math.min(from + step, group.rows()), table);
         }
