@@ -11,12 +11,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compiles and runs every Java example of the README and {@code docs}, and the README's SQL and commands. */
+/** Follows the links of the README and {@code docs}, and runs their Java examples and their commands. */
 class DocumentationTest {
     private static final Path README = Path.of("../README.md").toAbsolutePath();
     private static final String CLASS_PATH = System.getProperty("java.class.path");
@@ -25,17 +24,29 @@ class DocumentationTest {
     Path folder;
 
     @Test
-    void examplesCompileAndRun() throws IOException, InterruptedException {
-        var examples = new ArrayList<>(new ExamplePage(README).classes());
-        assertThat(examples).isNotEmpty();
-        assertThat(new ExamplePage(README).commands()).isNotEmpty();
-        try (Stream<Path> files = Files.walk(README.resolveSibling("docs"))) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".md"))
-                    .sorted()
-                    .toList()) {
-                examples.addAll(new ExamplePage(file).classes());
-            }
+    void everyRelativeLinkResolves() throws IOException {
+        var broken = new ArrayList<String>();
+        for (ExamplePage page : ExamplePage.all(README)) {
+            PageLinks.broken(page.file()).forEach(target -> broken.add(page.file() + ": " + target));
         }
+        assertThat(broken).isEmpty();
+    }
+
+    @Test
+    void aMissingFileOrHeadingIsABrokenLink() throws IOException {
+        Path page = Files.writeString(
+                folder.resolve("a.md"), "## Up, and `down`\n[1](#up-and-down) [2](a.md) [3](a.md#up) [4](b.md)");
+        assertThat(PageLinks.broken(page)).containsExactly("a.md#up", "b.md");
+    }
+
+    @Test
+    void examplesCompileAndRun() throws IOException, InterruptedException {
+        var examples = new ArrayList<ExamplePage.Block>();
+        for (ExamplePage page : ExamplePage.all(README)) {
+            examples.addAll(page.classes());
+        }
+        assertThat(examples).anyMatch(example -> example.name().startsWith("tutorial"));
+        assertThat(new ExamplePage(README).commands()).isNotEmpty();
         compile(examples);
         run(examples);
     }

@@ -7,25 +7,41 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The fenced blocks of code in one Markdown file. */
 record ExamplePage(Path file) {
     /** @param name says where it stands, and is a Java identifier: {@code api_md_38} */
     record Block(String name, String code) {}
 
-    private static String asClass(String name, CharSequence imports, CharSequence statements) {
+    /** The README, and then the pages at any depth of the {@code docs} beside it. */
+    static List<ExamplePage> all(Path readme) throws IOException {
+        try (Stream<Path> files = Files.walk(readme.resolveSibling("docs"))) {
+            return Stream.concat(
+                            Stream.of(readme),
+                            files.filter(file -> file.toString().endsWith(".md"))
+                                    .sorted())
+                    .map(ExamplePage::new)
+                    .toList();
+        }
+    }
+
+    /** @param code statements, or the methods of a compact source file */
+    private static String asClass(String name, CharSequence imports, String code) {
+        String methods = code.contains("void main()") ? code : "void main() throws Exception {\n" + code + "}";
         return """
             import dev.sheaf.*; import dev.sheaf.error.*; import java.math.*; import java.nio.file.*; import java.sql.*;
             import java.time.*; import java.util.*; import org.apache.arrow.memory.*; import org.apache.arrow.vector.*;
             import org.apache.arrow.vector.ipc.*; import org.apache.arrow.vector.types.*;
-            import org.apache.arrow.vector.types.pojo.*;
+            import org.apache.arrow.vector.types.pojo.*; import java.util.concurrent.*;
             %s
-            public record %s(Session session) implements java.util.concurrent.Callable<Void> {
+            public record %s(Session session) implements Callable<Void> {
                 public Void call() throws Exception {
-            %s
+                    main();
                     return null;
                 }
-            }""".formatted(imports, name, statements);
+            %s
+            }""".formatted(imports, name, methods);
     }
 
     List<Block> blocks(String language) throws IOException {
@@ -50,7 +66,7 @@ record ExamplePage(Path file) {
                     .forEach(line -> (line.startsWith("import ") ? imports : statements)
                             .append(line)
                             .append('\n'));
-            classes.add(new Block(block.name(), asClass(block.name(), imports, statements)));
+            classes.add(new Block(block.name(), asClass(block.name(), imports, statements.toString())));
         }
         return classes;
     }

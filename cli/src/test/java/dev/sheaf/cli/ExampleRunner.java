@@ -27,9 +27,9 @@ final class ExampleRunner {
         sheaf(List.of("tpch", "--sf", "0.01", "--runs", "1", "--query", "6"));
         Files.move(Path.of("data/tpch-sf0.01"), DATA);
 
-        var readme = new ExamplePage(Path.of(arguments[0]));
-        readme.commands().forEach(ExampleRunner::sheaf);
-        readme.blocks("sql").forEach(block -> sheaf(List.of("--data", DATA.toString(), "-c", block.code())));
+        for (ExamplePage page : ExamplePage.all(Path.of(arguments[0]))) {
+            page.commands().forEach(ExampleRunner::sheaf);
+        }
         String tables;
         try (InputStream script = ExampleRunner.class.getResourceAsStream("examples.sql")) {
             tables = new String(script.readAllBytes(), UTF_8);

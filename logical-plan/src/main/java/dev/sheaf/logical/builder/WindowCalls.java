@@ -3,6 +3,7 @@ package dev.sheaf.logical.builder;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Ranking;
+import dev.sheaf.exec.function.Synopsis;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFunction;
 import dev.sheaf.exec.function.cast.Coercions;
@@ -18,20 +19,35 @@ import java.util.Locale;
 /** Calls of window functions, each of which defines a fresh column. */
 public final class WindowCalls {
     /** The functions that exist only over a window. */
-    public static final List<String> NAMES = List.of(
-            "row_number",
-            "rank",
-            "dense_rank",
-            "percent_rank",
-            "cume_dist",
-            "ntile",
-            "lag",
-            "lead",
-            "first_value",
-            "last_value",
-            "nth_value");
+    public static final List<Synopsis> SYNOPSES = List.of(
+            synopsis("row_number", "", "BIGINT", "The row's position in its [window](windows.md), from 1."),
+            synopsis("rank", "", "BIGINT", "The position of its first peer."),
+            synopsis("dense_rank", "", "BIGINT", "The rank without gaps."),
+            synopsis("percent_rank", "", "DOUBLE", "`(rank - 1) / (rows - 1)`."),
+            synopsis("cume_dist", "", "DOUBLE", "The share of rows up to the last peer."),
+            synopsis(
+                    "ntile",
+                    "BIGINT",
+                    "BIGINT",
+                    "Which of so many nearly equal tiles holds the row. Larger tiles come first."),
+            synopsis(
+                    "lag",
+                    "any[, BIGINT[, any]]",
+                    "any",
+                    "The value so many rows (1) before, or else the default (NULL). The distance may vary by row."),
+            synopsis("lead", "any[, BIGINT[, any]]", "any", "As `lag`, but after."),
+            synopsis("first_value", "any", "any", "The value at the frame's first row, or NULL."),
+            synopsis("last_value", "any", "any", "The same at its last row."),
+            synopsis("nth_value", "any, BIGINT", "any", "The same at its row of that number."));
+
+    public static final List<String> NAMES =
+            SYNOPSES.stream().flatMap(function -> function.names().stream()).toList();
 
     private WindowCalls() {}
+
+    private static Synopsis synopsis(String name, String parameters, String result, String meaning) {
+        return new Synopsis(List.of(name), parameters, result, meaning);
+    }
 
     public static WindowCall aggregate(AggregateCall call, WindowFrame frame) {
         boolean distinct = call.distinct() && !call.function().ignoresDuplicates();

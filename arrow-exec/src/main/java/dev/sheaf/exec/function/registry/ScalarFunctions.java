@@ -31,11 +31,11 @@ import dev.sheaf.exec.function.sketch.SketchFunctions;
 import java.util.List;
 
 /** The built-in scalar functions, by the sections of {@code docs/reference/functions.md}. Earlier overloads are tried first. */
-final class ScalarFunctions {
+public final class ScalarFunctions {
     /** One table of the reference. */
-    record Section(String title, List<Overload> overloads) {}
+    public record Section(String title, List<Overload> overloads) {}
 
-    static final List<Section> SECTIONS = List.of(
+    public static final List<Section> SECTIONS = List.of(
             new Section("Arithmetic", Arithmetic.operators()),
             new Section("Bits", Arithmetic.bitOperators()),
             new Section("Sign and rounding", Rounding.functions()),
