@@ -117,7 +117,7 @@ final class KeyCodes {
         Vector key = keys[index];
         if (hasGeneration(key)) {
             DictionaryVector dictionary = (DictionaryVector) key;
-            if (translates && dictionary.size() <= Batch.CAPACITY && !sharesIds(keys, index, keys.length)) {
+            if (translates && dictionary.size() <= StableCodes.MAX_ENTRIES && !sharesIds(keys, index, keys.length)) {
                 StableCodes values =
                         Objects.requireNonNullElseGet(stable[index], () -> new StableCodes(types.get(index), memory));
                 stable[index] = values;

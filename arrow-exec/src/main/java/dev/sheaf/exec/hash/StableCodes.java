@@ -14,6 +14,9 @@ import java.util.List;
  * entries with the same value, such as the years of a table of days, have one code.
  */
 final class StableCodes {
+    /** Enough for the days of ten years. */
+    static final int MAX_ENTRIES = 2 * Batch.CAPACITY;
+
     /** A column whose dictionaries keep bringing new values has nothing to gain. */
     private static final int MAX_VALUES = 2 * Batch.CAPACITY;
 
@@ -23,7 +26,8 @@ final class StableCodes {
     private final HashedTable values;
     private final Selection wanted = new Selection();
     private final long generation = DictionaryVector.nextGeneration();
-    private final int[] codeOfEntry = new int[Batch.CAPACITY];
+    private final int[] codeOfEntry = new int[MAX_ENTRIES];
+    private final int[] codeOfRow = new int[Batch.CAPACITY];
     private long translated = DictionaryVector.TRANSIENT;
     private int untranslated;
 
@@ -32,7 +36,7 @@ final class StableCodes {
     }
 
     /**
-     * Gives codes to the entries that {@code rows} use, in a dictionary of at most a batch of entries. Returns false if there
+     * Gives codes to the entries that {@code rows} use, in a dictionary of at most {@link #MAX_ENTRIES}. Returns false if there
      * are too many values by now.
      */
     boolean translate(DictionaryVector dictionary, Selection rows) {
@@ -44,28 +48,28 @@ final class StableCodes {
             untranslated = dictionary.size();
             Arrays.fill(codeOfEntry, 0, untranslated, UNSEEN);
         }
-        if (untranslated > 0 && markUnseen(dictionary.ids(), rows)) {
-            int count = 0;
-            for (int entry = 0; entry < dictionary.size(); entry++) {
-                wanted.rows()[count] = entry;
-                count += codeOfEntry[entry] == WANTED ? 1 : 0;
+        int[] ids = dictionary.ids();
+        if (untranslated > 0 && !firstOfEachUnseen(ids, rows).isEmpty()) {
+            values.findOrAdd(new Vector[] {dictionary}, wanted, codeOfRow);
+            for (int i = 0; i < wanted.count(); i++) {
+                int row = wanted.rows()[i];
+                codeOfEntry[ids[row]] = codeOfRow[row];
             }
-            values.findOrAdd(new Vector[] {dictionary.base()}, wanted.setCount(count), codeOfEntry);
-            untranslated -= count;
+            untranslated -= wanted.count();
         }
         return true;
     }
 
-    private boolean markUnseen(int[] ids, Selection selection) {
-        boolean any = false;
+    private Selection firstOfEachUnseen(int[] ids, Selection selection) {
         int[] rows = selection.rows();
+        int count = 0;
         for (int i = 0; i < selection.count(); i++) {
             if (codeOfEntry[ids[rows[i]]] == UNSEEN) {
                 codeOfEntry[ids[rows[i]]] = WANTED;
-                any = true;
+                wanted.rows()[count++] = rows[i];
             }
         }
-        return any;
+        return wanted.setCount(count);
     }
 
     /** Stands for these codes as a dictionary's generation does for its ids. */
