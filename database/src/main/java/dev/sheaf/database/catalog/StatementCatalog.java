@@ -8,6 +8,7 @@ import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -41,11 +42,14 @@ public final class StatementCatalog implements Catalog {
     private final Map<String, TableFunction> systemFunctions;
     private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
     private final Map<Opening, Table> opened = new HashMap<>();
+    private final Map<Reading, Table> read = new HashMap<>();
 
     /** A view may read {@code information_schema.columns}, which describes that view in turn. */
     private boolean isDescribing;
 
     private record Opening(String location, @Nullable String format) {}
+
+    private record Reading(String function, List<Scalar> arguments, Map<String, Scalar> options) {}
 
     /**
      * @param withStreamRows whether a stream is more than its columns, and a summary can be read
@@ -162,7 +166,12 @@ public final class StatementCatalog implements Catalog {
                 .findFirst()
                 .map(TableFunction.class::cast)
                 .or(() -> Optional.ofNullable(systemFunctions.get(name.toLowerCase(Locale.ROOT))))
-                .or(() -> files.readFunction(name, SqlExpression::type));
+                .or(() -> files.readFunction(name, SqlExpression::type).map(function -> once(name, function)));
+    }
+
+    private TableFunction once(String name, TableFunction function) {
+        return (arguments, options) ->
+                read.computeIfAbsent(new Reading(name, arguments, options), _ -> function.apply(arguments, options));
     }
 
     @Override
