@@ -11,8 +11,10 @@ import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.LazyBatch;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanReader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -39,7 +41,10 @@ final class FanOut implements ScanOutput, BatchConsumer {
     private final LongAdder rowsScanned;
     private final LongAdder rowsFannedOut;
     private final BitSet[] fieldsOfReader;
-    private final @Nullable BatchConsumer[] inlets;
+
+    /** Not an array: a store into an array of an interface makes the JIT compile the whole delivery twice. */
+    private final List<@Nullable BatchConsumer> inlets;
+
     private final List<Outlet> outlets;
     private final BitSet admitted = new BitSet();
     private int batches;
@@ -54,7 +59,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
         // A lone reader is the scan itself, and counts the rows that pass its filters.
         this.rowsFannedOut = taps.size() > 1 ? metrics.rows() : new LongAdder();
         this.fieldsOfReader = readers.stream().map(ScanReader::fields).toArray(BitSet[]::new);
-        this.inlets = new BatchConsumer[taps.size()];
+        this.inlets = new ArrayList<>(Collections.nCopies(taps.size(), null));
         this.outlets = tree.nodes().stream()
                 .map(node -> new Outlet(node, memory))
                 .filter(outlet -> outlet.readers.length > 0)
@@ -209,10 +214,10 @@ final class FanOut implements ScanOutput, BatchConsumer {
     }
 
     private BatchConsumer inlet(int reader) {
-        BatchConsumer inlet = inlets[reader];
+        BatchConsumer inlet = inlets.get(reader);
         if (inlet == null) {
             inlet = taps.get(reader).openInlet(worker);
-            inlets[reader] = inlet;
+            inlets.set(reader, inlet);
         }
         return inlet;
     }
