@@ -17,14 +17,18 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.Scan;
 import dev.sheaf.logical.plan.Projections;
+import dev.sheaf.optimizer.simplify.Simplifier;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers {@code min}, {@code max} and {@code count} of a whole table from what the table knows for certain. The
+ * Answers {@code min}, {@code max} and {@code count} of a whole table from what the table knows for certain, and
+ * also the sums with which data checks count NULLs: {@code sum(CASE WHEN x IS NULL THEN 1 ELSE 0 END)}. The
  * aggregate keeps the other calls; if there are none, {@link PruneColumns} then removes the scan.
  */
 public final class AnswerFromStatistics {
@@ -59,17 +63,56 @@ public final class AnswerFromStatistics {
             OptionalLong rows = scan.table().exactRowCount();
             return rows.isPresent() ? Scalar.ofLong(DataType.BIGINT, rows.getAsLong()) : null;
         }
+        if (function.equals(Aggregates.SUM) && call.column().type().equals(DataType.BIGINT)) {
+            return sumByNulls(call.arguments().getFirst(), scan);
+        }
         if (!List.of(Aggregates.MIN, Aggregates.MAX, Aggregates.COUNT).contains(function)
                 || !(call.arguments().getFirst() instanceof ColumnRef(Column column))) {
             return null;
         }
-        ExactSummary summary =
-                scan.table().exactSummary(scan.fields().get(scan.columns().indexOf(column)));
+        ExactSummary summary = summaryOf(column, scan);
         if (function.equals(Aggregates.COUNT)) {
             Long count = summary.count();
             return count == null ? null : Scalar.ofLong(DataType.BIGINT, count);
         }
         return function.equals(Aggregates.MIN) ? summary.min() : summary.max();
+    }
+
+    private static ExactSummary summaryOf(Column column, Scan scan) {
+        return scan.table().exactSummary(scan.fields().get(scan.columns().indexOf(column)));
+    }
+
+    /** The sum of an integer that depends only on whether one column is NULL. */
+    private static @Nullable Scalar sumByNulls(Expr term, Scan scan) {
+        Set<Column> columns = Exprs.columns(term);
+        if (columns.size() != 1 || Exprs.isVolatile(term)) {
+            return null;
+        }
+        Column column = columns.iterator().next();
+        Scalar ifNull = valueIf(term, column, Exprs.TRUE);
+        Scalar ifValue = valueIf(term, column, Exprs.FALSE);
+        if (ifNull == null || ifValue == null) {
+            return null;
+        }
+        Long values = summaryOf(column, scan).count();
+        long rows = scan.table().exactRowCount().orElse(0);
+        if (values == null || rows == 0) {
+            return null;
+        }
+        BigInteger sum = times(ifValue, values).add(times(ifNull, rows - values));
+        return sum.bitLength() < Long.SIZE ? Scalar.ofLong(DataType.BIGINT, sum.longValue()) : null;
+    }
+
+    private static BigInteger times(Scalar integer, long count) {
+        return BigInteger.valueOf(integer.low()).multiply(BigInteger.valueOf(count));
+    }
+
+    /** Null unless {@code term} is a constant other than NULL once {@code column IS NULL} is known to be {@code isNull}. */
+    private static @Nullable Scalar valueIf(Expr term, Column column, Expr isNull) {
+        Expr test = Exprs.isNull(column.ref());
+        Expr decided = Exprs.transformUp(term, part -> part.equals(test) ? isNull : part);
+        Scalar value = Exprs.columns(decided).isEmpty() ? Simplifier.valueOf(decided) : null;
+        return value == null || value.isNull() ? null : value;
     }
 
     private static boolean isValue(Expr expr) {
