@@ -9,6 +9,7 @@ import dev.sheaf.optimizer.rule.AggregateEarly;
 import dev.sheaf.optimizer.rule.AnswerFromStatistics;
 import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
+import dev.sheaf.optimizer.rule.FilterAggregatesByCase;
 import dev.sheaf.optimizer.rule.FlattenUnions;
 import dev.sheaf.optimizer.rule.InheritOrder;
 import dev.sheaf.optimizer.rule.InlineAliases;
@@ -87,6 +88,7 @@ public final class Optimizer {
                 optional("ReadStructFields", ReadStructFields::apply),
                 optional("InlineAliases", InlineAliases::apply),
                 optional("SimplifyExpressions", SimplifyExpressions::apply),
+                optional("FilterAggregatesByCase", FilterAggregatesByCase::apply),
                 optional("RelaxSingleJoins", RelaxSingleJoins::apply),
                 optional("WidenShiftedKeys", WidenShiftedKeys::apply),
                 optional("PushDownPredicates", PushDownPredicates::apply),

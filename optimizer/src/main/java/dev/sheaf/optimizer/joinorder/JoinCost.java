@@ -11,6 +11,9 @@ package dev.sheaf.optimizer.joinorder;
  */
 record JoinCost(double building, double streaming, long driver) {
     private static final double BUILD_ROW = 4;
+    /** What a row costs more if its key has several columns, which no bitmap can index. */
+    private static final double HASH_ROW = 4;
+
     private static final double BUILD_WORD = 0.5;
     private static final double TEST_KEY_FILTER = 0.25;
     private static final double DECODE_WORD = 0.25;
@@ -25,17 +28,17 @@ record JoinCost(double building, double streaming, long driver) {
     }
 
     /** @param passing the share of the probe side that the build side's key filter lets through */
-    static JoinCost ofHashJoin(Side build, Side probe, double passing, double outputRows) {
+    static JoinCost ofHashJoin(Side build, Side probe, int keys, double passing, double outputRows) {
         double probing = (probe.cost.streaming + probe.rows) * passing + probe.rows * TEST_KEY_FILTER;
-        return of(build, probe, probing + outputRows * OUTPUT_ROW);
+        return of(build, probe, keys > 1 ? BUILD_ROW + HASH_ROW : BUILD_ROW, probing + outputRows * OUTPUT_ROW);
     }
 
     static JoinCost ofNestedLoop(Side build, Side probe, double outputRows) {
-        return of(build, probe, probe.cost.streaming + probe.rows * build.rows + outputRows * OUTPUT_ROW);
+        return of(build, probe, BUILD_ROW, probe.cost.streaming + probe.rows * build.rows + outputRows * OUTPUT_ROW);
     }
 
-    private static JoinCost of(Side build, Side probe, double streaming) {
-        double building = build.cost.total() + build.rows * (BUILD_ROW + build.words * BUILD_WORD);
+    private static JoinCost of(Side build, Side probe, double perRow, double streaming) {
+        double building = build.cost.total() + build.rows * (perRow + build.words * BUILD_WORD);
         return new JoinCost(probe.cost.building + building, streaming, probe.cost.driver);
     }
 

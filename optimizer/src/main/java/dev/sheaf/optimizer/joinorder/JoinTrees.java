@@ -116,15 +116,25 @@ final class JoinTrees {
     }
 
     private JoinCost cost(Tree build, Tree probe, List<Expr> conjuncts, double passingRows, double outputRows) {
-        long keyed = 0;
+        int keys = 0;
+        var onDriver = new ArrayList<Expr>();
         for (Expr conjunct : conjuncts) {
-            keyed |= probeRelationsOfKey(conjunct, build.relations(), probe.relations());
+            long keyed = probeRelationsOfKey(conjunct, build.relations(), probe.relations());
+            keys += keyed == 0 ? 0 : 1;
+            if ((keyed & probe.cost().driver()) != 0) {
+                onDriver.add(conjunct);
+            }
         }
-        if (keyed == 0) {
+        if (keys == 0) {
             return JoinCost.ofNestedLoop(side(build), side(probe), outputRows);
         }
-        double passing = (keyed & probe.cost().driver()) == 0 ? 1 : Math.min(1, passingRows / rows(probe));
-        return JoinCost.ofHashJoin(side(build), side(probe), passing, outputRows);
+        double passing = onDriver.isEmpty() ? 1 : Math.min(1, passingRows / rows(probe));
+        if (passing < 1 && onDriver.size() < conjuncts.size()) {
+            // The driver's scan knows nothing of the other conjuncts.
+            var filtering = new Join(Plain.INNER, probe.node(), build.node(), Exprs.and(onDriver));
+            passing = Math.min(1, estimator.rows(filtering) / rows(probe));
+        }
+        return JoinCost.ofHashJoin(side(build), side(probe), keys, passing, outputRows);
     }
 
     /** The relations that the probe side's operand reads, or none if the conjunct is no hash key. */

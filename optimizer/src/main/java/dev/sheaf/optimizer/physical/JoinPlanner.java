@@ -46,13 +46,12 @@ final class JoinPlanner {
             boolean produces = producesFilters && shape.mode().ignoresUnmatchedProbeRows();
             produced.add(produces ? start(key.probe(), List.of(key.probe()), probeFilters) : null);
         }
-        boolean isScalar = shape.mode() == JoinMode.SINGLE && join.condition().equals(Exprs.TRUE);
-        List<SideComparison> ranges = isScalar ? comparisonsWithScalar(predicate) : shape.ranges();
+        List<SideComparison> ranges = shape.isScalar() ? comparisonsWithScalar(predicate) : shape.ranges();
         for (SideComparison range : ranges) {
             // Beside a key, the extreme of all build rows says little about a probe row's own matches.
             boolean produces = producesFilters
                     && shape.keys().isEmpty()
-                    && (isScalar || shape.mode().ignoresUnmatchedProbeRows())
+                    && (shape.isScalar() || shape.mode().ignoresUnmatchedProbeRows())
                     && Exprs.isSafe(range.second());
             produced.add(produces ? start(range.second(), List.of(join.condition(), predicate), probeFilters) : null);
         }

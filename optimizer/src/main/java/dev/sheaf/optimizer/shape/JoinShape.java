@@ -112,6 +112,11 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
         return keys.size() <= Long.SIZE ? keys : List.of();
     }
 
+    /** Whether it gives every probe row the value of an uncorrelated subquery that may have several rows. */
+    public boolean isScalar() {
+        return mode == JoinMode.SINGLE && keys.isEmpty() && residual.equals(Exprs.TRUE);
+    }
+
     /** The order comparisons in the residual, with the build side first. */
     public List<SideComparison> ranges() {
         return ranges(residual, build, probe);

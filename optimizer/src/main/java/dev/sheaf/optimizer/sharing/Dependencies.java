@@ -37,6 +37,8 @@ final class Dependencies {
     private final List<Leaf> references = new ArrayList<>();
     private final Map<Integer, Span> subtrees = new LinkedHashMap<>();
     private final Set<Gate> buffered = new HashSet<>();
+    /** The ends of scalar subqueries. Their joins stay above all others, so it is often a build side that they filter. */
+    private final Set<Gate> scalars = new HashSet<>();
 
     /** An event that follows others. */
     static final class Gate {
@@ -112,7 +114,12 @@ final class Dependencies {
                 walk(transform.input(), new Context(context.blockers(), List.of(), context.ordered(), NEVER));
             case PlanNode.Join join -> {
                 JoinShape shape = operators.shape(join);
-                Gate built = walk(shape.build(), Context.FREE);
+                List<Gate> filters =
+                        context.filters().stream().filter(scalars::contains).toList();
+                Gate built = walk(shape.build(), new Context(List.of(), filters, false, NEVER));
+                if (shape.isScalar()) {
+                    scalars.add(built);
+                }
                 var probing = new Context(
                         with(context.blockers(), built), with(context.filters(), built), context.ordered(), NEVER);
                 yield gate(List.of(built, walk(shape.probe(), probing)));

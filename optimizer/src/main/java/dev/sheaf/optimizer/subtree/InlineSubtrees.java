@@ -92,14 +92,21 @@ public final class InlineSubtrees {
 
     /** {@code nodes} are those of one subtree, its top first. */
     private boolean isCheapToRecompute(List<PlanNode> nodes, int readers) {
-        if (nodes.size() > MAX_RECOMPUTED_SIZE || !nodes.stream().allMatch(InlineSubtrees::onlyStreams)) {
+        if (nodes.size() > MAX_RECOMPUTED_SIZE
+                || !nodes.stream().allMatch(node -> onlyStreams(node) || node instanceof PlanNode.Join)) {
             return false;
         }
         double scanned = nodes.stream()
                 .filter(node -> Nodes.inputs(node).isEmpty())
                 .mapToDouble(estimator::rows)
                 .sum();
-        return readers * scanned <= scanned + readers * BUFFERING_COST * estimator.rows(nodes.getFirst());
+        double rows = estimator.rows(nodes.getFirst());
+        if (!nodes.stream().allMatch(InlineSubtrees::onlyStreams)) {
+            // Joins that multiply their rows are cheaper to repeat than to buffer, and each copy gets its reader's
+            // filters.
+            return rows >= BUFFERING_COST * scanned;
+        }
+        return readers * scanned <= scanned + readers * BUFFERING_COST * rows;
     }
 
     /** A projection renames the copy's columns, since that keeps the order of a subtree that ends in ORDER BY. */

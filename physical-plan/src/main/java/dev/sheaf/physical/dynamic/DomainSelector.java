@@ -1,9 +1,11 @@
 package dev.sheaf.physical.dynamic;
 
+import dev.sheaf.exec.eval.RowFilter;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -14,18 +16,39 @@ import org.jspecify.annotations.Nullable;
 /** Selects the rows whose value a {@link Domain} wants. It belongs to one worker. */
 public final class DomainSelector {
     private final DataType type;
+    private final MemoryReservation memory;
     private final FlatVector limit;
     private final Selection kept = new Selection();
     private final Selection notNull = new Selection();
     private final Selection rejected = new Selection();
+    private @Nullable KeySet knownKeys;
+    private @Nullable RowFilter keyFilter;
 
     public DomainSelector(DataType type, MemoryReservation memory) {
         this.type = type;
+        this.memory = memory;
         this.limit = FlatVector.allocate(type, 1, memory);
     }
 
     /** The result is valid until the next call. */
     public Selection select(Domain domain, Vector values, Selection rows) {
+        KeySet keys = domain.keys();
+        if (keys == null || !(values instanceof DictionaryVector)) {
+            return selectRows(domain, values, rows);
+        }
+        if (keyFilter == null || !keys.equals(knownKeys)) {
+            knownKeys = keys;
+            keyFilter =
+                    RowFilter.perDictionaryEntry((columns, entries) -> selectRows(domain, columns[0], entries), memory);
+        }
+        return keyFilter.select(new Vector[] {values}, rows);
+    }
+
+    private Selection selectRows(Domain domain, Vector values, Selection rows) {
+        if (domain.keys() != null && !domain.nulls() && values.base() instanceof FixedVector) {
+            // Whatever number lies under a NULL can be looked up, and fewer rows are then left to check.
+            return notNull.withoutNulls(selectValues(domain, values, rows), values);
+        }
         Selection present = notNull.withoutNulls(rows, values);
         Selection wanted = selectValues(domain, values, present);
         if (!domain.nulls() || present.count() == rows.count()) {

@@ -13,6 +13,6 @@ public interface KeySet {
     /** Every key, if there are few enough to look each up in a file's bloom filter; otherwise empty. */
     List<Scalar> few();
 
-    /** Writes to {@code kept} the rows, none of them NULL, that may hold a key. It may be {@code rows} itself. */
+    /** Writes to {@code kept} the rows that may hold a key. It may be {@code rows} itself. No string may be NULL. */
     void select(Vector values, Selection rows, Selection kept);
 }

@@ -73,7 +73,11 @@ final class ChunkDictionary {
     void readIds(RunDecoder runs, Picks picks) {
         if (!picks.isEmpty()) {
             runs.read(picks, ids);
-            boolean areValid = picks.isDense()
+            // Once the NULLs between consecutive values have a valid id too, the vectorized check serves.
+            for (int i = 0; picks.areConsecutive() && i < picks.nullCount; i++) {
+                ids[picks.nullPositions[i]] = 0;
+            }
+            boolean areValid = (picks.isDense() || picks.areConsecutive())
                     ? areBelow(size, ids, picks.firstPosition(), picks.lastPosition() + 1)
                     : areBelow(size, ids, picks);
             if (!areValid) {
