@@ -83,7 +83,10 @@ class CommonTableTest extends FrameFixture {
         DataFrame common = session.sql(query.formatted("AND customer < 3"));
         assertRows(common, "45", "7", "-45");
         assertThat(spool(common.explain(), "x")).contains("customer < 3").doesNotContain("> 10");
-        assertThat(spool(session.sql(query.formatted("")).explain(), "x")).doesNotContain("customer < 3");
+        DataFrame different = session.sql(query.formatted(""));
+        assertThat(spool(different.explain(), "x"))
+                .contains("((customer < 3) OR (sum(total) > 10))")
+                .containsOnlyOnce("customer < 3");
     }
 
     @Test
