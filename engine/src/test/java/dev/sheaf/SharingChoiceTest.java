@@ -91,8 +91,9 @@ class SharingChoiceTest extends SharingFixture {
 
     @Test
     void oneJoinServesDifferentFilters() {
+        // Each aggregate needs the joined rows. One that could run below the join would have no use for it.
         String[] queries = {
-            "SELECT model, sum(amount) FROM readings JOIN devices USING (device) WHERE val < 900 GROUP BY model",
+            "SELECT model, sum(amount * tier) FROM readings JOIN devices USING (device) WHERE val < 900 GROUP BY model",
             "SELECT city, max(val) FROM readings JOIN devices USING (device) WHERE val < 950 AND model <> 'm1' GROUP BY city",
             "SELECT tier, count(*) FROM readings JOIN devices USING (device) WHERE val < 800 GROUP BY tier"
         };

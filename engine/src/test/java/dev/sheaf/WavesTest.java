@@ -46,10 +46,11 @@ class WavesTest extends SessionFixture {
     void unreadRowsMakeWayForAQueryThatNeedsAllTheMemory() throws InterruptedException {
         session.execute("SET threads = 1; SET memory_limit = '8MB'; SET sharing = 'off'");
         String wide = "SELECT i, repeat('x', 100) FROM range(100000) AS s(i)";
+        String median = "SELECT quantile_disc(i, 0.5) FROM range(1, 250000) AS s(i)";
 
-        try (Results results = session.execute(wide + ";" + median(0))) {
+        try (Results results = session.execute(wide + ";" + median)) {
             awaitMemory(used -> used > 3_500_000);
-            assertThat(texts(results.get(1))).containsExactly("(50000)");
+            assertThat(texts(results.get(1))).containsExactly("(125000)");
             assertThat(database.disk().used()).isPositive();
             long expected = 0;
             for (Row row : results.get(0).rows()) {

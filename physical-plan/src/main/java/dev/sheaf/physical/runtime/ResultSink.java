@@ -59,10 +59,10 @@ final class ResultSink implements BatchConsumer {
             return store.put(batch);
         } catch (SheafException e) {
             queue.releaseIfHeldInVain();
-            if (!queue.makeRoom(e)) {
-                throw e;
+            if (queue.makeRoom(e)) {
+                park();
             }
-            park();
+            // Even if this worker could make none, another may just have.
             return store.put(batch);
         }
     }
