@@ -173,6 +173,23 @@ class DatabaseTest {
     }
 
     @Test
+    void sharedScanOfAFileThatWasReadBeforeCachesItsOtherColumnsAtOnce() {
+        ann.execute(
+                "COPY (SELECT i AS a, i * 2 AS b, i * 3 AS c FROM range(10000) r(i)) TO '" + folder + "/a.parquet'");
+        ann.execute("CREATE VIEW t AS FROM '" + folder + "/a.parquet'; SET sharing = always");
+        for (String column : List.of("a", "b", "b", "a", "c", "c")) {
+            String query = "SELECT " + column + " % 2, count(*) FROM t GROUP BY 1;";
+            String script = column.equals("c") ? query : query + query.replace("% 2", "% 3");
+            ann.stream(script, Result::toList);
+        }
+        assertThat(value(
+                        bob,
+                        "SELECT list(hits ORDER BY batch) FROM (SELECT batch, max(cache_hits) AS hits"
+                                + " FROM query_log() WHERE status = 'finished' GROUP BY batch)"))
+                .isEqualTo("[0, 0, 1, 0, 0, 0]");
+    }
+
+    @Test
     void logShowsEachQueryWithItsBatchAndOutcome() {
         ann.execute("COPY (SELECT i, i % 7 AS k FROM range(100000) r(i)) TO '" + folder + "/a.parquet'");
         ann.execute("CREATE VIEW t AS FROM '" + folder + "/a.parquet'; SET sharing = always");

@@ -27,6 +27,8 @@ public final class CachedScan implements AutoCloseable {
     private final LongAdder hits;
     private final boolean isOn;
     private final boolean fits;
+    private final boolean isShared;
+    private final long startedAt;
 
     /**
      * What a pass reads.
@@ -36,11 +38,14 @@ public final class CachedScan implements AutoCloseable {
      * @param isOrderFree whether it may take them in any other
      * @param bytes about what all its chunks would take in the cache
      */
-    public record Extent(Object table, BitSet fields, List<Integer> order, boolean isOrderFree, long bytes) {}
+    public record Extent(
+            Object table, BitSet fields, List<Integer> order, boolean isOrderFree, long bytes, int readers) {}
 
     public CachedScan(ColumnCache cache, Extent extent, Metrics metrics) {
         this.cache = cache;
         fields = extent.fields();
+        isShared = extent.readers() > 1;
+        startedAt = cache.now();
         isOn = cache.capacity() > 0;
         fits = extent.bytes() <= cache.capacity();
         hits = isOn ? metrics.counter("cache_hits") : new LongAdder();
@@ -77,7 +82,8 @@ public final class CachedScan implements AutoCloseable {
 
     /** Notes that a chunk is about to be decoded. If that gives a fill, the caller feeds it every row, or closes it. */
     public @Nullable ChunkFill miss(int part, int field, ChunkKey key, ChunkSize size) {
-        ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits));
+        boolean isPopular = cache.noteFile(key, startedAt) && isShared && fits;
+        ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits), isPopular);
         route.noteMiss(part, fill != null);
         return fill;
     }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It checks no rights: a scan can name only the files that its session has listed. It never makes a scan wait, and a
  * chunk that cannot be cached is simply read from its file.
  *
- * <p>A chunk is admitted when it is asked for a second time, or when another running scan is about to read it, so a
- * file that is read once costs nothing more. An evicted chunk is freed, and stops counting, when its last reader leaves.
+ * <p>A chunk is admitted when it is asked for a second time, or when another running scan is about to read it, or when
+ * several queries share a scan of a file that was read before. So a file that is read once costs nothing more. An evicted chunk is freed, and stops counting, when its last reader leaves.
  */
 public final class ColumnCache {
     /** Remembered misses take at most one part in this many of the capacity, on top of it. */
@@ -91,9 +91,25 @@ public final class ColumnCache {
         return chunk != null && chunk.tryPin() ? chunk : null;
     }
 
-    /** Notes that a chunk is about to be read from its file, and gives a fill if the reader should encode it. */
+    /** A moment on the cache's own clock. */
+    synchronized long now() {
+        return clock;
+    }
+
+    /** Notes that a file is being read, and returns whether it had been by the moment {@code before}. */
+    synchronized boolean noteFile(ChunkKey key, long before) {
+        History history = misses.findOrAdd(key.wholeFile());
+        history.lastUse = history.lastUse == 0 ? ++clock : history.lastUse;
+        return history.lastUse <= before;
+    }
+
+    /**
+     * Notes that a chunk is about to be read from its file, and gives a fill if the reader should encode it.
+     *
+     * @param isPopular whether to admit it to free room even if this is its first use
+     */
     @Nullable
-    ChunkFill miss(ChunkKey key, ChunkSize size, boolean fits, boolean isAwaited) {
+    ChunkFill miss(ChunkKey key, ChunkSize size, boolean fits, boolean isAwaited, boolean isPopular) {
         ChunkFill fill;
         synchronized (this) {
             History history = misses.findOrAdd(key);
@@ -104,8 +120,9 @@ public final class ColumnCache {
                 history.usesToSkip--;
                 return null;
             }
-            boolean isWanted =
-                    (claim.previousUse() > 0 || isAwaited) && !history.isBeingFilled && !residents.contains(key);
+            boolean isWanted = (claim.previousUse() > 0 || isAwaited || isPopular)
+                    && !history.isBeingFilled
+                    && !residents.contains(key);
             if (!isWanted || victimsFor(claim, history.bytes > 0 ? history.bytes : size.bytes()) == null) {
                 return null;
             }

@@ -42,7 +42,8 @@ final class ParquetPass implements FileMorsels {
                 fields,
                 Arrays.stream(choice.order()).boxed().toList(),
                 choice.isOrderFree(),
-                decodedBytes(fields));
+                decodedBytes(fields),
+                request.readers().size());
         cache = new CachedScan(table.columnCache(), extent, context.metrics());
     }
 

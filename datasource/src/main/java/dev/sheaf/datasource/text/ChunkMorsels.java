@@ -68,7 +68,8 @@ public final class ChunkMorsels implements FileMorsels {
                 wanted,
                 IntStream.range(0, places.size()).boxed().toList(),
                 context.isOrderFree() && sources.stream().allMatch(ChunkSource::isSeekable),
-                sizeOfColumn(bytes).bytes() * wanted.cardinality());
+                sizeOfColumn(bytes).bytes() * wanted.cardinality(),
+                request.readers().size());
         cache = new CachedScan(columns, extent, context.metrics());
     }
 
