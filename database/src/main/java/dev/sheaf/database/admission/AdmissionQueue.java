@@ -148,8 +148,11 @@ public final class AdmissionQueue implements AutoCloseable {
         }
     }
 
-    /** A peer that is still being planned is about to take the workers. */
+    /** A peer that is still being planned is about to take the workers, and a burst of arrivals may be peers too. */
     private boolean isBusyWithPeerOf(Submission submission) {
+        if (binding.get() > workers.threads() + 1) {
+            return true;
+        }
         boolean areBusy = !workers.hasIdleWorker();
         return running.stream().anyMatch(other -> (areBusy || !other.hasStarted()) && arePeers(other, submission));
     }
@@ -230,12 +233,14 @@ public final class AdmissionQueue implements AutoCloseable {
         double least = first.profile().cost();
         double most = least;
         int size = first.size();
+        // Among many, even the cheapest would take many times its own cost, so it loses nothing by dearer company.
+        double ratio = Math.max(Profile.COST_RATIO, (double) queue.size() / 3);
         for (int before = 0; batch.size() > before; ) {
             before = batch.size();
             for (Submission other : queue) {
                 double cost = other.profile().cost();
                 if (size + other.size() <= LARGEST_BATCH
-                        && Math.max(most, cost) <= Profile.COST_RATIO * Math.min(least, cost)
+                        && Math.max(most, cost) <= ratio * Math.min(least, cost)
                         && batch.stream().anyMatch(member -> member.profile().hasTableInCommon(other.profile()))
                         && batch.add(other)) {
                     least = Math.min(least, cost);
