@@ -87,10 +87,12 @@ public final class DatabaseInstance implements AutoCloseable {
             throw new SheafException(ErrorKind.CANCELLED, "The database is closed");
         }
         sessions.add(session);
+        formats.columnCache().setServesManyClients(hasSeveralSessions());
     }
 
     synchronized void remove(ClientContext session) {
         sessions.remove(session);
+        formats.columnCache().setServesManyClients(hasSeveralSessions());
     }
 
     synchronized boolean hasSeveralSessions() {

@@ -82,7 +82,7 @@ public final class CachedScan implements AutoCloseable {
 
     /** Notes that a chunk is about to be decoded. If that gives a fill, the caller feeds it every row, or closes it. */
     public @Nullable ChunkFill miss(int part, int field, ChunkKey key, ChunkSize size) {
-        boolean isPopular = cache.noteFile(key, startedAt) && isShared && fits;
+        boolean isPopular = cache.noteFile(key, startedAt) && isShared && fits && cache.servesManyClients();
         ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits), isPopular);
         route.noteMiss(part, fill != null);
         return fill;

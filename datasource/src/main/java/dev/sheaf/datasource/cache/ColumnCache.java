@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * chunk that cannot be cached is simply read from its file.
  *
  * <p>A chunk is admitted when it is asked for a second time, or when another running scan is about to read it, or when
- * several queries share a scan of a file that was read before. So a file that is read once costs nothing more. An evicted chunk is freed, and stops counting, when its last reader leaves.
+ * it serves many clients and several queries share a scan of a file that was read before. So a file that is read once
+ * costs nothing more. An evicted chunk is freed, and stops counting, when its last reader leaves.
  */
 public final class ColumnCache {
     /** Remembered misses take at most one part in this many of the capacity, on top of it. */
@@ -37,6 +38,7 @@ public final class ColumnCache {
     private final Misses misses;
     private final AtomicLong staged = new AtomicLong();
     private volatile long capacity;
+    private volatile boolean servesManyClients;
     private long clock;
 
     /** It is off until it is {@linkplain #resize given a size}. */
@@ -44,6 +46,15 @@ public final class ColumnCache {
         this.budget = budget;
         memory = budget.cache(this::evict);
         misses = new Misses(memory);
+    }
+
+    /** Many clients ask the same things again and again. One client's script may well run only once. */
+    public void setServesManyClients(boolean many) {
+        servesManyClients = many;
+    }
+
+    boolean servesManyClients() {
+        return servesManyClients;
     }
 
     /** Zero turns it off, and frees everything. */
