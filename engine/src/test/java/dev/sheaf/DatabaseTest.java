@@ -173,7 +173,7 @@ class DatabaseTest {
     }
 
     @Test
-    void sharedScanOfAFileThatWasReadBeforeCachesItsOtherColumnsAtOnce() {
+    void sharedScanFillsTheCacheAtOnceAndALoneOneOnlyTheSecondTime() {
         ann.execute(
                 "COPY (SELECT i AS a, i * 2 AS b, i * 3 AS c FROM range(10000) r(i)) TO '" + folder + "/a.parquet'");
         ann.execute("CREATE VIEW t AS FROM '" + folder + "/a.parquet'; SET sharing = always");
@@ -186,7 +186,7 @@ class DatabaseTest {
                         bob,
                         "SELECT list(hits ORDER BY batch) FROM (SELECT batch, max(cache_hits) AS hits"
                                 + " FROM query_log() WHERE status = 'finished' GROUP BY batch)"))
-                .isEqualTo("[0, 0, 1, 0, 0, 0]");
+                .isEqualTo("[0, 0, 1, 1, 0, 0]");
     }
 
     @Test

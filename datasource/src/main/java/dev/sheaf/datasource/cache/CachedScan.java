@@ -27,8 +27,7 @@ public final class CachedScan implements AutoCloseable {
     private final LongAdder hits;
     private final boolean isOn;
     private final boolean fits;
-    private final boolean isShared;
-    private final long startedAt;
+    private final boolean isPopular;
 
     /**
      * What a pass reads.
@@ -44,10 +43,9 @@ public final class CachedScan implements AutoCloseable {
     public CachedScan(ColumnCache cache, Extent extent, Metrics metrics) {
         this.cache = cache;
         fields = extent.fields();
-        isShared = extent.readers() > 1;
-        startedAt = cache.now();
         isOn = cache.capacity() > 0;
         fits = extent.bytes() <= cache.capacity();
+        isPopular = extent.readers() > 1 && fits && cache.servesManyClients();
         hits = isOn ? metrics.counter("cache_hits") : new LongAdder();
         route = cache.scans.start(
                 extent.table(),
@@ -82,7 +80,6 @@ public final class CachedScan implements AutoCloseable {
 
     /** Notes that a chunk is about to be decoded. If that gives a fill, the caller feeds it every row, or closes it. */
     public @Nullable ChunkFill miss(int part, int field, ChunkKey key, ChunkSize size) {
-        boolean isPopular = cache.noteFile(key, startedAt) && isShared && fits && cache.servesManyClients();
         ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits), isPopular);
         route.noteMiss(part, fill != null);
         return fill;

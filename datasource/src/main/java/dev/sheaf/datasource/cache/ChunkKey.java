@@ -8,9 +8,4 @@ import dev.sheaf.storage.StoredFile;
  *
  * @param column whatever else decides the values, such as the column's place and the options that it is read with
  */
-public record ChunkKey(StoredFile file, int part, Object column, DataType type) {
-    /** The key under which the cache remembers that any chunk of the file was asked for. */
-    ChunkKey wholeFile() {
-        return new ChunkKey(file, -1, "", DataType.NULL);
-    }
-}
+public record ChunkKey(StoredFile file, int part, Object column, DataType type) {}

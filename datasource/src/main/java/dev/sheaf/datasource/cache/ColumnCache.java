@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It checks no rights: a scan can name only the files that its session has listed. It never makes a scan wait, and a
  * chunk that cannot be cached is simply read from its file.
  *
- * <p>A chunk is admitted when it is asked for a second time, or when another running scan is about to read it, or when
- * it serves many clients and several queries share a scan of a file that was read before. So a file that is read once
- * costs nothing more. An evicted chunk is freed, and stops counting, when its last reader leaves.
+ * <p>A chunk is admitted when it is asked for a second time, when another running scan is about to read it, or when
+ * several queries share its scan in a database of many clients. So a file that one query reads once costs nothing
+ * more. An evicted chunk is freed, and stops counting, when its last reader leaves.
  */
 public final class ColumnCache {
     /** Remembered misses take at most one part in this many of the capacity, on top of it. */
@@ -100,18 +100,6 @@ public final class ColumnCache {
     synchronized @Nullable HeldChunk pin(ChunkKey key, boolean fits) {
         HeldChunk chunk = residents.use(key, fits, ++clock);
         return chunk != null && chunk.tryPin() ? chunk : null;
-    }
-
-    /** A moment on the cache's own clock. */
-    synchronized long now() {
-        return clock;
-    }
-
-    /** Notes that a file is being read, and returns whether it had been by the moment {@code before}. */
-    synchronized boolean noteFile(ChunkKey key, long before) {
-        History history = misses.findOrAdd(key.wholeFile());
-        history.lastUse = history.lastUse == 0 ? ++clock : history.lastUse;
-        return history.lastUse <= before;
     }
 
     /**
