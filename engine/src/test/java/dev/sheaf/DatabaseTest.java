@@ -199,6 +199,9 @@ class DatabaseTest {
             batch.get(1).toList();
         }
         bob.sql(SessionFixture.ENDLESS).execute().close();
+        try (Result first = bob.sql("VALUES (1)").execute()) {
+            assertThat(first.rows().iterator().next().getLong(0)).isOne();
+        }
         String log = "SELECT left(query, 8), status, rows, batch_size, shared_bytes_read > 0, error FROM query_log()";
         assertThat(texts(bob.execute(log).get(0)))
                 .containsExactly(
@@ -206,6 +209,7 @@ class DatabaseTest {
                         "(SELECT i, finished, 0, 2, true, NULL)",
                         "(FROM abs, failed, 0, NULL, false, Unknown table \"absent\")",
                         "(SELECT s, cancelled, 0, 1, false, NULL)",
+                        "(VALUES (, finished, 1, 1, false, NULL)",
                         "(SELECT l, queued, 0, NULL, false, NULL)");
     }
 }

@@ -1,6 +1,5 @@
 package dev.sheaf.database.admission;
 
-import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
@@ -84,6 +83,10 @@ final class AdmittedResult implements ResultStream {
 
     @Override
     public void close() {
+        // A client need not ask for a row after the last that it wants.
+        if (record.hasRows() || isFinished()) {
+            record.finish();
+        }
         ResultStream rows = stop(Objects.requireNonNullElseGet(stop, () -> Failures.cancelled("The result is closed")));
         if (rows != null) {
             rows.close();
@@ -94,12 +97,7 @@ final class AdmittedResult implements ResultStream {
         if (stop == null) {
             stop = reason;
             settled.countDown();
-            // A client need not ask for a row after the last before it closes the result.
-            if (reason.kind() == ErrorKind.CANCELLED && isFinished()) {
-                record.finish();
-            } else {
-                record.fail(reason);
-            }
+            record.fail(reason);
         }
         return stream;
     }

@@ -65,6 +65,10 @@ public final class QueryRecord {
         rows += count;
     }
 
+    synchronized boolean hasRows() {
+        return rows > 0;
+    }
+
     synchronized void finish() {
         end(Status.FINISHED);
     }

@@ -88,13 +88,17 @@ public final class QueryControl implements AutoCloseable {
     }
 
     private void signal(SheafException reason) {
-        synchronized (this) {
-            if (failure != null) {
-                return;
-            }
-            failure = reason;
+        if (tryFail(reason)) {
+            stream.cancel(reason);
         }
-        stream.cancel(reason);
+    }
+
+    private synchronized boolean tryFail(SheafException reason) {
+        if (failure != null) {
+            return false;
+        }
+        failure = reason;
+        return true;
     }
 
     private void end() {
@@ -114,7 +118,7 @@ public final class QueryControl implements AutoCloseable {
 
     @Override
     public void close() {
-        signal(Failures.cancelled("The result is closed"));
+        var _ = tryFail(Failures.cancelled("The result is closed"));
         end();
         closed.complete(null);
     }
