@@ -2,7 +2,7 @@ package dev.sheaf.benchmarks;
 
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.decode.ColumnReader;
-import dev.sheaf.datasource.parquet.decode.Workspace;
+import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
@@ -107,7 +107,7 @@ public class DecodeBenchmark {
         Footer footer = footers.get(storage.list(path).getFirst());
         LeafColumn column = (LeafColumn) footer.columns().getFirst();
         try (FileInput input = storage.open(footer.file());
-                var workspace = new Workspace(buffers, MemoryReservation.unbudgeted());
+                var workspace = new DecodeSpace(buffers, MemoryReservation.unbudgeted());
                 var reader = new ColumnReader(column, workspace)) {
             for (int group = 0; group < footer.rowGroupCount(); group++) {
                 long rowCount = footer.rowCount(group);

@@ -58,7 +58,7 @@ public final class ClientContext implements AutoCloseable {
     private final Binders binders;
     private final QueryRunner runner;
     private final SessionQueries queries;
-    private final Workload workload;
+    private final StandingWork workload;
     private final Commands commands;
     private volatile boolean isStopped;
     private @Nullable ArrowMemory arrowMemory;
@@ -89,7 +89,7 @@ public final class ClientContext implements AutoCloseable {
                 database.formats().confinedTo(() -> settings.get(Setting.ALLOWED_PATHS)),
                 database.functions(),
                 Map.of(QueryLog.FUNCTION, queries.logFunction()));
-        this.workload = new Workload(database, catalog, binders, runner);
+        this.workload = new StandingWork(database, catalog, binders, runner);
         this.commands = new Commands(catalog, binders, settings, runner, queries, workload);
         database.add(this);
     }
@@ -100,7 +100,7 @@ public final class ClientContext implements AutoCloseable {
         return catalog;
     }
 
-    public Workload workload() {
+    public StandingWork workload() {
         runner.checkOpen();
         return workload;
     }

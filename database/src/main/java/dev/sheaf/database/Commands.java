@@ -47,7 +47,7 @@ final class Commands {
     private final SessionSettings settings;
     private final QueryRunner runner;
     private final SessionQueries queries;
-    private final Workload workload;
+    private final StandingWork workload;
     private final PreparedStatements prepared = new PreparedStatements();
 
     Commands(
@@ -56,7 +56,7 @@ final class Commands {
             SessionSettings settings,
             QueryRunner runner,
             SessionQueries queries,
-            Workload workload) {
+            StandingWork workload) {
         this.queries = queries;
         this.catalog = catalog;
         this.binders = binders;

@@ -2,8 +2,8 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.parquet.decode.ColumnReader;
 import dev.sheaf.datasource.parquet.decode.ColumnSource;
+import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.decode.NestedColumnReader;
-import dev.sheaf.datasource.parquet.decode.Workspace;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 sealed interface FieldReader {
     /** {@code column} is null for files that lack the field. */
     static FieldReader create(
-            @Nullable FileColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+            @Nullable FileColumn column, DataType type, DecodeSpace workspace, MemoryReservation memory) {
         return column == null
                 ? new Missing(new ConstantVector(Scalar.nullOf(type)))
                 : new Stored(column, type, workspace, memory.child());
@@ -64,7 +64,7 @@ sealed interface FieldReader {
         private @Nullable Evaluator widening;
         private @Nullable StoredFile file;
 
-        private Stored(FileColumn column, DataType type, Workspace workspace, MemoryReservation memory) {
+        private Stored(FileColumn column, DataType type, DecodeSpace workspace, MemoryReservation memory) {
             this.column = column;
             this.type = type;
             this.memory = memory;

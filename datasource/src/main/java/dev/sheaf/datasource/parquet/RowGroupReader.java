@@ -2,7 +2,7 @@ package dev.sheaf.datasource.parquet;
 
 import dev.sheaf.datasource.cache.CachedColumns;
 import dev.sheaf.datasource.cache.ChunkKey;
-import dev.sheaf.datasource.parquet.decode.Workspace;
+import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.prune.TableRowGroup;
@@ -26,7 +26,7 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
     private final List<Field> fields;
     private final MemoryReservation memory;
     private final OpenFile input;
-    private final Workspace workspace;
+    private final DecodeSpace workspace;
     private final @Nullable FieldReader[] readers;
 
     /** The fields whose readers are in the current row group. */
@@ -39,7 +39,7 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
         this.memory = memory;
         fields = table.fields();
         input = new OpenFile(table.storage(), bytesRead);
-        workspace = new Workspace(table.buffers(), memory);
+        workspace = new DecodeSpace(table.buffers(), memory);
         readers = new FieldReader[fields.size()];
     }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.decode.ColumnReader;
-import dev.sheaf.datasource.parquet.decode.Workspace;
+import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.error.SheafException;
@@ -163,7 +163,7 @@ class LazyDecodingTest {
         TableFile file = TestScan.open(path).layout().files().getFirst();
         LeafColumn column = file.column(0);
         try (var input = new OpenFile(new LocalStorage(), bytesRead);
-                var workspace = new Workspace(
+                var workspace = new DecodeSpace(
                         new BufferPool(new MemoryBudget(Long.MAX_VALUE)), MemoryReservation.unbudgeted());
                 var reader = new ColumnReader(column, workspace)) {
             reader.open(input.of(file.footer().file()), file.footer().chunk(0, column), ROWS, index);

@@ -74,7 +74,7 @@ public final class Execution implements AutoCloseable {
     }
 
     private QueryStream open(int root, Attempt attempt) {
-        boolean isRepeatable = RowOrder.isRepeatable(plan.roots().get(root), plan);
+        boolean isRepeatable = ResultOrder.isRepeatable(plan.roots().get(root), plan);
         var stream = new QueryStream(root, plan.roots().get(root).types(), isRepeatable, attempt, reruns, this::closed);
         streams.add(stream);
         openStreams++;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A query's rows for one client, each exactly once, over as many {@linkplain Attempt attempts} as it takes.
  *
  * <p>A failure is final only if the query had it by itself. Otherwise it runs again, which is right in two cases: no row
- * has been delivered, or its {@link RowOrder} is repeatable and the delivered rows are skipped. Any other query delivers
+ * has been delivered, or its {@link ResultOrder} is repeatable and the delivered rows are skipped. Any other query delivers
  * nothing until its shared work has ended, and leaves its wave if too many rows gather meanwhile.
  */
 final class QueryStream implements ResultStream {

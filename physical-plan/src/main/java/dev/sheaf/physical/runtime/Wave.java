@@ -58,7 +58,7 @@ final class Wave {
 
     /** Shared work may yet fail on what only another query needs. */
     private void prepareToLeave(int query) {
-        results.get(query).share(RowOrder.isRepeatable(plan.roots().get(query), plan), () -> canRunAlone(query));
+        results.get(query).share(ResultOrder.isRepeatable(plan.roots().get(query), plan), () -> canRunAlone(query));
     }
 
     /** It plans the query to find out, the first time. */

@@ -6,7 +6,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.aggregate.BytesAccumulator;
 import dev.sheaf.exec.function.aggregate.CollectingFunction;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
@@ -99,7 +99,7 @@ public record CollectSamples(String name, boolean isSeries, boolean keepsMarkers
             if (samples.time(i) != samples.time(kept - 1)) {
                 Samples.write(sorted, kept++ * Samples.BYTES, samples.time(i), samples.bits(i));
             } else if (samples.bits(i) != samples.bits(kept - 1)) {
-                throw Failures.data("A series has two different samples at "
+                throw KernelErrors.data("A series has two different samples at "
                         + Scalar.ofLong(DataType.TIMESTAMP, samples.time(i))
                         + ". Only columns of text, whole numbers and booleans are labels:"
                         + " cast any other that tells series apart to VARCHAR");

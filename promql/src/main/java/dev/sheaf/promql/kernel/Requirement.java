@@ -5,7 +5,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
@@ -44,7 +44,7 @@ public record Requirement(String problem, List<String> labels) implements Scalar
     public Kernel kernel(CallSite call, MemoryReservation memory) {
         return Kernels.longPerRow((arguments, row) -> {
             if (arguments[0].isNull(row) || Kernels.longs(arguments[0])[row] == 0) {
-                throw Failures.data(problem + describe(arguments, row));
+                throw KernelErrors.data(problem + describe(arguments, row));
             }
             return 1;
         });

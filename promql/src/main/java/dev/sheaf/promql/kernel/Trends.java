@@ -1,6 +1,6 @@
 package dev.sheaf.promql.kernel;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 
 /** Fits lines to two or more samples. */
 final class Trends {
@@ -39,7 +39,7 @@ final class Trends {
     /** The last level of Holt's linear method. */
     static double smoothed(Samples samples, double levelFactor, double trendFactor) {
         if (levelFactor <= 0 || levelFactor >= 1 || trendFactor <= 0 || trendFactor >= 1) {
-            throw Failures.data("The factors of double_exponential_smoothing must lie between 0 and 1, but are "
+            throw KernelErrors.data("The factors of double_exponential_smoothing must lie between 0 and 1, but are "
                     + levelFactor + " and " + trendFactor);
         }
         double level = samples.value(0);

@@ -38,27 +38,27 @@ final class FromBinder {
                 - 1;
     }
 
-    Source bind(FromContext syntax) {
+    FromItem bind(FromContext syntax) {
         List<JoinedTableContext> tables = syntax.joinedTable();
-        Source result = joinedTable(tables.getFirst(), List.of());
+        FromItem result = joinedTable(tables.getFirst(), List.of());
         for (JoinedTableContext table : tables.subList(1, tables.size())) {
             Correlation row = lend(result);
-            Source right = joinedTable(table, List.of(row));
+            FromItem right = joinedTable(table, List.of(row));
             result = new JoinBinder(JoinForm.INNER, result, row, right).on(Exprs.TRUE);
         }
         return result;
     }
 
-    private Correlation lend(Source left) {
+    private Correlation lend(FromItem left) {
         return new Correlation(Scope.of(environment, left.namespace(), Clause.JOIN));
     }
 
     /** {@code leftRows} are lent by the joins on whose right side it stands. */
-    private Source joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
-        Source result = table(syntax.table(), leftRows);
+    private FromItem joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
+        FromItem result = table(syntax.table(), leftRows);
         for (JoinContext join : syntax.join()) {
             Correlation row = lend(result);
-            Source right = table(
+            FromItem right = table(
                     join.table(),
                     Stream.concat(leftRows.stream(), Stream.of(row)).toList());
             var binder = new JoinBinder(JoinBinder.form(join.joinType()), result, row, right);
@@ -75,14 +75,14 @@ final class FromBinder {
         return result;
     }
 
-    private Source table(TableContext syntax, List<Correlation> leftRows) {
+    private FromItem table(TableContext syntax, List<Correlation> leftRows) {
         Environment inside =
                 syntax.LATERAL() != null ? environment.withOuter(leftRows) : environment.withNeighbours(leftRows);
-        Source source = switch (syntax.tableSource()) {
+        FromItem source = switch (syntax.tableSource()) {
             case NamedTableContext table -> new TableBinder(environment).named(table.qualifiedName());
             case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
             case FunctionTableContext function -> new TableBinder(inside).function(function);
-            case DerivedTableContext derived -> Source.of("", new QueryBinder(inside).bind(derived.query()));
+            case DerivedTableContext derived -> FromItem.of("", new QueryBinder(inside).bind(derived.query()));
             case NestedJoinContext nested ->
                 environment
                         .binding()
@@ -96,11 +96,11 @@ final class FromBinder {
         if (alias == null) {
             return source;
         }
-        Source named = source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
+        FromItem named = source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
         // After generate_series(1, 3) AS i, PostgreSQL calls the column i, and DuckDB calls it generate_series.
         boolean aliasNamesColumn = syntax.tableSource() instanceof FunctionTableContext
                 && syntax.nameList() == null
                 && named.namespace().columns().size() == 1;
-        return aliasNamesColumn ? new Source(named.node(), named.namespace().withTableAsSynonym()) : named;
+        return aliasNamesColumn ? new FromItem(named.node(), named.namespace().withTableAsSynonym()) : named;
     }
 }

@@ -21,11 +21,11 @@ final class JoinBinder {
     private record Pair(Namespace.Entry left, Namespace.Entry right) {}
 
     private final JoinForm form;
-    private final Source left;
+    private final FromItem left;
     private final Correlation leftRow;
-    private final Source right;
+    private final FromItem right;
 
-    JoinBinder(JoinForm form, Source left, Correlation leftRow, Source right) {
+    JoinBinder(JoinForm form, FromItem left, Correlation leftRow, FromItem right) {
         this.form = form;
         this.left = left;
         this.leftRow = leftRow;
@@ -43,14 +43,14 @@ final class JoinBinder {
         return syntax.LEFT() != null ? JoinForm.LEFT : syntax.RIGHT() != null ? JoinForm.RIGHT : JoinForm.FULL;
     }
 
-    Source on(Expr condition) {
-        return new Source(
+    FromItem on(Expr condition) {
+        return new FromItem(
                 node(condition),
                 form.keepsOnlyLeft() ? left.namespace() : left.namespace().beside(right.namespace()));
     }
 
     /** Without a name in common it is a cross join. */
-    Source natural() {
+    FromItem natural() {
         return using(left.namespace().columnNames().stream()
                 .map(name -> new Name(name, false))
                 .filter(name -> !right.namespace().find(null, name).isEmpty())
@@ -58,14 +58,14 @@ final class JoinBinder {
     }
 
     /** Each pair of columns merges into one, and the merged columns come first. */
-    Source using(List<Name> names) {
+    FromItem using(List<Name> names) {
         var pairs = new LinkedHashSet<Pair>();
         for (Name name : names) {
             if (!pairs.add(new Pair(find(name, left, "left"), find(name, right, "right")))) {
                 throw Errors.name("The column " + name + " is named twice in USING");
             }
         }
-        Source joined = on(Exprs.and(pairs.stream()
+        FromItem joined = on(Exprs.and(pairs.stream()
                 .map(pair -> Predicates.compare(
                         Comparison.EQUAL,
                         pair.left().column().ref(),
@@ -90,10 +90,10 @@ final class JoinBinder {
         joined.namespace().columns().stream()
                 .filter(each -> !paired.contains(each))
                 .forEach(merged::add);
-        return new Source(projection.over(joined.node()), joined.namespace().withColumns(merged));
+        return new FromItem(projection.over(joined.node()), joined.namespace().withColumns(merged));
     }
 
-    private static Namespace.Entry find(Name name, Source side, String sideName) {
+    private static Namespace.Entry find(Name name, FromItem side, String sideName) {
         List<Namespace.Entry> matching = side.namespace().find(null, name);
         if (matching.size() > 1) {
             throw Namespace.ambiguous(name, matching);

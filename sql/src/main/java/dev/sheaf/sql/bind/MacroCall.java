@@ -36,7 +36,7 @@ record MacroCall(Environment environment) implements TableMacro.Reach {
 
     @Override
     public Plan.Root read(String name) {
-        Source source = new TableBinder(environment).named(new Name(name, true));
+        FromItem source = new TableBinder(environment).named(new Name(name, true));
         return new Plan.Root(source.node(), source.namespace().columnNames());
     }
 

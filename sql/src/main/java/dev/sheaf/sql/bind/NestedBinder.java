@@ -137,7 +137,7 @@ final class NestedBinder {
         return Errors.invalid("UNNEST is not allowed in " + clause + "; put it in FROM");
     }
 
-    Source unnest(FunctionTableContext syntax) {
+    FromItem unnest(FunctionTableContext syntax) {
         List<TableArgumentContext> arguments = syntax.tableArgument();
         if (arguments.isEmpty() || arguments.stream().anyMatch(argument -> argument.identifier() != null)) {
             throw Errors.invalid("UNNEST takes one or more lists and nothing else");
@@ -150,10 +150,10 @@ final class NestedBinder {
     }
 
     /** The elements of the lists, side by side, as a table. Its first column has the table's name. */
-    Source unnest(String name, List<Expr> lists, FunctionTableContext syntax) {
+    FromItem unnest(String name, List<Expr> lists, FunctionTableContext syntax) {
         PlanNode.Unnest node = Unnests.over(Projections.ONE_ROW, lists);
         List<Column> columns = node.columns().subList(0, lists.size() + (syntax.ORDINALITY() == null ? 0 : 1));
-        List<String> names = Source.rename(columns.stream().map(Column::name).toList(), List.of(name), name);
-        return new Source(node, Namespace.of(name, names, columns));
+        List<String> names = FromItem.rename(columns.stream().map(Column::name).toList(), List.of(name), name);
+        return new FromItem(node, Namespace.of(name, names, columns));
     }
 }

@@ -64,7 +64,8 @@ final class QueryBinder {
             boolean recursive = syntax.RECURSIVE() != null && RecursiveTable.reads(definition.query(), name);
             Limits.Measured<Plan.Root> body = limits.measure(
                     () -> recursive ? binder.bindRecursive(definition) : binder.bind(definition.query()));
-            List<String> names = Source.rename(body.value().names(), Name.textsOf(definition.nameList()), name.text());
+            List<String> names =
+                    FromItem.rename(body.value().names(), Name.textsOf(definition.nameList()), name.text());
             PlanNode node = body.value().node();
             List<Plan.Subtree> subtrees = environment.binding().subtrees();
             extended =
@@ -118,7 +119,7 @@ final class QueryBinder {
         if (orderBy == null) {
             return query;
         }
-        Namespace namespace = Source.of("", query).namespace();
+        Namespace namespace = FromItem.of("", query).namespace();
         SelectList list = SelectList.of(namespace);
         List<Ordering> keys = list.orderings(orderBy, Scope.of(environment, namespace, Clause.ORDER_OF_RESULT));
         return new Output(list, false, List.of(), keys).over(query.node(), UnaryOperator.identity());

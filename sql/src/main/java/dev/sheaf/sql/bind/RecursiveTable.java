@@ -76,7 +76,7 @@ final class RecursiveTable {
         }
         IntersectionContext first = definition.query().union().intersection();
         Plan.Root written = new QueryBinder(environment).union(first, seedTails);
-        List<String> names = Source.rename(written.names(), Name.textsOf(definition.nameList()), name.text());
+        List<String> names = FromItem.rename(written.names(), Name.textsOf(definition.nameList()), name.text());
         Plan.Root seed = new Plan.Root(withTypesForNulls(new Plan.Root(written.node(), names)), names);
         var builder = new RecursionBuilder(
                 name.text(), seed.node(), environment.binding().subtrees());

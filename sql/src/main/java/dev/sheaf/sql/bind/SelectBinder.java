@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SelectBinder {
     private final SelectContext syntax;
-    private final Source source;
+    private final FromItem source;
     private final Grouping grouping = new Grouping();
     private final Windows windows;
     private final SelectList list;
@@ -33,7 +33,7 @@ final class SelectBinder {
     SelectBinder(Environment environment, SelectContext syntax) {
         this.syntax = syntax;
         this.source = syntax.from() == null
-                ? new Source(Relations.singleRow(), Namespace.EMPTY)
+                ? new FromItem(Relations.singleRow(), Namespace.EMPTY)
                 : new FromBinder(environment).bind(syntax.from());
         this.windows = new Windows(syntax.namedWindow());
         var listScope = new Scope(environment, source.namespace(), Clause.SELECT, List.of(), grouping, windows);

@@ -194,7 +194,7 @@ public final class StatementBinder {
         }
         Plan.Root query = query(syntax.query());
         List<String> columnNames =
-                Relations.requireDistinct(Source.rename(query.names(), Name.textsOf(syntax.nameList()), name.name()));
+                Relations.requireDistinct(FromItem.rename(query.names(), Name.textsOf(syntax.nameList()), name.name()));
         // A column of bare NULLs needs a type that can hold something.
         List<DataType> types = query.node().columns().stream()
                 .map(column -> column.type().equals(DataType.NULL) ? DataType.INTEGER : column.type())

@@ -45,34 +45,34 @@ final class TableBinder {
         this.binding = environment.binding();
     }
 
-    Source named(QualifiedNameContext syntax) {
+    FromItem named(QualifiedNameContext syntax) {
         return syntax.label().isEmpty() ? named(Name.of(syntax)) : named(new TableNames(binding).resolve(syntax));
     }
 
     /** A CTE, or else what the catalog has. */
-    Source named(Name name) {
+    FromItem named(Name name) {
         return environment
                 .visibleCommonTables()
                 .filter(table -> name.matches(table.name()))
                 .findFirst()
-                .map(table -> Source.of(name.text(), reference(table)))
+                .map(table -> FromItem.of(name.text(), reference(table)))
                 .orElseGet(() -> named(new TableNames(binding).resolve(name)));
     }
 
-    Source named(QualifiedName name) {
+    FromItem named(QualifiedName name) {
         if (binding.isWithin(name)) {
             String cycle = Stream.concat(binding.openViews().stream().map(Binding.OpenView::name), Stream.of(name))
                     .map(QualifiedName::toString)
                     .collect(Collectors.joining(" reads "));
             throw Errors.invalid("The view " + Errors.quote(name) + " is cyclic: " + cycle);
         }
-        Source source = switch (relation(name)) {
+        FromItem source = switch (relation(name)) {
             case Relation.Stored(Table table) -> scan(name.name(), table);
-            case Relation.View view -> Source.of(name.name(), expand(name, view));
+            case Relation.View view -> FromItem.of(name.name(), expand(name, view));
             case Relation.Built view ->
-                Source.of(name.name(), binding.adopt(binding.builtViews().apply(name.toString(), view)));
+                FromItem.of(name.name(), binding.adopt(binding.builtViews().apply(name.toString(), view)));
         };
-        return new Source(source.node(), source.namespace().inSchemaOf(name));
+        return new FromItem(source.node(), source.namespace().inSchemaOf(name));
     }
 
     /** What the catalog holds under the name. */
@@ -112,17 +112,17 @@ final class TableBinder {
         binding.openViews().add(new Binding.OpenView(name, view.searchPath()));
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
         binding.openViews().removeLast();
-        return new Plan.Root(bound.node(), Source.rename(bound.names(), view.columnNames(), name.name()));
+        return new Plan.Root(bound.node(), FromItem.rename(bound.names(), view.columnNames(), name.name()));
     }
 
     /** The table goes by the file's name up to its first dot. */
-    Source file(String location) {
+    FromItem file(String location) {
         String file = location.substring(location.lastIndexOf('/') + 1);
         int dot = file.indexOf('.');
         return scan(dot < 0 ? file : file.substring(0, dot), binding.catalog().open(location));
     }
 
-    Source function(FunctionTableContext syntax) {
+    FromItem function(FunctionTableContext syntax) {
         String name = Name.of(syntax).lowerCase();
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
         if (name.equals("unnest")) {
@@ -142,7 +142,7 @@ final class TableBinder {
                 throw Errors.invalid(name + " takes no named arguments");
             }
             List<Scalar> constants = values.stream().map(scope::evaluate).toList();
-            return Source.of(name, new MacroCall(environment).expand(macro, constants));
+            return FromItem.of(name, new MacroCall(environment).expand(macro, constants));
         }
         TableFunction function = binding.catalog()
                 .tableFunction(name)
@@ -169,14 +169,14 @@ final class TableBinder {
                 && (syntax.ORDINALITY() != null || !values.stream().allMatch(Conversions::isConstant));
     }
 
-    static Source scan(String name, Table table) {
+    static FromItem scan(String name, Table table) {
         List<Field> fields = table.fields();
         List<Column> columns = fields.stream()
                 .map(field -> Column.fresh(field.name(), field.type()))
                 .toList();
         var scan = new PlanNode.Scan(
                 table, IntStream.range(0, fields.size()).boxed().toList(), columns);
-        return new Source(
+        return new FromItem(
                 scan, Namespace.of(name, fields.stream().map(Field::name).toList(), columns));
     }
 }

@@ -9,7 +9,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.time.Timeline;
@@ -111,6 +111,6 @@ record CastFunction(boolean lenient) implements ScalarFunction {
                     "Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": "
                             + Objects.requireNonNullElse(reason, "invalid or out of range"));
         }
-        return Failures.overflow(text, to);
+        return KernelErrors.overflow(text, to);
     }
 }

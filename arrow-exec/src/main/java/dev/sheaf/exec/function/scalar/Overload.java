@@ -6,7 +6,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
 import java.util.function.Predicate;
@@ -56,7 +56,7 @@ public record Overload(
             try {
                 kernel.apply(arguments, rows, result);
             } catch (ArithmeticException _) {
-                throw Failures.overflow("the result of " + name(), call.result());
+                throw KernelErrors.overflow("the result of " + name(), call.result());
             }
         };
     }

@@ -4,7 +4,7 @@ import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BLOB;
 import static dev.sheaf.exec.type.DataType.DOUBLE;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.type.Scalar;
@@ -27,7 +27,7 @@ public final class SketchFunctions {
     private static void quantile(FlatVector[] arguments, int row, FlatVector result) {
         double fraction = Kernels.doubleAt(arguments[1], row);
         if (!(fraction >= 0 && fraction <= 1)) {
-            throw Failures.data("The fraction of sketch_quantile must be between 0 and 1, not " + fraction);
+            throw KernelErrors.data("The fraction of sketch_quantile must be between 0 and 1, not " + fraction);
         }
         QuantileSketch sketch = QuantileSketch.parse(arguments[0].get(row, BLOB).bytes());
         result.set(row, sketch.isEmpty() ? Scalar.nullOf(DOUBLE) : Scalar.ofDouble(DOUBLE, sketch.quantile(fraction)));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Assembles batches from the pages of one chunk. See {@link ColumnReader} for the contract. */
 final class ChunkReader {
     private final ColumnBuffers buffers;
-    private final Workspace workspace;
+    private final DecodeSpace workspace;
     private final PageReader pages;
     private final boolean expectNulls;
     private boolean hasDictionary;
@@ -30,7 +30,7 @@ final class ChunkReader {
 
     private record ValuePage(Levels levels, PageValues values) implements DataPage {}
 
-    ChunkReader(PageReader pages, ColumnChunk chunk, ColumnBuffers buffers, Workspace workspace) {
+    ChunkReader(PageReader pages, ColumnChunk chunk, ColumnBuffers buffers, DecodeSpace workspace) {
         this.pages = pages;
         this.buffers = buffers;
         this.workspace = workspace;

@@ -22,7 +22,7 @@ final class ColumnBuffers {
     private @Nullable ChunkDictionary dictionary;
     private @Nullable FlatValues flat;
 
-    ColumnBuffers(LeafColumn column, Workspace workspace, @Nullable EntryLevels levels) {
+    ColumnBuffers(LeafColumn column, DecodeSpace workspace, @Nullable EntryLevels levels) {
         this.levels = levels;
         this.column = column;
         memory = workspace.memory.child();

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnReader implements ColumnSource {
     private final ColumnBuffers buffers;
-    private final Workspace workspace;
+    private final DecodeSpace workspace;
     private @Nullable StoredFile file;
     private @Nullable ChunkReader chunkReader;
 
@@ -35,12 +35,12 @@ public final class ColumnReader implements ColumnSource {
     private @Nullable SheafException failure;
 
     /** The reader serves every column that is {@code equals} to {@code column}, in any file. */
-    public ColumnReader(LeafColumn column, Workspace workspace) {
+    public ColumnReader(LeafColumn column, DecodeSpace workspace) {
         this(column, workspace, null);
     }
 
     /** Each read also leaves the levels of its positions in {@code levels}. */
-    ColumnReader(LeafColumn column, Workspace workspace, @Nullable EntryLevels levels) {
+    ColumnReader(LeafColumn column, DecodeSpace workspace, @Nullable EntryLevels levels) {
         this.workspace = workspace;
         buffers = new ColumnBuffers(column, workspace, levels);
     }

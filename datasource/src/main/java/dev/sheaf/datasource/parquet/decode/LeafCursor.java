@@ -29,7 +29,7 @@ final class LeafCursor implements AutoCloseable {
     private int size;
     private int position;
 
-    LeafCursor(LeafColumn column, Workspace workspace) {
+    LeafCursor(LeafColumn column, DecodeSpace workspace) {
         this.column = column;
         memory = workspace.memory.child();
         levels = new EntryLevels(memory);

@@ -67,7 +67,7 @@ final class Levels {
      * Sets the workspace's picks to the positions {@code rows[from]} to {@code rows[to - 1]}, where position {@code p}
      * is row {@code p + shift} of the page. Rows only move forward from call to call.
      */
-    Picks pick(int[] rows, int from, int to, int shift, Workspace workspace) {
+    Picks pick(int[] rows, int from, int to, int shift, DecodeSpace workspace) {
         Picks picks = workspace.picks;
         if (levels == null) {
             picks.setAligned(rows, from, to, shift);

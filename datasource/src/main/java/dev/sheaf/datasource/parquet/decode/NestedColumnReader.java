@@ -42,7 +42,7 @@ public final class NestedColumnReader implements ColumnSource {
     private long nextRow;
 
     /** Every leaf of {@code column} must be readable. */
-    public NestedColumnReader(NestedColumn column, Workspace workspace) {
+    public NestedColumnReader(NestedColumn column, DecodeSpace workspace) {
         this.column = column;
         memory = workspace.memory.child();
         writer = new NestedWriter(memory);
@@ -50,7 +50,7 @@ public final class NestedColumnReader implements ColumnSource {
         root = node(column, workspace);
     }
 
-    private Node node(FileColumn part, Workspace workspace) {
+    private Node node(FileColumn part, DecodeSpace workspace) {
         int firstLeaf = leaves.size();
         if (part instanceof NestedColumn nested) {
             List<Node> children = nested.children().stream()

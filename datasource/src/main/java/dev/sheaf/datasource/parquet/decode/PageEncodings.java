@@ -10,11 +10,11 @@ import org.apache.parquet.format.Type;
  */
 final class PageEncodings {
     private final LeafColumn column;
-    private final Workspace workspace;
+    private final DecodeSpace workspace;
     private final PageBuffer expanded;
     private final PageBuffer bounds;
 
-    PageEncodings(LeafColumn column, Workspace workspace, PageBuffer expanded, PageBuffer bounds) {
+    PageEncodings(LeafColumn column, DecodeSpace workspace, PageBuffer expanded, PageBuffer bounds) {
         this.column = column;
         this.workspace = workspace;
         this.expanded = expanded;

@@ -42,7 +42,7 @@ final class PageReader {
             long rowCount,
             @Nullable OffsetIndex index,
             PageBuffer window,
-            Workspace workspace) {
+            DecodeSpace workspace) {
         ColumnMetaData metadata = metadataOf(chunk);
         long start = Footer.startOf(metadata);
         long size = metadata.getTotal_compressed_size();

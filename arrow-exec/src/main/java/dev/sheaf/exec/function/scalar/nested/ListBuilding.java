@@ -9,7 +9,7 @@ import static dev.sheaf.exec.function.scalar.nested.NestedTyping.meeting;
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.function.scalar.Typing;
@@ -181,7 +181,7 @@ public final class ListBuilding {
     private static boolean choice(NestedRow row, int argument, String byDefault, String other) {
         String text = argument < row.argumentCount() ? row.text(argument) : byDefault;
         if (!text.equalsIgnoreCase(byDefault) && !text.equalsIgnoreCase(other)) {
-            throw Failures.data("list_sort takes '" + byDefault + "' or '" + other + "', not '" + text + "'");
+            throw KernelErrors.data("list_sort takes '" + byDefault + "' or '" + other + "', not '" + text + "'");
         }
         return text.equalsIgnoreCase(other);
     }

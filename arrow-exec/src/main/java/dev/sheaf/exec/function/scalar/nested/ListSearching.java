@@ -9,7 +9,7 @@ import static dev.sheaf.exec.type.DataType.BOOLEAN;
 import static dev.sheaf.exec.type.DataType.INTEGER;
 
 import dev.sheaf.exec.expr.Comparison;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.function.scalar.nested.NestedTyping.Role;
@@ -94,7 +94,7 @@ public final class ListSearching {
 
     private static void lengthOfDimension(NestedRow row) {
         if (row.number(1) != 1) {
-            throw Failures.data("array_length supports only dimension 1, not " + row.number(1));
+            throw KernelErrors.data("array_length supports only dimension 1, not " + row.number(1));
         }
         row.set(row.elements(0).remaining());
     }

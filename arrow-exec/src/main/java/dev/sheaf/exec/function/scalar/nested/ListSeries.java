@@ -7,7 +7,7 @@ import static dev.sheaf.exec.type.DataType.INTERVAL;
 import static dev.sheaf.exec.type.DataType.TIMESTAMP;
 import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.time.CivilCalendar;
 import dev.sheaf.exec.type.DataType;
@@ -66,7 +66,7 @@ public final class ListSeries {
         Interval step = row.interval(2);
         double fixedPart = (double) step.days() * Interval.MICROS_PER_DAY + (double) step.micros();
         if (fixedPart * step.months() < 0) {
-            throw Failures.data("A series cannot step by an interval whose parts have opposite signs");
+            throw KernelErrors.data("A series cannot step by an interval whose parts have opposite signs");
         }
         double length = fixedPart + (double) step.months() * Interval.DAYS_PER_MONTH * Interval.MICROS_PER_DAY;
         requireFewSteps(row.number(0), stop, length);
@@ -77,7 +77,7 @@ public final class ListSeries {
                 value = advance(value, step);
             }
         } catch (ArithmeticException _) {
-            throw Failures.data("A series steps beyond the range of TIMESTAMP");
+            throw KernelErrors.data("A series steps beyond the range of TIMESTAMP");
         }
     }
 
@@ -89,10 +89,10 @@ public final class ListSeries {
 
     private static void requireFewSteps(long start, long stop, double step) {
         if (step == 0) {
-            throw Failures.data("The step of a series cannot be zero");
+            throw KernelErrors.data("The step of a series cannot be zero");
         }
         if (((double) stop - (double) start) / step > MAX_ELEMENTS) {
-            throw Failures.data("A series as a list may have at most " + MAX_ELEMENTS
+            throw KernelErrors.data("A series as a list may have at most " + MAX_ELEMENTS
                     + " elements: put a longer one in FROM, with constant arguments");
         }
     }

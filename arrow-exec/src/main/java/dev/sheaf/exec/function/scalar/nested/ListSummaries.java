@@ -8,7 +8,7 @@ import static dev.sheaf.exec.type.DataType.DOUBLE;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.cast.ExactNumbers;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.limit.TextLength;
@@ -114,7 +114,7 @@ public final class ListSummaries {
             }
         }
         if (!ExactNumbers.fits(high, low, type)) {
-            throw Failures.overflow("the result of list_sum", type);
+            throw KernelErrors.overflow("the result of list_sum", type);
         }
         row.set(hasValue ? Scalar.ofBits(type, high, low) : Scalar.nullOf(type));
     }

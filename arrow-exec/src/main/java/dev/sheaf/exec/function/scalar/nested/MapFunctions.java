@@ -9,7 +9,7 @@ import static dev.sheaf.exec.function.scalar.nested.NestedTyping.MAP;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
@@ -114,7 +114,7 @@ public final class MapFunctions {
         NestedReader keys = row.elements(KEY);
         NestedReader values = row.elements(VALUE);
         if (keys.remaining() != values.remaining()) {
-            throw Failures.data(
+            throw KernelErrors.data(
                     "A map needs as many values as keys, not " + values.remaining() + " for " + keys.remaining());
         }
         while (keys.next() && values.next()) {
@@ -138,10 +138,10 @@ public final class MapFunctions {
 
     private static void requireValidKeys(ElementOrder keys) {
         if (keys.valueCount() < keys.count()) {
-            throw Failures.data("The keys of a map cannot be NULL");
+            throw KernelErrors.data("The keys of a map cannot be NULL");
         }
         if (!IntStream.range(0, keys.count()).allMatch(keys::isFirstOfItsValue)) {
-            throw Failures.data("The keys of a map must be unique");
+            throw KernelErrors.data("The keys of a map must be unique");
         }
     }
 

@@ -10,7 +10,7 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.cast.ExactNumbers;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.type.DataType;
@@ -100,14 +100,14 @@ public final class Arithmetic {
     private static long shiftLeft(long value, long bits, DataType type) {
         long shifted = distance(bits) < Long.SIZE ? value << bits : 0;
         if (shifted >> bits != value || !ExactNumbers.fitsInteger(shifted, type)) {
-            throw Failures.overflow(value + " << " + bits, type);
+            throw KernelErrors.overflow(value + " << " + bits, type);
         }
         return shifted;
     }
 
     private static long distance(long bits) {
         if (bits < 0) {
-            throw Failures.data("Cannot shift by a negative number of bits: " + bits);
+            throw KernelErrors.data("Cannot shift by a negative number of bits: " + bits);
         }
         return bits;
     }

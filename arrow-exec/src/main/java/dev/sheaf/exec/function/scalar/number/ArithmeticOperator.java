@@ -4,7 +4,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.cast.TextForms;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.vector.FlatVector;
 
 /** The binary operators of arithmetic. */
@@ -35,6 +35,6 @@ enum ArithmeticOperator {
     SheafException overflow(CallSite call, FlatVector[] arguments, int row) {
         String left = TextForms.format(arguments[0].get(row, call.type(0)));
         String right = TextForms.format(arguments[1].get(row, call.type(1)));
-        return Failures.overflow(left + " " + symbol + " " + right, call.result());
+        return KernelErrors.overflow(left + " " + symbol + " " + right, call.result());
     }
 }

@@ -5,7 +5,7 @@ import static dev.sheaf.exec.function.kernel.Kernels.mapLong;
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -40,7 +40,7 @@ public final class Divisors {
 
     private static long factorial(long number) {
         if (number < 0) {
-            throw Failures.data("The factorial of a negative number is undefined: " + number);
+            throw KernelErrors.data("The factorial of a negative number is undefined: " + number);
         }
         return LongStream.rangeClosed(2, number).reduce(1, Math::multiplyExact);
     }

@@ -4,7 +4,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.cast.ExactNumbers;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
@@ -98,7 +98,7 @@ final class ExactArithmetic implements Kernel {
         long high = right.high(row);
         long low = right.values()[row];
         if (operator.divides() && (high | low) == 0) {
-            throw Failures.divisionByZero();
+            throw KernelErrors.divisionByZero();
         }
         value.load(left, row);
         if (computeWide(high, low)) {

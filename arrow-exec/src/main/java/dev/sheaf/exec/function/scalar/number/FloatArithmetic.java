@@ -2,7 +2,7 @@ package dev.sheaf.exec.function.scalar.number;
 
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FixedVector;
@@ -54,7 +54,7 @@ record FloatArithmetic(ArithmeticOperator operator, CallSite call) implements Ke
         double left = Kernels.doubleAt(arguments[0], row);
         double right = Kernels.doubleAt(arguments[1], row);
         if (operator.divides() && right == 0 && !Double.isNaN(left)) {
-            throw Failures.divisionByZero();
+            throw KernelErrors.divisionByZero();
         }
         if (!Double.isFinite(result) && Double.isFinite(left) && Double.isFinite(right)) {
             throw operator.overflow(call, arguments, row);

@@ -8,7 +8,7 @@ import static dev.sheaf.exec.type.DataType.BOOLEAN;
 import static dev.sheaf.exec.type.DataType.DOUBLE;
 
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Definition;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -102,10 +102,10 @@ public final class Mathematics {
         return mapDouble(argument -> {
             double result = function.applyAsDouble(argument);
             if (Double.isNaN(result) && !Double.isNaN(argument)) {
-                throw Failures.data("The argument is out of range: " + name + "(" + argument + ") is undefined");
+                throw KernelErrors.data("The argument is out of range: " + name + "(" + argument + ") is undefined");
             }
             if (Double.isInfinite(result) && Double.isFinite(argument)) {
-                throw Failures.overflow(name + "(" + argument + ")", DOUBLE);
+                throw KernelErrors.overflow(name + "(" + argument + ")", DOUBLE);
             }
             return result;
         });
@@ -118,23 +118,23 @@ public final class Mathematics {
             return result;
         }
         if (base == 0) {
-            throw Failures.data("Zero to a negative power is undefined");
+            throw KernelErrors.data("Zero to a negative power is undefined");
         }
         throw Double.isNaN(result)
-                ? Failures.data("A negative number to a fractional power is undefined: " + base + " ^ " + exponent)
-                : Failures.overflow(base + " ^ " + exponent, DOUBLE);
+                ? KernelErrors.data("A negative number to a fractional power is undefined: " + base + " ^ " + exponent)
+                : KernelErrors.overflow(base + " ^ " + exponent, DOUBLE);
     }
 
     private static double squareRoot(double value) {
         if (value < 0) {
-            throw Failures.data("Cannot take the square root of a negative number: " + value);
+            throw KernelErrors.data("Cannot take the square root of a negative number: " + value);
         }
         return Math.sqrt(value);
     }
 
     private static double logarithm(double base, double value) {
         if (base == 1) {
-            throw Failures.data("Cannot take a logarithm to base 1: division by zero");
+            throw KernelErrors.data("Cannot take a logarithm to base 1: division by zero");
         }
         return base == 10 ? Math.log10(positive(value)) : log2(positive(value)) / log2(positive(base));
     }
@@ -147,7 +147,7 @@ public final class Mathematics {
 
     private static double positive(double value) {
         if (value <= 0) {
-            throw Failures.data(
+            throw KernelErrors.data(
                     "Cannot take the logarithm of " + (value == 0 ? "zero" : "a negative number: " + value));
         }
         return value;

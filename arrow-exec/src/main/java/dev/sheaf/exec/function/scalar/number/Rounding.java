@@ -10,7 +10,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.cast.ExactNumbers;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Definition;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -101,7 +101,7 @@ public final class Rounding {
             value.load((FixedVector) arguments[0], row);
             value.scaleDown(scale - places, mode);
             if (!value.scaleUp(type.scale() - places) || !ExactNumbers.store(value, type, (FixedVector) result, row)) {
-                throw Failures.overflow(TextForms.format(arguments[0].get(row, call.type(0))) + " rounded", type);
+                throw KernelErrors.overflow(TextForms.format(arguments[0].get(row, call.type(0))) + " rounded", type);
             }
         });
     }
@@ -113,7 +113,7 @@ public final class Rounding {
             double rounded = round(value, places(arguments, row), mode);
             rounded = isReal ? (float) rounded : rounded;
             if (Double.isInfinite(rounded) && Double.isFinite(value)) {
-                throw Failures.overflow(value + " rounded", call.result());
+                throw KernelErrors.overflow(value + " rounded", call.result());
             }
             ((FixedVector) result).setDouble(row, rounded);
         });

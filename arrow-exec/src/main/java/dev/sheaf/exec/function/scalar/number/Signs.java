@@ -4,7 +4,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.cast.ExactNumbers;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Int128;
@@ -44,7 +44,7 @@ final class Signs {
                     value.negate();
                 }
                 if (type.isInteger() && !ExactNumbers.fits(value.high(), value.low(), type)) {
-                    throw Failures.overflow(
+                    throw KernelErrors.overflow(
                             Int128.toBigInteger(value.high(), value.low()).toString(), type);
                 }
                 value.store((FixedVector) result, rows[i]);

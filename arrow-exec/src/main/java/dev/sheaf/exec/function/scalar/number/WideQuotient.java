@@ -2,7 +2,7 @@ package dev.sheaf.exec.function.scalar.number;
 
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.type.Int128;
 import dev.sheaf.exec.vector.FixedVector;
@@ -27,7 +27,7 @@ final class WideQuotient {
             double dividend = unscaled((FixedVector) in[0], row) * dividendFactor;
             double divisor = unscaled((FixedVector) in[1], row) * divisorFactor;
             if (divisor == 0) {
-                throw Failures.divisionByZero();
+                throw KernelErrors.divisionByZero();
             }
             double quotient = Math.abs(dividend) < EXACT_LIMIT && Math.abs(divisor) < EXACT_LIMIT
                     ? dividend / divisor

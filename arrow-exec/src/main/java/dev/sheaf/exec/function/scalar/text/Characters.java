@@ -13,7 +13,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.limit.TextLength;
@@ -162,7 +162,7 @@ public final class Characters {
         if (codePoint < 0
                 || codePoint > Character.MAX_CODE_POINT
                 || Character.getType((int) codePoint) == Character.SURROGATE) {
-            throw Failures.data("Invalid code point for chr: " + codePoint);
+            throw KernelErrors.data("Invalid code point for chr: " + codePoint);
         }
         return Character.toString((int) codePoint);
     }

@@ -6,7 +6,7 @@ import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.FlatVector;
@@ -53,7 +53,7 @@ public final class Distances {
 
     private static long mismatches(int[] left, int[] right) {
         if (left.length != right.length) {
-            throw Failures.data(
+            throw KernelErrors.data(
                     "Function hamming needs texts of equal length, not " + left.length + " and " + right.length);
         }
         return IntStream.range(0, left.length).filter(i -> left[i] != right[i]).count();

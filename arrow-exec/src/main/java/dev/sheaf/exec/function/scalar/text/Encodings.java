@@ -7,7 +7,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
@@ -64,7 +64,7 @@ public final class Encodings {
                     .decode(ByteBuffer.wrap(bytes.data(), bytes.start(), bytes.length()))
                     .toString();
         } catch (CharacterCodingException _) {
-            throw Failures.data("Cannot decode a BLOB that is not valid UTF-8");
+            throw KernelErrors.data("Cannot decode a BLOB that is not valid UTF-8");
         }
     }
 
@@ -73,7 +73,7 @@ public final class Encodings {
             try {
                 ((BytesVector) result).set(row, parser.apply(textAt(in[0], row)));
             } catch (IllegalArgumentException _) {
-                throw Failures.data("Invalid " + notation + " text: '" + textAt(in[0], row) + "'");
+                throw KernelErrors.data("Invalid " + notation + " text: '" + textAt(in[0], row) + "'");
             }
         });
     }

@@ -2,7 +2,7 @@ package dev.sheaf.exec.function.scalar.text;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.CallSite;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.text.ByteSearch;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
@@ -89,7 +89,7 @@ public final class LikePattern {
     /** An empty escape means none. With {@code lowerCase}, the pattern is for text that is in lower case too. */
     static LikePattern compile(String pattern, String escape, boolean lowerCase) {
         if (escape.codePointCount(0, escape.length()) > 1) {
-            throw Failures.data("The escape of a LIKE pattern must be one character or none, not '" + escape + "'");
+            throw KernelErrors.data("The escape of a LIKE pattern must be one character or none, not '" + escape + "'");
         }
         int escapeCharacter = escape.isEmpty() ? -1 : escape.codePointAt(0);
         List<LikeSegment> segments = new ArrayList<>();
@@ -98,7 +98,8 @@ public final class LikePattern {
             int character = characters.nextInt();
             if (character == escapeCharacter) {
                 if (!characters.hasNext()) {
-                    throw Failures.data("The LIKE pattern '" + pattern + "' must not end with its escape character");
+                    throw KernelErrors.data(
+                            "The LIKE pattern '" + pattern + "' must not end with its escape character");
                 }
                 bytes.writeBytes(encode(characters.nextInt(), lowerCase));
             } else if (character == '%') {

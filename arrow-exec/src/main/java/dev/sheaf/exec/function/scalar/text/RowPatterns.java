@@ -1,7 +1,7 @@
 package dev.sheaf.exec.function.scalar.text;
 
 import dev.sheaf.exec.function.CallSite;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.regex.InvalidPatternException;
@@ -53,13 +53,14 @@ final class RowPatterns {
                 case 'm' -> flags.add(RegexFlag.MULTILINE);
                 case 'g' -> {}
                 default ->
-                    throw Failures.data("Invalid regular expression options '" + options + "': use c, g, i, m or s");
+                    throw KernelErrors.data(
+                            "Invalid regular expression options '" + options + "': use c, g, i, m or s");
             }
         }
         try {
             return new Expression(Regex.compile(pattern, flags), options.contains("g"));
         } catch (InvalidPatternException invalid) {
-            throw Failures.data("Invalid regular expression '" + pattern + "': " + invalid.getMessage());
+            throw KernelErrors.data("Invalid regular expression '" + pattern + "': " + invalid.getMessage());
         }
     }
 
@@ -75,7 +76,7 @@ final class RowPatterns {
                         case "%" -> "(?:.*)";
                         case "_" -> ".";
                         case ".", "^", "$" ->
-                            throw Failures.data("Ambiguous " + piece + " in the SIMILAR TO pattern '" + pattern
+                            throw KernelErrors.data("Ambiguous " + piece + " in the SIMILAR TO pattern '" + pattern
                                     + "': put a backslash before it, or use regexp_full_match");
                         default -> piece;
                     });

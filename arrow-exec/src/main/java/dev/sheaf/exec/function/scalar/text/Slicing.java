@@ -9,7 +9,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.text.Utf8;
@@ -96,7 +96,7 @@ public final class Slicing {
     /** How many of {@code length} positions from {@code position} are 1 or more. */
     private static long taken(long position, long length) {
         if (length < 0) {
-            throw Failures.data("The length of a substring must not be negative: " + length);
+            throw KernelErrors.data("The length of a substring must not be negative: " + length);
         }
         return position >= 1 ? length : Math.max(length + position, 1) - 1;
     }
@@ -148,7 +148,7 @@ public final class Slicing {
         Text delimiter = Text.at(arguments[1], row);
         long field = longs(arguments[2])[row];
         if (field == 0) {
-            throw Failures.data("The field number of split_part must not be zero");
+            throw KernelErrors.data("The field number of split_part must not be zero");
         }
         long before = field > 0 ? field - 1 : text.occurrences(delimiter) + 1 + field;
         int from = text.start();

@@ -6,7 +6,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -103,7 +103,7 @@ public final class Splitting {
             RegexMatcher matcher = patterns.matcher(arguments, row);
             long group = arguments.length > 2 ? Kernels.longs(arguments[2])[row] : 0;
             if (group < 0 || group > matcher.regex().groupCount()) {
-                throw Failures.data("The pattern '" + matcher.regex() + "' has no group " + group);
+                throw KernelErrors.data("The pattern '" + matcher.regex() + "' has no group " + group);
             }
             while (matcher.find()) {
                 int start = matcher.start((int) group);

@@ -6,7 +6,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.cast.TextForms;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
@@ -67,12 +67,12 @@ public final class Templates {
             String piece = found.group().substring(1);
             if (found.group("escape") == null) {
                 if (found.group("position") == null) {
-                    throw Failures.data(
+                    throw KernelErrors.data(
                             "Unsupported placeholder at position " + (found.start() + 1) + " of '" + template + "'");
                 }
                 int position = 1 + (has(found, "position") ? Integer.parseInt(found.group("position")) : next++);
                 if (position >= arguments.length) {
-                    throw Failures.data("Too few arguments for the template '" + template + "'");
+                    throw KernelErrors.data("Too few arguments for the template '" + template + "'");
                 }
                 Scalar value = arguments[position].get(row, call.type(position));
                 piece = pad(render(value, found), found, value.type().isNumeric() || placeholders.equals(PERCENT));
@@ -81,7 +81,7 @@ public final class Templates {
             TextLength.check(text.length());
         }
         if (text.isEmpty() && !placeholders.matcher(template).find()) {
-            throw Failures.data("The template '" + template + "' has no placeholder for its arguments");
+            throw KernelErrors.data("The template '" + template + "' has no placeholder for its arguments");
         }
         return found.appendTail(text).toString();
     }
@@ -112,7 +112,8 @@ public final class Templates {
                 };
             }
         }
-        throw Failures.data("The placeholder " + placeholder.group() + " does not fit a value of type " + value.type());
+        throw KernelErrors.data(
+                "The placeholder " + placeholder.group() + " does not fit a value of type " + value.type());
     }
 
     /** Rounds the exact value, ties to even, as C does: the double 2.675 is a little less, and so gives 2.67. */

@@ -17,7 +17,7 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.cast.TextForms;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -151,7 +151,7 @@ public final class DateBuckets {
         long micros = Math.addExact(
                 Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(high)), strides.values()[row]);
         if (Interval.monthsOf(high) != 0 || micros <= 0) {
-            throw Failures.data(
+            throw KernelErrors.data(
                     "The stride of " + function + " must be greater than zero, and without months or years: "
                             + TextForms.format(strides.get(row, INTERVAL)));
         }

@@ -19,7 +19,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -133,7 +133,7 @@ public final class DateConversions {
         long month = longs(arguments[1])[row];
         long day = longs(arguments[2])[row];
         if (!CivilCalendar.exists(year, month, day)) {
-            throw Failures.data("The date is out of range: " + year + "-" + month + "-" + day);
+            throw KernelErrors.data("The date is out of range: " + year + "-" + month + "-" + day);
         }
         return CivilCalendar.epochDay(year, month, day);
     }
@@ -145,7 +145,7 @@ public final class DateConversions {
         long micros = Math.round(second * Timeline.MICROS_PER_SECOND);
         boolean isValid = hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0;
         if (!isValid || micros >= Timeline.MICROS_PER_MINUTE) {
-            throw Failures.data("The time is out of range: " + hour + ":" + minute + ":" + second);
+            throw KernelErrors.data("The time is out of range: " + hour + ":" + minute + ":" + second);
         }
         return hour * Timeline.MICROS_PER_HOUR + minute * Timeline.MICROS_PER_MINUTE + micros;
     }
@@ -153,7 +153,7 @@ public final class DateConversions {
     private static long secondsToMicros(double seconds) {
         double micros = Math.rint(seconds * Timeline.MICROS_PER_SECOND);
         if (Double.isNaN(micros) || Math.abs(micros) >= 0x1p63) {
-            throw Failures.overflow(seconds + " seconds", TIMESTAMPTZ);
+            throw KernelErrors.overflow(seconds + " seconds", TIMESTAMPTZ);
         }
         return (long) micros;
     }

@@ -9,7 +9,7 @@ import static dev.sheaf.exec.type.DataType.DOUBLE;
 import static dev.sheaf.exec.type.DataType.INTERVAL;
 
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.time.FractionalInterval;
 import dev.sheaf.exec.type.Interval;
@@ -86,7 +86,7 @@ public final class IntervalArithmetic {
     private static void divide(FlatVector[] arguments, int row, FlatVector result) {
         BigDecimal divisor = finite(arguments[1], row);
         if (divisor.signum() == 0) {
-            throw Failures.divisionByZero();
+            throw KernelErrors.divisionByZero();
         }
         scale(arguments[0], amount -> amount.divide(divisor, MathContext.DECIMAL128), row, result);
     }
@@ -100,7 +100,7 @@ public final class IntervalArithmetic {
     private static BigDecimal finite(FlatVector numbers, int row) {
         double number = doubleAt(numbers, row);
         if (!Double.isFinite(number)) {
-            throw Failures.data("Cannot scale an interval by " + number);
+            throw KernelErrors.data("Cannot scale an interval by " + number);
         }
         return BigDecimal.valueOf(number);
     }

@@ -2,7 +2,7 @@ package dev.sheaf.exec.function.scalar.time;
 
 import static java.util.Map.entry;
 
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -48,7 +48,7 @@ final class NamedCodes {
         Matcher piece = PIECE.matcher(format);
         for (int next = 0; next < format.length(); next = piece.end()) {
             if (!piece.region(next, format.length()).lookingAt()) {
-                throw Failures.data(
+                throw KernelErrors.data(
                         "Unsupported code at position " + (next + 1) + " of the time format '" + format + "'");
             }
             codes.append(IntStream.range(0, CODES.size())

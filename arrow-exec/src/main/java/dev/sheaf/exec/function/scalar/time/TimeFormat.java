@@ -2,7 +2,7 @@ package dev.sheaf.exec.function.scalar.time;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.kernel.Failures;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class TimeFormat {
         var format = new TimeFormat(codes.strip());
         boolean hasDay = format.has(TimeCode.DAY) || format.has(TimeCode.SPACED_DAY);
         if (format.has(TimeCode.ISO_WEEK) && !format.has(TimeCode.ISO_YEAR) && !hasDay) {
-            throw Failures.data("The format '" + codes + "' has the ISO week %V, which needs the ISO year %G");
+            throw KernelErrors.data("The format '" + codes + "' has the ISO week %V, which needs the ISO year %G");
         }
         return format;
     }
@@ -57,7 +57,7 @@ public final class TimeFormat {
     /** Microseconds since 1970 in UTC. */
     public long parse(String text) {
         return tryParse(text)
-                .orElseThrow(() -> Failures.data("Cannot parse '" + text + "' with the format '" + codes + "'"));
+                .orElseThrow(() -> KernelErrors.data("Cannot parse '" + text + "' with the format '" + codes + "'"));
     }
 
     /** As {@link #parse}, but empty for text that does not fit the format. */
@@ -80,7 +80,7 @@ public final class TimeFormat {
             boolean isPadded = !format.startsWith("-", i);
             i += isPadded ? 0 : 1;
             if (i == format.length()) {
-                throw Failures.data("The format '" + format + "' ends in the middle of a code");
+                throw KernelErrors.data("The format '" + format + "' ends in the middle of a code");
             }
             appendCode(format.charAt(i++), isPadded);
         }

@@ -15,8 +15,8 @@ import dev.sheaf.physical.spool.TableScanExec;
  * <p>That holds only for a table's rows in the table's order. A join's order depends on which side is built and on what
  * spills, a grouping's on the workers, and a sort's on its ties.
  */
-final class RowOrder {
-    private RowOrder() {}
+final class ResultOrder {
+    private ResultOrder() {}
 
     static boolean isRepeatable(Exec exec, PhysicalPlan plan) {
         return switch (exec) {

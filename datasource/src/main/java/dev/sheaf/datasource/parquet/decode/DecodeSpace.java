@@ -5,7 +5,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
 
 /** What the column readers of one worker share: scratch space that none of them needs between two calls. */
-public final class Workspace implements AutoCloseable {
+public final class DecodeSpace implements AutoCloseable {
     final BufferPool pool;
     final MemoryReservation memory;
     final Codecs codecs;
@@ -22,7 +22,7 @@ public final class Workspace implements AutoCloseable {
 
     final Selection dictionaryRows = new Selection();
 
-    public Workspace(BufferPool pool, MemoryReservation memory) {
+    public DecodeSpace(BufferPool pool, MemoryReservation memory) {
         this.pool = pool;
         this.memory = memory;
         stored = new PageBuffer(pool, memory, true);

@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** A session's standing work: it carries out the statements on streams, summaries and recurring queries. Thread-safe. */
-public final class Workload {
+public final class StandingWork {
     /** Changes the date and the time of day at once. */
     private static final Duration ANOTHER_MOMENT = Duration.ofDays(1).plusSeconds(1);
 
@@ -50,7 +50,7 @@ public final class Workload {
     private final StreamContext streams;
     private final RecurringQueries<QueryOutput> recurring;
 
-    Workload(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {
+    StandingWork(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {
         this.catalog = catalog;
         this.binders = binders;
         this.runner = runner;

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A bound part of a FROM clause. The node may have more columns than the namespace names, in any order. */
-record Source(PlanNode node, Namespace namespace) {
-    static Source of(String table, Plan.Root query) {
-        return new Source(
+record FromItem(PlanNode node, Namespace namespace) {
+    static FromItem of(String table, Plan.Root query) {
+        return new FromItem(
                 query.node(), Namespace.of(table, query.names(), query.node().columns()));
     }
 
@@ -43,10 +43,10 @@ record Source(PlanNode node, Namespace namespace) {
     }
 
     /** As one table with a new name. */
-    Source as(String table, List<String> leadingNames) {
+    FromItem as(String table, List<String> leadingNames) {
         List<String> names = rename(namespace.columnNames(), leadingNames, table);
         List<Column> columns =
                 namespace.columns().stream().map(Namespace.Entry::column).toList();
-        return new Source(node, Namespace.of(table, names, columns));
+        return new FromItem(node, Namespace.of(table, names, columns));
     }
 }

@@ -6,8 +6,8 @@ import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 
 /** The errors that values raise in more than one function. */
-public final class Failures {
-    private Failures() {}
+public final class KernelErrors {
+    private KernelErrors() {}
 
     public static SheafException data(String message) {
         return new SheafException(ErrorKind.DATA, message);
