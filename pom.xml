@@ -31,6 +31,8 @@
     <module>database</module>
     <module>engine</module>
     <module>substrait</module>
+    <module>extensions/iceberg</module>
+    <module>extensions/delta</module>
     <module>cli</module>
     <module>sql-tests</module>
     <module>tpch</module>
@@ -133,6 +135,31 @@
         <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-tpch</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-core</artifactId>
+        <version>1.12.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.23</version>
       </dependency>
       <dependency>
         <groupId>org.apache.parquet</groupId>
