@@ -178,7 +178,7 @@ record InformationSchema(
     }
 
     private List<CatalogEntry> relations() {
-        return entries.stream().filter(entry -> !entry.name().isSchema()).toList();
+        return entries.stream().filter(entry -> entry.name().isRelation()).toList();
     }
 
     private void forEachIndex(BiConsumer<CatalogEntry, Statement.Index> visitor) {

@@ -128,6 +128,7 @@ public final class StatementCatalog implements Catalog {
         return isInformation(schema)
                 ? InformationSchema.TABLES
                 : view.of(schema).entriesIn(schema).stream()
+                        .filter(entry -> entry.name().isRelation())
                         .map(entry -> entry.name().name())
                         .toList();
     }

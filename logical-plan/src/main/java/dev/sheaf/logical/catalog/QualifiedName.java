@@ -3,7 +3,15 @@ package dev.sheaf.logical.catalog;
 import java.util.Comparator;
 
 /** A name within a schema. Names match in any case, so compare them by their order, or with {@link #matches}. */
-public record QualifiedName(String schema, String name) implements Comparable<QualifiedName> {
+public record QualifiedName(String schema, Space space, String name) implements Comparable<QualifiedName> {
+    /** The sets of names in a schema. A table, a macro and a type may all have the same name. */
+    public enum Space {
+        RELATION,
+        MACRO,
+        TABLE_MACRO,
+        TYPE
+    }
+
     /** The name of the one catalog, which may stand before a schema's. */
     public static final String CATALOG = "sheaf";
 
@@ -17,10 +25,16 @@ public record QualifiedName(String schema, String name) implements Comparable<Qu
 
     private static final Comparator<QualifiedName> ORDER = Comparator.comparing(
                     QualifiedName::schema, String.CASE_INSENSITIVE_ORDER)
+            .thenComparing(QualifiedName::space)
             .thenComparing(QualifiedName::name, String.CASE_INSENSITIVE_ORDER);
 
     public QualifiedName {
         schema = schemaMeantBy(schema);
+    }
+
+    /** The name of a table, a view or the like. */
+    public QualifiedName(String schema, String name) {
+        this(schema, Space.RELATION, name);
     }
 
     /** {@code public}, where a PostgreSQL session starts, is another name for {@code main}. */
@@ -40,13 +54,23 @@ public record QualifiedName(String schema, String name) implements Comparable<Qu
         return schema.isEmpty();
     }
 
+    /** Whether it is the name of something that has rows. */
+    public boolean isRelation() {
+        return space == Space.RELATION && !isSchema();
+    }
+
+    /** The same name in another space. */
+    public QualifiedName in(Space other) {
+        return new QualifiedName(schema, other, name);
+    }
+
     public boolean isTemporary() {
         return schema.equals(TEMP);
     }
 
     /** Another name in the same schema. */
     public QualifiedName sibling(String other) {
-        return new QualifiedName(schema, other);
+        return new QualifiedName(schema, space, other);
     }
 
     public boolean matches(QualifiedName other) {
