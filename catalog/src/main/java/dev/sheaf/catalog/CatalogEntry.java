@@ -1,14 +1,11 @@
 package dev.sheaf.catalog;
 
-import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.logical.statement.Statement.ColumnDefinition;
-import dev.sheaf.logical.statement.Statement.Index;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -47,50 +44,6 @@ public interface CatalogEntry {
         @Override
         public Statement.Kind kind() {
             return Statement.Kind.SCHEMA;
-        }
-    }
-
-    /** It is one holder of its {@code table}. */
-    record InMemory(QualifiedName name, List<ColumnDefinition> columns, MemoryTable table, List<Index> indexes)
-            implements CatalogEntry {
-        /** A table without constraints. */
-        public static InMemory of(QualifiedName name, MemoryTable table) {
-            List<ColumnDefinition> columns = table.fields().stream()
-                    .map(field -> new ColumnDefinition(field, false))
-                    .toList();
-            return new InMemory(name, columns, table, List.of());
-        }
-
-        /** Takes over the caller's hold of {@code next}. */
-        public InMemory withTable(MemoryTable next) {
-            return new InMemory(name, columns, next, indexes);
-        }
-
-        public InMemory withIndexes(List<Index> next) {
-            return new InMemory(name, columns, table.retain(), next);
-        }
-
-        @Override
-        public Set<ColumnConstraint> constraints(String column) {
-            Set<ColumnConstraint> constraints = EnumSet.noneOf(ColumnConstraint.class);
-            if (columns.stream()
-                    .anyMatch(each -> each.notNull() && each.field().name().equals(column))) {
-                constraints.add(ColumnConstraint.NOT_NULL);
-            }
-            indexes.stream()
-                    .filter(index -> index.unique() && index.columns().contains(column))
-                    .forEach(key -> constraints.add(
-                            key.primary() ? ColumnConstraint.PRIMARY_KEY : ColumnConstraint.UNIQUE_KEY));
-            return constraints;
-        }
-
-        public long rowCount() {
-            return table.exactRowCount().orElseThrow();
-        }
-
-        @Override
-        public void release() {
-            table.release();
         }
     }
 

@@ -49,8 +49,8 @@ public final class CatalogStore implements AutoCloseable {
     /** A transaction of several statements. The tables of its snapshot stay charged until it ends. */
     synchronized Transaction begin() {
         List<MemoryTable> held = latest.entries().stream()
-                .filter(CatalogEntry.InMemory.class::isInstance)
-                .map(entry -> ((CatalogEntry.InMemory) entry).table().retain())
+                .filter(MemoryEntry.class::isInstance)
+                .map(entry -> ((MemoryEntry) entry).rows().retain())
                 .toList();
         var transaction = new Transaction(this, latest, held);
         missed.put(transaction, new TreeMap<>());
@@ -112,7 +112,7 @@ public final class CatalogStore implements AutoCloseable {
     private static void requireDistinctIndexes(List<CatalogEntry> schema) {
         var names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         schema.stream().flatMap(entry -> entry.indexes().stream()).forEach(index -> {
-            if (!index.name().isEmpty() && !names.add(index.name())) {
+            if (!index.isKey() && !names.add(index.name())) {
                 throw Transaction.conflict("another transaction has created the index \"" + index.name() + "\"");
             }
         });

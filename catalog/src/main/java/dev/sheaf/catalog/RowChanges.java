@@ -13,14 +13,6 @@ public record RowChanges(BitSet deleted, BitSet updated) {
     /** All that an insert does to the rows that were there. */
     public static final RowChanges NONE = new RowChanges(new BitSet(), new BitSet());
 
-    public static RowChanges deleting(BitSet positions) {
-        return new RowChanges(positions, new BitSet());
-    }
-
-    public static RowChanges updating(BitSet positions) {
-        return new RowChanges(new BitSet(), positions);
-    }
-
     /** These changes and then {@code next}, whose positions are those of the version that these give. */
     RowChanges then(RowChanges next) {
         if (next.deleted.isEmpty() && next.updated.isEmpty()) {

@@ -49,8 +49,8 @@ public final class Snapshot {
     /** The table in {@code schema} that has an index of this name. */
     public Optional<CatalogEntry> ownerOfIndex(String schema, String index) {
         return entriesIn(schema).stream()
-                .filter(entry ->
-                        entry.indexes().stream().anyMatch(each -> each.name().equalsIgnoreCase(index)))
+                .filter(entry -> entry.indexes().stream()
+                        .anyMatch(each -> !each.isKey() && each.name().equalsIgnoreCase(index)))
                 .findFirst();
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.catalog;
 
-import dev.sheaf.catalog.CatalogEntry.InMemory;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -94,10 +93,10 @@ public final class Transaction implements AutoCloseable {
         put(old.name(), new EntryChange(null, null));
     }
 
-    /** The table in memory that a statement is about to change. */
-    public InMemory table(QualifiedName name) {
+    /** The table that a statement is about to change. */
+    public TableEntry table(QualifiedName name) {
         CatalogEntry entry = existing(name);
-        if (entry instanceof InMemory table) {
+        if (entry instanceof TableEntry table) {
             return table;
         }
         throw new SheafException(
@@ -110,12 +109,12 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Puts the next version of a {@link #table} in its place. */
-    public void changeRows(InMemory next, RowChanges rows) {
+    public void changeRows(TableEntry next, RowChanges rows) {
         put(next.name(), new EntryChange(next, rows));
     }
 
     /** Puts a {@link #table} with another definition in its place. */
-    public void redefine(InMemory next) {
+    public void redefine(TableEntry next) {
         put(next.name(), new EntryChange(next, null));
     }
 
@@ -183,20 +182,20 @@ public final class Transaction implements AutoCloseable {
         RowChanges otherRows = store.rowsMissedBy(this, name);
         if (ownRows == null
                 || otherRows == null
-                || !(before instanceof InMemory start
-                        && now instanceof InMemory theirs
-                        && own.entry() instanceof InMemory ours)) {
+                || !(before instanceof MemoryEntry start
+                        && now instanceof MemoryEntry theirs
+                        && own.entry() instanceof MemoryEntry ours)) {
             throw conflict("another transaction has changed \"" + name + "\"");
         }
-        int rows = Math.toIntExact(start.rowCount());
+        int rows = start.rowCount();
         if (ownRows.within(rows).overlaps(otherRows)) {
             throw conflict("another transaction has changed the same row of \"" + name + "\"");
         }
-        var merge = new RowMerge(rows, ours.table(), ownRows.within(rows), theirs.table(), otherRows);
-        InMemory merged = theirs.withTable(merge.table());
+        var merge = new RowMerge(rows, ours.rows(), ownRows.within(rows), theirs.rows(), otherRows);
+        MemoryEntry merged = theirs.withRows(merge.table());
         changes.put(name, new EntryChange(merged, merge.changes()));
         own.release();
-        keys.check(merged);
+        keys.check(merged, merged.rows());
     }
 
     static SheafException conflict(String cause) {

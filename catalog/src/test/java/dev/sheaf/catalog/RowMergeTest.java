@@ -3,7 +3,6 @@ package dev.sheaf.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.sheaf.catalog.CatalogEntry.InMemory;
 import dev.sheaf.datasource.ScannedRows;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
@@ -32,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Random transactions on one table, against lists of rows that carry their identity. */
 class RowMergeTest {
     private static final QualifiedName TABLE = new QualifiedName("main", "t");
-    private static final KeyCheck NO_KEYS = _ -> {};
+    private static final KeyCheck NO_KEYS = (_, _) -> {};
 
     private final MemoryBudget budget = new MemoryBudget(1 << 26);
     private final CatalogStore store = new CatalogStore("main");
@@ -58,25 +57,22 @@ class RowMergeTest {
             random.ints(rows.isEmpty() ? 0 : 2, 0, Math.max(rows.size(), 1)).forEach(positions::set);
             int kind = random.nextInt(3);
             session.write(TABLE, NO_KEYS, transaction -> {
-                InMemory table = transaction.table(TABLE);
-                if (kind == 0) {
-                    positions.stream().boxed().toList().reversed().forEach(row -> rows.remove((int) row));
-                    transaction.changeRows(
-                            table.withTable(table.table().without(positions)), RowChanges.deleting(positions));
-                } else if (kind == 1) {
-                    positions.stream()
-                            .forEach(row -> rows.set(row, new Row(rows.get(row).id(), nextValue++)));
-                    MemoryTable values = append(
-                            table.table().emptied(),
-                            positions.stream().mapToObj(rows::get).toList());
-                    transaction.changeRows(
-                            table.withTable(table.table().replacing(positions, values)),
-                            RowChanges.updating(positions));
-                    values.release();
-                } else {
-                    List<Row> added = fresh(2);
-                    rows.addAll(added);
-                    transaction.changeRows(table.withTable(append(table.table(), added)), RowChanges.NONE);
+                try (TableEdit edit = transaction.table(TABLE).edit()) {
+                    if (kind == 0) {
+                        positions.stream().boxed().toList().reversed().forEach(row -> rows.remove((int) row));
+                        edit.delete(positions.stream().asLongStream().toArray());
+                    } else if (kind == 1) {
+                        positions.stream().forEach(row -> {
+                            rows.set(row, new Row(rows.get(row).id(), nextValue++));
+                            edit.update(batchOf(rows.get(row)), new long[] {row});
+                        });
+                    } else {
+                        List<Row> added = fresh(2);
+                        rows.addAll(added);
+                        added.forEach(row -> edit.insert(batchOf(row)));
+                    }
+                    TableEdit.Result result = edit.finish();
+                    transaction.changeRows(result.table(), result.changes());
                 }
                 return null;
             });
@@ -115,7 +111,7 @@ class RowMergeTest {
                 TABLE,
                 NO_KEYS,
                 transaction -> transaction.create(
-                        TABLE, Statement.Kind.TABLE, OnConflict.FAIL, name -> InMemory.of(name, first)));
+                        TABLE, Statement.Kind.TABLE, OnConflict.FAIL, name -> MemoryEntry.of(name, first)));
         List<Client> clients = Stream.generate(Client::new).limit(4).toList();
         int merges = 0;
         int conflicts = 0;
@@ -155,8 +151,12 @@ class RowMergeTest {
     }
 
     private static MemoryTable append(MemoryTable table, List<Row> rows) {
-        return table.appendFrom(sink -> rows.forEach(row -> sink.accept(new Batch(
-                new Vector[] {new ConstantVector(Scalar.ofLong(DataType.BIGINT, row.value()))}, Selection.first(1)))));
+        return table.appendFrom(sink -> rows.forEach(row -> sink.accept(batchOf(row))));
+    }
+
+    private static Batch batchOf(Row row) {
+        return new Batch(
+                new Vector[] {new ConstantVector(Scalar.ofLong(DataType.BIGINT, row.value()))}, Selection.first(1));
     }
 
     private static List<Long> values(List<Row> rows) {
@@ -164,6 +164,6 @@ class RowMergeTest {
     }
 
     private static List<Long> values(CatalogEntry entry) {
-        return ScannedRows.of(((InMemory) entry).table(), Integer.MAX_VALUE).numbers();
+        return ScannedRows.of(((MemoryEntry) entry).rows(), Integer.MAX_VALUE).numbers();
     }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.database;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.arrow.ArrowMemory;
@@ -288,7 +289,7 @@ public final class ClientContext implements AutoCloseable {
 
     /** Makes a table in memory, and takes over the hold of its rows. It calls {@code rows} only if the name is free. */
     public void registerRows(String name, Supplier<MemoryTable> rows) {
-        register(name, Statement.Kind.TABLE, qualified -> CatalogEntry.InMemory.of(qualified, rows.get()));
+        register(name, Statement.Kind.TABLE, qualified -> MemoryEntry.of(qualified, rows.get()));
     }
 
     /** Runs numbered tasks on the workers, and waits for them. */

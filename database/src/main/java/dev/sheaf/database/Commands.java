@@ -3,6 +3,7 @@ package dev.sheaf.database;
 import static java.util.stream.Collectors.joining;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
@@ -148,7 +149,7 @@ final class Commands {
             SessionCatalog.View view,
             Binder binder,
             Cancellation cancellation) {
-        var tables = new TableWriter(transaction, runner, keys(cancellation), cancellation);
+        var tables = writer(transaction, cancellation);
         switch (change) {
             case Statement.CreateTable create -> {
                 return tables.create(create);
@@ -190,6 +191,11 @@ final class Commands {
                 transaction -> transaction.create(target, kind, Statement.OnConflict.FAIL, definition));
     }
 
+    private TableWriter writer(Transaction transaction, Cancellation cancellation) {
+        return new TableWriter(
+                transaction, MemoryEntry.factory(runner.budget()), runner, keys(cancellation), cancellation);
+    }
+
     private UniqueKeys keys(Cancellation cancellation) {
         return new UniqueKeys(binders, runner, cancellation);
     }
@@ -207,8 +213,7 @@ final class Commands {
             catalog.write(
                     table,
                     keys,
-                    transaction ->
-                            new TableWriter(transaction, runner, keys, cancellation).dropIndex(table, drop.name()));
+                    transaction -> writer(transaction, cancellation).dropIndex(table, drop.name()));
         } else if (!drop.ifExists()) {
             throw new SheafException(SqlState.UNKNOWN_OBJECT, "Unknown index \"" + drop.name() + "\"");
         }

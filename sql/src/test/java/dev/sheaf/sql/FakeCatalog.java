@@ -4,6 +4,7 @@ import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
@@ -65,8 +66,8 @@ final class FakeCatalog implements Catalog {
         switch (bind(sql)) {
             case Statement.CreateView view -> relations.put(view.target(), view.view());
             case Statement.CreateTable table -> {
-                List<Field> fields = table.columns().stream()
-                        .map(Statement.ColumnDefinition::field)
+                List<Field> fields = table.definition().columns().stream()
+                        .map(ColumnDefinition::field)
                         .toList();
                 relations.put(
                         table.target(),

@@ -6,6 +6,7 @@ import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
@@ -53,7 +54,7 @@ public final class LiveStream {
     /** Takes in the files that its folder already has. Its time is its first timestamp column. */
     public LiveStream(Statement.CreateStream create, StreamContext context) {
         List<Field> fields =
-                create.columns().stream().map(Statement.ColumnDefinition::field).toList();
+                create.columns().stream().map(ColumnDefinition::field).toList();
         int timeField = IntStream.range(0, fields.size())
                 .filter(field -> isTimestamp(fields.get(field).type()))
                 .findFirst()

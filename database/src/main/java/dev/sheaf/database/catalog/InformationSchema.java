@@ -1,12 +1,14 @@
 package dev.sheaf.database.catalog;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
 import java.util.Arrays;
 import java.util.Collection;
@@ -87,7 +89,7 @@ record InformationSchema(
             table.add(row(
                     entry,
                     entry.kind() == Statement.Kind.VIEW ? "VIEW" : type,
-                    yesOrNo(entry instanceof CatalogEntry.InMemory || entry instanceof StreamEntry)));
+                    yesOrNo(entry instanceof TableEntry || entry instanceof StreamEntry)));
         }
         return table;
     }
@@ -181,20 +183,19 @@ record InformationSchema(
         return entries.stream().filter(entry -> entry.name().isRelation()).toList();
     }
 
-    private void forEachIndex(BiConsumer<CatalogEntry, Statement.Index> visitor) {
+    private void forEachIndex(BiConsumer<CatalogEntry, Index> visitor) {
         entries.forEach(entry -> entry.indexes().forEach(index -> visitor.accept(entry, index)));
     }
 
     /** Clients tell indexes apart by name, so a key gets one in PostgreSQL's style. */
-    private static String nameOf(CatalogEntry table, Statement.Index index) {
+    private static String nameOf(CatalogEntry table, Index index) {
         if (!index.name().isEmpty()) {
             return index.name();
         }
         return table.name().name() + (index.primary() ? "_pkey" : "_" + String.join("_", index.columns()) + "_key");
     }
 
-    private static @Nullable Object[] constraintRow(
-            CatalogEntry entry, Statement.Index index, @Nullable Object... rest) {
+    private static @Nullable Object[] constraintRow(CatalogEntry entry, Index index, @Nullable Object... rest) {
         return after(entry.name().sibling(nameOf(entry, index)), row(entry, rest));
     }
 

@@ -2,6 +2,7 @@ package dev.sheaf.database.catalog;
 
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
@@ -83,7 +84,7 @@ public final class StatementCatalog implements Catalog {
                             .table(table)));
         }
         return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
-            case CatalogEntry.InMemory memory -> new Relation.Stored(memory.table());
+            case TableEntry table -> new Relation.Stored(table.rows());
             case CatalogEntry.External external -> new Relation.Stored(open(external.location(), external.format()));
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
             case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());

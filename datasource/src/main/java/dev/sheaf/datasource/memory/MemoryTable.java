@@ -60,6 +60,27 @@ public final class MemoryTable implements Table, PrunedScans {
         return new MemoryTable(name, fields, space, new RowGroupList(List.of(), fields.size()), new TableEstimates(0));
     }
 
+    /** A table of other columns without rows, whose memory comes from the same place. It need not be released. */
+    public MemoryTable emptied(List<Field> nextFields) {
+        return new MemoryTable(
+                name,
+                List.copyOf(nextFields),
+                space.holding(nextFields),
+                new RowGroupList(List.of(), nextFields.size()),
+                new TableEstimates(0));
+    }
+
+    /** The same rows under other names, with a source for each field. It copies none of the columns that it keeps. */
+    public MemoryTable reshaped(String nextName, List<Field> nextFields, List<ColumnSource> sources) {
+        TableSpace nextSpace = space.holding(nextFields);
+        try (var next = new TableBuilder(nextSpace)) {
+            groups.all().forEach(group -> next.reshape(group, sources));
+            RowGroupList built = next.finish();
+            return new MemoryTable(
+                    nextName, List.copyOf(nextFields), nextSpace, built, new TableEstimates(built.rows()));
+        }
+    }
+
     /** With the rows of {@code batches}, which gives borrowed batches that start with the table's columns, and then null. */
     public MemoryTable append(Supplier<@Nullable Batch> batches) {
         return appendFrom(table -> {
@@ -71,10 +92,37 @@ public final class MemoryTable implements Table, PrunedScans {
 
     /** As {@link #append(Supplier)}, for a {@code source} that pushes its batches. */
     public MemoryTable appendFrom(Consumer<Consumer<Batch>> source) {
-        return build(0, next -> {
+        try (Appender next = appender()) {
+            source.accept(next::add);
+            return next.finish();
+        }
+    }
+
+    public Appender appender() {
+        return new Appender();
+    }
+
+    /** Gathers a version that has further rows. Closing it unfinished lets go of them. */
+    public final class Appender implements AutoCloseable {
+        private final TableBuilder next = new TableBuilder(space);
+
+        private Appender() {
             groups.all().forEach(next::share);
-            source.accept(next::copy);
-        });
+        }
+
+        /** The batch is borrowed, and starts with the table's columns. */
+        public void add(Batch batch) {
+            next.copy(batch);
+        }
+
+        public MemoryTable finish() {
+            return version(next.finish(), 0);
+        }
+
+        @Override
+        public void close() {
+            next.close();
+        }
     }
 
     /** Only small row groups are copied. */
@@ -113,10 +161,13 @@ public final class MemoryTable implements Table, PrunedScans {
     private MemoryTable build(long replacedRows, Consumer<TableBuilder> contents) {
         try (var next = new TableBuilder(space)) {
             contents.accept(next);
-            RowGroupList built = next.finish();
-            long changedRows = replacedRows + Math.abs(built.rows() - groups.rows());
-            return new MemoryTable(name, fields, space, built, estimates.after(changedRows, built.rows()));
+            return version(next.finish(), replacedRows);
         }
+    }
+
+    private MemoryTable version(RowGroupList built, long replacedRows) {
+        long changedRows = replacedRows + Math.abs(built.rows() - groups.rows());
+        return new MemoryTable(name, fields, space, built, estimates.after(changedRows, built.rows()));
     }
 
     /** Adds a holder to a version that has one. */
@@ -172,7 +223,7 @@ public final class MemoryTable implements Table, PrunedScans {
     }
 
     @Override
-    public Optional<Table> withPositions() {
+    public Optional<Table> withRowIds() {
         return Optional.of(new Positioned(this));
     }
 

@@ -3,7 +3,10 @@ package dev.sheaf.datasource.memory;
 import dev.sheaf.datasource.held.ChunkEncoder;
 import dev.sheaf.datasource.held.ChunkWindows;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +33,26 @@ final class TableBuilder implements AutoCloseable {
     void share(MemoryRowGroup group) {
         flush();
         groups.add(group.retain());
+    }
+
+    /** Adds a group of a table with other columns. */
+    void reshape(MemoryRowGroup group, List<ColumnSource> sources) {
+        groups.add(MemoryRowGroup.of(width, group.rows(), field -> switch (sources.get(field)) {
+            case ColumnSource.Kept(int kept) -> group.share(kept);
+            case ColumnSource.Constant(Scalar value) -> repeat(value, group.rows());
+        }));
+    }
+
+    private TableChunk repeat(Scalar value, int rows) {
+        try (MemoryReservation scratch = space.account().sibling()) {
+            var encoder = new ChunkEncoder(value.type(), rows, scratch);
+            var values = new ConstantVector(value);
+            for (int done = 0; done < rows; done += Batch.CAPACITY) {
+                Checkpoint.tick();
+                encoder.append(values, Selection.first(Math.min(rows - done, Batch.CAPACITY)));
+            }
+            return new TableChunk(encoder.finish(), space);
+        }
     }
 
     /** Adds the rows of a batch that starts with the table's columns. */

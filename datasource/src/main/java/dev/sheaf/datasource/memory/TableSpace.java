@@ -3,6 +3,7 @@ package dev.sheaf.datasource.memory;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.TextQuota;
 import java.util.List;
@@ -14,6 +15,10 @@ record TableSpace(List<DataType> types, MemoryReservation account, Reclaimer rec
 
     /** The arrays in which a row group is gathered take at most about one part in this many of the budget. */
     private static final int STAGING_PARTS = 32;
+
+    TableSpace holding(List<Field> fields) {
+        return new TableSpace(fields.stream().map(Field::type).toList(), account, reclaimer);
+    }
 
     int maxGroupRows() {
         long batchBytes = (long) Batch.CAPACITY * Long.BYTES * Math.max(types.size(), 1);

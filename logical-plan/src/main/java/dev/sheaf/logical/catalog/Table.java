@@ -55,8 +55,8 @@ public interface Table {
         return false;
     }
 
-    /** If its rows can be changed: the same rows, with a last BIGINT field by which a change points at each. */
-    default Optional<Table> withPositions() {
+    /** If its rows can be changed: the same rows, with a last BIGINT field that tells each apart, by which a change points at it. */
+    default Optional<Table> withRowIds() {
         return Optional.empty();
     }
 

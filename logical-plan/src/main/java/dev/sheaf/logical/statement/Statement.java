@@ -3,9 +3,11 @@ package dev.sheaf.logical.statement;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Plan;
 import java.time.Duration;
 import java.util.List;
@@ -41,21 +43,14 @@ public sealed interface Statement {
 
     record Explain(Plan plan, boolean analyze) implements Statement {}
 
-    /** An in-memory table: empty, or filled by {@code rows}, whose types are those of the fields. */
+    /** A table: empty, or filled by {@code rows}, whose types are those of its columns. */
     record CreateTable(
             QualifiedName target,
-            List<ColumnDefinition> columns,
-            List<Index> keys,
+            TableDefinition definition,
             @Nullable Plan rows,
-            OnConflict onConflict)
-            implements Change {}
+            OnConflict onConflict) implements Change {}
 
-    record ColumnDefinition(Field field, boolean notNull) {}
-
-    /** A unique index is a constraint, and any other only a hint. The key of a CREATE TABLE has an empty name. */
-    record Index(String name, List<String> columns, boolean unique, boolean primary) {}
-
-    record CreateIndex(QualifiedName target, Index index, boolean ifNotExists) implements Change {}
+    record CreateIndex(QualifiedName target, TableDefinition.Index index, boolean ifNotExists) implements Change {}
 
     /** Without a {@code schema}, it is sought as a table would be. */
     record DropIndex(@Nullable String schema, String name, boolean ifExists) implements Statement {}
@@ -111,10 +106,10 @@ public sealed interface Statement {
     /** {@code rows} has every column of the table, in its order and types. */
     record Insert(QualifiedName target, Plan rows) implements Change {}
 
-    /** {@code positions} gives those of the rows that go, as {@link Table#withPositions} has them. */
-    record Delete(QualifiedName target, Plan positions) implements Change {}
+    /** {@code rowIds} gives those of the rows that go, as {@link Table#withRowIds} has them. */
+    record Delete(QualifiedName target, Plan rowIds) implements Change {}
 
-    /** {@code rows} gives each row that changes with all its new values and then its position, in that order. */
+    /** {@code rows} gives each row that changes with all its new values and then its id, in that order. */
     record Update(QualifiedName target, java.util.Set<String> assigned, Plan rows) implements Change {}
 
     /** The names of {@code options} are in lower case, and their values unquoted. */

@@ -42,7 +42,7 @@ final class RewriteBinder {
         if (!(new TableBinder(environment).relation(name) instanceof Relation.Stored(Table stored))) {
             throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is a view or a summary");
         }
-        Table positioned = stored.withPositions()
+        Table positioned = stored.withRowIds()
                 .orElseThrow(() -> new SheafException(
                         ErrorKind.UNSUPPORTED,
                         "Table " + Errors.quote(name)

@@ -8,8 +8,10 @@ import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
@@ -189,8 +191,10 @@ public final class StatementBinder {
         Statement.OnConflict onConflict = onConflict(syntax.createPrefix(), syntax.newName());
         if (syntax.query() == null) {
             var keys = new TableKeys(syntax.columnDefinitions());
-            return new Statement.CreateTable(
-                    name, columns(syntax.columnDefinitions(), keys), keys.keys(), null, onConflict);
+            TableDefinition definition = TableDefinition.of(List.of())
+                    .withColumns(columns(syntax.columnDefinitions(), keys))
+                    .withIndexes(keys.keys());
+            return new Statement.CreateTable(name, definition, null, onConflict);
         }
         Plan.Root query = query(syntax.query());
         List<String> columnNames =
@@ -200,19 +204,16 @@ public final class StatementBinder {
                 .map(column -> column.type().equals(DataType.NULL) ? DataType.INTEGER : column.type())
                 .toList();
         var rows = new Plan.Root(Conversions.cast(query.node(), types), columnNames);
-        List<Statement.ColumnDefinition> columns = rows.fields().stream()
-                .map(field -> new Statement.ColumnDefinition(field, false))
-                .toList();
-        return new Statement.CreateTable(name, columns, List.of(), binding.plan(rows), onConflict);
+        return new Statement.CreateTable(name, TableDefinition.of(rows.fields()), binding.plan(rows), onConflict);
     }
 
     private Statement createExternalTable(CreateExternalTableContext syntax) {
-        List<Statement.ColumnDefinition> columns = syntax.columnDefinitions() == null
+        List<ColumnDefinition> columns = syntax.columnDefinitions() == null
                 ? List.of()
                 : keylessColumns(syntax.columnDefinitions(), "an external table");
         return new Statement.CreateExternalTable(
                 names.created(syntax.createPrefix(), syntax.newName()),
-                columns.stream().map(Statement.ColumnDefinition::field).toList(),
+                columns.stream().map(ColumnDefinition::field).toList(),
                 Name.of(syntax.identifier()).lowerCase(),
                 Syntax.string(syntax.STRING()),
                 onConflict(syntax.createPrefix(), syntax.newName()));
@@ -244,7 +245,7 @@ public final class StatementBinder {
         return Statement.OnConflict.REPLACE;
     }
 
-    static List<Statement.ColumnDefinition> keylessColumns(ColumnDefinitionsContext syntax, String owner) {
+    static List<ColumnDefinition> keylessColumns(ColumnDefinitionsContext syntax, String owner) {
         var keys = new TableKeys(syntax);
         if (!keys.keys().isEmpty()) {
             throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on " + owner);
@@ -252,10 +253,12 @@ public final class StatementBinder {
         return columns(syntax, keys);
     }
 
-    private static List<Statement.ColumnDefinition> columns(ColumnDefinitionsContext syntax, TableKeys keys) {
-        List<Statement.ColumnDefinition> columns = syntax.columnDefinition().stream()
-                .map(column -> new Statement.ColumnDefinition(
-                        new Field(Name.of(column).text(), Types.of(column.type())), keys.forbidsNull(column)))
+    private static List<ColumnDefinition> columns(ColumnDefinitionsContext syntax, TableKeys keys) {
+        List<ColumnDefinition> columns = syntax.columnDefinition().stream()
+                .map(column -> ColumnDefinition.of(
+                                syntax.columnDefinition().indexOf(column) + 1,
+                                new Field(Name.of(column).text(), Types.of(column.type())))
+                        .withNotNull(keys.forbidsNull(column)))
                 .toList();
         Relations.requireDistinct(
                 columns.stream().map(column -> column.field().name()).toList());

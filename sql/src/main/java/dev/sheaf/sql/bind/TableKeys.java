@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.ColumnConstraintContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionContext;
@@ -16,7 +17,7 @@ import java.util.List;
 /** Binds the PRIMARY KEY and UNIQUE constraints of a table, and its indexes. */
 final class TableKeys {
     private final List<String> columns;
-    private final List<Statement.Index> keys = new ArrayList<>();
+    private final List<Index> keys = new ArrayList<>();
     private List<String> primary = List.of();
 
     TableKeys(ColumnDefinitionsContext syntax) {
@@ -37,7 +38,7 @@ final class TableKeys {
 
     private void add(KeyContext syntax, List<Name> names) {
         List<String> key = resolve(names, columns);
-        keys.add(new Statement.Index("", key, true, syntax.PRIMARY() != null));
+        keys.add(new Index("", key, syntax.PRIMARY() != null ? Index.Kind.PRIMARY_KEY : Index.Kind.UNIQUE_KEY));
         if (syntax.PRIMARY() != null) {
             if (!primary.isEmpty()) {
                 throw Errors.invalid("A table can have only one PRIMARY KEY");
@@ -46,7 +47,7 @@ final class TableKeys {
         }
     }
 
-    List<Statement.Index> keys() {
+    List<Index> keys() {
         return List.copyOf(keys);
     }
 
@@ -61,7 +62,8 @@ final class TableKeys {
                 new TableBinder(environment).named(table).namespace().columnNames();
         List<Name> key = syntax.identifier().stream().map(Name::of).toList();
         String name = TableNames.unqualified(syntax.newName().qualifiedName());
-        var index = new Statement.Index(name, resolve(key, columns), syntax.UNIQUE() != null, false);
+        var index = new Index(
+                name, resolve(key, columns), syntax.UNIQUE() != null ? Index.Kind.UNIQUE_INDEX : Index.Kind.INDEX);
         return new Statement.CreateIndex(table, index, syntax.newName().IF() != null);
     }
 

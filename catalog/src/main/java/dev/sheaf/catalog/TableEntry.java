@@ -1,0 +1,55 @@
+package dev.sheaf.catalog;
+
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One version of a table that statements can change, in memory or stored. Immutable: each change gives a further version,
+ * which a {@link Transaction} puts in this one's place, and which the caller must otherwise {@link #release}.
+ *
+ * <p>It keeps rows and a definition, and enforces nothing. Defaults and constraints are the business of whoever writes.
+ */
+public interface TableEntry extends CatalogEntry {
+    /** Makes the tables of a catalog. */
+    @FunctionalInterface
+    interface Factory {
+        /** A new table without rows. */
+        TableEntry create(QualifiedName name, TableDefinition definition);
+    }
+
+    TableDefinition definition();
+
+    /** It has the fields of the definition, and supports {@link Table#withRowIds}. */
+    Table rows();
+
+    /** Starts one statement's change to the rows of this version. */
+    TableEdit edit();
+
+    /**
+     * The same rows under another name or definition, or empty if they would have to be written anew for that. Columns
+     * match by id: those that {@code next} lacks are dropped, and one with another type is to be cast without loss.
+     *
+     * @param added for the id of each new column, the value that it has in the rows that exist
+     */
+    Optional<TableEntry> redefined(QualifiedName name, TableDefinition next, Map<Integer, Scalar> added);
+
+    /** The same table without rows, to be filled anew. A column of {@code next} that has an old id has its old type. */
+    TableEntry emptied(TableDefinition next);
+
+    @Override
+    default List<TableDefinition.Index> indexes() {
+        return definition().indexes();
+    }
+
+    @Override
+    default Set<ColumnConstraint> constraints(String column) {
+        return definition().constraints(column);
+    }
+}

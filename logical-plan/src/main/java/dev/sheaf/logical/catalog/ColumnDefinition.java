@@ -1,0 +1,59 @@
+package dev.sheaf.logical.catalog;
+
+import dev.sheaf.exec.type.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a {@link TableDefinition}.
+ *
+ * @param id from 1. It outlasts a change of name, and no other column of the table ever gets it
+ * @param expression SQL for the value that a row gets if it brings none, or null for NULL
+ */
+public record ColumnDefinition(
+        int id,
+        Field field,
+        boolean notNull,
+        Origin origin,
+        @Nullable String expression,
+        @Nullable String comment) {
+    /** Where its values come from. */
+    public enum Origin {
+        /** From the statement, or else the expression, which is its default. */
+        GIVEN,
+        /** Likewise, with a default that draws on a sequence which belongs to the column. */
+        IDENTITY_BY_DEFAULT,
+        /** Only from such a sequence. */
+        IDENTITY_ALWAYS,
+        /** Only from the expression, which reads the row's other columns. It is stored like any other. */
+        COMPUTED
+    }
+
+    /** A column without constraints or a default. */
+    public static ColumnDefinition of(int id, Field field) {
+        return new ColumnDefinition(id, field, false, Origin.GIVEN, null, null);
+    }
+
+    public String name() {
+        return field.name();
+    }
+
+    public ColumnDefinition withId(int next) {
+        return new ColumnDefinition(next, field, notNull, origin, expression, comment);
+    }
+
+    public ColumnDefinition withField(Field next) {
+        return new ColumnDefinition(id, next, notNull, origin, expression, comment);
+    }
+
+    public ColumnDefinition withNotNull(boolean next) {
+        return new ColumnDefinition(id, field, next, origin, expression, comment);
+    }
+
+    public ColumnDefinition withExpression(Origin nextOrigin, @Nullable String next) {
+        return new ColumnDefinition(id, field, notNull, nextOrigin, next, comment);
+    }
+
+    public ColumnDefinition withComment(@Nullable String next) {
+        return new ColumnDefinition(id, field, notNull, origin, expression, next);
+    }
+}
