@@ -1,9 +1,8 @@
 package dev.sheaf.sql;
 
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.sql.parser.SqlParser.DescribeContext;
+import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
-import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.Map;
@@ -34,9 +33,7 @@ public final class SqlStatement {
 
     /** Whether it binds to a {@link Statement.Query}, as SHOW and DESCRIBE do. EXPLAIN does not. */
     public boolean isQuery() {
-        return syntax instanceof QueryStatementContext
-                || syntax instanceof ShowTablesContext
-                || syntax instanceof DescribeContext;
+        return syntax instanceof QueryStatementContext || syntax instanceof ListingStatementContext;
     }
 
     @Override

@@ -42,8 +42,7 @@ statement
         (transactionMode (','? transactionMode)*)?                                      # beginTransaction
     | (COMMIT | END) (TRANSACTION | WORK)?                                              # commit
     | (ROLLBACK | ABORT) (TRANSACTION | WORK)?                                          # rollback
-    | SHOW TABLES                                                                       # showTables
-    | (DESCRIBE | DESC) (TABLE? qualifiedName | STRING | query)                         # describe
+    | listing                                                                           # listingStatement
     | PREPARE identifier ('(' type (',' type)* ')')? AS preparable                      # prepare
     | EXECUTE identifier ('(' expressions? ')')?                                        # execute
     | DEALLOCATE PREPARE? identifier                                                    # deallocate
@@ -76,12 +75,17 @@ zone: (WITH | WITHOUT) TIME ZONE;
 // Queries
 
 query: (WITH RECURSIVE? commonTable (',' commonTable)*)? union orderBy? (limit offset? | offset limit?)?;
-commonTable: identifier nameList? AS (NOT? MATERIALIZED)? '(' query ')';
+commonTable: identifier nameList? AS (NOT? MATERIALIZED)? '(' (query | listing) ')';
 union: intersection unionTail*;
-unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? intersection;
+unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? (BY NAME_WORD)? intersection;
 intersection: queryTerm intersectionTail*;
 intersectionTail: INTERSECT (ALL | DISTINCT)? queryTerm;
-queryTerm: select | values | '(' query ')';
+queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query ')';
+
+listing
+    : SHOW TABLES (FROM qualifiedName)?                                                 # showTables
+    | (DESCRIBE | DESC | SUMMARIZE) (TABLE? qualifiedName | STRING | query)             # describe
+    ;
 
 values: VALUES valuesRow (',' valuesRow)*;
 valuesRow: '(' expressions ')';
@@ -89,7 +93,10 @@ valuesRow: '(' expressions ')';
 orderBy: ORDER BY (ALL direction | sortKey (',' sortKey)*);
 sortKey: expression direction;
 direction: (ASC | DESC)? (NULLS (FIRST | LAST))?;
-limit: LIMIT (ALL | expression) | FETCH (FIRST | NEXT) expression? (ROW | ROWS) ONLY;
+limit
+    : LIMIT (ALL | primary '%' | expression PERCENT_WORD?)
+    | FETCH (FIRST | NEXT) (expression PERCENT_WORD?)? (ROW | ROWS) (ONLY | WITH TIES)
+    ;
 offset: OFFSET expression (ROW | ROWS)?;
 
 select
@@ -99,14 +106,18 @@ select
       (HAVING having=expression)?
       (WINDOW namedWindow (',' namedWindow)*)?
       (QUALIFY qualify=expression)?
+      (USING SAMPLE sample)?
     ;
 selectList: SELECT (ALL | DISTINCT (ON '(' expressions ')')?)? selectItem (',' selectItem)* ','?;
-selectItem: star | expression (AS label | bareAlias)?;
+selectItem: star (AS (label | STRING))? | expression ('.' '*' | AS (label | STRING) | bareAlias)?;
 star
     : (identifier '.' (label '.')*)? '*'
-      (EXCLUDE (qualifiedName | '(' qualifiedName (',' qualifiedName)* ')'))?
-      (REPLACE '(' replacement (',' replacement)* ')')?
+      (EXCLUDE qualifiedName | (EXCLUDE | EXCEPT) '(' qualifiedName (',' qualifiedName)* ','? ')')?
+      (REPLACE (replacement | '(' replacement (',' replacement)* ','? ')'))?
+      (RENAME (renaming | '(' renaming (',' renaming)* ','? ')'))?
+      (NOT? (LIKE | ILIKE | GLOB | SIMILAR TO) operation)?
     ;
+renaming: qualifiedName AS label;
 replacement: expression AS label;
 groupBy: GROUP BY (ALL | groupingElement (',' groupingElement)*);
 groupingElement
@@ -120,21 +131,42 @@ namedWindow: identifier AS window;
 from: FROM joinedTable (',' joinedTable)*;
 joinedTable: table join*;
 join
-    : CROSS JOIN table
+    : (CROSS | POSITIONAL) JOIN table
     | NATURAL joinType JOIN table
-    | joinType JOIN table (ON expression | USING nameList)
+    | ASOF? joinType JOIN table (ON expression | USING nameList) reshaping*
     ;
-joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))?;
-table: LATERAL? tableSource (AS identifier nameList? | bareAlias nameList?)?;
+joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | (LEFT | RIGHT)? (SEMI | ANTI))?;
+table: LATERAL? tableSource tableAlias? (TABLESAMPLE sample)? reshaping*;
+tableAlias: (AS identifier | bareAlias) nameList?;
 tableSource
     : qualifiedName                                        # namedTable
     | STRING                                               # fileTable
     | word '(' (tableArgument (',' tableArgument)*)? ')'
         (WITH ORDINALITY)?                                 # functionTable
     | '(' query ')'                                        # derivedTable
+    | '(' listing ')'                                      # listingTable
     | '(' joinedTable ')'                                  # nestedJoin
     ;
 tableArgument: (identifier (NAMED | EQUAL))? expression;
+
+sample
+    : sampleSize ('(' identifier (',' seed=sampleNumber)? ')')?
+    | identifier? '(' sampleSize ')' (REPEATABLE '(' seed=sampleNumber ')')?
+    ;
+sampleSize: sampleNumber ('%' | PERCENT_WORD | ROWS)?;
+sampleNumber: literal | PARAMETER;
+
+// PIVOT and UNPIVOT as queries of their own, and as the standard has them, after a table.
+pivot: PIVOT joinedTable (ON pivotKey (',' pivotKey)* (USING selectItems)? pivotRows? | USING selectItems pivotRows? | pivotRows);
+unpivot: UNPIVOT joinedTable ON selectItems (INTO NAME_WORD name=label (VALUE | VALUES) valueNames)?;
+reshaping: (pivotClause | unpivotClause) tableAlias?;
+pivotClause: PIVOT '(' selectItems FOR (operation pivotList)+ pivotRows? ')';
+unpivotClause: UNPIVOT ((INCLUDE | EXCLUDE) NULLS)? '(' valueNames FOR name=label IN '(' selectItems ')' ')';
+pivotKey: operation pivotList?;
+pivotList: IN ('(' (query | selectItems) ')' | identifier);
+pivotRows: GROUP BY expressions;
+valueNames: label (',' label)* | '(' label (',' label)* ')';
+selectItems: selectItem (',' selectItem)* ','?;
 
 // Expressions: one rule for each of PostgreSQL's precedence levels, the loosest first.
 
@@ -174,6 +206,7 @@ selector: '.' label | '[' (first=expression (':' last=expression?)? | ':' last=e
 primary
     : literal                                                                           # constant
     | qualifiedName                                                                     # columnName
+    | '*'? COLUMNS '(' (star | expression) ')'                                          # columns
     | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy? nullTreatment?)? ')'
         withinGroup? filter? (nullTreatment? OVER (identifier | window))?                # call
     | '(' query ')'                                                                     # scalarSubquery
@@ -237,6 +270,7 @@ word
     | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
     | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
     | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE
+    | COLUMNS | GLOB | INCLUDE | NAME_WORD | PERCENT_WORD | PIVOT | RENAME | SAMPLE | SUMMARIZE | TABLESAMPLE | UNPIVOT | VALUE
     ;
 
 // These have their own syntax before a parenthesis.

@@ -17,6 +17,7 @@ import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.CaseContext;
 import dev.sheaf.sql.parser.SqlParser.CastContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnsContext;
 import dev.sheaf.sql.parser.SqlParser.ComparisonContext;
 import dev.sheaf.sql.parser.SqlParser.ComplementContext;
 import dev.sheaf.sql.parser.SqlParser.ConjunctionContext;
@@ -80,7 +81,11 @@ final class ExpressionBinder {
     List<Expr> bindAll(List<? extends ParserRuleContext> expressions) {
         var bound = new ArrayList<Expr>(expressions.size());
         for (ParserRuleContext expression : expressions) {
-            bound.add(bind(expression));
+            if (ColumnSets.isUnpacked(expression)) {
+                bound.addAll(ColumnSets.unpack(expression, scope));
+            } else {
+                bound.add(bind(expression));
+            }
         }
         return bound;
     }
@@ -140,8 +145,8 @@ final class ExpressionBinder {
             case SubstringContext substring -> substring(substring);
             case OverlayContext overlay -> Operands.in(operands -> overlay(overlay, operands));
             case TrimContext trim -> trim(trim);
-            case ParenthesizedContext _ ->
-                throw Errors.unsupported("A row value outside a comparison, IN or an aggregate");
+            case ParenthesizedContext row -> new NestedBinder(scope).struct(row);
+            case ColumnsContext columns -> ColumnSets.current(columns, scope);
             case DefaultContext _ -> throw Errors.invalid("DEFAULT is allowed only as a value of INSERT ... VALUES");
             default -> throw new IllegalStateException("Not an expression: " + syntax.getText());
         };

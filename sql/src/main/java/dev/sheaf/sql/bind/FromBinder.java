@@ -8,8 +8,10 @@ import dev.sheaf.sql.parser.SqlParser.FromContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.JoinContext;
 import dev.sheaf.sql.parser.SqlParser.JoinedTableContext;
+import dev.sheaf.sql.parser.SqlParser.ListingTableContext;
 import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
 import dev.sheaf.sql.parser.SqlParser.NestedJoinContext;
+import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
 import dev.sheaf.sql.parser.SqlParser.TableContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
@@ -57,6 +59,11 @@ final class FromBinder {
     private FromItem joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
         FromItem result = table(syntax.table(), leftRows);
         for (JoinContext join : syntax.join()) {
+            if (join.ASOF() != null
+                    || join.POSITIONAL() != null
+                    || !join.reshaping().isEmpty()) {
+                throw Errors.unsupported("ASOF JOIN, POSITIONAL JOIN or PIVOT");
+            }
             Correlation row = lend(result);
             FromItem right = table(
                     join.table(),
@@ -83,6 +90,7 @@ final class FromBinder {
             case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
             case FunctionTableContext function -> new TableBinder(inside).function(function);
             case DerivedTableContext derived -> FromItem.of("", new QueryBinder(inside).bind(derived.query()));
+            case ListingTableContext listing -> FromItem.of("", new ListingBinder(inside).bind(listing.listing()));
             case NestedJoinContext nested ->
                 environment
                         .binding()
@@ -92,14 +100,17 @@ final class FromBinder {
                                 () -> joinedTable(nested.joinedTable(), leftRows));
             default -> throw new IllegalStateException("Not a table: " + syntax.getText());
         };
-        ParserRuleContext alias = syntax.identifier() != null ? syntax.identifier() : syntax.bareAlias();
+        if (syntax.sample() != null || !syntax.reshaping().isEmpty()) {
+            throw Errors.unsupported(syntax.sample() != null ? "TABLESAMPLE" : "PIVOT or UNPIVOT");
+        }
+        TableAliasContext alias = syntax.tableAlias();
         if (alias == null) {
             return source;
         }
-        FromItem named = source.as(Name.of(alias).text(), Name.textsOf(syntax.nameList()));
+        FromItem named = source.as(alias);
         // After generate_series(1, 3) AS i, PostgreSQL calls the column i, and DuckDB calls it generate_series.
         boolean aliasNamesColumn = syntax.tableSource() instanceof FunctionTableContext
-                && syntax.nameList() == null
+                && alias.nameList() == null
                 && named.namespace().columns().size() == 1;
         return aliasNamesColumn ? new FromItem(named.node(), named.namespace().withTableAsSynonym()) : named;
     }

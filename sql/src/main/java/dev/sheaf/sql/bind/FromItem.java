@@ -4,6 +4,7 @@ import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -40,6 +41,11 @@ record FromItem(PlanNode node, Namespace namespace) {
         return new Plan.Root(
                 projection.over(node),
                 entries.stream().map(Namespace.Entry::name).toList());
+    }
+
+    FromItem as(TableAliasContext alias) {
+        Name name = Name.of(alias.identifier() != null ? alias.identifier() : alias.bareAlias());
+        return as(name.text(), Name.textsOf(alias.nameList()));
     }
 
     /** As one table with a new name. */

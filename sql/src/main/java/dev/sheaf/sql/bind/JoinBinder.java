@@ -38,6 +38,9 @@ final class JoinBinder {
             return JoinForm.INNER;
         }
         if (syntax.SEMI() != null || syntax.ANTI() != null) {
+            if (syntax.RIGHT() != null) {
+                throw Errors.unsupported(syntax.SEMI() != null ? "RIGHT SEMI JOIN" : "RIGHT ANTI JOIN");
+            }
             return syntax.SEMI() != null ? JoinForm.SEMI : JoinForm.ANTI;
         }
         return syntax.LEFT() != null ? JoinForm.LEFT : syntax.RIGHT() != null ? JoinForm.RIGHT : JoinForm.FULL;

@@ -2,7 +2,6 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -20,12 +19,10 @@ final class Listings {
 
     private Listings() {}
 
-    static Plan.Root tables(Catalog catalog) {
+    static Plan.Root tables(List<String> names) {
         return listing(
                 List.of("name"),
-                catalog.relationNames(catalog.searchPath()).stream()
-                        .map(name -> List.of(Literals.text(name)))
-                        .toList());
+                names.stream().map(name -> List.of(Literals.text(name))).toList());
     }
 
     /** {@code constraints} gives those of a column, by its name. */

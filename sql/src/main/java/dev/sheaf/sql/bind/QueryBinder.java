@@ -61,9 +61,11 @@ final class QueryBinder {
                 throw Errors.name("The name " + name + " is defined twice in one WITH clause");
             }
             var binder = new QueryBinder(extended);
-            boolean recursive = syntax.RECURSIVE() != null && RecursiveTable.reads(definition.query(), name);
-            Limits.Measured<Plan.Root> body = limits.measure(
-                    () -> recursive ? binder.bindRecursive(definition) : binder.bind(definition.query()));
+            boolean recursive = syntax.RECURSIVE() != null
+                    && definition.query() != null
+                    && RecursiveTable.reads(definition.query(), name);
+            Limits.Measured<Plan.Root> body =
+                    limits.measure(() -> recursive ? binder.bindRecursive(definition) : binder.bind(definition));
             List<String> names =
                     FromItem.rename(body.value().names(), Name.textsOf(definition.nameList()), name.text());
             PlanNode node = body.value().node();
@@ -73,6 +75,12 @@ final class QueryBinder {
             subtrees.add(new Plan.Subtree(name.text(), node, materialization(definition)));
         }
         return extended;
+    }
+
+    private Plan.Root bind(CommonTableContext definition) {
+        return definition.query() != null
+                ? bind(definition.query())
+                : new ListingBinder(environment).bind(definition.listing());
     }
 
     private Plan.Root bindRecursive(CommonTableContext definition) {
@@ -129,6 +137,9 @@ final class QueryBinder {
         if (syntax == null || syntax.ALL() != null) {
             return PlanNode.Limit.ALL;
         }
+        if (syntax.TIES() != null || syntax.PERCENT() != null || syntax.PERCENT_WORD() != null) {
+            throw Errors.unsupported(syntax.TIES() != null ? "WITH TIES" : "A limit in percent");
+        }
         return syntax.expression() == null ? 1 : rowCount(syntax.expression(), "LIMIT", PlanNode.Limit.ALL);
     }
 
@@ -158,6 +169,9 @@ final class QueryBinder {
         var operands = new ArrayList<PlanNode>();
         for (int i = 0; i < tails.size(); i++) {
             UnionTailContext tail = tails.get(i);
+            if (tail.BY() != null) {
+                throw Errors.unsupported("UNION BY NAME");
+            }
             operands.add(intersection(tail.intersection()).node());
             if (i + 1 < tails.size() && continuesRun(tails, i + 1)) {
                 continue;
@@ -200,6 +214,13 @@ final class QueryBinder {
     private Plan.Root term(QueryTermContext syntax) {
         if (syntax.select() != null) {
             return select(syntax.select(), null);
+        }
+        if (syntax.pivot() != null || syntax.unpivot() != null) {
+            throw Errors.unsupported(syntax.pivot() != null ? "PIVOT" : "UNPIVOT");
+        }
+        if (syntax.TABLE() != null) {
+            return limits.query(() ->
+                    new TableBinder(environment).named(syntax.qualifiedName()).select(List.of()));
         }
         return syntax.values() != null ? values(syntax.values()) : limits.nested(1, () -> bind(syntax.query()));
     }

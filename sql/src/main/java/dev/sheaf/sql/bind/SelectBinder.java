@@ -45,6 +45,9 @@ final class SelectBinder {
 
     /** {@code orderBy} belongs to the enclosing query, but may read the columns of FROM. */
     Plan.Root bind(@Nullable OrderByContext orderBy) {
+        if (syntax.sample() != null) {
+            throw Errors.unsupported("USING SAMPLE");
+        }
         Expr where = condition(syntax.where, Clause.WHERE);
         if (syntax.groupBy() != null) {
             bindKeys(syntax.groupBy());

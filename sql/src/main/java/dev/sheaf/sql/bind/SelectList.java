@@ -46,6 +46,14 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         // The list grows as items are bound, so that each sees the aliases before it.
         Scope growing = scope.withAliases(aliases);
         for (SelectItemContext item : syntax.selectItem()) {
+            if (item.STRING() != null
+                    || item.STAR() != null
+                    || (item.star() != null
+                            && (item.AS() != null
+                                    || item.star().RENAME() != null
+                                    || item.star().operation() != null))) {
+                throw Errors.unsupported("This form of star or alias");
+            }
             if (item.star() != null) {
                 items.addAll(expand(item.star(), growing));
                 ColumnCount.check(items.size());
@@ -109,7 +117,7 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
             all = namespace.columnsOf(table);
             Expr struct = all.isEmpty() ? new ColumnResolver(scope).find(null, table) : null;
             if (struct != null && struct.type().kind() == TypeKind.STRUCT) {
-                if (star.EXCLUDE() != null || star.REPLACE() != null) {
+                if (!star.qualifiedName().isEmpty() || star.REPLACE() != null) {
                     throw Errors.unsupported("EXCLUDE or REPLACE after the star of a struct");
                 }
                 return fields(struct, scope);

@@ -31,7 +31,6 @@ import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
 import dev.sheaf.sql.parser.SqlParser.DeleteContext;
-import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
@@ -41,6 +40,7 @@ import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
+import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
@@ -49,7 +49,6 @@ import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
 import dev.sheaf.sql.parser.SqlParser.RollbackContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
-import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.UpdateContext;
 import dev.sheaf.sql.parser.SqlParser.UseContext;
@@ -58,7 +57,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
@@ -135,8 +133,8 @@ public final class StatementBinder {
             case BeginTransactionContext begin -> begin(begin);
             case CommitContext _ -> new Statement.Commit();
             case RollbackContext _ -> new Statement.Rollback();
-            case ShowTablesContext _ -> new Statement.Query(binding.plan(Listings.tables(binding.catalog())));
-            case DescribeContext describe -> new Statement.Query(binding.plan(describe(describe)));
+            case ListingStatementContext listing ->
+                new Statement.Query(binding.plan(new ListingBinder(environment).bind(listing.listing())));
             case PrepareContext prepare ->
                 new Statement.Prepare(
                         Name.of(prepare.identifier()).text(),
@@ -161,19 +159,6 @@ public final class StatementBinder {
 
     private Plan.Root query(QueryContext syntax) {
         return new QueryBinder(environment).bind(syntax);
-    }
-
-    private Plan.Root describe(DescribeContext syntax) {
-        if (syntax.qualifiedName() != null) {
-            QualifiedName table = names.resolve(syntax.qualifiedName());
-            return Listings.columns(
-                    new TableBinder(environment).named(table).select(List.of()).fields(),
-                    column -> binding.catalog().constraints(table, column));
-        }
-        List<Field> fields = syntax.query() != null
-                ? query(syntax.query()).fields()
-                : binding.catalog().open(Syntax.string(syntax.STRING())).fields();
-        return Listings.columns(fields, _ -> Set.of());
     }
 
     private Statement execute(ExecuteContext syntax) {

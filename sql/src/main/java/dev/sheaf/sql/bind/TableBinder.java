@@ -49,6 +49,13 @@ final class TableBinder {
         return syntax.label().isEmpty() ? named(Name.of(syntax)) : named(new TableNames(binding).resolve(syntax));
     }
 
+    boolean isCommonTable(QualifiedNameContext syntax) {
+        return syntax.label().isEmpty()
+                && environment
+                        .visibleCommonTables()
+                        .anyMatch(table -> Name.of(syntax).matches(table.name()));
+    }
+
     /** A CTE, or else what the catalog has. */
     FromItem named(Name name) {
         return environment

@@ -10,8 +10,8 @@ import org.antlr.v4.runtime.Token;
  * Recognizes well-known SQL that the grammar lacks, so that it is called unsupported and not malformed.
  *
  * <p>It looks only where parsing failed. A phrase counts if it includes the offending token or the one before, which
- * the parser may have taken for a name: in {@code FROM t TABLESAMPLE SYSTEM (1)} the alias is {@code TABLESAMPLE} and
- * the offender {@code SYSTEM}.
+ * the parser may have taken for a name: in {@code SELECT (a, b) OVERLAPS (c, d)} the alias is {@code OVERLAPS} and
+ * the offender the parenthesis after it.
  */
 final class UnsupportedSyntax {
     /** A feature that {@code phrases} reveal in a statement whose first word is {@code verb}, or in any if empty. */
@@ -26,7 +26,6 @@ final class UnsupportedSyntax {
             "ROLLBACK TO",
             "SET TRANSACTION",
             "SHOW",
-            "SUMMARIZE",
             "CALL",
             "PRAGMA",
             "ATTACH",
@@ -39,9 +38,6 @@ final class UnsupportedSyntax {
             "ANALYZE",
             "CHECKPOINT",
             "COMMENT ON",
-            "PIVOT",
-            "UNPIVOT",
-            "TABLE",
             "SET TIME ZONE",
             "INSERT OR");
 
@@ -49,20 +45,10 @@ final class UnsupportedSyntax {
             List.of("DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
-            anywhere("WITH TIES"),
-            anywhere("ASOF JOIN", "ASOF"),
-            anywhere("POSITIONAL JOIN", "POSITIONAL"),
-            anywhere("RIGHT SEMI JOIN"),
-            anywhere("RIGHT ANTI JOIN"),
-            anywhere("TABLESAMPLE", "TABLESAMPLE", "USING SAMPLE"),
-            anywhere("PIVOT", "PIVOT ("),
-            anywhere("UNPIVOT", "UNPIVOT ("),
-            anywhere("UNION BY NAME", "UNION BY NAME", "ALL BY NAME", "DISTINCT BY NAME"),
             anywhere("COLLATE"),
             anywhere("OVERLAPS"),
             anywhere("FOR UPDATE"),
             within("SELECT", "SELECT INTO", "INTO"),
-            anywhere("RENAME in a star", "* RENAME"),
             anywhere("A star as a value", ". *"),
             anywhere("A named argument of a scalar function", "=>", ":="),
             within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),

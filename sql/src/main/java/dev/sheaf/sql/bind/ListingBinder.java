@@ -1,0 +1,54 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.sql.parser.SqlParser.DescribeContext;
+import dev.sheaf.sql.parser.SqlParser.ListingContext;
+import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.List;
+import java.util.Set;
+
+/** Binds the statements that tell about tables, and that may also stand in FROM: SHOW TABLES, DESCRIBE and SUMMARIZE. */
+record ListingBinder(Environment environment) {
+    Plan.Root bind(ListingContext syntax) {
+        return syntax instanceof DescribeContext describe ? describe(describe) : tables((ShowTablesContext) syntax);
+    }
+
+    private Plan.Root tables(ShowTablesContext syntax) {
+        Catalog catalog = environment.binding().catalog();
+        if (syntax.qualifiedName() == null) {
+            return Listings.tables(catalog.relationNames(catalog.searchPath()));
+        }
+        String schema = TableNames.schema(syntax.qualifiedName()).name();
+        if (catalog.schemaNames().stream().noneMatch(schema::equalsIgnoreCase)) {
+            throw Errors.unknown("schema", schema, catalog.schemaNames());
+        }
+        return Listings.tables(catalog.relationNames(schema));
+    }
+
+    private Plan.Root describe(DescribeContext syntax) {
+        Plan.Root rows = rows(syntax);
+        if (syntax.SUMMARIZE() != null) {
+            throw Errors.unsupported("SUMMARIZE");
+        }
+        if (syntax.qualifiedName() == null || new TableBinder(environment).isCommonTable(syntax.qualifiedName())) {
+            return Listings.columns(rows.fields(), _ -> Set.of());
+        }
+        QualifiedName table = new TableNames(environment.binding()).resolve(syntax.qualifiedName());
+        return Listings.columns(
+                rows.fields(), column -> environment.binding().catalog().constraints(table, column));
+    }
+
+    private Plan.Root rows(DescribeContext syntax) {
+        if (syntax.query() != null) {
+            return new QueryBinder(environment).bind(syntax.query());
+        }
+        var tables = new TableBinder(environment);
+        return (syntax.STRING() != null
+                        ? tables.file(Syntax.string(syntax.STRING()))
+                        : tables.named(syntax.qualifiedName()))
+                .select(List.of());
+    }
+}
