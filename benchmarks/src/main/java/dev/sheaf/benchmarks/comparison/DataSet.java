@@ -19,7 +19,9 @@ enum DataSet {
     /** A skewed web log, in Zstd. */
     CLICKS,
     /** Unordered tables, and such rows as CSV and JSON Lines. */
-    TABLES;
+    TABLES,
+    /** Trades and quotes to reshape, and nested values. */
+    ANALYST;
 
     /** Its folder under {@code root}, which appears only when it is whole. */
     Path provide(Path root, BigDecimal factor, TpchTables.Layout layout, PrintWriter progress)

@@ -9,6 +9,7 @@ enum Suite {
     CLICKS,
     TABLES,
     TEXT,
+    ANALYST,
     MINMAX,
     TPCH_BATCH,
     CHECKS,

@@ -13,6 +13,7 @@ enum Trial {
     CLICKS("Web log", DataSet.CLICKS, Sending.SINGLY, Cache.OFF),
     TABLES("Groups, windows and joins", DataSet.TABLES, Sending.SINGLY, Cache.OFF),
     TEXT("CSV and JSON", DataSet.TABLES, Sending.SINGLY, Cache.OFF),
+    ANALYST("Reshaping, JSON and lambdas", DataSet.ANALYST, Sending.SINGLY, Cache.OFF),
     MINMAX("MIN/MAX", DataSet.TPCH, Sending.SINGLY, Cache.OFF),
     TPCH_BATCH("TPC-H as one batch", DataSet.TPCH, Sending.AS_BATCH, Cache.OFF),
     CHECKS("Data checks as one batch", DataSet.TPCH, Sending.AS_BATCH, Cache.OFF),
@@ -71,7 +72,7 @@ enum Trial {
             case CHECKS -> Workload.QUALITY.queries();
             case MINMAX -> Workload.MINMAX.queries();
             case TPCDS -> Tpcds.queries();
-            case CLICKS, TABLES, TEXT ->
+            case CLICKS, TABLES, TEXT, ANALYST ->
                 Workload.split(DataSet.script("queries/" + name().toLowerCase(Locale.ROOT), folder));
         };
         return isTimedAsOne()
