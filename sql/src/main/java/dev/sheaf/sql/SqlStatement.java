@@ -1,6 +1,7 @@
 package dev.sheaf.sql;
 
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
@@ -33,7 +34,9 @@ public final class SqlStatement {
 
     /** Whether it binds to a {@link Statement.Query}, as SHOW and DESCRIBE do. EXPLAIN does not. */
     public boolean isQuery() {
-        return syntax instanceof QueryStatementContext || syntax instanceof ListingStatementContext;
+        return syntax instanceof QueryStatementContext
+                || syntax instanceof ListingStatementContext
+                || syntax instanceof CallStatementContext;
     }
 
     @Override

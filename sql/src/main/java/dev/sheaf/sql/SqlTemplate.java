@@ -2,6 +2,7 @@ package dev.sheaf.sql;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
@@ -11,11 +12,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.antlr.v4.runtime.Token;
 
 /**
  * A script with parameters, parsed once and given values any number of times. Immutable. Each {@code ?} is the next
- * parameter of the whole script, and {@code $n} is the nth wherever it stands. A value becomes a literal of its own type
+ * parameter of the whole script, and {@code $n} is the nth wherever it stands. Each {@code $name} is the next one where it
+ * first stands. A value becomes a literal of its own type
  * when the statement is bound, and never part of the text.
  */
 public final class SqlTemplate {
@@ -27,7 +30,14 @@ public final class SqlTemplate {
     /** For each marker, its parameter, counted from zero. */
     private final Map<Token, Integer> positions = new HashMap<>();
 
+    private final Map<String, Integer> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final int parameterCount;
+
+    private enum Style {
+        ANONYMOUS,
+        NUMBERED,
+        NAMED
+    }
 
     SqlTemplate(List<StatementContext> statements) {
         this.statements = statements;
@@ -36,10 +46,19 @@ public final class SqlTemplate {
                 .filter(statement -> !(statement instanceof PrepareContext))
                 .flatMap(statement -> Syntax.parameters(statement).stream())
                 .toList();
-        if (markers.stream().map(SqlTemplate::isNumbered).distinct().count() > 1) {
-            throw new SheafException(ErrorKind.INVALID, "Parameters must all be written as ? or all as $1, $2, ...");
+        if (markers.stream().map(SqlTemplate::styleOf).distinct().count() > 1) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "Parameters must all be written as ? or all as $1, $2, ... or all as $name");
         }
-        markers.forEach(marker -> positions.put(marker, isNumbered(marker) ? number(marker) - 1 : positions.size()));
+        for (Token marker : markers) {
+            positions.put(
+                    marker,
+                    switch (styleOf(marker)) {
+                        case ANONYMOUS -> positions.size();
+                        case NUMBERED -> number(marker) - 1;
+                        case NAMED -> names.computeIfAbsent(marker.getText().substring(1), _ -> names.size());
+                    });
+        }
         parameterCount = positions.isEmpty() ? 0 : Collections.max(positions.values()) + 1;
     }
 
@@ -47,8 +66,22 @@ public final class SqlTemplate {
         return SqlScript.of(text).template();
     }
 
-    private static boolean isNumbered(Token marker) {
-        return marker.getText().startsWith("$");
+    private static Style styleOf(Token marker) {
+        String text = marker.getText();
+        if (text.equals("?")) {
+            return Style.ANONYMOUS;
+        }
+        return text.charAt(1) >= '0' && text.charAt(1) <= '9' ? Style.NUMBERED : Style.NAMED;
+    }
+
+    /** The position, from zero, of the parameter {@code $name}. */
+    public int positionOf(String name) {
+        Integer position = names.get(name);
+        if (position == null) {
+            throw new SheafException(
+                    ErrorKind.NAME, "Unknown parameter $" + name + Suggestions.hint(name, names.keySet()));
+        }
+        return position;
     }
 
     private static int number(Token marker) {

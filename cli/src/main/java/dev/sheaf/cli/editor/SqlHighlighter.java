@@ -30,7 +30,7 @@ final class SqlHighlighter implements Highlighter {
     private static AttributedStyle style(int type) {
         return switch (type) {
             case SqlLexer.STRING, SqlLexer.HEX_STRING -> STRING;
-            case SqlLexer.INTEGER, SqlLexer.FRACTION -> NUMBER;
+            case SqlLexer.INTEGER, SqlLexer.RADIX_INTEGER, SqlLexer.FRACTION -> NUMBER;
             default -> SqlTokens.isKeyword(type) ? KEYWORD : AttributedStyle.DEFAULT;
         };
     }

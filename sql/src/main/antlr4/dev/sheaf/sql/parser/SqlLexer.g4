@@ -39,6 +39,10 @@ COLUMNS: 'COLUMNS'; GLOB: 'GLOB'; INCLUDE: 'INCLUDE'; NAME_WORD: 'NAME'; PERCENT
 PIVOT: 'PIVOT' | 'PIVOT_WIDER'; RENAME: 'RENAME'; SAMPLE: 'SAMPLE'; SUMMARIZE: 'SUMMARIZE'; TABLESAMPLE: 'TABLESAMPLE';
 UNPIVOT: 'UNPIVOT' | 'PIVOT_LONGER'; VALUE: 'VALUE';
 
+CALL: 'CALL'; COLLATE: 'COLLATE'; ENUM: 'ENUM'; FUNCTION: 'FUNCTION'; GLOBAL: 'GLOBAL'; MACRO: 'MACRO'; OPTIONS: 'OPTIONS';
+OVERLAPS: 'OVERLAPS'; PARTITIONED: 'PARTITIONED'; PRAGMA: 'PRAGMA'; TYPE: 'TYPE'; UNSIGNED: 'UNSIGNED';
+VARIABLE: 'VARIABLE'; VERBOSE: 'VERBOSE';
+
 TIME_UNIT
     : ( 'MICROSECOND' | 'MILLISECOND' | 'SECOND' | 'MINUTE' | 'HOUR' | 'DAY' | 'WEEK' | 'MONTH' | 'QUARTER' | 'YEAR'
       | 'DECADE'
@@ -71,7 +75,10 @@ DOUBLE_SLASH: '//';
 PERCENT: '%';
 POWER: '^' | '**';
 TILDE: '~';
-OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '#' | '<<' | '>>' | '->' '>'? | '@>' | '<@' | '&&';
+HASH: '#';
+AT_SIGN: '@';
+BANG: '!';
+OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '^@' | '~~~' | '<<' | '>>' | '->' '>'? | '@>' | '<@' | '&&';
 
 STRING
     : '\'' (~'\'' | '\'\'')* '\''
@@ -81,11 +88,12 @@ STRING
 HEX_STRING: 'X\'' ~'\''* '\'';
 INTEGER: DIGITS;
 FRACTION: MANTISSA ('E' [+-]? DIGITS)?;
-// Without this rule, 0x1F would read as 0 with an alias.
+RADIX_INTEGER: '0X' ('_'? [0-9A-F])+ | '0O' ('_'? [0-7])+ | '0B' ('_'? [01])+;
+// Without this rule, 1x would read as 1 with an alias.
 MALFORMED_NUMBER: MANTISSA LETTER (LETTER | [0-9])*;
 NAME: LETTER (LETTER | [0-9$])*;
-QUOTED_NAME: '"' (~'"' | '""')+ '"';
-PARAMETER: '?' | '$' [0-9]+;
+QUOTED_NAME: '"' (~'"' | '""')+ '"' | '`' (~'`' | '``')+ '`';
+PARAMETER: '?' | '$' [0-9]+ | '$' LETTER (LETTER | [0-9])*;
 
 SPACE: [\p{White_Space}\uFEFF]+ -> skip;
 LINE_COMMENT: '--' ~[\r\n]* -> skip;

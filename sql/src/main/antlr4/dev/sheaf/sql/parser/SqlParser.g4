@@ -10,14 +10,18 @@ options { tokenVocab = SqlLexer; }
 script: statement? (';' statement?)* EOF;
 loneExpression: expression EOF;
 loneType: type EOF;
+loneMacro: macroOverloads EOF;
 
 statement
     : query                                                                             # queryStatement
-    | EXPLAIN (ANALYZE | '(' ANALYZE ')')? query                                        # explain
+    | EXPLAIN (ANALYZE? VERBOSE? | '(' (ANALYZE (',' VERBOSE)? | VERBOSE) ')') query    # explain
     | EXPLAIN ANALYZE? WORKLOAD                                                         # explainWorkload
     | createPrefix TABLE newName (columnDefinitions | nameList? AS query)               # createTable
-    | createPrefix EXTERNAL TABLE newName columnDefinitions?
-        (STORED AS identifier LOCATION STRING | LOCATION STRING STORED AS identifier)   # createExternalTable
+    | createPrefix UNBOUNDED? EXTERNAL TABLE newName columnDefinitions? externalClause+ # createExternalTable
+    | createPrefix (MACRO | FUNCTION) newName macroOverloads                            # createMacro
+    | DROP (MACRO | FUNCTION) TABLE? (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?   # dropMacro
+    | createPrefix TYPE newName AS (ENUM '(' query ')' | type)                          # createType
+    | DROP TYPE (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                        # dropType
     | createPrefix VIEW newName nameList? AS query                                      # createView
     | createPrefix STREAM newName columnDefinitions (LOCATION STRING)?                  # createStream
     | createPrefix SUMMARY newName EVERY width=expression
@@ -34,9 +38,13 @@ statement
     | DELETE FROM qualifiedName (WHERE expression)?                                     # delete
     | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE where=expression)?   # update
     | COPY (qualifiedName nameList? (TO | FROM) | '(' query ')' TO) STRING
-        (STORED AS identifier)? (WITH? '(' copyOption (',' copyOption)* ')')?           # copy
-    | SET SESSION? qualifiedName (EQUAL | TO) optionValue                               # set
-    | RESET qualifiedName                                                               # reset
+        externalClause* (WITH? '(' copyOption (',' copyOption)* ','? ')')?              # copy
+    | SET VARIABLE label (EQUAL | TO) expression                                        # setVariable
+    | RESET VARIABLE label                                                              # resetVariable
+    | PRAGMA label ('(' expressions? ')' | EQUAL optionValue)?                          # pragma
+    | CALL tableSource                                                                  # callStatement
+    | SET (SESSION | GLOBAL)? qualifiedName (EQUAL | TO) optionValue                    # set
+    | RESET (SESSION | GLOBAL)? qualifiedName                                           # reset
     | USE qualifiedName                                                                 # use
     | (BEGIN (TRANSACTION | WORK)? | START TRANSACTION)
         (transactionMode (','? transactionMode)*)?                                      # beginTransaction
@@ -44,7 +52,7 @@ statement
     | (ROLLBACK | ABORT) (TRANSACTION | WORK)?                                          # rollback
     | listing                                                                           # listingStatement
     | PREPARE identifier ('(' type (',' type)* ')')? AS preparable                      # prepare
-    | EXECUTE identifier ('(' expressions? ')')?                                        # execute
+    | EXECUTE identifier ('(' (expressions | namedArgument (',' namedArgument)*)? ')')? # execute
     | DEALLOCATE PREPARE? identifier                                                    # deallocate
     ;
 
@@ -61,15 +69,42 @@ createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
 columnDefinitions: '(' columnDefinition (',' (tableConstraint | columnDefinition))* ','? ')';
 columnDefinition: identifier type columnConstraint*;
-columnConstraint: NOT? NULL | key;
+columnConstraint: NOT? NULL | key | collation;
 tableConstraint: key nameList;
 key: PRIMARY KEY | UNIQUE;
 assignment: qualifiedName EQUAL expression;
 copyOption: label EQUAL? (optionValue | nameList | '*')?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 
-type: (STRUCT '(' label type (',' label type)* ')' | MAP '(' type ',' type ')' | scalarType) ('[' ']')*;
-scalarType: identifier (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? zone?;
+externalClause
+    : STORED AS identifier                                                              # formatClause
+    | LOCATION STRING                                                                   # locationClause
+    | WITH ORDER '(' sortKey (',' sortKey)* ')'                                         # orderClause
+    | PARTITIONED BY '(' partitionColumn (',' partitionColumn)* ')'                     # partitionClause
+    | OPTIONS '(' externalOption (',' externalOption)* ','? ')'                         # optionsClause
+    ;
+partitionColumn: identifier type?;
+externalOption: (STRING | label ('.' label)*) EQUAL? optionValue;
+
+macroOverloads: macroOverload (',' macroOverload)*;
+macroOverload: '(' (macroParameter (',' macroParameter)* ','?)? ')' AS (TABLE query | expression);
+macroParameter: identifier type? ((NAMED | DEFAULT) expression)?;
+
+type
+    : ( (STRUCT | ROW) '(' label type (',' label type)* ','? ')'
+      | MAP '(' type ',' type ')'
+      | ENUM '(' (STRING (',' STRING)* ','?)? ')'
+      | scalarType collation?
+      )
+      listSuffix*
+    ;
+listSuffix: ARRAY? '[' INTEGER? ']' | ARRAY;
+// After ::, the word unsigned is an alias.
+scalarType
+    : (schema=identifier '.')? name=identifier (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? zone?
+        ({!($ctx.parent.parent instanceof SignedContext)}? UNSIGNED)?
+    ;
+collation: COLLATE identifier ('.' identifier)*;
 zone: (WITH | WITHOUT) TIME ZONE;
 
 // Queries
@@ -84,13 +119,15 @@ queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query '
 
 listing
     : SHOW TABLES (FROM qualifiedName)?                                                 # showTables
+    | SHOW (ALL TABLES? | FULL? COLUMNS (FROM | IN) qualifiedName)                      # showAll
+    | SHOW (qualifiedName | query)                                                      # show
     | (DESCRIBE | DESC | SUMMARIZE) (TABLE? qualifiedName | STRING | query)             # describe
     ;
 
-values: VALUES valuesRow (',' valuesRow)*;
+values: VALUES valuesRow (',' valuesRow)* ','?;
 valuesRow: '(' expressions ')';
 
-orderBy: ORDER BY (ALL direction | sortKey (',' sortKey)*);
+orderBy: ORDER BY (ALL direction | sortKey (',' sortKey)* ','?);
 sortKey: expression direction;
 direction: (ASC | DESC)? (NULLS (FIRST | LAST))?;
 limit
@@ -109,7 +146,11 @@ select
       (USING SAMPLE sample)?
     ;
 selectList: SELECT (ALL | DISTINCT (ON '(' expressions ')')?)? selectItem (',' selectItem)* ','?;
-selectItem: star (AS (label | STRING))? | expression ('.' '*' | AS (label | STRING) | bareAlias)?;
+selectItem
+    : star (AS (label | STRING))?
+    | prefix=identifier ':' expression
+    | expression ('.' '*' | AS (label | STRING) | bareAlias)?
+    ;
 star
     : (identifier '.' (label '.')*)? '*'
       (EXCLUDE qualifiedName | (EXCLUDE | EXCEPT) '(' qualifiedName (',' qualifiedName)* ','? ')')?
@@ -119,16 +160,16 @@ star
     ;
 renaming: qualifiedName AS label;
 replacement: expression AS label;
-groupBy: GROUP BY (ALL | groupingElement (',' groupingElement)*);
+groupBy: GROUP BY (ALL | groupingElement (',' groupingElement)* ','?);
 groupingElement
     : '(' ')'
     | (ROLLUP | CUBE) '(' expressions ')'
-    | GROUPING SETS '(' groupingElement (',' groupingElement)* ')'
+    | GROUPING SETS '(' groupingElement (',' groupingElement)* ','? ')'
     | expression
     ;
 namedWindow: identifier AS window;
 
-from: FROM joinedTable (',' joinedTable)*;
+from: FROM joinedTable (',' joinedTable)* ','?;
 joinedTable: table join*;
 join
     : (CROSS | POSITIONAL) JOIN table
@@ -136,13 +177,14 @@ join
     | ASOF? joinType JOIN table (ON expression | USING nameList) reshaping*
     ;
 joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | (LEFT | RIGHT)? (SEMI | ANTI))?;
-table: LATERAL? tableSource tableAlias? (TABLESAMPLE sample)? reshaping*;
-tableAlias: (AS identifier | bareAlias) nameList?;
+table: (prefix=identifier ':')? LATERAL? tableSource tableAlias? (TABLESAMPLE sample)? reshaping*;
+tableAlias: (AS (identifier | STRING) | bareAlias) nameList?;
 tableSource
     : qualifiedName                                        # namedTable
     | STRING                                               # fileTable
-    | word '(' (tableArgument (',' tableArgument)*)? ')'
+    | (schema=identifier '.')? word '(' (tableArgument (',' tableArgument)* ','?)? ')'
         (WITH ORDINALITY)?                                 # functionTable
+    | VALUES valuesRow (',' valuesRow)*                    # valuesTable
     | '(' query ')'                                        # derivedTable
     | '(' listing ')'                                      # listingTable
     | '(' joinedTable ')'                                  # nestedJoin
@@ -170,7 +212,7 @@ selectItems: selectItem (',' selectItem)* ','?;
 
 // Expressions: one rule for each of PostgreSQL's precedence levels, the loosest first.
 
-expressions: expression (',' expression)*;
+expressions: expression (',' expression)* ','?;
 expression: conjunction (OR conjunction)*;
 conjunction: negation (AND negation)*;
 negation: NOT* test;
@@ -187,28 +229,30 @@ membership
     : operation
       ( NOT?
         ( BETWEEN SYMMETRIC? operation AND operation
-        | IN '(' (query | expressions) ')'
+        | IN operation
         | (LIKE | ILIKE) operation (ESCAPE operation)?
-        | SIMILAR TO operation
+        | (SIMILAR TO | GLOB | OVERLAPS) operation
         )
       )?
     ;
-operation: complement ((OTHER_OPERATOR | '~') complement)*;
-complement: '~'* sum;
+operation: complement ((OTHER_OPERATOR | '~' | '#') complement)*;
+complement: prefixes+=('~' | '@')* sum '!'*;
 sum: product (('+' | '-') product)*;
 product: power (('*' | '/' | '//' | '%') power)*;
 power: zoned (POWER zoned)*;
 zoned: signed (AT TIME ZONE signed)*;
-signed: signs+=('+' | '-')* selection ('::' type)*;
+signed: signs+=('+' | '-')* selection ('::' type)* collation?;
 selection: primary selector*;
-selector: '.' label | '[' (first=expression (':' last=expression?)? | ':' last=expression?) ']';
+selector
+    : '.' (call | (TRIM | SUBSTRING | POSITION | LIKE | ILIKE) '(' expressions? ')' | label)
+    | '[' (first=expression (':' last=expression?)? | ':' last=expression?) ']'
+    ;
 
 primary
     : literal                                                                           # constant
     | qualifiedName                                                                     # columnName
     | '*'? COLUMNS '(' (star | expression) ')'                                          # columns
-    | (word | LEFT | RIGHT) '(' ('*' | (DISTINCT | ALL)? expressions orderBy? nullTreatment?)? ')'
-        withinGroup? filter? (nullTreatment? OVER (identifier | window))?                # call
+    | call                                                                              # functionCall
     | '(' query ')'                                                                     # scalarSubquery
     | '(' expressions ')'                                                               # parenthesized
     | EXISTS '(' query ')'                                                              # exists
@@ -225,10 +269,19 @@ primary
     | '{' structField (',' structField)* ','? '}'                                       # structValue
     | MAP '{' (keys+=expression ':' items+=expression
         (',' keys+=expression ':' items+=expression)* ','?)? '}'                        # mapValue
-    | word '(' label NAMED expression (',' label NAMED expression)* ')'                 # namedCall
     | DEFAULT                                                                           # default
+    | '#' INTEGER                                                                       # columnPosition
     | PARAMETER                                                                         # parameter
     ;
+call
+    : (word | LEFT | RIGHT)
+      '(' ( '*'
+          | (DISTINCT | ALL)? expressions (',' namedArgument)* orderBy? nullTreatment?
+          | namedArgument (',' namedArgument)* ','?
+          )? ')'
+      withinGroup? filter? (nullTreatment? OVER (identifier | window))?
+    ;
+namedArgument: label NAMED expression;
 structField: (STRING | label) ':' expression;
 when: WHEN condition=expression THEN result=expression;
 withinGroup: WITHIN GROUP '(' ORDER BY sortKey ')';
@@ -245,6 +298,7 @@ frameBound: CURRENT ROW | (UNBOUNDED | operation) (PRECEDING | FOLLOWING);
 literal
     : (NULL | TRUE | FALSE)                                                             # keywordLiteral
     | (INTEGER | FRACTION)                                                              # numberLiteral
+    | RADIX_INTEGER                                                                     # radixLiteral
     | STRING                                                                            # textLiteral
     | HEX_STRING                                                                        # blobLiteral
     | INTERVAL STRING (TIME_UNIT ('(' INTEGER ')')? (TO TIME_UNIT)?)?                   # intervalLiteral
@@ -254,7 +308,7 @@ literal
 
 // Names. Each rule admits more keywords than the one before it.
 
-nameList: '(' identifier (',' identifier)* ')';
+nameList: '(' identifier (',' identifier)* ','? ')';
 qualifiedName: identifier ('.' label)*;
 
 // Any name, a function's included.
@@ -267,6 +321,8 @@ word
     | RESET | ROW | ROWS | SESSION | SET | STORED | TEMP | TEMPORARY | TIME | UNBOUNDED | UNKNOWN
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
+    | CALL | COLLATE | ENUM | FUNCTION | GLOBAL | MACRO | OPTIONS | OVERLAPS | PARTITIONED | PRAGMA | TYPE | UNSIGNED
+    | VARIABLE | VERBOSE
     | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
     | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
     | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE

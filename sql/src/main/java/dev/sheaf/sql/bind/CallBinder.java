@@ -38,7 +38,15 @@ final class CallBinder {
     }
 
     Expr bind(CallContext syntax) {
+        return bind(syntax, null);
+    }
+
+    /** {@code schema} is the one that is written before the name. */
+    Expr bind(CallContext syntax, @Nullable String schema) {
         String name = Name.of(syntax).lowerCase();
+        if (!syntax.namedArgument().isEmpty() && !name.equals("struct_pack")) {
+            throw Errors.unsupported("A named argument of the function " + name);
+        }
         if (UNSUPPORTED.contains(name)) {
             throw Errors.unsupported(name.toUpperCase(Locale.ROOT));
         }
@@ -49,7 +57,7 @@ final class CallBinder {
             return new NestedBinder(scope).elementsOf(() -> rowsAsList(name, arguments(syntax)));
         }
         if (name.equals("struct_pack") && aggregateModifier(syntax) == null) {
-            return new NestedBinder(scope).structOfColumns(arguments(syntax));
+            return new NestedBinder(scope).struct(syntax);
         }
         if (name.equals("grouping") || name.equals("grouping_id")) {
             return grouping(syntax);

@@ -33,8 +33,16 @@ record CopyBinder(Environment environment) {
 
     private static Map<String, String> options(CopyContext syntax) {
         var options = new LinkedHashMap<String, String>();
-        if (syntax.identifier() != null) {
-            options.put("format", Name.of(syntax.identifier()).text());
+        ExternalClauses clauses = ExternalClauses.of(syntax.externalClause());
+        if (clauses.location() != null || !clauses.order().isEmpty()) {
+            throw Errors.invalid("COPY takes neither LOCATION nor WITH ORDER");
+        }
+        options.putAll(clauses.options());
+        if (clauses.format() != null) {
+            options.put("format", clauses.format());
+        }
+        if (!clauses.partitions().isEmpty()) {
+            options.put("partition_by", String.join(",", clauses.partitionNames()));
         }
         for (CopyOptionContext option : syntax.copyOption()) {
             if (options.put(Name.of(option).lowerCase(), value(option)) != null) {

@@ -17,6 +17,7 @@ import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.CaseContext;
 import dev.sheaf.sql.parser.SqlParser.CastContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnsContext;
 import dev.sheaf.sql.parser.SqlParser.ComparisonContext;
 import dev.sheaf.sql.parser.SqlParser.ComplementContext;
@@ -31,7 +32,6 @@ import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.LiteralContext;
 import dev.sheaf.sql.parser.SqlParser.MapValueContext;
 import dev.sheaf.sql.parser.SqlParser.MembershipContext;
-import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
 import dev.sheaf.sql.parser.SqlParser.NegationContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OperationContext;
@@ -105,7 +105,7 @@ final class ExpressionBinder {
             case NegationContext _, TestContext _, ComplementContext _ -> syntax.getChildCount() - 1;
             case SelectionContext selection -> selection.selector().size();
             case ZonedContext zoned -> zoned.AT().size();
-            case SignedContext signed -> signed.signs.size() + signed.type().size();
+            case SignedContext signed -> signed.getChildCount() - 1;
             default -> 1;
         };
     }
@@ -131,9 +131,11 @@ final class ExpressionBinder {
             case ExistsContext exists -> subquery(exists.query(), Subqueries::exists);
             case ListSubqueryContext list -> new NestedBinder(scope).list(list);
             case SelectionContext selection -> new NestedBinder(scope).selection(selection);
+            case ColumnPositionContext position ->
+                scope.namespace().at(position).column().ref();
             case ListValueContext list -> new NestedBinder(scope).list(list);
             case StructValueContext struct -> new NestedBinder(scope).struct(struct);
-            case NamedCallContext struct -> new NestedBinder(scope).struct(struct);
+
             case MapValueContext map -> new NestedBinder(scope).map(map);
             case CaseContext choice -> Operands.in(operands -> choice(choice, operands));
             case CastContext cast
@@ -169,8 +171,11 @@ final class ExpressionBinder {
 
     private Expr complement(ComplementContext syntax) {
         Expr result = bind(syntax.sum());
-        for (int i = syntax.TILDE().size(); i > 0; i--) {
-            result = calls.scalar("~", result);
+        for (int i = syntax.BANG().size(); i > 0; i--) {
+            result = calls.scalar("factorial", result);
+        }
+        for (Token prefix : syntax.prefixes.reversed()) {
+            result = calls.scalar(prefix.getType() == SqlLexer.TILDE ? "~" : "abs", result);
         }
         return result;
     }
@@ -188,6 +193,8 @@ final class ExpressionBinder {
         return switch (symbol) {
             case "**" -> calls.scalar("^", left, right);
             case "//" -> integerQuotient(left, right);
+            case "^@" -> calls.scalar("starts_with", left, right);
+            case "~~~" -> ShortPredicates.glob(calls, left, right);
             case "~~" -> calls.scalar("like", left, right);
             case "~~*" -> calls.scalar("ilike", left, right);
             case "!~~", "!~~*" -> Exprs.not(infix(symbol.substring(1), left, right));
@@ -218,6 +225,9 @@ final class ExpressionBinder {
     }
 
     private Expr signed(SignedContext syntax) {
+        if (syntax.collation() != null) {
+            throw Errors.unsupported("COLLATE");
+        }
         List<Token> signs = syntax.signs;
         Expr result;
         // The sign belongs to the number, or else the least BIGINT could not be written.

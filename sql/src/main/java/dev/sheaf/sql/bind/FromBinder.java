@@ -13,6 +13,7 @@ import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
 import dev.sheaf.sql.parser.SqlParser.NestedJoinContext;
 import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
 import dev.sheaf.sql.parser.SqlParser.TableContext;
+import dev.sheaf.sql.parser.SqlParser.ValuesTableContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
 import java.util.stream.Stream;
@@ -90,6 +91,7 @@ final class FromBinder {
             case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
             case FunctionTableContext function -> new TableBinder(inside).function(function);
             case DerivedTableContext derived -> FromItem.of("", new QueryBinder(inside).bind(derived.query()));
+            case ValuesTableContext values -> FromItem.of("", new QueryBinder(inside).values(values.valuesRow()));
             case ListingTableContext listing -> FromItem.of("", new ListingBinder(inside).bind(listing.listing()));
             case NestedJoinContext nested ->
                 environment
@@ -102,6 +104,9 @@ final class FromBinder {
         };
         if (syntax.sample() != null || !syntax.reshaping().isEmpty()) {
             throw Errors.unsupported(syntax.sample() != null ? "TABLESAMPLE" : "PIVOT or UNPIVOT");
+        }
+        if (syntax.prefix != null) {
+            source = source.as(Name.of(syntax.prefix).text(), List.of());
         }
         TableAliasContext alias = syntax.tableAlias();
         if (alias == null) {

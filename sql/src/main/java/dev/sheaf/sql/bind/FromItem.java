@@ -5,6 +5,7 @@ import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
+import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,6 +45,9 @@ record FromItem(PlanNode node, Namespace namespace) {
     }
 
     FromItem as(TableAliasContext alias) {
+        if (alias.STRING() != null) {
+            return as(Syntax.string(alias.STRING()), Name.textsOf(alias.nameList()));
+        }
         Name name = Name.of(alias.identifier() != null ? alias.identifier() : alias.bareAlias());
         return as(name.text(), Name.textsOf(alias.nameList()));
     }

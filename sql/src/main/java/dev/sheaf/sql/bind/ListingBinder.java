@@ -5,6 +5,8 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.sql.parser.SqlParser.DescribeContext;
 import dev.sheaf.sql.parser.SqlParser.ListingContext;
+import dev.sheaf.sql.parser.SqlParser.ShowAllContext;
+import dev.sheaf.sql.parser.SqlParser.ShowContext;
 import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
@@ -13,6 +15,9 @@ import java.util.Set;
 /** Binds the statements that tell about tables, and that may also stand in FROM: SHOW TABLES, DESCRIBE and SUMMARIZE. */
 record ListingBinder(Environment environment) {
     Plan.Root bind(ListingContext syntax) {
+        if (syntax instanceof ShowContext || syntax instanceof ShowAllContext) {
+            throw Errors.unsupported("SHOW");
+        }
         return syntax instanceof DescribeContext describe ? describe(describe) : tables((ShowTablesContext) syntax);
     }
 

@@ -20,9 +20,11 @@ record Name(String text, boolean quoted) {
     /** The name with which a node starts. */
     static Name of(ParserRuleContext syntax) {
         String text = syntax.start.getText();
-        return syntax.start.getType() == SqlLexer.QUOTED_NAME
-                ? new Name(text.substring(1, text.length() - 1).replace("\"\"", "\""), true)
-                : new Name(text, false);
+        if (syntax.start.getType() != SqlLexer.QUOTED_NAME) {
+            return new Name(text, false);
+        }
+        String quote = text.substring(0, 1);
+        return new Name(text.substring(1, text.length() - 1).replace(quote + quote, quote), true);
     }
 
     /** The names of a list that may be absent. */

@@ -4,6 +4,8 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Column;
+import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -87,6 +89,16 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
             throw Errors.name("The table name " + table + " is ambiguous: give each of its uses an alias");
         }
         return matching.isEmpty() ? EMPTY.columns : matching.getFirst().columns();
+    }
+
+    /** The column that {@code #2} stands for. */
+    Entry at(ColumnPositionContext syntax) {
+        var position = new BigInteger(syntax.INTEGER().getText().replace("_", ""));
+        if (position.signum() == 0 || position.compareTo(BigInteger.valueOf(columns.size())) > 0) {
+            throw Errors.name(
+                    SqlState.UNKNOWN_COLUMN, "There is no column #" + position + ": FROM has " + columns.size());
+        }
+        return columns.get(position.intValue() - 1);
     }
 
     List<String> columnNames() {

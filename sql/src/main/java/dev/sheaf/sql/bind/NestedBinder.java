@@ -15,7 +15,7 @@ import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.ListSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.MapValueContext;
-import dev.sheaf.sql.parser.SqlParser.NamedCallContext;
+import dev.sheaf.sql.parser.SqlParser.NamedArgumentContext;
 import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SelectionContext;
 import dev.sheaf.sql.parser.SqlParser.SelectorContext;
@@ -23,6 +23,7 @@ import dev.sheaf.sql.parser.SqlParser.StructFieldContext;
 import dev.sheaf.sql.parser.SqlParser.StructValueContext;
 import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
 import dev.sheaf.sql.parser.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -69,22 +70,16 @@ final class NestedBinder {
                         .toList());
     }
 
-    /** {@code struct_pack(name := value)} is the one scalar function with named arguments. */
-    Expr struct(NamedCallContext syntax) {
-        if (!Name.of(syntax).matches("struct_pack")) {
-            throw Errors.unsupported("A named argument of a scalar function");
+    /** {@code struct_pack(t.a, b := 1)}. A field without a name of its own takes its column's. */
+    Expr struct(CallContext syntax) {
+        var fields = new ArrayList<>(CallBinder.arguments(syntax));
+        var names = new ArrayList<String>();
+        fields.forEach(column -> names.add(SelectList.implicitName(column, scope.namespace())));
+        for (NamedArgumentContext field : syntax.namedArgument()) {
+            names.add(Name.of(field).text());
+            fields.add(field.expression());
         }
-        return struct(
-                syntax.label().stream().map(label -> Name.of(label).text()).toList(), syntax.expression());
-    }
-
-    /** {@code struct_pack(a, t.b)} names each field after its column. */
-    Expr structOfColumns(List<ExpressionContext> columns) {
-        return struct(
-                columns.stream()
-                        .map(column -> SelectList.implicitName(column, scope.namespace()))
-                        .toList(),
-                columns);
+        return struct(names, fields);
     }
 
     private Expr struct(List<String> names, List<ExpressionContext> fields) {
@@ -96,8 +91,10 @@ final class NestedBinder {
     }
 
     Expr selection(SelectionContext syntax) {
-        Expr result = expressions.bind(syntax.primary());
-        for (SelectorContext selector : syntax.selector()) {
+        List<SelectorContext> selectors = syntax.selector();
+        int chained = ChainedCall.lengthOf(selectors);
+        Expr result = chained == 0 ? expressions.bind(syntax.primary()) : new ChainedCall(syntax, chained).bind(scope);
+        for (SelectorContext selector : selectors.subList(chained, selectors.size())) {
             result = select(result, selector);
         }
         return result;

@@ -121,6 +121,11 @@ final class PredicateBinder {
             result = in(syntax);
         } else if (syntax.BETWEEN() != null) {
             result = Operands.in(operands -> between(syntax, operands));
+        } else if (syntax.GLOB() != null) {
+            result = ShortPredicates.glob(
+                    calls, expressions.bind(syntax.operation(0)), expressions.bind(syntax.operation(1)));
+        } else if (syntax.OVERLAPS() != null) {
+            result = ShortPredicates.overlaps(calls, row(syntax.operation(0)), row(syntax.operation(1)));
         } else if (syntax.SIMILAR() != null) {
             result = calls.scalar("similar_to", expressions.bindAll(syntax.operation()));
         } else {
@@ -141,10 +146,17 @@ final class PredicateBinder {
 
     private Expr in(MembershipContext syntax) {
         OperationContext operand = syntax.operation(0);
-        if (syntax.query() != null) {
-            return quantified(row(operand), Comparison.EQUAL, false, syntax.query());
+        ParserRuleContext set = syntax.operation(1);
+        while (set.getChildCount() == 1 && set.getChild(0) instanceof ParserRuleContext only) {
+            set = only;
         }
-        List<ExpressionContext> items = syntax.expressions().expression();
+        if (set instanceof ScalarSubqueryContext subquery) {
+            return quantified(row(operand), Comparison.EQUAL, false, subquery.query());
+        }
+        if (!(set instanceof ParenthesizedContext list)) {
+            return ShortPredicates.in(calls, expressions.bind(operand), expressions.bind(syntax.operation(1)));
+        }
+        List<ExpressionContext> items = list.expressions().expression();
         if (!(Syntax.unwrap(operand) instanceof ParenthesizedContext)) {
             return Predicates.in(expressions.repeatable(operand), expressions.bindAll(items));
         }

@@ -19,7 +19,7 @@ import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
-import dev.sheaf.sql.parser.SqlParser.ValuesContext;
+import dev.sheaf.sql.parser.SqlParser.ValuesRowContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -222,12 +222,14 @@ final class QueryBinder {
             return limits.query(() ->
                     new TableBinder(environment).named(syntax.qualifiedName()).select(List.of()));
         }
-        return syntax.values() != null ? values(syntax.values()) : limits.nested(1, () -> bind(syntax.query()));
+        return syntax.values() != null
+                ? values(syntax.values().valuesRow())
+                : limits.nested(1, () -> bind(syntax.query()));
     }
 
-    private Plan.Root values(ValuesContext syntax) {
+    Plan.Root values(List<ValuesRowContext> syntax) {
         var expressions = new ExpressionBinder(Scope.of(environment, Namespace.EMPTY, Clause.VALUES));
-        List<List<Expr>> rows = syntax.valuesRow().stream()
+        List<List<Expr>> rows = syntax.stream()
                 .map(row ->
                         limits.query(() -> expressions.bindAll(row.expressions().expression())))
                 .toList();

@@ -11,6 +11,7 @@ import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OrderByContext;
@@ -60,7 +61,8 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
                 continue;
             }
             ExpressionContext expression = item.expression();
-            ParserRuleContext alias = item.label() != null ? item.label() : item.bareAlias();
+            ParserRuleContext alias =
+                    item.label() != null ? item.label() : item.prefix != null ? item.prefix : item.bareAlias();
             String name = alias != null ? Name.of(alias).text() : implicitName(expression, scope.namespace());
             Expr value = growing.bind(expression);
             Expr struct = Unnests.structOf(value);
@@ -77,6 +79,9 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
 
     /** A column keeps the name that its table gives it, and any other expression goes by its text. */
     static String implicitName(ExpressionContext expression, Namespace namespace) {
+        if (Syntax.unwrap(expression) instanceof ColumnPositionContext position) {
+            return namespace.at(position).name();
+        }
         if (!(Syntax.unwrap(expression) instanceof ColumnNameContext column)) {
             return describe(expression);
         }

@@ -17,39 +17,49 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
+import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionsContext;
 import dev.sheaf.sql.parser.SqlParser.CommitContext;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
 import dev.sheaf.sql.parser.SqlParser.CreateExternalTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateIndexContext;
+import dev.sheaf.sql.parser.SqlParser.CreateMacroContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSchemaContext;
 import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSummaryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
+import dev.sheaf.sql.parser.SqlParser.CreateTypeContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
 import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
+import dev.sheaf.sql.parser.SqlParser.DropMacroContext;
 import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.DropSchemaContext;
+import dev.sheaf.sql.parser.SqlParser.DropTypeContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
+import dev.sheaf.sql.parser.SqlParser.PragmaContext;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
+import dev.sheaf.sql.parser.SqlParser.ResetVariableContext;
 import dev.sheaf.sql.parser.SqlParser.RollbackContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
+import dev.sheaf.sql.parser.SqlParser.SetVariableContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
+import dev.sheaf.sql.parser.SqlParser.TableSourceContext;
 import dev.sheaf.sql.parser.SqlParser.UpdateContext;
 import dev.sheaf.sql.parser.SqlParser.UseContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -143,6 +153,16 @@ public final class StatementBinder {
             case ExecuteContext execute -> execute(execute);
             case DeallocateContext deallocate ->
                 new Statement.Deallocate(Name.of(deallocate.identifier()).text());
+            case CreateMacroContext _,
+                    DropMacroContext _,
+                    CreateTypeContext _,
+                    DropTypeContext _,
+                    SetVariableContext _,
+                    ResetVariableContext _,
+                    PragmaContext _ ->
+                throw Errors.unsupported(
+                        syntax.start.getText() + " " + syntax.getChild(1).getText());
+            case CallStatementContext call -> new Statement.Query(binding.plan(call(call.tableSource())));
             default -> throw new IllegalStateException("Not a statement: " + syntax.getText());
         };
     }
@@ -161,7 +181,17 @@ public final class StatementBinder {
         return new QueryBinder(environment).bind(syntax);
     }
 
+    private Plan.Root call(TableSourceContext syntax) {
+        if (!(syntax instanceof FunctionTableContext function)) {
+            throw Errors.invalid("CALL takes a table function and its arguments");
+        }
+        return new TableBinder(environment).function(function).select(List.of());
+    }
+
     private Statement execute(ExecuteContext syntax) {
+        if (!syntax.namedArgument().isEmpty()) {
+            throw Errors.unsupported("A named argument of EXECUTE");
+        }
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.EXECUTE);
         List<Scalar> values = syntax.expressions() == null
                 ? List.of()
@@ -193,14 +223,22 @@ public final class StatementBinder {
     }
 
     private Statement createExternalTable(CreateExternalTableContext syntax) {
+        ExternalClauses clauses = ExternalClauses.of(syntax.externalClause());
+        String location = clauses.location();
+        if (location == null) {
+            throw Errors.invalid("CREATE EXTERNAL TABLE needs a LOCATION");
+        }
+        if (!clauses.options().isEmpty() || !clauses.partitions().isEmpty()) {
+            throw Errors.unsupported(clauses.options().isEmpty() ? "PARTITIONED BY" : "OPTIONS");
+        }
         List<ColumnDefinition> columns = syntax.columnDefinitions() == null
                 ? List.of()
                 : keylessColumns(syntax.columnDefinitions(), "an external table");
         return new Statement.CreateExternalTable(
                 names.created(syntax.createPrefix(), syntax.newName()),
                 columns.stream().map(ColumnDefinition::field).toList(),
-                Name.of(syntax.identifier()).lowerCase(),
-                Syntax.string(syntax.STRING()),
+                clauses.format(),
+                location,
                 onConflict(syntax.createPrefix(), syntax.newName()));
     }
 

@@ -130,7 +130,7 @@ final class TableBinder {
     }
 
     FromItem function(FunctionTableContext syntax) {
-        String name = Name.of(syntax).lowerCase();
+        String name = Name.of(syntax.word()).lowerCase();
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);

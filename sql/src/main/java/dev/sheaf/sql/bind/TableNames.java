@@ -5,10 +5,14 @@ import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the schema of a table's name. */
 record TableNames(Binding binding) {
+    /** Before the name of a function or a type, it passes over whatever a user has defined. */
+    static final String BUILT_IN = "pg_catalog";
+
     /** Whether or not there is such a table, so that whoever needs one can say what is missing. */
     QualifiedName resolve(QualifiedNameContext syntax) {
         List<Name> parts = parts(syntax);
@@ -43,6 +47,21 @@ record TableNames(Binding binding) {
             throw Errors.invalid("A temporary object cannot be in the schema " + parts.getFirst());
         }
         return new QualifiedName(QualifiedName.TEMP, name.name());
+    }
+
+    /** The schema that {@code parts} name before a function: {@link #BUILT_IN}, one of the catalog's, or null for none. */
+    @Nullable
+    String schemaOfFunction(List<Name> parts) {
+        String path = parts.stream().map(Name::lowerCase).collect(Collectors.joining("."));
+        if (path.equals(BUILT_IN) || path.equals("system") || path.equals("system.main")) {
+            return BUILT_IN;
+        }
+        boolean mayBeSchema =
+                parts.size() == 1 || (parts.size() == 2 && parts.getFirst().matches(QualifiedName.CATALOG));
+        String schema = QualifiedName.schemaMeantBy(parts.getLast().text());
+        return mayBeSchema && binding.catalog().schemaNames().stream().anyMatch(schema::equalsIgnoreCase)
+                ? schema
+                : null;
     }
 
     /** The last part of the name of something that schemas do not hold, or that goes with a table. */

@@ -75,8 +75,11 @@ final class Types {
 
     static DataType of(TypeContext syntax) {
         List<DataType> children = syntax.type().stream().map(Types::of).toList();
+        if (syntax.ENUM() != null || syntax.collation() != null) {
+            throw Errors.unsupported(syntax.ENUM() != null ? "ENUM" : "COLLATE");
+        }
         DataType type;
-        if (syntax.STRUCT() != null) {
+        if (syntax.STRUCT() != null || syntax.ROW() != null) {
             type = DataType.struct(IntStream.range(0, children.size())
                     .mapToObj(i -> new Field(Name.of(syntax.label(i)).text(), children.get(i)))
                     .toList());
@@ -85,14 +88,17 @@ final class Types {
                     ? DataType.map(children.getFirst(), children.getLast())
                     : of(syntax.scalarType());
         }
-        for (int lists = syntax.OPEN_BRACKET().size(); lists > 0; lists--) {
+        for (int lists = syntax.listSuffix().size(); lists > 0; lists--) {
             type = DataType.list(type);
         }
         return type;
     }
 
     private static DataType of(ScalarTypeContext syntax) {
-        String name = spelling(syntax.identifier(), syntax.PRECISION(), syntax.VARYING(), syntax.zone());
+        if (syntax.UNSIGNED() != null || syntax.schema != null) {
+            throw Errors.unsupported("The type " + Syntax.source(syntax));
+        }
+        String name = spelling(syntax.name, syntax.PRECISION(), syntax.VARYING(), syntax.zone());
         return withParameters(name, syntax.INTEGER(), syntax);
     }
 

@@ -59,7 +59,10 @@ final class TextLimits {
 
     private static void checkDigits(Token token) {
         int type = token.getType();
-        boolean isNumber = type == SqlLexer.INTEGER || type == SqlLexer.FRACTION || type == SqlLexer.PARAMETER;
+        boolean isNumber = type == SqlLexer.INTEGER
+                || type == SqlLexer.RADIX_INTEGER
+                || type == SqlLexer.FRACTION
+                || type == SqlLexer.PARAMETER;
         if (isNumber && token.getStopIndex() - token.getStartIndex() >= TextLength.MAX_NUMBER_CHARACTERS) {
             throw new SheafException(
                     ErrorKind.RESOURCE,

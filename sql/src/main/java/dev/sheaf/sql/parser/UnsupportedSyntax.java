@@ -10,8 +10,8 @@ import org.antlr.v4.runtime.Token;
  * Recognizes well-known SQL that the grammar lacks, so that it is called unsupported and not malformed.
  *
  * <p>It looks only where parsing failed. A phrase counts if it includes the offending token or the one before, which
- * the parser may have taken for a name: in {@code SELECT (a, b) OVERLAPS (c, d)} the alias is {@code OVERLAPS} and
- * the offender the parenthesis after it.
+ * the parser may have taken for a name: in {@code FROM t MATCH_RECOGNIZE (...)} the alias is {@code MATCH_RECOGNIZE},
+ * and the offender comes after it.
  */
 final class UnsupportedSyntax {
     /** A feature that {@code phrases} reveal in a statement whose first word is {@code verb}, or in any if empty. */
@@ -26,8 +26,6 @@ final class UnsupportedSyntax {
             "ROLLBACK TO",
             "SET TRANSACTION",
             "SHOW",
-            "CALL",
-            "PRAGMA",
             "ATTACH",
             "DETACH",
             "INSTALL",
@@ -42,15 +40,14 @@ final class UnsupportedSyntax {
             "INSERT OR");
 
     private static final List<String> OBJECTS =
-            List.of("DATABASE", "SEQUENCE", "TYPE", "FUNCTION", "MACRO", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
+            List.of("DATABASE", "SEQUENCE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
-            anywhere("COLLATE"),
-            anywhere("OVERLAPS"),
             anywhere("FOR UPDATE"),
             within("SELECT", "SELECT INTO", "INTO"),
             anywhere("A star as a value", ". *"),
-            anywhere("A named argument of a scalar function", "=>", ":="),
+            within("CREATE", "A function with RETURNS or LANGUAGE", "RETURNS", "RETURN", "LANGUAGE"),
+            anywhere("MATCH_RECOGNIZE", "MATCH_RECOGNIZE ("),
             within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),
             within("CREATE", "A CHECK constraint", "CHECK"),
             within("CREATE", "A named constraint", "CONSTRAINT"),
@@ -58,7 +55,6 @@ final class UnsupportedSyntax {
             within("CREATE", "A generated column", "GENERATED"),
             within("CREATE", "PARTITIONED BY", "PARTITIONED BY"),
             within("CREATE", "WITH HEADER ROW", "WITH HEADER ROW"),
-            within("CREATE", "OPTIONS", "OPTIONS ("),
             within("DROP", "CASCADE", "CASCADE"),
             within("INSERT", "INSERT BY NAME", "BY"),
             within("INSERT", "ON CONFLICT", "ON CONFLICT"),
@@ -67,7 +63,7 @@ final class UnsupportedSyntax {
             within("UPDATE", "UPDATE ... FROM", "FROM"),
             within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
             within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),
-            within("EXPLAIN", "EXPLAIN VERBOSE", "VERBOSE"),
+            within("EXPLAIN", "EXPLAIN with a FORMAT", "FORMAT"),
             within("EXPLAIN", "EXPLAIN of anything but a query", "INSERT", "CREATE", "COPY", "UPDATE", "DELETE"));
 
     private UnsupportedSyntax() {}

@@ -16,6 +16,7 @@ import dev.sheaf.exec.function.scalar.text.Assembling;
 import dev.sheaf.exec.function.scalar.text.Characters;
 import dev.sheaf.exec.function.scalar.text.Distances;
 import dev.sheaf.exec.function.scalar.text.Encodings;
+import dev.sheaf.exec.function.scalar.text.GlobPattern;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
@@ -45,6 +46,7 @@ public final class ScalarFunctions {
             new Section("Divisors and products", Divisors.functions()),
             new Section("Choosing", Extremes.functions()),
             new Section("Measuring and searching text", Searching.functions()),
+            new Section("Matching globs", GlobPattern.functions()),
             new Section("Parts of text", Slicing.functions()),
             new Section("Assembling text", Assembling.functions()),
             new Section("Templates", Templates.functions()),
