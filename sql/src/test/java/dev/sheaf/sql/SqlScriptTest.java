@@ -63,7 +63,7 @@ class SqlScriptTest {
             SELECT 'abc                      | column 8: the string is not closed
             SELECT "abc                      | column 8: the quoted name is empty or not closed
             SELECT 1 /* a /* b */            | comment is not closed
-            SELECT 0x1F                      | unexpected "0x1F"
+            SELECT 0x1G                      | unexpected "0x1G"
             SELECT 1 < 2 < 3                 | column 14: unexpected "<"
             SELECT 1 \\ 2                    | unexpected "\\"
             SELECT 1 FROM a JOIN b           | unexpected end of input

@@ -857,6 +857,10 @@ scalar_functions:
     description: "As `~`, ignoring case."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "~~~"
+    description: "`GLOB`: `*` matches any text, `?` a character, and `[a-c]` or `[!a-c]` one of a set. A backslash escapes."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
 aggregate_functions:
   - name: "any_value"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
