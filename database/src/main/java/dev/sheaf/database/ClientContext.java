@@ -12,7 +12,6 @@ import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
 import dev.sheaf.database.settings.SessionSettings;
-import dev.sheaf.database.settings.Setting;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -87,7 +86,7 @@ public final class ClientContext implements AutoCloseable {
         this.runner = new QueryRunner(database.resources(), settings);
         this.queries = new SessionQueries(database, database.newSessionId(), runner);
         this.binders = new Binders(
-                database.formats().confinedTo(() -> settings.get(Setting.ALLOWED_PATHS)),
+                database.formats().confinedTo(runner.rights()),
                 database.functions(),
                 Map.of(QueryLog.FUNCTION, queries.logFunction()));
         this.workload = new StandingWork(database, catalog, binders, runner);

@@ -31,6 +31,7 @@ public final class DatabaseInstance implements AutoCloseable {
     private final CatalogStore catalog = new CatalogStore(QualifiedName.MAIN);
     private final UserFunctions functions = new UserFunctions();
     private final ParsedScripts scripts = new ParsedScripts();
+    private final PlanCache plans = new PlanCache();
 
     private final AdmissionQueue admission;
     private final QueryLog log;
@@ -139,6 +140,10 @@ public final class DatabaseInstance implements AutoCloseable {
         return scripts;
     }
 
+    PlanCache plans() {
+        return plans;
+    }
+
     QueryRunner streamRunner() {
         return streamRunner;
     }
@@ -158,6 +163,7 @@ public final class DatabaseInstance implements AutoCloseable {
         formats.fitCachesTo(0);
         formats.columnCache().resize(0);
         scripts.clear();
+        plans.clear();
         try (catalog) {
             release(open);
         }

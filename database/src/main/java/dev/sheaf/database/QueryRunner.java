@@ -1,5 +1,6 @@
 package dev.sheaf.database;
 
+import dev.sheaf.database.admission.PreparedPlan;
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.OpenOutputs;
@@ -19,6 +20,7 @@ import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.ResultStream;
+import dev.sheaf.storage.AllowedPaths;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -84,7 +86,7 @@ final class QueryRunner implements AutoCloseable {
     /** Starts a plan of any number of roots, at once and by itself, and gives an output for each. */
     List<QueryOutput> startAll(Plan plan, PlannerOptions options, Cancellation cancellation) {
         cancellation.check();
-        return outputsOf(plan, resources.start(RewrittenPlan.of(plan, options)), cancellation);
+        return outputsOf(plan, resources.start(new PreparedPlan(RewrittenPlan.of(plan, options))), cancellation);
     }
 
     private List<QueryOutput> outputsOf(Plan plan, Execution execution, Cancellation cancellation) {
@@ -160,6 +162,12 @@ final class QueryRunner implements AutoCloseable {
 
     <T> T setting(Setting<T> setting) {
         return settings.get(setting);
+    }
+
+    /** The session's {@code allowed_paths} at any later time. It keeps no more of the session alive than its settings. */
+    Supplier<AllowedPaths> rights() {
+        SessionSettings own = settings;
+        return () -> own.get(Setting.ALLOWED_PATHS);
     }
 
     OptionalDouble progress() {

@@ -1,5 +1,6 @@
 package dev.sheaf.database;
 
+import dev.sheaf.database.admission.PreparedPlan;
 import dev.sheaf.database.result.Deadlines;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.database.settings.Settings;
@@ -7,7 +8,6 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.optimizer.QueryPlanner;
-import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.Replanner;
@@ -52,8 +52,8 @@ final class Resources implements AutoCloseable {
         return workers;
     }
 
-    Execution start(RewrittenPlan queries) {
-        return start(QueryPlanner.plan(queries), QueryPlanner.replanner(queries));
+    Execution start(PreparedPlan plan) {
+        return start(plan.physical(), QueryPlanner.replanner(plan.queries()));
     }
 
     synchronized Execution start(PhysicalPlan plan, Replanner replanner) {

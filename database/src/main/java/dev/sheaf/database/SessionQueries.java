@@ -1,5 +1,6 @@
 package dev.sheaf.database;
 
+import dev.sheaf.database.admission.PreparedPlan;
 import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.admission.QueryRecord;
 import dev.sheaf.database.catalog.SystemTable;
@@ -9,7 +10,6 @@ import dev.sheaf.database.settings.Setting;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Plan;
-import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.ResultStream;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.storage.AllowedPaths;
@@ -42,8 +42,9 @@ record SessionQueries(DatabaseInstance database, long session, QueryRunner runne
 
     private List<QueryOutput> submit(Plan plan, List<QueryRecord> records, Cancellation cancellation) {
         cancellation.check();
-        List<ResultStream> results = database.admission()
-                .submit(session, RewrittenPlan.of(plan, runner.options()), records, database.hasSeveralSessions());
+        PreparedPlan prepared = database.plans().plan(plan, runner.options(), runner.rights());
+        List<ResultStream> results =
+                database.admission().submit(session, prepared, records, database.hasSeveralSessions());
         return IntStream.range(0, results.size())
                 .mapToObj(
                         i -> runner.track(plan.roots().get(i), results.get(i), cancellation, records.get(i)::progress))

@@ -2,7 +2,6 @@ package dev.sheaf.database.admission;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.OwnedThreads;
@@ -52,7 +51,7 @@ public final class AdmissionQueue implements AutoCloseable {
     private static final int LARGEST_BATCH = 128;
 
     private final WorkerPool workers;
-    private final Function<RewrittenPlan, Execution> starter;
+    private final Function<PreparedPlan, Execution> starter;
     private final IntSupplier limit;
     private final LongSupplier nanoTime;
     private final Deque<Submission> queue = new ArrayDeque<>();
@@ -73,7 +72,7 @@ public final class AdmissionQueue implements AutoCloseable {
      * @param limit how many calls may be queued or running
      */
     public AdmissionQueue(
-            WorkerPool workers, Function<RewrittenPlan, Execution> starter, IntSupplier limit, LongSupplier nanoTime) {
+            WorkerPool workers, Function<PreparedPlan, Execution> starter, IntSupplier limit, LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
         this.workers = workers;
         this.starter = starter;
@@ -95,9 +94,9 @@ public final class AdmissionQueue implements AutoCloseable {
      *
      * @param hasCompany whether the database has other sessions. If not, a lone query is not even looked at
      */
-    public List<ResultStream> submit(long session, RewrittenPlan plan, List<QueryRecord> records, boolean hasCompany) {
+    public List<ResultStream> submit(long session, PreparedPlan plan, List<QueryRecord> records, boolean hasCompany) {
         List<AdmittedResult> results = records.stream().map(AdmittedResult::new).toList();
-        Profile profile = hasCompany || !running.isEmpty() ? Profile.of(plan) : null;
+        Profile profile = hasCompany || !running.isEmpty() ? plan.profile() : null;
         var submission = new Submission(session, plan, profile, results, nanoTime.getAsLong());
         if (admit(submission)) {
             start(List.of(submission));
@@ -276,7 +275,7 @@ public final class AdmissionQueue implements AutoCloseable {
         Execution execution;
         try {
             execution = starter.apply(
-                    RewrittenPlan.batch(members.stream().map(Submission::plan).toList()));
+                    PreparedPlan.batch(members.stream().map(Submission::plan).toList()));
         } catch (RuntimeException | Error e) {
             withdraw(members);
             throw e;
@@ -303,7 +302,12 @@ public final class AdmissionQueue implements AutoCloseable {
     private synchronized void withdraw(List<Submission> members) {
         for (Submission member : members) {
             running.remove(member);
-            member.detachAll().forEach(this::enqueue);
+            for (Submission attached : member.detachAll()) {
+                // Equal calls may have the very same plan, which one batch cannot hold twice.
+                if (!tryAttach(attached)) {
+                    enqueue(attached);
+                }
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.sheaf.database.admission;
 
 import dev.sheaf.error.SheafException;
-import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Execution;
 import dev.sheaf.physical.runtime.ResultStream;
 import java.util.ArrayList;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The queries of one call, and the equal calls that have attached to it. Its {@link AdmissionQueue} guards all that changes. */
 final class Submission {
     private final long session;
-    private final RewrittenPlan plan;
+    private final PreparedPlan plan;
     private final @Nullable Profile profile;
     private final long arrivedAt;
 
@@ -30,7 +29,7 @@ final class Submission {
     record Run(Execution execution, long number, int size) {}
 
     Submission(
-            long session, RewrittenPlan plan, @Nullable Profile profile, List<AdmittedResult> results, long arrivedAt) {
+            long session, PreparedPlan plan, @Nullable Profile profile, List<AdmittedResult> results, long arrivedAt) {
         this.arrivedAt = arrivedAt;
         this.session = session;
         this.plan = plan;
@@ -42,7 +41,7 @@ final class Submission {
         return session;
     }
 
-    RewrittenPlan plan() {
+    PreparedPlan plan() {
         return plan;
     }
 

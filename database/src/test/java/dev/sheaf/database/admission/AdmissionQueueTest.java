@@ -66,7 +66,8 @@ class AdmissionQueueTest {
         assertThat(session.budget().used()).isZero();
     }
 
-    private Execution start(RewrittenPlan plan) {
+    private Execution start(PreparedPlan prepared) {
+        RewrittenPlan plan = prepared.queries();
         if (holding.complete(null)) {
             released.join();
         } else if (refusesBatches && plan.rewritten().roots().size() > 1) {
@@ -75,7 +76,7 @@ class AdmissionQueueTest {
             batchSizes.add(plan.rewritten().roots().size());
         }
         return Execution.start(
-                QueryPlanner.plan(plan), QueryPlanner.replanner(plan), workers, session.budget(), session.disk());
+                prepared.physical(), QueryPlanner.replanner(plan), workers, session.budget(), session.disk());
     }
 
     private void run(String script) {
@@ -85,8 +86,8 @@ class AdmissionQueueTest {
     private ResultStream submit(long client, String sql) {
         var options = new PlannerOptions(true, true, true, true, sharing, Set.of(), false);
         RewrittenPlan plan = RewrittenPlan.of(session.bind(Query.parse(sql)::bind), options);
-        ResultStream result =
-                queue.submit(client, plan, List.of(log.add(client, sql)), true).getFirst();
+        ResultStream result = queue.submit(client, new PreparedPlan(plan), List.of(log.add(client, sql)), true)
+                .getFirst();
         results.add(result);
         return result;
     }

@@ -94,6 +94,11 @@ public final class ParquetTable implements Table, PrunedScans {
     }
 
     @Override
+    public OptionalLong metadataBytes() {
+        return OptionalLong.of(footers().mapToLong(Footer::ownBytes).sum());
+    }
+
+    @Override
     public OptionalLong exactRowCount() {
         return OptionalLong.of(rowCount);
     }

@@ -91,6 +91,11 @@ final class PartitionedTable implements Table, ScanProvider {
     }
 
     @Override
+    public OptionalLong metadataBytes() {
+        return stored.metadataBytes();
+    }
+
+    @Override
     public OptionalLong exactRowCount() {
         return stored.exactRowCount();
     }

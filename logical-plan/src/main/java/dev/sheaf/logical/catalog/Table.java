@@ -45,6 +45,11 @@ public interface Table {
         return false;
     }
 
+    /** If it is no more than a description of versions of files, and so may outlive its statement: its size on the heap. */
+    default OptionalLong metadataBytes() {
+        return OptionalLong.empty();
+    }
+
     /** Whether it can be scanned only once, so that all its readers in a plan must share one scan. */
     default boolean isOneShot() {
         return false;

@@ -156,6 +156,16 @@ public final class Nodes {
                 || plan.roots().stream().anyMatch(root -> isVolatile(root.node()));
     }
 
+    /** As {@link #forEach}, but through the plans of subquery expressions too. */
+    public static void forEachDeep(PlanNode node, Consumer<PlanNode> visitor) {
+        Consumer<Expr> enter = part -> {
+            if (part instanceof Expr.Subquery subquery) {
+                forEachDeep(subquery.query(), visitor);
+            }
+        };
+        forEach(node, visitor.andThen(each -> expressions(each).forEach(expr -> Exprs.forEach(expr, enter))));
+    }
+
     /** Visits parents before their inputs. It does not enter subqueries. */
     public static void forEach(PlanNode node, Consumer<PlanNode> visitor) {
         visitor.accept(node);

@@ -1,5 +1,6 @@
 package dev.sheaf.logical.plan;
 
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.plan.PlanNode.Aggregate;
 import dev.sheaf.logical.plan.PlanNode.DependentJoin;
 import dev.sheaf.logical.plan.PlanNode.Expand;
@@ -17,12 +18,16 @@ import dev.sheaf.logical.plan.PlanNode.Union;
 import dev.sheaf.logical.plan.PlanNode.Unnest;
 import dev.sheaf.logical.plan.PlanNode.Values;
 import dev.sheaf.logical.plan.PlanNode.Window;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Copies a node under fresh columns and correlation ids, so that one plan can hold both. The plans of subquery
@@ -50,6 +55,31 @@ public final class PlanCopier {
 
     private final Map<Column, Column> columns = new LinkedHashMap<>();
     private final Map<CorrelationId, CorrelationId> binders = new HashMap<>();
+
+    private final UnaryOperator<Column> newColumn;
+    private final Supplier<CorrelationId> newBinder;
+
+    public PlanCopier() {
+        this(Column::copy, CorrelationId::fresh);
+    }
+
+    private PlanCopier(UnaryOperator<Column> newColumn, Supplier<CorrelationId> newBinder) {
+        this.newColumn = newColumn;
+        this.newBinder = newBinder;
+    }
+
+    /** A value that is equal for two plans only if they differ in nothing but ids: a copy whose ids count from the start. */
+    public static Object canonicalForm(Plan plan) {
+        var ids = new AtomicLong();
+        var copier = new PlanCopier(
+                column -> new Column(ids.decrementAndGet(), column.name(), column.type()),
+                () -> new CorrelationId(ids.decrementAndGet()));
+        Plan copy = plan.mapNodes(copier::node);
+        // Columns are equal by their ids alone.
+        var fields = new ArrayList<Field>();
+        copier.columns.keySet().forEach(column -> fields.add(new Field(column.name(), column.type())));
+        return List.of(copy, fields);
+    }
 
     public static Copy copy(PlanNode node) {
         var copier = new PlanCopier();
@@ -125,11 +155,11 @@ public final class PlanCopier {
 
     /** Must come before the copy of the plan that refers to {@code binder}. */
     private CorrelationId bind(CorrelationId binder) {
-        return binders.computeIfAbsent(binder, _ -> CorrelationId.fresh());
+        return binders.computeIfAbsent(binder, _ -> newBinder.get());
     }
 
     private Column column(Column column) {
-        return columns.computeIfAbsent(column, Column::copy);
+        return columns.computeIfAbsent(column, newColumn);
     }
 
     private List<Column> columns(List<Column> originals) {

@@ -57,7 +57,7 @@ public final class Footer {
     }
 
     /** About what it holds on the heap, its schema aside. */
-    long ownBytes() {
+    public long ownBytes() {
         return MetadataSize.FILE_BYTES + chunks.heapBytes();
     }
 
