@@ -12,6 +12,7 @@ import dev.sheaf.exec.arrow.BatchImport;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.stop.TaskRunner;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import java.util.function.LongFunction;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -38,12 +38,6 @@ public final class TableCopy {
     /** Joining pieces takes time in the square of their number. */
     private static final int MOST_PIECES = 64;
 
-    /** Runs numbered tasks in parallel. When it returns or throws, none is running. */
-    @FunctionalInterface
-    public interface Workers {
-        void run(int count, IntConsumer task);
-    }
-
     private TableCopy() {}
 
     /** Converts pieces of the rows in parallel, if there are many. */
@@ -52,7 +46,7 @@ public final class TableCopy {
             List<VectorSchemaRoot> batches,
             DictionaryProvider dictionaries,
             MemoryBudget budget,
-            Workers workers) {
+            TaskRunner workers) {
         List<Field> fields = commonFields(name, batches, dictionaries);
         List<ArrowRows> sources =
                 batches.stream().map(batch -> ArrowRows.of(batch, dictionaries)).toList();

@@ -4,22 +4,18 @@ import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.TaskRunner;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.storage.PendingFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.Type;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes batches to one Parquet file, with statistics and a page index. The file appears whole at {@link #finish};
@@ -33,36 +29,16 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class ParquetWriter implements BatchWriter {
-    private static final int NO_PADDING = 0;
-
-    private final List<ShreddedColumn> columns = new ArrayList<>();
-    private final List<StoredColumn> leaves = new ArrayList<>();
-    private final MessageType schema;
-    private final WriteOptions options;
-    private final ParquetProperties properties;
-    private final MemoryReservation memory;
     private final PendingFile pending;
-    private final DraftOutput draft;
-    private final ParquetFileWriter file;
-    private @Nullable RowGroupBuffer rowGroup;
-    private long rows;
+    private final OutputStream draft;
+    private final ParquetEncoder encoder;
 
     private ParquetWriter(PendingFile pending, List<Field> fields, WriteOptions options, MemoryReservation memory)
             throws IOException {
-        for (Field field : fields) {
-            columns.add(new ShreddedColumn(field, leaves.size()));
-            leaves.addAll(columns.getLast().leaves());
-        }
-        this.schema = new MessageType(
-                "schema", columns.stream().<Type>map(ShreddedColumn::type).toList());
-        this.options = options;
-        this.properties = properties(options);
-        this.memory = memory;
         this.pending = pending;
-        this.draft = new DraftOutput(pending);
-        this.file = new ParquetFileWriter(
-                draft, schema, ParquetFileWriter.Mode.CREATE, Long.MAX_VALUE, NO_PADDING, null, properties);
-        file.start();
+        this.draft = pending.create();
+        this.encoder = new ParquetEncoder(
+                draft, fields.stream().map(FileField::of).toList(), options, memory, TaskRunner.HERE);
     }
 
     /**
@@ -78,7 +54,7 @@ public final class ParquetWriter implements BatchWriter {
         requireDistinctNames(fields);
         var pending = new PendingFile(target);
         try {
-            return new ParquetWriter(pending, fields, WriteOptions.parse(options, fields), memory.sibling());
+            return new ParquetWriter(pending, fields, WriteOptions.parse(options, fields), memory);
         } catch (IOException cause) {
             throw pending.failure(cause);
         }
@@ -94,67 +70,35 @@ public final class ParquetWriter implements BatchWriter {
         }
     }
 
-    private static ParquetProperties properties(WriteOptions options) {
-        ParquetProperties.Builder properties = ParquetProperties.builder()
-                .withPageSize(options.pageBytes())
-                .withPageRowCountLimit(options.pageRows())
-                .withSizeStatisticsEnabled(false);
-        for (String column : options.bloomFilterColumns()) {
-            properties.withBloomFilterNDV(column, options.rowGroupRows());
-        }
-        return properties.build();
-    }
-
     @Override
     public void write(Batch batch) {
-        int[] live = batch.rows().rows();
-        for (int i = 0; i < batch.count(); i++) {
-            if (rowGroup == null) {
-                rowGroup = new RowGroupBuffer(columns, schema, properties, new PageCompressor(options.codec()));
-            }
-            rowGroup.add(batch.columns(), live[i]);
-            if (rowGroup.rows() == options.rowGroupRows()) {
-                endRowGroup();
-            }
-        }
-        rows += batch.count();
-        if (rowGroup != null) {
-            memory.reserve(Math.max(0, rowGroup.allocatedBytes() - memory.held()));
-        }
-    }
-
-    private void endRowGroup() {
-        if (rowGroup != null) {
-            try {
-                rowGroup.writeTo(file);
-            } catch (IOException cause) {
-                throw pending.failure(cause);
-            }
-            rowGroup = null;
+        try {
+            encoder.write(batch);
+        } catch (IOException cause) {
+            throw pending.failure(cause);
         }
     }
 
     @Override
     public long finish() {
-        endRowGroup();
         try {
-            file.end(Map.of());
-            if (leaves.stream().anyMatch(StoredColumn::isInterval)) {
+            long rows = encoder.finish().rows();
+            if (encoder.hasIntervals()) {
                 IntervalAnnotations.repair(pending.draft());
             }
             pending.publish();
+            return rows;
         } catch (IOException cause) {
             throw pending.failure(cause);
         }
-        return rows;
     }
 
     @Override
     public void close() {
-        memory.close();
+        encoder.close();
         try {
-            try (draft) {
-                file.close();
+            try {
+                draft.close();
             } finally {
                 pending.discard();
             }

@@ -2,140 +2,150 @@ package dev.sheaf.datasource.parquet.write;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
-import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 
 /**
- * One field of a file, as the tree of its leaves. Lists and maps have the standard three levels, and everything but a
- * map's key is optional. Where a value is NULL or empty, each leaf below it gets one entry without a value.
+ * One field of a file, as the tree of its leaves. Lists and maps have the standard three levels, and a map's key is
+ * required. Where a value is NULL or empty, each leaf below it gets one entry without a value.
  */
 final class ShreddedColumn {
+    private final FileField stored;
     private final Field field;
-    private final Repetition repetition;
     /** The levels at which the field has a value. */
     private final int definitionLevel;
 
     private final int repetitionLevel;
     private final List<ShreddedColumn> children = new ArrayList<>();
-    private final int firstLeaf;
-    private final List<StoredColumn> leaves;
+    private final List<LeafEntries> leaves = new ArrayList<>();
     private final NestedReader elements = new NestedReader();
     private final NestedReader entry = new NestedReader();
-    /** Holds an element on its way to a leaf. */
-    private final FlatVector scratch;
+    private final Selection present = new Selection();
 
-    /** A top-level field, whose leaves' writers start at {@code firstLeaf}. */
-    ShreddedColumn(Field field, int firstLeaf) {
-        this(field, Repetition.OPTIONAL, 0, 0, firstLeaf);
+    /** A top-level field. */
+    ShreddedColumn(FileField stored, MemoryReservation memory) {
+        this(stored, 0, 0, memory);
     }
 
-    private ShreddedColumn(Field field, Repetition repetition, int parentLevel, int repetitionLevel, int firstLeaf) {
-        this.field = field;
-        this.repetition = repetition;
-        this.definitionLevel = parentLevel + (repetition == Repetition.OPTIONAL ? 1 : 0);
+    private ShreddedColumn(FileField stored, int parentLevel, int repetitionLevel, MemoryReservation memory) {
+        this.stored = stored;
+        this.field = stored.field();
+        this.definitionLevel = parentLevel + (stored.isRequired() ? 0 : 1);
         this.repetitionLevel = repetitionLevel;
-        this.firstLeaf = firstLeaf;
         TypeKind kind = field.type().kind();
         int step = kind == TypeKind.STRUCT ? 0 : 1;
-        leaves = new ArrayList<>(field.type().isNested() ? List.of() : List.of(new StoredColumn(field, repetition)));
-        for (Field child : field.type().children()) {
-            Repetition ofChild = kind == TypeKind.MAP && children.isEmpty() ? Repetition.REQUIRED : Repetition.OPTIONAL;
+        if (!field.type().isNested()) {
+            leaves.add(new LeafEntries(new StoredColumn(stored), definitionLevel, memory));
+        }
+        for (FileField child : stored.children()) {
+            boolean isKey = kind == TypeKind.MAP && children.isEmpty();
             children.add(new ShreddedColumn(
-                    child, ofChild, definitionLevel + step, repetitionLevel + step, firstLeaf + leaves.size()));
+                    isKey ? child.required() : child, definitionLevel + step, repetitionLevel + step, memory));
             leaves.addAll(children.getLast().leaves);
         }
-        scratch = FlatVector.allocate(field.type(), 1, MemoryReservation.unbudgeted());
     }
 
-    List<StoredColumn> leaves() {
+    List<LeafEntries> leaves() {
         return leaves;
     }
 
     Type type() {
         Type[] parts = children.stream().map(ShreddedColumn::type).toArray(Type[]::new);
-        return switch (field.type().kind()) {
-            case STRUCT -> Types.buildGroup(repetition).addFields(parts).named(field.name());
+        Type type = switch (field.type().kind()) {
+            case STRUCT ->
+                Types.buildGroup(stored.repetition()).addFields(parts).named(field.name());
             case LIST -> repeating(LogicalTypeAnnotation.listType(), "list", parts);
             case MAP -> repeating(LogicalTypeAnnotation.mapType(), "key_value", parts);
-            default -> leaves.getFirst().type();
+            default -> leaves.getFirst().column().type();
         };
+        Integer id = stored.id();
+        return id == null ? type : type.withId(id);
     }
 
     private Type repeating(LogicalTypeAnnotation annotation, String middleName, Type[] parts) {
-        return Types.buildGroup(repetition)
+        return Types.buildGroup(stored.repetition())
                 .as(annotation)
                 .addField(Types.repeatedGroup().addFields(parts).named(middleName))
                 .named(field.name());
     }
 
-    /** Writes one row of a top-level field. */
-    void write(Vector vector, int row, ColumnWriter[] writers) {
-        int position = vector.ids()[row];
-        if (vector.isNull(row)) {
-            writeAbsent(0, 0, writers);
-        } else if (children.isEmpty()) {
-            leaves.getFirst().write(vector.base(), position, 0, definitionLevel, writers[firstLeaf]);
-        } else {
-            ((BytesVector) vector.base()).elements(position, elements);
-            writeChildren(0, writers);
+    /** Adds rows of a top-level field to its leaves. */
+    void add(Vector vector, Selection rows) {
+        Selection known = present.withoutNulls(rows, vector);
+        if (stored.isRequired() && known.count() < rows.count()) {
+            throw nullInRequired();
         }
-    }
-
-    /** {@code level} is the repetition level of the first entry that the element gives to each leaf. */
-    private void writeElement(NestedReader element, int level, ColumnWriter[] writers) {
-        if (element.isNull() && repetition == Repetition.REQUIRED) {
-            throw new SheafException(ErrorKind.DATA, "Parquet cannot store a map with a NULL key");
-        } else if (element.isNull()) {
-            writeAbsent(level, definitionLevel - 1, writers);
-        } else if (children.isEmpty()) {
-            scratch.reset();
-            scratch.set(0, element);
-            leaves.getFirst().write(scratch, 0, level, definitionLevel, writers[firstLeaf]);
-        } else {
-            elements.openChildren(element);
-            writeChildren(level, writers);
-        }
-    }
-
-    private void writeChildren(int firstLevel, ColumnWriter[] writers) {
-        TypeKind kind = field.type().kind();
-        if (kind == TypeKind.STRUCT) {
-            writeFields(elements, firstLevel, writers);
+        if (children.isEmpty()) {
+            leaves.getFirst().addRows(vector, rows, known);
             return;
         }
-        if (!elements.hasNext()) {
-            writeAbsent(firstLevel, definitionLevel, writers);
-        }
-        for (int level = firstLevel; elements.next(); level = repetitionLevel + 1) {
-            if (kind == TypeKind.MAP) {
-                writeFields(entry.openChildren(elements), level, writers);
+        for (int i = 0; i < rows.count(); i++) {
+            int row = rows.rows()[i];
+            if (vector.isNull(row)) {
+                addAbsent(0, 0);
             } else {
-                children.getFirst().writeElement(elements, level, writers);
+                ((BytesVector) vector.base()).elements(vector.ids()[row], elements);
+                addChildren(0);
             }
         }
     }
 
-    private void writeFields(NestedReader fields, int level, ColumnWriter[] writers) {
-        for (int child = 0; fields.next(); child++) {
-            children.get(child).writeElement(fields, level, writers);
+    private SheafException nullInRequired() {
+        return field.name().equals("key") && repetitionLevel > 0
+                ? new SheafException(ErrorKind.DATA, "Parquet cannot store a map with a NULL key")
+                : new SheafException(SqlState.NOT_NULL_VIOLATION, "The field " + field.name() + " cannot be NULL");
+    }
+
+    /** {@code level} is the repetition level of the first entry that the element gives to each leaf. */
+    private void addElement(NestedReader element, int level) {
+        if (element.isNull() && stored.isRequired()) {
+            throw nullInRequired();
+        } else if (element.isNull()) {
+            addAbsent(level, definitionLevel - 1);
+        } else if (children.isEmpty()) {
+            leaves.getFirst().addValue(element, level);
+        } else {
+            elements.openChildren(element);
+            addChildren(level);
         }
     }
 
-    private void writeAbsent(int level, int definedTo, ColumnWriter[] writers) {
-        for (int leaf = 0; leaf < leaves.size(); leaf++) {
-            writers[firstLeaf + leaf].writeNull(level, definedTo);
+    private void addChildren(int firstLevel) {
+        TypeKind kind = field.type().kind();
+        if (kind == TypeKind.STRUCT) {
+            addFields(elements, firstLevel);
+            return;
         }
+        if (!elements.hasNext()) {
+            addAbsent(firstLevel, definitionLevel);
+        }
+        for (int level = firstLevel; elements.next(); level = repetitionLevel + 1) {
+            if (kind == TypeKind.MAP) {
+                addFields(entry.openChildren(elements), level);
+            } else {
+                children.getFirst().addElement(elements, level);
+            }
+        }
+    }
+
+    private void addFields(NestedReader fields, int level) {
+        for (int child = 0; fields.next(); child++) {
+            children.get(child).addElement(fields, level);
+        }
+    }
+
+    private void addAbsent(int level, int definedTo) {
+        leaves.forEach(leaf -> leaf.addLevels(level, definedTo));
     }
 }

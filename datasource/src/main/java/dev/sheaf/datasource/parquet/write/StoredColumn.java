@@ -12,6 +12,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
@@ -22,8 +23,6 @@ import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
@@ -41,10 +40,14 @@ final class StoredColumn {
     private final Repetition repetition;
     private final PrimitiveType type;
 
-    StoredColumn(Field field, Repetition repetition) {
-        this.repetition = repetition;
-        this.field = field;
+    StoredColumn(FileField stored) {
+        this.repetition = stored.repetition();
+        this.field = stored.field();
         this.type = describe(field.type()).named(field.name());
+    }
+
+    DataType valueType() {
+        return field.type();
     }
 
     PrimitiveType type() {
@@ -97,32 +100,18 @@ final class StoredColumn {
         return primitive(precision > MAX_INT32_PRECISION ? INT64 : INT32);
     }
 
-    /** Writes a value that is not NULL, with its repetition and definition levels. */
-    void write(FlatVector base, int position, int repeated, int defined, ColumnWriter writer) {
-        switch (base) {
-            case FixedVector fixed -> writeFixed(fixed, position, repeated, defined, writer);
-            case BytesVector bytes ->
-                writer.write(
-                        Binary.fromReusedByteArray(bytes.data(), bytes.starts()[position], bytes.lengths()[position]),
-                        repeated,
-                        defined);
+    /** The first {@code count} values, none of them NULL, as the numbers or the bytes that the file holds. */
+    FlatVector physical(FlatVector values, int count) {
+        if (!(values instanceof FixedVector fixed && type.getPrimitiveTypeName() == FIXED_LEN_BYTE_ARRAY)) {
+            return values;
         }
-    }
-
-    private void writeFixed(FixedVector vector, int position, int repeated, int defined, ColumnWriter writer) {
-        long bits = vector.values()[position];
-        switch (type.getPrimitiveTypeName()) {
-            case BOOLEAN -> writer.write(bits != 0, repeated, defined);
-            case INT32 -> writer.write((int) bits, repeated, defined);
-            case INT64 -> writer.write(bits, repeated, defined);
-            case FLOAT -> writer.write((float) vector.getDouble(position), repeated, defined);
-            case DOUBLE -> writer.write(vector.getDouble(position), repeated, defined);
-            default -> {
-                long high = vector.high(position);
-                byte[] bytes = isInterval() ? interval(high, bits) : wideDecimal(high, bits);
-                writer.write(Binary.fromConstantByteArray(bytes), repeated, defined);
-            }
+        var bytes = new BytesVector(count, MemoryReservation.unbudgeted());
+        for (int i = 0; i < count; i++) {
+            long high = fixed.high(i);
+            long low = fixed.values()[i];
+            bytes.set(i, isInterval() ? interval(high, low) : wideDecimal(high, low));
         }
+        return bytes;
     }
 
     private static byte[] wideDecimal(long high, long low) {

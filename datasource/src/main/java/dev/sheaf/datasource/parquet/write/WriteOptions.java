@@ -14,17 +14,34 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 /**
  * How a Parquet file is laid out.
  *
- * @param rowGroupRows the rows of every row group but the last
+ * @param rowGroupRows the rows at which a row group ends
+ * @param rowGroupBytes the size after compression at which a row group ends
  * @param pageBytes the size before compression at which a page ends
  * @param pageRows the rows at which a page ends
  */
-record WriteOptions(
-        long rowGroupRows, CompressionCodecName codec, List<String> bloomFilterColumns, int pageBytes, int pageRows) {
+public record WriteOptions(
+        long rowGroupRows,
+        long rowGroupBytes,
+        CompressionCodecName codec,
+        List<String> bloomFilterColumns,
+        int pageBytes,
+        int pageRows) {
     private static final List<String> NAMES =
             List.of("row_group_size", "compression", "bloom_filter_columns", "page_size", "page_rows");
     private static final int DEFAULT_ROW_GROUP_ROWS = 60 * Batch.CAPACITY;
     private static final int DEFAULT_PAGE_ROWS = 10 * Batch.CAPACITY;
     private static final int DEFAULT_PAGE_BYTES = 1 << 20;
+
+    /** The defaults, with row groups that end early where rows are so large that they would pass {@code bytes}. */
+    public static WriteOptions within(long bytes) {
+        return new WriteOptions(
+                DEFAULT_ROW_GROUP_ROWS,
+                bytes,
+                CompressionCodecName.SNAPPY,
+                List.of(),
+                DEFAULT_PAGE_BYTES,
+                DEFAULT_PAGE_ROWS);
+    }
 
     /** Reads the options of {@code COPY ... TO}, whose names are in lower case. */
     static WriteOptions parse(Map<String, String> options, List<Field> fields) {
@@ -35,6 +52,7 @@ record WriteOptions(
         }
         return new WriteOptions(
                 positive(options, "row_group_size", DEFAULT_ROW_GROUP_ROWS),
+                Long.MAX_VALUE,
                 codec(options.getOrDefault("compression", "snappy")),
                 Arrays.stream(options.getOrDefault("bloom_filter_columns", "").split(",", -1))
                         .filter(name -> !name.isBlank())

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -147,6 +148,31 @@ class ParquetWriterTest {
                 .containsExactly("a|c");
     }
 
+    /** The first pages are all NULL. Later ones have long and short runs, and at last too many values for a dictionary. */
+    @ParameterizedTest
+    @CsvSource({"20480, 1048576", "1000, 1048576", "777, 900"})
+    void pagesSurviveRunsNullsAndAFullDictionary(String pageRows, String pageSize) throws SQLException {
+        var random = new Random(1);
+        var expected = new ArrayList<String>();
+        List<Field> fields = List.of(new Field("n", DataType.INTEGER), new Field("s", DataType.VARCHAR));
+        try (ParquetWriter writer = create(fields, Map.of("page_rows", pageRows, "page_size", pageSize))) {
+            while (expected.size() < 45_000) {
+                boolean isLate = expected.size() > 30_000;
+                boolean isNull = expected.size() < 2500 || random.nextInt(9) == 0;
+                int n = random.nextInt(isLate ? 1 << 30 : 1 + expected.size() / 50);
+                List<Scalar> values = isNull
+                        ? List.of(Scalar.nullOf(DataType.INTEGER), Scalar.nullOf(DataType.VARCHAR))
+                        : List.of(Scalar.ofLong(DataType.INTEGER, n), Scalar.ofText("%0100d".formatted(n)));
+                int repeats = isLate || random.nextInt(20) > 0 ? 1 : 1 + random.nextInt(70);
+                writer.write(new Batch(row(values).columns(), Selection.first(repeats)));
+                expected.addAll(Collections.nCopies(repeats, isNull ? "null|null" : n + "|" + n));
+            }
+            writer.finish();
+        }
+        assertThat(duckDb("SELECT n, s::INTEGER FROM FILE")).isEqualTo(expected);
+        assertThat(budget.used()).isZero();
+    }
+
     @Test
     void noRowsMakeAValidFile() throws SQLException {
         writeNumbers(0, Map.of());
@@ -157,8 +183,8 @@ class ParquetWriterTest {
     void failureLeavesTheOlderFileAndNothingElse() throws SQLException {
         writeNumbers(3, Map.of());
         try (ParquetWriter writer = create(List.of(new Field("i", DataType.INTERVAL)), Map.of())) {
-            assertThatThrownBy(() -> writer.write(row(List.of(Scalar.ofInterval(new Interval(0, 0, 1))))))
-                    .hasMessageContaining("cannot store the interval");
+            writer.write(row(List.of(Scalar.ofInterval(new Interval(0, 0, 1)))));
+            assertThatThrownBy(writer::finish).hasMessageContaining("cannot store the interval");
         }
         assertThat(folder.toFile().list()).containsExactly("out.parquet");
         assertThat(duckDb("FROM FILE")).containsExactly("0", "1", "2");
