@@ -10,6 +10,8 @@ import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.ipc.IpcFormat;
 import dev.sheaf.datasource.json.JsonFormat;
+import dev.sheaf.datasource.listed.ListedTables;
+import dev.sheaf.datasource.listed.LogFormat;
 import dev.sheaf.datasource.parquet.ParquetFormat;
 import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.datasource.write.PartitionedWriter;
@@ -27,6 +29,7 @@ import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.DurableFolder;
 import dev.sheaf.storage.LocalStorage;
 import dev.sheaf.storage.StoredFile;
+import dev.sheaf.storage.TableLog;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,11 +40,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The file formats of one database. To add one, implement {@link FileFormat} and list it here. Thread-safe. */
 public final class FileFormats {
     private static final String READ_PREFIX = "read_";
+    private static final String SCAN_SUFFIX = "_scan";
     private static final String COPY_DEFAULT = "csv";
     private static final Pattern PLAIN_TEXT = Pattern.compile("(?s)\\.?[^.]*|.*\\.txt");
     private static final Pattern OTHER_COMPRESSION = Pattern.compile("(?s).*\\.(bz2|xz|lzma|lz4|br|zip|7z|tgz)");
@@ -50,7 +55,8 @@ public final class FileFormats {
     private final Supplier<AllowedPaths> allowed;
     private final LocalStorage storage;
     private final ColumnCache columnCache;
-    private final FileFormat parquet;
+    private final ParquetFormat parquet;
+    private final ListedTables listedTables;
     private final List<FileFormat> formats;
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
@@ -58,6 +64,7 @@ public final class FileFormats {
         storage = new LocalStorage(allowed);
         columnCache = new ColumnCache(budget);
         parquet = new ParquetFormat(storage, budget, columnCache);
+        listedTables = new ListedTables(parquet, budget);
         formats = List.of(
                 parquet,
                 new CsvFormat(budget, columnCache),
@@ -72,6 +79,7 @@ public final class FileFormats {
         storage = new LocalStorage(allowed);
         columnCache = shared.columnCache;
         parquet = shared.parquet;
+        listedTables = shared.listedTables;
         formats = shared.formats;
     }
 
@@ -84,10 +92,16 @@ public final class FileFormats {
     public void fitCachesTo(long memoryLimit) {
         double share = Math.min((double) memoryLimit / LIMIT_FOR_FULL_CACHES, 1);
         formats.forEach(format -> format.resizeCaches(share));
+        listedTables.resizeCache(share);
     }
 
     public ColumnCache columnCache() {
         return columnCache;
+    }
+
+    /** For tables whose files a log lists, under the rights that the session has now. */
+    public ListedTables listedTables() {
+        return listedTables.confinedTo(allowed.get());
     }
 
     /** What the session may read and write now, for whoever keeps files without going through a format. */
@@ -116,6 +130,17 @@ public final class FileFormats {
      * @param format null to go by the files' extensions
      */
     public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
+        Optional<TableLog> log = format != null
+                ? logNamed(format)
+                : locations.size() == 1 ? TableLog.of(storage, locations.getFirst()) : Optional.empty();
+        if (log.isPresent()) {
+            if (locations.size() != 1) {
+                throw new SheafException(
+                        ErrorKind.INVALID, "Reading " + log.get().description() + " takes one location");
+            }
+            String location = locations.getFirst();
+            return LogFormat.of(log.get(), location).open(listedTables(), location, options);
+        }
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
         if (stated != null) {
@@ -178,20 +203,34 @@ public final class FileFormats {
     }
 
     public List<String> readFunctionNames() {
-        return formats.stream()
-                .flatMap(format -> format.names().stream())
-                .map(name -> READ_PREFIX + name)
+        return Stream.concat(
+                        formats.stream()
+                                .flatMap(format -> format.names().stream())
+                                .map(name -> READ_PREFIX + name),
+                        TableLog.READABLE.stream().map(log -> log.format() + SCAN_SUFFIX))
                 .toList();
     }
 
-    /** {@code read_<format>(location or list of them, option = value, ...)}, which may end in {@code _auto}. */
+    /**
+     * {@code read_<format>(location or list of them, option = value, ...)}, which may end in {@code _auto}; or
+     * {@code <log>_scan(location, option = value, ...)}.
+     */
     public Optional<TableFunction> readFunction(String name, Function<String, DataType> typeNames) {
-        if (!name.startsWith(READ_PREFIX)) {
-            return Optional.empty();
-        }
-        return find(name.substring(READ_PREFIX.length()).replaceFirst("_auto$", ""))
-                .map(format -> (arguments, options) -> open(
-                        locations(name, arguments), usualName(format), new ReadOptions(options, List.of(), typeNames)));
+        Optional<String> format = name.startsWith(READ_PREFIX)
+                ? find(name.substring(READ_PREFIX.length()).replaceFirst("_auto$", ""))
+                        .map(FileFormats::usualName)
+                : TableLog.READABLE.stream()
+                        .map(TableLog::format)
+                        .filter(log -> name.equals(log + SCAN_SUFFIX))
+                        .findFirst();
+        return format.map(known -> (arguments, options) ->
+                open(locations(name, arguments), known, new ReadOptions(options, List.of(), typeNames)));
+    }
+
+    private static Optional<TableLog> logNamed(String name) {
+        return TableLog.READABLE.stream()
+                .filter(log -> log.format().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     private static List<String> locations(String function, List<Scalar> arguments) {

@@ -86,10 +86,12 @@ public final class ScannedRows implements ScanOutput, ScanContext {
     @Override
     public boolean emit(LazyBatch batch) {
         batches++;
+        Selection live = batch.rows();
         List<Vector> columns = IntStream.range(0, fields.size())
-                .mapToObj(field -> batch.decode(field, Selection.first(batch.size())))
+                .mapToObj(field -> batch.decode(field, live))
                 .toList();
-        for (int row = 0; row < batch.size() && isAttached(0); row++) {
+        for (int i = 0; i < live.count() && isAttached(0); i++) {
+            int row = live.rows()[i];
             var values = new ArrayList<Scalar>();
             for (int field = 0; field < fields.size(); field++) {
                 values.add(columns.get(field).get(row, fields.get(field).type()));

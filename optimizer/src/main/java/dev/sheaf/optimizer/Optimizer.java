@@ -11,6 +11,7 @@ import dev.sheaf.optimizer.rule.CorrelateSubtrees;
 import dev.sheaf.optimizer.rule.DeriveTransitivePredicates;
 import dev.sheaf.optimizer.rule.FilterAggregatesByCase;
 import dev.sheaf.optimizer.rule.FlattenUnions;
+import dev.sheaf.optimizer.rule.FocusTables;
 import dev.sheaf.optimizer.rule.InheritOrder;
 import dev.sheaf.optimizer.rule.InlineAliases;
 import dev.sheaf.optimizer.rule.MergeAggregateCalls;
@@ -96,6 +97,7 @@ public final class Optimizer {
                 optional("PushPredicatesIntoSubtrees", PushPredicatesIntoSubtrees::apply),
                 optional("RemoveEmptyRelations", RemoveEmptyRelations::apply),
                 optional("RemoveUselessSorts", RemoveUselessSorts::apply),
+                optional("FocusTables", plan -> FocusTables.apply(plan, useExactStatistics)),
                 optional("PruneColumns", PruneColumns::apply),
                 optional(
                         "AnswerFromStatistics",

@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -34,6 +36,38 @@ public final class LocalStorage implements Storage {
 
     @Override
     public List<StoredFile> list(String location) {
+        List<StoredFile> files = look(location, () -> SteadyListing.of(location, allowed.get()));
+        if (files.isEmpty()) {
+            throw unreadable(location, "no files were found there", null);
+        }
+        return files;
+    }
+
+    @Override
+    public Optional<StoredFile> find(String path) {
+        return look(path, () -> {
+            Path file = Path.of(path).toAbsolutePath();
+            return Files.isRegularFile(allowed.get().require(file))
+                    ? Optional.of(LocalVersions.of(file))
+                    : Optional.empty();
+        });
+    }
+
+    @Override
+    public List<String> names(String folder) {
+        return look(folder, () -> {
+            Path path = allowed.get().require(Path.of(folder));
+            return Files.isDirectory(path)
+                    ? Folders.entries(path).stream().map(Folders::name).sorted().toList()
+                    : List.of();
+        });
+    }
+
+    private interface Look<T> {
+        T take() throws IOException;
+    }
+
+    private static <T> T look(String location, Look<T> look) {
         if (URL.matcher(location).lookingAt()) {
             throw new SheafException(
                     ErrorKind.UNSUPPORTED, "Cannot read '" + location + "': only local files are supported");
@@ -42,11 +76,7 @@ public final class LocalStorage implements Storage {
             throw unreadable(location, "the location is empty", null);
         }
         try {
-            List<StoredFile> files = SteadyListing.of(location, allowed.get());
-            if (files.isEmpty()) {
-                throw unreadable(location, "no files were found there", null);
-            }
-            return files;
+            return look.take();
         } catch (IOException e) {
             throw unreadable(location, FileErrors.reason(e), e);
         } catch (InvalidPathException e) {
@@ -58,8 +88,13 @@ public final class LocalStorage implements Storage {
 
     @Override
     public FileInput open(StoredFile file) {
-        Path path = Path.of(file.path());
         LocalVersions.awaitEndOfTick(file);
+        return openWrittenOnce(file);
+    }
+
+    @Override
+    public FileInput openWrittenOnce(StoredFile file) {
+        Path path = Path.of(file.path());
         try {
             FileChannel channel = FileChannel.open(allowed.get().require(path));
             try {

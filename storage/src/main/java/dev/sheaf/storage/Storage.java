@@ -1,6 +1,9 @@
 package dev.sheaf.storage;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import java.util.List;
+import java.util.Optional;
 
 /** Where files live. Thread-safe. Every failure is a {@code SheafException} that names the location. */
 public interface Storage {
@@ -13,4 +16,21 @@ public interface Storage {
 
     /** Fails if the file is no longer the version that was listed. */
     FileInput open(StoredFile file);
+
+    /** The file at exactly this path, if there is one. No character is a wildcard, and no log is minded. */
+    Optional<StoredFile> find(String path);
+
+    /** As {@link #find}, but a missing file is an error. */
+    default StoredFile require(String path) {
+        return find(path)
+                .orElseThrow(() -> new SheafException(ErrorKind.FILE, "Cannot read '" + path + "': no such file"));
+    }
+
+    /** The sorted names of what a folder directly holds, hidden ones too, or none if it is no folder. */
+    List<String> names(String folder);
+
+    /** As {@link #open}, for a file that is never written again under its name, and so can be read at once. */
+    default FileInput openWrittenOnce(StoredFile file) {
+        return open(file);
+    }
 }

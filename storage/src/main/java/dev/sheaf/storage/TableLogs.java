@@ -5,31 +5,17 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
- * Refuses folders in which a log says which files count. Such a folder also holds the files of deleted rows and of
+ * Refuses to take as plain files those of a folder in which a {@link TableLog} says which count.
+ * Such a folder also holds the files of deleted rows and of
  * writes that never committed, and a file that is put there without the log is ignored and later removed.
  *
  * <p>An instance remembers the folders that it has cleared, so it serves one search or one write.
  */
 final class TableLogs {
-    private static final Pattern ICEBERG_METADATA =
-            Pattern.compile("(v\\d+|\\d+-.+)(\\.gz)?\\.metadata\\.json(\\.gz)?|version-hint\\.text|snap-\\d.*\\.avro");
-
-    private static final List<Log> LOGS = List.of(
-            new Log("a Delta table", "_delta_log", _ -> true),
-            new Log("a Hudi table", ".hoodie", _ -> true),
-            new Log("the output of a Spark streaming query", "_spark_metadata", _ -> true),
-            new Log("an Iceberg table", "metadata", TableLogs::hasIcebergMetadata));
-
     private final Set<Path> cleared = new HashSet<>();
-
-    /** @param isLog tells it from an ordinary folder of that name */
-    private record Log(String owner, String folder, Predicate<Path> isLog) {}
 
     /**
      * Fails if a log governs the folder, which need not exist, or one above it. A hidden log's own files are ordinary,
@@ -38,17 +24,13 @@ final class TableLogs {
     void requireNone(Path folder) throws IOException {
         Path real = Folders.nearestReal(folder);
         for (Path table = real; table != null && !cleared.contains(table); table = table.getParent()) {
-            for (Log log : LOGS) {
+            for (TableLog log : TableLog.values()) {
                 Path place = table.resolve(log.folder());
-                if (Files.isDirectory(place) && log.isLog().test(place)) {
+                if (Files.isDirectory(place) && (log != TableLog.ICEBERG || isOwnedBy(log, place))) {
                     if (real.startsWith(place) && Folders.isHidden(place)) {
                         return;
                     }
-                    throw new FileSystemException(
-                            folder.toString(),
-                            null,
-                            table + " is " + log.owner() + ", which is not supported: only its log, in " + log.folder()
-                                    + ", says which files hold its rows");
+                    throw new FileSystemException(folder.toString(), null, refusal(table, log));
                 }
             }
         }
@@ -58,11 +40,17 @@ final class TableLogs {
         }
     }
 
-    private static boolean hasIcebergMetadata(Path folder) {
+    private static String refusal(Path table, TableLog log) {
+        String reason = "only its log, in " + log.folder() + ", says which files hold its rows";
+        return table + " is " + log.description()
+                + (TableLog.READABLE.contains(log)
+                        ? ": " + reason + ". It can only be read whole, as in FROM '" + table + "'"
+                        : ", which is not supported: " + reason);
+    }
+
+    private static boolean isOwnedBy(TableLog log, Path folder) {
         try {
-            return Folders.entries(folder).stream()
-                    .anyMatch(entry ->
-                            ICEBERG_METADATA.matcher(Folders.name(entry)).matches());
+            return Folders.entries(folder).stream().map(Folders::name).anyMatch(log::owns);
         } catch (IOException _) {
             // Somebody else's folder of that name, high above, must not close all that lies beside it.
             return false;

@@ -19,6 +19,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -85,6 +86,16 @@ final class FaultyStorage implements Storage {
                 openFiles.addAndGet(isOpen.getAndSet(false) ? -1 : 0);
             }
         };
+    }
+
+    @Override
+    public Optional<StoredFile> find(String path) {
+        return real.find(path);
+    }
+
+    @Override
+    public List<String> names(String folder) {
+        return real.names(folder);
     }
 
     private void mayFail(StoredFile file) {

@@ -52,7 +52,8 @@ public record ReadOptions(Map<String, Scalar> values, List<Field> target, Functi
         return options;
     }
 
-    private void requireAmong(String format, List<String> known) {
+    /** As {@link #requireKnown}, for a reader that has none of the options on paths. */
+    public void requireAmong(String format, List<String> known) {
         for (String name : values.keySet()) {
             if (!known.contains(name)) {
                 String choices = known.isEmpty() ? "it has none" : "the options are " + String.join(", ", known);

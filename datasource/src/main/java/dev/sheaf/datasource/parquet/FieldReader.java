@@ -9,6 +9,7 @@ import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.prune.Indexes;
+import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.eval.Evaluator;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -16,8 +17,10 @@ import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.storage.FileInput;
@@ -32,9 +35,12 @@ sealed interface FieldReader {
     /** {@code column} is null for files that lack the field. */
     static FieldReader create(
             @Nullable FileColumn column, DataType type, DecodeSpace workspace, MemoryReservation memory) {
-        return column == null
-                ? new Missing(new ConstantVector(Scalar.nullOf(type)))
-                : new Stored(column, type, workspace, memory.child());
+        return switch (column) {
+            case null -> new Constant(null, new ConstantVector(Scalar.nullOf(type)));
+            case FileColumn.Constant constant -> new Constant(constant, new ConstantVector(constant.value()));
+            case FileColumn.RowIds ids -> new RowIds(ids, memory.child());
+            default -> new Stored(column, type, workspace, memory.child());
+        };
     }
 
     boolean reads(@Nullable FileColumn column);
@@ -44,15 +50,51 @@ sealed interface FieldReader {
 
     default void close() {}
 
-    record Missing(Vector nulls) implements FieldReader {
+    record Constant(@Nullable FileColumn column, Vector value) implements FieldReader {
         @Override
-        public boolean reads(@Nullable FileColumn column) {
-            return column == null;
+        public boolean reads(@Nullable FileColumn other) {
+            return Objects.equals(column, other);
         }
 
         @Override
         public Vector read(long firstRow, Selection rows) {
-            return nulls;
+            return value;
+        }
+    }
+
+    final class RowIds implements FieldReader {
+        private final FileColumn.RowIds column;
+        private final MemoryReservation memory;
+        private final FixedVector ids;
+        private long firstOfRowGroup;
+
+        private RowIds(FileColumn.RowIds column, MemoryReservation memory) {
+            this.column = column;
+            this.memory = memory;
+            ids = new FixedVector(Batch.CAPACITY, memory);
+        }
+
+        void open(TableRowGroup group) {
+            firstOfRowGroup = column.first() + group.firstRow();
+        }
+
+        @Override
+        public boolean reads(@Nullable FileColumn other) {
+            return column.equals(other);
+        }
+
+        @Override
+        public Vector read(long firstRow, Selection rows) {
+            long[] values = ids.values();
+            for (int row = 0, end = rows.end(); row < end; row++) {
+                values[row] = firstOfRowGroup + firstRow + row;
+            }
+            return ids;
+        }
+
+        @Override
+        public void close() {
+            memory.close();
         }
     }
 

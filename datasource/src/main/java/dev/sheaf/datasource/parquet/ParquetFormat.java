@@ -8,6 +8,7 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
 import dev.sheaf.datasource.parquet.meta.ByteArrays;
+import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.FooterCache;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.meta.TableLayout;
@@ -19,6 +20,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
+import dev.sheaf.storage.StoredFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +74,15 @@ public final class ParquetFormat implements FileFormat {
                     file.footer().file(), file.footer().columns().size(), table.fields(), options);
         }
         return table;
+    }
+
+    /** For a table that finds its fields in the files by rules of its own. Their size is added to {@code size}. */
+    public List<Footer> footers(List<StoredFile> files, MetadataSize.OfTable size) {
+        return footers.get(files, ByteArrays.AS_MARKED, size);
+    }
+
+    public ParquetTable table(String name, TableLayout layout) {
+        return new ParquetTable(name, layout, shared);
     }
 
     private static ByteArrays byteArrays(ReadOptions options) {

@@ -57,7 +57,9 @@ public final class ParquetTable implements Table, PrunedScans {
         versions = footers().map(Footer::file).toList();
         hash = versions.hashCode();
         rowGroups = new RowGroups(layout, shared.bounds());
-        rowCount = footers().mapToLong(Footer::rowCount).sum();
+        rowCount = layout.files().stream()
+                .mapToLong(file -> file.footer().rowCount() - file.deleted().count())
+                .sum();
     }
 
     @Override
@@ -71,7 +73,7 @@ public final class ParquetTable implements Table, PrunedScans {
     }
 
     @Override
-    public Table withStructFields(int first) {
+    public ParquetTable withStructFields(int first) {
         return parts.isEmpty()
                 ? withStructFields.computeIfAbsent(
                         first, _ -> new ParquetTable(name, StructFields.of(layout, first), shared))

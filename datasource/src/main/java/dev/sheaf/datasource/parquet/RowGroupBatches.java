@@ -19,6 +19,8 @@ final class RowGroupBatches implements RowGroupChoice.Rows, LazyBatch {
     private final RowGroupReader reader;
     private final CachedColumns columns;
     private final MemoryReservation memory;
+    private final Selection space = new Selection();
+    private Selection live = space;
     private long firstRow;
     private int size;
 
@@ -39,7 +41,8 @@ final class RowGroupBatches implements RowGroupChoice.Rows, LazyBatch {
         int rowsPerBatch = rowsPerBatch(wanted);
         for (firstRow = from; firstRow < to; firstRow += size) {
             size = (int) Math.min(rowsPerBatch, to - firstRow);
-            if (!output.emit(this)) {
+            live = reader.liveRows(firstRow, size, space);
+            if (!live.isEmpty() && !output.emit(this)) {
                 return false;
             }
         }
@@ -63,6 +66,11 @@ final class RowGroupBatches implements RowGroupChoice.Rows, LazyBatch {
     @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public Selection rows() {
+        return live;
     }
 
     @Override

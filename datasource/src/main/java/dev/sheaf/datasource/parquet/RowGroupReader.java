@@ -4,6 +4,8 @@ import dev.sheaf.datasource.cache.CachedColumns;
 import dev.sheaf.datasource.cache.ChunkKey;
 import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
+import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -64,6 +66,11 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
         return reader(field) instanceof FieldReader.Stored stored ? stored.dictionary() : null;
     }
 
+    /** See {@link DeletedRows#left}. */
+    Selection liveRows(long firstRow, int size, Selection space) {
+        return file().deleted().left(group().index(), firstRow, size, space);
+    }
+
     @Override
     public long rowCount() {
         return group().rowCount();
@@ -72,7 +79,7 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
     @Override
     public @Nullable ChunkKey key(int field) {
         FileColumn column = file().stored(field);
-        return column == null
+        return !(column instanceof LeafColumn || column instanceof NestedColumn)
                 ? null
                 : new ChunkKey(
                         file().footer().file(),
@@ -115,6 +122,8 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
         }
         if (reader instanceof FieldReader.Stored stored) {
             stored.open(input(), file().footer(), group().index(), usesOffsetIndexes);
+        } else if (reader instanceof FieldReader.RowIds ids) {
+            ids.open(group());
         }
         started.set(field);
         return reader;

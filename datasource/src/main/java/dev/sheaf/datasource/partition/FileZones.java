@@ -1,14 +1,10 @@
 package dev.sheaf.datasource.partition;
 
 import dev.sheaf.datasource.prune.Bounds;
-import dev.sheaf.datasource.prune.Verdict;
+import dev.sheaf.datasource.prune.ZoneChoice;
 import dev.sheaf.datasource.prune.Zones;
-import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.eval.RowFilter;
 import dev.sheaf.exec.expr.BoundExpr;
-import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.ConstantVector;
-import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.storage.StoredFile;
 import java.util.Arrays;
@@ -16,7 +12,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** The files of a table as zones, with what their paths say of some fields. Of the others nothing is known. */
 record FileZones(List<StoredFile> files, Map<Integer, PathColumn> columns) implements Zones {
@@ -51,36 +46,6 @@ record FileZones(List<StoredFile> files, Map<Integer, PathColumn> columns) imple
 
     /** The files that the conjuncts {@code filters} may pass. */
     BitSet leftBy(List<BoundExpr> filters) {
-        var left = new BitSet();
-        left.set(0, count());
-        for (BoundExpr filter : filters) {
-            if (readsPath(filter) && !filter.isVolatile()) {
-                if (filter.inputs().stream().allMatch(columns::containsKey)) {
-                    evaluate(filter, left);
-                } else {
-                    Verdict[] verdicts = Verdict.of(filter, this);
-                    IntStream.range(0, count())
-                            .filter(file -> verdicts[file] == Verdict.NO_ROW)
-                            .forEach(left::clear);
-                }
-            }
-        }
-        return left;
-    }
-
-    /** Running a filter settles it whatever its functions are, which bounds cannot. */
-    private void evaluate(BoundExpr filter, BitSet left) {
-        RowFilter compiled = RowFilter.compile(filter, MemoryReservation.unbudgeted());
-        for (int file = left.nextSetBit(0); file >= 0; file = left.nextSetBit(file + 1)) {
-            left.set(file, mayPass(compiled, file));
-        }
-    }
-
-    private boolean mayPass(RowFilter filter, int file) {
-        try {
-            return !filter.select(vectors(file), Selection.first(1)).isEmpty();
-        } catch (SheafException failsOnlyIfARowGetsThere) {
-            return true;
-        }
+        return ZoneChoice.leftBy(filters.stream().filter(this::readsPath).toList(), this);
     }
 }

@@ -103,7 +103,7 @@ final class PartitionedTable implements Table, ScanProvider {
     @Override
     public ColumnStatistics statistics(int field) {
         PathColumn column = zones.columns().get(field);
-        return column == null ? stored.statistics(field) : column.statistics();
+        return column == null ? stored.statistics(field) : ColumnStatistics.of(column.values());
     }
 
     /** A path's value need not occur in any row, since its file may be empty. */

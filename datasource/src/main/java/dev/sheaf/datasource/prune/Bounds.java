@@ -54,7 +54,7 @@ public record Bounds(boolean nulls, List<Range> ranges) {
         return !ranges.isEmpty();
     }
 
-    boolean mayBe(Scalar value) {
+    public boolean mayBe(Scalar value) {
         for (int i = 0; i < ranges.size(); i++) {
             if (ranges.get(i).contains(value)) {
                 return true;

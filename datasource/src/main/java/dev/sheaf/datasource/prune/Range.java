@@ -2,6 +2,7 @@ package dev.sheaf.datasource.prune;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The values from {@code min} to {@code max}, inclusive, in SQL's order. A null end is unknown, and so no limit. */
@@ -10,6 +11,21 @@ public record Range(@Nullable Scalar min, @Nullable Scalar max) {
 
     public static Range of(Scalar value) {
         return new Range(value, value);
+    }
+
+    /** From {@code min} to the last string that starts with {@code prefix}, or a little beyond. */
+    public static Range upToAllStartingWith(@Nullable Scalar min, Scalar prefix) {
+        byte[] bytes = prefix.bytes();
+        int length = bytes.length;
+        while (length > 0 && bytes[length - 1] == (byte) 0xFF) {
+            length--;
+        }
+        if (length == 0) {
+            return new Range(min, null);
+        }
+        byte[] next = Arrays.copyOf(bytes, length);
+        next[length - 1]++;
+        return new Range(min, Scalar.ofBytes(prefix.type(), next));
     }
 
     public static Range nan(DataType type) {

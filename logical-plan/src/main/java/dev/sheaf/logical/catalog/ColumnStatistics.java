@@ -1,6 +1,8 @@
 package dev.sheaf.logical.catalog;
 
 import dev.sheaf.exec.type.Scalar;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +17,15 @@ import org.jspecify.annotations.Nullable;
 public record ColumnStatistics(
         @Nullable Scalar min, @Nullable Scalar max, double distinctCount, double nullFraction, double bytesPerRow) {
     public static final ColumnStatistics UNKNOWN = new ColumnStatistics(null, null, Double.NaN, 0, Long.BYTES);
+
+    /** Of a column that is stored nowhere, and has each of {@code values} in an equal share of the rows. */
+    public static ColumnStatistics of(List<Scalar> values) {
+        List<Scalar> present = values.stream().filter(value -> !value.isNull()).toList();
+        return new ColumnStatistics(
+                present.stream().min(Comparator.naturalOrder()).orElse(null),
+                present.stream().max(Comparator.naturalOrder()).orElse(null),
+                (double) present.stream().distinct().count(),
+                1 - (double) present.size() / values.size(),
+                0);
+    }
 }

@@ -1,9 +1,11 @@
 package dev.sheaf.logical.catalog;
 
+import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.type.Field;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /**
  * A source of rows, as it was when a statement was bound. Tables that are {@code equals} have the same rows, so their
@@ -63,6 +65,19 @@ public interface Table {
     /** If its rows can be changed: the same rows, with a last BIGINT field that tells each apart, by which a change points at it. */
     default Optional<Table> withRowIds() {
         return Optional.empty();
+    }
+
+    /** If it keeps earlier versions of itself, those. */
+    default Optional<TableHistory> history() {
+        return Optional.empty();
+    }
+
+    /**
+     * An equal table, for a scan that has the conjuncts {@code filters}. A table for which estimates cost reads makes
+     * them only from now on, and only of the files that the filters leave. They still describe all its rows.
+     */
+    default Table focusedOn(Supplier<List<BoundExpr>> filters) {
+        return this;
     }
 
     /** What is certain of one field without a scan. */

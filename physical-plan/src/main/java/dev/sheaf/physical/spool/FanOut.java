@@ -88,7 +88,7 @@ final class FanOut implements ScanOutput, BatchConsumer {
 
     @Override
     public boolean emit(LazyBatch batch) {
-        return distribute(batch, Selection.first(batch.size()), taps.size() > 1);
+        return distribute(batch, batch.rows(), taps.size() > 1);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.Nesting;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
@@ -29,7 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NestedColumnReader implements ColumnSource {
     /** A column of the tree. Its leaves are the cursors from {@code firstLeaf} up to {@code endLeaf}. */
-    private record Node(Nesting nesting, boolean repeats, List<Node> children, int firstLeaf, int endLeaf) {}
+    private record Node(
+            Nesting nesting,
+            boolean repeats,
+            List<Node> children,
+            int firstLeaf,
+            int endLeaf,
+            @Nullable Scalar constant) {}
 
     private final NestedColumn column;
     private final List<LeafCursor> leaves = new ArrayList<>();
@@ -57,11 +64,19 @@ public final class NestedColumnReader implements ColumnSource {
                     .map(child -> node(child, workspace))
                     .toList();
             return new Node(
-                    nested.nesting(), nested.type().kind() != TypeKind.STRUCT, children, firstLeaf, leaves.size());
+                    nested.nesting(),
+                    nested.type().kind() != TypeKind.STRUCT,
+                    children,
+                    firstLeaf,
+                    leaves.size(),
+                    null);
+        }
+        if (part instanceof FileColumn.Constant constant) {
+            return new Node(Nesting.REQUIRED, false, List.of(), firstLeaf, firstLeaf, constant.value());
         }
         var leaf = (LeafColumn) part;
         leaves.add(new LeafCursor(leaf, workspace));
-        return new Node(leaf.nesting(), false, List.of(), firstLeaf, leaves.size());
+        return new Node(leaf.nesting(), false, List.of(), firstLeaf, leaves.size(), null);
     }
 
     public void open(FileInput input, Footer footer, int rowGroup) {
@@ -106,7 +121,9 @@ public final class NestedColumnReader implements ColumnSource {
     }
 
     private void write(Node node) {
-        if (node.children.isEmpty()) {
+        if (node.constant != null) {
+            writer.add(node.constant);
+        } else if (node.children.isEmpty()) {
             leaves.get(node.firstLeaf).copyTo(writer);
         } else if (skipIfBelow(node, node.nesting.definition())) {
             writer.addNull();

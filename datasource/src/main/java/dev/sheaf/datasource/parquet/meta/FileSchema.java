@@ -6,7 +6,9 @@ import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header the footer's schema, writer and column orders. Nobody changes it
  * @param stored the header as the file has it, which decides equality: Thrift cannot compare unions that it does not know
+ * @param fieldIds by the identity of the columns, and of the fields of structs, that have one
  * @param leafCount the primitive columns at any depth, each of which has a chunk in every row group
  * @param heapBytes about what it holds
  */
-record FileSchema(FileMetaData header, ByteBuffer stored, List<FileColumn> columns, int leafCount, long heapBytes) {
+record FileSchema(
+        FileMetaData header,
+        ByteBuffer stored,
+        List<FileColumn> columns,
+        Map<FileColumn, Integer> fieldIds,
+        int leafCount,
+        long heapBytes) {
     /** The header's schema is a tree in depth-first order. Walking it needs no stack, whatever its depth. */
     static FileSchema of(StoredFile file, FileMetaData header, ByteBuffer stored) {
         List<SchemaElement> elements = header.getSchema();
@@ -27,6 +36,7 @@ record FileSchema(FileMetaData header, ByteBuffer stored, List<FileColumn> colum
             throw file.error("the footer has no schema");
         }
         var columns = new ArrayList<FileColumn>();
+        var fieldIds = new IdentityHashMap<FileColumn, Integer>();
         int leafCount = 0;
         long descendantsToCome = 0;
         for (int i = 1, start = 1, firstLeaf = 0; i < elements.size(); i++) {
@@ -37,7 +47,7 @@ record FileSchema(FileMetaData header, ByteBuffer stored, List<FileColumn> colum
             descendantsToCome += element.getNum_children() - (i == start ? 0 : 1);
             leafCount += SchemaTree.isLeaf(element) ? 1 : 0;
             if (descendantsToCome == 0) {
-                columns.add(SchemaTree.describe(elements.subList(start, i + 1), firstLeaf));
+                columns.add(SchemaTree.describe(elements.subList(start, i + 1), firstLeaf, fieldIds));
                 start = i + 1;
                 firstLeaf = leafCount;
             }
@@ -48,7 +58,7 @@ record FileSchema(FileMetaData header, ByteBuffer stored, List<FileColumn> colum
         long heapBytes = elements.stream()
                 .mapToLong(element -> MetadataSize.ofColumn(new Field(element.getName(), DataType.NULL)))
                 .sum();
-        return new FileSchema(header, stored, List.copyOf(columns), leafCount, heapBytes);
+        return new FileSchema(header, stored, List.copyOf(columns), fieldIds, leafCount, heapBytes);
     }
 
     /** The schema as if its writer had marked the byte arrays as {@code byteArrays} says. */

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The footer of one version of a Parquet file. It holds a schema that it shares with other files, and four bytes for
@@ -63,6 +64,11 @@ public final class Footer {
 
     public List<FileColumn> columns() {
         return schema.columns();
+    }
+
+    /** The id that the writer gave to one of the {@link #columns}, or to a field of a struct within one. */
+    public @Nullable Integer fieldId(FileColumn column) {
+        return schema.fieldIds().get(column);
     }
 
     /** The sum over the row groups. Some writers leave the file's own count at zero. */

@@ -30,6 +30,11 @@ public record LeafColumn(
         return nesting.definition() > 0;
     }
 
+    /** The same stored values, taken for another type. */
+    public LeafColumn as(DataType other, StoredConversion by) {
+        return new LeafColumn(name, ordinal, physicalType, byteWidth, nesting, other, by);
+    }
+
     /** Whether a stored value is a string of bytes rather than a number. */
     public boolean storesBytes() {
         return switch (physicalType) {

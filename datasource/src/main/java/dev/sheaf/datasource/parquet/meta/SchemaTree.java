@@ -7,6 +7,7 @@ import dev.sheaf.exec.type.Field;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -36,20 +37,28 @@ final class SchemaTree {
     }
 
     private final Iterator<SchemaElement> elements;
+    private final Map<FileColumn, Integer> fieldIds;
     private int nextOrdinal;
 
-    private SchemaTree(List<SchemaElement> elements, int firstOrdinal) {
+    private SchemaTree(List<SchemaElement> elements, int firstOrdinal, Map<FileColumn, Integer> fieldIds) {
+        this.fieldIds = fieldIds;
         this.elements = elements.iterator();
         this.nextOrdinal = firstOrdinal;
     }
 
-    /** {@code elements} are the column's whole subtree in depth-first order. */
-    static FileColumn describe(List<SchemaElement> elements, int firstOrdinal) {
+    /**
+     * @param elements the column's whole subtree in depth-first order
+     * @param fieldIds gets the ids that the writer gave to the column and to the fields of its structs
+     */
+    static FileColumn describe(List<SchemaElement> elements, int firstOrdinal, Map<FileColumn, Integer> fieldIds) {
+        var tree = new SchemaTree(elements, firstOrdinal, fieldIds);
         String name = elements.getFirst().getName();
         try {
-            return column(new SchemaTree(elements, firstOrdinal).read(Nesting.REQUIRED, 0), name, Nesting.REQUIRED);
+            return tree.column(tree.read(Nesting.REQUIRED, 0), name, Nesting.REQUIRED);
         } catch (SheafException impossibleType) {
-            return new FileColumn.Unsupported(name, "has no SQL type: " + impossibleType.getMessage());
+            return tree.identify(
+                    new FileColumn.Unsupported(name, "has no SQL type: " + impossibleType.getMessage()),
+                    elements.getFirst());
         }
     }
 
@@ -72,12 +81,19 @@ final class SchemaTree {
     }
 
     /** A repeated node that no list or map encloses is a list itself, and is NULL only where its parent is. */
-    private static FileColumn column(Node node, String path, Nesting parent) {
-        return node.isRepeated() ? list(path, parent, value(node, path)) : value(node, path);
+    private FileColumn column(Node node, String path, Nesting parent) {
+        return identify(node.isRepeated() ? list(path, parent, value(node, path)) : value(node, path), node.element());
+    }
+
+    private FileColumn identify(FileColumn column, SchemaElement element) {
+        if (element.isSetField_id()) {
+            fieldIds.put(column, element.getField_id());
+        }
+        return column;
     }
 
     /** The node as one value, whether or not it repeats. */
-    private static FileColumn value(Node node, String path) {
+    private FileColumn value(Node node, String path) {
         if (isLeaf(node.element())) {
             return TypeMapping.describe(node.element(), path, node.ordinal(), node.nesting());
         }
@@ -99,7 +115,7 @@ final class SchemaTree {
     }
 
     /** The repeated node is a mere wrapper of the element, except in the two-level layouts of old writers. */
-    private static FileColumn element(Node list, Node repeated, String path) {
+    private FileColumn element(Node list, Node repeated, String path) {
         boolean isWrapper = repeated.children().size() == 1
                 && !repeated.children().getFirst().isRepeated()
                 && !repeated.name().equals("array")
@@ -111,7 +127,7 @@ final class SchemaTree {
         return new NestedColumn(path, DataType.list(element.type()), nesting, List.of(element));
     }
 
-    private static NestedColumn struct(Node node, String path) {
+    private NestedColumn struct(Node node, String path) {
         var children = new ArrayList<FileColumn>();
         var fields = new ArrayList<Field>();
         for (Node child : node.children()) {

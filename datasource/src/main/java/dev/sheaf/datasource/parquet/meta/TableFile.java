@@ -5,14 +5,30 @@ import dev.sheaf.exec.type.TypeKind;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One file of a table, and which of its columns holds each field of the table. */
+/** One file of a table, which of its columns holds each field of the table, and which of its rows are deleted. */
 public final class TableFile {
     private final Footer footer;
     private final Map<Integer, FileColumn> columnsByField;
 
+    private final DeletedRows deleted;
+
     TableFile(Footer footer, Map<Integer, FileColumn> columnsByField) {
+        this(footer, columnsByField, DeletedRows.NONE);
+    }
+
+    public TableFile(Footer footer, Map<Integer, FileColumn> columnsByField, DeletedRows deleted) {
         this.footer = footer;
         this.columnsByField = columnsByField;
+        this.deleted = deleted;
+    }
+
+    public DeletedRows deleted() {
+        return deleted;
+    }
+
+    /** The rows of a row group that are not deleted. */
+    public long liveRows(int rowGroup) {
+        return footer.rowCount(rowGroup) - deleted.countIn(rowGroup);
     }
 
     public Footer footer() {
@@ -24,7 +40,7 @@ public final class TableFile {
     }
 
     TableFile withColumns(Map<Integer, FileColumn> others) {
-        return new TableFile(footer, others);
+        return new TableFile(footer, others, deleted);
     }
 
     public boolean canRead(int field) {

@@ -51,17 +51,33 @@ public final class FieldBounds {
         FileColumn column = file.stored(field);
         List<ChunkStatistics> stated = column instanceof LeafColumn leaf ? footer.statistics(leaf) : List.of();
         for (int group = 0; group < footer.rowGroupCount(); group++) {
-            long rows = footer.rowCount(group);
+            long rows = file.liveRows(group);
             if (rows > 0) {
                 groups.add(
                         switch (column) {
                             case null ->
                                 new Stated(new ChunkStatistics(Bounds.ONLY_NULL, false, false, rows), type, rows);
-                            case LeafColumn leaf -> new Stated(stated.get(group), leaf.type(), rows);
+                            case LeafColumn leaf ->
+                                new Stated(
+                                        ofLiveRows(stated.get(group), rows, footer.rowCount(group)), leaf.type(), rows);
+                            case FileColumn.Constant(var _, Scalar value) ->
+                                new Stated(
+                                        new ChunkStatistics(Bounds.of(value), true, true, value.isNull() ? rows : 0),
+                                        value.type(),
+                                        rows);
                             default -> new Stated(UNKNOWN, type, rows);
                         });
             }
         }
+    }
+
+    /** Bounds still hold when rows are deleted, but the extremes and the NULLs may have been among those. */
+    private static ChunkStatistics ofLiveRows(ChunkStatistics stated, long live, long stored) {
+        if (live == stored) {
+            return stated;
+        }
+        long nulls = stated.nullCount() == stored ? live : stated.nullCount() == 0 ? 0 : -1;
+        return new ChunkStatistics(stated.bounds(), false, false, nulls);
     }
 
     /** For each row group that has rows. Nobody writes to the array. */

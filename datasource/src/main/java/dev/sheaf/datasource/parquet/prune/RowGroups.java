@@ -49,7 +49,7 @@ public final class RowGroups implements Zones {
         return layout.files().stream()
                 .flatMap(file -> IntStream.range(0, file.footer().rowGroupCount())
                         .mapToObj(index -> new TableRowGroup(file, index)))
-                .filter(group -> group.rowCount() > 0)
+                .filter(group -> group.file().liveRows(group.index()) > 0)
                 .toList();
     }
 

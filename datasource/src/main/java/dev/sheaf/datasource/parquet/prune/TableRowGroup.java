@@ -4,6 +4,7 @@ import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 public record TableRowGroup(TableFile file, int index) {
     public long rowCount() {
         return file.footer().rowCount(index);
+    }
+
+    /** The position in the file of its first row. */
+    public long firstRow() {
+        return IntStream.range(0, index).mapToLong(file.footer()::rowCount).sum();
     }
 
     /** About what a field takes once it is decoded: its pages without compression, and at least a byte for each row. */
