@@ -3,6 +3,7 @@ package dev.sheaf;
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.DatabaseInstance;
 import dev.sheaf.database.settings.Setting;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 
@@ -29,6 +30,19 @@ public final class Sheaf {
     /** As {@link #database()}, where {@code clock} gives {@code now()} and says when recurring queries are due. */
     public static Database database(InstantSource clock) {
         return new Database(new DatabaseInstance(clock));
+    }
+
+    /**
+     * Opens the database in a folder, or creates it if the folder is missing or empty. It needs {@code sheaf-iceberg} on the
+     * class path. Other processes may have the same folder open.
+     */
+    public static Database database(Path folder) {
+        return database(folder, InstantSource.system());
+    }
+
+    /** As {@link #database(Path)}, with a clock as for {@link #database(InstantSource)}. */
+    public static Database database(Path folder, InstantSource clock) {
+        return new Database(new DatabaseInstance(clock, folder));
     }
 
     /** The one session of a new private database, which closes with it. */

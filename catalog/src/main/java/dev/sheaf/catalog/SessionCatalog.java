@@ -24,7 +24,7 @@ public final class SessionCatalog implements AutoCloseable {
     private static final long CHECKPOINT_MILLIS = 20;
 
     private final CatalogStore shared;
-    private final CatalogStore temporary = new CatalogStore(QualifiedName.TEMP);
+    private final CatalogStore temporary;
     private final InstantSource clock;
 
     /** Statements that commit by themselves share it. Whatever begins, uses or ends the transaction has it alone. */
@@ -72,8 +72,9 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
-    public SessionCatalog(CatalogStore shared, InstantSource clock) {
+    public SessionCatalog(CatalogStore shared, TableEntry.Factory temporaryTables, InstantSource clock) {
         this.shared = shared;
+        this.temporary = new CatalogStore(QualifiedName.TEMP, temporaryTables);
         this.clock = clock;
     }
 
@@ -133,6 +134,11 @@ public final class SessionCatalog implements AutoCloseable {
                 lock.unlock();
             }
         }
+    }
+
+    /** Whether what CREATE makes under this name is meant to outlast the process. */
+    public boolean isDurable(QualifiedName name) {
+        return shared.isDurable() && !name.isTemporary();
     }
 
     /** Throws if the session may not change {@code name}. As in PostgreSQL, a reader may still have temporary tables. */

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The entries of a catalog at one moment. Immutable. */
 public final class Snapshot {
+    public static final Snapshot EMPTY = of(List.of());
+
     private final NavigableMap<QualifiedName, CatalogEntry> entries;
 
     private Snapshot(NavigableMap<QualifiedName, CatalogEntry> entries) {
@@ -55,13 +57,17 @@ public final class Snapshot {
     }
 
     /** With these entries under their names, and without the names that map to null. */
-    Snapshot with(Map<QualifiedName, @Nullable CatalogEntry> changes) {
+    public Snapshot with(Map<QualifiedName, @Nullable CatalogEntry> changes) {
         var next = new TreeMap<>(entries);
         changes.forEach((name, entry) -> next.compute(name, (_, _) -> entry));
         return new Snapshot(next);
     }
 
+    /** Where both have a name, the other one counts. */
     Snapshot plus(Snapshot other) {
+        if (entries.isEmpty() || other.entries.isEmpty()) {
+            return entries.isEmpty() ? other : this;
+        }
         return with(new TreeMap<>(other.entries));
     }
 }

@@ -14,7 +14,9 @@ import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction implements AutoCloseable {
     private final CatalogStore store;
-    private final Snapshot base;
     private final List<MemoryTable> held;
     private final NavigableMap<QualifiedName, EntryChange> changes = new TreeMap<>();
+    private final Set<QualifiedName> registered = new TreeSet<>();
+    private Snapshot base;
     private volatile Snapshot snapshot;
 
     Transaction(CatalogStore store, Snapshot base, List<MemoryTable> held) {
@@ -72,6 +75,25 @@ public final class Transaction implements AutoCloseable {
         E entry = definition.apply(spelled);
         put(name, new EntryChange(entry, null));
         return entry;
+    }
+
+    /** As {@link #create}, for what the application gives. That lasts only while the database is open. */
+    public CatalogEntry register(
+            QualifiedName name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
+        CatalogEntry entry = Objects.requireNonNull(create(name, kind, OnConflict.FAIL, definition));
+        registered.add(name);
+        return entry;
+    }
+
+    /** Makes the tables that it can {@link #create}. */
+    public TableEntry.Factory tables() {
+        return store.tables();
+    }
+
+    /** Whether {@code view} has the entry that a change to the name would start from. */
+    @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
+    public boolean agreesWith(SessionCatalog.View view, QualifiedName name) {
+        return view.get(name) == snapshot.get(name);
     }
 
     public void drop(Statement.Drop drop) {
@@ -120,6 +142,7 @@ public final class Transaction implements AutoCloseable {
 
     private void put(QualifiedName name, EntryChange change) {
         EntryChange earlier = changes.get(name);
+        registered.remove(name);
         if (change.entry() == null && base.get(name) == null) {
             changes.remove(name);
         } else {
@@ -159,26 +182,42 @@ public final class Transaction implements AutoCloseable {
         if (changes.isEmpty()) {
             return;
         }
-        List<CatalogEntry> displaced = store.locks().holding(changes.navigableKeySet(), () -> {
-            for (QualifiedName name : List.copyOf(changes.keySet())) {
-                rebase(name, keys);
+        List<CatalogEntry> unwanted = store.inTurn(changes.navigableKeySet(), () -> {
+            List<CatalogEntry> published = null;
+            while (published == null) {
+                Snapshot latest = store.latest();
+                for (QualifiedName name : List.copyOf(changes.keySet())) {
+                    rebase(name, latest.get(name), keys);
+                }
+                base = latest;
+                published = store.publish(base, changes, registered);
             }
-            return store.publish(changes);
+            return published;
         });
         changes.clear();
-        CatalogStore.releaseAll(displaced);
+        CatalogStore.releaseAll(unwanted);
     }
 
-    /** Makes the change to a name one that applies to what is committed now. */
+    Set<QualifiedName> changedNames() {
+        return changes.keySet();
+    }
+
+    /** Makes the change to a name one that applies to what is committed {@code now}. */
     @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
-    private void rebase(QualifiedName name, KeyCheck keys) {
+    private void rebase(QualifiedName name, @Nullable CatalogEntry now, KeyCheck keys) {
         CatalogEntry before = base.get(name);
-        CatalogEntry now = store.latest().get(name);
         if (now == before) {
             return;
         }
         EntryChange own = Objects.requireNonNull(changes.get(name));
         RowChanges ownRows = own.rows();
+        if (ownRows != null && own.entry() instanceof DurableTable ours && now instanceof DurableTable theirs) {
+            DurableTable.Merged merged = ours.mergedInto(theirs);
+            changes.put(name, new EntryChange(merged.table(), ownRows));
+            own.release();
+            keys.check(merged.table(), merged.written());
+            return;
+        }
         RowChanges otherRows = store.rowsMissedBy(this, name);
         if (ownRows == null
                 || otherRows == null
@@ -198,7 +237,7 @@ public final class Transaction implements AutoCloseable {
         keys.check(merged, merged.rows());
     }
 
-    static SheafException conflict(String cause) {
+    public static SheafException conflict(String cause) {
         return new SheafException(
                 ErrorKind.CONFLICT, "Transaction conflict: " + cause + ". This one was rolled back; run it again");
     }

@@ -34,14 +34,14 @@ class RowMergeTest {
     private static final KeyCheck NO_KEYS = (_, _) -> {};
 
     private final MemoryBudget budget = new MemoryBudget(1 << 26);
-    private final CatalogStore store = new CatalogStore("main");
+    private final CatalogStore store = new CatalogStore("main", MemoryEntry.factory(budget));
     private long nextValue;
 
     /** Every version of a row has a value of its own. */
     private record Row(long id, long value) {}
 
     private final class Client {
-        final SessionCatalog session = new SessionCatalog(store, InstantSource.system());
+        final SessionCatalog session = new SessionCatalog(store, MemoryEntry.factory(budget), InstantSource.system());
         List<Row> base;
         List<Row> rows;
 

@@ -1,5 +1,6 @@
 package dev.sheaf.cli;
 
+import dev.sheaf.Database;
 import dev.sheaf.ExplainMode;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** {@code sheaf} without a subcommand: runs SQL scripts or the shell in one session. */
 @Command(
@@ -32,6 +34,13 @@ import picocli.CommandLine.Option;
         })
 final class SheafCommand implements Callable<Integer> {
     private final Terminal terminal;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FOLDER",
+            description = "Keep tables in this database folder, which is created if it is missing.")
+    @Nullable
+    Path folder;
 
     @ArgGroup(multiplicity = "0..*")
     List<ScriptOption> scripts = new ArrayList<>();
@@ -110,7 +119,8 @@ final class SheafCommand implements Callable<Integer> {
         List<String> texts = scripts.isEmpty() && !isShell
                 ? List.of(ScriptText.decode(terminal.input().readAllBytes(), "standard input"))
                 : scripts.stream().map(ScriptOption::text).toList();
-        try (Session session = Sheaf.open()) {
+        try (Database database = folder == null ? Sheaf.database() : Sheaf.database(folder);
+                Session session = database.connect()) {
             settings.applyTo(session);
             data.registerIn(session, terminal.messages());
             if (isShell) {

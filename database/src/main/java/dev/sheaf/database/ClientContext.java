@@ -82,7 +82,8 @@ public final class ClientContext implements AutoCloseable {
         var settings = new SessionSettings(database.settings());
         this.database = database;
         this.isPrivate = isPrivate;
-        this.catalog = new SessionCatalog(database.catalog(), database.clock());
+        this.catalog = new SessionCatalog(
+                database.catalog(), MemoryEntry.factory(database.resources().budget()), database.clock());
         this.runner = new QueryRunner(database.resources(), settings);
         this.queries = new SessionQueries(database, database.newSessionId(), runner);
         this.binders = new Binders(
@@ -283,7 +284,8 @@ public final class ClientContext implements AutoCloseable {
     public void register(String name, Path location) {
         String absolute = location.toAbsolutePath().toString();
         var target = new QualifiedName(catalog.currentSchema(), name);
-        run(new Statement.CreateExternalTable(target, List.of(), null, absolute, OnConflict.FAIL));
+        var files = new Statement.CreateExternalTable(target, List.of(), null, absolute, OnConflict.FAIL);
+        register(name, Statement.Kind.TABLE, qualified -> commands.external(qualified, files, binder()));
     }
 
     /** Makes a table in memory, and takes over the hold of its rows. It calls {@code rows} only if the name is free. */

@@ -3,7 +3,6 @@ package dev.sheaf.database;
 import static java.util.stream.Collectors.joining;
 
 import dev.sheaf.catalog.CatalogEntry;
-import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
@@ -98,8 +97,7 @@ final class Commands {
             case Statement.Change change -> change(change, view, source, cancellation);
             case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
             case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
-            case Statement.CreateRecurringQuery create ->
-                done(() -> workload.recurring().create(create));
+            case Statement.CreateRecurringQuery create -> done(() -> workload.create(create));
             case Statement.DropRecurringQuery drop ->
                 done(() -> workload.recurring().drop(drop));
             case Statement.Prepare prepare -> done(() -> prepared.prepare(prepare));
@@ -135,11 +133,12 @@ final class Commands {
                 Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
                 return current instanceof Statement.Change change
                                 && change.target().matches(first.target())
+                                && transaction.agreesWith(view, change.target())
                         ? OptionalLong.of(apply(change, transaction, view, binder, cancellation))
                         : OptionalLong.empty();
             }
         });
-        // Otherwise its name has come to mean a table of another schema.
+        // Otherwise its name has come to mean a table of another schema, or another process has just changed it.
         return count.isPresent() ? new UpdateCount(count.getAsLong()) : run(source, cancellation);
     }
 
@@ -185,15 +184,11 @@ final class Commands {
     /** Adds an entry of the application's to the current schema. It calls {@code definition} only if the name is free. */
     void register(String name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
         var target = new QualifiedName(catalog.currentSchema(), name);
-        catalog.write(
-                target,
-                keys(new Cancellation()),
-                transaction -> transaction.create(target, kind, Statement.OnConflict.FAIL, definition));
+        catalog.write(target, keys(new Cancellation()), transaction -> transaction.register(target, kind, definition));
     }
 
     private TableWriter writer(Transaction transaction, Cancellation cancellation) {
-        return new TableWriter(
-                transaction, MemoryEntry.factory(runner.budget()), runner, keys(cancellation), cancellation);
+        return new TableWriter(transaction, transaction.tables(), runner, keys(cancellation), cancellation);
     }
 
     private UniqueKeys keys(Cancellation cancellation) {
@@ -230,7 +225,7 @@ final class Commands {
     }
 
     /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */
-    private CatalogEntry external(QualifiedName name, Statement.CreateExternalTable create, Binder binder) {
+    CatalogEntry external(QualifiedName name, Statement.CreateExternalTable create, Binder binder) {
         if (create.fields().isEmpty()) {
             binders.files().open(List.of(create.location()), create.format(), ReadOptions.NONE);
             return new CatalogEntry.External(name, create.location(), create.format());

@@ -1,6 +1,8 @@
 package dev.sheaf.database;
 
 import dev.sheaf.catalog.CatalogStore;
+import dev.sheaf.catalog.DurableCatalog;
+import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.database.admission.AdmissionQueue;
 import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.function.UserFunctions;
@@ -15,12 +17,15 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.storage.AllowedPaths;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One database: what its sessions have in common. Thread-safe. */
 public final class DatabaseInstance implements AutoCloseable {
@@ -28,7 +33,7 @@ public final class DatabaseInstance implements AutoCloseable {
     private final Resources resources;
     private final DatabaseSettings settings = new DatabaseSettings(this::apply);
     private final FileFormats formats;
-    private final CatalogStore catalog = new CatalogStore(QualifiedName.MAIN);
+    private final CatalogStore catalog;
     private final UserFunctions functions = new UserFunctions();
     private final ParsedScripts scripts = new ParsedScripts();
     private final PlanCache plans = new PlanCache();
@@ -37,7 +42,7 @@ public final class DatabaseInstance implements AutoCloseable {
     private final QueryLog log;
     private final AtomicLong sessionIds = new AtomicLong();
 
-    /** Runs the work of streams, which outlives the session that happens to start it. */
+    /** Runs the work of streams and of stored tables, which outlives the session that happens to start it. */
     private final QueryRunner streamRunner;
 
     private final Set<ClientContext> sessions = new LinkedHashSet<>();
@@ -49,6 +54,15 @@ public final class DatabaseInstance implements AutoCloseable {
     }
 
     public DatabaseInstance(InstantSource clock, MemoryBudget budget) {
+        this(clock, budget, null);
+    }
+
+    /** Opens or creates the database in {@code folder}. */
+    public DatabaseInstance(InstantSource clock, Path folder) {
+        this(clock, MemoryCeiling.JVM.newBudget(), folder);
+    }
+
+    private DatabaseInstance(InstantSource clock, MemoryBudget budget, @Nullable Path folder) {
         this.clock = clock;
         this.resources = new Resources(budget);
         this.formats = new FileFormats(() -> AllowedPaths.ANYWHERE, budget);
@@ -60,6 +74,18 @@ public final class DatabaseInstance implements AutoCloseable {
         this.log = new QueryLog(clock);
         this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
         sizeColumnCache(settings.values());
+        this.catalog = folder == null
+                ? new CatalogStore(QualifiedName.MAIN, MemoryEntry.factory(budget))
+                : new CatalogStore(
+                        open(folder, new DurableCatalog.Host(formats, budget, streamRunner::runTasks, clock)));
+    }
+
+    private static DurableCatalog open(Path folder, DurableCatalog.Host host) {
+        return ServiceLoader.load(DurableCatalog.Provider.class, DatabaseInstance.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new SheafException(
+                        ErrorKind.UNSUPPORTED, "A database folder needs dev.sheaf:sheaf-iceberg on the class path"))
+                .open(folder, host);
     }
 
     private void apply(Settings changed) {

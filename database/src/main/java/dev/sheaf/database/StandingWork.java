@@ -15,6 +15,7 @@ import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
@@ -64,6 +65,7 @@ public final class StandingWork {
 
     void create(Statement.CreateStream create, Transaction transaction) {
         requireAutoCommit("CREATE STREAM");
+        requireTransient("STREAM", create.target());
         transaction.create(create.target(), Statement.Kind.STREAM, create.onConflict(), name -> {
             String location = create.location();
             if (location != null) {
@@ -75,6 +77,7 @@ public final class StandingWork {
 
     void create(Statement.CreateSummary create, Transaction transaction, SessionCatalog.View view) {
         requireAutoCommit("CREATE SUMMARY");
+        requireTransient("SUMMARY", create.target());
         transaction.create(create.target(), Statement.Kind.SUMMARY, create.onConflict(), name -> {
             Plan query = bindDefinition(create.sql(), view.now());
             String sourceName = LiveStream.sourceOf(create.name(), query);
@@ -88,6 +91,22 @@ public final class StandingWork {
             }
             return new SummaryEntry(name, source, source.stream().addSummary(create, query));
         });
+    }
+
+    void create(Statement.CreateRecurringQuery create) {
+        if (!create.isTemporary()) {
+            requireTransient("RECURRING QUERY", new QualifiedName(QualifiedName.MAIN, create.name()));
+        }
+        recurring.create(create);
+    }
+
+    private void requireTransient(String kind, QualifiedName name) {
+        if (catalog.isDurable(name)) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED,
+                    "CREATE %1$s is not supported in a database folder, which would not keep it. Use CREATE TEMP %1$s"
+                            .formatted(kind));
+        }
     }
 
     /** What a stream has taken in cannot be rolled back. */

@@ -2,6 +2,10 @@ package dev.sheaf.jdbc;
 
 import dev.sheaf.Database;
 import dev.sheaf.Sheaf;
+import dev.sheaf.error.SheafException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,17 +29,25 @@ final class HeldDatabase {
         this.name = name;
     }
 
-    /** Holds the database of this name, or without a name a new one. */
-    static HeldDatabase open(@Nullable String name) {
-        if (name == null) {
+    /** Holds the database that the URL names, or else a new one. */
+    static HeldDatabase open(JdbcUrl url) throws SQLException {
+        Path folder = url.folder();
+        if (folder == null && url.name() == null) {
             return new HeldDatabase(Sheaf.database(), null);
         }
+        String name = folder == null
+                ? url.toString()
+                : folder.toAbsolutePath().normalize().toString();
         synchronized (NAMED) {
             HeldDatabase held = NAMED.get(name);
             if (held != null) {
                 return held.hold();
             }
-            held = new HeldDatabase(Sheaf.database(), name);
+            try {
+                held = new HeldDatabase(folder == null ? Sheaf.database() : Sheaf.database(folder), name);
+            } catch (SheafException e) {
+                throw new SQLNonTransientConnectionException(e.getMessage(), "08001", e);
+            }
             NAMED.put(name, held);
             return held;
         }

@@ -3,35 +3,40 @@ package dev.sheaf.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code jdbc:sheaf:} or {@code jdbc:sheaf:mem:NAME}, either of which may end in {@code ?name=value&name=value}.
- *
- * @param name null for a private database
+ * {@code jdbc:sheaf:}, {@code jdbc:sheaf:mem:NAME} or {@code jdbc:sheaf:PATH}, each of which may end in
+ * {@code ?name=value&name=value}. A private database has neither a name nor a folder.
  */
-record JdbcUrl(@Nullable String name, Map<String, String> parameters) {
+record JdbcUrl(@Nullable String name, @Nullable Path folder, Map<String, String> parameters) {
     static final String PREFIX = "jdbc:sheaf:";
-    static final JdbcUrl PRIVATE = new JdbcUrl(null, Map.of());
+    static final JdbcUrl PRIVATE = new JdbcUrl(null, null, Map.of());
 
-    private static final Pattern SYNTAX = Pattern.compile(PREFIX + "(?:mem:([^?;=]+))?(?:\\?(.*))?");
+    /** Another driver's spellings, such as {@code :memory:}, {@code //host} and {@code ~/db}, must not become folders. */
+    private static final String PATH = "(?!//|~|:|\\w{2,}:|\\w+=)([^?;]+)";
+
+    private static final Pattern SYNTAX = Pattern.compile(PREFIX + "(?:mem:([^?;=]+)|" + PATH + ")?(?:\\?(.*))?");
 
     static JdbcUrl parse(String text) throws SQLException {
         Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches()) {
-            throw malformed("a database is in memory, so the URL is " + PREFIX + " or " + PREFIX
-                    + "mem:NAME, with any settings after it as ?name=value&name=value");
+            throw malformed("it must be " + PREFIX + " or " + PREFIX + "mem:NAME for a database in memory, or " + PREFIX
+                    + "PATH for a local folder, with any settings after it as ?name=value&name=value");
         }
         var parameters = new HashMap<String, String>();
-        String query = parts.group(2);
+        String query = parts.group(3);
         for (String parameter : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
             String[] sides = parameter.split("=", 2);
             if (sides.length != 2) {
@@ -39,7 +44,15 @@ record JdbcUrl(@Nullable String name, Map<String, String> parameters) {
             }
             parameters.put(sides[0].toLowerCase(Locale.ROOT), decode(sides[1]));
         }
-        return new JdbcUrl(parts.group(1), Map.copyOf(parameters));
+        return new JdbcUrl(parts.group(1), folder(parts.group(2)), Map.copyOf(parameters));
+    }
+
+    private static @Nullable Path folder(@Nullable String path) throws SQLException {
+        try {
+            return path == null ? null : Path.of(path);
+        } catch (InvalidPathException e) {
+            throw malformed("its path is not valid: " + e.getReason());
+        }
     }
 
     private static String decode(String value) throws SQLException {
@@ -71,6 +84,6 @@ record JdbcUrl(@Nullable String name, Map<String, String> parameters) {
     /** Without the parameters. */
     @Override
     public String toString() {
-        return name == null ? PREFIX : PREFIX + "mem:" + name;
+        return PREFIX + (name == null ? Objects.toString(folder, "") : "mem:" + name);
     }
 }

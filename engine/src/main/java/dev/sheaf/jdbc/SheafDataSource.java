@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives connections to one database, and keeps it open between them: from the first until {@link #close}. Without a
- * {@code jdbc:sheaf:mem:NAME} URL or a {@link Database}, the database is this data source's own. Thread-safe.
+ * name or a folder in its URL, or a {@link Database}, the database is this data source's own. Thread-safe.
  */
 public final class SheafDataSource extends JdbcObject implements DataSource, AutoCloseable {
     private JdbcUrl url = JdbcUrl.PRIVATE;
@@ -47,7 +47,7 @@ public final class SheafDataSource extends JdbcObject implements DataSource, Aut
 
     /** The same as the URL {@code jdbc:sheaf:mem:NAME}. */
     public synchronized void setDatabaseName(String name) throws SQLException {
-        var named = new JdbcUrl(name, url.parameters());
+        var named = new JdbcUrl(name, null, url.parameters());
         setUrl(named.toString());
         url = named;
     }
@@ -90,7 +90,7 @@ public final class SheafDataSource extends JdbcObject implements DataSource, Aut
             throw new SQLNonTransientConnectionException("The data source is closed", "08001");
         }
         if (held == null) {
-            held = HeldDatabase.open(url.name());
+            held = HeldDatabase.open(url);
         }
         return held;
     }

@@ -12,8 +12,9 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects to {@code jdbc:sheaf:}, which is a new private database each time, and to {@code jdbc:sheaf:mem:NAME}, which is
- * one database for the whole JVM until its last connection closes. Properties go to {@link dev.sheaf.Session#configure}.
+ * Connects to {@code jdbc:sheaf:}, which is a new private database each time, and to {@code jdbc:sheaf:mem:NAME} or
+ * the folder {@code jdbc:sheaf:PATH}, each of which is one database for the whole JVM until its last connection closes.
+ * Properties go to {@link dev.sheaf.Session#configure}.
  */
 public final class SheafDriver implements Driver {
     static final int MAJOR_VERSION = 0;
@@ -33,7 +34,7 @@ public final class SheafDriver implements Driver {
             return null;
         }
         JdbcUrl address = JdbcUrl.parse(url);
-        return SheafConnection.open(HeldDatabase.open(address.name()), address, properties);
+        return SheafConnection.open(HeldDatabase.open(address), address, properties);
     }
 
     @Override

@@ -26,6 +26,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.concurrent.FutureTask;
@@ -46,13 +47,15 @@ class JdbcTest extends ConnectionFixture {
     }
 
     @Test
-    void refusesAPathInTheUrlAndABadSetting() {
+    void refusesAnotherDriversUrlAndABadSetting() {
         var properties = new Properties();
         properties.setProperty("threads", "none");
         assertThatThrownBy(() -> DriverManager.getConnection("jdbc:sheaf:", properties))
                 .hasMessageContaining("threads");
-        assertThatThrownBy(() -> DriverManager.getConnection("jdbc:sheaf:my.db"))
-                .hasMessageContaining("in memory");
+        for (String rest : List.of(":memory:", "//host/db", "file:db", "~/db", "threads=2", "db;threads=2", "mem:")) {
+            assertThatThrownBy(() -> DriverManager.getConnection("jdbc:sheaf:" + rest))
+                    .hasMessageContaining("jdbc:sheaf:PATH");
+        }
     }
 
     @Test

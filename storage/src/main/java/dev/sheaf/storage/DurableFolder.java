@@ -29,21 +29,12 @@ public final class DurableFolder {
         try {
             Path path = allowed.get().require(Path.of(location).toAbsolutePath());
             new TableLogs().requireNone(path);
-            create(path);
+            Folders.createDurably(path);
             return new DurableFolder(path, allowed);
         } catch (IOException e) {
             throw FileErrors.of("Cannot use '" + location + "' as a folder", e);
         } catch (InvalidPathException e) {
             throw new SheafException(ErrorKind.FILE, "Cannot use '" + location + "': " + e.getReason(), e);
-        }
-    }
-
-    private static void create(Path folder) throws IOException {
-        Path parent = folder.getParent();
-        if (parent != null && !Files.isDirectory(folder)) {
-            create(parent);
-            Files.createDirectories(folder);
-            Folders.force(parent);
         }
     }
 

@@ -95,6 +95,16 @@ final class Folders {
         } while (!deleteIfEmpty(path));
     }
 
+    /** Makes a folder and those above it, if they are missing, so that they survive a power cut. */
+    static void createDurably(Path folder) throws IOException {
+        Path parent = folder.getParent();
+        if (parent != null && !Files.isDirectory(folder)) {
+            createDurably(parent);
+            Files.createDirectories(folder);
+            force(parent);
+        }
+    }
+
     /** Puts its entries on the disk. Windows cannot open a folder, and journals them without being asked. */
     static void force(Path folder) throws IOException {
         if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -97,7 +97,8 @@ public sealed interface Statement {
     }
 
     /** {@code sql} is a query. */
-    record CreateRecurringQuery(String name, Duration period, String sql, OnConflict onConflict) implements Statement {}
+    record CreateRecurringQuery(String name, Duration period, String sql, OnConflict onConflict, boolean isTemporary)
+            implements Statement {}
 
     record DropRecurringQuery(String name, boolean ifExists) implements Statement {}
 

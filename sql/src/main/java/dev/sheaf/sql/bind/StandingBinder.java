@@ -49,7 +49,8 @@ final class StandingBinder {
                 TableNames.unqualified(syntax.newName().qualifiedName()),
                 interval(syntax.expression(), "EVERY"),
                 sql,
-                StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()));
+                StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()),
+                syntax.createPrefix().TEMP() != null || syntax.createPrefix().TEMPORARY() != null);
     }
 
     private static String text(QueryContext syntax, String owner) {

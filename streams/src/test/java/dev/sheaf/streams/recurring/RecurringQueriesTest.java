@@ -92,7 +92,7 @@ class RecurringQueriesTest {
 
     private void create(String name, int seconds) {
         queries.create(new Statement.CreateRecurringQuery(
-                name, Duration.ofSeconds(seconds), "SELECT 1", Statement.OnConflict.FAIL));
+                name, Duration.ofSeconds(seconds), "SELECT 1", Statement.OnConflict.FAIL, false));
     }
 
     private void advanceTo(int second) {

@@ -20,6 +20,8 @@ public record EncodedFile(long rows, long bytes, List<Long> rowGroupOffsets, Lis
     /**
      * One leaf over all row groups. Its bounds are whole values, as the boxed number or the {@code byte[]} of the physical
      * type, and null if it has no value. They may be NaN if it has one.
+     *
+     * @param nans -1 unless they were counted
      */
     public record Leaf(
             int id,
@@ -58,7 +60,7 @@ public record EncodedFile(long rows, long bytes, List<Long> rowGroupOffsets, Lis
                 type.getId().intValue(),
                 bytes,
                 all.getNumNulls(),
-                all.isNanCountSet() ? all.getNanCount() : 0,
+                all.isNanCountSet() ? all.getNanCount() : -1,
                 all.hasNonNullValue() ? plain(all.genericGetMin()) : null,
                 all.hasNonNullValue() ? plain(all.genericGetMax()) : null);
     }
