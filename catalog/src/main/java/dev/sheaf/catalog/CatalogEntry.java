@@ -62,7 +62,11 @@ public interface CatalogEntry {
         }
     }
 
-    record View(QualifiedName name, Relation view) implements CatalogEntry {
+    record View(QualifiedName name, Relation view, @Nullable String comment) implements CatalogEntry {
+        public View(QualifiedName name, Relation view) {
+            this(name, view, null);
+        }
+
         @Override
         public Statement.Kind kind() {
             return Statement.Kind.VIEW;

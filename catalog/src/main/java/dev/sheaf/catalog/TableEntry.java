@@ -34,7 +34,8 @@ public interface TableEntry extends CatalogEntry {
 
     /**
      * The same rows under another name or definition, or empty if they would have to be written anew for that. Columns
-     * match by id: those that {@code next} lacks are dropped, and one with another type is to be cast without loss.
+     * match by id: those that {@code next} lacks are dropped, and one with another type is cast. So it gives empty unless
+     * it can read the old type as the new one without loss.
      *
      * @param added for the id of each new column, the value that it has in the rows that exist
      */

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ public final class Transaction implements AutoCloseable {
         QualifiedName spelled = name.isSchema()
                 ? name
                 : new QualifiedName(
-                        existing(QualifiedName.ofSchema(name.schema())).name().name(), name.name());
+                        existing(QualifiedName.ofSchema(name.schema())).name().name(), name.space(), name.name());
         CatalogEntry old = snapshot.get(name);
         if (old != null) {
             switch (onConflict) {
@@ -135,9 +136,22 @@ public final class Transaction implements AutoCloseable {
         put(next.name(), new EntryChange(next, rows));
     }
 
-    /** Puts a {@link #table} with another definition in its place. */
-    public void redefine(TableEntry next) {
+    /** Puts an entry with another definition in its place. */
+    public void redefine(CatalogEntry next) {
         put(next.name(), new EntryChange(next, null));
+    }
+
+    /** Moves an entry to another name in its schema. {@code renamed} gives it under that name. */
+    public void rename(
+            QualifiedName name, String newName, BiFunction<CatalogEntry, QualifiedName, CatalogEntry> renamed) {
+        CatalogEntry old = existing(name);
+        QualifiedName target = old.name().sibling(newName);
+        if (target.matches(name)) {
+            redefine(renamed.apply(old, target));
+            return;
+        }
+        create(target, old.kind(), OnConflict.FAIL, spelled -> renamed.apply(old, spelled));
+        put(old.name(), new EntryChange(null, null));
     }
 
     private void put(QualifiedName name, EntryChange change) {
@@ -154,7 +168,8 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    private CatalogEntry existing(QualifiedName name) {
+    /** Throws if there is none. */
+    public CatalogEntry existing(QualifiedName name) {
         CatalogEntry entry = snapshot.get(name);
         if (entry == null) {
             List<String> names = snapshot.entriesIn(name.schema()).stream()
@@ -162,8 +177,16 @@ public final class Transaction implements AutoCloseable {
                     .toList();
             throw new SheafException(
                     name.isSchema() ? SqlState.UNKNOWN_SCHEMA : SqlState.UNKNOWN_TABLE,
-                    "Unknown " + (name.isSchema() ? "schema" : "table or view") + " \"" + name + "\""
-                            + Suggestions.hint(name.name(), names));
+                    "Unknown "
+                            + (name.isSchema()
+                                    ? "schema"
+                                    : name.isRelation()
+                                            ? "table or view"
+                                            : name.space()
+                                                    .name()
+                                                    .toLowerCase(Locale.ROOT)
+                                                    .replace('_', ' '))
+                            + " \"" + name + "\"" + Suggestions.hint(name.name(), names));
         }
         return entry;
     }

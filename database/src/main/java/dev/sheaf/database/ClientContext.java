@@ -6,6 +6,7 @@ import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.arrow.ArrowMemory;
 import dev.sheaf.database.catalog.Binders;
+import dev.sheaf.database.catalog.SessionSequences;
 import dev.sheaf.database.function.Declaration;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.Outcome;
@@ -89,6 +90,7 @@ public final class ClientContext implements AutoCloseable {
         this.binders = new Binders(
                 database.formats().confinedTo(runner.rights()),
                 database.functions(),
+                new SessionSequences(catalog::requireWritable),
                 Map.of(QueryLog.FUNCTION, queries.logFunction()));
         this.workload = new StandingWork(database, catalog, binders, runner);
         this.commands = new Commands(catalog, binders, settings, runner, queries, workload);

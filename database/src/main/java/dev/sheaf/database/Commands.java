@@ -3,6 +3,8 @@ package dev.sheaf.database;
 import static java.util.stream.Collectors.joining;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SequenceCounter;
+import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
@@ -91,9 +93,9 @@ final class Commands {
                                 .getFirst()
                         : run(next -> next.bind(statement), cancellation);
             }
-            case Statement.Insert(QualifiedName target, Plan rows)
-            when view.get(target) instanceof StreamEntry stream ->
-                new UpdateCount(workload.insert(stream, rows, cancellation));
+            case Statement.ChangeRows insert
+            when view.get(insert.target()) instanceof StreamEntry stream ->
+                new UpdateCount(workload.insert(stream, insert.rows(), cancellation));
             case Statement.Change change -> change(change, view, source, cancellation);
             case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
             case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
@@ -126,20 +128,22 @@ final class Commands {
             SessionCatalog.View seen,
             Function<Binder, Statement> source,
             Cancellation cancellation) {
-        OptionalLong count = catalog.write(first.target(), keys(cancellation), transaction -> {
-            try (Reclaimer.Guard tables = runner.guardTables()) {
-                SessionCatalog.View view = tables.cover(catalog::view);
-                Binder binder = binders.of(view);
-                Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
-                return current instanceof Statement.Change change
-                                && change.target().matches(first.target())
-                                && transaction.agreesWith(view, change.target())
-                        ? OptionalLong.of(apply(change, transaction, view, binder, cancellation))
-                        : OptionalLong.empty();
-            }
-        });
-        // Otherwise its name has come to mean a table of another schema, or another process has just changed it.
-        return count.isPresent() ? new UpdateCount(count.getAsLong()) : run(source, cancellation);
+        try (var returned = new ReturnedRows(runner)) {
+            OptionalLong count = catalog.write(first.target(), keys(cancellation), transaction -> {
+                try (Reclaimer.Guard tables = runner.guardTables()) {
+                    SessionCatalog.View view = tables.cover(catalog::view);
+                    Binder binder = binders.of(view);
+                    Statement current = view.hasSameEntriesAs(seen) ? first : source.apply(binder);
+                    return current instanceof Statement.Change change
+                                    && change.target().matches(first.target())
+                                    && transaction.agreesWith(view, change.target())
+                            ? OptionalLong.of(apply(change, transaction, view, binder, returned, cancellation))
+                            : OptionalLong.empty();
+                }
+            });
+            // Otherwise its name has come to mean a table of another schema, or another process has just changed it.
+            return count.isPresent() ? returned.outcome(count.getAsLong()) : run(source, cancellation);
+        }
     }
 
     private long apply(
@@ -147,21 +151,33 @@ final class Commands {
             Transaction transaction,
             SessionCatalog.View view,
             Binder binder,
+            ReturnedRows returned,
             Cancellation cancellation) {
         var tables = writer(transaction, cancellation);
         switch (change) {
             case Statement.CreateTable create -> {
                 return tables.create(create);
             }
-            case Statement.Insert insert -> {
-                return tables.insert(insert);
+            case Statement.ChangeRows rows -> {
+                return tables.change(rows, returned.collect(rows));
             }
-            case Statement.Update update -> {
-                return tables.update(update);
+            case Statement.Truncate(QualifiedName table) -> {
+                return tables.truncate(table);
             }
-            case Statement.Delete delete -> {
-                return tables.delete(delete);
+            case Statement.Steps steps -> {
+                return steps.changes().stream()
+                        .mapToLong(step -> apply(step, transaction, view, binder, returned, cancellation))
+                        .sum();
             }
+            case Statement.AlterTable alter -> tables.alter(alter);
+            case Statement.Rename rename -> tables.rename(rename);
+            case Statement.CommentOnView comment -> tables.comment(comment);
+            case Statement.CreateSequence create ->
+                transaction.create(
+                        create.target(),
+                        Statement.Kind.SEQUENCE,
+                        create.onConflict(),
+                        name -> new SequenceEntry(name, create.definition(), SequenceCounter.inMemory()));
             case Statement.CreateIndex create -> tables.createIndex(create);
             case Statement.CreateSchema(QualifiedName name, Statement.OnConflict onConflict) ->
                 transaction.create(name, Statement.Kind.SCHEMA, onConflict, CatalogEntry.Schema::new);

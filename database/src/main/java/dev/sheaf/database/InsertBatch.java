@@ -2,8 +2,8 @@ package dev.sheaf.database;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.statement.Statement;
@@ -17,30 +17,34 @@ import java.util.List;
  *
  * @param rowCounts how many rows each of them adds
  */
-record InsertBatch(Statement.Insert insert, List<Integer> rowCounts) {
+record InsertBatch(Statement.ChangeRows insert, List<Integer> rowCounts) {
     /** Throws unless all are such statements. One that reads a table must see the rows of those before it. */
     static InsertBatch of(List<SqlStatement> statements, Binder binder) {
-        QualifiedName table = null;
-        var roots = new ArrayList<Plan.Root>();
+        Statement.ChangeRows first = null;
         var rows = new ArrayList<List<Expr>>();
         var rowCounts = new ArrayList<Integer>();
         for (SqlStatement statement : statements) {
-            if (!(binder.bind(statement) instanceof Statement.Insert insert)
-                    || !(insert.rows().roots().getFirst().node() instanceof PlanNode.Values values)
-                    || (table != null && !table.matches(insert.target()))) {
+            if (!(binder.bind(statement) instanceof Statement.ChangeRows insert)
+                    || insert.values() == null
+                    || (first != null && !first.target().matches(insert.target()))) {
                 throw notInserts();
             }
-            table = insert.target();
-            rowCounts.add(values.rows().size());
-            roots.add(insert.rows().roots().getFirst());
-            rows.addAll(values.rows());
+            first = first == null ? insert : first;
+            rowCounts.add(insert.values().rows().size());
+            rows.addAll(insert.values().rows());
         }
-        if (table == null) {
+        if (first == null) {
             throw notInserts();
         }
-        Plan.Root first = roots.getFirst();
-        var all = new Plan.Root(new PlanNode.Values(first.node().columns(), rows), first.names());
-        return new InsertBatch(new Statement.Insert(table, new Plan(List.of(), List.of(all))), rowCounts);
+        Plan all = first.rows().mapNodes(node -> withRows(node, rows));
+        return new InsertBatch(
+                new Statement.ChangeRows(first.target(), all, first.layout(), first.assigned(), null), rowCounts);
+    }
+
+    private static PlanNode withRows(PlanNode node, List<List<Expr>> rows) {
+        return node instanceof PlanNode.Values values
+                ? new PlanNode.Values(values.columns(), rows)
+                : Nodes.withInputs(node, List.of(withRows(Nodes.inputs(node).getFirst(), rows)));
     }
 
     private static SheafException notInserts() {

@@ -157,7 +157,12 @@ final class QueryRunner implements AutoCloseable {
     /** Runs a query to its end, and gives its rows again, from memory. */
     QueryOutput buffer(QueryOutput output) {
         BufferedStream rows = BufferedStream.drain(output, budget().reservation("A result in the middle of a script"));
-        return outputs.track(new QueryOutput(output.fields(), rows), new Cancellation());
+        return track(new QueryOutput(output.fields(), rows, output.changedRows()));
+    }
+
+    /** Makes rows that are all there a result of the session. */
+    QueryOutput track(QueryOutput buffered) {
+        return outputs.track(buffered, new Cancellation());
     }
 
     <T> T setting(Setting<T> setting) {

@@ -1,30 +1,32 @@
 package dev.sheaf.database;
 
+import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.TableEdit;
 import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
+import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.catalog.TableDefinition.Index;
-import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out one statement that makes or changes a table. If it fails, the table is untouched and nothing more is
- * charged. Each method returns the number of rows that it wrote, changed or deleted.
+ * charged. A method that writes rows returns the number that it inserted, updated or deleted.
  */
 record TableWriter(
         Transaction transaction,
@@ -35,18 +37,107 @@ record TableWriter(
     long create(Statement.CreateTable create) {
         TableEntry created = transaction.create(create.target(), Statement.Kind.TABLE, create.onConflict(), name -> {
             TableEntry empty = tables.create(name, create.definition());
-            Plan rows = create.rows();
-            if (rows == null) {
-                return empty;
-            }
-            try (TableEdit edit = empty.edit()) {
-                feed(rows, edit, TableEdit::insert);
-                return edit.finish().table();
-            } finally {
-                empty.release();
-            }
+            return create.rows() == null ? empty : filled(empty, create.rows());
         });
         return created == null ? 0 : created.rows().exactRowCount().orElseThrow();
+    }
+
+    /** Takes over {@code empty}. */
+    private TableEntry filled(TableEntry empty, Statement.ChangeRows rows) {
+        try (TableEdit edit = empty.edit()) {
+            feed(empty, rows, edit, _ -> {});
+            TableEntry table = edit.finish().table();
+            return checked(table, () -> keys.check(table, table.rows()));
+        } finally {
+            empty.release();
+        }
+    }
+
+    long change(Statement.ChangeRows change, Consumer<Batch> results) {
+        TableEntry table = transaction.table(change.target());
+        try (TableEdit edit = table.edit()) {
+            RowWriter writer = feed(table, change, edit, results);
+            if (writer.count() > 0) {
+                List<Index> touched = table.indexes().stream()
+                        .filter(key -> writer.hasInserted() || !Collections.disjoint(key.columns(), change.assigned()))
+                        .toList();
+                TableEdit.Result next = edit.finish();
+                transaction.changeRows(
+                        checked(next.table(), () -> keys.check(next.table(), next.written(), touched)), next.changes());
+            }
+            return writer.count();
+        }
+    }
+
+    long truncate(QualifiedName name) {
+        try (TableEdit edit = transaction.table(name).edit()) {
+            long count = edit.deleteAll();
+            if (count > 0) {
+                TableEdit.Result next = edit.finish();
+                transaction.changeRows(next.table(), next.changes());
+            }
+            return count;
+        }
+    }
+
+    void alter(Statement.AlterTable alter) {
+        TableEntry table = transaction.table(alter.target());
+        Optional<TableEntry> sameRows = alter.rewritesRows()
+                ? Optional.empty()
+                : table.redefined(table.name(), alter.definition(), alter.added());
+        if (sameRows.isEmpty()) {
+            transaction.redefine(
+                    filled(table.emptied(withNewIds(alter.definition(), table.definition())), alter.rows()));
+            return;
+        }
+        TableEntry next = sameRows.get();
+        transaction.redefine(checked(next, () -> {
+            if (alter.checksRows()) {
+                feed(next, alter.rows(), null, _ -> {});
+                keys.check(next, next.rows());
+            }
+        }));
+    }
+
+    /** To whoever reads a stored table, a column that was written anew in another type is another column. */
+    private static TableDefinition withNewIds(TableDefinition next, TableDefinition old) {
+        var columns = new ArrayList<ColumnDefinition>();
+        int lastId = next.lastColumnId();
+        for (ColumnDefinition column : next.columns()) {
+            int position = old.positionOf(column.id());
+            boolean keepsType = position < 0
+                    || old.columns()
+                            .get(position)
+                            .field()
+                            .type()
+                            .equals(column.field().type());
+            columns.add(keepsType ? column : column.withId(++lastId));
+        }
+        return next.withColumns(columns);
+    }
+
+    void rename(Statement.Rename rename) {
+        transaction.rename(rename.target(), rename.newName(), (entry, name) -> switch (entry) {
+            case CatalogEntry.View view -> new CatalogEntry.View(name, view.view(), view.comment());
+            case CatalogEntry _ when rename.isView() -> throw notAView(entry);
+            case TableEntry table ->
+                table.redefined(name, table.definition(), Map.of()).orElseThrow();
+            default ->
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED, entry.describe() + " cannot be renamed: drop it, and create it anew");
+        });
+    }
+
+    void comment(Statement.CommentOnView comment) {
+        CatalogEntry entry = transaction.existing(comment.target());
+        if (!(entry instanceof CatalogEntry.View view)) {
+            throw notAView(entry);
+        }
+        transaction.redefine(new CatalogEntry.View(view.name(), view.view(), comment.text()));
+    }
+
+    private static SheafException notAView(CatalogEntry entry) {
+        return new SheafException(ErrorKind.INVALID, entry.describe() + " is not a view");
     }
 
     void createIndex(Statement.CreateIndex create) {
@@ -62,7 +153,10 @@ record TableWriter(
 
     long dropIndex(QualifiedName owner, String index) {
         TableEntry table = transaction.table(owner);
-        setIndexes(table, table.indexes().stream().filter(each -> !each.name().equalsIgnoreCase(index)));
+        setIndexes(
+                table,
+                table.indexes().stream()
+                        .filter(each -> each.isKey() || !each.name().equalsIgnoreCase(index)));
         return 0;
     }
 
@@ -71,75 +165,25 @@ record TableWriter(
                 .orElseThrow());
     }
 
-    long insert(Statement.Insert insert) {
-        TableEntry table = transaction.table(insert.target());
-        return change(table, insert.rows(), table.indexes(), (edit, batch) -> {
-            checkNotNull(batch, table);
-            edit.insert(batch);
-        });
-    }
-
-    long delete(Statement.Delete delete) {
-        TableEntry table = transaction.table(delete.target());
-        return change(table, delete.rowIds(), List.of(), (edit, batch) -> edit.delete(rowIds(batch)));
-    }
-
-    long update(Statement.Update update) {
-        TableEntry table = transaction.table(update.target());
-        List<Index> touched = table.indexes().stream()
-                .filter(index -> !Collections.disjoint(index.columns(), update.assigned()))
-                .toList();
-        return change(table, update.rows(), touched, (edit, batch) -> {
-            checkNotNull(batch, table);
-            edit.update(batch, rowIds(batch));
-        });
-    }
-
-    private long change(TableEntry table, Plan rows, List<Index> touched, BiConsumer<TableEdit, Batch> action) {
-        try (TableEdit edit = table.edit()) {
-            long count = feed(rows, edit, action);
-            if (count > 0) {
-                TableEdit.Result result = edit.finish();
-                try {
-                    keys.check(result.table(), result.written(), touched);
-                } catch (RuntimeException e) {
-                    result.table().release();
-                    throw e;
-                }
-                transaction.changeRows(result.table(), result.changes());
-            }
-            return count;
-        }
-    }
-
-    private long feed(Plan rows, TableEdit edit, BiConsumer<TableEdit, Batch> action) {
-        long count = 0;
-        try (QueryOutput output = runner.start(rows, cancellation)) {
+    private RowWriter feed(
+            TableEntry table, Statement.ChangeRows change, @Nullable TableEdit edit, Consumer<Batch> results) {
+        var writer = new RowWriter(table, change.layout(), results);
+        try (QueryOutput output = runner.start(change.rows(), cancellation)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
-                action.accept(edit, batch);
-                count += batch.count();
+                writer.write(batch, edit);
             }
         }
-        return count;
+        return writer;
     }
 
-    /** They are its last column. */
-    private static long[] rowIds(Batch batch) {
-        Vector column = batch.column(batch.columns().length - 1);
-        return IntStream.range(0, batch.count())
-                .mapToLong(row -> column.get(row, DataType.BIGINT).low())
-                .toArray();
-    }
-
-    private static void checkNotNull(Batch batch, TableEntry target) {
-        List<ColumnDefinition> columns = target.definition().columns();
-        for (int i = 0; i < columns.size(); i++) {
-            ColumnDefinition column = columns.get(i);
-            if (column.notNull() && IntStream.range(0, batch.count()).anyMatch(batch.column(i)::isNull)) {
-                throw new SheafException(
-                        SqlState.NOT_NULL_VIOLATION,
-                        "NULL violates the NOT NULL constraint of " + target.name() + "." + column.name());
-            }
+    /** Releases the version if {@code check} throws. */
+    private static TableEntry checked(TableEntry version, Runnable check) {
+        try {
+            check.run();
+            return version;
+        } catch (RuntimeException | Error e) {
+            version.release();
+            throw e;
         }
     }
 }

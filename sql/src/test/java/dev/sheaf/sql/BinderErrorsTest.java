@@ -46,7 +46,7 @@ class BinderErrorsTest {
             CREATE TABLE t (a INT, A INT)                         | Duplicate column name "A"
             CREATE VIEW v AS SELECT id, id FROM emp               | Duplicate column name "id"
             CREATE VIEW v AS SELECT nope FROM emp                 | Unknown column "nope"
-            INSERT INTO dept (id, id) VALUES (1, 2)               | named twice in INSERT
+            INSERT INTO dept (id, id) VALUES (1, 2)               | named twice
             INSERT INTO dept (cty) VALUES ('x')                   | Did you mean "city"?
             """)
     void names(String sql, String cause) {
@@ -117,11 +117,8 @@ class BinderErrorsTest {
             SELECT (SELECT random()) AS r FROM emp WHERE r < 0.5  | alias of a volatile expression
             SELECT random() AS r FROM emp WHERE r < 0.5           | alias of a volatile expression
             SELECT CAST(1 AS JSON)                                | The type JSON
-            CREATE TABLE t (a INT, CHECK (a > 0))                 | CHECK
-            CREATE TABLE t (a INT DEFAULT 1)                      | DEFAULT
             CREATE TABLE t (a INT REFERENCES emp)                 | FOREIGN KEY
-            INSERT INTO dept VALUES (1, 'a', 'b') ON CONFLICT DO NOTHING | ON CONFLICT
-            EXPLAIN INSERT INTO dept FROM dept                    | EXPLAIN of anything but a query
+            EXPLAIN CREATE TABLE t AS FROM dept                    | EXPLAIN of anything but a query
             """)
     void unsupported(String sql, String cause) {
         assertFails(sql, ErrorKind.UNSUPPORTED, cause);

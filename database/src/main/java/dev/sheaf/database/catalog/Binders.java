@@ -14,7 +14,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Makes a session's binders. Everything bound by one sees the same tables, functions and {@code now()}. */
-public record Binders(FileFormats files, UserFunctions functions, Map<String, TableFunction> systemFunctions) {
+public record Binders(
+        FileFormats files,
+        UserFunctions functions,
+        SessionSequences sequences,
+        Map<String, TableFunction> systemFunctions) {
     public Binder of(SessionCatalog.View view) {
         return binder(view, true);
     }
@@ -36,6 +40,7 @@ public record Binders(FileFormats files, UserFunctions functions, Map<String, Ta
                 view,
                 files,
                 registry,
+                sequences,
                 withStreamRows,
                 systemFunctions,
                 (names, table) -> new Binder(names, registry, view.now())

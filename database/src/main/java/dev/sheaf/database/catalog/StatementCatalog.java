@@ -1,6 +1,7 @@
 package dev.sheaf.database.catalog;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.datasource.FileFormats;
@@ -14,7 +15,9 @@ import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.Sequence;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.promql.PromqlMacro;
 import dev.sheaf.sql.SqlExpression;
@@ -39,6 +42,7 @@ public final class StatementCatalog implements Catalog {
     private final SessionCatalog.View view;
     private final FileFormats files;
     private final FunctionRegistry functions;
+    private final SessionSequences sequences;
     private final StreamViews streams;
     private final Map<String, TableFunction> systemFunctions;
     private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
@@ -61,12 +65,14 @@ public final class StatementCatalog implements Catalog {
             SessionCatalog.View view,
             FileFormats files,
             FunctionRegistry functions,
+            SessionSequences sequences,
             boolean withStreamRows,
             Map<String, TableFunction> systemFunctions,
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
         this.view = view;
         this.files = files;
         this.functions = functions;
+        this.sequences = sequences;
         this.streams = new StreamViews(withStreamRows, files.allowedPaths());
         this.systemFunctions = new TreeMap<>(systemFunctions);
         this.systemFunctions.put(
@@ -159,6 +165,23 @@ public final class StatementCatalog implements Catalog {
     public Set<ColumnConstraint> constraints(QualifiedName relation, String column) {
         CatalogEntry entry = view.get(relation);
         return entry == null ? Set.of() : entry.constraints(column);
+    }
+
+    @Override
+    public Optional<TableDefinition> definition(QualifiedName name) {
+        return view.get(name) instanceof TableEntry table ? Optional.of(table.definition()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Relation.View> view(QualifiedName name) {
+        return view.get(name) instanceof CatalogEntry.View entry && entry.view() instanceof Relation.View query
+                ? Optional.of(query)
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<Sequence> sequence(QualifiedName name) {
+        return view.get(name) instanceof SequenceEntry entry ? Optional.of(sequences.of(entry)) : Optional.empty();
     }
 
     @Override

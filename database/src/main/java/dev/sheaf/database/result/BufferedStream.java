@@ -27,7 +27,8 @@ public final class BufferedStream implements ResultStream {
         this(MemoryReservation.unbudgeted());
     }
 
-    private BufferedStream(MemoryReservation memory) {
+    /** Takes over {@code memory}, to hold the rows that are added. */
+    public BufferedStream(MemoryReservation memory) {
         this.memory = memory;
     }
 
@@ -37,13 +38,18 @@ public final class BufferedStream implements ResultStream {
         try {
             List<DataType> types = source.fields().stream().map(Field::type).toList();
             for (Batch batch = source.next(); batch != null; batch = source.next()) {
-                buffer.batches.add(RowBuffer.copyOf(batch, types, memory));
+                buffer.add(batch, types);
             }
             return buffer;
         } catch (RuntimeException e) {
             buffer.close();
             throw e;
         }
+    }
+
+    /** Copies a batch that is not empty. */
+    public void add(Batch batch, List<DataType> types) {
+        batches.add(RowBuffer.copyOf(batch, types, memory));
     }
 
     /** One VARCHAR column, with a row for each line of {@code text}. */

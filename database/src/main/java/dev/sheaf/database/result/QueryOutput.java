@@ -7,6 +7,7 @@ import dev.sheaf.physical.runtime.ResultStream;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class QueryOutput implements Outcome {
     private final @Nullable List<Field> fields;
     private final QueryControl control;
+    private final OptionalLong changedRows;
     private @Nullable Batch peeked;
 
     public QueryOutput(List<Field> fields, ResultStream stream) {
+        this(fields, stream, OptionalLong.empty());
+    }
+
+    public QueryOutput(List<Field> fields, ResultStream stream, OptionalLong changedRows) {
+        this.changedRows = changedRows;
         this.fields = fields;
         this.control = new QueryControl(stream);
     }
@@ -29,8 +36,14 @@ public final class QueryOutput implements Outcome {
     /** A query that failed before it could start, and so has no columns. */
     public QueryOutput(SheafException cause) {
         fields = null;
+        changedRows = OptionalLong.empty();
         control = new QueryControl(new BufferedStream());
         control.cancel(cause);
+    }
+
+    /** If these are the rows that a change returns: how many it has changed. */
+    public OptionalLong changedRows() {
+        return changedRows;
     }
 
     public QueryControl control() {

@@ -49,6 +49,10 @@ public final class Projection {
                 : value;
     }
 
+    public int size() {
+        return assignments.size();
+    }
+
     public List<Assignment> assignments() {
         return List.copyOf(assignments);
     }

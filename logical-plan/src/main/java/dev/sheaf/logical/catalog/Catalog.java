@@ -58,6 +58,20 @@ public interface Catalog {
         return Set.of();
     }
 
+    /** Empty unless it is a table whose rows the database keeps. */
+    default Optional<TableDefinition> definition(QualifiedName table) {
+        return Optional.empty();
+    }
+
+    /** Empty unless it is a view in SQL. Unlike {@link #relation}, this reads no file. */
+    default Optional<Relation.View> view(QualifiedName name) {
+        return Optional.empty();
+    }
+
+    default Optional<Sequence> sequence(QualifiedName name) {
+        return Optional.empty();
+    }
+
     Optional<TableFunction> tableFunction(String name);
 
     /** A function in FROM that stands for a query. Only a front end can follow it, since plans lie above this package. */

@@ -37,6 +37,16 @@ public record ColumnDefinition(
         return field.name();
     }
 
+    /** Whether it owns the sequence on which its default draws. */
+    public boolean isIdentity() {
+        return origin == Origin.IDENTITY_BY_DEFAULT || origin == Origin.IDENTITY_ALWAYS;
+    }
+
+    /** Whether no statement may give it a value. */
+    public boolean isGeneratedAlways() {
+        return origin == Origin.IDENTITY_ALWAYS || origin == Origin.COMPUTED;
+    }
+
     public ColumnDefinition withId(int next) {
         return new ColumnDefinition(next, field, notNull, origin, expression, comment);
     }

@@ -9,6 +9,7 @@ public record QualifiedName(String schema, Space space, String name) implements 
         RELATION,
         MACRO,
         TABLE_MACRO,
+        SEQUENCE,
         TYPE
     }
 

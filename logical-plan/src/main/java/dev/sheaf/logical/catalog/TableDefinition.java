@@ -19,7 +19,7 @@ public record TableDefinition(
         List<Check> checks,
         @Nullable String comment) {
 
-    /** A key of the table, or an index that CREATE INDEX made. A key's name is empty unless it was given one. */
+    /** A key of the table, or an index that CREATE INDEX made. */
     public record Index(String name, List<String> columns, Kind kind) {
         public enum Kind {
             PRIMARY_KEY,

@@ -6,9 +6,10 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
-import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.SequenceDefinition;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public sealed interface Statement {
         SCHEMA,
         TABLE,
         VIEW,
+        SEQUENCE,
         STREAM,
         SUMMARY
     }
@@ -43,12 +45,44 @@ public sealed interface Statement {
 
     record Explain(Plan plan, boolean analyze) implements Statement {}
 
-    /** A table: empty, or filled by {@code rows}, whose types are those of its columns. */
+    /** Changes of which only the first can fail, such as that of a table and then those of its sequences. */
+    record Steps(QualifiedName target, List<Change> changes) implements Change {
+        public static Change of(QualifiedName target, List<Change> changes) {
+            return changes.size() == 1 ? changes.getFirst() : new Steps(target, List.copyOf(changes));
+        }
+    }
+
+    /** A table: empty, or filled by {@code rows}. */
     record CreateTable(
             QualifiedName target,
             TableDefinition definition,
-            @Nullable Plan rows,
+            @Nullable ChangeRows rows,
             OnConflict onConflict) implements Change {}
+
+    /**
+     * Gives a table another definition.
+     *
+     * @param added for the id of each new column, the value that it has in the rows that exist
+     * @param rows inserts all the table's rows as they are under the new definition
+     * @param checksRows whether they may violate it
+     * @param rewritesRows whether they differ by more than {@code added} and casts
+     */
+    record AlterTable(
+            QualifiedName target,
+            TableDefinition definition,
+            Map<Integer, Scalar> added,
+            ChangeRows rows,
+            boolean checksRows,
+            boolean rewritesRows)
+            implements Change {}
+
+    /** Of a table or a view, within its schema. With {@code isView} it must be a view. */
+    record Rename(QualifiedName target, boolean isView, String newName) implements Change {}
+
+    record CommentOnView(QualifiedName target, @Nullable String text) implements Change {}
+
+    record CreateSequence(QualifiedName target, SequenceDefinition definition, OnConflict onConflict)
+            implements Change {}
 
     record CreateIndex(QualifiedName target, TableDefinition.Index index, boolean ifNotExists) implements Change {}
 
@@ -104,14 +138,30 @@ public sealed interface Statement {
 
     record ExplainWorkload(boolean analyze) implements Statement {}
 
-    /** {@code rows} has every column of the table, in its order and types. */
-    record Insert(QualifiedName target, Plan rows) implements Change {}
+    /**
+     * An INSERT, an UPDATE, a DELETE or a MERGE, as a query of the rows that it writes or deletes.
+     *
+     * @param assigned the columns in which an updated row may differ from the old one
+     * @param values for a plain {@code INSERT ... VALUES}, the query's only leaf. All above it depends on the table alone
+     */
+    record ChangeRows(
+            QualifiedName target,
+            Plan rows,
+            ChangeLayout layout,
+            java.util.Set<String> assigned,
+            PlanNode.@Nullable Values values)
+            implements Change {
+        /** The columns of its result, if it has one. */
+        public List<Field> returnedFields() {
+            List<Field> fields = layout.returned().isEmpty()
+                    ? List.of()
+                    : rows.roots().getFirst().fields();
+            return layout.returned().stream().map(fields::get).toList();
+        }
+    }
 
-    /** {@code rowIds} gives those of the rows that go, as {@link Table#withRowIds} has them. */
-    record Delete(QualifiedName target, Plan rowIds) implements Change {}
-
-    /** {@code rows} gives each row that changes with all its new values and then its id, in that order. */
-    record Update(QualifiedName target, java.util.Set<String> assigned, Plan rows) implements Change {}
+    /** Deletes all rows. */
+    record Truncate(QualifiedName target) implements Change {}
 
     /** The names of {@code options} are in lower case, and their values unquoted. */
     record CopyTo(Plan rows, String location, Map<String, String> options) implements Statement {}

@@ -2,6 +2,9 @@ lexer grammar SqlLexer;
 
 options { caseInsensitive = true; }
 
+// ChangePrefix makes it of a WITH.
+tokens { WITH_BEFORE_CHANGE }
+
 // Every keyword also stands in one of the name rules at the end of SqlParser, which says how reserved it is.
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; ANY: 'ANY'; AS: 'AS'; ASC: 'ASC'; ASOF: 'ASOF'; AT: 'AT';
 BETWEEN: 'BETWEEN'; BOTH: 'BOTH'; BY: 'BY'; CASE: 'CASE'; CAST: 'CAST'; COPY: 'COPY'; CREATE: 'CREATE';
@@ -42,6 +45,12 @@ UNPIVOT: 'UNPIVOT' | 'PIVOT_LONGER'; VALUE: 'VALUE';
 CALL: 'CALL'; COLLATE: 'COLLATE'; ENUM: 'ENUM'; FUNCTION: 'FUNCTION'; GLOBAL: 'GLOBAL'; MACRO: 'MACRO'; OPTIONS: 'OPTIONS';
 OVERLAPS: 'OVERLAPS'; PARTITIONED: 'PARTITIONED'; PRAGMA: 'PRAGMA'; TYPE: 'TYPE'; UNSIGNED: 'UNSIGNED';
 VARIABLE: 'VARIABLE'; VERBOSE: 'VERBOSE';
+
+ADD: 'ADD'; ALTER: 'ALTER'; ALWAYS: 'ALWAYS'; CACHE: 'CACHE'; CHECK: 'CHECK'; COLUMN: 'COLUMN'; CONFLICT: 'CONFLICT';
+CONSTRAINT: 'CONSTRAINT'; CYCLE: 'CYCLE'; DATA: 'DATA'; DO: 'DO'; ERROR: 'ERROR'; GENERATED: 'GENERATED';
+IDENTITY: 'IDENTITY'; INCREMENT: 'INCREMENT'; MATCHED: 'MATCHED'; MAXVALUE: 'MAXVALUE'; MERGE: 'MERGE';
+MINVALUE: 'MINVALUE'; NOTHING: 'NOTHING'; RETURNING: 'RETURNING'; SEQUENCE: 'SEQUENCE'; SOURCE: 'SOURCE';
+TARGET: 'TARGET'; TRUNCATE: 'TRUNCATE'; VIRTUAL: 'VIRTUAL'; COMMENT: 'COMMENT';
 
 TIME_UNIT
     : ( 'MICROSECOND' | 'MILLISECOND' | 'SECOND' | 'MINUTE' | 'HOUR' | 'DAY' | 'WEEK' | 'MONTH' | 'QUARTER' | 'YEAR'
@@ -97,7 +106,7 @@ PARAMETER: '?' | '$' [0-9]+ | '$' LETTER (LETTER | [0-9])*;
 
 SPACE: [\p{White_Space}\uFEFF]+ -> skip;
 LINE_COMMENT: '--' ~[\r\n]* -> skip;
-COMMENT_START: '/*' -> skip, pushMode(COMMENT);
+COMMENT_START: '/*' -> skip, pushMode(IN_COMMENT);
 // The parser reports it, with the same kind of message as any other mistake.
 UNRECOGNIZED: .;
 
@@ -108,7 +117,7 @@ fragment LETTER options { caseInsensitive = false; }
     ;
 
 // Block comments nest.
-mode COMMENT;
-NESTED_COMMENT_START: '/*' -> skip, pushMode(COMMENT);
+mode IN_COMMENT;
+NESTED_COMMENT_START: '/*' -> skip, pushMode(IN_COMMENT);
 COMMENT_END: '*/' -> skip, popMode;
 COMMENT_TEXT: (~[*/]+ | .) -> skip;

@@ -16,7 +16,7 @@ statement
     : query                                                                             # queryStatement
     | EXPLAIN (ANALYZE? VERBOSE? | '(' (ANALYZE (',' VERBOSE)? | VERBOSE) ')') query    # explain
     | EXPLAIN ANALYZE? WORKLOAD                                                         # explainWorkload
-    | createPrefix TABLE newName (columnDefinitions | nameList? AS query)               # createTable
+    | createPrefix TABLE newName (columnDefinitions (AS query)? | nameList? AS query)   # createTable
     | createPrefix UNBOUNDED? EXTERNAL TABLE newName columnDefinitions? externalClause+ # createExternalTable
     | createPrefix (MACRO | FUNCTION) newName macroOverloads                            # createMacro
     | DROP (MACRO | FUNCTION) TABLE? (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?   # dropMacro
@@ -33,10 +33,15 @@ statement
     | CREATE UNIQUE? INDEX newName ON qualifiedName
         '(' identifier direction (',' identifier direction)* ')'                        # createIndex
     | DROP INDEX (IF EXISTS)? qualifiedName                                             # dropIndex
-    | DROP kind=(TABLE | VIEW | STREAM | SUMMARY) (IF EXISTS)? qualifiedName            # drop
-    | INSERT INTO qualifiedName nameList? query                                         # insert
-    | DELETE FROM qualifiedName (WHERE expression)?                                     # delete
-    | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE where=expression)?   # update
+    | DROP kind=(TABLE | VIEW | STREAM | SUMMARY | SEQUENCE)
+        (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                                # drop
+    | change                                                                            # changeStatement
+    | EXPLAIN ANALYZE? change                                                           # explainChange
+    | TRUNCATE TABLE? qualifiedName                                                     # truncate
+    | ALTER (TABLE | VIEW) (IF EXISTS)? qualifiedName
+        (RENAME TO identifier | alteration (',' alteration)*)                           # alter
+    | COMMENT ON (TABLE | VIEW | COLUMN) qualifiedName IS (STRING | NULL)               # comment
+    | createPrefix SEQUENCE newName sequenceOption*                                     # createSequence
     | COPY (qualifiedName nameList? (TO | FROM) | '(' query ')' TO) STRING
         externalClause* (WITH? '(' copyOption (',' copyOption)* ','? ')')?              # copy
     | SET VARIABLE label (EQUAL | TO) expression                                        # setVariable
@@ -56,23 +61,12 @@ statement
     | DEALLOCATE PREPARE? identifier                                                    # deallocate
     ;
 
-preparable
-    : query
-    | INSERT INTO qualifiedName nameList? query
-    | DELETE FROM qualifiedName (WHERE expression)?
-    | UPDATE qualifiedName SET assignment (',' assignment)* (WHERE expression)?
-    ;
+preparable: query | change;
 
 transactionMode: READ (ONLY | WRITE) | ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED));
 
 createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
-columnDefinitions: '(' columnDefinition (',' (tableConstraint | columnDefinition))* ','? ')';
-columnDefinition: identifier type columnConstraint*;
-columnConstraint: NOT? NULL | key | collation;
-tableConstraint: key nameList;
-key: PRIMARY KEY | UNIQUE;
-assignment: qualifiedName EQUAL expression;
 copyOption: label EQUAL? (optionValue | nameList | '*')?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
 
@@ -106,6 +100,65 @@ scalarType
     ;
 collation: COLLATE identifier ('.' identifier)*;
 zone: (WITH | WITHOUT) TIME ZONE;
+
+// Tables and sequences
+
+columnDefinitions: '(' (tableConstraint | columnDefinition) (',' (tableConstraint | columnDefinition))* ','? ')';
+columnDefinition: identifier (computed | type) columnConstraint*;
+columnConstraint
+    : (CONSTRAINT identifier)?
+      ( NOT? NULL | key | check | collation | computed
+      | DEFAULT expression
+      | GENERATED (ALWAYS | BY DEFAULT) AS IDENTITY ('(' sequenceOption+ ')')?
+      )
+    ;
+computed: (GENERATED ALWAYS)? AS '(' expression ')' (STORED | VIRTUAL)?;
+tableConstraint: (CONSTRAINT identifier)? (key nameList | check);
+key: PRIMARY KEY | UNIQUE;
+check: CHECK '(' expression ')';
+
+alteration
+    : ADD tableConstraint                                                               # addConstraint
+    | ADD COLUMN? (IF NOT EXISTS)? columnDefinition                                     # addColumn
+    | DROP CONSTRAINT (IF EXISTS)? identifier (CASCADE | RESTRICT)?                     # dropConstraint
+    | DROP COLUMN? (IF EXISTS)? identifier (CASCADE | RESTRICT)?                        # dropColumn
+    | RENAME COLUMN? identifier TO identifier                                           # renameColumn
+    | ALTER COLUMN? identifier
+        ( (SET DATA)? TYPE type (USING expression)?
+        | SET DEFAULT expression | DROP DEFAULT | (SET | DROP) NOT NULL)                # alterColumn
+    ;
+
+sequenceOption
+    : kind=AS type
+    | (kind=START WITH? | kind=INCREMENT BY? | kind=(MINVALUE | MAXVALUE | CACHE)) signedInteger
+    | NO kind=(MINVALUE | MAXVALUE)
+    | NO? kind=CYCLE
+    ;
+signedInteger: ('+' | '-')? INTEGER;
+
+// Changes to rows
+
+change: (WITH_BEFORE_CHANGE RECURSIVE? commonTable (',' commonTable)*)? (insert | update | delete | merge) returning?;
+insert
+    : INSERT (OR (REPLACE | IGNORE))? INTO qualifiedName (AS identifier)? (BY (NAME_WORD | POSITION))? nameList?
+      (query | DEFAULT VALUES) onConflict?
+    ;
+onConflict: ON CONFLICT (nameList | ON CONSTRAINT identifier)? DO (NOTHING | UPDATE SET assignments (WHERE where=expression)?);
+update: UPDATE target SET assignments (FROM joinedTable (',' joinedTable)*)? (WHERE where=expression)?;
+delete: DELETE FROM target (USING joinedTable (',' joinedTable)*)? (WHERE where=expression)?;
+merge: MERGE INTO target USING joinedTable (ON expression | USING nameList) mergeClause+;
+mergeClause: WHEN (MATCHED | NOT MATCHED (BY (SOURCE | TARGET))?) (AND condition=expression)? THEN mergeAction;
+mergeAction
+    : UPDATE (SET (assignments | '*') | BY (NAME_WORD | POSITION))?
+    | INSERT (nameList? VALUES valuesRow | DEFAULT VALUES | (BY (NAME_WORD | POSITION))? '*'?)
+    | DELETE
+    | DO NOTHING
+    | ERROR expression??
+    ;
+target: qualifiedName (AS identifier | bareAlias)??;
+assignments: assignment (',' assignment)* ','?;
+assignment: (qualifiedName | nameList) EQUAL expression;
+returning: RETURNING selectItems;
 
 // Queries
 
@@ -323,6 +376,9 @@ word
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     | CALL | COLLATE | ENUM | FUNCTION | GLOBAL | MACRO | OPTIONS | OVERLAPS | PARTITIONED | PRAGMA | TYPE | UNSIGNED
     | VARIABLE | VERBOSE
+    | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
+    | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET
+    | TRUNCATE | VIRTUAL | COMMENT
     | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
     | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
     | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE

@@ -122,6 +122,9 @@ final class CallBinder {
         if (known != null) {
             return known;
         }
+        if (SequenceCall.NAMES.contains(name)) {
+            return SequenceCall.bind(name, expressions.bindAll(arguments), scope.binding());
+        }
         if (name.equals("date") && arguments.size() == 1) {
             return Conversions.cast(expressions.bind(arguments.getFirst()), DataType.DATE);
         }

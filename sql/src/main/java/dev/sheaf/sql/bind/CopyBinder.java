@@ -1,7 +1,6 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.logical.builder.Relations;
-import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
@@ -20,9 +19,8 @@ record CopyBinder(Environment environment) {
         List<Name> columns = Name.listOf(syntax.nameList());
         Binding binding = environment.binding();
         if (syntax.FROM() != null) {
-            QualifiedName table = new TableNames(binding).resolve(syntax.qualifiedName());
-            var insert = new InsertBinder(environment, table, columns);
-            return new Statement.Insert(table, binding.plan(insert.bindFiles(location, options(syntax))));
+            var target = new ChangeTarget(environment, syntax.qualifiedName(), null);
+            return InsertBinder.copy(target, columns, location, options(syntax));
         }
         Plan.Root rows = syntax.query() != null
                 ? new QueryBinder(environment).bind(syntax.query())

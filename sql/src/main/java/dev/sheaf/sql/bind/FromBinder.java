@@ -42,7 +42,10 @@ final class FromBinder {
     }
 
     FromItem bind(FromContext syntax) {
-        List<JoinedTableContext> tables = syntax.joinedTable();
+        return bind(syntax.joinedTable());
+    }
+
+    FromItem bind(List<JoinedTableContext> tables) {
         FromItem result = joinedTable(tables.getFirst(), List.of());
         for (JoinedTableContext table : tables.subList(1, tables.size())) {
             Correlation row = lend(result);

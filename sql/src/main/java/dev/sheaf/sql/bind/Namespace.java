@@ -101,6 +101,10 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
         return columns.get(position.intValue() - 1);
     }
 
+    List<Column> plainColumns() {
+        return columns.stream().map(Entry::column).toList();
+    }
+
     List<String> columnNames() {
         return columns.stream().map(Entry::name).toList();
     }

@@ -51,19 +51,22 @@ final class QueryBinder {
         return (int) Arrays.stream(clauses).filter(Objects::nonNull).count();
     }
 
-    /** Each CTE is bound once, where it is defined, whether it has no reader or many. */
     private Environment withCommonTables(QueryContext syntax) {
+        return withCommonTables(syntax.commonTable(), syntax.RECURSIVE() != null);
+    }
+
+    /** Each CTE is bound once, where it is defined, whether it has no reader or many. */
+    Environment withCommonTables(List<CommonTableContext> definitions, boolean mayRecurse) {
         Environment extended = environment;
         var defined = new HashSet<String>();
-        for (CommonTableContext definition : syntax.commonTable()) {
+        for (CommonTableContext definition : definitions) {
             Name name = Name.of(definition);
             if (!defined.add(name.lowerCase())) {
                 throw Errors.name("The name " + name + " is defined twice in one WITH clause");
             }
             var binder = new QueryBinder(extended);
-            boolean recursive = syntax.RECURSIVE() != null
-                    && definition.query() != null
-                    && RecursiveTable.reads(definition.query(), name);
+            boolean recursive =
+                    mayRecurse && definition.query() != null && RecursiveTable.reads(definition.query(), name);
             Limits.Measured<Plan.Root> body =
                     limits.measure(() -> recursive ? binder.bindRecursive(definition) : binder.bind(definition));
             List<String> names =

@@ -42,11 +42,15 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
     }
 
     static SelectList bind(SelectListContext syntax, Scope scope) {
+        return bind(syntax.selectItem(), scope);
+    }
+
+    static SelectList bind(List<SelectItemContext> syntax, Scope scope) {
         var items = new ArrayList<Item>();
         var aliases = new ArrayList<Scope.Alias>();
         // The list grows as items are bound, so that each sees the aliases before it.
         Scope growing = scope.withAliases(aliases);
-        for (SelectItemContext item : syntax.selectItem()) {
+        for (SelectItemContext item : syntax) {
             if (item.STRING() != null
                     || item.STAR() != null
                     || (item.star() != null

@@ -26,7 +26,7 @@ final class StandingBinder {
     Statement stream(CreateStreamContext syntax) {
         return new Statement.CreateStream(
                 new TableNames(environment.binding()).created(syntax.createPrefix(), syntax.newName()),
-                StatementBinder.keylessColumns(syntax.columnDefinitions(), "a stream"),
+                TableDraft.plainColumns(environment, syntax.columnDefinitions(), "a stream"),
                 syntax.STRING() == null ? null : Syntax.string(syntax.STRING()),
                 StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()));
     }

@@ -1,24 +1,22 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.function.registry.FunctionRegistry;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
-import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlLexer;
+import dev.sheaf.sql.parser.SqlParser.AlterContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
-import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionsContext;
+import dev.sheaf.sql.parser.SqlParser.ChangeStatementContext;
+import dev.sheaf.sql.parser.SqlParser.CommentContext;
 import dev.sheaf.sql.parser.SqlParser.CommitContext;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
 import dev.sheaf.sql.parser.SqlParser.CreateExternalTableContext;
@@ -27,13 +25,13 @@ import dev.sheaf.sql.parser.SqlParser.CreateMacroContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSchemaContext;
+import dev.sheaf.sql.parser.SqlParser.CreateSequenceContext;
 import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSummaryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTableContext;
 import dev.sheaf.sql.parser.SqlParser.CreateTypeContext;
 import dev.sheaf.sql.parser.SqlParser.CreateViewContext;
 import dev.sheaf.sql.parser.SqlParser.DeallocateContext;
-import dev.sheaf.sql.parser.SqlParser.DeleteContext;
 import dev.sheaf.sql.parser.SqlParser.DropContext;
 import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.DropMacroContext;
@@ -41,11 +39,11 @@ import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.DropSchemaContext;
 import dev.sheaf.sql.parser.SqlParser.DropTypeContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
+import dev.sheaf.sql.parser.SqlParser.ExplainChangeContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
-import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.PragmaContext;
@@ -60,12 +58,11 @@ import dev.sheaf.sql.parser.SqlParser.SetContext;
 import dev.sheaf.sql.parser.SqlParser.SetVariableContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.TableSourceContext;
-import dev.sheaf.sql.parser.SqlParser.UpdateContext;
+import dev.sheaf.sql.parser.SqlParser.TruncateContext;
 import dev.sheaf.sql.parser.SqlParser.UseContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -94,15 +91,13 @@ public final class StatementBinder {
             case QueryStatementContext query -> new Statement.Query(binding.plan(query(query.query())));
             case ExplainContext explain ->
                 new Statement.Explain(binding.plan(query(explain.query())), explain.ANALYZE() != null);
-            case CreateTableContext create -> createTable(create);
+            case CreateTableContext create -> new CreateTableBinder(environment).table(create);
+            case AlterContext alter -> AlterBinder.bind(environment, alter);
+            case CommentContext comment -> AlterBinder.comment(environment, comment);
+            case CreateSequenceContext create -> new SequenceBinder(environment).create(create);
             case CreateExternalTableContext create -> createExternalTable(create);
             case CreateViewContext create -> createView(create);
-            case DropContext drop ->
-                new Statement.Drop(
-                        names.resolve(drop.qualifiedName()),
-                        Statement.Kind.valueOf(drop.kind.getText().toUpperCase(Locale.ROOT)),
-                        drop.IF() != null,
-                        false);
+            case DropContext drop -> new DropBinder(environment).bind(drop);
             case CreateSchemaContext create ->
                 new Statement.CreateSchema(
                         TableNames.schema(create.newName().qualifiedName()),
@@ -119,16 +114,15 @@ public final class StatementBinder {
             case DropRecurringQueryContext drop ->
                 new Statement.DropRecurringQuery(TableNames.unqualified(drop.qualifiedName()), drop.IF() != null);
             case ExplainWorkloadContext explain -> new Statement.ExplainWorkload(explain.ANALYZE() != null);
-            case CreateIndexContext create -> TableKeys.createIndex(create, environment);
+            case CreateIndexContext create -> new CreateTableBinder(environment).index(create);
             case DropIndexContext drop ->
                 new Statement.DropIndex(
                         TableNames.writtenSchema(drop.qualifiedName()),
                         TableNames.unqualified(drop.qualifiedName()),
                         drop.IF() != null);
-            case DeleteContext delete ->
-                new RewriteBinder(environment, delete.qualifiedName()).delete(delete.expression());
-            case UpdateContext update -> new RewriteBinder(environment, update.qualifiedName()).update(update);
-            case InsertContext insert -> insert(insert);
+            case ChangeStatementContext change -> new ChangeBinder(environment).statement(change.change());
+            case ExplainChangeContext explain -> new ChangeBinder(environment).explain(explain);
+            case TruncateContext truncate -> new ChangeBinder(environment).truncate(truncate.qualifiedName());
             case CopyContext copy -> new CopyBinder(environment).bind(copy);
             case SetContext set ->
                 set(
@@ -201,27 +195,6 @@ public final class StatementBinder {
         return new Statement.Execute(Name.of(syntax.identifier()).text(), values);
     }
 
-    private Statement createTable(CreateTableContext syntax) {
-        QualifiedName name = names.created(syntax.createPrefix(), syntax.newName());
-        Statement.OnConflict onConflict = onConflict(syntax.createPrefix(), syntax.newName());
-        if (syntax.query() == null) {
-            var keys = new TableKeys(syntax.columnDefinitions());
-            TableDefinition definition = TableDefinition.of(List.of())
-                    .withColumns(columns(syntax.columnDefinitions(), keys))
-                    .withIndexes(keys.keys());
-            return new Statement.CreateTable(name, definition, null, onConflict);
-        }
-        Plan.Root query = query(syntax.query());
-        List<String> columnNames =
-                Relations.requireDistinct(FromItem.rename(query.names(), Name.textsOf(syntax.nameList()), name.name()));
-        // A column of bare NULLs needs a type that can hold something.
-        List<DataType> types = query.node().columns().stream()
-                .map(column -> column.type().equals(DataType.NULL) ? DataType.INTEGER : column.type())
-                .toList();
-        var rows = new Plan.Root(Conversions.cast(query.node(), types), columnNames);
-        return new Statement.CreateTable(name, TableDefinition.of(rows.fields()), binding.plan(rows), onConflict);
-    }
-
     private Statement createExternalTable(CreateExternalTableContext syntax) {
         ExternalClauses clauses = ExternalClauses.of(syntax.externalClause());
         String location = clauses.location();
@@ -233,7 +206,7 @@ public final class StatementBinder {
         }
         List<ColumnDefinition> columns = syntax.columnDefinitions() == null
                 ? List.of()
-                : keylessColumns(syntax.columnDefinitions(), "an external table");
+                : TableDraft.plainColumns(environment, syntax.columnDefinitions(), "an external table");
         return new Statement.CreateExternalTable(
                 names.created(syntax.createPrefix(), syntax.newName()),
                 columns.stream().map(ColumnDefinition::field).toList(),
@@ -266,32 +239,6 @@ public final class StatementBinder {
             throw Errors.invalid("OR REPLACE and IF NOT EXISTS exclude each other");
         }
         return Statement.OnConflict.REPLACE;
-    }
-
-    static List<ColumnDefinition> keylessColumns(ColumnDefinitionsContext syntax, String owner) {
-        var keys = new TableKeys(syntax);
-        if (!keys.keys().isEmpty()) {
-            throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on " + owner);
-        }
-        return columns(syntax, keys);
-    }
-
-    private static List<ColumnDefinition> columns(ColumnDefinitionsContext syntax, TableKeys keys) {
-        List<ColumnDefinition> columns = syntax.columnDefinition().stream()
-                .map(column -> ColumnDefinition.of(
-                                syntax.columnDefinition().indexOf(column) + 1,
-                                new Field(Name.of(column).text(), Types.of(column.type())))
-                        .withNotNull(keys.forbidsNull(column)))
-                .toList();
-        Relations.requireDistinct(
-                columns.stream().map(column -> column.field().name()).toList());
-        return columns;
-    }
-
-    private Statement insert(InsertContext syntax) {
-        QualifiedName table = names.resolve(syntax.qualifiedName());
-        Plan.Root rows = new InsertBinder(environment, table, Name.listOf(syntax.nameList())).bind(syntax.query());
-        return new Statement.Insert(table, binding.plan(rows));
     }
 
     /** DuckDB calls the current schema {@code schema}, and PostgreSQL the first of {@code search_path}. */

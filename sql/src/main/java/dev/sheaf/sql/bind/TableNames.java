@@ -15,7 +15,11 @@ record TableNames(Binding binding) {
 
     /** Whether or not there is such a table, so that whoever needs one can say what is missing. */
     QualifiedName resolve(QualifiedNameContext syntax) {
-        List<Name> parts = parts(syntax);
+        return resolve(Name.partsOf(syntax));
+    }
+
+    QualifiedName resolve(List<Name> written) {
+        List<Name> parts = withoutCatalog(written, 2);
         if (parts.size() == 1) {
             return resolve(parts.getFirst());
         }
@@ -77,17 +81,18 @@ record TableNames(Binding binding) {
 
     /** The name of a schema, which may follow the catalog's. */
     static QualifiedName schema(QualifiedNameContext syntax) {
-        return QualifiedName.ofSchema(withoutCatalog(syntax, 1).getFirst().text());
+        return QualifiedName.ofSchema(
+                withoutCatalog(Name.partsOf(syntax), 1).getFirst().text());
     }
 
     private static List<Name> parts(QualifiedNameContext syntax) {
-        return withoutCatalog(syntax, 2);
+        return withoutCatalog(Name.partsOf(syntax), 2);
     }
 
-    private static List<Name> withoutCatalog(QualifiedNameContext syntax, int most) {
-        List<Name> parts = Name.partsOf(syntax);
+    private static List<Name> withoutCatalog(List<Name> parts, int most) {
         if (parts.size() > most + 1) {
-            throw Errors.name("The name " + syntax.getText() + " has too many parts");
+            throw Errors.name("The name " + parts.stream().map(Name::text).collect(Collectors.joining("."))
+                    + " has too many parts");
         }
         if (parts.size() > most && !parts.getFirst().matches(QualifiedName.CATALOG)) {
             throw Errors.name("Unknown catalog " + parts.getFirst() + ": the only one is " + QualifiedName.CATALOG);

@@ -77,6 +77,7 @@ public final class Parsing {
         if (lexer._mode != SqlLexer.DEFAULT_MODE) {
             throw SyntaxErrors.at(tokens.getTokens().getLast(), "a /* comment is not closed");
         }
+        ChangePrefix.mark(tokens.getTokens());
         return tokens;
     }
 

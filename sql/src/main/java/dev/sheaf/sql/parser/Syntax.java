@@ -31,6 +31,14 @@ public final class Syntax {
                 .toList();
     }
 
+    /** The nodes of one kind at and under a node, in the order of the text. */
+    public static <T extends ParseTree> List<T> all(ParseTree syntax, Class<T> kind) {
+        return Trees.getDescendants(syntax).stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
+    }
+
     /** Asks {@link DeepStack} for room to walk the tree. */
     public static void requireStack(ParseTree syntax) {
         if (!DeepStack.isLarge()) {

@@ -18,9 +18,11 @@ final class UnsupportedSyntax {
     private record Feature(String name, String verb, List<String> phrases) {}
 
     private static final List<String> STATEMENTS = List.of(
-            "MERGE",
-            "TRUNCATE",
-            "ALTER",
+            "ALTER SEQUENCE",
+            "ALTER SCHEMA",
+            "ALTER INDEX",
+            "ALTER TYPE",
+            "ALTER DATABASE",
             "SAVEPOINT",
             "RELEASE",
             "ROLLBACK TO",
@@ -35,12 +37,9 @@ final class UnsupportedSyntax {
             "VACUUM",
             "ANALYZE",
             "CHECKPOINT",
-            "COMMENT ON",
-            "SET TIME ZONE",
-            "INSERT OR");
+            "SET TIME ZONE");
 
-    private static final List<String> OBJECTS =
-            List.of("DATABASE", "SEQUENCE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
+    private static final List<String> OBJECTS = List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("FOR UPDATE"),
@@ -48,23 +47,47 @@ final class UnsupportedSyntax {
             anywhere("A star as a value", ". *"),
             within("CREATE", "A function with RETURNS or LANGUAGE", "RETURNS", "RETURN", "LANGUAGE"),
             anywhere("MATCH_RECOGNIZE", "MATCH_RECOGNIZE ("),
-            within("CREATE", "A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),
-            within("CREATE", "A CHECK constraint", "CHECK"),
-            within("CREATE", "A named constraint", "CONSTRAINT"),
-            within("CREATE", "A column DEFAULT", "DEFAULT"),
-            within("CREATE", "A generated column", "GENERATED"),
+            anywhere("A FOREIGN KEY constraint", "FOREIGN KEY (", "REFERENCES"),
+            anywhere("A deferrable constraint", "DEFERRABLE"),
+            anywhere("OVERRIDING"),
+            anywhere("OWNED BY"),
+            within("INSERT", "ON CONFLICT with a partial index", ") WHERE"),
+            anywhere("A change inside a query", "( INSERT INTO", "( DELETE FROM"),
+            within("TRUNCATE", "TRUNCATE of several tables or with options", ",", "RESTART", "CONTINUE", "CASCADE"),
+            within(
+                    "ALTER",
+                    "This form of ALTER",
+                    "RENAME CONSTRAINT",
+                    "SET SCHEMA",
+                    "OWNER",
+                    "NOT VALID",
+                    "SET (",
+                    "RESET",
+                    "PARTITIONED",
+                    "SORTED",
+                    "IDENTITY",
+                    "GENERATED"),
+            within(
+                    "COMMENT",
+                    "COMMENT ON anything but a table, a view or a column",
+                    "INDEX",
+                    "SCHEMA",
+                    "SEQUENCE",
+                    "TYPE",
+                    "MACRO",
+                    "FUNCTION",
+                    "DATABASE",
+                    "CONSTRAINT"),
             within("CREATE", "PARTITIONED BY", "PARTITIONED BY"),
             within("CREATE", "WITH HEADER ROW", "WITH HEADER ROW"),
-            within("DROP", "CASCADE", "CASCADE"),
-            within("INSERT", "INSERT BY NAME", "BY"),
-            within("INSERT", "ON CONFLICT", "ON CONFLICT"),
-            anywhere("RETURNING"),
-            within("DELETE", "DELETE ... USING", "USING"),
-            within("UPDATE", "UPDATE ... FROM", "FROM"),
-            within("INSERT", "DEFAULT VALUES", "DEFAULT VALUES"),
-            within("WITH", "WITH before INSERT, UPDATE or DELETE", ") INSERT", ") UPDATE", ") DELETE"),
             within("EXPLAIN", "EXPLAIN with a FORMAT", "FORMAT"),
-            within("EXPLAIN", "EXPLAIN of anything but a query", "INSERT", "CREATE", "COPY", "UPDATE", "DELETE"));
+            within(
+                    "EXPLAIN",
+                    "EXPLAIN of anything but a query or a change to rows",
+                    "CREATE",
+                    "COPY",
+                    "ALTER",
+                    "DROP"));
 
     private UnsupportedSyntax() {}
 

@@ -1,0 +1,188 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.builder.Subqueries;
+import dev.sheaf.logical.catalog.ColumnDefinition;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.TableDefinition;
+import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.parser.Parsing;
+import dev.sheaf.sql.parser.SqlParser.CallContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.TextLiteralContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The defaults, checks and computed columns of one table. Its definition holds them as SQL, which is bound anew by each
+ * statement. Their names are sought in the table's schema and then in {@code main}, whoever writes.
+ */
+record ColumnExpressions(Binding binding, QualifiedName table) {
+    private static final Map<String, ExpressionContext> PARSED = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private static ExpressionContext parse(String sql) {
+        ExpressionContext syntax = PARSED.computeIfAbsent(sql, Parsing::expression);
+        Syntax.requireStack(syntax);
+        return syntax;
+    }
+
+    private List<String> searchPath() {
+        return Stream.of(table.schema(), QualifiedName.MAIN).distinct().toList();
+    }
+
+    /** What a row gets that brings no value. It is NULL for a computed column, until {@link #compute} fills that in. */
+    Expr defaultOf(ColumnDefinition column) {
+        String sql = column.expression();
+        return sql == null || column.origin() == ColumnDefinition.Origin.COMPUTED
+                ? Exprs.nullOf(column.field().type())
+                : Conversions.cast(
+                        bind(sql, Namespace.EMPTY, Clause.DEFAULT),
+                        column.field().type());
+    }
+
+    /** Works out the computed columns of {@code row}, whose namespace has the table's. Each can read those before it. */
+    FromItem compute(TableDefinition definition, FromItem row) {
+        PlanNode node = row.node();
+        var values = new ArrayList<>(row.namespace().plainColumns());
+        for (int i = 0; i < values.size(); i++) {
+            ColumnDefinition column = definition.columns().get(i);
+            if (column.origin() == ColumnDefinition.Origin.COMPUTED) {
+                Namespace namespace = Namespace.of("", definition.columnNames(), values);
+                Expr value = bind(Objects.requireNonNull(column.expression()), namespace, Clause.GENERATED);
+                Projection projection = Projection.keeping(node.columns());
+                values.set(
+                        i,
+                        projection.add(
+                                column.name(),
+                                Conversions.cast(value, column.field().type())));
+                node = projection.over(node);
+            }
+        }
+        return new FromItem(node, Namespace.of("", definition.columnNames(), values));
+    }
+
+    /** For each check, when a {@code row} fails it, and what to say then. */
+    List<Choices.Branch> violations(TableDefinition definition, Namespace row) {
+        return definition.checks().stream()
+                .map(check -> new Choices.Branch(
+                        Exprs.not(Conversions.condition(
+                                bind(check.condition(), row, Clause.CHECK), "The argument of CHECK")),
+                        Literals.text("A row of " + table + " violates the CHECK constraint "
+                                + Errors.quote(check.name()) + " (" + check.condition() + ")")))
+                .toList();
+    }
+
+    Expr bind(String sql, Namespace row, Clause clause) {
+        binding.openViews().add(new Binding.OpenView(table, searchPath()));
+        Expr value = Scope.of(Environment.topLevel(binding), row, clause).bind(parse(sql));
+        binding.openViews().removeLast();
+        if (Subqueries.occurIn(value)) {
+            throw Errors.invalid("A subquery is not allowed in " + clause);
+        }
+        return value;
+    }
+
+    /** The text to keep of an expression. It names columns without their table, whose name may change. */
+    String textOf(ExpressionContext syntax, List<String> columns, Clause clause) {
+        if (!Syntax.parameters(syntax).isEmpty()) {
+            throw Errors.invalid("A parameter is not allowed in " + clause);
+        }
+        if (!Syntax.all(syntax, QueryContext.class).isEmpty()) {
+            throw Errors.invalid("A subquery is not allowed in " + clause);
+        }
+        String sql = Syntax.source(syntax);
+        var text = new StringBuilder(sql);
+        for (QualifiedNameContext name : names(sql).reversed()) {
+            if (!name.label().isEmpty()
+                    && Name.of(name).matches(table.name())
+                    && columns.stream().anyMatch(Name.of(name.label(0))::matches)) {
+                replace(
+                        text,
+                        sql,
+                        name.start.getStartIndex(),
+                        name.label(0).stop.getStopIndex(),
+                        Name.of(name.label(0)).text());
+            }
+        }
+        return text.toString();
+    }
+
+    /** Those of {@code columns} that it names, in the order of the table. */
+    static List<String> columnsIn(String sql, List<String> columns) {
+        List<Name> named = names(sql).stream().map(Name::of).toList();
+        return columns.stream()
+                .filter(column -> named.stream().anyMatch(name -> name.matches(column)))
+                .toList();
+    }
+
+    static String renaming(String sql, String column, String newName) {
+        var text = new StringBuilder(sql);
+        for (QualifiedNameContext name : names(sql).reversed()) {
+            if (Name.of(name).matches(column)) {
+                replace(text, sql, name.start.getStartIndex(), name.start.getStopIndex(), newName);
+            }
+        }
+        return text.toString();
+    }
+
+    /** The parser counts code points. */
+    private static void replace(StringBuilder text, String original, int first, int last, String name) {
+        text.replace(original.offsetByCodePoints(0, first), original.offsetByCodePoints(0, last + 1), quoted(name));
+    }
+
+    static String quoted(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    private static List<QualifiedNameContext> names(String sql) {
+        return Syntax.all(parse(sql), ColumnNameContext.class).stream()
+                .map(ColumnNameContext::qualifiedName)
+                .toList();
+    }
+
+    /** Whether it reads the clock or the session, which binding turns into a literal. */
+    boolean readsSession(String sql, List<String> columns) {
+        Stream<Name> bare = names(sql).stream()
+                .map(Name::of)
+                .filter(name -> columns.stream().noneMatch(name::matches));
+        Stream<Name> called = Syntax.all(parse(sql), CallContext.class).stream().map(Name::of);
+        return Stream.concat(bare, called).anyMatch(name -> SessionValues.call(name.lowerCase(), binding) != null);
+    }
+
+    /** The sequences that a column's default names outright. */
+    List<QualifiedName> sequencesOf(ColumnDefinition column) {
+        String sql = column.expression();
+        return sql == null
+                ? List.of()
+                : Syntax.all(parse(sql), CallContext.class).stream()
+                        .filter(call ->
+                                SequenceCall.NAMES.contains(Name.of(call).lowerCase()))
+                        .flatMap(call -> Syntax.all(call, TextLiteralContext.class).stream())
+                        .map(name ->
+                                SequenceCall.resolve(Syntax.string(name.STRING()), searchPath(), binding.catalog()))
+                        .toList();
+    }
+
+    /** The statements that drop the sequences which belong to these columns. */
+    List<Statement.Change> dropIdentities(List<ColumnDefinition> columns) {
+        return columns.stream()
+                .filter(ColumnDefinition::isIdentity)
+                .flatMap(column -> sequencesOf(column).stream())
+                .<Statement.Change>map(sequence -> new Statement.Drop(sequence, Statement.Kind.SEQUENCE, true, false))
+                .toList();
+    }
+}

@@ -1,0 +1,134 @@
+package dev.sheaf.sql.bind;
+
+import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
+import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.ColumnDefinition;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.parser.Parsing;
+import dev.sheaf.sql.parser.SqlParser.DropContext;
+import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
+import dev.sheaf.sql.parser.Syntax;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** Binds DROP of a table, a view, a sequence and their like, with whatever goes with it. */
+record DropBinder(Environment environment) {
+    Statement bind(DropContext syntax) {
+        Binding binding = environment.binding();
+        var kind = Statement.Kind.valueOf(syntax.kind.getText().toUpperCase(Locale.ROOT));
+        boolean cascade = syntax.CASCADE() != null;
+        QualifiedName name = kind == Statement.Kind.SEQUENCE
+                ? SequenceCall.resolve(syntax.qualifiedName(), binding.searchPath(), binding.catalog())
+                : new TableNames(binding).resolve(syntax.qualifiedName());
+        var steps = new ArrayList<Statement.Change>();
+        steps.add(new Statement.Drop(name, kind, syntax.IF() != null, false));
+        if (!binding.catalog().contains(name)) {
+            return steps.getFirst();
+        }
+        if (kind == Statement.Kind.SEQUENCE) {
+            relations().forEach(table -> dropDefaults(table, name, cascade).ifPresent(steps::add));
+        } else {
+            binding.catalog()
+                    .definition(name)
+                    .ifPresent(table ->
+                            steps.addAll(new ColumnExpressions(binding, name).dropIdentities(table.columns())));
+            if (cascade) {
+                viewsOver(name).forEach(view -> steps.add(new Statement.Drop(view, Statement.Kind.VIEW, false, false)));
+            }
+        }
+        return Statement.Steps.of(name, steps);
+    }
+
+    private List<QualifiedName> relations() {
+        Catalog catalog = environment.binding().catalog();
+        return catalog.schemaNames().stream()
+                .flatMap(schema -> catalog.relationNames(schema).stream().map(name -> new QualifiedName(schema, name)))
+                .toList();
+    }
+
+    /** The statement that frees a table of a sequence, if its defaults use that. */
+    private Optional<Statement.Change> dropDefaults(QualifiedName table, QualifiedName sequence, boolean cascade) {
+        var expressions = new ColumnExpressions(environment.binding(), table);
+        List<ColumnDefinition> users = environment.binding().catalog().definition(table).stream()
+                .flatMap(definition -> definition.columns().stream())
+                .filter(column -> expressions.sequencesOf(column).stream().anyMatch(sequence::matches))
+                .toList();
+        if (users.isEmpty()) {
+            return Optional.empty();
+        }
+        // A statement changes the temporary objects or the others, and never both.
+        boolean canCascade = table.isTemporary() == sequence.isTemporary();
+        if (!cascade || !canCascade) {
+            throw new SheafException(
+                    SqlState.DEPENDENT_OBJECTS,
+                    "The default of " + table + "." + users.getFirst().name() + " depends on the sequence "
+                            + Errors.quote(sequence) + ". Drop that default first"
+                            + (canCascade ? ", or add CASCADE" : ""));
+        }
+        return Optional.of(new AlterBinder(environment, table).dropDefaults(users));
+    }
+
+    /** The views that read it, also through others. */
+    private Set<QualifiedName> viewsOver(QualifiedName dropped) {
+        var inputs = new TreeMap<QualifiedName, Set<QualifiedName>>();
+        for (QualifiedName name : relations()) {
+            if (name.isTemporary() == dropped.isTemporary()) {
+                environment.binding().catalog().view(name).ifPresent(view -> inputs.put(name, inputsOf(name, view)));
+            }
+        }
+        var found = new TreeSet<>(List.of(dropped));
+        for (var pending = new ArrayDeque<>(found); !pending.isEmpty(); ) {
+            QualifiedName gone = pending.remove();
+            inputs.forEach((view, read) -> {
+                if (read.contains(gone) && found.add(view)) {
+                    pending.add(view);
+                }
+            });
+        }
+        found.remove(dropped);
+        return found;
+    }
+
+    /** From its text alone, since binding would open files, and fail if the view is broken already. */
+    private Set<QualifiedName> inputsOf(QualifiedName name, Relation.View view) {
+        Binding binding = environment.binding();
+        QueryContext query = Parsing.query(view.sql());
+        Syntax.requireStack(query);
+        binding.openViews().add(new Binding.OpenView(name, view.searchPath()));
+        Set<QualifiedName> read = Syntax.all(query, QualifiedNameContext.class).stream()
+                .filter(table -> table.parent instanceof NamedTableContext || table.parent instanceof QueryTermContext)
+                .filter(table -> !isCommonTable(table))
+                .map(new TableNames(binding)::resolve)
+                .collect(Collectors.toCollection(TreeSet::new));
+        binding.openViews().removeLast();
+        return read;
+    }
+
+    private static boolean isCommonTable(QualifiedNameContext table) {
+        for (ParserRuleContext node = table; node != null && table.label().isEmpty(); node = node.getParent()) {
+            if (node instanceof QueryContext query
+                    && query.commonTable().stream()
+                            .filter(each -> query.RECURSIVE() != null
+                                    || each.stop.getTokenIndex() < table.start.getTokenIndex())
+                            .anyMatch(
+                                    each -> Name.of(table).matches(Name.of(each).text()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
