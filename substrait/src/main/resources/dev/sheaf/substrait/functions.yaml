@@ -114,14 +114,62 @@ scalar_functions:
     description: "The first point less the second, in months, days and time."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "array_cross_product"
+    description: "The cross product of two vectors of three numbers."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_dims"
+    description: "The lengths of the list, of its first element and so on, or NULL if it is empty."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_empty"
+    description: "Whether there is no element."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "array_length"
     description: "The number of elements along a dimension, which must be 1."
     impls:
       - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "array_ndims"
+    description: "How many levels of lists the type has."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "array_pop_back"
+    description: "The list without its last element."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_pop_front"
+    description: "The list without its first element."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_positions"
+    description: "Every position of the value, which may be NULL."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_push_front"
+    description: "As `list_prepend`, with the list first."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "array_remove"
     description: "The elements that are distinct from the value, which may be NULL."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_remove_n"
+    description: "The same, removing only the first so many."
+    impls:
+      - {args: [{value: any}, {value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_repeat"
+    description: "A list that has the value that many times."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_replace"
+    description: "Replaces each element that is the first value, which may be NULL, by the second."
+    impls:
+      - {args: [{value: any}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "array_replace_n"
+    description: "The same, replacing only the first so many."
+    impls:
+      - {args: [{value: any}, {value: any}, {value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "array_to_string"
     description: "The elements' text between separators. A third text stands for NULLs."
     impls:
@@ -384,14 +432,46 @@ scalar_functions:
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: string}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "list_aggregate"
+    description: "The [aggregate](aggregates.md) of that name over the elements, with any further arguments of its own."
+    impls:
+      - {args: [{value: any}, {value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_any_value"
+    description: "`any_value` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_append"
     description: "Adds a value at the end. A NULL list counts as empty."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
-  - name: "list_avg"
-    description: "The mean of the elements."
+  - name: "list_approx_count_distinct"
+    description: "`approx_count_distinct` over the elements."
     impls:
-      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_avg"
+    description: "`avg` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_bit_and"
+    description: "`bit_and` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_bit_or"
+    description: "`bit_or` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_bit_xor"
+    description: "`bit_xor` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_bool_and"
+    description: "`bool_and` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_bool_or"
+    description: "`bool_or` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_concat"
     description: "Joins the lists that are not NULL."
     impls:
@@ -400,14 +480,45 @@ scalar_functions:
     description: "Whether an element equals the value."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "list_cosine_distance"
+    description: "One minus the cosine similarity."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_cosine_similarity"
+    description: "The cosine of the angle, or NULL if they are empty."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_count"
+    description: "`count` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_distance"
+    description: "The Euclidean distance."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_distinct"
     description: "The first of each value, without NULLs."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_except"
+    description: "The distinct values of the first list that the second lacks, without NULLs."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_extract"
-    description: "The element at a position, or NULL if there is none: `l[i]`."
+    description: "any_i64: The element at a position, or NULL if there is none: `l[i]`.\nstr_i64: The character at a position, or empty text: `s[i]`."
     impls:
       - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "list_first"
+    description: "`first` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_grade_up"
+    description: "The elements' positions, in the order that `list_sort` gives them."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_has_all"
     description: "Whether the first has each element of the second that is not NULL."
     impls:
@@ -416,52 +527,126 @@ scalar_functions:
     description: "Whether the lists share an element that is not NULL."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "list_inner_product"
+    description: "The sum of the products."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_intersect"
+    description: "The distinct values of the first list that the second has, without NULLs."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_last"
+    description: "`last` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_max"
-    description: "The greatest element."
+    description: "`max` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_median"
+    description: "`median` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_min"
-    description: "The least element."
+    description: "`min` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_mode"
+    description: "`mode` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_negative_inner_product"
+    description: "The inner product, negated."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_position"
-    description: "The first position of the value, which may be NULL, or else NULL."
+    description: "any_any: The first position of the value, which may be NULL, or else NULL.\nany_any_i64: The same, looking from a position on."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "i32?"}
+      - {args: [{value: any}, {value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i32?"}
   - name: "list_prepend"
     description: "Adds a value at the start. A NULL list counts as empty."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_product"
+    description: "`product` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_resize"
+    description: "any_i64: Cuts the list to a length, or pads it with NULLs.\nany_i64_any: The same, padding with the value."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: i64}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_reverse"
     description: "The elements from last to first."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_reverse_sort"
-    description: "Sorts descending, with NULLs last."
+    description: "Sorts descending, `'NULLS LAST'` (the default) or `'NULLS FIRST'`."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_select"
+    description: "The elements at the positions, with NULL for one that is not from 1 to the length."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_slice"
-    description: "The elements from one position to another: `l[a:b]`."
+    description: "any_i64_i64: The elements from one position to another: `l[a:b]`.\nany_i64_i64_i64: The same by a step, which may go backwards: `l[a:b:step]`.\nstr_i64_i64: The characters from one position to another: `s[a:b]`."
     impls:
       - {args: [{value: any}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: i64}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "list_sort"
     description: "Sorts `'ASC'` (the default) or `'DESC'`, `'NULLS LAST'` or `'NULLS FIRST'`."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
-  - name: "list_sum"
-    description: "The sum of the elements."
+  - name: "list_stddev_pop"
+    description: "`stddev_pop` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_stddev_samp"
+    description: "`stddev_samp` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_string_agg"
+    description: "`string_agg` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_sum"
+    description: "`sum` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_union"
+    description: "The distinct values of both lists, without NULLs."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_unique"
-    description: "The number of distinct elements."
+    description: "The number of distinct elements that are not NULL."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "list_value"
     description: "The list of the values: `[a, b]`."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_var_pop"
+    description: "`var_pop` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_var_samp"
+    description: "`var_samp` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_where"
+    description: "The elements at which the second list is true."
+    impls:
+      - {args: [{value: any}, {value: boolean}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_zip"
+    description: "The lists side by side as structs, padded with NULLs, or after `true` cut to the shortest."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: boolean}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "ln"
     description: "The natural logarithm."
     impls:
@@ -506,11 +691,24 @@ scalar_functions:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
       - {args: [{value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
   - name: "map"
-    description: "The map of the keys and their values: `MAP {key: value}`."
+    description: "any_any: The map of the keys and their values: `MAP {key: value}`.\n: The empty map."
     impls:
+      - {args: [], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "map_concat"
+    description: "The entries of the maps that are not NULL. A repeated key keeps its first place and its last value."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "map_contains"
     description: "Whether the map has the key."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "map_contains_entry"
+    description: "Whether the map has the key, with that value."
+    impls:
+      - {args: [{value: any}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "map_contains_value"
+    description: "Whether the map has the value."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "map_entries"
@@ -634,8 +832,9 @@ scalar_functions:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: string}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "repeat"
-    description: "The text so many times."
+    description: "str_i64: The text so many times.\nany_i64: The list's elements that many times over."
     impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "replace"
     description: "Replaces each occurrence of the second text with the third."
@@ -728,10 +927,30 @@ scalar_functions:
     description: "From text, in a format of `%` codes. With `%z` or `%Z` it is a TIMESTAMPTZ."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_concat"
+    description: "The fields of all the structs."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "struct_extract"
     description: "The field of that name: `s.name`."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_extract_at"
+    description: "The field at a position, from 1."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_insert"
+    description: "The struct with more fields: `struct_insert(s, name := value)`."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_keys"
+    description: "The names of the fields."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_update"
+    description: "The same, replacing the fields that it has already."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "substring"
     description: "str_i64: So many characters from a position. Positions before 1 count, and hold nothing.\nstr_i64_i64: So many characters from a position. Positions before 1 count, and hold nothing.\nstr_str: The first match, or its first group if it has any, or else NULL."
     impls:

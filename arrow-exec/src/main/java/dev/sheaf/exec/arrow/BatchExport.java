@@ -4,6 +4,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
@@ -15,7 +16,7 @@ public final class BatchExport {
     private final Schema schema;
     private final FlatVector[] packed;
 
-    /** {@code memory} pays for packing a column that is encoded or has gaps. */
+    /** {@code memory} pays for packing a column that is encoded, is nested or has gaps. */
     public BatchExport(List<Field> fields, MemoryReservation memory) {
         schema = ArrowColumns.schema(fields);
         packed = fields.stream()
@@ -38,7 +39,7 @@ public final class BatchExport {
     }
 
     private FlatVector pack(int column, Vector values, Selection rows) {
-        if (values instanceof FlatVector flat && rows.isDense()) {
+        if (values instanceof FlatVector flat && rows.isDense() && !(flat instanceof NestedVector)) {
             return flat;
         }
         packed[column].reset();

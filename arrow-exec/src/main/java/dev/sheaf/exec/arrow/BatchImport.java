@@ -136,12 +136,8 @@ public final class BatchImport {
             }
         }
 
-        /** Nested values are converted one by one anyway, so it never pays to convert one that is not wanted. */
         private int sparseness() {
-            if (stored.getDictionary() != null || !storedType.isBytes()) {
-                return SPARSE_NUMBERS;
-            }
-            return storedType.isNested() ? 1 : SPARSE_STRINGS;
+            return stored.getDictionary() != null || !storedType.isBytes() ? SPARSE_NUMBERS : SPARSE_STRINGS;
         }
 
         private Vector cast(Vector column, Selection rows) {

@@ -5,11 +5,12 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.column.ArrowLayout;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Uuids;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.StructVector;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,8 +22,6 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
-import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.complex.StructVector;
 
 /** Copies the engine's columns into Arrow's vectors of the types that {@link ArrowColumns} gives. */
 final class ColumnExport {
@@ -30,7 +29,7 @@ final class ColumnExport {
 
     private ColumnExport() {}
 
-    /** Allocates the empty {@code target}, and copies the first {@code count} values of {@code source} to it. */
+    /** Allocates the empty {@code target}, and copies the first {@code count} values of {@code source} to it. A nested one must be compact. */
     static void fill(FieldVector target, FlatVector source, int count) {
         if (target instanceof BaseVariableWidthVector strings) {
             fillBytes(strings, (BytesVector) source, count);
@@ -40,60 +39,35 @@ final class ColumnExport {
             fixed.allocateNew(count);
             fillValidity(fixed.getValidityBuffer(), source, count);
             fillFixed(fixed, (FixedVector) source, count);
-        } else if (target instanceof ListVector lists) {
-            fillLists(lists, (BytesVector) source, count);
-        } else if (target instanceof StructVector structs) {
-            fillStructs(structs, (BytesVector) source, count);
+        } else if (target instanceof org.apache.arrow.vector.complex.ListVector lists) {
+            fillLists(lists, (ListVector) source, count);
+        } else if (target instanceof org.apache.arrow.vector.complex.StructVector structs) {
+            fillStructs(structs, (StructVector) source, count);
         }
     }
 
     /** A map is a list of (key, value) structs, in Arrow as here. */
-    private static void fillLists(ListVector target, BytesVector source, int count) {
-        FlatVector elements = vectorFor(target.getDataVector(), count);
-        var reader = new NestedReader();
-        int total = 0;
+    private static void fillLists(org.apache.arrow.vector.complex.ListVector target, ListVector source, int count) {
         for (int row = 0; row < count; row++) {
             if (!source.isNull(row)) {
-                int start = target.startNewValue(row);
-                for (source.elements(row, reader); reader.next(); total++) {
-                    elements.ensureCapacity(total + 1L);
-                    elements.set(total, reader);
-                }
-                target.endValue(row, total - start);
+                target.startNewValue(row);
+                target.endValue(row, source.lengths()[row]);
             }
         }
-        fill(target.getDataVector(), elements, total);
+        fill(target.getDataVector(), source.elements(), source.usedElements());
     }
 
-    private static void fillStructs(StructVector target, BytesVector source, int count) {
-        List<FieldVector> children = target.getChildrenFromFields();
-        List<FlatVector> fields =
-                children.stream().map(child -> vectorFor(child, count)).toList();
-        var reader = new NestedReader();
+    private static void fillStructs(
+            org.apache.arrow.vector.complex.StructVector target, StructVector source, int count) {
         for (int row = 0; row < count; row++) {
-            if (source.isNull(row)) {
-                for (FlatVector field : fields) {
-                    field.setNull(row);
-                }
-                continue;
-            }
-            target.setIndexDefined(row);
-            source.elements(row, reader);
-            for (int field = 0; reader.next(); field++) {
-                fields.get(field).set(row, reader);
+            if (!source.isNull(row)) {
+                target.setIndexDefined(row);
             }
         }
-        for (int field = 0; field < fields.size(); field++) {
-            fill(children.get(field), fields.get(field), count);
+        List<FieldVector> children = target.getChildrenFromFields();
+        for (int field = 0; field < source.width(); field++) {
+            fill(children.get(field), source.field(field), count);
         }
-    }
-
-    /** It lives only until it is copied to Arrow's memory, which is budgeted. */
-    private static FlatVector vectorFor(FieldVector target, int capacity) {
-        MemoryReservation memory = MemoryReservation.unbudgeted();
-        return target instanceof BaseFixedWidthVector && !(target instanceof FixedSizeBinaryVector)
-                ? new FixedVector(capacity, memory)
-                : new BytesVector(capacity, memory);
     }
 
     private static void fillBytes(BaseVariableWidthVector target, BytesVector source, int count) {

@@ -1,12 +1,14 @@
 package dev.sheaf.exec.arrow;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.MapKeys;
 import java.util.Objects;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.FixedSizeListVector;
@@ -15,39 +17,39 @@ import org.apache.arrow.vector.complex.LargeListViewVector;
 import org.apache.arrow.vector.complex.ListViewVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
 
 /** Imports lists of every layout, and maps: the elements that the rows use, and then each row's share of them. */
 final class ListImport implements ColumnImport {
-    private final DataType elementType;
-    private final boolean isMap;
+    private final String column;
+    private final @Nullable MapKeys keys;
     private final ColumnImport elements;
     private final MemoryReservation memory;
     private final BufferReader buffers;
-    private final NestedWriter writer;
-    private final BytesVector target;
+    private final ListVector target;
     private final FixedVector starts;
     private final FixedVector sizes;
     private int[] picks = {};
 
     ListImport(Field field, String column, DataType type, DictionaryProvider dictionaries, MemoryReservation memory) {
         this.memory = memory;
-        elementType = type.element();
-        isMap = type.kind() == TypeKind.MAP;
+        this.column = column;
+        keys = type.kind() == TypeKind.MAP ? new MapKeys(type, memory) : null;
         elements = ColumnImport.of(field.getChildren().getFirst(), column, dictionaries, memory);
         buffers = new BufferReader(memory);
-        writer = new NestedWriter(memory);
-        target = new BytesVector(0, memory);
+        target = (ListVector) FlatVector.allocate(type, 0, memory);
         starts = new FixedVector(0, memory);
         sizes = new FixedVector(0, memory);
     }
 
     @Override
-    public BytesVector read(FieldVector source, Positions positions) {
+    public ListVector read(FieldVector source, Positions positions) {
         buffers.startWithNulls(source, positions, target);
         if (positions.count() > 0) {
             locate(source, positions);
             FieldVector child = source.getChildrenFromFields().getFirst();
-            encode(elements.read(child, elementsOf(positions.count())), positions.count());
+            target.borrow(elements.read(child, elementsOf(positions.count())));
+            point(positions.count());
         }
         return target;
     }
@@ -80,17 +82,24 @@ final class ListImport implements ColumnImport {
         return Positions.picked(picks, (int) total);
     }
 
-    private void encode(FlatVector values, int count) {
-        for (int row = 0, element = 0; row < count; row++) {
-            if (!target.isNull(row)) {
-                for (long end = element + sizes.values()[row]; element < end; element++) {
-                    if (isMap && values.isNull(element)) {
-                        throw new IllegalArgumentException("an entry of a map is NULL");
-                    }
-                    writer.addAt(values, element, elementType);
-                }
-                writer.finish(target, row);
+    private void point(int count) {
+        for (int row = 0, next = 0; row < count; next += target.lengths()[row++]) {
+            target.starts()[row] = next;
+            target.lengths()[row] = (int) sizes.values()[row];
+            if (keys != null) {
+                checkMap(keys, row);
             }
+        }
+    }
+
+    private void checkMap(MapKeys check, int row) {
+        for (int entry = target.starts()[row]; entry < target.end(row); entry++) {
+            if (target.elements().isNull(entry)) {
+                throw new IllegalArgumentException("an entry of a map is NULL");
+            }
+        }
+        if (!check.areUnique(target, row)) {
+            throw new SheafException(ErrorKind.DATA, "The Arrow column '" + column + "' has a map with a repeated key");
         }
     }
 

@@ -4,6 +4,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -11,7 +12,7 @@ import java.nio.ByteOrder;
 
 /**
  * Moves values between vectors and the buffers of Arrow's columnar format: validity bitmaps, signed integers of 1 to 16
- * bytes, and strings with 32-bit offsets. It trusts the buffers' contents. An instance has scratch space for one thread.
+ * bytes, and strings and lists with 32-bit offsets. It trusts the buffers' contents. An instance has scratch space for one thread.
  *
  * <p>A read puts entry {@code first + p} of a buffer at position {@code p}, for at least the selected positions, of which
  * there is one or more. It copies the whole stretch in one call and widens it in a loop over arrays, because single
@@ -160,6 +161,14 @@ public final class ArrowLayout {
         point(edges, count, at - edges[0], target.starts(), target.lengths());
     }
 
+    /** Gives the first {@code count} positions their lists, whose elements are still to be read. Returns the first one's index. */
+    public int readOffsets(MemorySegment offsets, long first, int count, ListVector target) {
+        int[] edges = loadInts(offsets, first, count + 1);
+        target.allocate(0, edges[count] - edges[0]);
+        point(edges, count, -edges[0], target.starts(), target.lengths());
+        return edges[0];
+    }
+
     private static void point(int[] edges, int count, int shift, int[] starts, int[] lengths) {
         for (int i = 0; i < count; i++) {
             starts[i] = edges[i] + shift;
@@ -291,6 +300,15 @@ public final class ArrowLayout {
             words[2 * i + 1] = source.high(from + i);
         }
         MemorySegment.copy(words, 0, buffer, INT64, (long) from * WIDE, words.length);
+    }
+
+    /** Writes the offsets of the first {@code count} lists of a compact vector, and one more. */
+    public static void writeOffsets(ListVector source, int count, MemorySegment offsets) {
+        var edges = new int[count + 1];
+        for (int i = 0; i < count; i++) {
+            edges[i + 1] = edges[i] + (source.isNull(i) ? 0 : source.lengths()[i]);
+        }
+        MemorySegment.copy(edges, 0, offsets, INT32, 0, edges.length);
     }
 
     /** Writes the first {@code count} positions, and one offset more. Strings that lie end to end are copied as one. */

@@ -24,6 +24,9 @@ record PredicateCompiler(ValueCompiler values) {
 
     /** Keeps both sides as operands, even a constant one. */
     StrictPredicate compareOperands(Comparison comparison, BoundExpr left, BoundExpr right) {
+        if (left.type().isNested()) {
+            return predicate(new NestedComparison(comparison, left.type()), operand(left), operand(right));
+        }
         return left.type().isBytes()
                 ? predicate(new BytesComparison(comparison), operand(left), operand(right))
                 : predicate(new FixedComparison(comparison), flatOperand(left), flatOperand(right));

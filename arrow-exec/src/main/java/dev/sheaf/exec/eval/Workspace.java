@@ -3,7 +3,6 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -23,8 +22,8 @@ record Workspace(
 
     FlatVector vector(DataType type, int positions) {
         FlatVector vector = FlatVector.allocate(type, positions, memory);
-        if (quota != null && vector instanceof BytesVector strings) {
-            strings.limitTo(quota);
+        if (quota != null) {
+            vector.limitTo(quota);
         }
         return vector;
     }

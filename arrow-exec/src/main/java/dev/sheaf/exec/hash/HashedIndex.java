@@ -35,7 +35,9 @@ final class HashedIndex extends JoinIndex {
     public long bytesToFill() {
         long keyBytes = keys.stream()
                 .mapToLong(key -> (long) next.length * Long.BYTES
-                        + (key.column() instanceof BytesVector strings ? strings.data().length : 0))
+                        + (key.column() instanceof BytesVector strings
+                                ? strings.data().length
+                                : key.column().usedBytes()))
                 .sum();
         return (long) next.length * BYTES_PER_ROW + 2 * keyBytes;
     }

@@ -5,7 +5,10 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.NestedVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import dev.sheaf.exec.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -28,6 +31,7 @@ public final class KeyHasher {
             DataType type = types.get(i);
             switch (keys[i].base()) {
                 case BytesVector base -> addBytes(base, keys[i].ids(), rows, hashes);
+                case NestedVector base -> addAny(base, type, keys[i].ids(), rows, hashes);
                 case FixedVector base -> {
                     if (!type.comparesAsInteger() || base.isWide() || base.mayHaveNulls()) {
                         addFixed(base, type, keys[i].ids(), rows, hashes);
@@ -80,13 +84,45 @@ public final class KeyHasher {
         for (int i = 0; i < selection.count(); i++) {
             int row = rows[i];
             int id = ids[row];
-            long word = NULL_WORD;
-            if (!base.isNull(id)) {
-                long low = FixedKeys.low(base, id, type);
-                word = low + scramble(FixedKeys.high(base, id, type) ^ (low >> 63));
-            }
-            hashes[row] = mix(hashes[row], word);
+            hashes[row] = mix(hashes[row], base.isNull(id) ? NULL_WORD : fixedWord(base, id, type));
         }
+    }
+
+    private static long fixedWord(FixedVector values, int position, DataType type) {
+        long low = FixedKeys.low(values, position, type);
+        return low + scramble(FixedKeys.high(values, position, type) ^ (low >> 63));
+    }
+
+    private static void addAny(FlatVector base, DataType type, int[] ids, Selection selection, int[] hashes) {
+        int[] rows = selection.rows();
+        for (int i = 0; i < selection.count(); i++) {
+            hashes[rows[i]] = mix(hashes[rows[i]], word(base, ids[rows[i]], type));
+        }
+    }
+
+    private static long word(FlatVector values, int position, DataType type) {
+        if (values.isNull(position)) {
+            return NULL_WORD;
+        }
+        return switch (values) {
+            case FixedVector fixed -> fixedWord(fixed, position, type);
+            case BytesVector text -> fold(text.data(), text.starts()[position], text.lengths()[position]);
+            case ListVector lists -> {
+                DataType element = type.element();
+                long word = lists.lengths()[position];
+                for (int at = lists.starts()[position]; at < lists.end(position); at++) {
+                    word = scramble(word) + word(lists.elements(), at, element);
+                }
+                yield word;
+            }
+            case StructVector structs -> {
+                long word = 0;
+                for (int field = 0; field < structs.width(); field++) {
+                    word = scramble(word) + word(structs.field(field), position, type.child(field));
+                }
+                yield word;
+            }
+        };
     }
 
     private static void addBytes(BytesVector base, int[] ids, Selection selection, int[] hashes) {

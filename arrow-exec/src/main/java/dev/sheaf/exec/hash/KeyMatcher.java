@@ -81,7 +81,9 @@ final class KeyMatcher {
         if (key.base() instanceof BytesVector left) {
             return markBytes(left, key.ids(), (BytesVector) stored, candidates, rows);
         }
-        FixedVector left = (FixedVector) key.base();
+        if (!(key.base() instanceof FixedVector left)) {
+            return markAny(key.base(), key.ids(), type, stored, candidates, rows);
+        }
         FixedVector right = (FixedVector) stored;
         boolean areNarrowIntegers = type.comparesAsInteger() && !left.isWide() && !right.isWide();
         return areNarrowIntegers

@@ -58,7 +58,7 @@ final class OrderCodes {
     long of(FlatVector values, int position) {
         return values instanceof FixedVector fixed
                 ? ofWords(FixedKeys.high(fixed, position, type), FixedKeys.low(fixed, position, type))
-                : ofString((BytesVector) values, position);
+                : values instanceof BytesVector strings ? ofString(strings, position) : 0;
     }
 
     private long ofWords(long high, long low) {

@@ -23,9 +23,9 @@ public final class RowSorter {
     /** Positions {@code from} to {@code to - 1}, which tie on everything before word {@code depth} of {@code key}. */
     private record Run(int from, int to, int key, int depth) {}
 
-    private RowSorter(RowBuffer buffer, List<SortColumn> keys, int[] rows, int leastWanted) {
+    private RowSorter(RowBuffer buffer, List<SortColumn> keys, int[] rows, int leastWanted, MemoryReservation scratch) {
         this.keys = keys.stream()
-                .map(key -> new SortWords(buffer.column(key.index()), key))
+                .map(key -> SortWords.of(buffer, key, rows, scratch))
                 .toArray(SortWords[]::new);
         this.rows = rows;
         this.words = new long[rows.length];
@@ -68,13 +68,14 @@ public final class RowSorter {
         }
         long bytes = memory.footprint((long) rows.length * Integer.BYTES)
                 + 2 * memory.footprint((long) rows.length * Long.BYTES);
-        memory.reserve(bytes);
-        var sorter = new RowSorter(buffer, keys, rows, leastWanted);
-        sorter.beginKey(0, rows.length, 0);
-        while (!sorter.unsorted.isEmpty()) {
-            sorter.refine(sorter.unsorted.pop());
+        try (MemoryReservation scratch = memory.sibling()) {
+            scratch.reserve(bytes);
+            var sorter = new RowSorter(buffer, keys, rows, leastWanted, scratch);
+            sorter.beginKey(0, rows.length, 0);
+            while (!sorter.unsorted.isEmpty()) {
+                sorter.refine(sorter.unsorted.pop());
+            }
         }
-        memory.release(bytes);
     }
 
     private void beginKey(int from, int to, int key) {

@@ -1,11 +1,15 @@
 package dev.sheaf.exec.sort;
 
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
+import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.RowBuffer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -24,7 +28,24 @@ public final class SortWords {
     private final SortColumn key;
     private final boolean hasTwoWords;
 
-    /** It is valid until {@code column} is next written. */
+    /** The words of these {@code rows} of a buffer. Nested values are first encoded as strings, which {@code memory} pays for. */
+    static SortWords of(RowBuffer buffer, SortColumn key, int[] rows, MemoryReservation memory) {
+        if (!(buffer.column(key.index()) instanceof NestedVector nested)) {
+            return new SortWords(buffer.column(key.index()), key);
+        }
+        var encoded = new BytesVector(buffer.size(), memory);
+        NestedWriter writer = NestedWriter.ofKeys(memory);
+        for (int row : rows) {
+            if (nested.isNull(row)) {
+                encoded.setNull(row);
+            } else {
+                writer.addParts(nested, row, key.type()).finish(encoded, row);
+            }
+        }
+        return new SortWords(encoded, key);
+    }
+
+    /** It is valid until {@code column} is next written. Of a nested column it has only the {@link #summary}. */
     public SortWords(FlatVector column, SortColumn key) {
         this.column = column;
         this.key = key;
@@ -71,7 +92,7 @@ public final class SortWords {
         }
         long word = column instanceof BytesVector bytes
                 ? stringWord(bytes.data(), bytes.starts()[row], bytes.lengths()[row])
-                : fixedSummary((FixedVector) column, row);
+                : column instanceof FixedVector fixed ? fixedSummary(fixed, row) : 0;
         return key.descending() ? ~word : word;
     }
 

@@ -145,9 +145,16 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
         return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_NS;
     }
 
-    /** Whether values are byte strings. All others have a fixed width. */
+    /** Whether values vary in size, and a {@link Scalar} has them as bytes. All others have a fixed width. */
     public boolean isBytes() {
         return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || kind == TypeKind.UUID || isNested();
+    }
+
+    /** Whether values that are equal cannot be told apart, as the two zeros can, or a month and 30 days. */
+    public boolean isIdenticalIfEqual() {
+        return !isFloating()
+                && kind != TypeKind.INTERVAL
+                && children.stream().allMatch(child -> child.type().isIdenticalIfEqual());
     }
 
     /** Whether the stored bits, read as a signed integer, already compare as the values do. */

@@ -1,17 +1,20 @@
 package dev.sheaf.exec.type;
 
 /**
- * How a list, a struct or a map is stored: as one byte string, which is its elements one after another. A struct's
- * elements are its fields, and a map's are (key, value) structs. Equal values have equal bytes, and unsigned byte order
- * is SQL's order with NULL elements last, so whatever hashes, sorts or spills strings does so for these too.
+ * A list, a struct or a map as one byte string, which is its elements one after another. A struct's elements are its
+ * fields, and a map's are (key, value) structs. Vectors have Arrow's layout instead: this is for a value that stands alone,
+ * as a {@link Scalar}, an aggregate's state or a sort key.
+ *
+ * <p>A key has one form for both zeros, and leaves out an interval's months and days. So equal values have equal keys, and their
+ * unsigned byte order is SQL's order with NULL elements last.
  *
  * <p>An element is a tag and a payload, and can be skipped without knowing its type:
  *
  * <pre>
  * NULL          FF
  * integer bits  20 + n, or 1F - n if negative, then the n low bytes that differ from the sign, high byte first
- * float         40, then its order key in 8 bytes; so -0.0 is stored as 0.0
- * interval      41, then its order key in 16 bytes and its months and days in 8; so 1 month differs from 30 days
+ * float         40, then its bits in 8 bytes, changed so that they are in order
+ * interval      41, then its order key in 16 bytes and its months and days in 8
  * bytes         42, then the bytes with 00 as 01 01 and 01 as 01 02, then 00
  * nested        43, then its elements, then 00
  * </pre>

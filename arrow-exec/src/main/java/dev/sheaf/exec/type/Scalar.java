@@ -213,7 +213,13 @@ public final class Scalar implements Comparable<Scalar> {
             return Boolean.compare(isNull, other.isNull);
         }
         return switch (type.kind()) {
-            case VARCHAR, BLOB, UUID, LIST, STRUCT, MAP -> Arrays.compareUnsigned(bytes, other.bytes);
+            case VARCHAR, BLOB, UUID -> Arrays.compareUnsigned(bytes, other.bytes);
+            case LIST, STRUCT, MAP ->
+                type.isIdenticalIfEqual()
+                        ? Arrays.compareUnsigned(bytes, other.bytes)
+                        : Arrays.compare(
+                                elements().toArray(Scalar[]::new),
+                                other.elements().toArray(Scalar[]::new));
             case REAL, DOUBLE -> Long.compare(OrderKeys.ofDouble(low), OrderKeys.ofDouble(other.low));
             case INTERVAL ->
                 OrderKeys.compare(

@@ -33,7 +33,7 @@ public enum TypeKind {
     BLOB,
     /** 16 bytes, as {@link Uuids} lays them out. */
     UUID,
-    /** Bytes in the {@link NestedEncoding}, as are the next two. */
+    /** Child vectors, or in a scalar the bytes of the {@link NestedEncoding}, as are the next two. */
     LIST,
     STRUCT,
     MAP

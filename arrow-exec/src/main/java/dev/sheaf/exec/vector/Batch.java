@@ -38,9 +38,7 @@ public final class Batch {
     }
 
     public long textBytes(int column) {
-        return columns[column].base() instanceof BytesVector strings
-                ? strings.textBytes(columns[column].ids(), rows, 0, count())
-                : 0;
+        return columns[column].base().textBytes(columns[column].ids(), rows, 0, count());
     }
 
     public int count() {

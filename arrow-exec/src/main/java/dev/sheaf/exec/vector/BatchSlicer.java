@@ -41,10 +41,9 @@ public final class BatchSlicer {
     private long textBound(Batch batch) {
         long bytes = 0;
         for (int column = 0; column < batch.columns().length; column++) {
-            if (batch.column(column).base() instanceof BytesVector strings) {
-                long bound = (long) longest(batch, column, strings) * batch.count();
-                bytes += bound <= maxBytes ? bound : batch.textBytes(column);
-            }
+            FlatVector base = batch.column(column).base();
+            long bound = base instanceof BytesVector strings ? longest(batch, column, strings) : base.lengthBound();
+            bytes += bound * batch.count() <= maxBytes ? bound * batch.count() : batch.textBytes(column);
         }
         return bytes;
     }
@@ -71,9 +70,7 @@ public final class BatchSlicer {
         long bytes = 0;
         for (int at = from; at < batch.count(); at++) {
             for (Vector column : batch.columns()) {
-                if (column.base() instanceof BytesVector strings) {
-                    bytes += strings.textBytes(column.ids(), batch.rows(), at, at + 1);
-                }
+                bytes += column.base().textBytes(column.ids(), batch.rows(), at, at + 1);
             }
             if (bytes > maxBytes && at > from) {
                 return at;

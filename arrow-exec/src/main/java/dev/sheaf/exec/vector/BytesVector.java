@@ -69,6 +69,7 @@ public final class BytesVector extends FlatVector {
         return start;
     }
 
+    @Override
     public void set(int position, byte[] source, int offset, int length) {
         int start = allocate(position, length);
         System.arraycopy(source, offset, data, start, length);
@@ -82,17 +83,12 @@ public final class BytesVector extends FlatVector {
         return new String(data, starts[position], lengths[position], StandardCharsets.UTF_8);
     }
 
-    /** Moves {@code reader} before the first element of a list, a struct or a map. */
-    public NestedReader elements(int position, NestedReader reader) {
-        return reader.open(data, starts[position], lengths[position]);
-    }
-
-    /** From now on, growing past {@code textQuota} throws {@link TextQuota.Exceeded}. */
+    @Override
     public void limitTo(TextQuota textQuota) {
         quota = textQuota;
     }
 
-    /** The bytes of entries {@code from} to {@code to - 1} of the selection, where row {@code r} is position {@code ids[r]}. */
+    @Override
     public long textBytes(int[] ids, Selection selection, int from, int to) {
         int[] rows = selection.rows();
         long bytes = 0;
@@ -103,7 +99,7 @@ public final class BytesVector extends FlatVector {
         return bytes;
     }
 
-    /** No value is longer. */
+    @Override
     @SuppressWarnings("ReferenceEquality")
     public int lengthBound() {
         return data == owned ? longestOwned : data.length;
@@ -117,8 +113,8 @@ public final class BytesVector extends FlatVector {
         return longest;
     }
 
-    /** The bytes of its own that are in use. */
-    public int usedBytes() {
+    @Override
+    public long usedBytes() {
         return used;
     }
 
@@ -251,8 +247,26 @@ public final class BytesVector extends FlatVector {
         longestOwned = Math.max(longestOwned, Math.min(bytes.lengthBound(), end - start));
     }
 
-    /** The bytes of the strings at {@code count} positions from {@code first}. */
-    long textBytes(int first, int count) {
+    @Override
+    void copyRun(FlatVector source, int first, int count, int offset) {
+        for (int i = 0; i < count; i++) {
+            copy(offset + i, source, first + i);
+        }
+    }
+
+    @Override
+    void copyValue(int position, FlatVector source, int at) {
+        var bytes = (BytesVector) source;
+        set(position, bytes.data, bytes.starts[at], bytes.lengths[at]);
+    }
+
+    @Override
+    BytesVector newEmpty(MemoryReservation owner) {
+        return new BytesVector(0, owner);
+    }
+
+    @Override
+    public long textBytes(int first, int count) {
         long bytes = 0;
         for (int position = first; position < first + count; position++) {
             bytes += isNull(position) ? 0 : lengths[position];

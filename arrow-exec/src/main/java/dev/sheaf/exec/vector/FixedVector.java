@@ -59,6 +59,11 @@ public final class FixedVector extends FlatVector {
         }
     }
 
+    @Override
+    public void set(int position, byte[] source, int offset, int length) {
+        throw new UnsupportedOperationException("A value of fixed width has no bytes");
+    }
+
     public double getDouble(int position) {
         return Double.longBitsToDouble(values[position]);
     }
@@ -165,5 +170,16 @@ public final class FixedVector extends FlatVector {
                 target[offset + i] = fixed.high(first + i);
             }
         }
+    }
+
+    @Override
+    FixedVector newEmpty(MemoryReservation owner) {
+        return new FixedVector(0, owner);
+    }
+
+    @Override
+    void copyValue(int position, FlatVector source, int at) {
+        var fixed = (FixedVector) source;
+        set(position, fixed.high(at), fixed.values[at]);
     }
 }

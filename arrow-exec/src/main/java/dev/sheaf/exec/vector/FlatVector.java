@@ -2,6 +2,7 @@ package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.NestedEncoding;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import java.util.Arrays;
@@ -13,7 +14,7 @@ import java.util.List;
  * <p>A writer calls {@link #reset}, then writes each position at most once. The arrays are exposed for kernels, and
  * move when the vector grows. The value at a NULL position is garbage.
  */
-public abstract sealed class FlatVector implements Vector permits FixedVector, BytesVector {
+public abstract sealed class FlatVector implements Vector permits FixedVector, BytesVector, NestedVector {
     final MemoryReservation memory;
     private boolean[] nulls = {};
     private boolean mayHaveNulls;
@@ -23,7 +24,17 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
     }
 
     public static FlatVector allocate(DataType type, int capacity, MemoryReservation memory) {
-        return type.isBytes() ? new BytesVector(capacity, memory) : new FixedVector(capacity, memory);
+        return switch (type.kind()) {
+            case LIST, MAP -> new ListVector(allocate(type.element(), 0, memory), capacity, memory);
+            case STRUCT ->
+                new StructVector(
+                        type.children().stream()
+                                .map(field -> allocate(field.type(), capacity, memory))
+                                .toArray(FlatVector[]::new),
+                        capacity,
+                        memory);
+            default -> type.isBytes() ? new BytesVector(capacity, memory) : new FixedVector(capacity, memory);
+        };
     }
 
     /** One vector of a batch's capacity for each type. */
@@ -71,6 +82,18 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         writableNulls()[position] = true;
     }
 
+    /** Makes a position NULL, and so the fields of a struct there. */
+    void setAbsent(int position) {
+        setNull(position);
+    }
+
+    /** Frees a position that was written, or partly written, for another value. */
+    public void forget(int position) {
+        if (mayHaveNulls) {
+            nulls[position] = false;
+        }
+    }
+
     /** Forgets the contents: no position is NULL, and none is valid. */
     public void reset() {
         if (mayHaveNulls) {
@@ -101,6 +124,9 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         }
     }
 
+    /** Stores a string, or the nested value that these bytes are in the {@link NestedEncoding}. */
+    public abstract void set(int position, byte[] source, int offset, int length);
+
     /** Stores the reader's current element. */
     public final void set(int position, NestedReader element) {
         if (element.isNull()) {
@@ -110,28 +136,46 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         }
     }
 
-    /** {@code source} if it is flat; otherwise this, reset to its live rows. Strings stay borrowed. */
+    /** Copies position {@code at} of {@code source}. */
+    public final void copy(int position, FlatVector source, int at) {
+        if (source.isNull(at)) {
+            setAbsent(position);
+        } else {
+            copyValue(position, source, at);
+        }
+    }
+
+    /** {@code source} if it is flat; otherwise this, reset to its live rows. Strings and elements stay borrowed. */
     public final FlatVector flatten(Vector source, Selection rows) {
         if (source instanceof FlatVector flat) {
             return flat;
         }
         reset();
+        borrow(source, rows);
+        return this;
+    }
+
+    /** As {@link #assign}, but strings and elements stay borrowed, so nothing else may be stored here but NULLs. */
+    public final void borrow(Vector source, Selection rows) {
         borrowValues(source, rows);
         copyNulls(source, rows.rows(), rows.rows(), 0, rows.count());
-        return this;
     }
 
     /** Copies the live rows of {@code source} to the same positions here, and leaves the others alone. */
     public final void assign(Vector source, Selection rows) {
-        copyValues(source, rows.rows(), rows.rows(), 0, rows.count());
-        copyNulls(source, rows.rows(), rows.rows(), 0, rows.count());
+        scatter(source, rows.rows(), rows.rows(), 0, rows.count());
+    }
+
+    /** Copies row {@code from[i]} to position {@code offset + to[i]}, for {@code i < count}. Both arrays ascend strictly. */
+    public final void scatter(Vector source, int[] from, int[] to, int offset, int count) {
+        copyValues(source, from, to, offset, count);
+        copyNulls(source, from, to, offset, count);
     }
 
     /** Copies the live rows of {@code source} to consecutive positions from {@code offset}, growing as needed. */
     public final void append(Vector source, Selection rows, int offset) {
         ensureCapacity((long) offset + rows.count());
-        copyValues(source, rows.rows(), Selection.IDENTITY, offset, rows.count());
-        copyNulls(source, rows.rows(), Selection.IDENTITY, offset, rows.count());
+        scatter(source, rows.rows(), Selection.IDENTITY, offset, rows.count());
     }
 
     /** Copies {@code count} positions of {@code source} from {@code first}, however many, to those from {@code offset}. */
@@ -140,6 +184,13 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         copyRange(source, first, count, offset);
         if (source.mayHaveNulls) {
             System.arraycopy(source.nulls, first, writableNulls(), offset, count);
+        }
+    }
+
+    /** As {@link #appendRange}, for a few values of many: it copies nothing that lies between them. */
+    void copyRun(FlatVector source, int first, int count, int offset) {
+        if (count > 0) {
+            appendRange(source, first, count, offset);
         }
     }
 
@@ -155,7 +206,39 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
         }
     }
 
+    /** From now on, growing strings or elements past {@code quota} throws {@link TextQuota.Exceeded}. */
+    public void limitTo(TextQuota quota) {}
+
+    /** The bytes of the strings and of the parts of nested values, at {@code count} positions from {@code first}. */
+    public long textBytes(int first, int count) {
+        return 0;
+    }
+
+    /** The same for entries {@code from} to {@code to - 1} of the selection, where row {@code r} is position {@code ids[r]}. */
+    public long textBytes(int[] ids, Selection selection, int from, int to) {
+        long bytes = 0;
+        for (int i = from; this instanceof NestedVector && i < to; i++) {
+            bytes += textBytes(ids[selection.rows()[i]], 1);
+        }
+        return bytes;
+    }
+
+    /** No value has more {@link #textBytes}. */
+    public int lengthBound() {
+        return 0;
+    }
+
+    /** The bytes of its own strings and elements that are in use. */
+    public long usedBytes() {
+        return 0;
+    }
+
     public abstract int capacity();
+
+    /** A vector for the same type, without room. */
+    abstract FlatVector newEmpty(MemoryReservation owner);
+
+    abstract void copyValue(int position, FlatVector source, int at);
 
     abstract void growValues(long positions);
 

@@ -24,19 +24,34 @@ public final class NestedWriter {
     private static final int MAX_FIXED_ELEMENT = 1 + 3 * Long.BYTES;
 
     private final MemoryReservation memory;
+    private final boolean writesKeys;
     private byte[] data = {};
     private int length;
     private int additions;
 
     public NestedWriter(MemoryReservation memory) {
+        this(memory, false);
+    }
+
+    private NestedWriter(MemoryReservation memory, boolean writesKeys) {
         this.memory = memory;
+        this.writesKeys = writesKeys;
+    }
+
+    /** A writer whose bytes are equal, and ordered, as the values are. They are not for reading back. */
+    public static NestedWriter ofKeys(MemoryReservation memory) {
+        return new NestedWriter(memory, true);
     }
 
     /** The value whose {@link Scalar#elements} are {@code elements}. */
     public static Scalar scalar(DataType type, List<Scalar> elements) {
         var writer = new NestedWriter(MemoryReservation.unbudgeted());
         elements.forEach(writer::add);
-        return Scalar.ofBytes(type, Arrays.copyOf(writer.data, writer.length));
+        return writer.toScalar(type);
+    }
+
+    Scalar toScalar(DataType type) {
+        return Scalar.ofBytes(type, Arrays.copyOf(data, length));
     }
 
     /** The bytes so far are the first {@link #length} of these. */
@@ -54,8 +69,8 @@ public final class NestedWriter {
         return this;
     }
 
-    /** Stores the value, and starts the next. */
-    public void finish(BytesVector target, int position) {
+    /** Stores the value in a nested vector, or its bytes in a vector of strings, and starts the next. */
+    public void finish(FlatVector target, int position) {
         target.set(position, data, 0, length);
         length = 0;
     }
@@ -85,8 +100,27 @@ public final class NestedWriter {
         }
         return switch (source) {
             case FixedVector fixed -> addFixed(fixed.high(position), fixed.values()[position], type);
-            case BytesVector bytes -> addValue(bytes.data(), bytes.starts()[position], bytes.lengths()[position], type);
+            case BytesVector bytes -> addBytes(bytes.data(), bytes.starts()[position], bytes.lengths()[position]);
+            case NestedVector nested -> begin().addParts(nested, position, type).end();
         };
+    }
+
+    /** Adds each element or field of a value that is not NULL. */
+    public NestedWriter addParts(NestedVector source, int position, DataType type) {
+        switch (source) {
+            case ListVector lists -> {
+                DataType element = type.element();
+                for (int at = lists.starts()[position]; at < lists.end(position); at++) {
+                    addAt(lists.elements(), at, element);
+                }
+            }
+            case StructVector structs -> {
+                for (int field = 0; field < structs.width(); field++) {
+                    addAt(structs.field(field), position, type.child(field));
+                }
+            }
+        }
+        return this;
     }
 
     public NestedWriter add(Scalar value) {
@@ -119,11 +153,11 @@ public final class NestedWriter {
     /** Adds an element of any fixed-width type, stored as {@link TypeKind} describes. */
     public NestedWriter addFixed(long high, long low, DataType type) {
         if (type.isFloating()) {
-            addTag(NestedEncoding.FLOAT).putOrderKey(OrderKeys.ofDouble(low));
+            addTag(NestedEncoding.FLOAT).putOrderKey(writesKeys ? OrderKeys.ofDouble(low) : low ^ ((low >> 63) >>> 1));
         } else if (type.kind() == TypeKind.INTERVAL) {
             addTag(NestedEncoding.INTERVAL).putOrderKey(OrderKeys.highOfInterval(high, low));
             putOrderKey(OrderKeys.lowOfInterval(low));
-            putOrderKey(high);
+            putOrderKey(writesKeys ? 0 : high);
         } else {
             addInteger(high, low);
         }

@@ -25,15 +25,11 @@ public final class RowBuffer {
 
     /** One column of several buffers, end to end, with room for one more row. */
     public static FlatVector concatenate(List<RowBuffer> buffers, int column, MemoryReservation memory) {
-        FlatVector all;
-        if (buffers.getFirst().columns[column] instanceof BytesVector) {
-            var strings = new BytesVector(0, memory);
+        FlatVector all = buffers.getFirst().columns[column].newEmpty(memory);
+        if (all instanceof BytesVector strings) {
             strings.reserveBytes(buffers.stream()
-                    .mapToLong(each -> ((BytesVector) each.columns[column]).usedBytes())
+                    .mapToLong(each -> each.columns[column].usedBytes())
                     .sum());
-            all = strings;
-        } else {
-            all = new FixedVector(0, memory);
         }
         all.ensureCapacity(buffers.stream().mapToLong(RowBuffer::size).sum() + 1);
         int offset = 0;
@@ -60,7 +56,7 @@ public final class RowBuffer {
             all.columns[i].ensureCapacity(rows);
             if (all.columns[i] instanceof BytesVector strings) {
                 strings.reserveBytes(slices.stream()
-                        .mapToLong(each -> ((BytesVector) each.rows.columns[column]).textBytes(each.first, each.count))
+                        .mapToLong(each -> each.rows.columns[column].textBytes(each.first, each.count))
                         .sum());
             }
         }

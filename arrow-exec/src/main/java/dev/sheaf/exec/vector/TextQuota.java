@@ -6,7 +6,7 @@ import dev.sheaf.exec.memory.MemoryReservation;
  * How much text a batch should hold. A batch is bounded in rows, and 2,048 documents of a megabyte would take gigabytes
  * in each operator, so long values travel in smaller batches.
  *
- * <p>An instance stops the {@link BytesVector}s of one worker from growing further, for an owner that can start again
+ * <p>An instance stops the strings and lists of one worker from growing further, for an owner that can start again
  * with fewer rows.
  */
 public final class TextQuota {

@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.math.BigInteger;
@@ -137,6 +138,7 @@ public final class RandomColumns {
 
     private void spoil(FlatVector vector, int position) {
         switch (vector) {
+            case NestedVector _ -> throw new IllegalArgumentException("Not generated");
             case FixedVector fixed -> fixed.values()[position] = random.nextLong();
             case BytesVector bytes -> bytes.starts()[position] = -7;
         }

@@ -6,10 +6,10 @@ import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.type.MapKeys;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Uuids;
+import dev.sheaf.exec.vector.MapKeys;
 import dev.sheaf.exec.vector.NestedWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -94,7 +94,7 @@ public final class SqlValues {
     private static Scalar map(Map<?, ?> map, DataType type) {
         Scalar value = NestedWriter.scalar(
                 type, map.entrySet().stream().map(entry -> entry(entry, type)).toList());
-        if (!MapKeys.areUnique(value.bytes(), value.bytes().length)) {
+        if (!MapKeys.areUnique(value)) {
             throw new SheafException(
                     ErrorKind.DATA, "The keys of a map must be unique as values of type " + type.child(0));
         }

@@ -78,9 +78,7 @@ public final class ChunkEncoder {
         }
         boolean isEarly = (long) total * PARTS_BEFORE_FULL_SIZE <= expectedRows;
         values.ensureCapacity(isEarly ? total : Math.max(total, expectedRows));
-        if (source.base() instanceof BytesVector strings) {
-            textBytes += strings.textBytes(source.ids(), selection, 0, selection.count());
-        }
+        textBytes += source.base().textBytes(source.ids(), selection, 0, selection.count());
         if (dictionary == null) {
             values.append(source, selection, rows);
         } else {

@@ -6,18 +6,25 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's reader of one column's chunks. It copies a batch of rows into arrays, where kernels can work on them. */
 final class ChunkWindow {
+    /** A selection of nested values is sparse if it has fewer than one position in this many. */
+    private static final int SPARSE = 8;
+
+    private static final int MAX_STRETCH_BYTES = 1 << 20;
+
     private final ArrowLayout layout;
     private final MemoryReservation memory;
 
     /** The rows of a plain chunk, or the entries of a dictionary. */
     private final FlatVector values;
 
+    private @Nullable FlatVector oneRow;
     private int[] indices = {};
     private @Nullable DictionaryVector dictionary;
 
@@ -40,8 +47,30 @@ final class ChunkWindow {
         }
         dictionary = null;
         values.ensureCapacity(Math.min(chunk.rows(), Batch.CAPACITY));
-        chunk.values.read(firstRow, rows, values, layout);
+        if (values instanceof NestedVector) {
+            readNested(chunk, firstRow, rows);
+        } else {
+            chunk.values.read(firstRow, rows, values, layout);
+        }
         return values;
+    }
+
+    /** Reads the whole stretch, unless it is mostly unwanted or has long values that are. */
+    private void readNested(HeldChunk chunk, long firstRow, Selection rows) {
+        if (rows.isDense()
+                || (rows.count() * SPARSE >= rows.end()
+                        && chunk.textBytes() / chunk.rows() * rows.end() <= MAX_STRETCH_BYTES)) {
+            chunk.values.readRange(firstRow, rows.end(), values, layout);
+            return;
+        }
+        if (oneRow == null) {
+            oneRow = FlatVector.allocate(chunk.type(), 1, memory);
+        }
+        values.reset();
+        for (int i = 0; i < rows.count(); i++) {
+            chunk.values.readRange(firstRow + rows.rows()[i], 1, oneRow, layout);
+            values.copy(rows.rows()[i], oneRow, 0);
+        }
     }
 
     /** The chunk's dictionary, without valid ids, or null if it has none. */
@@ -54,7 +83,7 @@ final class ChunkWindow {
         if (dictionary == null || dictionary.generation() != chunk.generation) {
             dictionary = null;
             indices = memory.grow(indices, Batch.CAPACITY);
-            entries.readAll(values, layout);
+            entries.readRange(0, entries.length(), values, layout);
             dictionary = new DictionaryVector(values, entries.length(), chunk.generation, indices);
         }
         return dictionary;

@@ -1,41 +1,53 @@
 package dev.sheaf.datasource.held;
 
 import dev.sheaf.exec.column.ArrowLayout;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One Arrow array: integers of {@code width} bytes, or, if there is {@code text}, the offsets into that. Every
- * fixed-width type is held as the narrowest integer that fits its bits.
+ * fixed-width type is held as the narrowest integer that fits its bits. Lists are offsets into their one child, and structs have only children.
  */
 record HeldArray(
         int length,
         @Nullable MemorySegment validity,
         int width,
         MemorySegment values,
-        @Nullable MemorySegment text) {
-    /** The first {@code length} positions of a vector, measured. {@code textBytes} is -1 unless they are strings. */
-    record Draft(FlatVector source, int length, int width, long textBytes) {
+        @Nullable MemorySegment text,
+        List<HeldArray> children) {
+    /** The first {@code length} positions of a vector, measured. A nested one must be compact. */
+    record Draft(FlatVector source, int length, int width, long textBytes, List<Draft> children) {
         static Draft of(FlatVector source, int length) {
             return switch (source) {
-                case BytesVector strings -> new Draft(source, length, Integer.BYTES, textBytes(strings, length));
-                case FixedVector numbers -> new Draft(source, length, widthOf(numbers, length), -1);
+                case FixedVector numbers -> new Draft(source, length, widthOf(numbers, length), 0, List.of());
+                case BytesVector strings ->
+                    new Draft(source, length, Integer.BYTES, strings.textBytes(0, length), List.of());
+                case ListVector lists ->
+                    new Draft(source, length, Integer.BYTES, 0, List.of(of(lists.elements(), lists.usedElements())));
+                case StructVector structs ->
+                    new Draft(
+                            source,
+                            length,
+                            0,
+                            0,
+                            IntStream.range(0, structs.width())
+                                    .mapToObj(field -> of(structs.field(field), length))
+                                    .toList());
             };
-        }
-
-        private static long textBytes(BytesVector strings, int length) {
-            long bytes = 0;
-            for (int i = 0; i < length; i++) {
-                bytes += strings.isNull(i) ? 0 : strings.lengths()[i];
-            }
-            return bytes;
         }
 
         private static int widthOf(FixedVector numbers, int length) {
@@ -63,7 +75,10 @@ record HeldArray(
         }
 
         long bytes() {
-            return validityBytes() + valueBytes() + padded(Math.max(textBytes, 0));
+            return validityBytes()
+                    + valueBytes()
+                    + padded(textBytes)
+                    + children.stream().mapToLong(Draft::bytes).sum();
         }
 
         private long validityBytes() {
@@ -71,7 +86,7 @@ record HeldArray(
         }
 
         private long valueBytes() {
-            return padded((textBytes < 0 ? length : length + 1L) * width);
+            return padded((source instanceof FixedVector ? length : length + 1L) * width);
         }
 
         private static long padded(long bytes) {
@@ -93,12 +108,20 @@ record HeldArray(
                     text = target.asSlice(validityBytes() + valueBytes(), textBytes);
                     ArrowLayout.writeStrings(strings, length, values, text);
                 }
+                case ListVector lists -> ArrowLayout.writeOffsets(lists, length, values);
+                case StructVector _ -> {}
             }
-            return new HeldArray(length, validity, width, values, text);
+            var held = new ArrayList<HeldArray>();
+            long offset = validityBytes() + valueBytes();
+            for (Draft child : children) {
+                held.add(child.writeTo(target.asSlice(offset)));
+                offset += child.bytes();
+            }
+            return new HeldArray(length, validity, width, values, text, List.copyOf(held));
         }
     }
 
-    /** Position {@code p} of {@code target} becomes entry {@code first + p}, at least for the selected positions. */
+    /** Position {@code p} of {@code target}, which is not nested, becomes entry {@code first + p}, at least if it is selected. */
     void read(long first, Selection rows, FlatVector target, ArrowLayout layout) {
         prepare(first, rows.end(), target, layout);
         if (text == null) {
@@ -108,12 +131,24 @@ record HeldArray(
         }
     }
 
-    void readAll(FlatVector target, ArrowLayout layout) {
-        prepare(0, length, target, layout);
-        if (text == null) {
-            layout.readIntegers(values, width, 0, length, (FixedVector) target);
-        } else {
-            layout.readStrings(values, text, 0, length, (BytesVector) target);
+    /** Refills {@code target} with {@code count} entries from {@code first}, however many. */
+    void readRange(long first, int count, FlatVector target, ArrowLayout layout) {
+        prepare(first, count, target, layout);
+        if (count == 0) {
+            return;
+        }
+        switch (target) {
+            case FixedVector numbers -> layout.readIntegers(values, width, first, count, numbers);
+            case BytesVector strings -> layout.readStrings(values, Objects.requireNonNull(text), first, count, strings);
+            case ListVector lists -> {
+                int firstElement = layout.readOffsets(values, first, count, lists);
+                children.getFirst().readRange(firstElement, lists.usedElements(), lists.elements(), layout);
+            }
+            case StructVector structs -> {
+                for (int field = 0; field < structs.width(); field++) {
+                    children.get(field).readRange(first, count, structs.field(field), layout);
+                }
+            }
         }
     }
 
@@ -132,6 +167,11 @@ record HeldArray(
     Scalar get(long index, DataType type) {
         if (validity != null && !ArrowLayout.isValid(validity, index)) {
             return Scalar.nullOf(type);
+        }
+        if (type.isNested()) {
+            FlatVector one = FlatVector.allocate(type, 1, MemoryReservation.unbudgeted());
+            readRange(index, 1, one, new ArrowLayout());
+            return one.get(0, type);
         }
         if (text != null) {
             return Scalar.ofBytes(type, ArrowLayout.string(values, text, index));

@@ -1,9 +1,8 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.StructVector;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +20,6 @@ final class MemberDecoder {
     /** For each member that has {@linkplain Member#parts parts}, their decoder. */
     private final @Nullable MemberDecoder[] parts;
 
-    private final NestedWriter writer;
-
     /** Which members the current object had. */
     private final boolean[] isRead;
 
@@ -34,14 +31,17 @@ final class MemberDecoder {
         for (int index = 0; index < members.size(); index++) {
             Member member = members.get(index);
             byKey.put(member.source().name(), index);
-            vectors[index] = FlatVector.allocate(member.source().type(), capacity, memory);
+
             if (member.parts().isEmpty()) {
                 decoders[index] = ValueDecoder.of(member.source().type(), memory);
             } else {
                 parts[index] = new MemberDecoder(member.parts(), capacity, memory);
             }
+            MemberDecoder inner = parts[index];
+            vectors[index] = inner != null && member.isWhole()
+                    ? new StructVector(inner.vectors, capacity, memory)
+                    : FlatVector.allocate(member.source().type(), capacity, memory);
         }
-        writer = new NestedWriter(memory);
         isRead = new boolean[members.size()];
     }
 
@@ -64,11 +64,10 @@ final class MemberDecoder {
         finish(position);
     }
 
-    /** Adds a finished object's members, as the fields of a struct. */
-    void addTo(NestedWriter struct, int position) {
-        for (int member = 0; member < vectors.length; member++) {
-            struct.addAt(vectors[member], position, members.get(member).source().type());
-        }
+    /** From now on decodes into the fields of {@code structs}, which are its members. */
+    void writeTo(StructVector structs) {
+        Arrays.fill(isRead, false);
+        Arrays.setAll(vectors, structs::field);
     }
 
     /** Moves to the value of the object's next wanted member, and returns which it is. At the object's end, returns -1. */
@@ -87,15 +86,16 @@ final class MemberDecoder {
     }
 
     void read(JsonRows rows, int member, int position) {
+        if (isRead[member]) {
+            // Of repeated keys the last one counts.
+            forget(member, position);
+            isRead[member] = false;
+        }
         MemberDecoder inner = parts[member];
         if (inner == null) {
             decoders[member].read(rows, vectors[member], position);
         } else if (rows.parser().currentToken() == JsonToken.START_OBJECT) {
             inner.readObject(rows, position);
-            if (members.get(member).isWhole()) {
-                inner.addTo(writer, position);
-                writer.finish((BytesVector) vectors[member], position);
-            }
         } else {
             // Only detected structs have parts, so this is a null.
             return;
@@ -119,8 +119,16 @@ final class MemberDecoder {
 
     /** Frees a finished position for another object. */
     void forget(int position) {
-        for (FlatVector vector : vectors) {
-            vector.writableNulls()[position] = false;
+        for (int member = 0; member < vectors.length; member++) {
+            forget(member, position);
+        }
+    }
+
+    private void forget(int member, int position) {
+        vectors[member].forget(position);
+        MemberDecoder inner = parts[member];
+        if (inner != null) {
+            inner.forget(position);
         }
     }
 

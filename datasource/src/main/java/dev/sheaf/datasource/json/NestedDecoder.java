@@ -4,22 +4,21 @@ import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.StructVector;
 import java.util.HashSet;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonToken;
 
-/** Decodes arrays as lists, and objects as structs or maps. Each element passes through a vector of one position. */
+/** Decodes arrays as lists, and objects as structs or maps.  */
 abstract class NestedDecoder extends ValueDecoder {
-    final NestedWriter writer;
+
     private final JsonToken opening;
 
     private NestedDecoder(DataType type, JsonToken opening, MemoryReservation memory) {
         super(type, memory);
         this.opening = opening;
-        writer = new NestedWriter(memory);
     }
 
     static ValueDecoder create(DataType type, MemoryReservation memory) {
@@ -35,39 +34,27 @@ abstract class NestedDecoder extends ValueDecoder {
         if (token != opening) {
             return false;
         }
-        writer.clear();
-        writeElements(rows);
-        writer.finish((BytesVector) target, position);
+        readParts(rows, target, position);
         return true;
     }
 
     /** From the opening token to the closing one. */
-    abstract void writeElements(JsonRows rows);
-
-    private record Element(ValueDecoder decoder, FlatVector value) {
-        Element(DataType type, MemoryReservation memory) {
-            this(ValueDecoder.of(type, memory), FlatVector.allocate(type, 1, memory));
-        }
-
-        void copy(JsonRows rows, NestedWriter writer) {
-            value.reset();
-            decoder.read(rows, value, 0);
-            writer.addAt(value, 0, decoder.type);
-        }
-    }
+    abstract void readParts(JsonRows rows, FlatVector target, int position);
 
     private static final class Lists extends NestedDecoder {
-        private final Element element;
+        private final ValueDecoder element;
 
         Lists(DataType type, MemoryReservation memory) {
             super(type, JsonToken.START_ARRAY, memory);
-            element = new Element(type.element(), memory);
+            element = ValueDecoder.of(type.element(), memory);
         }
 
         @Override
-        void writeElements(JsonRows rows) {
+        void readParts(JsonRows rows, FlatVector target, int position) {
+            var lists = (ListVector) target;
+            lists.allocate(position, 0);
             while (rows.nextToken() != JsonToken.END_ARRAY) {
-                element.copy(rows, writer);
+                element.read(rows, lists.elements(), lists.extend(position, 1));
             }
         }
     }
@@ -78,19 +65,18 @@ abstract class NestedDecoder extends ValueDecoder {
         Structs(DataType type, MemoryReservation memory) {
             super(type, JsonToken.START_OBJECT, memory);
             members = new MemberDecoder(
-                    type.children().stream().map(Member::whole).toList(), 1, memory);
+                    type.children().stream().map(Member::whole).toList(), 0, memory);
         }
 
         @Override
-        void writeElements(JsonRows rows) {
-            members.reset();
-            members.readObject(rows, 0);
-            members.addTo(writer, 0);
+        void readParts(JsonRows rows, FlatVector target, int position) {
+            members.writeTo((StructVector) target);
+            members.readObject(rows, position);
         }
     }
 
     private static final class Maps extends NestedDecoder {
-        private final Element value;
+        private final ValueDecoder value;
 
         /** Null for keys that stay text, which the survey has found to differ. */
         private final @Nullable TextCast keyCast;
@@ -98,29 +84,31 @@ abstract class NestedDecoder extends ValueDecoder {
         Maps(DataType type, MemoryReservation memory) {
             super(type, JsonToken.START_OBJECT, memory);
             keyCast = type.child(0).equals(DataType.VARCHAR) ? null : new TextCast(type.child(0), memory);
-            value = new Element(type.child(1), memory);
+            value = ValueDecoder.of(type.child(1), memory);
         }
 
         @Override
-        void writeElements(JsonRows rows) {
+        void readParts(JsonRows rows, FlatVector target, int position) {
+            var maps = (ListVector) target;
+            var entries = (StructVector) maps.elements();
+            maps.allocate(position, 0);
             var castKeys = new HashSet<Scalar>();
             for (String name = rows.parser().nextName();
                     name != null;
                     name = rows.parser().nextName()) {
-                writer.begin();
+                int entry = maps.extend(position, 1);
                 if (keyCast == null) {
                     byte[] key = JsonRows.utf8(name);
-                    writer.addBytes(key, 0, key.length);
+                    entries.field(0).set(entry, key, 0, key.length);
                 } else {
                     Scalar key = keyCast.apply(rows, name);
                     if (!castKeys.add(key)) {
                         throw rows.fault("the key " + BadRow.show(name) + " repeats another as a " + key.type());
                     }
-                    writer.add(key);
+                    entries.field(0).set(entry, key);
                 }
                 rows.nextToken();
-                value.copy(rows, writer);
-                writer.end();
+                value.read(rows, entries.field(1), entry);
             }
         }
     }

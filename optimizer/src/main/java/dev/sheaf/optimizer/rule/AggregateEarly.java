@@ -128,9 +128,7 @@ public final class AggregateEarly {
     private List<Offer> offers(PlanNode node, Request request) {
         // Without keys there would be a group even of no rows. Equal floats or intervals can be told apart.
         if (request.keys().isEmpty()
-                || !request.keys().stream()
-                        .allMatch(key ->
-                                key.type().comparesAsInteger() || key.type().isBytes())) {
+                || !request.keys().stream().allMatch(key -> key.type().isIdenticalIfEqual())) {
             return List.of();
         }
         var here = new Aggregate(node, List.copyOf(request.keys()), request.states());

@@ -33,7 +33,7 @@ public final class Conjuncts {
      */
     static boolean respectsEquality(Expr expr) {
         if (expr instanceof ColumnRef) {
-            return expr.type().comparesAsInteger() || expr.type().isBytes();
+            return expr.type().isIdenticalIfEqual();
         }
         boolean compares = expr instanceof Call call
                 && (call.operation() instanceof Operation.Compare

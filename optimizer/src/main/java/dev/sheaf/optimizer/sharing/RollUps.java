@@ -86,7 +86,7 @@ final class RollUps implements Candidate.Finder {
     /** A group of floats or intervals holds values that are equal but can be told apart, as the two zeros can. */
     static boolean readsOnlyKeys(Expr expr, List<Expr> keys) {
         if (keys.contains(expr)) {
-            return expr.type().comparesAsInteger() || expr.type().isBytes();
+            return expr.type().isIdenticalIfEqual();
         }
         return !(expr instanceof Expr.ColumnRef)
                 && Exprs.children(expr).stream().allMatch(child -> readsOnlyKeys(child, keys));

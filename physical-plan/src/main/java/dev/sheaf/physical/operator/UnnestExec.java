@@ -4,13 +4,12 @@ import dev.sheaf.exec.eval.Projector;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.pipeline.BatchConsumer;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * Repeats each row for the elements of its lists, which run in step. After the input's columns come one element of each
- * list and the position. It puts out a batch at a time however long a list is, and repeats a column without copying it.
+ * list and the position. It puts out a batch at a time however long a list is, and copies neither a repeated column nor, unless it must pad them, the elements.
  *
  * @param padsEmpty whether a row without elements is kept, with NULLs
  */
@@ -60,9 +59,13 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
         private final boolean padsEmpty;
         private final BatchConsumer output;
         private final Projector projector;
-        private final NestedReader[] readers;
-        /** The elements of each list, and then the positions. */
-        private final FlatVector[] added;
+        private final FixedVector positions;
+
+        /** By list: where each output row's element is, or -1 if the list has ended. */
+        private final int[][] picks;
+
+        /** By list: copies of the elements, for when some are missing. */
+        private final FlatVector[] padded;
 
         /** For each output row, its input row. */
         private final int[] sources;
@@ -74,8 +77,9 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
             this.output = output;
             padsEmpty = exec.padsEmpty;
             projector = Projector.compile(exec.lists, memory);
-            readers = exec.lists.stream().map(_ -> new NestedReader()).toArray(NestedReader[]::new);
-            added = FlatVector.allocate(exec.addedTypes(), memory);
+            positions = new FixedVector(Batch.CAPACITY, memory);
+            picks = exec.lists.stream().map(_ -> memory.ints(Batch.CAPACITY)).toArray(int[][]::new);
+            padded = FlatVector.allocate(exec.addedTypes().subList(0, picks.length), memory);
             sources = memory.ints(Batch.CAPACITY);
             ids = exec.input.types().stream()
                     .map(_ -> memory.ints(Batch.CAPACITY))
@@ -90,66 +94,79 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
         private boolean unnest(Batch batch, Batch lists) {
             for (int i = 0; i < lists.count(); i++) {
                 int row = lists.rows().rows()[i];
-                open(lists.columns(), row);
-                for (long position = 1; hasElements() || (padsEmpty && position == 1); position++) {
-                    add(row, position);
-                    if (count == Batch.CAPACITY && !flush(batch)) {
+                int longest = 0;
+                for (Vector list : lists.columns()) {
+                    longest = Math.max(longest, length(list, row));
+                }
+                for (int done = 0, total = Math.max(longest, padsEmpty ? 1 : 0); done < total; ) {
+                    int step = Math.min(total - done, Batch.CAPACITY - count);
+                    add(lists.columns(), row, done, step);
+                    if (longest == 0) {
+                        positions.setNull(count - 1);
+                    }
+                    done += step;
+                    if (count == Batch.CAPACITY && !flush(batch, lists)) {
                         return false;
                     }
                 }
             }
-            return count == 0 || flush(batch);
+            return count == 0 || flush(batch, lists);
         }
 
-        private void open(Vector[] values, int row) {
-            for (int list = 0; list < readers.length; list++) {
-                var base = (BytesVector) values[list].base();
-                if (values[list].isNull(row)) {
-                    readers[list].open(base.data(), 0, 0);
-                } else {
-                    base.elements(values[list].ids()[row], readers[list]);
+        private static int length(Vector lists, int row) {
+            return lists.isNull(row) ? 0 : ((ListVector) lists.base()).lengths()[lists.ids()[row]];
+        }
+
+        /** Adds {@code step} output rows, for the elements of an input row from the one at {@code first}. */
+        private void add(Vector[] lists, int row, int first, int step) {
+            for (int list = 0; list < lists.length; list++) {
+                int start =
+                        ((ListVector) lists[list].base()).starts()[lists[list].ids()[row]] + first;
+                int left = length(lists[list], row) - first;
+                for (int i = 0; i < step; i++) {
+                    picks[list][count + i] = i < left ? start + i : -1;
                 }
             }
+            for (int i = 0; i < step; i++) {
+                sources[count + i] = row;
+                positions.values()[count + i] = first + i + 1L;
+            }
+            count += step;
         }
 
-        private boolean hasElements() {
-            for (NestedReader reader : readers) {
-                if (reader.hasNext()) {
-                    return true;
-                }
-            }
-            return false;
-        }
-
-        private void add(int row, long position) {
-            var positions = (FixedVector) added[readers.length];
-            if (hasElements()) {
-                positions.values()[count] = position;
-            } else {
-                positions.setNull(count);
-            }
-            for (int list = 0; list < readers.length; list++) {
-                if (readers[list].next()) {
-                    added[list].set(count, readers[list]);
-                } else {
-                    added[list].setNull(count);
-                }
-            }
-            sources[count++] = row;
-        }
-
-        private boolean flush(Batch batch) {
-            Vector[] columns = new Vector[ids.length + added.length];
+        private boolean flush(Batch batch, Batch lists) {
+            Vector[] columns = new Vector[ids.length + picks.length + 1];
             for (int column = 0; column < ids.length; column++) {
                 columns[column] = repeat(batch.column(column), ids[column]);
             }
-            System.arraycopy(added, 0, columns, ids.length, added.length);
+            for (int list = 0; list < picks.length; list++) {
+                columns[ids.length + list] =
+                        pick(((ListVector) lists.column(list).base()).elements(), picks[list], padded[list]);
+            }
+            columns[columns.length - 1] = positions;
             boolean wantsMore = output.push(new Batch(columns, Selection.first(count)));
             count = 0;
-            for (FlatVector vector : added) {
-                vector.reset();
-            }
+            positions.reset();
             return wantsMore;
+        }
+
+        private Vector pick(FlatVector elements, int[] picked, FlatVector copies) {
+            int signs = 0;
+            for (int i = 0; i < count; i++) {
+                signs |= picked[i];
+            }
+            if (signs >= 0) {
+                return DictionaryVector.view(elements, picked);
+            }
+            copies.reset();
+            for (int i = 0; i < count; i++) {
+                if (picked[i] < 0) {
+                    copies.setNull(i);
+                } else {
+                    copies.copy(i, elements, picked[i]);
+                }
+            }
+            return copies;
         }
 
         private Vector repeat(Vector column, int[] repeatedIds) {

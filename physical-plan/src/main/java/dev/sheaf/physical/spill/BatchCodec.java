@@ -1,10 +1,15 @@
 package dev.sheaf.physical.spill;
 
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.ElementBatches;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.NestedVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import dev.sheaf.exec.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -20,6 +25,8 @@ import java.util.Arrays;
  * column:  byte flags, [validity bitmap], then
  *          fixed width: values of 64 bits, or of 128 if wide
  *          strings:     rows + 1 offsets of 32 bits, the bytes
+ *          lists:       lengths of 32 bits, then a column for each batch of their elements
+ *          structs:     for each run of rows that are not NULL, a column for each field
  * </pre>
  */
 final class BatchCodec {
@@ -32,36 +39,96 @@ final class BatchCodec {
 
     /** The length of the segment for entries {@code from} to {@code to - 1} of the selection. */
     static long length(Vector[] columns, Selection rows, int from, int to) {
-        long count = (long) to - from;
         long bytes = Integer.BYTES;
         for (Vector column : columns) {
-            bytes += 1 + (column.mayHaveNulls() ? Math.ceilDiv(count, Byte.SIZE) : 0);
-            bytes += switch (column.base()) {
-                case FixedVector fixed -> count * (fixed.isWide() ? 2 : 1) * Long.BYTES;
-                case BytesVector strings ->
-                    (count + 1) * Integer.BYTES + strings.textBytes(column.ids(), rows, from, to);
-            };
+            bytes += length(column, rows, from, to);
         }
         return bytes;
     }
 
+    private static long length(Vector column, Selection rows, int from, int to) {
+        long count = (long) to - from;
+        long values = switch (column.base()) {
+            case FixedVector fixed -> count * (fixed.isWide() ? 2 : 1) * Long.BYTES;
+            case BytesVector strings -> (count + 1) * Integer.BYTES + strings.textBytes(column.ids(), rows, from, to);
+            case ListVector _ -> count * Integer.BYTES + foldParts(column, rows, from, to, 0, BatchCodec::addLength);
+            case StructVector _ -> foldParts(column, rows, from, to, 0, BatchCodec::addLength);
+        };
+        return 1 + (column.mayHaveNulls() ? Math.ceilDiv(count, Byte.SIZE) : 0) + values;
+    }
+
+    private static long addLength(Vector part, Selection rows, int from, int to, long offset) {
+        return offset + length(part, rows, from, to);
+    }
+
+    /** Measures or writes one column that starts at {@code offset}, and returns where it ends. */
+    @FunctionalInterface
+    private interface PartStep {
+        long apply(Vector part, Selection rows, int from, int to, long offset);
+    }
+
+    /** Takes the columns within a nested one, in the order of the layout. */
+    private static long foldParts(Vector column, Selection rows, int from, int to, long start, PartStep step) {
+        long offset = start;
+        if (!(column.base() instanceof StructVector structs)) {
+            var batches = new ElementBatches(MemoryReservation.unbudgeted());
+            for (batches.open(column, rows.rows(), from, to); batches.next(); ) {
+                offset = step.apply(batches.elements(), batches.selection(), 0, batches.count(), offset);
+            }
+            return offset;
+        }
+        for (int first = from, end; first < to; first = end + 1) {
+            end = nextNull(column, rows.rows(), first, to);
+            for (int field = 0; end > first && field < structs.width(); field++) {
+                offset = step.apply(StructVector.fieldOf(column, field), rows, first, end, offset);
+            }
+        }
+        return offset;
+    }
+
+    private static int nextNull(Vector column, int[] rows, int from, int to) {
+        int entry = from;
+        while (entry < to && !column.isNull(rows[entry])) {
+            entry++;
+        }
+        return entry;
+    }
+
     /** Writes a segment at {@code start}, and returns where it ends. */
     static int encode(Vector[] columns, Selection selection, int from, int to, byte[] bytes, int start) {
-        int[] rows = selection.rows();
         INT.set(bytes, start, to - from);
         int at = start + Integer.BYTES;
         for (Vector column : columns) {
-            boolean wide = column.base() instanceof FixedVector fixed && fixed.isWide();
-            bytes[at++] = (byte) ((column.mayHaveNulls() ? HAS_NULLS : 0) | (wide ? IS_WIDE : 0));
-            if (column.mayHaveNulls()) {
-                at = putValidity(column.base().nulls(), column.ids(), rows, from, to, bytes, at);
-            }
-            at = switch (column.base()) {
-                case FixedVector fixed -> putWords(fixed, column.ids(), rows, from, to, bytes, at);
-                case BytesVector strings -> putStrings(strings, column.ids(), rows, from, to, bytes, at);
-            };
+            at = putColumn(column, selection, from, to, bytes, at);
         }
         return at;
+    }
+
+    private static int putColumn(Vector column, Selection selection, int from, int to, byte[] bytes, int start) {
+        int[] rows = selection.rows();
+        boolean wide = column.base() instanceof FixedVector fixed && fixed.isWide();
+        bytes[start] = (byte) ((column.mayHaveNulls() ? HAS_NULLS : 0) | (wide ? IS_WIDE : 0));
+        int at = start + 1;
+        if (column.mayHaveNulls()) {
+            at = putValidity(column.base().nulls(), column.ids(), rows, from, to, bytes, at);
+        }
+        if (column.base() instanceof ListVector lists) {
+            for (int i = from; i < to; i++, at += Integer.BYTES) {
+                INT.set(bytes, at, column.isNull(rows[i]) ? 0 : lists.lengths()[column.ids()[rows[i]]]);
+            }
+        }
+        return switch (column.base()) {
+            case FixedVector fixed -> putWords(fixed, column.ids(), rows, from, to, bytes, at);
+            case BytesVector strings -> putStrings(strings, column.ids(), rows, from, to, bytes, at);
+            case NestedVector _ ->
+                (int) foldParts(
+                        column,
+                        selection,
+                        from,
+                        to,
+                        at,
+                        (part, live, first, end, offset) -> putColumn(part, live, first, end, bytes, (int) offset));
+        };
     }
 
     private static int putValidity(boolean[] nulls, int[] ids, int[] rows, int from, int to, byte[] bytes, int at) {
@@ -111,18 +178,48 @@ final class BatchCodec {
             int count = (int) INT.get(bytes, at);
             at += Integer.BYTES;
             for (FlatVector column : columns) {
-                int flags = bytes[at++];
-                if ((flags & HAS_NULLS) != 0) {
-                    at = getValidity(bytes, at, column.writableNulls(), first, count);
-                }
-                at = switch (column) {
-                    case FixedVector fixed -> getWords(bytes, at, (flags & IS_WIDE) != 0, fixed, first, count);
-                    case BytesVector strings -> getStrings(bytes, at, strings, first, count);
-                };
+                at = getColumn(bytes, at, column, first, count);
             }
             first += count;
         }
         return new Batch(Arrays.copyOf(columns, columns.length, Vector[].class), Selection.first(rows));
+    }
+
+    private static int getColumn(byte[] bytes, int start, FlatVector column, int first, int count) {
+        int flags = bytes[start];
+        int at = (flags & HAS_NULLS) == 0
+                ? start + 1
+                : getValidity(bytes, start + 1, column.writableNulls(), first, count);
+        return switch (column) {
+            case FixedVector fixed -> getWords(bytes, at, (flags & IS_WIDE) != 0, fixed, first, count);
+            case BytesVector strings -> getStrings(bytes, at, strings, first, count);
+            case ListVector lists -> getLists(bytes, at, lists, first, count);
+            case StructVector structs -> getStructs(bytes, at, structs, first, count);
+        };
+    }
+
+    private static int getLists(byte[] bytes, int start, ListVector lists, int first, int count) {
+        int at = start;
+        int element = lists.usedElements();
+        for (int i = 0; i < count; i++, at += Integer.BYTES) {
+            lists.allocate(first + i, (int) INT.get(bytes, at));
+        }
+        for (; element < lists.usedElements(); element += Batch.CAPACITY) {
+            at = getColumn(
+                    bytes, at, lists.elements(), element, Math.min(lists.usedElements() - element, Batch.CAPACITY));
+        }
+        return at;
+    }
+
+    private static int getStructs(byte[] bytes, int start, StructVector structs, int first, int count) {
+        int at = start;
+        for (int from = first, to; from < first + count; from = to + 1) {
+            to = structs.nextNull(from, first + count);
+            for (int field = 0; to > from && field < structs.width(); field++) {
+                at = getColumn(bytes, at, structs.field(field), from, to - from);
+            }
+        }
+        return at;
     }
 
     private static int getValidity(byte[] bytes, int at, boolean[] nulls, int first, int count) {

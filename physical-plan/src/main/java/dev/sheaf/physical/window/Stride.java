@@ -3,7 +3,6 @@ package dev.sheaf.physical.window;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.TextQuota;
 import dev.sheaf.exec.vector.Vector;
@@ -35,9 +34,9 @@ final class Stride {
         for (WindowSpec call : calls) {
             for (BoundExpr argument : call.arguments()) {
                 if (argument.type().isBytes()) {
-                    var strings = (BytesVector)
-                            Operand.sourceOf(argument, rows::column).base();
-                    longest = Math.max(longest, strings.lengthBound());
+                    longest = Math.max(
+                            longest,
+                            Operand.sourceOf(argument, rows::column).base().lengthBound());
                 }
             }
         }
@@ -57,7 +56,7 @@ final class Stride {
     void adjust(Vector[] columns, int first) {
         long bytes = 1;
         for (int i = first; i < columns.length; i++) {
-            bytes += columns[i].base() instanceof BytesVector strings ? strings.usedBytes() : 0;
+            bytes += columns[i].base().usedBytes();
         }
         rows = Math.clamp(rows * quota / bytes, 1, Math.min(2 * rows, mostRows));
     }

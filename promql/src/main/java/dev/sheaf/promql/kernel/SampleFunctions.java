@@ -10,7 +10,6 @@ import static dev.sheaf.exec.type.DataType.TIMESTAMP_NS;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.NestedWriter;
 
@@ -78,7 +77,7 @@ public final class SampleFunctions {
                         for (int i = 0; i < samples.size(); i++) {
                             writer.addLong(word.of(samples, i));
                         }
-                        writer.finish((BytesVector) result, row);
+                        writer.finish(result, row);
                     });
                 });
     }

@@ -11,6 +11,8 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
+import dev.sheaf.exec.vector.NestedWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,10 +48,12 @@ record ApproxDistinctFunction(String name) implements CollectingFunction {
 
     private static final class Registers extends SketchAccumulator<HllUnion> {
         private final DataType type;
+        private final NestedWriter keys;
 
         Registers(DataType type, MemoryReservation memory) {
             super(1 << REGISTER_BITS, memory);
             this.type = type;
+            keys = NestedWriter.ofKeys(memory);
         }
 
         @Override
@@ -57,6 +61,10 @@ record ApproxDistinctFunction(String name) implements CollectingFunction {
             return switch (values) {
                 case BytesVector bytes ->
                     XxHash.hashByteArr(bytes.data(), bytes.starts()[position], bytes.lengths()[position], 0);
+                case NestedVector nested -> {
+                    keys.clear().addParts(nested, position, type);
+                    yield XxHash.hashByteArr(keys.data(), 0, keys.length(), 0);
+                }
                 case FixedVector fixed ->
                     XxHash.hashLong(FixedKeys.low(fixed, position, type), FixedKeys.high(fixed, position, type));
             };

@@ -29,13 +29,16 @@ final class BytesSlots extends ValueSlots {
     @Override
     void setValue(int group, FlatVector source, int position) {
         BytesVector bytes = (BytesVector) source;
-        int length = bytes.lengths()[position];
+        setBytes(group, bytes.data(), bytes.starts()[position], bytes.lengths()[position]);
+    }
+
+    void setBytes(int group, byte[] source, int offset, int length) {
         live -= lengths[group];
         if (length > lengths[group]) {
             lengths[group] = 0;
             starts[group] = append(length);
         }
-        System.arraycopy(bytes.data(), bytes.starts()[position], data, starts[group], length);
+        System.arraycopy(source, offset, data, starts[group], length);
         lengths[group] = length;
         live += length;
     }
@@ -72,6 +75,6 @@ final class BytesSlots extends ValueSlots {
 
     @Override
     void writeValue(int group, FlatVector output, int position) {
-        ((BytesVector) output).set(position, data, starts[group], lengths[group]);
+        output.set(position, data, starts[group], lengths[group]);
     }
 }

@@ -86,7 +86,7 @@ public final class GroupBytes {
             if (isNull(group)) {
                 output.setNull(i);
             } else {
-                ((BytesVector) output).set(i, data[group], skipped, lengths[group] - skipped);
+                output.set(i, data[group], skipped, lengths[group] - skipped);
             }
         }
     }

@@ -7,13 +7,15 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedVector;
+import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lists of strings or wide values. All share one vector, where each links to its group's previous. */
+/** Lists of strings, encoded nested values or wide values. All share one vector, where each links to its group's previous. */
 final class LinkedValues implements ValueLists {
     private static final int END = -1;
 
@@ -23,6 +25,7 @@ final class LinkedValues implements ValueLists {
     private final DataType type;
     private final MemoryReservation memory;
     private final FlatVector values;
+    private final NestedWriter writer;
     private int valueCount;
     private int[] previous = {};
     private int[] newest = {};
@@ -31,7 +34,8 @@ final class LinkedValues implements ValueLists {
     LinkedValues(DataType type, MemoryReservation memory) {
         this.type = type;
         this.memory = memory;
-        values = FlatVector.allocate(type, 0, memory);
+        values = type.isBytes() ? new BytesVector(0, memory) : new FixedVector(0, memory);
+        writer = new NestedWriter(memory);
     }
 
     @Override
@@ -47,7 +51,14 @@ final class LinkedValues implements ValueLists {
 
     @Override
     public void add(int[] groups, Vector input, Selection selection) {
-        values.append(input, selection, valueCount);
+        if (input.base() instanceof NestedVector nested) {
+            values.ensureCapacity((long) valueCount + selection.count());
+            for (int i = 0; i < selection.count(); i++) {
+                writer.addParts(nested, input.ids()[selection.rows()[i]], type).finish(values, valueCount + i);
+            }
+        } else {
+            values.append(input, selection, valueCount);
+        }
         previous = memory.grow(previous, values.capacity());
         int[] rows = selection.rows();
         for (int i = 0; i < selection.count(); i++) {
@@ -96,11 +107,10 @@ final class LinkedValues implements ValueLists {
         int start = output.allocate(position, length);
         ByteBuffer buffer = ByteBuffer.wrap(output.data(), start, length);
         for (int at = head(group); at != END; at = previous[at]) {
-            switch (values) {
-                case BytesVector strings ->
-                    buffer.putInt(strings.lengths()[at])
-                            .put(strings.data(), strings.starts()[at], strings.lengths()[at]);
-                case FixedVector fixed -> buffer.putLong(fixed.high(at)).putLong(fixed.values()[at]);
+            if (values instanceof BytesVector strings) {
+                buffer.putInt(strings.lengths()[at]).put(strings.data(), strings.starts()[at], strings.lengths()[at]);
+            } else if (values instanceof FixedVector fixed) {
+                buffer.putLong(fixed.high(at)).putLong(fixed.values()[at]);
             }
         }
     }
@@ -111,13 +121,12 @@ final class LinkedValues implements ValueLists {
         while (buffer.hasRemaining()) {
             values.ensureCapacity(valueCount + 1L);
             previous = memory.grow(previous, values.capacity());
-            switch (values) {
-                case BytesVector strings -> {
-                    int length = buffer.getInt();
-                    int start = strings.allocate(valueCount, length);
-                    buffer.get(strings.data(), start, length);
-                }
-                case FixedVector fixed -> fixed.set(valueCount, buffer.getLong(), buffer.getLong());
+            if (values instanceof BytesVector strings) {
+                int length = buffer.getInt();
+                int start = strings.allocate(valueCount, length);
+                buffer.get(strings.data(), start, length);
+            } else if (values instanceof FixedVector fixed) {
+                fixed.set(valueCount, buffer.getLong(), buffer.getLong());
             }
             link(group);
         }

@@ -88,7 +88,9 @@ record ModeFunction() implements CollectingFunction {
             int filled = 0;
             for (int i = 0; i < selection.count(); i++) {
                 int row = selection.rows()[i];
-                ((BytesVector) states[0].base()).elements(states[0].ids()[row], reader);
+                var state = (BytesVector) states[0].base();
+                int id = states[0].ids()[row];
+                reader.open(state.data(), state.starts()[id], state.lengths()[id]);
                 while (reader.next()) {
                     decoded.set(filled, reader);
                     reader.next();
@@ -142,7 +144,7 @@ record ModeFunction() implements CollectingFunction {
                     for (int link = oldest[groups[i]]; link != END; link = next[link - 1]) {
                         writer.addAt(entries.keys().column(1), link - 1, type).addLong(counts[link - 1]);
                     }
-                    writer.finish((BytesVector) states[0], i);
+                    writer.finish(states[0], i);
                 }
             }
         }

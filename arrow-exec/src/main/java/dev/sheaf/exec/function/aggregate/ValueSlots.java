@@ -5,7 +5,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.FlatVector;
 
 /** One replaceable value of any type for each group. A slot starts as NULL. */
-abstract sealed class ValueSlots permits FixedSlots, BytesSlots {
+abstract sealed class ValueSlots permits FixedSlots, BytesSlots, NestedSlots {
     final MemoryReservation memory;
     private boolean[] filled = {};
 
@@ -14,6 +14,9 @@ abstract sealed class ValueSlots permits FixedSlots, BytesSlots {
     }
 
     static ValueSlots of(DataType type, MemoryReservation memory) {
+        if (type.isNested()) {
+            return new NestedSlots(type, memory);
+        }
         return type.isBytes() ? new BytesSlots(memory) : new FixedSlots(type, memory);
     }
 

@@ -78,7 +78,7 @@ record CastFunction(boolean lenient) implements ScalarFunction {
     RowCast rowCast(DataType from, DataType to, MemoryReservation memory) {
         return switch (Conversion.of(from, to)) {
             case FROM_TEXT -> to.isNested() ? NestedCast.fromText(to, lenient, memory) : FromText.to(to);
-            case NESTED -> new NestedCast(from, to, lenient, memory);
+            case NESTED -> NestedCast.of(from, to, lenient, memory);
             case IDENTITY, TO_TEXT ->
                 (source, row, result) -> {
                     String text = TextForms.format(source.get(row, from));

@@ -85,7 +85,7 @@ public final class Casts {
 
     /** Whether two values may become equal. */
     private static boolean canMerge(DataType from, DataType to) {
-        return !NestedTypes.keepsElement(from, to) && !isLossless(from, to);
+        return !keepsBits(from, to) && !isLossless(from, to);
     }
 
     private static boolean isMicroseconds(DataType type) {

@@ -4,42 +4,32 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.MapKeys;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.ElementBatches;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.MapKeys;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Casts a list, a struct or a map element by element. TRY_CAST makes NULL only the elements that fail. */
-final class NestedCast implements RowCast {
-    private final NestedReader elements = new NestedReader();
-    private final NestedWriter writer;
-    private final List<ElementCast> casts = new ArrayList<>();
-    /** For a struct, where each field comes from; otherwise empty. */
-    private final int[] sources;
+/**
+ * Casts a list, a struct or a map, by running the ordinary casts over its child vectors. TRY_CAST makes NULL only the
+ * parts that fail.
+ */
+abstract class NestedCast implements RowCast {
+    private final Selection oneRow = new Selection().setCount(1);
 
-    private final boolean isMap;
-    private @Nullable String reason;
+    @Nullable
+    String reason;
 
-    NestedCast(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
-        writer = new NestedWriter(memory);
-        isMap = to.kind() == TypeKind.MAP;
-        if (to.kind() != TypeKind.STRUCT) {
-            sources = new int[0];
-            // A map's key may not become NULL, so a map fails as a whole.
-            casts.add(new ElementCast(from.element(), to.element(), lenient && to.kind() == TypeKind.LIST, memory));
-            return;
-        }
-        sources = NestedTypes.sources(from, to);
-        for (int field = 0; field < sources.length; field++) {
-            DataType source = sources[field] < 0 ? DataType.NULL : from.child(sources[field]);
-            casts.add(new ElementCast(source, to.child(field), lenient, memory));
-        }
+    static NestedCast of(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+        return to.kind() == TypeKind.STRUCT
+                ? new Structs(from, to, lenient, memory)
+                : new Lists(from, to, lenient, memory);
     }
 
     /** Cuts text into its outermost parts, and casts those from text in turn. */
@@ -47,14 +37,21 @@ final class NestedCast implements RowCast {
         List<Field> texts = to.children().stream()
                 .map(child -> new Field(child.name(), DataType.VARCHAR))
                 .toList();
-        var parts = new DataType(to.kind(), 0, 0, texts);
-        var cast = new NestedCast(parts, to, lenient, memory);
+        var type = new DataType(to.kind(), 0, 0, texts);
+        NestedCast cast = of(type, to, lenient, memory);
+        FlatVector parts = FlatVector.allocate(type, 0, memory);
         return new RowCast() {
             @Override
             public boolean convert(FlatVector source, int row, FlatVector result) {
-                Scalar value = NestedParser.parse(Kernels.textAt(source, row), parts);
+                Scalar value = NestedParser.parse(Kernels.textAt(source, row), type);
                 cast.reason = null;
-                return value != null && cast.convert(value.bytes(), 0, value.bytes().length, (BytesVector) result, row);
+                if (value == null) {
+                    return false;
+                }
+                parts.reset();
+                parts.ensureCapacity(row + 1L);
+                parts.set(row, value);
+                return cast.convert(parts, row, result);
             }
 
             @Override
@@ -65,77 +62,125 @@ final class NestedCast implements RowCast {
     }
 
     @Override
-    public boolean convert(FlatVector source, int row, FlatVector result) {
-        var values = (BytesVector) source;
-        return convert(values.data(), values.starts()[row], values.lengths()[row], (BytesVector) result, row);
+    public final boolean convert(FlatVector source, int row, FlatVector result) {
+        reason = null;
+        result.forget(row);
+        oneRow.rows()[0] = row;
+        return convertAll(source, oneRow, result);
     }
 
     @Override
-    public @Nullable String reason() {
+    public final @Nullable String reason() {
         return reason;
     }
 
-    private boolean convert(byte[] data, int start, int length, BytesVector result, int row) {
-        writer.clear();
-        reason = null;
-        if (sources.length == 0) {
-            for (elements.open(data, start, length); elements.next(); ) {
-                if (!copy(casts.getFirst())) {
+    /** The cast of one child vector. */
+    final class PartCast {
+        private final @Nullable RowCast cast;
+        private final boolean lenient;
+        private final Selection present = new Selection();
+
+        PartCast(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+            this.lenient = lenient;
+            cast = Casts.keepsBits(from, to) ? null : new CastFunction(lenient).rowCast(from, to, memory);
+        }
+
+        boolean convert(FlatVector source, Selection rows, FlatVector result) {
+            if (cast == null) {
+                result.assign(source, rows);
+                return true;
+            }
+            Selection values = present.withoutNulls(rows, source);
+            for (int i = 0; values.count() < rows.count() && i < rows.count(); i++) {
+                if (source.isNull(rows.rows()[i])) {
+                    result.setNull(rows.rows()[i]);
+                }
+            }
+            // A batch's conversion may write to the positions between its rows, where earlier rows have their values.
+            if (values.isEmpty() || (values.count() > 1 && cast.convertAll(source, values, result))) {
+                return true;
+            }
+            for (int i = 0; i < values.count(); i++) {
+                if (!cast.convert(source, values.rows()[i], result)) {
+                    if (!lenient) {
+                        reason = cast.reason();
+                        return false;
+                    }
+                    result.setNull(values.rows()[i]);
+                }
+            }
+            return true;
+        }
+    }
+
+    private static final class Structs extends NestedCast {
+        /** Where each field comes from. */
+        private final int[] sources;
+
+        private final List<PartCast> casts = new ArrayList<>();
+
+        Structs(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+            sources = NestedTypes.sources(from, to);
+            for (int field = 0; field < sources.length; field++) {
+                DataType source = sources[field] < 0 ? to.child(field) : from.child(sources[field]);
+                casts.add(new PartCast(source, to.child(field), lenient, memory));
+            }
+        }
+
+        @Override
+        public boolean convertAll(FlatVector source, Selection rows, FlatVector result) {
+            for (int field = 0; field < sources.length; field++) {
+                FlatVector target = ((StructVector) result).field(field);
+                if (sources[field] < 0) {
+                    for (int i = 0; i < rows.count(); i++) {
+                        target.setNull(rows.rows()[i]);
+                    }
+                } else if (!casts.get(field).convert(((StructVector) source).field(sources[field]), rows, target)) {
                     return false;
                 }
             }
+            return true;
         }
-        for (int field = 0; field < sources.length; field++) {
-            if (sources[field] < 0) {
-                writer.addNull();
-            } else if (!elements.open(data, start, length).advance(sources[field] + 1) || !copy(casts.get(field))) {
-                return false;
-            }
-        }
-        if (isMap && !MapKeys.areUnique(writer.data(), writer.length())) {
-            reason = "the keys of a map must be unique";
-            return false;
-        }
-        writer.finish(result, row);
-        return true;
     }
 
-    private boolean copy(ElementCast element) {
-        boolean converts = element.copy(elements, writer);
-        reason = converts || element.cast == null ? null : element.cast.reason();
-        return converts;
-    }
+    private static final class Lists extends NestedCast {
+        private final PartCast cast;
+        private final ElementBatches batches;
+        private final FlatVector elements;
+        private final FlatVector converted;
+        private final @Nullable MapKeys keys;
 
-    /** Takes one element through the ordinary cast, by way of two vectors of one position. */
-    private static final class ElementCast {
-        private final DataType to;
-        private final boolean lenient;
-        private final @Nullable RowCast cast;
-        private final FlatVector source;
-        private final FlatVector result;
-
-        ElementCast(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
-            this.to = to;
-            this.lenient = lenient;
-            cast = NestedTypes.keepsElement(from, to) ? null : new CastFunction(lenient).rowCast(from, to, memory);
-            source = FlatVector.allocate(from, 1, memory);
-            result = FlatVector.allocate(to, 1, memory);
+        Lists(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+            boolean isMap = to.kind() == TypeKind.MAP;
+            // A map's key may not become NULL, so a map fails as a whole.
+            cast = new PartCast(from.element(), to.element(), lenient && !isMap, memory);
+            batches = new ElementBatches(memory);
+            elements = FlatVector.allocate(from.element(), 0, memory);
+            converted = FlatVector.allocate(to.element(), 0, memory);
+            keys = isMap ? new MapKeys(to, memory) : null;
         }
 
-        boolean copy(NestedReader element, NestedWriter writer) {
-            if (cast == null || element.isNull()) {
-                writer.add(element);
-                return true;
+        @Override
+        public boolean convertAll(FlatVector source, Selection rows, FlatVector result) {
+            var lists = (ListVector) result;
+            int next = lists.allocateLike((ListVector) source, rows);
+            for (batches.open(source, rows); batches.next(); next += batches.count()) {
+                Selection all = batches.selection();
+                elements.ensureCapacity(all.count());
+                converted.ensureCapacity(all.count());
+                converted.reset();
+                if (!cast.convert(elements.flatten(batches.elements(), all), all, converted)) {
+                    return false;
+                }
+                lists.elements().append(converted, all, next);
             }
-            source.reset();
-            result.reset();
-            source.set(0, element);
-            if (cast.convert(source, 0, result)) {
-                writer.addAt(result, 0, to);
-                return true;
+            for (int i = 0; keys != null && i < rows.count(); i++) {
+                if (!keys.areUnique(lists, rows.rows()[i])) {
+                    reason = "the keys of a map must be unique";
+                    return false;
+                }
             }
-            writer.addNull();
-            return lenient;
+            return true;
         }
     }
 }

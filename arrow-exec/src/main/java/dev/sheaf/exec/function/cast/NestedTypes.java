@@ -3,7 +3,6 @@ package dev.sheaf.exec.function.cast;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,12 +37,7 @@ final class NestedTypes {
         return Arrays.equals(
                         sources(from, to),
                         IntStream.range(0, from.children().size()).toArray())
-                && allChildren(from, to, NestedTypes::keepsElement);
-    }
-
-    /** Whether an element's encoding is the same in both types. */
-    static boolean keepsElement(DataType from, DataType to) {
-        return from.kind() == TypeKind.NULL || Casts.keepsBits(from, to);
+                && allChildren(from, to, Casts::keepsBits);
     }
 
     /** The type that holds both, or null. Structs meet in one with the fields of either. */

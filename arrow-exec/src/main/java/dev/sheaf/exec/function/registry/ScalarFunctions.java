@@ -3,11 +3,14 @@ package dev.sheaf.exec.function.registry;
 import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.nested.ListBuilding;
+import dev.sheaf.exec.function.scalar.nested.ListPicking;
 import dev.sheaf.exec.function.scalar.nested.ListSearching;
 import dev.sheaf.exec.function.scalar.nested.ListSeries;
+import dev.sheaf.exec.function.scalar.nested.ListSets;
 import dev.sheaf.exec.function.scalar.nested.ListSummaries;
 import dev.sheaf.exec.function.scalar.nested.MapFunctions;
 import dev.sheaf.exec.function.scalar.nested.StructFunctions;
+import dev.sheaf.exec.function.scalar.nested.VectorFunctions;
 import dev.sheaf.exec.function.scalar.number.Arithmetic;
 import dev.sheaf.exec.function.scalar.number.Divisors;
 import dev.sheaf.exec.function.scalar.number.Mathematics;
@@ -62,11 +65,15 @@ public final class ScalarFunctions {
             new Section("Spans of time", Spans.functions()),
             new Section("Converting dates and times", DateConversions.functions()),
             new Section("Splitting text", Splitting.functions()),
-            new Section("Assembling lists", ListBuilding.assembling()),
+            new Section("Assembling lists", ListBuilding.functions()),
             new Section("Series as lists", ListSeries.functions()),
-            new Section("Rearranging lists", ListBuilding.rearranging()),
-            new Section("Measuring and searching lists", ListSearching.functions()),
+            new Section("Parts of lists", ListPicking.byPosition()),
+            new Section("Reordering lists", ListPicking.reordering()),
+            new Section("Lists as sets", ListSets.functions()),
+            new Section("Measuring lists", ListSearching.measuring()),
+            new Section("Searching lists", ListSearching.searching()),
             new Section("Summarizing lists", ListSummaries.functions()),
+            new Section("Vectors", VectorFunctions.functions()),
             new Section("Structs", StructFunctions.functions()),
             new Section("Maps", MapFunctions.functions()),
             new Section("Sketches", SketchFunctions.functions()));

@@ -10,6 +10,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.OrderKeys;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ValueOrder;
 import java.util.Collections;
 import java.util.List;
 
@@ -45,11 +46,7 @@ public final class Extremes {
                     best = other;
                 }
             }
-            if (best instanceof FixedVector fixed && !best.isNull(row)) {
-                ((FixedVector) result).set(row, fixed.high(row), fixed.values()[row]);
-            } else {
-                result.set(row, best.get(row, type));
-            }
+            result.copy(row, best, row);
         });
     }
 
@@ -64,6 +61,6 @@ public final class Extremes {
                 return OrderKeys.compare(first.high(row), firstLow, second.high(row), secondLow);
             }
         }
-        return left.get(row, type).compareTo(right.get(row, type));
+        return ValueOrder.compare(type, left, row, right, row);
     }
 }

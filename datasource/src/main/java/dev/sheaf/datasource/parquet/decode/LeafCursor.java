@@ -3,8 +3,9 @@ package dev.sheaf.datasource.parquet.decode;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.storage.FileInput;
@@ -21,6 +22,13 @@ final class LeafCursor implements AutoCloseable {
     private final ColumnReader reader;
     private final MemoryReservation memory;
     private final EntryLevels levels;
+    private final FlatVector target;
+
+    /** The loaded entries that wait to be copied all at once, and where each goes. */
+    private final int[] sources;
+
+    private final int[] destinations;
+    private int waiting;
     private @Nullable Vector values;
     private long entryCount;
     /** The loaded entries are the {@code size} from number {@code first}, and the current one is at {@code position}. */
@@ -29,10 +37,14 @@ final class LeafCursor implements AutoCloseable {
     private int size;
     private int position;
 
-    LeafCursor(LeafColumn column, DecodeSpace workspace) {
+    /** @param target the child vector that gets its values */
+    LeafCursor(LeafColumn column, FlatVector target, DecodeSpace workspace) {
         this.column = column;
+        this.target = target;
         memory = workspace.memory.child();
         levels = new EntryLevels(memory);
+        sources = memory.ints(Batch.CAPACITY);
+        destinations = memory.ints(Batch.CAPACITY);
         reader = new ColumnReader(column, workspace, levels);
     }
 
@@ -43,6 +55,7 @@ final class LeafCursor implements AutoCloseable {
         first = 0;
         size = 0;
         position = 0;
+        waiting = 0;
         reader.open(input, chunk, entryCount, null);
     }
 
@@ -83,10 +96,38 @@ final class LeafCursor implements AutoCloseable {
         position++;
     }
 
-    /** Adds the current entry's value or NULL, and moves on. */
-    void copyTo(NestedWriter writer) {
+    /** How many loaded entries belong to the current one's list, whose later elements have this repetition level. */
+    int runLength(int repetition) {
         requireEntry();
-        writer.add(Objects.requireNonNull(values), position++, column.type());
+        int[] repetitions = levels.repetitions;
+        int end = position + 1;
+        while (end < size && repetitions[end] == repetition) {
+            end++;
+        }
+        return end - position;
+    }
+
+    /** Moves on, and by the next {@link #flush} has the entry's value or NULL at that position of the target. */
+    void copyTo(int destination) {
+        requireEntry();
+        copyTo(destination, 1);
+    }
+
+    /** The same for {@code count} entries, which are loaded. */
+    void copyTo(int destination, int count) {
+        for (int i = 0; i < count; i++) {
+            sources[waiting + i] = position + i;
+            destinations[waiting + i] = destination + i;
+        }
+        waiting += count;
+        position += count;
+    }
+
+    void flush() {
+        if (waiting > 0) {
+            target.scatter(Objects.requireNonNull(values), sources, destinations, 0, waiting);
+            waiting = 0;
+        }
     }
 
     private void requireEntry() {
@@ -96,6 +137,8 @@ final class LeafCursor implements AutoCloseable {
     }
 
     private boolean load() {
+        flush();
+        Checkpoint.tick();
         first += size;
         position = 0;
         size = Math.clamp(entryCount - first, 0, Batch.CAPACITY);

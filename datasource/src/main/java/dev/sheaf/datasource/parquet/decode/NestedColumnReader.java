@@ -10,9 +10,11 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.MapKeys;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.StoredFile;
@@ -32,7 +34,8 @@ public final class NestedColumnReader implements ColumnSource {
     /** A column of the tree. Its leaves are the cursors from {@code firstLeaf} up to {@code endLeaf}. */
     private record Node(
             Nesting nesting,
-            boolean repeats,
+            FlatVector target,
+            @Nullable MapKeys keys,
             List<Node> children,
             int firstLeaf,
             int endLeaf,
@@ -42,8 +45,7 @@ public final class NestedColumnReader implements ColumnSource {
     private final List<LeafCursor> leaves = new ArrayList<>();
     private final Node root;
     private final MemoryReservation memory;
-    private final NestedWriter writer;
-    private final BytesVector result;
+    private final FlatVector result;
     private @Nullable StoredFile file;
     private @Nullable SheafException failure;
     private long nextRow;
@@ -52,31 +54,29 @@ public final class NestedColumnReader implements ColumnSource {
     public NestedColumnReader(NestedColumn column, DecodeSpace workspace) {
         this.column = column;
         memory = workspace.memory.child();
-        writer = new NestedWriter(memory);
-        result = new BytesVector(Batch.CAPACITY, memory);
-        root = node(column, workspace);
+        result = FlatVector.allocate(column.type(), Batch.CAPACITY, memory);
+        root = node(column, result, workspace);
     }
 
-    private Node node(FileColumn part, DecodeSpace workspace) {
+    private Node node(FileColumn part, FlatVector target, DecodeSpace workspace) {
         int firstLeaf = leaves.size();
-        if (part instanceof NestedColumn nested) {
-            List<Node> children = nested.children().stream()
-                    .map(child -> node(child, workspace))
-                    .toList();
-            return new Node(
-                    nested.nesting(),
-                    nested.type().kind() != TypeKind.STRUCT,
-                    children,
-                    firstLeaf,
-                    leaves.size(),
-                    null);
-        }
         if (part instanceof FileColumn.Constant constant) {
-            return new Node(Nesting.REQUIRED, false, List.of(), firstLeaf, firstLeaf, constant.value());
+            return new Node(Nesting.REQUIRED, target, null, List.of(), firstLeaf, firstLeaf, constant.value());
         }
-        var leaf = (LeafColumn) part;
-        leaves.add(new LeafCursor(leaf, workspace));
-        return new Node(leaf.nesting(), false, List.of(), firstLeaf, leaves.size(), null);
+        if (!(part instanceof NestedColumn nested)) {
+            var leaf = (LeafColumn) part;
+            leaves.add(new LeafCursor(leaf, target, workspace));
+            return new Node(leaf.nesting(), target, null, List.of(), firstLeaf, leaves.size(), null);
+        }
+        var children = new ArrayList<Node>();
+        for (FileColumn child : nested.children()) {
+            FlatVector values = target instanceof ListVector lists
+                    ? lists.elements()
+                    : ((StructVector) target).field(children.size());
+            children.add(node(child, values, workspace));
+        }
+        MapKeys keys = nested.type().kind() == TypeKind.MAP ? new MapKeys(nested.type(), memory) : null;
+        return new Node(nested.nesting(), target, keys, children, firstLeaf, leaves.size(), null);
     }
 
     public void open(FileInput input, Footer footer, int rowGroup) {
@@ -96,6 +96,7 @@ public final class NestedColumnReader implements ColumnSource {
             for (int i = 0; i < rows.count(); i++) {
                 readRow(firstRow, rows.rows()[i]);
             }
+            leaves.forEach(LeafCursor::flush);
             return result;
         } catch (PageException e) {
             failure =
@@ -111,39 +112,51 @@ public final class NestedColumnReader implements ColumnSource {
             leaves.get(leaf).skipRows(firstRow + position - nextRow);
         }
         nextRow = firstRow + position + 1;
-        if (skipIfBelow(root, root.nesting.definition())) {
-            result.setNull(position);
-        } else {
-            writer.clear();
-            writeChildren(root);
-            writer.finish(result, position);
-        }
+        read(root, position);
     }
 
-    private void write(Node node) {
+    private void read(Node node, int position) {
         if (node.constant != null) {
-            writer.add(node.constant);
+            node.target.set(position, node.constant);
         } else if (node.children.isEmpty()) {
-            leaves.get(node.firstLeaf).copyTo(writer);
+            leaves.get(node.firstLeaf).copyTo(position);
         } else if (skipIfBelow(node, node.nesting.definition())) {
-            writer.addNull();
+            node.target.setNull(position);
+        } else if (node.target instanceof ListVector lists) {
+            lists.allocate(position, 0);
+            if (!skipIfBelow(node, node.nesting.definition() + 1)) {
+                readElements(node, lists, position);
+            }
         } else {
-            writer.begin();
-            writeChildren(node);
-            writer.end();
+            for (int field = 0; field < node.children.size(); field++) {
+                read(node.children.get(field), position);
+            }
         }
     }
 
-    private void writeChildren(Node node) {
-        if (!node.repeats) {
-            for (int field = 0; field < node.children.size(); field++) {
-                write(node.children.get(field));
+    private void readElements(Node node, ListVector lists, int position) {
+        Node element = node.children.getFirst();
+        LeafCursor first = leaves.get(node.firstLeaf);
+        int repetition = node.nesting.repetition() + 1;
+        do {
+            if (element.children.isEmpty()) {
+                int count = first.runLength(repetition);
+                first.copyTo(lists.extend(position, count), count);
+            } else {
+                read(element, lists.extend(position, 1));
             }
-        } else if (!skipIfBelow(node, node.nesting.definition() + 1)) {
-            LeafCursor first = leaves.get(node.firstLeaf);
-            do {
-                write(node.children.getFirst());
-            } while (first.repetition() == node.nesting.repetition() + 1);
+        } while (first.repetition() == repetition);
+        if (node.keys != null && lists.lengths()[position] > 1) {
+            checkKeys(node.keys, element.children.getFirst(), lists, position);
+        }
+    }
+
+    private void checkKeys(MapKeys check, Node key, ListVector maps, int position) {
+        for (int leaf = key.firstLeaf; leaf < key.endLeaf; leaf++) {
+            leaves.get(leaf).flush();
+        }
+        if (!check.areUnique(maps, position)) {
+            throw PageException.corrupt("a map has a repeated key");
         }
     }
 

@@ -64,9 +64,10 @@ public record LeafColumn(
         }
         MemoryReservation memory = MemoryReservation.unbudgeted();
         FlatVector stored = allocateStored(1, memory);
-        switch (stored) {
-            case BytesVector bytes -> bytes.set(0, plain);
-            case FixedVector numbers -> numbers.values()[0] = storedNumber(plain);
+        if (stored instanceof FixedVector numbers) {
+            numbers.values()[0] = storedNumber(plain);
+        } else {
+            stored.set(0, plain, 0, plain.length);
         }
         FlatVector value = FlatVector.allocate(type, 1, memory);
         try {

@@ -35,9 +35,10 @@ public enum StoredConversion {
      * @throws ArithmeticException if a value does not fit its SQL type
      */
     public void apply(FlatVector stored, int[] positions, int from, int to, FlatVector result) {
-        switch (stored) {
-            case FixedVector numbers -> convertNumbers(numbers.values(), positions, from, to, (FixedVector) result);
-            case BytesVector bytes -> convertBytes(bytes, positions, from, to, result);
+        if (stored instanceof FixedVector numbers) {
+            convertNumbers(numbers.values(), positions, from, to, (FixedVector) result);
+        } else {
+            convertBytes((BytesVector) stored, positions, from, to, result);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.sheaf.datasource.parquet.write;
 
 import dev.sheaf.exec.memory.MemoryReservation;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -44,9 +43,9 @@ final class LeafEntries {
     }
 
     /** Adds an element that is not NULL. */
-    void addValue(NestedReader element, int repetition) {
+    void addValue(FlatVector source, int position, int repetition) {
         values.ensureCapacity(valueCount + 1L);
-        values.set(valueCount++, element);
+        values.copy(valueCount++, source, position);
         addLevels(repetition, maxDefinition);
     }
 

@@ -5,10 +5,11 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import dev.sheaf.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +30,7 @@ final class ShreddedColumn {
     private final int repetitionLevel;
     private final List<ShreddedColumn> children = new ArrayList<>();
     private final List<LeafEntries> leaves = new ArrayList<>();
-    private final NestedReader elements = new NestedReader();
-    private final NestedReader entry = new NestedReader();
+
     private final Selection present = new Selection();
 
     /** A top-level field. */
@@ -91,13 +91,7 @@ final class ShreddedColumn {
             return;
         }
         for (int i = 0; i < rows.count(); i++) {
-            int row = rows.rows()[i];
-            if (vector.isNull(row)) {
-                addAbsent(0, 0);
-            } else {
-                ((BytesVector) vector.base()).elements(vector.ids()[row], elements);
-                addChildren(0);
-            }
+            addValue(vector.base(), vector.ids()[rows.rows()[i]], 0);
         }
     }
 
@@ -107,41 +101,39 @@ final class ShreddedColumn {
                 : new SheafException(SqlState.NOT_NULL_VIOLATION, "The field " + field.name() + " cannot be NULL");
     }
 
-    /** {@code level} is the repetition level of the first entry that the element gives to each leaf. */
-    private void addElement(NestedReader element, int level) {
-        if (element.isNull() && stored.isRequired()) {
+    /** {@code level} is the repetition level of the first entry that the value gives to each leaf. */
+    private void addValue(FlatVector values, int position, int level) {
+        if (values.isNull(position) && stored.isRequired()) {
             throw nullInRequired();
-        } else if (element.isNull()) {
+        } else if (values.isNull(position)) {
             addAbsent(level, definitionLevel - 1);
         } else if (children.isEmpty()) {
-            leaves.getFirst().addValue(element, level);
+            leaves.getFirst().addValue(values, position, level);
+        } else if (values instanceof ListVector lists) {
+            addElements(lists, position, level);
         } else {
-            elements.openChildren(element);
-            addChildren(level);
+            addFields((StructVector) values, position, level);
         }
     }
 
-    private void addChildren(int firstLevel) {
-        TypeKind kind = field.type().kind();
-        if (kind == TypeKind.STRUCT) {
-            addFields(elements, firstLevel);
-            return;
-        }
-        if (!elements.hasNext()) {
+    private void addElements(ListVector lists, int position, int firstLevel) {
+        if (lists.lengths()[position] == 0) {
             addAbsent(firstLevel, definitionLevel);
         }
-        for (int level = firstLevel; elements.next(); level = repetitionLevel + 1) {
-            if (kind == TypeKind.MAP) {
-                addFields(entry.openChildren(elements), level);
+        int level = firstLevel;
+        for (int at = lists.starts()[position]; at < lists.end(position); at++) {
+            if (field.type().kind() == TypeKind.MAP) {
+                addFields((StructVector) lists.elements(), at, level);
             } else {
-                children.getFirst().addElement(elements, level);
+                children.getFirst().addValue(lists.elements(), at, level);
             }
+            level = repetitionLevel + 1;
         }
     }
 
-    private void addFields(NestedReader fields, int level) {
-        for (int child = 0; fields.next(); child++) {
-            children.get(child).addElement(fields, level);
+    private void addFields(StructVector structs, int position, int level) {
+        for (int child = 0; child < structs.width(); child++) {
+            children.get(child).addValue(structs.field(child), position, level);
         }
     }
 

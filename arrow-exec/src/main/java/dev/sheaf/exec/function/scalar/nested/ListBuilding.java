@@ -2,49 +2,59 @@ package dev.sheaf.exec.function.scalar.nested;
 
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.function.scalar.nested.NestedRow.building;
-import static dev.sheaf.exec.function.scalar.nested.NestedRow.each;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.LIST;
+import static dev.sheaf.exec.function.scalar.nested.NestedTyping.LIST_AND_VALUE;
+import static dev.sheaf.exec.function.scalar.nested.NestedTyping.TWO_LISTS;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.anyNumberOf;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.meeting;
 import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.VARCHAR;
+import static dev.sheaf.exec.type.DataType.BOOLEAN;
 
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.function.scalar.nested.NestedTyping.Role;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.NestedReader;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.StructVector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that make a list, from values or from other lists. */
 public final class ListBuilding {
-    private static final Typing JOINED = meeting("list", DataType::list, Role.LIST, Role.LIST);
-    private static final Typing APPENDED = meeting("list", DataType::list, Role.LIST, Role.VALUE);
+    /** The most that a function makes of a number, where a slip of the hand can ask for billions. */
+    static final int MAX_ELEMENTS = 1 << 24;
+
     private static final Typing PREPENDED = meeting("list", DataType::list, Role.VALUE, Role.LIST);
-    private static final Parameter LIST_OF_LISTS = new Parameter(
-            "list",
-            argument -> argument.type().kind() == TypeKind.LIST
-                            && argument.type().element().kind() == TypeKind.LIST
-                    ? argument.type()
-                    : null);
+    private static final Parameter ANY = new Parameter("any", Argument::type);
+    private static final Parameter LIST_OF_LISTS = new Parameter("list", argument -> {
+        DataType list = LIST.coercion().apply(argument);
+        DataType inner = list == null ? null : LIST.coercion().apply(Argument.of(list.element()));
+        return inner == null ? null : DataType.list(inner);
+    });
 
     private ListBuilding() {}
 
-    public static List<Overload> assembling() {
+    public static List<Overload> functions() {
+        return Stream.concat(joining().stream(), sizing().stream()).toList();
+    }
+
+    private static List<Overload> joining() {
         return List.of(
                 function("list_value", "The list of the values: `[a, b]`.")
-                        .alias("list_pack", "make_array")
+                        .alias("list_pack", "make_array", "make_list", "array_value")
                         .typed(anyNumberOf(Role.VALUE))
                         .neverFails()
                         .seesNulls()
-                        .kernelWith(building(
-                                row -> IntStream.range(0, row.argumentCount()).forEach(row::add))),
+                        .kernelWith(building(ListBuilding::pack)),
                 function("list_concat", "Joins the lists that are not NULL.")
                         .alias("list_cat", "array_concat", "array_cat")
                         .typed(anyNumberOf(Role.LIST))
@@ -52,8 +62,8 @@ public final class ListBuilding {
                         .seesNulls()
                         .kernelWith(building(ListBuilding::concatenate)),
                 function("list_append", "Adds a value at the end. A NULL list counts as empty.")
-                        .alias("array_append", "array_push_back")
-                        .typed(APPENDED)
+                        .alias("array_append", "array_push_back", "list_push_back")
+                        .typed(LIST_AND_VALUE)
                         .neverFails()
                         .seesNulls()
                         .kernelWith(building(ListBuilding::append)),
@@ -62,62 +72,68 @@ public final class ListBuilding {
                         .typed(PREPENDED)
                         .neverFails()
                         .seesNulls()
-                        .kernelWith(building(ListBuilding::prepend)),
-                joining("Joins two lists.", JOINED, ListBuilding::concatenate),
-                joining("Adds a value at the end.", APPENDED, ListBuilding::append),
-                joining("Adds a value at the start.", PREPENDED, ListBuilding::prepend),
+                        .kernelWith(building(row -> prepend(row, 0, 1))),
+                function("array_push_front", "As `list_prepend`, with the list first.")
+                        .alias("list_push_front")
+                        .typed(LIST_AND_VALUE)
+                        .neverFails()
+                        .seesNulls()
+                        .kernelWith(building(row -> prepend(row, 1, 0))),
+                operator("Joins two lists.", TWO_LISTS, ListBuilding::concatenate),
+                operator("Adds a value at the end.", LIST_AND_VALUE, ListBuilding::append),
+                operator("Adds a value at the start.", PREPENDED, row -> prepend(row, 0, 1)),
                 function("flatten", "Joins the lists in a list.")
                         .takes(LIST_OF_LISTS)
                         .returns("list", NestedTyping::elementOfFirst)
                         .neverFails()
-                        .kernelWith(building(ListBuilding::flatten)));
-    }
-
-    public static List<Overload> rearranging() {
-        return List.of(
-                function("list_slice", "The elements from one position to another: `l[a:b]`.")
-                        .alias("array_slice")
-                        .takes(LIST)
-                        .takes(BIGINT, BIGINT)
-                        .returnsTypeOf(0)
-                        .neverFails()
-                        .kernelWith(building(ListBuilding::slice)),
-                function("list_reverse", "The elements from last to first.")
-                        .alias("array_reverse")
-                        .takes(LIST)
-                        .returnsTypeOf(0)
-                        .neverFails()
-                        .kernelWith(building(ListBuilding::reverse)),
-                function("list_sort", "Sorts `'ASC'` (the default) or `'DESC'`, `'NULLS LAST'` or `'NULLS FIRST'`.")
-                        .alias("array_sort")
-                        .takes(LIST)
-                        .optionally(VARCHAR)
-                        .optionally(VARCHAR)
-                        .returnsTypeOf(0)
-                        .failsIf(call -> call.arguments().size() > 1)
-                        .kernelWith(building(row ->
-                                sort(row, choice(row, 1, "ASC", "DESC"), choice(row, 2, "NULLS LAST", "NULLS FIRST")))),
-                function("list_reverse_sort", "Sorts descending, with NULLs last.")
-                        .alias("array_reverse_sort")
-                        .takes(LIST)
-                        .returnsTypeOf(0)
-                        .neverFails()
-                        .kernelWith(building(row -> sort(row, true, false))),
-                function("list_distinct", "The first of each value, without NULLs.")
-                        .alias("array_distinct")
-                        .takes(LIST)
-                        .returnsTypeOf(0)
-                        .neverFails()
-                        .kernelWith(building(row -> row.sorted(row.elements(0)).writeDistinct(row.writer))),
-                function("array_remove", "The elements that are distinct from the value, which may be NULL.")
-                        .typed(APPENDED)
+                        .kernelWith(building(ListBuilding::flatten)),
+                function(
+                                "list_zip",
+                                "The lists side by side as structs, padded with NULLs, or after `true` cut to the shortest.")
+                        .alias("array_zip", "arrays_zip")
+                        .typed(new Typing("list, ...[, BOOLEAN]", "list", ListBuilding::typeOfZip))
                         .neverFails()
                         .seesNulls()
-                        .kernelWith(each(ListBuilding::remove)));
+                        .kernelWith(building(ListBuilding::zip)));
     }
 
-    private static Overload joining(String description, Typing typing, Consumer<NestedRow> function) {
+    private static List<Overload> sizing() {
+        return List.of(
+                function("repeat", "The list's elements that many times over.")
+                        .takes(new Parameter(
+                                "list", argument -> argument.type().kind() == TypeKind.LIST ? argument.type() : null))
+                        .takes(BIGINT)
+                        .returnsTypeOf(0)
+                        .kernelWith(building(ListBuilding::repeatList)),
+                function("array_repeat", "A list that has the value that many times.")
+                        .alias("list_repeat")
+                        .takes(ANY)
+                        .takes(BIGINT)
+                        .returns(
+                                "list",
+                                arguments -> DataType.list(arguments.getFirst().type()))
+                        .seesNulls()
+                        .kernelWith(building(ListBuilding::repeatValue)),
+                resizing("Cuts the list to a length, or pads it with NULLs.", Role.LIST, Role.NUMBER),
+                resizing("The same, padding with the value.", Role.LIST, Role.NUMBER, Role.VALUE));
+    }
+
+    private static Overload operator(String description, Typing typing, Consumer<NestedRow> function) {
         return function("||", description).typed(typing).neverFails().kernelWith(building(function));
+    }
+
+    private static Overload resizing(String description, Role... roles) {
+        return function("list_resize", description)
+                .alias("array_resize")
+                .typed(meeting("list", DataType::list, roles))
+                .seesNulls()
+                .kernelWith(building(ListBuilding::resize));
+    }
+
+    private static void pack(NestedRow row) {
+        for (int i = 0; i < row.argumentCount(); i++) {
+            row.add(i);
+        }
     }
 
     private static void concatenate(NestedRow row) {
@@ -131,72 +147,99 @@ public final class ListBuilding {
         row.add(1);
     }
 
-    private static void prepend(NestedRow row) {
-        row.add(0);
-        row.addElements(1);
+    private static void prepend(NestedRow row, int value, int list) {
+        row.add(value);
+        row.addElements(list);
     }
 
     private static void flatten(NestedRow row) {
-        for (NestedReader lists = row.elements(0); lists.next(); ) {
-            if (!lists.isNull()) {
-                for (NestedReader elements = row.children(lists); elements.next(); ) {
-                    row.writer.add(elements);
+        var lists = (ListVector) row.elements(0);
+        for (int at = row.start(0); at < row.end(0); at++) {
+            if (!lists.isNull(at)) {
+                row.output().addAll(row.position(), lists.elements(), lists.starts()[at], lists.lengths()[at]);
+            }
+        }
+    }
+
+    private static @Nullable Signature typeOfZip(List<Argument> arguments) {
+        boolean hasFlag = arguments.size() > 1 && arguments.getLast().type().equals(BOOLEAN);
+        var parameters = new ArrayList<DataType>();
+        var fields = new ArrayList<Field>();
+        for (Argument argument : arguments.subList(0, arguments.size() - (hasFlag ? 1 : 0))) {
+            DataType list = LIST.coercion().apply(argument);
+            if (list == null) {
+                return null;
+            }
+            parameters.add(list);
+            fields.add(new Field("f" + parameters.size(), list.element()));
+        }
+        if (hasFlag) {
+            parameters.add(BOOLEAN);
+        }
+        return fields.isEmpty() ? null : new Signature(parameters, DataType.list(DataType.struct(fields)));
+    }
+
+    private static void zip(NestedRow row) {
+        var structs = (StructVector) row.output().elements();
+        int lists = structs.width();
+        boolean cuts = lists < row.argumentCount() && !row.isNull(lists) && row.number(lists) != 0;
+        int length = row.length(0);
+        for (int list = 1; list < lists; list++) {
+            length = cuts ? Math.min(length, row.length(list)) : Math.max(length, row.length(list));
+        }
+        int first = row.output().extend(row.position(), length);
+        for (int list = 0; list < lists; list++) {
+            for (int i = 0; i < length; i++) {
+                if (i < row.length(list)) {
+                    structs.field(list).copy(first + i, row.elements(list), row.start(list) + i);
+                } else {
+                    structs.field(list).setNull(first + i);
                 }
             }
         }
     }
 
-    private static void slice(NestedRow row) {
-        NestedReader elements = row.elements(0);
-        long first = ListSearching.fromStart(row.number(1), elements);
-        long last = ListSearching.fromStart(row.number(2), elements);
-        for (long position = 1; position <= last && elements.next(); position++) {
-            if (position >= first) {
-                row.writer.add(elements);
-            }
+    private static void repeatList(NestedRow row) {
+        requireFew((double) row.number(1) * row.length(0));
+        for (long i = 0; row.length(0) > 0 && i < row.number(1); i++) {
+            row.addElements(0);
         }
     }
 
-    /** Lays the list out once, and then overwrites it from the end. */
-    private static void reverse(NestedRow row) {
-        row.addElements(0);
-        int end = row.writer.length();
-        for (NestedReader elements = row.elements(0); elements.next(); ) {
-            int length = elements.end() - elements.start();
-            end -= length;
-            System.arraycopy(elements.data(), elements.start(), row.writer.data(), end, length);
+    private static void repeatValue(NestedRow row) {
+        if (row.isNull(1)) {
+            row.setNull();
+            return;
+        }
+        requireFew((double) row.number(1));
+        for (long i = 0; i < row.number(1); i++) {
+            row.add(0);
         }
     }
 
-    private static void sort(NestedRow row, boolean descending, boolean nullsFirst) {
-        ElementOrder order = row.sorted(row.elements(0));
-        int values = order.valueCount();
-        for (int i = 0; i < order.count(); i++) {
-            int rank = nullsFirst ? (i + values) % order.count() : i;
-            order.write(descending && rank < values ? values - 1 - rank : rank, row.writer);
-        }
-    }
-
-    /** Whether an optional argument spells {@code other} and not the default. */
-    private static boolean choice(NestedRow row, int argument, String byDefault, String other) {
-        String text = argument < row.argumentCount() ? row.text(argument) : byDefault;
-        if (!text.equalsIgnoreCase(byDefault) && !text.equalsIgnoreCase(other)) {
-            throw KernelErrors.data("list_sort takes '" + byDefault + "' or '" + other + "', not '" + text + "'");
-        }
-        return text.equalsIgnoreCase(other);
-    }
-
-    private static void remove(NestedRow row) {
+    private static void resize(NestedRow row) {
         if (row.isNull(0)) {
             row.setNull();
             return;
         }
-        NestedWriter unwanted = row.encoded(1);
-        for (NestedReader elements = row.elements(0); elements.next(); ) {
-            if (!elements.matches(unwanted.data(), unwanted.length())) {
-                row.writer.add(elements);
+        long length = row.isNull(1) ? 0 : row.number(1);
+        if (length < 0) {
+            throw KernelErrors.data("A list cannot have the length " + length);
+        }
+        requireFew((double) length);
+        row.output().addAll(row.position(), row.elements(0), row.start(0), (int) Math.min(length, row.length(0)));
+        for (int i = row.length(0); i < length; i++) {
+            if (row.argumentCount() > 2) {
+                row.add(2);
+            } else {
+                row.addNull();
             }
         }
-        row.setWritten();
+    }
+
+    private static void requireFew(double elements) {
+        if (elements > MAX_ELEMENTS) {
+            throw KernelErrors.data("A list may be repeated or padded to at most " + MAX_ELEMENTS + " elements");
+        }
     }
 }

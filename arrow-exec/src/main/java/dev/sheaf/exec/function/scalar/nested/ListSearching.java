@@ -1,6 +1,7 @@
 package dev.sheaf.exec.function.scalar.nested;
 
 import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.function.scalar.nested.NestedRow.building;
 import static dev.sheaf.exec.function.scalar.nested.NestedRow.each;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.LIST;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.meeting;
@@ -10,64 +11,89 @@ import static dev.sheaf.exec.type.DataType.INTEGER;
 
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.kernel.KernelErrors;
+import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.function.scalar.nested.NestedTyping.Role;
-import dev.sheaf.exec.type.NestedReader;
-import dev.sheaf.exec.vector.NestedWriter;
-import java.util.Arrays;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.ListVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.ValueOrder;
 import java.util.List;
 
-/** The functions that measure a list, or look for its elements. Positions count from 1, or back from -1. */
+/** The functions that measure a list, or look for its elements. */
 public final class ListSearching {
-    private static final Typing TWO_LISTS = meeting("BOOLEAN", _ -> BOOLEAN, Role.LIST, Role.LIST);
+    private static final Typing LIST_TEST = meeting("BOOLEAN", _ -> BOOLEAN, Role.LIST, Role.LIST);
 
     private ListSearching() {}
 
-    public static List<Overload> functions() {
+    public static List<Overload> measuring() {
         return List.of(
                 function("len", "The number of elements.")
-                        .alias("length", "array_length", "cardinality")
+                        .alias("length", "array_length", "list_length", "cardinality")
                         .takes(LIST)
                         .returns(BIGINT)
                         .neverFails()
-                        .kernelWith(each(row -> row.set(row.elements(0).remaining()))),
+                        .kernel(ListSearching::lengths),
                 function("array_length", "The number of elements along a dimension, which must be 1.")
+                        .alias("list_length")
                         .takes(LIST)
                         .takes(BIGINT)
                         .returns(BIGINT)
                         .failsIf(call -> !call.isConstant(1, dimension -> dimension == 1))
                         .kernelWith(each(ListSearching::lengthOfDimension)),
-                function("list_extract", "The element at a position, or NULL if there is none: `l[i]`.")
-                        .alias("list_element", "array_extract", "element_at")
+                function("array_empty", "Whether there is no element.")
+                        .alias("list_empty", "empty")
                         .takes(LIST)
-                        .takes(BIGINT)
-                        .returns("element", NestedTyping::elementOfFirst)
+                        .returns(BOOLEAN)
                         .neverFails()
-                        .kernelWith(each(ListSearching::extract)),
+                        .kernelWith(each(row -> row.set(row.length(0) == 0))),
+                function("array_ndims", "How many levels of lists the type has.")
+                        .alias("list_ndims")
+                        .takes(LIST)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .kernelWith(each(row -> row.set(depth(row.type(0))))),
+                function(
+                                "array_dims",
+                                "The lengths of the list, of its first element and so on, or NULL if it is empty.")
+                        .alias("list_dims")
+                        .takes(LIST)
+                        .returns(DataType.list(BIGINT))
+                        .neverFails()
+                        .kernelWith(building(ListSearching::dimensions)));
+    }
+
+    public static List<Overload> searching() {
+        return List.of(
                 function("list_contains", "Whether an element equals the value.")
                         .alias("list_has", "array_contains", "array_has", "contains")
                         .typed(meeting("BOOLEAN", _ -> BOOLEAN, Role.LIST, Role.VALUE))
                         .neverFails()
-                        .kernelWith(each(row -> row.set(positionOf(row.encoded(1), row.elements(0)) > 0))),
-                function("list_position", "The first position of the value, which may be NULL, or else NULL.")
-                        .alias("list_indexof", "array_position", "array_indexof")
-                        .typed(meeting("INTEGER", _ -> INTEGER, Role.LIST, Role.VALUE))
+                        .kernelWith(each(row -> row.set(row.find(0, 1, row.start(0)) >= 0))),
+                position("The first position of the value, which may be NULL, or else NULL.", Role.LIST, Role.VALUE),
+                position("The same, looking from a position on.", Role.LIST, Role.VALUE, Role.NUMBER),
+                function("array_positions", "Every position of the value, which may be NULL.")
+                        .alias("list_positions")
+                        .typed(meeting("INTEGER[]", _ -> DataType.list(INTEGER), Role.LIST, Role.VALUE))
                         .neverFails()
                         .seesNulls()
-                        .kernelWith(each(ListSearching::position)),
+                        .kernelWith(building(ListSearching::positions)),
                 function("list_has_any", "Whether the lists share an element that is not NULL.")
-                        .alias("array_has_any", "&&")
-                        .typed(TWO_LISTS)
+                        .alias("array_has_any", "arrays_overlap", "&&")
+                        .typed(LIST_TEST)
                         .neverFails()
                         .kernelWith(each(row -> row.set(anyElement(row, 1, 0, true)))),
                 function("list_has_all", "Whether the first has each element of the second that is not NULL.")
                         .alias("array_has_all", "@>")
-                        .typed(TWO_LISTS)
+                        .typed(LIST_TEST)
                         .neverFails()
                         .kernelWith(each(row -> row.set(!anyElement(row, 1, 0, false)))),
                 function("<@", "`@>` with its sides swapped.")
-                        .typed(TWO_LISTS)
+                        .typed(LIST_TEST)
                         .neverFails()
                         .kernelWith(each(row -> row.set(!anyElement(row, 0, 1, false)))),
                 any(Comparison.EQUAL),
@@ -76,6 +102,15 @@ public final class ListSearching {
                 any(Comparison.LESS_OR_EQUAL),
                 any(Comparison.GREATER),
                 any(Comparison.GREATER_OR_EQUAL));
+    }
+
+    private static Overload position(String description, Role... roles) {
+        return function("list_position", description)
+                .alias("list_indexof", "array_position", "array_indexof")
+                .typed(meeting("INTEGER", _ -> INTEGER, roles))
+                .neverFails()
+                .seesNulls()
+                .kernelWith(each(ListSearching::firstPosition));
     }
 
     private static Overload any(Comparison comparison) {
@@ -87,48 +122,73 @@ public final class ListSearching {
                 .kernelWith(each(row -> compareWithEach(row, comparison)));
     }
 
-    /** A position that may count from the end, as one that counts from the start. */
-    static long fromStart(long position, NestedReader unread) {
-        return position < 0 ? position + unread.remaining() + 1 : position;
+    /** The sizes of lists or maps. */
+    static void lengths(FlatVector[] arguments, Selection selection, FlatVector result) {
+        int[] lengths = ((ListVector) arguments[0]).lengths();
+        long[] results = Kernels.longs(result);
+        int[] rows = selection.rows();
+        for (int i = 0; i < selection.count(); i++) {
+            results[rows[i]] = lengths[rows[i]];
+        }
     }
 
     private static void lengthOfDimension(NestedRow row) {
         if (row.number(1) != 1) {
             throw KernelErrors.data("array_length supports only dimension 1, not " + row.number(1));
         }
-        row.set(row.elements(0).remaining());
+        row.set(row.length(0));
     }
 
-    private static void extract(NestedRow row) {
-        NestedReader elements = row.elements(0);
-        long position = fromStart(row.number(1), elements);
-        row.setIf(position > 0 && elements.advance(position), elements);
+    private static int depth(DataType type) {
+        return type.kind() == TypeKind.LIST ? 1 + depth(type.element()) : 0;
     }
 
-    private static void position(NestedRow row) {
-        int position = row.isNull(0) ? 0 : positionOf(row.encoded(1), row.elements(0));
-        if (position > 0) {
-            row.set(position);
-        } else {
+    private static void dimensions(NestedRow row) {
+        if (row.length(0) == 0) {
             row.setNull();
         }
+        FlatVector level = row.argument(0);
+        int at = row.position();
+        for (int left = depth(row.type(0)); left > 0 && !level.isNull(at); left--) {
+            var lists = (ListVector) level;
+            row.addNumber(lists.lengths()[at]);
+            if (lists.lengths()[at] == 0) {
+                return;
+            }
+            level = lists.elements();
+            at = lists.starts()[at];
+        }
     }
 
-    /** Gives 0 if no element matches. */
-    private static int positionOf(NestedWriter value, NestedReader elements) {
-        for (int position = 1; elements.next(); position++) {
-            if (elements.matches(value.data(), value.length())) {
-                return position;
-            }
+    private static void firstPosition(NestedRow row) {
+        boolean hasStart = row.argumentCount() > 2;
+        int skipped = hasStart ? Math.clamp(row.number(2), 1, row.length(0) + 1) - 1 : 0;
+        int at = hasStart && row.isNull(2) ? -1 : row.find(0, 1, row.start(0) + skipped);
+        if (at < 0) {
+            row.setNull();
+        } else {
+            row.set(at - row.start(0) + 1L);
         }
-        return 0;
+    }
+
+    private static void positions(NestedRow row) {
+        if (row.isNull(0)) {
+            row.setNull();
+        }
+        for (int at = row.find(0, 1, row.start(0)); at >= 0; at = row.find(0, 1, at + 1)) {
+            row.addNumber(at - row.start(0) + 1L);
+        }
     }
 
     /** Whether the list {@code of} has a value whose presence in the list {@code within} is {@code isPresent}. */
     private static boolean anyElement(NestedRow row, int of, int within, boolean isPresent) {
-        for (NestedReader values = row.elements(of); values.next(); ) {
-            if (!values.isNull()
-                    && (positionOf(row.scratch.clear().add(values), row.elements(within)) > 0) == isPresent) {
+        FlatVector values = row.elements(of);
+        DataType type = row.type(of).element();
+        for (int at = row.start(of); at < row.end(of); at++) {
+            Checkpoint.tick();
+            if (!values.isNull(at)
+                    && (NestedRow.find(type, row.elements(within), row.start(within), row.end(within), values, at) >= 0)
+                            == isPresent) {
                 return true;
             }
         }
@@ -136,17 +196,13 @@ public final class ListSearching {
     }
 
     private static void compareWithEach(NestedRow row, Comparison comparison) {
-        if (row.isNull(1)) {
-            row.setNull();
-            return;
-        }
-        NestedWriter value = row.encoded(0);
-        boolean isUnknown = false;
-        for (NestedReader each = row.elements(1); each.next(); ) {
-            if (row.isNull(0) || each.isNull()) {
+        boolean isUnknown = row.isNull(1);
+        FlatVector elements = row.elements(1);
+        for (int at = row.start(1), end = row.end(1); at < end; at++) {
+            if (row.isNull(0) || elements.isNull(at)) {
                 isUnknown = true;
             } else if (comparison.holds(
-                    Arrays.compareUnsigned(value.data(), 0, value.length(), each.data(), each.start(), each.end()))) {
+                    ValueOrder.compare(row.type(0), row.argument(0), row.position(), elements, at))) {
                 row.set(true);
                 return;
             }

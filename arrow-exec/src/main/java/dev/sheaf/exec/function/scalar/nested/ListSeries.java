@@ -16,7 +16,6 @@ import java.util.List;
 
 /** {@code range} and {@code generate_series} as lists, with the values that the table functions of those names give. */
 public final class ListSeries {
-    private static final int MAX_ELEMENTS = 1 << 24;
 
     private ListSeries() {}
 
@@ -53,7 +52,7 @@ public final class ListSeries {
         long step = count == 3 ? row.number(2) : 1;
         requireFewSteps(start, stop, (double) step);
         for (long value = start; value == stop ? includesStop : (value < stop) == (step > 0); value += step) {
-            row.writer.addLong(value);
+            row.addNumber(value);
             if ((value + step < value) == (step > 0)) {
                 return;
             }
@@ -73,7 +72,7 @@ public final class ListSeries {
         try {
             long value = row.number(0);
             while (value == stop ? includesStop : (value < stop) == (length > 0)) {
-                row.writer.addLong(value);
+                row.addNumber(value);
                 value = advance(value, step);
             }
         } catch (ArithmeticException _) {
@@ -91,8 +90,8 @@ public final class ListSeries {
         if (step == 0) {
             throw KernelErrors.data("The step of a series cannot be zero");
         }
-        if (((double) stop - (double) start) / step > MAX_ELEMENTS) {
-            throw KernelErrors.data("A series as a list may have at most " + MAX_ELEMENTS
+        if (((double) stop - (double) start) / step > ListBuilding.MAX_ELEMENTS) {
+            throw KernelErrors.data("A series as a list may have at most " + ListBuilding.MAX_ELEMENTS
                     + " elements: put a longer one in FROM, with constant arguments");
         }
     }

@@ -4,58 +4,103 @@ import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.function.scalar.nested.NestedRow.each;
 import static dev.sheaf.exec.function.scalar.nested.NestedTyping.LIST;
 import static dev.sheaf.exec.type.DataType.BIGINT;
-import static dev.sheaf.exec.type.DataType.DOUBLE;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.exec.function.cast.ExactNumbers;
-import dev.sheaf.exec.function.kernel.KernelErrors;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.function.Argument;
+import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.scalar.Definition;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Parameter;
+import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.type.TypeKind;
-import java.util.Arrays;
+import dev.sheaf.exec.vector.FlatVector;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The functions that reduce a list's elements to one value. They pass over NULL elements, as aggregates do. */
+/** The functions that reduce a list's elements to one value. Most are an aggregate, and treat NULL elements as it does. */
 public final class ListSummaries {
-    private static final Parameter NUMBERS = new Parameter(
-            "numbers",
-            argument -> argument.type().kind() == TypeKind.LIST
-                            && argument.type().element().isNumeric()
-                    ? argument.type()
-                    : null);
+    /** The aggregates that have a function {@code list_NAME}. */
+    private static final List<String> SHORTHANDS = List.of(
+            "min",
+            "max",
+            "sum",
+            "avg",
+            "count",
+            "product",
+            "median",
+            "mode",
+            "first",
+            "last",
+            "any_value",
+            "string_agg",
+            "bool_and",
+            "bool_or",
+            "bit_and",
+            "bit_or",
+            "bit_xor",
+            "var_samp",
+            "var_pop",
+            "stddev_samp",
+            "stddev_pop",
+            "skewness",
+            "kurtosis",
+            "kurtosis_pop",
+            "sem",
+            "mad",
+            "entropy",
+            "histogram",
+            "approx_count_distinct");
+
+    /** Those that also have {@code array_NAME}. */
+    private static final Set<String> OF_ARRAYS = Set.of("min", "max", "sum", "avg", "product", "any_value");
+
     private static final Parameter AS_TEXTS =
             new Parameter("list", argument -> LIST.coercion().apply(argument) == null ? null : DataType.list(VARCHAR));
 
     private ListSummaries() {}
 
     public static List<Overload> functions() {
+        Set<String> aggregates =
+                Aggregates.all().stream().map(AggregateFunction::name).collect(Collectors.toSet());
+        return Stream.concat(
+                        others().stream(),
+                        SHORTHANDS.stream().filter(aggregates::contains).map(ListSummaries::shorthand))
+                .toList();
+    }
+
+    private static List<Overload> others() {
         return List.of(
-                extreme("list_min", "The least element.", -1),
-                extreme("list_max", "The greatest element.", 1),
-                function("list_sum", "The sum of the elements.")
-                        .takes(NUMBERS)
-                        .returns("number", arguments -> sumType(NestedTyping.elementOfFirst(arguments)))
-                        .kernelWith(each(ListSummaries::sum)),
-                function("list_avg", "The mean of the elements.")
-                        .takes(new Parameter(
-                                "numbers",
-                                argument -> NUMBERS.coercion().apply(argument) == null ? null : DataType.list(DOUBLE)))
-                        .returns(DOUBLE)
-                        .neverFails()
-                        .kernelWith(each(row -> addFloats(row, true))),
-                function("list_unique", "The number of distinct elements.")
+                aggregating(
+                        function(
+                                        "list_aggregate",
+                                        "The [aggregate](aggregates.md) of that name over the elements, with any further arguments of its own.")
+                                .alias("list_aggr", "array_aggregate", "array_aggr", "aggregate"),
+                        "list, name, ...",
+                        2,
+                        ListSummaries::aggregateName),
+                function("list_unique", "The number of distinct elements that are not NULL.")
                         .alias("array_unique")
                         .takes(LIST)
                         .returns(BIGINT)
                         .neverFails()
-                        .kernelWith(each(ListSummaries::countDistinct)),
+                        .kernelWith(each(row -> row.set(row.sorted(0, false).removeRepeats()))),
                 function("array_to_string", "The elements' text between separators. A third text stands for NULLs.")
-                        .alias("array_join")
+                        .alias("array_join", "list_to_string", "list_join")
                         .takes(AS_TEXTS)
                         .takes(VARCHAR)
                         .optionally(VARCHAR)
@@ -64,92 +109,60 @@ public final class ListSummaries {
                         .kernelWith(each(ListSummaries::join)));
     }
 
-    private static Overload extreme(String name, String description, int direction) {
-        return function(name, description)
-                .takes(LIST)
-                .returns("element", NestedTyping::elementOfFirst)
-                .neverFails()
-                .kernelWith(each(row -> extreme(row, direction)));
+    private static Overload shorthand(String aggregate) {
+        Definition definition = function("list_" + aggregate, "`" + aggregate + "` over the elements.");
+        if (OF_ARRAYS.contains(aggregate)) {
+            definition.alias("array_" + aggregate);
+        }
+        return aggregating(definition, "list", 1, _ -> aggregate);
     }
 
-    private static void extreme(NestedRow row, int direction) {
-        NestedReader each = row.elements(0);
-        byte[] data = each.data();
-        int start = 0;
-        int end = 0;
-        while (each.next()) {
-            if (!each.isNull()
-                    && (start == end
-                            || direction * Arrays.compareUnsigned(data, each.start(), each.end(), data, start, end)
-                                    > 0)) {
-                start = each.start();
-                end = each.end();
-            }
+    private static String aggregateName(List<Argument> arguments) {
+        Scalar name = arguments.get(1).constant();
+        if (name == null || name.isNull() || !name.type().equals(VARCHAR)) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "The aggregate's name in list_aggregate must be a text constant");
         }
-        row.setIf(each.open(data, start, end - start).next(), each);
+        return name.asText();
     }
 
-    private static DataType sumType(DataType element) {
-        if (element.isDecimal()) {
-            return DataType.decimal(DataType.MAX_PRECISION, element.scale());
-        }
-        return element.isFloating() ? DOUBLE : BIGINT;
+    /** @param own how many arguments come before the aggregate's further ones */
+    private static Overload aggregating(
+            Definition definition, String parameters, int own, Function<List<Argument>, String> name) {
+        Function<List<Argument>, ListAggregation.@Nullable Choice> choose = arguments -> {
+            DataType list = arguments.size() < own ? null : LIST.coercion().apply(arguments.getFirst());
+            return list == null
+                    ? null
+                    : ListAggregation.Choice.of(
+                            name.apply(arguments), list.element(), arguments.subList(own, arguments.size()));
+        };
+        Function<CallSite, ListAggregation.Choice> chosen =
+                call -> Objects.requireNonNull(choose.apply(call.arguments()));
+        return definition
+                .typed(new Typing(parameters, "any", arguments -> signature(choose.apply(arguments), own)))
+                .failsIf(chosen.andThen(choice -> choice.function().canFail(choice.site()))::apply)
+                .kernelWith((call, memory) -> new ListAggregation(chosen.apply(call), own, memory));
     }
 
-    private static void sum(NestedRow row) {
-        DataType type = row.resultType();
-        if (type.isFloating()) {
-            addFloats(row, false);
-            return;
+    private static @Nullable Signature signature(ListAggregation.@Nullable Choice choice, int own) {
+        if (choice == null) {
+            return null;
         }
-        boolean hasValue = false;
-        long high = 0;
-        long low = 0;
-        for (NestedReader each = row.elements(0); each.next(); ) {
-            if (!each.isNull()) {
-                long sum = low + each.low();
-                high = Math.addExact(high, each.high() + (Long.compareUnsigned(sum, low) < 0 ? 1 : 0));
-                low = sum;
-                hasValue = true;
-            }
-        }
-        if (!ExactNumbers.fits(high, low, type)) {
-            throw KernelErrors.overflow("the result of list_sum", type);
-        }
-        row.set(hasValue ? Scalar.ofBits(type, high, low) : Scalar.nullOf(type));
-    }
-
-    private static void addFloats(NestedRow row, boolean averages) {
-        double sum = 0;
-        int count = 0;
-        for (NestedReader each = row.elements(0); each.next(); ) {
-            if (!each.isNull()) {
-                sum += Double.longBitsToDouble(each.low());
-                count++;
-            }
-        }
-        if (count == 0) {
-            row.setNull();
-        } else {
-            row.set(Double.doubleToRawLongBits(averages ? sum / count : sum));
-        }
-    }
-
-    private static void countDistinct(NestedRow row) {
-        ElementOrder order = row.sorted(row.elements(0));
-        row.set(IntStream.range(0, order.valueCount())
-                .filter(order::isFirstOfItsValue)
-                .count());
+        var parameters = new ArrayList<>(choice.signature().parameters());
+        parameters.set(0, DataType.list(parameters.getFirst()));
+        parameters.addAll(1, Collections.nCopies(own - 1, VARCHAR));
+        return new Signature(parameters, choice.signature().result());
     }
 
     private static void join(NestedRow row) {
         String separator = row.text(1);
+        FlatVector elements = row.elements(0);
         var text = new StringBuilder();
         boolean isFirst = true;
-        for (NestedReader each = row.elements(0); each.next(); ) {
-            if (!each.isNull() || row.argumentCount() > 2) {
+        for (int at = row.start(0); at < row.end(0); at++) {
+            if (!elements.isNull(at) || row.argumentCount() > 2) {
                 text.append(isFirst ? "" : separator)
-                        .append(each.isNull() ? row.text(2) : each.get(VARCHAR).asText());
+                        .append(elements.isNull(at) ? row.text(2) : Kernels.textAt(elements, at));
                 TextLength.check(text.length());
                 isFirst = false;
             }

@@ -8,40 +8,32 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.ElementOrder;
+import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.ValueOrder;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The row that a function of nested values has in hand: its arguments, its result, and one worker's scratch space. */
 final class NestedRow implements Kernel {
-    /** For what is built on the way to the result. */
-    final NestedWriter scratch;
-
-    /** Builds a nested result. */
-    final NestedWriter writer;
-
     private final CallSite call;
+    private final MemoryReservation memory;
     private final Consumer<NestedRow> function;
-    private final NestedReader[] readers;
-    private final NestedReader inner = new NestedReader();
-    private final ElementOrder order;
+    private final @Nullable ElementOrder[] orders;
     private FlatVector[] arguments = {};
     private FlatVector result;
     private int row;
 
     private NestedRow(CallSite call, MemoryReservation memory, Consumer<NestedRow> function) {
         this.call = call;
+        this.memory = memory;
         this.function = function;
-        scratch = new NestedWriter(memory);
-        writer = new NestedWriter(memory);
-        order = new ElementOrder(memory);
-        readers = Stream.generate(NestedReader::new).limit(argumentCount()).toArray(NestedReader[]::new);
-        result = FlatVector.allocate(call.result(), 0, memory);
+        orders = new ElementOrder[argumentCount()];
+        result = new FixedVector(0, memory);
     }
 
     /** Kernels that apply {@code function}, which must set the result, to each row. */
@@ -49,33 +41,41 @@ final class NestedRow implements Kernel {
         return (call, memory) -> new NestedRow(call, memory, function);
     }
 
-    /** Kernels whose result is the value that {@code function} leaves in the {@link #writer}. */
+    /** Kernels whose result is a list or a map, which starts empty and which {@code function} adds to. */
     static Overload.KernelFactory building(Consumer<NestedRow> function) {
-        return each(function.andThen(NestedRow::setWritten));
+        return each(row -> {
+            row.output().allocate(row.row, 0);
+            function.accept(row);
+        });
     }
 
     @Override
     public void apply(FlatVector[] newArguments, Selection rows, FlatVector newResult) {
         arguments = newArguments;
         result = newResult;
+        Checkpoint checkpoint = Checkpoint.current();
         for (int i = 0; i < rows.count(); i++) {
             row = rows.rows()[i];
-            Checkpoint.tick();
-            writer.clear();
+            checkpoint.count();
             function.accept(this);
         }
+    }
+
+    /** The row's position in the arguments and the result. */
+    int position() {
+        return row;
     }
 
     int argumentCount() {
         return call.arguments().size();
     }
 
-    DataType type(int argument) {
-        return call.type(argument);
+    FlatVector argument(int argument) {
+        return arguments[argument];
     }
 
-    DataType resultType() {
-        return call.result();
+    DataType type(int argument) {
+        return call.type(argument);
     }
 
     boolean isNull(int argument) {
@@ -95,41 +95,106 @@ final class NestedRow implements Kernel {
         return Kernels.textAt(arguments[argument], row);
     }
 
-    /** The argument's own reader, moved before its first element. */
-    NestedReader elements(int argument) {
-        return ((BytesVector) arguments[argument]).elements(row, readers[argument]);
+    /** The child vector of a list or a map. The row's elements are those from {@link #start} up to {@link #end}. */
+    FlatVector elements(int argument) {
+        return ((ListVector) arguments[argument]).elements();
     }
 
-    /** A reader of the children of {@code parent}'s current element, valid until the next call. */
-    NestedReader children(NestedReader parent) {
-        return inner.openChildren(parent);
+    int start(int argument) {
+        return ((ListVector) arguments[argument]).starts()[row];
     }
 
-    /** The unread elements in ascending order, valid until the next call. */
-    ElementOrder sorted(NestedReader elements) {
-        return order.of(elements);
+    int end(int argument) {
+        return start(argument) + length(argument);
     }
 
-    /** The argument encoded as an element, in the {@link #scratch} writer. */
-    NestedWriter encoded(int argument) {
-        return scratch.clear().addAt(arguments[argument], row, type(argument));
+    /** A NULL list has no elements. */
+    int length(int argument) {
+        return isNull(argument) ? 0 : ((ListVector) arguments[argument]).lengths()[row];
     }
 
-    /** Writes the argument as one element. */
+    /** A list's elements in order, valid until the next call for that argument. */
+    ElementOrder sorted(int argument, boolean descending) {
+        ElementOrder order = orders[argument];
+        if (order == null) {
+            order = new ElementOrder(type(argument).element(), memory);
+            orders[argument] = order;
+        }
+        return order.of(elements(argument), start(argument), length(argument), descending);
+    }
+
+    /** The first position from {@code from} where the elements of {@code list} have the argument {@code value}, or -1. */
+    int find(int list, int value, int from) {
+        return find(type(value), elements(list), from, end(list), arguments[value], row);
+    }
+
+    /** The first position in a stretch of {@code values} that is not distinct from one of {@code wanted}, or -1. */
+    static int find(DataType type, FlatVector values, int from, int to, FlatVector wanted, int wantedAt) {
+        if (values instanceof FixedVector numbers
+                && wanted instanceof FixedVector number
+                && !numbers.isWide()
+                && !number.isWide()
+                && !wanted.isNull(wantedAt)
+                && type.comparesAsInteger()) {
+            return findInteger(numbers, from, to, number.values()[wantedAt]);
+        }
+        for (int at = from; at < to; at++) {
+            if (ValueOrder.compareParts(type, values, at, wanted, wantedAt) == 0) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    private static int findInteger(FixedVector numbers, int from, int to, long wanted) {
+        long[] values = numbers.values();
+        for (int at = from; at < to; at++) {
+            if (values[at] == wanted && !numbers.isNull(at)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    ListVector output() {
+        return (ListVector) result;
+    }
+
+    /** Adds the argument as one element. */
     void add(int argument) {
-        writer.addAt(arguments[argument], row, type(argument));
+        output().add(row, arguments[argument], row);
     }
 
-    /** Writes each element of a list. A NULL list has none. */
+    /** Adds a position of the argument's {@link #elements}. */
+    void addElement(int argument, int at) {
+        output().add(row, elements(argument), at);
+    }
+
     void addElements(int argument) {
-        if (!isNull(argument)) {
-            var list = (BytesVector) arguments[argument];
-            writer.addEncoded(list.data(), list.starts()[row], list.lengths()[row]);
+        output().addAll(row, elements(argument), start(argument), length(argument));
+    }
+
+    /** Adds the argument's elements in that order. */
+    void addElements(int argument, ElementOrder order) {
+        for (int rank = 0; rank < order.count(); rank++) {
+            addElement(argument, order.position(rank));
         }
     }
 
-    void setWritten() {
-        writer.finish((BytesVector) result, row);
+    void addNumber(long value) {
+        int at = output().extend(row, 1);
+        Kernels.longs(output().elements())[at] = value;
+    }
+
+    void addNull() {
+        output().addNull(row);
+    }
+
+    /** The result is a stretch of the argument's elements, which stay where they are. All rows must do the same. */
+    void setView(FlatVector elements, int start, int length) {
+        output().borrow(elements);
+        output().starts()[row] = start;
+        output().lengths()[row] = length;
     }
 
     void setNull() {
@@ -148,12 +213,12 @@ final class NestedRow implements Kernel {
         result.set(row, value);
     }
 
-    /** The result is the reader's current element if {@code isFound}, and otherwise NULL. */
-    void setIf(boolean isFound, NestedReader element) {
-        if (isFound) {
-            result.set(row, element);
-        } else {
+    /** The result is a position of {@code values}, or NULL if that is negative. */
+    void set(FlatVector values, int at) {
+        if (at < 0) {
             setNull();
+        } else {
+            result.copy(row, values, at);
         }
     }
 }

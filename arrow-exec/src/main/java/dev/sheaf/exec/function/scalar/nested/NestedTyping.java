@@ -20,10 +20,21 @@ final class NestedTyping {
     static final Parameter LIST = nested("list", TypeKind.LIST, DataType.list(DataType.NULL));
     static final Parameter MAP = nested("map", TypeKind.MAP, DataType.map(DataType.NULL, DataType.NULL));
 
+    static final Typing TWO_LISTS = meeting("list", DataType::list, Role.LIST, Role.LIST);
+    static final Typing LIST_AND_VALUE = meeting("list", DataType::list, Role.LIST, Role.VALUE);
+
     /** What a parameter is in a call whose lists and values must meet in one element type. */
     enum Role {
-        LIST,
-        VALUE
+        LIST("list"),
+        VALUE("any"),
+        /** A count or a position, which takes no part in the meeting. */
+        NUMBER("BIGINT");
+
+        private final String label;
+
+        Role(String label) {
+            this.label = label;
+        }
     }
 
     private NestedTyping() {}
@@ -36,14 +47,23 @@ final class NestedTyping {
         });
     }
 
+    /** A list that is cast to one of that element type, if its elements coerce to it. */
+    static Parameter listOf(DataType element) {
+        return new Parameter(element + "[]", argument -> {
+            DataType list = LIST.coercion().apply(argument);
+            return list != null && Coercions.isImplicit(Argument.of(list.element()), element)
+                    ? DataType.list(element)
+                    : null;
+        });
+    }
+
     static DataType elementOfFirst(List<Argument> arguments) {
         return arguments.getFirst().type().element();
     }
 
     /** Takes exactly these parameters. {@code result} is given the common element type. */
     static Typing meeting(String resultLabel, UnaryOperator<DataType> result, Role... roles) {
-        String labels =
-                Stream.of(roles).map(role -> role == Role.LIST ? "list" : "any").collect(Collectors.joining(", "));
+        String labels = Stream.of(roles).map(role -> role.label).collect(Collectors.joining(", "));
         return new Typing(
                 labels,
                 resultLabel,
@@ -53,7 +73,7 @@ final class NestedTyping {
     /** Takes any number of parameters in one role, and gives a list of their common element type. */
     static Typing anyNumberOf(Role role) {
         return new Typing(
-                role == Role.LIST ? "list, ..." : "any, ...",
+                role.label + ", ...",
                 "list",
                 arguments -> meet(arguments, Collections.nCopies(arguments.size(), role), DataType::list));
     }
@@ -64,7 +84,11 @@ final class NestedTyping {
         for (int i = 0; i < arguments.size(); i++) {
             Argument argument = arguments.get(i);
             DataType list = LIST.coercion().apply(argument);
-            if (roles.get(i) == Role.VALUE) {
+            if (roles.get(i) == Role.NUMBER) {
+                if (!Coercions.isImplicit(argument, DataType.BIGINT)) {
+                    return null;
+                }
+            } else if (roles.get(i) == Role.VALUE) {
                 elements.add(argument);
             } else if (list != null) {
                 elements.add(Argument.of(list.element()));
@@ -77,7 +101,11 @@ final class NestedTyping {
             return null;
         }
         List<DataType> parameters = roles.stream()
-                .map(role -> role == Role.LIST ? DataType.list(element) : element)
+                .map(role -> switch (role) {
+                    case LIST -> DataType.list(element);
+                    case VALUE -> element;
+                    case NUMBER -> DataType.BIGINT;
+                })
                 .toList();
         return new Signature(parameters, result.apply(element));
     }

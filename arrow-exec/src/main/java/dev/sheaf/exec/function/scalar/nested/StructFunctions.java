@@ -9,14 +9,18 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.function.scalar.Typing;
-import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.StructVector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +31,10 @@ public final class StructFunctions {
     public static final Overload EXTRACT = function("struct_extract", "The field of that name: `s.name`.")
             .typed(new Typing("struct, name", "field", StructFunctions::typeOfField))
             .neverFails()
-            .kernelWith(StructFunctions::extract);
+            .kernelFor(call -> extract(fieldOf(call)));
+
+    private static final Parameter STRUCT =
+            new Parameter("struct", argument -> argument.type().kind() == TypeKind.STRUCT ? argument.type() : null);
 
     private StructFunctions() {}
 
@@ -37,8 +44,21 @@ public final class StructFunctions {
                         .typed(new Typing("name, any, ...", "struct", StructFunctions::typeOfStruct))
                         .neverFails()
                         .seesNulls()
-                        .kernelWith(NestedRow.building(StructFunctions::pack)),
-                EXTRACT);
+                        .kernel(StructFunctions::pack),
+                EXTRACT,
+                function("struct_extract_at", "The field at a position, from 1.")
+                        .typed(new Typing("struct, position", "field", StructFunctions::typeOfPosition))
+                        .neverFails()
+                        .kernelFor(call -> extract(
+                                (int) Objects.requireNonNull(call.constant(1)).low() - 1)),
+                merging("struct_concat", "The fields of all the structs.", false),
+                merging("struct_insert", "The struct with more fields: `struct_insert(s, name := value)`.", false),
+                merging("struct_update", "The same, replacing the fields that it has already.", true),
+                function("struct_keys", "The names of the fields.")
+                        .takes(STRUCT)
+                        .returns(DataType.list(DataType.VARCHAR))
+                        .neverFails()
+                        .kernelFor(call -> names(call.type(0), call.result())));
     }
 
     /** The position of the field that a call of {@link #EXTRACT} takes. */
@@ -86,18 +106,99 @@ public final class StructFunctions {
         return new Signature(arguments.stream().map(Argument::type).toList(), DataType.struct(fields));
     }
 
-    private static void pack(NestedRow row) {
-        for (int value = 1; value < row.argumentCount(); value += 2) {
-            row.add(value);
+    private static @Nullable Signature typeOfPosition(List<Argument> arguments) {
+        List<DataType> types = arguments.stream().map(Argument::type).toList();
+        if (types.size() != 2
+                || types.getFirst().kind() != TypeKind.STRUCT
+                || !types.getLast().isInteger()) {
+            return null;
+        }
+        int fields = types.getFirst().children().size();
+        Scalar position = arguments.getLast().constant();
+        if (position == null || position.isNull() || position.low() < 1 || position.low() > fields) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "The position of a field of " + types.getFirst() + " must be a constant from 1 to " + fields);
+        }
+        return new Signature(types, types.getFirst().child((int) position.low() - 1));
+    }
+
+    /** The fields of a NULL struct count as NULL. */
+    private static Overload merging(String name, String description, boolean replaces) {
+        return function(name, description)
+                .takes(STRUCT)
+                .repeated()
+                .returns("struct", structs -> merged(name, structs, replaces))
+                .neverFails()
+                .seesNulls()
+                .kernelFor(StructFunctions::merge);
+    }
+
+    private static DataType merged(String function, List<Argument> structs, boolean replaces) {
+        var fields = new ArrayList<>(structs.getFirst().type().children());
+        for (Argument struct : structs.subList(1, structs.size())) {
+            DataType known = DataType.struct(fields);
+            for (Field field : struct.type().children()) {
+                int index = known.indexOf(field.name());
+                if (index < 0) {
+                    fields.add(field);
+                } else if (replaces) {
+                    fields.set(index, new Field(fields.get(index).name(), field.type()));
+                } else {
+                    throw new SheafException(
+                            ErrorKind.INVALID, function + " would give two fields named " + field.name());
+                }
+            }
+        }
+        return DataType.struct(fields);
+    }
+
+    /** Each field comes from the last struct that has its name. */
+    private static Kernel merge(CallSite call) {
+        int width = call.result().children().size();
+        var structOf = new int[width];
+        var fieldOf = new int[width];
+        for (int struct = 0; struct < call.arguments().size(); struct++) {
+            List<Field> fields = call.type(struct).children();
+            for (int field = 0; field < fields.size(); field++) {
+                int target = call.result().indexOf(fields.get(field).name());
+                structOf[target] = struct;
+                fieldOf[target] = field;
+            }
+        }
+        return (structs, rows, result) -> {
+            for (int field = 0; field < width; field++) {
+                borrowField(structs[structOf[field]], fieldOf[field], rows, ((StructVector) result).field(field));
+            }
+        };
+    }
+
+    private static Kernel names(DataType struct, DataType result) {
+        var names = new ConstantVector(NestedWriter.scalar(
+                result,
+                struct.children().stream()
+                        .map(field -> Scalar.ofText(field.name()))
+                        .toList()));
+        return (_, rows, lists) -> lists.borrow(names, rows);
+    }
+
+    private static void pack(FlatVector[] arguments, Selection rows, FlatVector result) {
+        var structs = (StructVector) result;
+        for (int field = 0; field < structs.width(); field++) {
+            structs.field(field).borrow(arguments[2 * field + 1], rows);
         }
     }
 
-    private static Kernel extract(CallSite call, MemoryReservation memory) {
-        int position = fieldOf(call) + 1;
-        return NestedRow.each(row -> {
-                    NestedReader fields = row.elements(0);
-                    row.setIf(fields.advance(position), fields);
-                })
-                .create(call, memory);
+    private static Kernel extract(int field) {
+        return (structs, rows, result) -> result.borrow(((StructVector) structs[0]).field(field), rows);
+    }
+
+    private static void borrowField(FlatVector structs, int field, Selection rows, FlatVector target) {
+        target.borrow(((StructVector) structs).field(field), rows);
+        for (int i = 0; structs.mayHaveNulls() && i < rows.count(); i++) {
+            if (structs.isNull(rows.rows()[i])) {
+                target.setNull(rows.rows()[i]);
+            }
+        }
     }
 }

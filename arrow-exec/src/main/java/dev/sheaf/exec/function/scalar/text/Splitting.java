@@ -56,7 +56,7 @@ public final class Splitting {
         var list = new NestedWriter(memory);
         return Kernels.perRow((arguments, row, result) -> {
             parts.write(arguments, row, list.clear());
-            list.finish((BytesVector) result, row);
+            list.finish(result, row);
         });
     }
 
