@@ -77,7 +77,8 @@ public final class StatementCatalog implements Catalog {
         this.systemFunctions = new TreeMap<>(systemFunctions);
         this.systemFunctions.put(
                 StreamViews.STATUS, SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries())));
-        this.describer = describer;
+        this.systemFunctions.put(SnapshotsFunction.NAME, new SnapshotsFunction(this));
+ this.describer = describer;
     }
 
     @Override

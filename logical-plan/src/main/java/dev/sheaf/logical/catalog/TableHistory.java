@@ -1,5 +1,7 @@
 package dev.sheaf.logical.catalog;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +21,11 @@ public interface TableHistory {
             @Nullable Long snapshotId,
             Instant time,
             @Nullable String operation) {}
+
+    /** The error for a table that has no history. */
+    static SheafException none(String table) {
+        return new SheafException(ErrorKind.INVALID, "\"" + table + "\" keeps no versions: only the tables of a database folder, and Iceberg and Delta tables, do");
+    }
 
     /** The oldest first. */
     List<Commit> commits();

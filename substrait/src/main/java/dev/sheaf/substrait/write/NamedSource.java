@@ -1,12 +1,16 @@
 package dev.sheaf.substrait.write;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnStatistics;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableHistory;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A table as a plan names it. It has fields and an origin but no rows: a plan over it is written, never run. */
 record NamedSource(String name, List<Field> fields, Origin origin) implements Table {
@@ -27,6 +31,11 @@ record NamedSource(String name, List<Field> fields, Origin origin) implements Ta
 
     /** A call of the table function of the table's name. */
     record FromFunction(List<Scalar> arguments, Map<String, Scalar> options) implements Origin {}
+
+    @Override
+    public Optional<TableHistory> history() {
+        throw new SheafException(ErrorKind.UNSUPPORTED, "Time travel cannot be written as Substrait");
+    }
 
     @Override
     public double rowCount() {
