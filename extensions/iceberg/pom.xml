@@ -36,5 +36,36 @@
       <artifactId>sheaf-engine</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Two classes come from other modules' tests as sources: a test jar would break builds that skip tests. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../../engine/src/test/java</root>
+                <root>${project.basedir}/../../sql-tests/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/sheaf/iceberg/**/*.java</include>
+                <include>dev/sheaf/files/FilesFixture.java</include>
+                <include>dev/sheaf/tools/Tool.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,22 +22,22 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A session and an empty folder, which SQL calls {@code @}. */
-abstract class FilesFixture {
-    final Session session = Sheaf.open();
+public abstract class FilesFixture {
+    protected final Session session = Sheaf.open();
 
     @TempDir
-    Path folder;
+    protected Path folder;
 
     @AfterEach
-    void closeSession() {
+    protected void closeSession() {
         session.close();
     }
 
-    void write(String name, String text) {
+    protected void write(String name, String text) {
         write(name, text.getBytes(StandardCharsets.UTF_8));
     }
 
-    void write(String name, byte[] bytes) {
+    protected void write(String name, byte[] bytes) {
         try {
             Files.createDirectories(folder.resolve(name).getParent());
             Files.write(folder.resolve(name), bytes);
@@ -54,7 +54,7 @@ abstract class FilesFixture {
         return bytes.toByteArray();
     }
 
-    void run(String script) {
+    protected void run(String script) {
         session.stream(resolve(script), result -> {
             if (result.hasRows()) {
                 result.toList();
@@ -63,14 +63,14 @@ abstract class FilesFixture {
     }
 
     /** As {@code 1|a / 2|NULL}. */
-    String rows(String query) {
+    protected String rows(String query) {
         try (Result result = session.sql(resolve(query)).execute()) {
             return result.toList().stream().map(FilesFixture::show).collect(Collectors.joining(" / "));
         }
     }
 
     /** As {@code id BIGINT, town VARCHAR}. */
-    String columns(String query) {
+    protected String columns(String query) {
         try (Result result = session.sql(resolve(query)).execute()) {
             return result.columns().stream()
                     .map(column -> column.name() + " " + column.type())
@@ -78,16 +78,21 @@ abstract class FilesFixture {
         }
     }
 
+    /** The plan with the counters of one run, such as {@code files_skipped=2}. */
+    protected String counters(String query) {
+        return session.sql(resolve(query)).explainAnalyze();
+    }
+
     /** Of a query's one column, as {@code (BIGINT, 1)}. */
-    String typeAndFirst(String query) {
+    protected String typeAndFirst(String query) {
         return "(" + columns(query).split(" ", 2)[1] + ", " + rows(query).split(" / ", 2)[0] + ")";
     }
 
-    AbstractThrowableAssert<?, ? extends Throwable> assertFails(String script) {
+    protected AbstractThrowableAssert<?, ? extends Throwable> assertFails(String script) {
         return assertThatThrownBy(() -> run(script)).isInstanceOf(SheafException.class);
     }
 
-    String resolve(String sql) {
+    protected String resolve(String sql) {
         return sql.replace("'@/", "'" + folder + "/");
     }
 

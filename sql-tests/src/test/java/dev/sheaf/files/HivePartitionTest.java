@@ -22,7 +22,7 @@ class HivePartitionTest extends FilesFixture {
         fourYears(extension);
         String query = "SELECT yr, town, sum(i) FROM '@/lake' WHERE yr > 2022 GROUP BY ALL ORDER BY yr";
         assertThat(rows(query)).isEqualTo("2023|T1|6 / 2024|T0|10");
-        assertThat(analyze(query)).contains("files=4", "files_skipped=2");
+        assertThat(counters(query)).contains("files=4", "files_skipped=2");
     }
 
     @ParameterizedTest
@@ -39,7 +39,7 @@ class HivePartitionTest extends FilesFixture {
         fourYears("parquet");
         String query = "SELECT count(*) FROM '@/lake' WHERE " + filter;
         assertThat(rows(query)).isEqualTo(String.valueOf(rows));
-        assertThat(analyze(query)).contains("files_skipped=" + skipped);
+        assertThat(counters(query)).contains("files_skipped=" + skipped);
     }
 
     @Test
@@ -56,7 +56,7 @@ class HivePartitionTest extends FilesFixture {
         fourYears("parquet");
         String query = "SELECT s.b, town FROM '@/lake' WHERE yr = 2022 AND s.b < -1";
         assertThat(rows(query)).isEqualTo("-2|T0");
-        assertThat(analyze(query)).contains("s.b").doesNotContain("s.a");
+        assertThat(counters(query)).contains("s.b").doesNotContain("s.a");
     }
 
     @ParameterizedTest
@@ -161,9 +161,5 @@ class HivePartitionTest extends FilesFixture {
     private void copy(String query, String name) {
         write(name, "");
         run("COPY (" + query + ") TO '@/" + name + "'");
-    }
-
-    private String analyze(String query) {
-        return session.sql(resolve(query)).explainAnalyze();
     }
 }

@@ -29,7 +29,8 @@ record SnapshotsFunction(Catalog catalog) implements TableFunction {
         }
         String text = arguments.getFirst().asText();
         var rows = new SystemTable(NAME, "version BIGINT, snapshot_id BIGINT, committed_at TIMESTAMPTZ, operation");
-        for (TableHistory.Commit commit : history(text).orElseThrow(() -> TableHistory.none(text)).commits()) {
+        for (TableHistory.Commit commit :
+                history(text).orElseThrow(() -> TableHistory.none(text)).commits()) {
             rows.add(commit.version(), commit.snapshotId(), commit.time().atOffset(ZoneOffset.UTC), commit.operation());
         }
         return rows.build();

@@ -78,7 +78,7 @@ public final class StatementCatalog implements Catalog {
         this.systemFunctions.put(
                 StreamViews.STATUS, SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries())));
         this.systemFunctions.put(SnapshotsFunction.NAME, new SnapshotsFunction(this));
- this.describer = describer;
+        this.describer = describer;
     }
 
     @Override

@@ -68,6 +68,7 @@ record Action(
 
     /** About what it takes on the heap. */
     long heapBytes() {
-        return MetadataSize.FILE_BYTES + (add == null || add.stats() == null ? 0 : add.stats().length());
+        return (long) MetadataSize.FILE_BYTES
+                + (add == null || add.stats() == null ? 0 : add.stats().length());
     }
 }

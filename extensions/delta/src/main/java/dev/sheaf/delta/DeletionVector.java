@@ -37,12 +37,13 @@ record DeletionVector(
 
     Roaring64NavigableMap read(DeltaFolder folder) {
         try {
-            return parse(switch (storageType) {
-                case "i" -> decode(pathOrInlineDv);
-                case "p" -> load(folder, folder.resolve(folder.location(), pathOrInlineDv));
-                case "u" -> load(folder, folder.location() + "/" + relativePath());
-                default -> throw folder.unsupported("a deletion vector of the storage type " + storageType);
-            });
+            return parse(
+                    switch (storageType) {
+                        case "i" -> decode(pathOrInlineDv);
+                        case "p" -> load(folder, folder.resolve(folder.location(), pathOrInlineDv));
+                        case "u" -> load(folder, folder.location() + "/" + relativePath());
+                        default -> throw folder.unsupported("a deletion vector of the storage type " + storageType);
+                    });
         } catch (SheafException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
@@ -61,7 +62,8 @@ record DeletionVector(
         Storage storage = folder.tables().storage();
         try (FileInput input = storage.open(storage.require(location))) {
             // The first vector follows the one byte of the file's version.
-            ByteBuffer framed = ByteBuffer.wrap(input.read(offset == null ? 1 : offset, sizeInBytes + 2 * Integer.BYTES));
+            ByteBuffer framed =
+                    ByteBuffer.wrap(input.read(offset == null ? 1 : offset, sizeInBytes + 2 * Integer.BYTES));
             int size = framed.getInt();
             var bytes = new byte[sizeInBytes];
             framed.get(bytes);

@@ -41,8 +41,10 @@ final class DeltaFile implements ListedFile {
     private Scalar partitionValue(ListedField column) {
         String key = schema.physicalPath(column).getFirst();
         Map<String, @Nullable String> values = Objects.requireNonNullElse(add.partitionValues(), Map.of());
-        String text = values.get(
-                values.keySet().stream().filter(key::equalsIgnoreCase).findFirst().orElse(key));
+        String text = values.get(values.keySet().stream()
+                .filter(key::equalsIgnoreCase)
+                .findFirst()
+                .orElse(key));
         if (text == null || text.isEmpty()) {
             return Scalar.nullOf(column.type());
         }
@@ -74,7 +76,8 @@ final class DeltaFile implements ListedFile {
         Scalar constant = path.size() == 1 ? constant(field) : null;
         return constant != null
                 ? Bounds.of(constant)
-                : bounds.computeIfAbsent(path, _ -> DeltaStatistics.parse(add.stats()).bounds(path, field.type()));
+                : bounds.computeIfAbsent(
+                        path, _ -> DeltaStatistics.parse(add.stats()).bounds(path, field.type()));
     }
 
     @Override

@@ -98,7 +98,8 @@ record DeltaFolder(ListedTables tables, String location) {
         try (var text = new FileStream(tables.storage().open(file));
                 MappingIterator<Action> lines = JSON.readerFor(Action.class).readValues(text)) {
             while (lines.hasNextValue()) {
-                keep.accept(Optional.ofNullable(lines.nextValue()).orElseThrow(() -> new IOException("a line is null")));
+                keep.accept(
+                        Optional.ofNullable(lines.nextValue()).orElseThrow(() -> new IOException("a line is null")));
             }
         }
     }
@@ -115,7 +116,8 @@ record DeltaFolder(ListedTables tables, String location) {
             for (int i = 0; i < row.size(); i++) {
                 Object value = untyped(row.get(i));
                 if (value != null) {
-                    keep.accept(JSON.convertValue(Map.of(fields.get(wanted.get(i)).name(), value), Action.class));
+                    keep.accept(
+                            JSON.convertValue(Map.of(fields.get(wanted.get(i)).name(), value), Action.class));
                 }
             }
         });

@@ -57,7 +57,9 @@ final class DeltaHistory implements TableHistory {
         long newest = versions()
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> folder.corrupt("there is no commit in " + folder.log()));
-        return at(newest).orElseThrow(() -> folder.corrupt("its log lacks the commit " + firstMissing(newest).orElseThrow()));
+        return at(newest)
+                .orElseThrow(() -> folder.corrupt(
+                        "its log lacks the commit " + firstMissing(newest).orElseThrow()));
     }
 
     private Stream<Long> versions() {
@@ -109,7 +111,10 @@ final class DeltaHistory implements TableHistory {
     /** A time within the commit outlasts a copy of the folder, which the file's own does not. */
     private Commit describe(long version) {
         String name = commits.get(version);
-        StoredFile file = locate(name != null ? name : Objects.requireNonNull(checkpoints.get(version)).getFirst());
+        StoredFile file = locate(
+                name != null
+                        ? name
+                        : Objects.requireNonNull(checkpoints.get(version)).getFirst());
         Optional<Action.CommitInfo> info = folder.actions(file).stream()
                 .map(Action::commitInfo)
                 .filter(Objects::nonNull)

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,12 +26,14 @@ final class DeltaSchema {
     private final List<ListedField> partitionColumns;
 
     /** By identity, since two structs may have equal fields. */
-    private final Map<ListedField, List<String>> physicalPaths = new IdentityHashMap<>();
+    private final IdentityHashMap<ListedField, List<String>> physicalPaths = new IdentityHashMap<>();
 
     /** @param mayMapColumns whether the protocol allows it. If not, the table's setting is to be ignored */
     DeltaSchema(DeltaFolder folder, Action.MetaData metaData, boolean mayMapColumns) {
         this.folder = folder;
-        String stated = metaData.configuration() == null ? null : metaData.configuration().get(MAPPING + "mode");
+        String stated = metaData.configuration() == null
+                ? null
+                : metaData.configuration().get(MAPPING + "mode");
         mappingMode = mayMapColumns && stated != null ? stated.toLowerCase(Locale.ROOT) : "none";
         if (!Set.of("none", "name", "id").contains(mappingMode)) {
             throw folder.unsupported("its column mapping mode " + stated);
@@ -71,9 +72,12 @@ final class DeltaSchema {
         for (JsonNode field : struct.required("fields")) {
             String name = field.required("name").asText();
             JsonNode mapping = field.path("metadata");
-            String physical = mappingMode.equals("none") ? name : mapping.required(MAPPING + "physicalName").asText();
+            String physical = mappingMode.equals("none")
+                    ? name
+                    : mapping.required(MAPPING + "physicalName").asText();
             int id = mappingMode.equals("id") ? mapping.required(MAPPING + "id").asInt() : ListedField.NO_ID;
-            List<String> path = Stream.concat(parent.stream(), Stream.of(physical)).toList();
+            List<String> path =
+                    Stream.concat(parent.stream(), Stream.of(physical)).toList();
             fields.add(field(name, field.required("type"), id, path));
             physicalPaths.put(fields.getLast(), path);
         }
@@ -111,9 +115,11 @@ final class DeltaSchema {
             case "timestamp_ntz" -> DataType.TIMESTAMP;
             case "string" -> DataType.VARCHAR;
             case "binary" -> DataType.BLOB;
-            case "struct" -> DataType.struct(children.stream().map(ListedField::field).toList());
+            case "struct" ->
+                DataType.struct(children.stream().map(ListedField::field).toList());
             case "array" -> DataType.list(children.getFirst().type());
-            case "map" -> DataType.map(children.getFirst().type(), children.getLast().type());
+            case "map" ->
+                DataType.map(children.getFirst().type(), children.getLast().type());
             default -> throw folder.unsupported("the type " + kind + ", of its column " + column + ",");
         };
     }

@@ -51,9 +51,16 @@ final class DeltaSnapshot {
     /** @param log the parts of a checkpoint, if there is one, and then the commits in their order */
     static ListedTable table(DeltaFolder folder, List<StoredFile> log) {
         Replayed version = folder.tables()
-                .cached(new Key(folder.location(), log), () -> new DeltaSnapshot(folder).replay(log), Replayed::heapBytes);
+                .cached(
+                        new Key(folder.location(), log),
+                        () -> new DeltaSnapshot(folder).replay(log),
+                        Replayed::heapBytes);
         return folder.tables()
-                .table(LogFormat.shortName(folder.location()), log, version.schema().columns(), List.of(version.files()));
+                .table(
+                        LogFormat.shortName(folder.location()),
+                        log,
+                        version.schema().columns(),
+                        List.of(version.files()));
     }
 
     private Replayed replay(List<StoredFile> log) {
@@ -63,14 +70,18 @@ final class DeltaSnapshot {
         }
         List<String> features = Objects.requireNonNullElse(protocol.readerFeatures(), List.of());
         requireKnown(protocol.minReaderVersion(), features, metaData.format());
-        var schema = new DeltaSchema(folder, metaData, protocol.minReaderVersion() == 2 || features.contains(COLUMN_MAPPING));
+        var schema = new DeltaSchema(
+                folder, metaData, protocol.minReaderVersion() == 2 || features.contains(COLUMN_MAPPING));
         var files = new ArrayList<DeltaFile>();
         live.forEach((key, action) -> {
             Checkpoint.tick();
             files.add(new DeltaFile(folder, schema, key.location(), Objects.requireNonNull(action.add())));
         });
         // Twice, for the bounds that queries will parse.
-        return new Replayed(schema, FileGroup.of(files), 2 * live.values().stream().mapToLong(Action::heapBytes).sum());
+        return new Replayed(
+                schema,
+                FileGroup.of(files),
+                2 * live.values().stream().mapToLong(Action::heapBytes).sum());
     }
 
     private void apply(Action action) {
@@ -81,7 +92,8 @@ final class DeltaSnapshot {
             live.put(keyOf(action.add()), action);
         }
         if (action.sidecar() != null) {
-            String sidecar = folder.resolve(folder.log() + "/_sidecars", action.sidecar().path());
+            String sidecar =
+                    folder.resolve(folder.log() + "/_sidecars", action.sidecar().path());
             folder.actions(folder.tables().storage().require(sidecar)).stream()
                     .filter(listed -> listed.sidecar() == null)
                     .forEach(this::apply);

@@ -24,7 +24,10 @@ public interface TableHistory {
 
     /** The error for a table that has no history. */
     static SheafException none(String table) {
-        return new SheafException(ErrorKind.INVALID, "\"" + table + "\" keeps no versions: only the tables of a database folder, and Iceberg and Delta tables, do");
+        return new SheafException(
+                ErrorKind.INVALID,
+                "\"" + table
+                        + "\" keeps no versions: only the tables of a database folder, and Iceberg and Delta tables, do");
     }
 
     /** The oldest first. */

@@ -230,7 +230,9 @@ join
     | ASOF? joinType JOIN table (ON expression | USING nameList) reshaping*
     ;
 joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | (LEFT | RIGHT)? (SEMI | ANTI))?;
-table: (prefix=identifier ':')? LATERAL? tableSource tableAlias? (TABLESAMPLE sample)? reshaping*;
+table: (prefix=identifier ':')? LATERAL? tableSource (tableAlias tableVersion? | tableVersion tableAlias?)?
+    (TABLESAMPLE sample)? reshaping*;
+tableVersion: AT '(' identifier NAMED expression ')';
 tableAlias: (AS (identifier | STRING) | bareAlias) nameList?;
 tableSource
     : qualifiedName                                        # namedTable

@@ -105,6 +105,9 @@ final class FromBinder {
                                 () -> joinedTable(nested.joinedTable(), leftRows));
             default -> throw new IllegalStateException("Not a table: " + syntax.getText());
         };
+        if (syntax.tableVersion() != null) {
+            source = new VersionBinder(environment).bind(syntax.tableVersion(), source);
+        }
         if (syntax.sample() != null || !syntax.reshaping().isEmpty()) {
             throw Errors.unsupported(syntax.sample() != null ? "TABLESAMPLE" : "PIVOT or UNPIVOT");
         }

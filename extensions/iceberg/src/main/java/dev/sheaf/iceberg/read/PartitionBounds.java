@@ -6,6 +6,7 @@ import dev.sheaf.datasource.prune.Range;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -122,19 +123,29 @@ record PartitionBounds(PartitionSpec spec, Values values) {
     }
 
     boolean mayContain(ListedField source, Scalar value) {
-        boolean hashesAlike = value.type().equals(source.loggedType())
-                || (value.type().isInteger() && source.loggedType().isInteger());
+        DataType type = source.loggedType();
+        boolean hashesAlike = value.type().equals(type) || (isExact(value.type()) && isExact(type));
         return !hashesAlike
                 || uses(source)
                         .filter(use -> use.transform().equals("bucket"))
-                        .allMatch(use -> mayHoldBucketOf(use, value));
+                        .allMatch(use -> mayHoldBucketOf(use, value, type));
     }
 
-    private boolean mayHoldBucketOf(Use use, Scalar value) {
-        Integer bucket = switch (value.type().kind()) {
-            case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
-                bucket(use, Types.LongType.get(), value.low());
-            case DECIMAL -> bucket(use, Types.DecimalType.of(DataType.MAX_PRECISION, 0), value.asDecimal());
+    private static boolean isExact(DataType type) {
+        return type.isInteger() || type.isDecimal();
+    }
+
+    /** A number that the column cannot hold is cut to one that it can, which only rules out less. */
+    private boolean mayHoldBucketOf(Use use, Scalar value, DataType type) {
+        Integer bucket = switch (type.kind()) {
+            case INTEGER, BIGINT ->
+                bucket(use, Types.LongType.get(), value.asDecimal().longValue());
+            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> bucket(use, Types.LongType.get(), value.low());
+            case DECIMAL ->
+                bucket(
+                        use,
+                        Types.DecimalType.of(type.precision(), type.scale()),
+                        value.asDecimal().setScale(type.scale(), RoundingMode.DOWN));
             case VARCHAR, BLOB, UUID -> bucket(use, Types.BinaryType.get(), ByteBuffer.wrap(value.bytes()));
             default -> null;
         };
