@@ -91,7 +91,8 @@ public final class ClientContext implements AutoCloseable {
                 database.formats().confinedTo(runner.rights()),
                 database.functions(),
                 new SessionSequences(catalog::requireWritable),
-                Map.of(QueryLog.FUNCTION, queries.logFunction()));
+                Map.of(QueryLog.FUNCTION, queries.logFunction()),
+                runner::rows);
         this.workload = new StandingWork(database, catalog, binders, runner);
         this.commands = new Commands(catalog, binders, settings, runner, queries, workload);
         database.add(this);
@@ -233,7 +234,9 @@ public final class ClientContext implements AutoCloseable {
 
     /** Binds something against the tables as they are now. */
     public <T> T bind(Function<Binder, T> binding) {
-        return runner.guard(new Cancellation(), () -> binding.apply(binder()));
+        try (Reclaimer.Guard tables = runner.guardTables()) {
+            return runner.guard(new Cancellation(), () -> binding.apply(tables.cover(this::binder)));
+        }
     }
 
     /** Writes a query's rows as COPY does, and returns their number. */
@@ -254,7 +257,7 @@ public final class ClientContext implements AutoCloseable {
 
     /** Draws the plan of the queries as one batch. */
     public String explain(List<Query> queries, Function<ExplainedPlan, String> drawing) {
-        return runner.guard(new Cancellation(), () -> drawing.apply(runner.explain(bindTogether(queries, binder()))));
+        return bind(binder -> drawing.apply(runner.explain(bindTogether(queries, binder))));
     }
 
     /** Runs the queries as one batch, discards their rows, and describes what the operators did. */

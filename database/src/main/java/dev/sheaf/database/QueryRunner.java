@@ -10,6 +10,9 @@ import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.Reclaimer;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.PlannerOptions;
@@ -21,6 +24,7 @@ import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.runtime.ResultStream;
 import dev.sheaf.storage.AllowedPaths;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -142,6 +146,25 @@ final class QueryRunner implements AutoCloseable {
             results.forEach(QueryOutput::close);
         }
         return explained.withCosts(execution.explainAnalyze());
+    }
+
+    /** As {@link PlanRunner#rows}. It stops when the {@linkplain #guard guarded} work that it is part of does. */
+    List<List<Scalar>> rows(Plan plan) {
+        var rows = new ArrayList<List<Scalar>>();
+        try (QueryOutput output = start(plan, new Cancellation())) {
+            output.control().checkWhileReading(Checkpoint.including(() -> {}));
+            for (Batch batch = output.next(); batch != null; batch = output.next()) {
+                for (int row = 0; row < batch.count(); row++) {
+                    var values = new ArrayList<Scalar>();
+                    for (int i = 0; i < batch.columns().length; i++) {
+                        values.add(
+                                batch.column(i).get(row, output.fields().get(i).type()));
+                    }
+                    rows.add(values);
+                }
+            }
+        }
+        return rows;
     }
 
     /** Runs numbered tasks on the workers. They have all stopped when it returns or throws. */

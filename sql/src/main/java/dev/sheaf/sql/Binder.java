@@ -11,6 +11,7 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.bind.Moment;
 import dev.sheaf.sql.bind.StatementBinder;
@@ -27,40 +28,43 @@ public final class Binder {
     private final Catalog catalog;
     private final FunctionRegistry functions;
     private final Moment moment;
+    private final PlanRunner runner;
     private final IdentityHashMap<Function<Binder, ?>, Object> made = new IdentityHashMap<>();
     private final Set<Relation.Built> openViews = new HashSet<>();
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
-        this(catalog, functions, new Moment(now, now));
+        this(catalog, functions, new Moment(now, now), PlanRunner.NONE);
     }
 
     /** For statements in a transaction, whose {@code now()} is when that {@code began}. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant began, Instant now) {
-        this(catalog, functions, new Moment(began, now));
+        this(catalog, functions, new Moment(began, now), PlanRunner.NONE);
     }
 
-    private Binder(Catalog catalog, FunctionRegistry functions, Moment moment) {
+    private Binder(Catalog catalog, FunctionRegistry functions, Moment moment, PlanRunner runner) {
         this.catalog = catalog;
         this.functions = functions;
         this.moment = moment;
+        this.runner = runner;
     }
 
     public Statement bind(SqlStatement statement) {
         Syntax.requireStack(statement.syntax());
-        return new StatementBinder(catalog, this::planOf, functions, moment, statement.parameters())
+        return new StatementBinder(catalog, this::planOf, runner, functions, moment, statement.parameters())
                 .bind(statement.syntax());
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
         Syntax.requireStack(expression.syntax());
-        return new StatementBinder(catalog, this::planOf, functions, moment, Map.of()).bind(expression.syntax(), row);
+        return new StatementBinder(catalog, this::planOf, runner, functions, moment, Map.of())
+                .bind(expression.syntax(), row);
     }
 
     /** All of a table or a view. */
     public Plan table(QualifiedName name) {
-        return new StatementBinder(catalog, this::planOf, functions, moment, Map.of()).table(name);
+        return new StatementBinder(catalog, this::planOf, runner, functions, moment, Map.of()).table(name);
     }
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
@@ -85,7 +89,12 @@ public final class Binder {
 
     /** A binder of the same functions and the same moment, over other tables. */
     public Binder withCatalog(Catalog other) {
-        return new Binder(other, functions, moment);
+        return new Binder(other, functions, moment, runner);
+    }
+
+    /** A binder that can also bind a query whose plan depends on the data. */
+    public Binder withRunner(PlanRunner other) {
+        return new Binder(catalog, functions, moment, other);
     }
 
     private Plan planOf(String name, Relation.Built view) {

@@ -105,12 +105,8 @@ class BinderErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT 1.5 // 2                                       | The operator // on anything but integers
-            FROM emp ASOF JOIN dept USING (id)                    | ASOF JOIN
-            FROM emp TABLESAMPLE SYSTEM (1)                       | TABLESAMPLE
-            FROM emp UNION ALL BY NAME FROM dept                  | BY NAME
             FROM emp ORDER BY name COLLATE "C"                    | COLLATE
-            FROM emp ORDER BY id FETCH FIRST 1 ROW WITH TIES      | WITH TIES
-            FROM emp LIMIT (SELECT 1)                             | not constant in LIMIT
+            FROM emp LIMIT (SELECT 1)                             | a LIMIT with a subquery
             FROM emp e, LATERAL echo(e.id)                        | not constant in the arguments of a table function
             SELECT echo(1)                                        | table function echo outside FROM
             SELECT name -> 'a' FROM emp                           | The operator ->

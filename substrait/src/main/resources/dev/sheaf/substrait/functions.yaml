@@ -317,6 +317,10 @@ scalar_functions:
     description: "The microseconds since 1970."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "error"
+    description: "Fails the query with this message, if a row gets here."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "exp"
     description: "The exponential."
     impls:
@@ -867,6 +871,10 @@ scalar_functions:
     description: "The whole seconds of the minute."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "seeded_random"
+    description: "The number at a position (the second argument) of the random series that a seed fixes."
+    impls:
+      - {args: [{value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "sha1"
     description: "The SHA-1 digest in hexadecimal."
     impls:

@@ -8,6 +8,7 @@ import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.sql.Binder;
 import java.time.Instant;
 import java.util.List;
@@ -18,9 +19,10 @@ public record Binders(
         FileFormats files,
         UserFunctions functions,
         SessionSequences sequences,
-        Map<String, TableFunction> systemFunctions) {
+        Map<String, TableFunction> systemFunctions,
+        PlanRunner runner) {
     public Binder of(SessionCatalog.View view) {
-        return binder(view, true);
+        return binder(view, true).withRunner(runner);
     }
 
     /** For a summary's query: each stream stands for its columns alone, and no summary can be read. */

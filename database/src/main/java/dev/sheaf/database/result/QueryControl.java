@@ -37,7 +37,7 @@ public final class QueryControl implements AutoCloseable {
     }
 
     /** Has the reader run {@code check} for each batch and while it waits, so that its deadline holds even if no other thread can act on it. */
-    void checkWhileReading(Runnable check) {
+    public void checkWhileReading(Runnable check) {
         this.check = check;
     }
 

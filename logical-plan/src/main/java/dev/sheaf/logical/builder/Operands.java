@@ -37,6 +37,14 @@ public final class Operands {
         return operands.getLast();
     }
 
+    /** An operand that is computed once even if it is not volatile. */
+    public Supplier<Expr> addOnce(Expr value) {
+        var operand = new Operand(() -> value);
+        operand.drawn = value;
+        operands.add(operand);
+        return operand;
+    }
+
     public List<Supplier<Expr>> addAll(List<Supplier<Expr>> sources) {
         return sources.stream().map(this::add).toList();
     }

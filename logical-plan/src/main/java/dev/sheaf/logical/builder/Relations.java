@@ -5,11 +5,14 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
+import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Nodes whose inputs or rows must agree in type, column by column. */
@@ -66,6 +69,18 @@ public final class Relations {
         List<PlanNode> aligned = align(inputs, "UNION");
         return new PlanNode.Union(
                 aligned, aligned.getFirst().columns().stream().map(Column::copy).toList());
+    }
+
+    /** The query's columns of these names, in any case, and NULL for a name that it lacks. Its literals stay such, and so coerce. */
+    public static PlanNode byName(Plan.Root query, List<String> names) {
+        var values = new TreeMap<String, Expr>(String.CASE_INSENSITIVE_ORDER);
+        List<Expr> columns = columnValues(query.node());
+        for (int i = 0; i < columns.size(); i++) {
+            values.put(query.names().get(i), columns.get(i));
+        }
+        var projection = new Projection();
+        names.forEach(name -> projection.add(name, values.getOrDefault(name, Exprs.nullOf(DataType.NULL))));
+        return projection.over(query.node());
     }
 
     /** UNION ALL, as one node however many inputs have been appended. */

@@ -10,9 +10,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
-import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SortKeyContext;
-import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -66,11 +64,7 @@ final class AggregateBinder {
         if (name.equals("mode") && syntax.withinGroup() != null && syntax.expressions() == null) {
             return List.of(Ordering.bind(syntax.withinGroup().sortKey(), inside).value());
         }
-        List<Expr> bound = CallBinder.arguments(syntax).stream()
-                .map(argument -> Syntax.unwrap(argument) instanceof ParenthesizedContext row
-                        ? new NestedBinder(scope).struct(row)
-                        : inside.bind(argument))
-                .toList();
+        List<Expr> bound = inside.bindAll(CallBinder.arguments(syntax));
         // A separator or a fraction must be a literal by the time that the function is resolved.
         return IntStream.range(0, bound.size())
                 .mapToObj(i -> i == 0 ? bound.get(i) : folded(bound.get(i)))

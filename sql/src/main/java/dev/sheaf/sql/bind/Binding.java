@@ -7,6 +7,7 @@ import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.antlr.v4.runtime.Token;
 record Binding(
         Catalog catalog,
         BiFunction<String, Relation.Built, Plan> builtViews,
+        PlanRunner runner,
         Calls calls,
         Moment moment,
         Map<Token, Scalar> parameters,
@@ -38,12 +40,14 @@ record Binding(
     Binding(
             Catalog catalog,
             BiFunction<String, Relation.Built, Plan> builtViews,
+            PlanRunner runner,
             FunctionRegistry functions,
             Moment moment,
             Map<Token, Scalar> parameters) {
         this(
                 catalog,
                 builtViews,
+                runner,
                 new Calls(functions),
                 moment,
                 parameters,

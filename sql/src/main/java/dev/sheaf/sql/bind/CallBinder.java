@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code name(...)}: a scalar function, a conditional that looks like one, an aggregate or a window function. */
 final class CallBinder {
     /** Names of constructs that parse as calls. */
-    private static final Set<String> UNSUPPORTED =
-            Set.of("list_transform", "list_filter", "list_reduce", "row", "columns");
+    private static final Set<String> UNSUPPORTED = Set.of("list_transform", "list_filter", "list_reduce");
 
     /** These are shorthands for UNNEST of a list. */
     private static final Set<String> ROW_MAKERS = Set.of("regexp_split_to_table", "generate_subscripts");
@@ -128,13 +128,18 @@ final class CallBinder {
         if (name.equals("date") && arguments.size() == 1) {
             return Conversions.cast(expressions.bind(arguments.getFirst()), DataType.DATE);
         }
+        if (name.equals("row")) {
+            return new RowValues(scope).struct(arguments);
+        }
         if (name.equals("typeof") && arguments.size() == 1) {
             return new Expr.Literal(
                     Scalar.ofText(expressions.bind(arguments.getFirst()).type().toString()));
         }
         List<Supplier<Expr>> operands = arguments.stream()
-                .<Supplier<Expr>>map(
-                        each -> name.equals("nullif") ? expressions.repeatable(each) : () -> expressions.bind(each))
+                .<Supplier<Expr>>flatMap(each -> ColumnSets.isUnpacked(each)
+                        ? ColumnSets.unpack(each, scope).stream().map(Stars.Member::value)
+                        : Stream.of(
+                                name.equals("nullif") ? expressions.repeatable(each) : () -> expressions.bind(each)))
                 .toList();
         Expr choice = Choices.call(name, operands);
         return choice == null ? scope.binding().calls().scalar(name, expressions.bindAll(arguments)) : choice;

@@ -14,6 +14,9 @@ enum Clause {
     WINDOW("a window definition"),
     WINDOW_ARGUMENT("the arguments of another window function"),
     FRAME("the offset of a window frame"),
+    COLUMN_CHOICE("a choice of columns"),
+    PIVOT("PIVOT or UNPIVOT"),
+    PIVOT_MEASURE("the aggregates of PIVOT"),
     SET("SET"),
     MERGE("a clause of MERGE"),
     RETURNING("RETURNING"),
@@ -34,7 +37,7 @@ enum Clause {
     }
 
     boolean allowsAggregates() {
-        return allowsWindows() || this == HAVING || this == WINDOW || this == WINDOW_ARGUMENT;
+        return allowsWindows() || this == HAVING || this == WINDOW || this == WINDOW_ARGUMENT || this == PIVOT_MEASURE;
     }
 
     boolean allowsWindows() {

@@ -36,7 +36,10 @@ final class ColumnResolver {
 
     /** In {@code a.b.c}, the column is the first of {@code a.b.c}, {@code a.b} and {@code a} that is one. The rest are fields. */
     Expr resolve(QualifiedNameContext syntax) {
-        List<Name> parts = Name.partsOf(syntax);
+        return resolve(Name.partsOf(syntax));
+    }
+
+    Expr resolve(List<Name> parts) {
         for (int length = Math.min(parts.size() - 1, LONGEST_QUALIFIER); length > 0; length--) {
             Name table = Name.ofQualifier(parts.subList(0, length));
             Expr column = table == null ? null : find(table, parts.get(length));
@@ -50,10 +53,34 @@ final class ColumnResolver {
         Name first = parts.getFirst();
         List<Name> rest = parts.subList(1, parts.size());
         Expr column = find(null, first);
+        if (column == null && rest.isEmpty()) {
+            column = wholeRow(first);
+        }
         if (column == null || !(rest.isEmpty() || column.type().isNested())) {
             throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
         }
         return fields(column, rest);
+    }
+
+    /** A table's name as a value is a struct of its columns. */
+    private @Nullable Expr wholeRow(Name table) {
+        Namespace nearest = Stream.concat(
+                        Stream.of(scope), scope.environment().outerRows().map(Correlation::scope))
+                .filter(each -> hasTable(each, table))
+                .map(Scope::namespace)
+                .findFirst()
+                .orElse(null);
+        if (nearest == null) {
+            return null;
+        }
+        List<String> names =
+                nearest.columnsOf(table).stream().map(Namespace.Entry::name).toList();
+        return new NestedValues(scope.binding().calls())
+                .struct(
+                        names,
+                        names.stream()
+                                .map(name -> resolve(List.of(table, new Name(name, true))))
+                                .toList());
     }
 
     private Expr fields(Expr column, List<Name> names) {

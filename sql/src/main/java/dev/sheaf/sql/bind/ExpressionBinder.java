@@ -82,7 +82,8 @@ final class ExpressionBinder {
         var bound = new ArrayList<Expr>(expressions.size());
         for (ParserRuleContext expression : expressions) {
             if (ColumnSets.isUnpacked(expression)) {
-                bound.addAll(ColumnSets.unpack(expression, scope));
+                ColumnSets.unpack(expression, scope)
+                        .forEach(column -> bound.add(column.value().get()));
             } else {
                 bound.add(bind(expression));
             }
@@ -147,7 +148,8 @@ final class ExpressionBinder {
             case SubstringContext substring -> substring(substring);
             case OverlayContext overlay -> Operands.in(operands -> overlay(overlay, operands));
             case TrimContext trim -> trim(trim);
-            case ParenthesizedContext row -> new NestedBinder(scope).struct(row);
+            case ParenthesizedContext row ->
+                new RowValues(scope).struct(row.expressions().expression());
             case ColumnsContext columns -> ColumnSets.current(columns, scope);
             case DefaultContext _ -> throw Errors.invalid("DEFAULT is allowed only as a value of INSERT ... VALUES");
             default -> throw new IllegalStateException("Not an expression: " + syntax.getText());

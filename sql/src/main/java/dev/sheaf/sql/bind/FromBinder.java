@@ -11,6 +11,7 @@ import dev.sheaf.sql.parser.SqlParser.JoinedTableContext;
 import dev.sheaf.sql.parser.SqlParser.ListingTableContext;
 import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
 import dev.sheaf.sql.parser.SqlParser.NestedJoinContext;
+import dev.sheaf.sql.parser.SqlParser.ReshapingContext;
 import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
 import dev.sheaf.sql.parser.SqlParser.TableContext;
 import dev.sheaf.sql.parser.SqlParser.ValuesTableContext;
@@ -55,6 +56,10 @@ final class FromBinder {
         return result;
     }
 
+    FromItem bind(JoinedTableContext syntax) {
+        return environment.binding().limits().underNodes(syntax.getChildCount(), () -> joinedTable(syntax, List.of()));
+    }
+
     private Correlation lend(FromItem left) {
         return new Correlation(Scope.of(environment, left.namespace(), Clause.JOIN));
     }
@@ -63,24 +68,40 @@ final class FromBinder {
     private FromItem joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
         FromItem result = table(syntax.table(), leftRows);
         for (JoinContext join : syntax.join()) {
-            if (join.ASOF() != null
-                    || join.POSITIONAL() != null
-                    || !join.reshaping().isEmpty()) {
-                throw Errors.unsupported("ASOF JOIN, POSITIONAL JOIN or PIVOT");
-            }
-            Correlation row = lend(result);
-            FromItem right = table(
-                    join.table(),
-                    Stream.concat(leftRows.stream(), Stream.of(row)).toList());
-            var binder = new JoinBinder(JoinBinder.form(join.joinType()), result, row, right);
-            if (join.ON() != null) {
-                Namespace both = result.namespace().beside(right.namespace());
-                Scope scope = Scope.of(environment.withNeighbours(leftRows), both, Clause.JOIN);
-                result = binder.on(scope.bindCondition(join.expression(), "ON"));
-            } else if (join.CROSS() != null) {
-                result = binder.on(Exprs.TRUE);
-            } else {
-                result = join.NATURAL() != null ? binder.natural() : binder.using(Name.listOf(join.nameList()));
+            result = reshaped(join(result, join, leftRows), join.reshaping());
+        }
+        return result;
+    }
+
+    private FromItem join(FromItem left, JoinContext syntax, List<Correlation> leftRows) {
+        Correlation row = lend(left);
+        FromItem right = table(
+                syntax.table(), Stream.concat(leftRows.stream(), Stream.of(row)).toList());
+        var binder = new JoinBinder(syntax, left, row, right);
+        if (syntax.ON() != null) {
+            Namespace both = left.namespace().beside(right.namespace());
+            Scope scope = Scope.of(environment.withNeighbours(leftRows), both, Clause.JOIN);
+            return binder.on(scope.bindCondition(syntax.expression(), "ON"));
+        }
+        if (syntax.nameList() != null) {
+            return binder.using(Name.listOf(syntax.nameList()));
+        }
+        return syntax.NATURAL() != null
+                ? binder.natural()
+                : syntax.POSITIONAL() != null ? binder.positional() : binder.on(Exprs.TRUE);
+    }
+
+    private FromItem reshaped(FromItem source, List<ReshapingContext> steps) {
+        FromItem result = source;
+        for (ReshapingContext step : steps) {
+            environment.binding().limits().stack();
+            result = FromItem.of(
+                    "",
+                    step.pivotClause() != null
+                            ? new PivotBinder(environment, result).bind(step.pivotClause())
+                            : new UnpivotBinder(environment, result).bind(step.unpivotClause()));
+            if (step.tableAlias() != null) {
+                result = result.as(step.tableAlias());
             }
         }
         return result;
@@ -108,12 +129,14 @@ final class FromBinder {
         if (syntax.tableVersion() != null) {
             source = new VersionBinder(environment).bind(syntax.tableVersion(), source);
         }
-        if (syntax.sample() != null || !syntax.reshaping().isEmpty()) {
-            throw Errors.unsupported(syntax.sample() != null ? "TABLESAMPLE" : "PIVOT or UNPIVOT");
-        }
-        if (syntax.prefix != null) {
-            source = source.as(Name.of(syntax.prefix).text(), List.of());
-        }
+        FromItem named = aliased(source, syntax);
+        FromItem sampled = syntax.sample() == null ? named : new SampleBinder(environment, syntax.sample()).over(named);
+        return reshaped(sampled, syntax.reshaping());
+    }
+
+    private static FromItem aliased(FromItem table, TableContext syntax) {
+        FromItem source =
+                syntax.prefix == null ? table : table.as(Name.of(syntax.prefix).text(), List.of());
         TableAliasContext alias = syntax.tableAlias();
         if (alias == null) {
             return source;

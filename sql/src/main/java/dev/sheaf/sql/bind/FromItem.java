@@ -8,6 +8,7 @@ import dev.sheaf.sql.parser.SqlParser.TableAliasContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A bound part of a FROM clause. The node may have more columns than the namespace names, in any order. */
@@ -25,6 +26,21 @@ record FromItem(PlanNode node, Namespace namespace) {
         }
         return Stream.concat(leading.stream(), names.stream().skip(leading.size()))
                 .toList();
+    }
+
+    /** Names that were made up from data may repeat. Later ones then end in {@code _1}, {@code _2} and so on. */
+    static List<String> distinctNames(List<String> names) {
+        var repeats = new TreeMap<String, Integer>(String.CASE_INSENSITIVE_ORDER);
+        var distinct = new ArrayList<String>();
+        for (String name : names) {
+            String candidate = name;
+            while (repeats.containsKey(candidate)) {
+                candidate = name + "_" + repeats.merge(name, 1, Integer::sum);
+            }
+            repeats.put(candidate, 0);
+            distinct.add(candidate);
+        }
+        return distinct;
     }
 
     /** The named columns, or all of them. */

@@ -84,6 +84,10 @@ final class Grouping {
         return column;
     }
 
+    List<AggregateCall> aggregates() {
+        return List.copyOf(aggregates.values());
+    }
+
     boolean isAggregate(Column column) {
         return outputs.contains(column) && !keys.containsValue(column);
     }
@@ -98,7 +102,7 @@ final class Grouping {
             return input;
         }
         if (subtotals.isActive()) {
-            return subtotals.aggregate(input, List.copyOf(aggregates.values()));
+            return subtotals.aggregate(input, aggregates());
         }
         var assignments = new ArrayList<Assignment>();
         keys.forEach((key, column) -> {
@@ -111,7 +115,7 @@ final class Grouping {
             input.columns().forEach(column -> assignments.add(Assignment.passing(column)));
             keyed = Unnests.extract(new PlanNode.Project(input, List.copyOf(assignments)));
         }
-        return new PlanNode.Aggregate(keyed, List.copyOf(keys.values()), List.copyOf(aggregates.values()));
+        return new PlanNode.Aggregate(keyed, List.copyOf(keys.values()), aggregates());
     }
 
     /** Restates an expression of {@code scope} in terms of the keys, aggregates and window functions. */
@@ -124,8 +128,9 @@ final class Grouping {
             if (!outputs.contains(column)
                     && !subtotals.keys().containsValue(column)
                     && !scope.windows().defines(column)) {
-                throw Errors.invalid("The column " + Errors.quote(nameOf(column, scope.namespace()))
-                        + " must appear in GROUP BY or be used in an aggregate function");
+                throw Errors.invalid(
+                        "The column " + Errors.quote(scope.namespace().nameOf(column))
+                                + " must appear in GROUP BY or be used in an aggregate function");
             }
         }
         return restated;
@@ -151,13 +156,5 @@ final class Grouping {
         return subtotals.isActive()
                 && literal != Exprs.TRUE
                 && keys.keySet().stream().anyMatch(key -> key.expr() == literal);
-    }
-
-    private static String nameOf(Column column, Namespace namespace) {
-        return namespace.columns().stream()
-                .filter(entry -> entry.column().equals(column))
-                .map(Namespace.Entry::name)
-                .findFirst()
-                .orElse(column.name());
     }
 }

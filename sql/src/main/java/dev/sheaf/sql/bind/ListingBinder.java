@@ -34,9 +34,9 @@ record ListingBinder(Environment environment) {
     }
 
     private Plan.Root describe(DescribeContext syntax) {
-        Plan.Root rows = rows(syntax);
+        Plan.Root rows = environment.binding().limits().underNodes(1, () -> rows(syntax));
         if (syntax.SUMMARIZE() != null) {
-            throw Errors.unsupported("SUMMARIZE");
+            return ColumnProfiles.of(rows, environment.binding().calls());
         }
         if (syntax.qualifiedName() == null || new TableBinder(environment).isCommonTable(syntax.qualifiedName())) {
             return Listings.columns(rows.fields(), _ -> Set.of());

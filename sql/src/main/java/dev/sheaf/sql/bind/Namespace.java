@@ -4,9 +4,11 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Column;
+import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,9 +20,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns what a bare name can mean, in the order of {@code *}
  * @param synonyms second names of columns, which count only where no column has the name
+ * @param chosen what COLUMNS stands for, while an expression is bound for each of its columns in turn
  */
-record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms) {
+record Namespace(
+        Entries columns,
+        List<NamedTable> tables,
+        List<Entry> synonyms,
+        @Nullable Supplier<Expr> chosen) {
     static final Namespace EMPTY = new Namespace(new Entries(List.of()), List.of(), List.of());
+
+    Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms) {
+        this(columns, tables, synonyms, null);
+    }
 
     /** {@code table} is empty if the column belongs to no named table. */
     record Entry(String table, String name, Column column) {
@@ -69,6 +80,10 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
         return new Namespace(new Entries(others), tables, synonyms);
     }
 
+    Namespace choosing(Supplier<Expr> column) {
+        return new Namespace(columns, tables, synonyms, column);
+    }
+
     /** Lets the only column also go by the name of its table. */
     Namespace withTableAsSynonym() {
         Entry only = columns.getFirst();
@@ -105,6 +120,14 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
         return columns.stream().map(Entry::column).toList();
     }
 
+    String nameOf(Column column) {
+        return columns.stream()
+                .filter(entry -> entry.column().equals(column))
+                .map(Entry::name)
+                .findFirst()
+                .orElse(column.name());
+    }
+
     List<String> columnNames() {
         return columns.stream().map(Entry::name).toList();
     }
@@ -113,10 +136,10 @@ record Namespace(Entries columns, List<NamedTable> tables, List<Entry> synonyms)
         return tables.stream().map(NamedTable::name).toList();
     }
 
-    static SheafException ambiguous(Name name, List<Entry> matches) {
+    static SheafException ambiguous(Name name, List<?> matches) {
         return Errors.name(
                 SqlState.AMBIGUOUS_COLUMN,
                 "The column name " + name + " is ambiguous: it could be "
-                        + matches.stream().map(Entry::toString).collect(Collectors.joining(" or ")));
+                        + matches.stream().map(Object::toString).collect(Collectors.joining(" or ")));
     }
 }

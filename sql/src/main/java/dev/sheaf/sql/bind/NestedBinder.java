@@ -16,7 +16,6 @@ import dev.sheaf.sql.parser.SqlParser.ListSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.MapValueContext;
 import dev.sheaf.sql.parser.SqlParser.NamedArgumentContext;
-import dev.sheaf.sql.parser.SqlParser.ParenthesizedContext;
 import dev.sheaf.sql.parser.SqlParser.SelectionContext;
 import dev.sheaf.sql.parser.SqlParser.SelectorContext;
 import dev.sheaf.sql.parser.SqlParser.StructFieldContext;
@@ -26,7 +25,6 @@ import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Binds the syntax of lists, structs and maps: their literals, subscripts and fields, and UNNEST. */
 final class NestedBinder {
@@ -50,13 +48,6 @@ final class NestedBinder {
                 (row, query) -> Subqueries.list(row, query, scope.binding().calls()));
     }
 
-    /** {@code (a, b)} as a struct, whose fields have PostgreSQL's names: f1, f2 and so on. */
-    Expr struct(ParenthesizedContext row) {
-        List<ExpressionContext> fields = row.expressions().expression();
-        return struct(
-                IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList(), fields);
-    }
-
     Expr struct(StructValueContext syntax) {
         List<String> names = syntax.structField().stream()
                 .map(field -> field.STRING() != null
@@ -74,7 +65,10 @@ final class NestedBinder {
     Expr struct(CallContext syntax) {
         var fields = new ArrayList<>(CallBinder.arguments(syntax));
         var names = new ArrayList<String>();
-        fields.forEach(column -> names.add(SelectList.implicitName(column, scope.namespace())));
+        fields.forEach(column -> names.addAll(
+                ColumnSets.isUnpacked(column)
+                        ? Stars.namesOf(ColumnSets.unpack(column, scope))
+                        : List.of(SelectList.implicitName(column, scope.namespace()))));
         for (NamedArgumentContext field : syntax.namedArgument()) {
             names.add(Name.of(field).text());
             fields.add(field.expression());

@@ -20,7 +20,6 @@ import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.ScalarSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.TestContext;
 import dev.sheaf.sql.parser.SqlParser.TestTailContext;
-import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -28,15 +27,17 @@ import org.antlr.v4.runtime.ParserRuleContext;
 /** Binds IS, comparisons, BETWEEN, IN and LIKE, on values, rows and subqueries. */
 final class PredicateBinder {
     private final ExpressionBinder expressions;
+    private final RowValues rows;
     private final Calls calls;
 
     PredicateBinder(Scope scope) {
         this.expressions = new ExpressionBinder(scope);
+        this.rows = new RowValues(scope);
         this.calls = scope.binding().calls();
     }
 
     Expr test(TestContext syntax) {
-        List<Supplier<Expr>> operand = row(syntax.comparison());
+        List<Supplier<Expr>> operand = rows.fields(syntax.comparison());
         for (TestTailContext tail : syntax.testTail()) {
             Expr tested = test(operand, tail);
             Expr result =
@@ -50,10 +51,13 @@ final class PredicateBinder {
         boolean negated = tail.NOT() != null || tail.NOTNULL() != null;
         if (tail.DISTINCT() != null) {
             Comparison comparison = negated ? Comparison.NOT_DISTINCT : Comparison.DISTINCT;
-            return Predicates.compareRows(comparison, operand, row(tail.comparison()));
+            return rows.compare(comparison, operand, tail.comparison());
         }
         if (operand.size() > 1) {
-            throw Errors.unsupported("IS on a row value");
+            if (tail.TRUE() != null || tail.FALSE() != null || tail.UNKNOWN() != null) {
+                throw Errors.invalid("A row is neither TRUE, FALSE nor UNKNOWN");
+            }
+            return RowValues.testNulls(operand, negated);
         }
         Expr value = operand.getFirst().get();
         Expr result;
@@ -68,7 +72,7 @@ final class PredicateBinder {
     }
 
     Expr comparison(ComparisonContext syntax) {
-        return compare(row(syntax.membership()), syntax.comparisonTail());
+        return compare(rows.fields(syntax.membership()), syntax.comparisonTail());
     }
 
     private Expr compare(List<Supplier<Expr>> left, ComparisonTailContext tail) {
@@ -86,10 +90,7 @@ final class PredicateBinder {
         if (tail.expression() != null) {
             return overList(left, comparison, tail);
         }
-        if (left.size() > 1 && Syntax.unwrap(tail.membership()) instanceof ScalarSubqueryContext) {
-            throw Errors.unsupported("Comparing a row with a subquery, except by [NOT] IN,");
-        }
-        return Predicates.compareRows(comparison, left, row(tail.membership()));
+        return rows.compare(comparison, left, tail.membership());
     }
 
     /** ALL is the negation of ANY with the opposite comparison. */
@@ -111,8 +112,8 @@ final class PredicateBinder {
         return expressions.subquery(
                 query,
                 (correlation, node) -> all
-                        ? Subqueries.all(operands, comparison, correlation, node)
-                        : Subqueries.any(operands, comparison, correlation, node));
+                        ? Subqueries.all(operands, comparison, correlation, rows.spread(node, left.size()))
+                        : Subqueries.any(operands, comparison, correlation, rows.spread(node, left.size())));
     }
 
     Expr membership(MembershipContext syntax) {
@@ -125,7 +126,8 @@ final class PredicateBinder {
             result = ShortPredicates.glob(
                     calls, expressions.bind(syntax.operation(0)), expressions.bind(syntax.operation(1)));
         } else if (syntax.OVERLAPS() != null) {
-            result = ShortPredicates.overlaps(calls, row(syntax.operation(0)), row(syntax.operation(1)));
+            result =
+                    ShortPredicates.overlaps(calls, rows.fields(syntax.operation(0)), rows.fields(syntax.operation(1)));
         } else if (syntax.SIMILAR() != null) {
             result = calls.scalar("similar_to", expressions.bindAll(syntax.operation()));
         } else {
@@ -135,6 +137,12 @@ final class PredicateBinder {
     }
 
     private Expr between(MembershipContext syntax, Operands operands) {
+        if (RowValues.isRow(syntax.operation(0)) && syntax.SYMMETRIC() == null) {
+            List<Supplier<Expr>> row = operands.addAll(rows.fields(syntax.operation(0)));
+            return Exprs.and(List.of(
+                    rows.compare(Comparison.GREATER_OR_EQUAL, row, syntax.operation(1)),
+                    rows.compare(Comparison.LESS_OR_EQUAL, row, syntax.operation(2))));
+        }
         Supplier<Expr> operand = operands.add(expressions.repeatable(syntax.operation(0)));
         Supplier<Expr> low = operands.add(expressions.repeatable(syntax.operation(1)));
         Supplier<Expr> high = operands.add(expressions.repeatable(syntax.operation(2)));
@@ -151,26 +159,20 @@ final class PredicateBinder {
             set = only;
         }
         if (set instanceof ScalarSubqueryContext subquery) {
-            return quantified(row(operand), Comparison.EQUAL, false, subquery.query());
+            return quantified(rows.fields(operand), Comparison.EQUAL, false, subquery.query());
         }
         if (!(set instanceof ParenthesizedContext list)) {
             return ShortPredicates.in(calls, expressions.bind(operand), expressions.bind(syntax.operation(1)));
         }
         List<ExpressionContext> items = list.expressions().expression();
-        if (!(Syntax.unwrap(operand) instanceof ParenthesizedContext)) {
+        if (!RowValues.isRow(operand)) {
             return Predicates.in(expressions.repeatable(operand), expressions.bindAll(items));
         }
-        return Predicates.rowIn(row(operand), items.stream().map(this::row).toList());
-    }
-
-    /** The fields of {@code (a, b)}. Any other expression is a row of one field, and is asked for only once. */
-    private List<Supplier<Expr>> row(ParserRuleContext syntax) {
-        if (Syntax.unwrap(syntax) instanceof ParenthesizedContext row) {
-            return row.expressions().expression().stream()
-                    .map(expressions::repeatable)
-                    .toList();
-        }
-        Expr value = expressions.bind(syntax);
-        return List.of(() -> value);
+        return Operands.in(operands -> {
+            List<Supplier<Expr>> row = operands.addAll(rows.fields(operand));
+            return Exprs.or(items.stream()
+                    .map(item -> rows.compare(Comparison.EQUAL, row, item))
+                    .toList());
+        });
     }
 }

@@ -1,30 +1,27 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.exec.function.cast.Coercions;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.plan.Expr;
-import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.SqlParser.CommonTableContext;
-import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.IntersectionContext;
 import dev.sheaf.sql.parser.SqlParser.IntersectionTailContext;
-import dev.sheaf.sql.parser.SqlParser.LimitContext;
 import dev.sheaf.sql.parser.SqlParser.OrderByContext;
+import dev.sheaf.sql.parser.SqlParser.PivotContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
+import dev.sheaf.sql.parser.SqlParser.UnpivotContext;
 import dev.sheaf.sql.parser.SqlParser.ValuesRowContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -103,12 +100,7 @@ final class QueryBinder {
         Plan.Root sorted = only != null && only.select() != null
                 ? select(only.select(), syntax.orderBy())
                 : sort(union(syntax.union().intersection(), syntax.union().unionTail()), syntax.orderBy());
-        long offset = syntax.offset() == null ? 0 : rowCount(syntax.offset().expression(), "OFFSET", 0);
-        long count = count(syntax.limit());
-        if (offset == 0 && count == PlanNode.Limit.ALL) {
-            return sorted;
-        }
-        return new Plan.Root(new PlanNode.Limit(sorted.node(), offset, count), sorted.names());
+        return new LimitBinder(environment).over(sorted, syntax.limit(), syntax.offset());
     }
 
     /** The query's body, unless that is a set operation. */
@@ -136,29 +128,6 @@ final class QueryBinder {
         return new Output(list, false, List.of(), keys).over(query.node(), UnaryOperator.identity());
     }
 
-    private long count(@Nullable LimitContext syntax) {
-        if (syntax == null || syntax.ALL() != null) {
-            return PlanNode.Limit.ALL;
-        }
-        if (syntax.TIES() != null || syntax.PERCENT() != null || syntax.PERCENT_WORD() != null) {
-            throw Errors.unsupported(syntax.TIES() != null ? "WITH TIES" : "A limit in percent");
-        }
-        return syntax.expression() == null ? 1 : rowCount(syntax.expression(), "LIMIT", PlanNode.Limit.ALL);
-    }
-
-    private long rowCount(ExpressionContext syntax, String keyword, long ifNull) {
-        var value = new Expr.Literal(
-                Scope.of(environment, Namespace.EMPTY, Clause.LIMIT).evaluate(syntax));
-        if (!value.type().isNumeric() && !Coercions.isUntyped(Exprs.argument(value))) {
-            throw Errors.invalid(keyword + " must be a number, not of type " + value.type());
-        }
-        Scalar count = Conversions.evaluate(Conversions.cast(value, DataType.BIGINT));
-        if (!count.isNull() && count.low() < 0) {
-            throw Errors.invalid(keyword + " must not be negative, but is " + count);
-        }
-        return count.isNull() ? ifNull : count.low();
-    }
-
     Plan.Root union(IntersectionContext first, List<UnionTailContext> tails) {
         int runs = (int) IntStream.range(0, tails.size())
                 .filter(i -> !continuesRun(tails, i))
@@ -168,27 +137,42 @@ final class QueryBinder {
 
     /** A run of UNIONs of one kind becomes one node, however long it is. */
     private Plan.Root combine(Plan.Root first, List<UnionTailContext> tails) {
-        PlanNode result = first.node();
-        var operands = new ArrayList<PlanNode>();
+        Plan.Root result = first;
+        var operands = new ArrayList<Plan.Root>();
         for (int i = 0; i < tails.size(); i++) {
-            UnionTailContext tail = tails.get(i);
-            if (tail.BY() != null) {
-                throw Errors.unsupported("UNION BY NAME");
-            }
-            operands.add(intersection(tail.intersection()).node());
-            if (i + 1 < tails.size() && continuesRun(tails, i + 1)) {
-                continue;
-            }
-            boolean all = tail.ALL() != null;
-            if (tail.EXCEPT() != null) {
-                result = Relations.setOperation(PlanNode.SetOperation.Kind.EXCEPT, all, result, operands.getFirst());
-            } else {
+            operands.add(intersection(tails.get(i).intersection()));
+            if (i + 1 == tails.size() || !continuesRun(tails, i + 1)) {
                 operands.addFirst(result);
-                result = all ? Relations.unionAll(operands) : Relations.distinct(Relations.unionAll(operands));
+                result = combine(tails.get(i), tails.get(i).BY() == null ? operands : alignedByName(operands));
+                operands.clear();
             }
-            operands.clear();
         }
-        return new Plan.Root(result, first.names());
+        return result;
+    }
+
+    private static Plan.Root combine(UnionTailContext operator, List<Plan.Root> operands) {
+        List<PlanNode> nodes = operands.stream().map(Plan.Root::node).toList();
+        boolean all = operator.ALL() != null;
+        if (operator.EXCEPT() != null && operator.BY() != null) {
+            throw Errors.unsupported("EXCEPT BY NAME");
+        }
+        PlanNode node = operator.EXCEPT() != null
+                ? Relations.setOperation(PlanNode.SetOperation.Kind.EXCEPT, all, nodes.getFirst(), nodes.getLast())
+                : all ? Relations.unionAll(nodes) : Relations.distinct(Relations.unionAll(nodes));
+        return new Plan.Root(node, operands.getFirst().names());
+    }
+
+    /** Gives each operand the columns of all, in the order of their first appearance, with NULL for those that it lacks. */
+    private static List<Plan.Root> alignedByName(List<Plan.Root> operands) {
+        var seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = operands.stream()
+                .flatMap(operand -> Relations.requireDistinct(operand.names()).stream())
+                .filter(seen::add)
+                .toList();
+        ColumnCount.check(names.size());
+        return operands.stream()
+                .map(operand -> new Plan.Root(Relations.byName(operand, names), names))
+                .toList();
     }
 
     private static boolean continuesRun(List<UnionTailContext> tails, int index) {
@@ -197,7 +181,10 @@ final class QueryBinder {
         }
         UnionTailContext previous = tails.get(index - 1);
         UnionTailContext tail = tails.get(index);
-        return previous.UNION() != null && tail.UNION() != null && (previous.ALL() == null) == (tail.ALL() == null);
+        return previous.UNION() != null
+                && tail.UNION() != null
+                && (previous.ALL() == null) == (tail.ALL() == null)
+                && (previous.BY() == null) == (tail.BY() == null);
     }
 
     private Plan.Root intersection(IntersectionContext syntax) {
@@ -218,8 +205,16 @@ final class QueryBinder {
         if (syntax.select() != null) {
             return select(syntax.select(), null);
         }
-        if (syntax.pivot() != null || syntax.unpivot() != null) {
-            throw Errors.unsupported(syntax.pivot() != null ? "PIVOT" : "UNPIVOT");
+        PivotContext pivot = syntax.pivot();
+        if (pivot != null) {
+            return limits.query(() ->
+                    new PivotBinder(environment, new FromBinder(environment).bind(pivot.joinedTable())).bind(pivot));
+        }
+        UnpivotContext unpivot = syntax.unpivot();
+        if (unpivot != null) {
+            return limits.query(
+                    () -> new UnpivotBinder(environment, new FromBinder(environment).bind(unpivot.joinedTable()))
+                            .bind(unpivot));
         }
         if (syntax.TABLE() != null) {
             return limits.query(() ->

@@ -10,7 +10,9 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.parser.SqlParser.CommonTableContext;
 import dev.sheaf.sql.parser.SqlParser.IntersectionContext;
 import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
+import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
+import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
 import dev.sheaf.sql.parser.SqlParser.UnionTailContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +42,10 @@ final class RecursiveTable {
 
     /** Whether {@code syntax} names the table, other than where a CTE inside it takes the name over. */
     static boolean reads(ParserRuleContext syntax, Name table) {
-        if (syntax instanceof NamedTableContext named) {
-            return named.qualifiedName().label().isEmpty()
-                    && Name.of(named.qualifiedName()).matches(table.text());
+        if (syntax instanceof QualifiedNameContext name) {
+            return (name.getParent() instanceof NamedTableContext || name.getParent() instanceof QueryTermContext)
+                    && name.label().isEmpty()
+                    && Name.of(name).matches(table.text());
         }
         for (ParserRuleContext child : syntax.getRuleContexts(ParserRuleContext.class)) {
             boolean takesOver = child instanceof CommonTableContext inner
@@ -73,6 +76,9 @@ final class RecursiveTable {
         if (stepTails.stream().anyMatch(tail -> tail.UNION() == null || (tail.ALL() == null) != distinct)) {
             throw Errors.invalid(
                     "The parts that read the recursive CTE " + name + " must all follow UNION, or all UNION ALL");
+        }
+        if (stepTails.stream().anyMatch(tail -> tail.BY() != null)) {
+            throw Errors.unsupported("UNION BY NAME before a part that reads the recursive CTE " + name);
         }
         IntersectionContext first = definition.query().union().intersection();
         Plan.Root written = new QueryBinder(environment).union(first, seedTails);

@@ -35,6 +35,10 @@ record Scope(
         return new Scope(environment, namespace, clause, visible, grouping, windows);
     }
 
+    Scope withNamespace(Namespace other) {
+        return new Scope(environment, other, clause, aliases, grouping, windows);
+    }
+
     Binding binding() {
         return environment.binding();
     }

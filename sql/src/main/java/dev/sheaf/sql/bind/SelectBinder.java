@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.builder.SameValue;
 import dev.sheaf.logical.plan.Column;
@@ -32,9 +33,10 @@ final class SelectBinder {
 
     SelectBinder(Environment environment, SelectContext syntax) {
         this.syntax = syntax;
-        this.source = syntax.from() == null
+        FromItem from = syntax.from() == null
                 ? new FromItem(Relations.singleRow(), Namespace.EMPTY)
                 : new FromBinder(environment).bind(syntax.from());
+        this.source = syntax.sample() == null ? from : new SampleBinder(environment, syntax.sample()).over(from);
         this.windows = new Windows(syntax.namedWindow());
         var listScope = new Scope(environment, source.namespace(), Clause.SELECT, List.of(), grouping, windows);
         this.list = syntax.selectList() == null
@@ -45,9 +47,6 @@ final class SelectBinder {
 
     /** {@code orderBy} belongs to the enclosing query, but may read the columns of FROM. */
     Plan.Root bind(@Nullable OrderByContext orderBy) {
-        if (syntax.sample() != null) {
-            throw Errors.unsupported("USING SAMPLE");
-        }
         Expr where = condition(syntax.where, Clause.WHERE);
         if (syntax.groupBy() != null) {
             bindKeys(syntax.groupBy());
@@ -72,8 +71,16 @@ final class SelectBinder {
         return output.over(filter(node, restate.apply(qualify)), restate);
     }
 
+    /** With COLUMNS it must hold for every column. */
     private Expr condition(@Nullable ExpressionContext expression, Clause clause) {
-        return expression == null ? Exprs.TRUE : scope.in(clause).bindCondition(expression, clause.toString());
+        if (expression == null) {
+            return Exprs.TRUE;
+        }
+        Scope inside = scope.in(clause);
+        List<Expr> terms = ColumnSets.bindEach(expression, inside, () -> inside.bind(expression)).stream()
+                .map(term -> Conversions.condition(term, "The argument of " + clause))
+                .toList();
+        return terms.size() == 1 ? terms.getFirst() : Exprs.and(terms);
     }
 
     private static PlanNode filter(PlanNode input, Expr predicate) {
@@ -86,7 +93,7 @@ final class SelectBinder {
         List<Expr> distinctOn = head == null || head.ON() == null
                 ? List.of()
                 : head.expressions().expression().stream()
-                        .map(key -> list.resolve(key, "DISTINCT ON", keyScope))
+                        .flatMap(key -> list.resolve(key, "DISTINCT ON", keyScope).stream())
                         .toList();
         boolean distinct = head != null && head.DISTINCT() != null && distinctOn.isEmpty();
         return new Output(list, distinct, distinctOn, list.orderings(orderBy, keyScope));

@@ -1,10 +1,7 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.limit.ColumnCount;
-import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.builder.Unnests;
@@ -16,16 +13,13 @@ import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.OrderByContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
-import dev.sheaf.sql.parser.SqlParser.ReplacementContext;
 import dev.sheaf.sql.parser.SqlParser.SelectItemContext;
 import dev.sheaf.sql.parser.SqlParser.SelectListContext;
-import dev.sheaf.sql.parser.SqlParser.StarContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -51,34 +45,60 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         // The list grows as items are bound, so that each sees the aliases before it.
         Scope growing = scope.withAliases(aliases);
         for (SelectItemContext item : syntax) {
-            if (item.STRING() != null
-                    || item.STAR() != null
-                    || (item.star() != null
-                            && (item.AS() != null
-                                    || item.star().RENAME() != null
-                                    || item.star().operation() != null))) {
-                throw Errors.unsupported("This form of star or alias");
-            }
-            if (item.star() != null) {
-                items.addAll(expand(item.star(), growing));
-                ColumnCount.check(items.size());
-                continue;
-            }
-            ExpressionContext expression = item.expression();
-            ParserRuleContext alias =
-                    item.label() != null ? item.label() : item.prefix != null ? item.prefix : item.bareAlias();
-            String name = alias != null ? Name.of(alias).text() : implicitName(expression, scope.namespace());
-            Expr value = growing.bind(expression);
-            Expr struct = Unnests.structOf(value);
-            items.addAll(struct == null ? List.of(new Item(name, value, expression)) : fields(struct, scope));
-            if (alias != null) {
-                aliases.add(new Scope.Alias(name, expression));
+            List<Item> bound = itemsOf(item, growing);
+            items.addAll(bound);
+            ColumnCount.check(items.size());
+            String alias = aliasOf(item);
+            if (alias != null
+                    && item.expression() != null
+                    && bound.stream().anyMatch(each -> item.expression().equals(each.syntax()))) {
+                aliases.add(new Scope.Alias(alias, item.expression()));
             }
         }
         if (items.isEmpty()) {
             throw Errors.invalid("The select list is empty: EXCLUDE removes every column");
         }
         return new SelectList(items, aliases);
+    }
+
+    static @Nullable String aliasOf(SelectItemContext item) {
+        if (item.STRING() != null) {
+            return Syntax.string(item.STRING());
+        }
+        ParserRuleContext alias =
+                item.label() != null ? item.label() : item.prefix != null ? item.prefix : item.bareAlias();
+        return alias == null ? null : Name.of(alias).text();
+    }
+
+    static List<Item> itemsOf(SelectItemContext item, Scope scope) {
+        String alias = aliasOf(item);
+        if (item.star() == null && item.STAR() == null) {
+            return itemsOf(item.expression(), alias, scope);
+        }
+        var stars = new Stars(scope);
+        List<Stars.Member> members = item.star() != null
+                ? stars.expand(item.star())
+                : stars.ofStruct(new ExpressionBinder(scope).repeatable(item.expression()));
+        return members.stream()
+                .map(member -> new Item(
+                        ColumnSets.Choice.of(member).nameUnder(alias),
+                        member.value().get(),
+                        member.replacement()))
+                .toList();
+    }
+
+    /** One, unless it holds COLUMNS or unnests a struct. */
+    static List<Item> itemsOf(ExpressionContext expression, @Nullable String alias, Scope scope) {
+        List<ColumnSets.Choice> choices = ColumnSets.in(expression, scope);
+        if (!choices.isEmpty()) {
+            return choices.stream()
+                    .map(choice -> new Item(choice.nameUnder(alias), choice.bind(expression, scope), null))
+                    .toList();
+        }
+        String name = alias != null ? alias : implicitName(expression, scope.namespace());
+        Expr value = scope.bind(expression);
+        Expr struct = Unnests.structOf(value);
+        return struct == null ? List.of(new Item(name, value, expression)) : fields(struct, scope);
     }
 
     /** A column keeps the name that its table gives it, and any other expression goes by its text. */
@@ -110,70 +130,6 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         return struct.type().children().stream()
                 .map(field -> new Item(field.name(), values.field(struct, field.name()), null))
                 .toList();
-    }
-
-    private static List<Item> expand(StarContext star, Scope scope) {
-        Namespace namespace = scope.namespace();
-        List<Namespace.Entry> all = namespace.columns();
-        if (star.identifier() != null) {
-            List<Name> parts = Stream.concat(Stream.of(star.identifier()), star.label().stream())
-                    .map(Name::of)
-                    .toList();
-            Name table = Name.ofQualifier(parts);
-            if (table == null) {
-                throw Errors.name(SqlState.UNKNOWN_TABLE, "Unknown table or alias in " + star.getText());
-            }
-            all = namespace.columnsOf(table);
-            Expr struct = all.isEmpty() ? new ColumnResolver(scope).find(null, table) : null;
-            if (struct != null && struct.type().kind() == TypeKind.STRUCT) {
-                if (!star.qualifiedName().isEmpty() || star.REPLACE() != null) {
-                    throw Errors.unsupported("EXCLUDE or REPLACE after the star of a struct");
-                }
-                return fields(struct, scope);
-            }
-            if (all.isEmpty()) {
-                throw Errors.unknown("table or alias", table.text(), namespace.tableNames());
-            }
-        } else if (all.isEmpty()) {
-            throw Errors.invalid("SELECT * needs a FROM clause");
-        }
-        var kept = new ArrayList<>(all);
-        for (QualifiedNameContext path : star.qualifiedName()) {
-            kept.removeAll(excluded(path, all));
-        }
-        var items = new ArrayList<>(kept.stream().map(SelectList::item).toList());
-        for (ReplacementContext replacement : star.replacement()) {
-            Name name = Name.of(replacement.label());
-            List<Namespace.Entry> replaced = require(name, kept, "REPLACE");
-            if (replaced.size() > 1) {
-                throw Namespace.ambiguous(name, replaced);
-            }
-            int position = kept.indexOf(replaced.getFirst());
-            if (items.get(position).syntax() != null) {
-                throw Errors.name("The column " + name + " is named twice in REPLACE");
-            }
-            items.set(position, new Item(name.text(), scope.bind(replacement.expression()), replacement.expression()));
-        }
-        return items;
-    }
-
-    private static List<Namespace.Entry> excluded(QualifiedNameContext path, List<Namespace.Entry> columns) {
-        if (path.label().isEmpty()) {
-            return require(Name.of(path), columns, "EXCLUDE");
-        }
-        return require(
-                Name.of(path.label().getLast()), Name.of(path).select(columns, Namespace.Entry::table), "EXCLUDE");
-    }
-
-    private static List<Namespace.Entry> require(Name name, List<Namespace.Entry> columns, String clause) {
-        List<Namespace.Entry> matching = name.select(columns, Namespace.Entry::name);
-        if (matching.isEmpty()) {
-            List<String> names = columns.stream().map(Namespace.Entry::name).toList();
-            throw Errors.name(
-                    SqlState.UNKNOWN_COLUMN,
-                    "Unknown column " + name + " in " + clause + Suggestions.hint(name.text(), names));
-        }
-        return matching;
     }
 
     List<String> names() {
@@ -219,8 +175,12 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
                 .orElse(value);
     }
 
-    /** The value of a key of ORDER BY or DISTINCT ON, where an output's name hides a column of FROM. */
-    Expr resolve(ExpressionContext key, String clause, Scope scope) {
+    /** The values of a key of ORDER BY or DISTINCT ON, where an output's name hides a column of FROM. Only COLUMNS makes several. */
+    List<Expr> resolve(ExpressionContext key, String clause, Scope scope) {
+        return ColumnSets.bindEach(key, scope, () -> resolveOne(key, clause, scope));
+    }
+
+    private Expr resolveOne(ExpressionContext key, String clause, Scope scope) {
         Item item = pointedAt(key, clause);
         if (item != null) {
             return item.value();
@@ -239,7 +199,8 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
                     .toList();
         }
         return syntax.sortKey().stream()
-                .map(key -> Ordering.of(resolve(key.expression(), "ORDER BY", scope), key.direction()))
+                .flatMap(key -> resolve(key.expression(), "ORDER BY", scope).stream()
+                        .map(value -> Ordering.of(value, key.direction())))
                 .toList();
     }
 }

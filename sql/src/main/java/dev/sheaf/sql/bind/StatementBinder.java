@@ -10,6 +10,7 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.AlterContext;
@@ -78,10 +79,11 @@ public final class StatementBinder {
     public StatementBinder(
             Catalog catalog,
             BiFunction<String, Relation.Built, Plan> builtViews,
+            PlanRunner runner,
             FunctionRegistry functions,
             Moment moment,
             Map<Token, Scalar> parameters) {
-        this.binding = new Binding(catalog, builtViews, functions, moment, parameters);
+        this.binding = new Binding(catalog, builtViews, runner, functions, moment, parameters);
         this.environment = Environment.topLevel(binding);
         this.names = new TableNames(binding);
     }

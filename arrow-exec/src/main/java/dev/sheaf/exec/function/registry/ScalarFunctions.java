@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.registry;
 
 import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
+import dev.sheaf.exec.function.scalar.Raising;
 import dev.sheaf.exec.function.scalar.nested.ListBuilding;
 import dev.sheaf.exec.function.scalar.nested.ListPicking;
 import dev.sheaf.exec.function.scalar.nested.ListSearching;
@@ -48,6 +49,7 @@ public final class ScalarFunctions {
             new Section("Other functions of floats", Mathematics.others()),
             new Section("Divisors and products", Divisors.functions()),
             new Section("Choosing", Extremes.functions()),
+            new Section("Failing", Raising.functions()),
             new Section("Measuring and searching text", Searching.functions()),
             new Section("Matching globs", GlobPattern.functions()),
             new Section("Parts of text", Slicing.functions()),

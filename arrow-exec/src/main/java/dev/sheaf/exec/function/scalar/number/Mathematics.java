@@ -4,6 +4,7 @@ import static dev.sheaf.exec.function.kernel.Kernels.combineDoubles;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.mapDouble;
 import static dev.sheaf.exec.function.scalar.Definition.function;
+import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.BOOLEAN;
 import static dev.sheaf.exec.type.DataType.DOUBLE;
 
@@ -13,6 +14,7 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Definition;
 import dev.sheaf.exec.function.scalar.Overload;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
@@ -83,7 +85,15 @@ public final class Mathematics {
                         .neverFails()
                         .isVolatile()
                         .kernel(longPerRow((_, _) -> Double.doubleToRawLongBits(
-                                ThreadLocalRandom.current().nextDouble()))));
+                                ThreadLocalRandom.current().nextDouble()))),
+                function(
+                                "seeded_random",
+                                "The number at a position (the second argument) of the random series that a seed fixes.")
+                        .takes(BIGINT, BIGINT)
+                        .returns(DOUBLE)
+                        .neverFails()
+                        .kernel(Kernels.combineLongs((seed, position) -> Double.doubleToRawLongBits(
+                                new SplittableRandom(new SplittableRandom(seed).nextLong() + position).nextDouble()))));
     }
 
     private static Definition unary(String name, String description) {
