@@ -23,8 +23,8 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.Table;
-import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.DurableFolder;
 import dev.sheaf.storage.LocalStorage;
@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -130,6 +131,11 @@ public final class FileFormats {
      * @param format null to go by the files' extensions
      */
     public Table open(List<String> locations, @Nullable String format, ReadOptions options) {
+        return locate(locations, format, options).with(NamedColumns.ANY);
+    }
+
+    /** The first half of {@link #open}. */
+    public LocatedTable locate(List<String> locations, @Nullable String format, ReadOptions options) {
         Optional<TableLog> log = format != null
                 ? logNamed(format)
                 : locations.size() == 1 ? TableLog.of(storage, locations.getFirst()) : Optional.empty();
@@ -139,14 +145,20 @@ public final class FileFormats {
                         ErrorKind.INVALID, "Reading " + log.get().description() + " takes one location");
             }
             String location = locations.getFirst();
-            return LogFormat.of(log.get(), location).open(listedTables(), location, options);
+            Table table = LogFormat.of(log.get(), location).open(listedTables(), location, options);
+            return new LocatedTable(() -> table, _ -> Optional.empty());
         }
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
-        if (stated != null) {
-            return PathColumns.open(stated, files, options);
-        }
-        FileFormat detected = formatOf(files, options);
+        FileFormat chosen = stated != null ? stated : formatOf(files, options);
+        return new LocatedTable(
+                () -> stated != null ? PathColumns.open(stated, files, options) : openDetected(chosen, files, options),
+                columns -> chosen.equals(parquet)
+                        ? PathColumns.partitionsOnly(listedTables(), files.shortName(parquet), files, options, columns)
+                        : Optional.empty());
+    }
+
+    private Table openDetected(FileFormat detected, FileSet files, ReadOptions options) {
         try {
             return PathColumns.open(detected, files, options);
         } catch (SheafException e) {
@@ -215,7 +227,8 @@ public final class FileFormats {
      * {@code read_<format>(location or list of them, option = value, ...)}, which may end in {@code _auto}; or
      * {@code <log>_scan(location, option = value, ...)}.
      */
-    public Optional<TableFunction> readFunction(String name, Function<String, DataType> typeNames) {
+    public Optional<BiFunction<List<Scalar>, Map<String, Scalar>, LocatedTable>> readFunction(
+            String name, Function<String, DataType> typeNames) {
         Optional<String> format = name.startsWith(READ_PREFIX)
                 ? find(name.substring(READ_PREFIX.length()).replaceFirst("_auto$", ""))
                         .map(FileFormats::usualName)
@@ -224,7 +237,7 @@ public final class FileFormats {
                         .filter(log -> name.equals(log + SCAN_SUFFIX))
                         .findFirst();
         return format.map(known -> (arguments, options) ->
-                open(locations(name, arguments), known, new ReadOptions(options, List.of(), typeNames)));
+                locate(locations(name, arguments), known, new ReadOptions(options, List.of(), typeNames)));
     }
 
     private static Optional<TableLog> logNamed(String name) {

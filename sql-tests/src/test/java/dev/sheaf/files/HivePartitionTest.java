@@ -2,6 +2,7 @@ package dev.sheaf.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,40 @@ class HivePartitionTest extends FilesFixture {
         String query = "SELECT count(*) FROM '@/lake' WHERE " + filter;
         assertThat(rows(query)).isEqualTo(String.valueOf(rows));
         assertThat(counters(query)).contains("files_skipped=" + skipped);
+    }
+
+    @Test
+    void aQueryOfPartitionColumnsReadsNoOtherPartition() {
+        fourYears("parquet");
+        run("CREATE EXTERNAL TABLE lake STORED AS PARQUET LOCATION '@/lake'");
+        write("lake/yr=2021/town=T1/part.parquet", "not Parquet");
+        for (String table : List.of("'@/lake'", "lake l", "read_parquet('@/lake/**', hive_partitioning = true)")) {
+            String query = "SELECT town, count(*) FROM " + table
+                    + " WHERE YR % 3 <> 2 OR yr = 2024 GROUP BY town ORDER BY town";
+            assertThat(rows(query)).isEqualTo("T0|6 / T1|3");
+            assertThat(counters(query)).contains("files=4", "files_skipped=1");
+        }
+        assertFails("SELECT count(*) FROM lake").hasMessageContaining("yr=2021");
+    }
+
+    /** What only another partition has, and its wider type, must not depend on the filter. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            SELECT * FROM t WHERE k = 1;                                1.0|NULL|1
+            SELECT k.* FROM t k WHERE k = 1;                            1.0|NULL|1
+            FROM t WHERE k = 1;                                         1.0|NULL|1
+            SELECT v / 2, more FROM t WHERE k = 1;                      0.5|NULL
+            SELECT #1 FROM t WHERE k = 1;                               1.0
+            SELECT k FROM t AS x(k, m, p) WHERE k = 2;                  2.0
+            SELECT k AS v FROM t WHERE k = 1 AND v > 0 ORDER BY more;   1
+            SELECT (SELECT more) FROM t WHERE k = 2;                    x
+            SELECT count(*) FROM t NATURAL JOIN (SELECT 2 AS v);        1
+            """)
+    void everyOtherQuerySeesTheColumnsOfAllFiles(String query, String expected) {
+        copy("SELECT 1 AS v", "t/k=1/a.parquet");
+        copy("SELECT 2::DOUBLE AS v, 'x' AS more", "t/k=2/a.parquet");
+        run("CREATE EXTERNAL TABLE t STORED AS PARQUET LOCATION '@/t'");
+        assertThat(rows(query)).isEqualTo(expected);
     }
 
     @Test

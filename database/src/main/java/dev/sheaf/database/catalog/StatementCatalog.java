@@ -5,6 +5,7 @@ import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.LocatedTable;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.error.SheafException;
@@ -13,6 +14,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Sequence;
@@ -46,8 +48,8 @@ public final class StatementCatalog implements Catalog {
     private final StreamViews streams;
     private final Map<String, TableFunction> systemFunctions;
     private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
-    private final Map<Opening, Table> opened = new HashMap<>();
-    private final Map<Reading, Table> read = new HashMap<>();
+    private final Map<Opening, LocatedTable> opened = new HashMap<>();
+    private final Map<Reading, LocatedTable> read = new HashMap<>();
 
     /** A view may read {@code information_schema.columns}, which describes that view in turn. */
     private boolean isDescribing;
@@ -83,6 +85,11 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Optional<Relation> relation(QualifiedName name) {
+        return relation(name, NamedColumns.ANY);
+    }
+
+    @Override
+    public Optional<Relation> relation(QualifiedName name, NamedColumns columns) {
         if (isInformation(name.schema())) {
             return Optional.of(name.name().toLowerCase(Locale.ROOT))
                     .filter(InformationSchema.TABLES::contains)
@@ -92,7 +99,9 @@ public final class StatementCatalog implements Catalog {
         }
         return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
             case TableEntry table -> new Relation.Stored(table.rows());
-            case CatalogEntry.External external -> new Relation.Stored(open(external.location(), external.format()));
+            case CatalogEntry.External external ->
+                new Relation.Stored(
+                        locate(external.location(), external.format()).with(columns));
             case CatalogEntry.DeclaredExternal declared -> declared.casts();
             case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
             case CatalogEntry.View query -> query.view();
@@ -195,9 +204,20 @@ public final class StatementCatalog implements Catalog {
                 .or(() -> files.readFunction(name, SqlExpression::type).map(function -> once(name, function)));
     }
 
-    private TableFunction once(String name, TableFunction function) {
-        return (arguments, options) ->
-                read.computeIfAbsent(new Reading(name, arguments, options), _ -> function.apply(arguments, options));
+    private TableFunction once(String name, BiFunction<List<Scalar>, Map<String, Scalar>, LocatedTable> function) {
+        return new TableFunction() {
+            @Override
+            public Table apply(List<Scalar> arguments, Map<String, Scalar> options) {
+                return apply(arguments, options, NamedColumns.ANY);
+            }
+
+            @Override
+            public Table apply(List<Scalar> arguments, Map<String, Scalar> options, NamedColumns columns) {
+                return read.computeIfAbsent(
+                                new Reading(name, arguments, options), _ -> function.apply(arguments, options))
+                        .with(columns);
+            }
+        };
     }
 
     @Override
@@ -218,7 +238,12 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Table open(String location) {
-        return open(location, null);
+        return open(location, NamedColumns.ANY);
+    }
+
+    @Override
+    public Table open(String location, NamedColumns columns) {
+        return locate(location, null).with(columns);
     }
 
     @Override
@@ -229,8 +254,8 @@ public final class StatementCatalog implements Catalog {
                 ReadOptions.ofText(options, target).without("format"));
     }
 
-    private Table open(String location, @Nullable String format) {
+    private LocatedTable locate(String location, @Nullable String format) {
         return opened.computeIfAbsent(
-                new Opening(location, format), _ -> files.open(List.of(location), format, ReadOptions.NONE));
+                new Opening(location, format), _ -> files.locate(List.of(location), format, ReadOptions.NONE));
     }
 }

@@ -15,13 +15,32 @@ import dev.sheaf.storage.StoredFile;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the reader of a log works with: storage under the rights that a session has at one moment, and its database's
  * Parquet scan and cache of metadata. Only those with the same rights meet in the cache or share a scan. Thread-safe.
  */
 public final class ListedTables {
-    private record Key(AllowedPaths rights, Object what) {}
+    /** It keeps its hash, since a table is looked up often, and its version may be a long list of files. */
+    private record Key(int hash, AllowedPaths rights, Object what) {
+        Key(AllowedPaths rights, Object what) {
+            this(what.hashCode(), rights, what);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object object) {
+            return object instanceof Key other
+                    && hash == other.hash
+                    && rights.equals(other.rights)
+                    && what.equals(other.what);
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
 
     private record Held(Object value, long bytes) {}
 

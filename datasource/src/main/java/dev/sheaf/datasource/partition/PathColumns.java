@@ -3,11 +3,16 @@ package dev.sheaf.datasource.partition;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.listed.BareFile;
+import dev.sheaf.datasource.listed.FileGroup;
+import dev.sheaf.datasource.listed.ListedField;
+import dev.sheaf.datasource.listed.ListedTables;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.storage.StoredFile;
 import java.io.File;
@@ -30,6 +35,8 @@ public final class PathColumns {
     private static final String FILENAME = "filename";
     private static final String HIVE_PARTITIONING = "hive_partitioning";
     private static final String HIVE_TYPES = "hive_types";
+    private static final String HIVE_TYPES_AUTOCAST = "hive_types_autocast";
+    private static final Set<String> HIVE_OPTIONS = Set.of(HIVE_PARTITIONING, HIVE_TYPES, HIVE_TYPES_AUTOCAST);
 
     private final List<StoredFile> files;
     private final ReadOptions options;
@@ -66,6 +73,41 @@ public final class PathColumns {
                 throw withoutKeys;
             }
         }
+    }
+
+    /**
+     * A table of Parquet files with nothing but its partition columns, if {@code columns} are among those. It takes no
+     * footer to make, and a scan reads only those of the files that it counts. Any stored column takes them all, since
+     * every file has a say in whether it exists and in its type.
+     */
+    public static Optional<Table> partitionsOnly(
+            ListedTables tables, String name, FileSet set, ReadOptions options, NamedColumns columns) {
+        Set<String> keys =
+                HiveFolders.of(Path.of(set.files().getFirst().path())).keySet();
+        if (keys.isEmpty()
+                || !columns.areAmong(keys)
+                || !HIVE_OPTIONS.containsAll(options.values().keySet())) {
+            return Optional.empty();
+        }
+        List<PathColumn> partitions = new PathColumns(set, options).partitions();
+        if (partitions.isEmpty()
+                || !columns.areAmong(
+                        partitions.stream().map(column -> column.field().name()).toList())) {
+            return Optional.empty();
+        }
+        List<BareFile> files = IntStream.range(0, set.files().size())
+                .mapToObj(file -> new BareFile(
+                        set.files().get(file),
+                        partitions.stream()
+                                .collect(Collectors.toMap(
+                                        column -> column.field().name(),
+                                        column -> column.values().get(file)))))
+                .toList();
+        List<ListedField> fields = partitions.stream()
+                .map(PathColumn::field)
+                .map(field -> ListedField.of(field.name(), field.type(), ListedField.NO_ID, List.of(), List.of()))
+                .toList();
+        return Optional.of(tables.table(name, files, fields, List.of(FileGroup.of(files))));
     }
 
     private Table open(FileFormat format, FileSet set) {
@@ -180,7 +222,7 @@ public final class PathColumns {
             throw ReadOptions.invalid(HIVE_TYPES, "names " + key + ", but the partition keys are " + keys);
         });
         var values = new PartitionValues(files, folders);
-        boolean detects = options.flag("hive_types_autocast").orElse(true);
+        boolean detects = options.flag(HIVE_TYPES_AUTOCAST).orElse(true);
         keys.forEach(key -> types.computeIfAbsent(key, _ -> detects ? values.detect(key) : DataType.VARCHAR));
         return keys.stream()
                 .map(key -> values.parse(new Field(key, Objects.requireNonNull(types.get(key)))))

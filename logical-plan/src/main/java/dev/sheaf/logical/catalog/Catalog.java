@@ -12,6 +12,11 @@ import java.util.stream.Stream;
 public interface Catalog {
     Optional<Relation> relation(QualifiedName name);
 
+    /** As {@link #relation(QualifiedName)}, but a table may lack what is not among {@code columns}. */
+    default Optional<Relation> relation(QualifiedName name, NamedColumns columns) {
+        return relation(name);
+    }
+
     /** Unlike {@link #relation}, this reads no file. */
     boolean contains(QualifiedName name);
 
@@ -86,6 +91,11 @@ public interface Catalog {
 
     /** The table in a file, a folder or a glob, as in {@code FROM 'file.parquet'}. */
     Table open(String location);
+
+    /** The same, but it may lack what is not among {@code columns}. */
+    default Table open(String location, NamedColumns columns) {
+        return open(location);
+    }
 
     /**
      * The files that {@code COPY ... FROM} reads into the columns {@code target}.

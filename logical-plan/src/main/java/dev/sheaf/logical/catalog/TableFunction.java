@@ -9,4 +9,9 @@ import java.util.Map;
 public interface TableFunction {
     /** The table for these constant arguments. The names of {@code options} are in lower case. */
     Table apply(List<Scalar> arguments, Map<String, Scalar> options);
+
+    /** The same, but it may lack what is not among {@code columns}. */
+    default Table apply(List<Scalar> arguments, Map<String, Scalar> options, NamedColumns columns) {
+        return apply(arguments, options);
+    }
 }

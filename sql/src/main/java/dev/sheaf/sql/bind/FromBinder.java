@@ -111,9 +111,12 @@ final class FromBinder {
         Environment inside =
                 syntax.LATERAL() != null ? environment.withOuter(leftRows) : environment.withNeighbours(leftRows);
         FromItem source = switch (syntax.tableSource()) {
-            case NamedTableContext table -> new TableBinder(environment).named(table.qualifiedName());
-            case FileTableContext file -> new TableBinder(environment).file(Syntax.string(file.STRING()));
-            case FunctionTableContext function -> new TableBinder(inside).function(function);
+            case NamedTableContext table ->
+                new TableBinder(environment, LoneTableColumns.of(syntax)).named(table.qualifiedName());
+            case FileTableContext file ->
+                new TableBinder(environment, LoneTableColumns.of(syntax)).file(Syntax.string(file.STRING()));
+            case FunctionTableContext function ->
+                new TableBinder(inside, LoneTableColumns.of(syntax)).function(function);
             case DerivedTableContext derived -> FromItem.of("", new QueryBinder(inside).bind(derived.query()));
             case ValuesTableContext values -> FromItem.of("", new QueryBinder(inside).values(values.valuesRow()));
             case ListingTableContext listing -> FromItem.of("", new ListingBinder(inside).bind(listing.listing()));

@@ -8,6 +8,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
@@ -39,8 +40,15 @@ final class TableBinder {
 
     private final Environment environment;
     private final Binding binding;
+    private final NamedColumns wanted;
 
     TableBinder(Environment environment) {
+        this(environment, NamedColumns.ANY);
+    }
+
+    /** For one table, of which nothing but {@code wanted} will be named. */
+    TableBinder(Environment environment, NamedColumns wanted) {
+        this.wanted = wanted;
         this.environment = environment;
         this.binding = environment.binding();
     }
@@ -84,7 +92,7 @@ final class TableBinder {
 
     /** What the catalog holds under the name. */
     Relation relation(QualifiedName name) {
-        return binding.catalog().relation(name).orElseThrow(() -> unknown(name));
+        return binding.catalog().relation(name, wanted).orElseThrow(() -> unknown(name));
     }
 
     private SheafException unknown(QualifiedName name) {
@@ -126,7 +134,7 @@ final class TableBinder {
     FromItem file(String location) {
         String file = location.substring(location.lastIndexOf('/') + 1);
         int dot = file.indexOf('.');
-        return scan(dot < 0 ? file : file.substring(0, dot), binding.catalog().open(location));
+        return scan(dot < 0 ? file : file.substring(0, dot), binding.catalog().open(location, wanted));
     }
 
     FromItem function(FunctionTableContext syntax) {
@@ -166,7 +174,7 @@ final class TableBinder {
                 throw Errors.invalid("The argument " + Name.of(argument) + " of " + name + " is given twice");
             }
         }
-        return scan(name, function.apply(arguments, options));
+        return scan(name, function.apply(arguments, options, wanted));
     }
 
     /** A table cannot depend on a row or number its own, but the list function of the same name can be unnested. */

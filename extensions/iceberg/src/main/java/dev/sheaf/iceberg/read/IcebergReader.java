@@ -34,19 +34,6 @@ public final class IcebergReader {
 
     private record MetadataKey(StoredFile file) {}
 
-    /** Its hash is kept, since a table is looked up often and may have many files. */
-    private record Parts(int hash, List<IcebergFile.Identity> files) {
-        @Override
-        public boolean equals(@Nullable Object object) {
-            return object instanceof Parts other && files.equals(other.files);
-        }
-
-        @Override
-        public int hashCode() {
-            return hash;
-        }
-    }
-
     private final ListedTables tables;
     private final StorageIO io;
     private final DeleteReader deletes = new DeleteReader(this);
@@ -96,10 +83,7 @@ public final class IcebergReader {
         List<IcebergFile.Identity> identities =
                 files.stream().map(IcebergFile::identity).toList();
         return tables.table(
-                name,
-                new Parts(identities.hashCode(), identities),
-                columns.listed(schema, declared),
-                List.of(FileGroup.of(List.copyOf(files))));
+                name, identities, columns.listed(schema, declared), List.of(FileGroup.of(List.copyOf(files))));
     }
 
     /** All data files of a snapshot, in the order of its table's rows. */
