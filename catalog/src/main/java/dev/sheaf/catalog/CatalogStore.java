@@ -81,6 +81,15 @@ public final class CatalogStore implements AutoCloseable {
         return tables;
     }
 
+    SequenceCounter newCounter() {
+        return durable == null ? SequenceCounter.inMemory() : durable.newCounter();
+    }
+
+    boolean hasOnlyInMemory(QualifiedName name) {
+        Layers now = layers;
+        return now.inMemory.get(name) != null && now.durable.get(name) == null;
+    }
+
     /**
      * Does one statement's {@code work} when this process's earlier writers of {@code name} are done, and commits it. If
      * another process has got in between, it does the work again, and now makes that one wait too.
@@ -155,7 +164,7 @@ public final class CatalogStore implements AutoCloseable {
     /**
      * Commits changes to {@code base}, whose names the caller has locked, and takes over their entries.
      *
-     * @param registered names whose new entries stay in memory, as tables in memory always do
+     * @param registered names whose new entries stay in memory
      * @return the entries for the caller to release; or null, having done nothing, if another process was quicker
      */
     @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
@@ -170,7 +179,7 @@ public final class CatalogStore implements AutoCloseable {
                 return null;
             }
             CatalogEntry entry = change.getValue().entry();
-            boolean lasts = durable != null && !registered.contains(name) && !(entry instanceof MemoryEntry);
+            boolean lasts = durable != null && !registered.contains(name);
             put(name, lasts ? null : entry, now.inMemory, inMemory);
             put(name, lasts ? entry : null, now.durable, lasting);
         }

@@ -33,6 +33,9 @@ public interface DurableCatalog extends TableEntry.Factory, AutoCloseable {
     /** All that anybody has committed. An entry that has not changed is the same object, and so is the whole. */
     Snapshot latest();
 
+    /** For a new sequence. */
+    SequenceCounter newCounter();
+
     /**
      * Does {@code work} while the other processes that write these names wait, if the catalog can make them. It spares
      * retries, and nothing relies on it. It is reentrant, and waiting passes checkpoints.

@@ -91,6 +91,11 @@ public final class Transaction implements AutoCloseable {
         return store.tables();
     }
 
+    /** For a sequence that it is to {@link #create}. */
+    public SequenceCounter newCounter() {
+        return store.newCounter();
+    }
+
     /** Whether {@code view} has the entry that a change to the name would start from. */
     @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
     public boolean agreesWith(SessionCatalog.View view, QualifiedName name) {
@@ -133,12 +138,24 @@ public final class Transaction implements AutoCloseable {
 
     /** Puts the next version of a {@link #table} in its place. */
     public void changeRows(TableEntry next, RowChanges rows) {
-        put(next.name(), new EntryChange(next, rows));
+        succeed(next.name(), new EntryChange(next, rows));
     }
 
     /** Puts an entry with another definition in its place. */
     public void redefine(CatalogEntry next) {
-        put(next.name(), new EntryChange(next, null));
+        succeed(next.name(), new EntryChange(next, null));
+    }
+
+    private void succeed(QualifiedName name, EntryChange change) {
+        boolean wasRegistered = isRegistered(name);
+        put(name, change);
+        if (wasRegistered) {
+            registered.add(name);
+        }
+    }
+
+    private boolean isRegistered(QualifiedName name) {
+        return changes.containsKey(name) ? registered.contains(name) : store.hasOnlyInMemory(name);
     }
 
     /** Moves an entry to another name in its schema. {@code renamed} gives it under that name. */
@@ -151,6 +168,9 @@ public final class Transaction implements AutoCloseable {
             return;
         }
         create(target, old.kind(), OnConflict.FAIL, spelled -> renamed.apply(old, spelled));
+        if (isRegistered(name)) {
+            registered.add(target);
+        }
         put(old.name(), new EntryChange(null, null));
     }
 

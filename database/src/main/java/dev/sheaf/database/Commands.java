@@ -3,7 +3,6 @@ package dev.sheaf.database;
 import static java.util.stream.Collectors.joining;
 
 import dev.sheaf.catalog.CatalogEntry;
-import dev.sheaf.catalog.SequenceCounter;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
@@ -177,7 +176,7 @@ final class Commands {
                         create.target(),
                         Statement.Kind.SEQUENCE,
                         create.onConflict(),
-                        name -> new SequenceEntry(name, create.definition(), SequenceCounter.inMemory()));
+                        name -> new SequenceEntry(name, create.definition(), transaction.newCounter()));
             case Statement.CreateIndex create -> tables.createIndex(create);
             case Statement.CreateSchema(QualifiedName name, Statement.OnConflict onConflict) ->
                 transaction.create(name, Statement.Kind.SCHEMA, onConflict, CatalogEntry.Schema::new);

@@ -31,12 +31,16 @@ public record IcebergHistory(IcebergReader reader, String name, TableMetadata me
     public List<Commit> commits() {
         return metadata.snapshots().stream()
                 .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).thenComparingLong(Snapshot::timestampMillis))
-                .map(snapshot -> new Commit(
-                        version(snapshot),
-                        snapshot.snapshotId(),
-                        Instant.ofEpochMilli(snapshot.timestampMillis()),
-                        snapshot.operation()))
+                .map(IcebergHistory::commitOf)
                 .toList();
+    }
+
+    public static Commit commitOf(Snapshot snapshot) {
+        return new Commit(
+                version(snapshot),
+                snapshot.snapshotId(),
+                Instant.ofEpochMilli(snapshot.timestampMillis()),
+                snapshot.operation());
     }
 
     @Override

@@ -113,7 +113,8 @@ public final class IcebergReader {
         return deletes;
     }
 
-    String resolve(String recorded) {
+    /** Where the file is now that metadata knows by {@code recorded}. */
+    public String resolve(String recorded) {
         return io.resolve(recorded);
     }
 

@@ -35,7 +35,7 @@ public final class IcebergTypes {
         return new Field(field.name(), typeOf(field));
     }
 
-    static DataType typeOf(NestedField field) {
+    public static DataType typeOf(NestedField field) {
         Type type = field.type();
         return switch (type.typeId()) {
             case UNKNOWN -> DataType.NULL;
@@ -67,7 +67,7 @@ public final class IcebergTypes {
         };
     }
 
-    static List<NestedField> children(Type type) {
+    public static List<NestedField> children(Type type) {
         return type.isNestedType() ? type.asNestedType().fields() : List.of();
     }
 

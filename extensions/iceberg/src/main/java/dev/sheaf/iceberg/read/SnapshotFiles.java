@@ -141,6 +141,8 @@ final class SnapshotFiles {
             if (added != null && existing != null && files.size() != added + existing) {
                 throw new IOException("it has " + files.size() + " files, but should have " + (added + existing));
             }
+            // A merged manifest has the newest first, too.
+            files.sort(Comparator.comparing(ContentFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare)));
             return List.copyOf(files);
         };
         return reader.tables().cached(key(manifest), () -> reader.parse(manifest.path(), parser), SnapshotFiles::bytes);

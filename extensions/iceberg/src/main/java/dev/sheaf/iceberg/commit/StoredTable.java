@@ -1,0 +1,227 @@
+package dev.sheaf.iceberg.commit;
+
+import dev.sheaf.catalog.DurableTable;
+import dev.sheaf.catalog.TableEdit;
+import dev.sheaf.catalog.TableEntry;
+import dev.sheaf.catalog.Transaction;
+import dev.sheaf.datasource.listed.ListedTable;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.iceberg.commit.FileChanges.Cut;
+import dev.sheaf.iceberg.commit.FileChanges.Deletion;
+import dev.sheaf.iceberg.read.IcebergFile;
+import dev.sheaf.iceberg.read.IcebergReader;
+import dev.sheaf.iceberg.write.DeleteWriter;
+import dev.sheaf.iceberg.write.NewFiles;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableDefinition;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of an Iceberg table in a catalog: a committed one, or that with the changes of a transaction. Those touch
+ * no manifest until they are {@linkplain #prepareCommit committed}. Metadata is read when it is first needed, so a table that
+ * is damaged does not keep the others from being used.
+ */
+public final class StoredTable implements DurableTable {
+    private final Warehouse warehouse;
+    private final QualifiedName name;
+    private final Lazy<State> state;
+    private final FileChanges changes;
+    private final Lazy<ListedTable> rows = new Lazy<>(this::readRows);
+
+    /**
+     * @param committed null for a new table
+     * @param metadata the same, with any change of definition
+     */
+    private record State(@Nullable TableMetadata committed, TableMetadata metadata, TableDefinition definition) {
+        State(@Nullable TableMetadata committed, TableMetadata metadata) {
+            this(committed, metadata, StoredDefinitions.read(metadata));
+        }
+    }
+
+    private StoredTable(Warehouse warehouse, QualifiedName name, Lazy<State> state, FileChanges changes) {
+        this.warehouse = warehouse;
+        this.name = name;
+        this.state = state;
+        this.changes = changes;
+        warehouse.drafts().hold(changes.locations());
+    }
+
+    /** A table that a catalog has. */
+    public static StoredTable committed(Warehouse warehouse, QualifiedName name, Supplier<TableMetadata> loader) {
+        Supplier<State> load = () -> {
+            TableMetadata metadata = loader.get();
+            return new State(metadata, metadata);
+        };
+        return new StoredTable(warehouse, name, new Lazy<>(load), FileChanges.NONE);
+    }
+
+    /** A new table, whose files are to lie in {@code location}. */
+    public static StoredTable create(
+            Warehouse warehouse, QualifiedName name, TableDefinition definition, String location) {
+        var state = new State(null, StoredDefinitions.create(definition, location));
+        return new StoredTable(warehouse, name, new Lazy<>(() -> state), FileChanges.NONE);
+    }
+
+    @Override
+    public QualifiedName name() {
+        return name;
+    }
+
+    @Override
+    public TableDefinition definition() {
+        return state.get().definition;
+    }
+
+    /** It lacks the uncommitted changes to rows. */
+    public TableMetadata metadata() {
+        return state.get().metadata;
+    }
+
+    FileChanges changes() {
+        return changes;
+    }
+
+    /** The data files, in the order by which row ids number them. */
+    public List<IcebergFile> files() {
+        return changes.applyTo(warehouse.reader().files(metadata(), metadata().currentSnapshot()));
+    }
+
+    @Override
+    public Table rows() {
+        return rows.get();
+    }
+
+    private ListedTable readRows() {
+        TableMetadata metadata = metadata();
+        IcebergReader reader = warehouse.reader();
+        ListedTable table = changes.isEmpty()
+                ? reader.table(
+                        name.toString(),
+                        metadata,
+                        metadata.currentSnapshot(),
+                        metadata.schema(),
+                        definition().fields())
+                : rowsOf(files());
+        return table.withHistory(new StoredHistory(warehouse, name.toString(), metadata));
+    }
+
+    /** The rows of some of its files. */
+    public ListedTable rowsOf(List<IcebergFile> files) {
+        return warehouse
+                .reader()
+                .table(name.toString(), metadata().schema(), definition().fields(), files);
+    }
+
+    @Override
+    public TableEdit edit() {
+        return new StoredEdit(this, warehouse);
+    }
+
+    StoredTable with(FileChanges next) {
+        return new StoredTable(warehouse, name, state, next);
+    }
+
+    @Override
+    public Optional<TableEntry> redefined(QualifiedName nextName, TableDefinition next, Map<Integer, Scalar> added) {
+        return StoredDefinitions.evolve(metadata(), next, added).map(metadata -> with(nextName, metadata, changes));
+    }
+
+    @Override
+    public TableEntry emptied(TableDefinition next) {
+        List<Deletion> all =
+                files().stream().map(file -> new Deletion(file, null)).toList();
+        try (NewFiles files = warehouse.newFiles(metadata())) {
+            FileChanges none = changes.deleting(all, new DeleteWriter(metadata(), files));
+            return with(name, StoredDefinitions.evolveEmpty(metadata(), next), none);
+        }
+    }
+
+    private StoredTable with(QualifiedName nextName, TableMetadata metadata, FileChanges next) {
+        var redefined = new State(state.get().committed, metadata);
+        return new StoredTable(warehouse, nextName, new Lazy<>(() -> redefined), next);
+    }
+
+    @Override
+    public Merged mergedInto(DurableTable latest) {
+        if (!(latest instanceof StoredTable theirs && hasDefinitionOf(theirs))) {
+            throw Transaction.conflict("another transaction has changed \"" + name + "\"");
+        }
+        Map<String, IcebergFile> theirFiles = new HashMap<>();
+        if (!changes.cuts().isEmpty()) {
+            theirs.files().forEach(file -> theirFiles.put(FileChanges.locationOf(file), file));
+        }
+        Map<String, Cut> unaffected = new HashMap<>();
+        List<Deletion> toRepeat = new ArrayList<>();
+        changes.cuts().forEach((location, cut) -> {
+            IcebergFile now = theirFiles.get(location);
+            if (now != null && now.deletedRows().equals(cut.before().deletedRows())) {
+                unaffected.put(location, new Cut(now, cut.after()));
+                return;
+            }
+            BitSet ours = cut.deletedRows();
+            if (now == null || ours.intersects(now.deletedRows())) {
+                throw Transaction.conflict("another transaction has changed the same row of \"" + name + "\"");
+            }
+            toRepeat.add(new Deletion(now, ours));
+        });
+        try (NewFiles files = warehouse.newFiles(metadata())) {
+            var writer = new DeleteWriter(theirs.metadata(), files);
+            StoredTable merged = theirs.with(new FileChanges(changes.added(), unaffected).deleting(toRepeat, writer));
+            return new Merged(merged, merged.rowsOf(changes.added()));
+        }
+    }
+
+    private boolean hasDefinitionOf(StoredTable other) {
+        return metadata().uuid().equals(other.metadata().uuid())
+                && metadata().location().equals(other.metadata().location())
+                && metadata().schema().sameSchema(other.metadata().schema())
+                && definition().equals(other.definition());
+    }
+
+    /**
+     * The same rows in the same files, as the one snapshot of {@code moved}, which has none. Its manifests and deletion
+     * vectors name each file by where it is now.
+     */
+    public StoredTable listedAnew(TableMetadata moved) {
+        IcebergReader reader = warehouse.reader();
+        List<IcebergFile> added = new ArrayList<>();
+        List<Deletion> deletions = new ArrayList<>();
+        for (IcebergFile file : files()) {
+            PartitionSpec spec = moved.spec(file.dataFile().specId());
+            DataFile copy = DataFiles.builder(spec)
+                    .copy(file.dataFile())
+                    .withPath(reader.resolve(FileChanges.locationOf(file)))
+                    .build();
+            added.add(reader.file(copy, spec, List.of()));
+            if (!file.deletedRows().isEmpty()) {
+                deletions.add(new Deletion(added.getLast(), file.deletedRows()));
+            }
+        }
+        try (NewFiles files = warehouse.newFiles(moved)) {
+            return with(
+                    name, moved, FileChanges.NONE.adding(added).deleting(deletions, new DeleteWriter(moved, files)));
+        }
+    }
+
+    /** Writes the manifests of a snapshot that has this version's changes. The caller closes it. */
+    public TableCommit prepareCommit() {
+        return new TableCommit(warehouse, name, state.get().committed, metadata(), changes);
+    }
+
+    @Override
+    public void release() {
+        warehouse.drafts().release(changes.locations());
+    }
+}

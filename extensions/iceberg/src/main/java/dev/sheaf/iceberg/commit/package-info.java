@@ -1,0 +1,5 @@
+/** Internal: Iceberg tables that statements change, and their commits, for any catalog. */
+@NullMarked
+package dev.sheaf.iceberg.commit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,176 @@
+package dev.sheaf.iceberg.folder;
+
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.DurableCatalog;
+import dev.sheaf.catalog.SequenceCounter;
+import dev.sheaf.catalog.Snapshot;
+import dev.sheaf.catalog.TableEntry;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
+import dev.sheaf.iceberg.commit.StoredTable;
+import dev.sheaf.iceberg.commit.Warehouse;
+import dev.sheaf.iceberg.read.IcebergReader;
+import dev.sheaf.iceberg.write.Drafts;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.TableDefinition;
+import dev.sheaf.storage.WriteOnceStorage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog of a database folder. {@code docs/reference/folder-format.md} describes what it writes. Thread-safe. */
+final class DatabaseFolder implements DurableCatalog {
+    private final Path root;
+    private final CatalogFile file;
+    private final Turns turns;
+    private final Locations locations;
+    private final Counters counters;
+    private final DefinitionCodec codec;
+    private final Warehouse warehouse;
+
+    /** The metadata of the last commit, which need not be read back. */
+    private final Map<String, TableMetadata> justWritten = new ConcurrentHashMap<>();
+
+    private Contents contents = new Contents(-1, Map.of(), Map.of(), Snapshot.EMPTY);
+
+    /** The catalog as it was last read. SQLite's {@code dataVersion} changes with any other connection's commit. */
+    private record Contents(
+            long dataVersion,
+            Map<QualifiedName, CatalogRow> rows,
+            Map<CatalogRow, CatalogEntry> entries,
+            Snapshot snapshot) {}
+
+    private DatabaseFolder(Path root, CatalogFile file, WriteOnceStorage storage, Host host) throws IOException {
+        this.root = root;
+        this.file = file;
+        this.turns = new Turns(root);
+        this.locations = new Locations(root);
+        this.counters = new Counters(file.counters());
+        this.codec = new DefinitionCodec(counters);
+        this.warehouse = new Warehouse(
+                host,
+                new IcebergReader(host.formats().listedTables(), locations::resolve),
+                new Drafts(storage, host.budget().reclaimer()),
+                uuid -> CatalogCommit.archiveOf(file.reader(), uuid));
+    }
+
+    /** Takes over {@code file}. Tables' files go to {@code storage}. */
+    static DatabaseFolder open(Path root, CatalogFile file, WriteOnceStorage storage, Host host) throws IOException {
+        DatabaseFolder folder = null;
+        try {
+            folder = new DatabaseFolder(root, file, storage, host);
+            folder.locations.register(file.writer());
+            var _ = folder.latest();
+            Relocation.settle(folder, folder.locations, file.writer());
+            return folder;
+        } catch (IOException | RuntimeException e) {
+            if (folder == null) {
+                file.close();
+            } else {
+                folder.close();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Snapshot latest() {
+        return refresh().snapshot;
+    }
+
+    private synchronized Contents refresh() {
+        Sqlite catalog = file.reader();
+        long version =
+                catalog.query("PRAGMA data_version", row -> row.getLong(1)).getFirst();
+        if (version != contents.dataVersion) {
+            Map<QualifiedName, CatalogRow> rows = catalog.reading(() -> {
+                CatalogFile.requireFormat(catalog, root);
+                locations.reload(catalog);
+                return CatalogRow.readAll(catalog);
+            });
+            var entries = new HashMap<CatalogRow, CatalogEntry>();
+            for (CatalogRow row : rows.values()) {
+                CatalogEntry known = contents.entries.get(row);
+                entries.put(row, known == null ? entryOf(row) : known);
+            }
+            boolean isSame = entries.keySet().equals(contents.entries.keySet());
+            contents = new Contents(version, rows, entries, isSame ? contents.snapshot : Snapshot.of(entries.values()));
+        }
+        return contents;
+    }
+
+    private CatalogEntry entryOf(CatalogRow row) {
+        return switch (row) {
+            case CatalogRow.Namespace namespace -> new CatalogEntry.Schema(namespace.name());
+            case CatalogRow.Definition definition -> codec.decode(definition);
+            case CatalogRow.Table table -> {
+                TableMetadata known = justWritten.get(table.metadataLocation());
+                yield StoredTable.committed(
+                        warehouse,
+                        table.name(),
+                        () -> known == null ? warehouse.reader().metadata(table.metadataLocation()) : known);
+            }
+        };
+    }
+
+    @Override
+    public TableEntry create(QualifiedName name, TableDefinition definition) {
+        return StoredTable.create(warehouse, name, definition, locations.newTable(name.toString()));
+    }
+
+    @Override
+    public SequenceCounter newCounter() {
+        return counters.create();
+    }
+
+    @Override
+    public <T extends @Nullable Object> T inTurn(Collection<QualifiedName> names, Supplier<T> work) {
+        return turns.holding(names, work);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
+    public boolean commit(Snapshot base, Map<QualifiedName, @Nullable CatalogEntry> changes, Consumer<Snapshot> check) {
+        try (var commit = new CatalogCommit(codec, locations)) {
+            changes.forEach(commit::add);
+            var isSent = new AtomicBoolean();
+            try {
+                file.writer().writing(() -> {
+                    Contents now = refresh();
+                    if (changes.keySet().stream().allMatch(name -> now.snapshot.get(name) == base.get(name))) {
+                        check.accept(now.snapshot.with(changes));
+                        commit.apply(file.writer(), now.rows, System.currentTimeMillis());
+                        justWritten.clear();
+                        justWritten.putAll(commit.metadataFiles());
+                        isSent.set(true);
+                    }
+                    return isSent;
+                });
+            } catch (SheafException e) {
+                // A log that could not be forced may yet be read after a crash. One that found no room is incomplete.
+                isSent.compareAndSet(true, !e.sqlState().equals(SqlState.DISK_FULL.code()));
+                throw e;
+            } finally {
+                if (isSent.get()) {
+                    commit.keep();
+                }
+            }
+            return isSent.get();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (turns) {
+            file.close();
+        }
+    }
+}

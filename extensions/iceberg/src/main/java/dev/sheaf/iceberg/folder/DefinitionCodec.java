@@ -1,0 +1,111 @@
+package dev.sheaf.iceberg.folder;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.catalog.SequenceEntry;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.catalog.QualifiedName.Space;
+import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.SequenceDefinition;
+import java.util.List;
+import org.apache.iceberg.util.JsonUtil;
+
+/** The entries that are neither schemas nor tables, as JSON. Its kinds and keys are part of the folder's format. */
+record DefinitionCodec(Counters counters) {
+    private static final String VIEW = "view";
+    private static final String EXTERNAL_TABLE = "external table";
+    private static final String SEQUENCE = "sequence";
+
+    static Space spaceOf(String kind) {
+        return switch (kind) {
+            case SEQUENCE -> Space.SEQUENCE;
+            default -> Space.RELATION;
+        };
+    }
+
+    CatalogRow.Definition encode(CatalogEntry entry) {
+        ObjectNode json = JsonUtil.mapper().createObjectNode();
+        String kind = switch (entry) {
+            case CatalogEntry.View(QualifiedName _, Relation.View query, String comment) -> {
+                putQuery(query, json.put("comment", comment));
+                yield VIEW;
+            }
+            case CatalogEntry.External external -> {
+                json.put("location", external.location()).put("format", external.format());
+                yield EXTERNAL_TABLE;
+            }
+            case CatalogEntry.DeclaredExternal declared -> {
+                putQuery(declared.casts(), json);
+                yield EXTERNAL_TABLE;
+            }
+            case SequenceEntry(QualifiedName _, SequenceDefinition values, Counters.Counter counter) -> {
+                json.put("counter", counter.id())
+                        .put("start", values.start())
+                        .put("increment", values.increment())
+                        .put("min", values.min())
+                        .put("max", values.max())
+                        .put("cycles", values.cycles());
+                yield SEQUENCE;
+            }
+            default ->
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED, entry.describe() + " cannot be kept in a database folder");
+        };
+        return new CatalogRow.Definition(
+                entry.name().schema(), kind, entry.name().name(), json.toString());
+    }
+
+    private static void putQuery(Relation.View query, ObjectNode json) {
+        json.put("sql", query.sql());
+        putStrings("columns", query.columnNames(), json);
+        putStrings("search_path", query.searchPath(), json);
+    }
+
+    private static void putStrings(String key, List<String> values, ObjectNode json) {
+        values.forEach(json.putArray(key)::add);
+    }
+
+    CatalogEntry decode(CatalogRow.Definition row) {
+        try {
+            return JsonUtil.parse(row.json(), json -> decode(row.kind(), row.name(), json));
+        } catch (RuntimeException e) {
+            throw new SheafException(
+                    ErrorKind.FILE,
+                    "Cannot read the " + row.kind() + " \"" + row.name() + "\" in " + CatalogFile.NAME + ": "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    private CatalogEntry decode(String kind, QualifiedName name, JsonNode json) {
+        return switch (kind) {
+            case VIEW -> new CatalogEntry.View(name, query(json), JsonUtil.getStringOrNull("comment", json));
+            case EXTERNAL_TABLE ->
+                json.has("sql")
+                        ? new CatalogEntry.DeclaredExternal(name, query(json))
+                        : new CatalogEntry.External(
+                                name, JsonUtil.getString("location", json), JsonUtil.getStringOrNull("format", json));
+            case SEQUENCE ->
+                new SequenceEntry(
+                        name,
+                        new SequenceDefinition(
+                                JsonUtil.getLong("start", json),
+                                JsonUtil.getLong("increment", json),
+                                JsonUtil.getLong("min", json),
+                                JsonUtil.getLong("max", json),
+                                JsonUtil.getBool("cycles", json)),
+                        counters.get(JsonUtil.getString("counter", json)));
+            default -> throw new IllegalArgumentException("this Sheaf has no such kind of entry");
+        };
+    }
+
+    private static Relation.View query(JsonNode json) {
+        return new Relation.View(
+                JsonUtil.getString("sql", json),
+                JsonUtil.getStringList("columns", json),
+                JsonUtil.getStringList("search_path", json));
+    }
+}
