@@ -50,7 +50,10 @@ public final class Result implements AutoCloseable {
 
     /** The rows as they arrive, to iterate over once. */
     public Iterable<Row> rows() {
-        return () -> new RowIterator<>(claim(), Row::new);
+        return () -> {
+            QueryOutput output = claim();
+            return new RowIterator<>(output, row -> new Row(row, output.zone()));
+        };
     }
 
     /**
@@ -60,7 +63,7 @@ public final class Result implements AutoCloseable {
     public <R extends Record> Iterable<R> rows(Class<R> type) {
         return () -> {
             QueryOutput output = claim();
-            var reader = new RecordReader<>(output.fields(), type);
+            var reader = new RecordReader<>(output.fields(), type, output.zone());
             return new RowIterator<>(output, row -> reader.read(row::get));
         };
     }

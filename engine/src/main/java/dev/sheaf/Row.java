@@ -2,6 +2,7 @@ package dev.sheaf;
 
 import dev.sheaf.database.result.BatchRow;
 import dev.sheaf.database.result.JavaValues;
+import dev.sheaf.exec.time.TimeZone;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row {
     private final BatchRow row;
+    private final TimeZone zone;
 
-    Row(BatchRow row) {
+    Row(BatchRow row, TimeZone zone) {
+        this.zone = zone;
         this.row = row;
     }
 
@@ -32,7 +35,7 @@ public final class Row {
 
     /** The value as {@code type}, or null for NULL. A value that {@code type} cannot hold is an error. */
     public <T> @Nullable T get(int column, Class<T> type) {
-        return JavaValues.convert(row.get(column), type);
+        return JavaValues.convert(row.get(column), type, zone);
     }
 
     public <T> @Nullable T get(String column, Class<T> type) {
@@ -41,7 +44,7 @@ public final class Row {
 
     /** The value with its SQL type, to take apart, to cast or to pass on as a parameter. */
     public Value value(int column) {
-        return new Value(row.get(column));
+        return new Value(row.get(column), zone);
     }
 
     /** A value of any type as {@code CAST(value AS VARCHAR)} spells it, or null for NULL. */

@@ -3,21 +3,32 @@ package dev.sheaf;
 import dev.sheaf.database.mapping.SqlValues;
 import dev.sheaf.database.result.JavaValues;
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.physical.runtime.Failures;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One SQL value, or NULL, with its type. It comes from a {@link Row} or a Java object, and can be a parameter. Immutable. */
 public final class Value {
     private final Scalar scalar;
 
+    /** That of the session whose result it is from, for its text and its casts. */
+    private final TimeZone zone;
+
     Value(Scalar scalar) {
+        this(scalar, TimeZone.UTC);
+    }
+
+    Value(Scalar scalar, TimeZone zone) {
+        this.zone = zone;
         this.scalar = scalar;
     }
 
@@ -52,20 +63,20 @@ public final class Value {
 
     /** As {@link Row#get(int, Class)}, but NULL is an error. */
     public <T> T as(Class<T> type) {
-        return JavaValues.require(scalar, type);
+        return JavaValues.require(scalar, type, zone);
     }
 
     /** A list's elements, a struct's fields, or a map's entries as structs of key and value. Other values have none. */
     public List<Value> elements() {
         return scalar.type().isNested() && !scalar.isNull()
-                ? scalar.elements().stream().map(Value::new).toList()
+                ? scalar.elements().stream().map(each -> new Value(each, zone)).toList()
                 : List.of();
     }
 
     /** The same as SQL's {@code CAST}. */
     public Value cast(SqlType type) {
-        return new Value(Failures.guard(
-                () -> Conversions.evaluate(Conversions.cast(new Expr.Literal(scalar), type.dataType()))));
+        Supplier<Scalar> cast = () -> Conversions.evaluate(Conversions.cast(new Expr.Literal(scalar), type.dataType()));
+        return new Value(Failures.guard(() -> SessionZone.within(zone, cast)), zone);
     }
 
     /**
@@ -93,6 +104,6 @@ public final class Value {
     /** As {@code CAST(value AS VARCHAR)} spells it, or {@code NULL}. */
     @Override
     public String toString() {
-        return TextForms.format(scalar);
+        return TextForms.format(scalar, zone);
     }
 }

@@ -7,6 +7,7 @@ import dev.sheaf.datasource.csv.value.ColumnParser;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
@@ -56,7 +57,7 @@ public class CsvBenchmark {
             IntStream.range(0, TYPES.size()).mapToObj(this::column).toList();
 
     private final List<ColumnParser> parsers = TYPES.stream()
-            .map(type -> new ColumnParser(type, Spelling.UNKNOWN, memory))
+            .map(type -> new ColumnParser(type, Spelling.UNKNOWN, TimeZone.UTC, memory))
             .toList();
 
     /** It has no escapes, so reading leaves it as it is. */

@@ -5,6 +5,8 @@ import dev.sheaf.Row;
 import dev.sheaf.database.result.JavaValues;
 import dev.sheaf.database.result.TextTable;
 import dev.sheaf.datasource.write.JsonRowWriter;
+import dev.sheaf.exec.time.TimeZone;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import java.io.IOException;
 import java.io.Writer;
@@ -33,17 +35,24 @@ final class JsonOutput {
     private JsonOutput() {}
 
     static void write(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
-        var writer = new JsonRowWriter(distinctKeys(columns), JsonOutput::standardSpelling);
+        var writer = new JsonRowWriter(distinctKeys(columns), TimeZone.UTC, JsonOutput::standardSpelling);
         try {
             JsonGenerator json = FACTORY.createGenerator(ObjectWriteContext.empty(), out);
             json.writeRaw('[');
-            rows.forEachRemaining(row ->
-                    writer.write(json, column -> Objects.requireNonNull(row.get(column, Scalar.class))));
+            rows.forEachRemaining(row -> writer.write(json, column -> value(row, column)));
             json.writeRaw("]\n");
             json.flush();
         } catch (JacksonIOException e) {
             throw e.getCause();
         }
+    }
+
+    /** An instant is spelled by its row, which knows the session's zone. */
+    private static Scalar value(Row row, int column) {
+        Scalar value = Objects.requireNonNull(row.get(column, Scalar.class));
+        return value.type().equals(DataType.TIMESTAMPTZ) && !value.isNull()
+                ? Scalar.ofText(row.value(column).toString())
+                : value;
     }
 
     /** Parsers keep only one value of a repeated key, so a second {@code id} becomes {@code id_1}. */

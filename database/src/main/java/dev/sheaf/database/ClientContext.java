@@ -92,6 +92,7 @@ public final class ClientContext implements AutoCloseable {
                 database.functions(),
                 new SessionSequences(catalog::requireWritable),
                 Map.of(QueryLog.FUNCTION, queries.logFunction()),
+                settings,
                 runner::rows);
         this.workload = new StandingWork(database, catalog, binders, runner);
         this.commands = new Commands(catalog, binders, settings, runner, queries, workload);

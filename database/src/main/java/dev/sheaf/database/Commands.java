@@ -86,7 +86,7 @@ final class Commands {
                                 : runner.explain(plan).text());
             case Statement.ExplainWorkload(boolean analyze) -> lines(workload.explain(analyze));
             case Statement.Execute execute -> {
-                SqlStatement statement = prepared.instantiate(execute);
+                SqlStatement statement = binder.inZone(() -> prepared.instantiate(execute));
                 yield statement.isQuery()
                         ? queries.start(List.of(Query.of(statement)), binder, cancellation)
                                 .getFirst()
@@ -96,7 +96,7 @@ final class Commands {
             when view.get(insert.target()) instanceof StreamEntry stream ->
                 new UpdateCount(workload.insert(stream, insert.rows(), cancellation));
             case Statement.Change change -> change(change, view, source, cancellation);
-            case Statement.CopyTo copy -> new UpdateCount(copy(copy, cancellation));
+            case Statement.CopyTo copy -> new UpdateCount(binder.inZone(() -> copy(copy, cancellation)));
             case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
             case Statement.CreateRecurringQuery create -> done(() -> workload.create(create));
             case Statement.DropRecurringQuery drop ->

@@ -27,6 +27,7 @@ import dev.sheaf.storage.AllowedPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
@@ -111,7 +112,8 @@ final class QueryRunner implements AutoCloseable {
     }
 
     private QueryOutput track(Plan.Root query, ResultStream rows, Cancellation cancellation) {
-        return outputs.track(new QueryOutput(query.fields(), rows), cancellation);
+        return outputs.track(
+                new QueryOutput(query.fields(), rows, setting(Setting.TIME_ZONE), OptionalLong.empty()), cancellation);
     }
 
     PlannerOptions options() {
@@ -180,7 +182,7 @@ final class QueryRunner implements AutoCloseable {
     /** Runs a query to its end, and gives its rows again, from memory. */
     QueryOutput buffer(QueryOutput output) {
         BufferedStream rows = BufferedStream.drain(output, budget().reservation("A result in the middle of a script"));
-        return track(new QueryOutput(output.fields(), rows, output.changedRows()));
+        return track(new QueryOutput(output.fields(), rows, output.zone(), output.changedRows()));
     }
 
     /** Makes rows that are all there a result of the session. */

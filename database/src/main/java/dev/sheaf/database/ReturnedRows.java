@@ -4,6 +4,7 @@ import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
@@ -42,7 +43,8 @@ final class ReturnedRows implements AutoCloseable {
         if (collected == null) {
             return new UpdateCount(count);
         }
-        QueryOutput output = runner.track(new QueryOutput(fields, collected, OptionalLong.of(count)));
+        QueryOutput output = runner.track(
+                new QueryOutput(fields, collected, runner.setting(Setting.TIME_ZONE), OptionalLong.of(count)));
         rows = null;
         return output;
     }

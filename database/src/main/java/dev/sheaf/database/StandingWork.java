@@ -161,7 +161,8 @@ public final class StandingWork {
     public long append(String name, List<VectorSchemaRoot> batches) {
         return Failures.guard(() -> {
             SessionCatalog.View view = catalog.view();
-            Catalog names = binders.of(view).catalog();
+            Binder binder = binders.of(view);
+            Catalog names = binder.catalog();
             if (!(view.get(names.resolve(name, names.searchPath())) instanceof StreamEntry target)) {
                 throw unknownStream(name, view);
             }
@@ -171,7 +172,7 @@ public final class StandingWork {
             MemoryTable copy =
                     TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget(), runner::runTasks);
             try {
-                return insert(target, target.stream().conform(copy), new Cancellation());
+                return insert(target, binder.inZone(() -> target.stream().conform(copy)), new Cancellation());
             } finally {
                 copy.release();
             }

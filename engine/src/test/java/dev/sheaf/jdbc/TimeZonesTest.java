@@ -124,6 +124,41 @@ class TimeZonesTest extends ConnectionFixture {
                 .contains("12:00:00+00");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM e, (SELECT ? AS p) s WHERE zoned = p",
+                "WITH s AS (SELECT ? AS p), t AS (SELECT p AS q FROM s) SELECT count(*) FROM e JOIN t ON zoned = q AND plain = q",
+                "WITH s(p) AS (VALUES (?)) SELECT count(*) FROM e WHERE zoned IN (SELECT p FROM s)",
+                "WITH s AS (SELECT ? AS p) SELECT count(*) FROM e WHERE zoned - INTERVAL 1 HOUR = (SELECT max(p) - INTERVAL 1 HOUR FROM s)",
+                "SELECT count(*) FROM (SELECT ? AS p) s WHERE EXISTS (SELECT 1 FROM e WHERE date_diff('minute', p, zoned) = 0)"
+            })
+    void aTimestampKeepsItsInstantAsAColumn(String sql) throws SQLException {
+        insert("INSERT INTO e VALUES (?, ?)", Timestamp.from(NOON), null);
+        assertThat(answer(sql, Timestamp.from(NOON))).isEqualTo("1");
+        statement.execute("SET TimeZone = 'Asia/Tokyo'");
+        assertThat(answer(sql, Timestamp.from(NOON))).isEqualTo("1");
+    }
+
+    @Test
+    void theValuesOfOneColumnKeepOffsetsOfTheirOwn() throws SQLException {
+        PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO e SELECT p, p FROM (SELECT ? AS p UNION ALL VALUES (?)) s");
+        insert.setTimestamp(1, Timestamp.from(NOON));
+        insert.setTimestamp(2, Timestamp.from(Instant.parse("2024-01-01T12:00:00Z")));
+        insert.executeUpdate();
+        assertThat(answer("SELECT string_agg(zoned || ' ' || hour(plain), ', ' ORDER BY zoned) FROM e"))
+                .isEqualTo("2024-01-01 12:00:00+00 7, 2024-06-01 12:00:00+00 8");
+    }
+
+    @Test
+    void textFollowsTheSessionAndInstantsDoNot() throws SQLException {
+        statement.execute("SET TimeZone = 'Asia/Tokyo'");
+        ResultSet row = firstRow("SELECT TIMESTAMPTZ '2024-06-01 12:00:00+00'");
+        assertThat(row.getString(1)).isEqualTo("2024-06-01 21:00:00+09");
+        assertThat(row.getTimestamp(1).toInstant()).isEqualTo(NOON);
+    }
+
     @Test
     void aDateAndATimeOfAnInstantAreThoseOfTheZone() throws SQLException {
         ResultSet row =

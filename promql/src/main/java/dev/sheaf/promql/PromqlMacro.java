@@ -2,9 +2,11 @@ package dev.sheaf.promql;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -28,6 +30,11 @@ public final class PromqlMacro implements TableMacro {
 
     @Override
     public Plan.Root expand(List<Scalar> arguments, TableMacro.Reach reach) {
+        // PromQL's times are in UTC.
+        return SessionZone.within(TimeZone.UTC, () -> bind(arguments, reach));
+    }
+
+    private Plan.Root bind(List<Scalar> arguments, TableMacro.Reach reach) {
         if ((arguments.size() != 2 && arguments.size() != 4)
                 || !arguments.getFirst().type().equals(DataType.VARCHAR)) {
             throw new SheafException(

@@ -6,6 +6,7 @@ import dev.sheaf.Results;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -47,6 +48,27 @@ class SkippingTest {
     void statisticsSkipRowGroupsAndTheIndexSkipsPages() {
         String scan = scanOf("SELECT sum(scattered) FROM t WHERE id BETWEEN 2950 AND 3149");
         assertThat(scan).contains("row_groups_skipped=8", "pages_skipped=17", "rows_scanned=300");
+    }
+
+    @Test
+    void theDaysOfAZoneSkipRowGroups() {
+        Path file = folder.resolve("hours.parquet");
+        session.execute("COPY (SELECT to_timestamp(i * 3600) AS at FROM range(10000) AS r(i) ORDER BY i) TO '" + file
+                        + "' (ROW_GROUP_SIZE 1000)")
+                .close();
+        session.register("hours", file);
+        session.set("timezone", "America/New_York");
+        for (String filter : List.of(
+                "at::DATE = '1970-07-01'",
+                "year(at) = 1969",
+                "date_trunc('day', at) = '1970-07-01'",
+                "at + INTERVAL 1 DAY < '1970-01-09'",
+                "time_bucket(INTERVAL 1 DAY, at, 'Asia/Tokyo') < '1970-01-09'",
+                "at AT TIME ZONE 'Europe/Oslo' < '1970-01-09'")) {
+            assertThat(scanOf("SELECT count(*) FROM hours WHERE " + filter))
+                    .as(filter)
+                    .contains("row_groups_skipped=9");
+        }
     }
 
     @Test

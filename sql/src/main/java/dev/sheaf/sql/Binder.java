@@ -3,9 +3,12 @@ package dev.sheaf.sql;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.exec.time.TimeZone;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.PlanBuilder;
 import dev.sheaf.logical.builder.RowScope;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
@@ -22,6 +25,8 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.Token;
 
 /** Turns parsed statements into logical ones. It reads the catalog, and never changes it. For one thread. */
 public final class Binder {
@@ -34,12 +39,11 @@ public final class Binder {
 
     /** {@code now} is the value of {@code now()} in every statement. */
     public Binder(Catalog catalog, FunctionRegistry functions, Instant now) {
-        this(catalog, functions, new Moment(now, now), PlanRunner.NONE);
+        this(catalog, functions, new Moment(now, now, TimeZone.UTC));
     }
 
-    /** For statements in a transaction, whose {@code now()} is when that {@code began}. */
-    public Binder(Catalog catalog, FunctionRegistry functions, Instant began, Instant now) {
-        this(catalog, functions, new Moment(began, now), PlanRunner.NONE);
+    public Binder(Catalog catalog, FunctionRegistry functions, Moment moment) {
+        this(catalog, functions, moment, PlanRunner.NONE);
     }
 
     private Binder(Catalog catalog, FunctionRegistry functions, Moment moment, PlanRunner runner) {
@@ -51,20 +55,27 @@ public final class Binder {
 
     public Statement bind(SqlStatement statement) {
         Syntax.requireStack(statement.syntax());
-        return new StatementBinder(catalog, this::planOf, runner, functions, moment, statement.parameters())
-                .bind(statement.syntax());
+        return inZone(() -> statements(statement.parameters()).bind(statement.syntax()));
     }
 
     /** Binds an expression over the row of a plan builder's operator. */
     public Expr bind(SqlExpression expression, RowScope row) {
         Syntax.requireStack(expression.syntax());
-        return new StatementBinder(catalog, this::planOf, runner, functions, moment, Map.of())
-                .bind(expression.syntax(), row);
+        return inZone(() -> statements(Map.of()).bind(expression.syntax(), row));
     }
 
     /** All of a table or a view. */
     public Plan table(QualifiedName name) {
-        return new StatementBinder(catalog, this::planOf, runner, functions, moment, Map.of()).table(name);
+        return inZone(() -> statements(Map.of()).table(name));
+    }
+
+    private StatementBinder statements(Map<Token, Scalar> parameters) {
+        return new StatementBinder(catalog, this::planOf, runner, functions, moment, parameters);
+    }
+
+    /** Does work that builds expressions, in the session's time zone. */
+    public <T> T inZone(Supplier<T> work) {
+        return SessionZone.within(moment.zone(), work);
     }
 
     /** Follows a recipe once, so that all its uses under this binder hold the same shared subtrees. */
@@ -77,7 +88,7 @@ public final class Binder {
     public <T> T once(Function<Binder, T> maker) {
         T value = (T) made.get(maker);
         if (value == null) {
-            value = maker.apply(this);
+            value = inZone(() -> maker.apply(this));
             made.put(maker, value);
         }
         return value;

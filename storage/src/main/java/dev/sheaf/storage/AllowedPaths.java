@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,12 @@ public final class AllowedPaths {
     private AllowedPaths(@Nullable List<Path> roots, Set<Path> approaches) {
         this.roots = roots;
         this.approaches = approaches;
+    }
+
+    /** The paths with commas between them, or a star if there is no limit. */
+    @Override
+    public String toString() {
+        return roots == null ? "*" : roots.stream().map(Path::toString).collect(Collectors.joining(","));
     }
 
     /** These folders with all that is below them, and these files. They must exist, and their links are followed now. */

@@ -7,7 +7,9 @@ import dev.sheaf.database.ClientContext;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
@@ -109,11 +111,17 @@ public final class Substrait {
                 .map(_ -> binder.table(name).roots().getFirst().fields());
     }
 
+    /** A plan names each zone that it depends on, so it means the same in every session. */
+    private static <T> T inUtc(Supplier<T> reading) {
+        return SessionZone.within(TimeZone.UTC, reading);
+    }
+
     private static List<DataFrame> read(Session session, CheckedPlan plan) {
-        Function<Binder, PlanReader> reader = binder -> new PlanReader(plan, binder);
+        Function<Binder, PlanReader> reader = binder -> inUtc(() -> new PlanReader(plan, binder));
         return plan.results().stream()
-                .map(ordinal ->
-                        bridge().frame(session, binder -> binder.once(reader).query(ordinal)))
+                .map(ordinal -> bridge().frame(
+                                session,
+                                binder -> inUtc(() -> binder.once(reader).query(ordinal))))
                 .toList();
     }
 }

@@ -33,7 +33,7 @@ scalar_functions:
       - {args: [{value: interval_compound<6>}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
       - {args: [{value: interval_compound<6>}, {value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
   - name: "+"
-    description: "any_any: The sum.\nany: The number itself.\nicompound_icompound: The sum, unit by unit.\ndate_i64: So many days later.\ni64_date: So many days later.\nany_icompound: Adds the months, staying within the month reached, and then the rest.\nicompound_any: The same, the other way round.\ndate_pt: That time of that day.\npt_icompound: A later time, wrapping at midnight.\nicompound_pt: The same, the other way round."
+    description: "any_any: The sum.\nany: The number itself.\nicompound_icompound: The sum, unit by unit.\ndate_i64: So many days later.\ni64_date: So many days later.\nany_icompound: Adds the months, staying within the month reached, and then the rest.\nicompound_any: The same, the other way round.\ndate_pt: That time of that day.\npt_date: The same, the other way round.\npt_icompound: A later time, wrapping at midnight.\nicompound_pt: The same, the other way round."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
@@ -44,6 +44,7 @@ scalar_functions:
       - {args: [{value: interval_compound<6>}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: interval_compound<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
       - {args: [{value: interval_compound<6>}, {value: precision_time<6>}], nullability: DECLARED_OUTPUT, return: "precision_time?<6>"}
+      - {args: [{value: precision_time<6>}, {value: date}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
       - {args: [{value: precision_time<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "precision_time?<6>"}
   - name: "-"
     description: "any_any: The difference.\nany: The negation.\nicompound_icompound: The difference, unit by unit.\nicompound: The negation.\ndate_date: The days between.\ndate_i64: So many days earlier.\nany_any: The time between, in days and less.\nany_icompound: Adds the negated interval.\npt_pt: The time between.\npt_icompound: An earlier time, wrapping at midnight."
@@ -203,6 +204,10 @@ scalar_functions:
     description: "The number of entries."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "cast_in_zone"
+    description: "A cast to the output type, in the time zone that a literal names."
+    impls:
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "cbrt"
     description: "The cube root."
     impls:
@@ -243,27 +248,44 @@ scalar_functions:
     description: "The cotangent of radians."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "date_add"
+    description: "ptstz_icompound_str: Months and days keep the time on the zone's clocks, and the rest is elapsed time.\nicompound_ptstz_str: The same, the other way round."
+    impls:
+      - {args: [{value: interval_compound<6>}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: interval_compound<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "date_bin"
     description: "The start of the stride, counting strides from an origin or from 1970."
     impls:
       - {args: [{value: interval_compound<6>}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: interval_compound<6>}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "date_diff"
-    description: "How many starts of the unit come after the first point, up to the second."
+    description: "str_any_any: How many starts of the unit come after the first point, up to the second.\nstr_ptstz_ptstz_str: The same, by the clocks of a zone.\nstr_pt_pt: The same for times."
     impls:
       - {args: [{value: string}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: precision_time<6>}, {value: precision_time<6>}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "date_part"
-    description: "`EXTRACT(field FROM x)`, for any field below. Seconds keep their fraction."
+    description: "str_any: `EXTRACT(field FROM x)`, for any field below. Seconds keep their fraction. A field from a column gives a DOUBLE.\nstr_ptstz_str: The same, by the clocks of a zone."
     impls:
       - {args: [{value: string}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "date_sub"
-    description: "How many whole units pass from the first point to the second."
+    description: "str_any_any: How many whole units pass from the first point to the second.\nstr_ptstz_ptstz_str: The same, with the days and months of a zone.\nstr_pt_pt: The same for times."
     impls:
       - {args: [{value: string}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: precision_time<6>}, {value: precision_time<6>}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "date_subtract"
+    description: "Adds the negated interval in a zone."
+    impls:
+      - {args: [{value: precision_timestamp_tz<6>}, {value: interval_compound<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "date_trunc"
-    description: "The start of the unit, such as `'month'`. A week starts on Monday."
+    description: "str_any: The start of the unit, such as `'month'`. A week starts on Monday.\nstr_ptstz_str: The same, by the clocks of a zone.\nstr_pt: The same for a time, by an hour or less.\nstr_icompound: The interval without its parts that are smaller than the unit."
     impls:
       - {args: [{value: string}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+      - {args: [{value: string}, {value: precision_time<6>}], nullability: DECLARED_OUTPUT, return: "precision_time?<6>"}
+      - {args: [{value: string}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "day"
     description: "The day of the month."
     impls:
@@ -272,6 +294,10 @@ scalar_functions:
     description: "The English name of the day of the week."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "days_in_month"
+    description: "The length of the month."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "decade"
     description: "The year over ten."
     impls:
@@ -305,16 +331,20 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "epoch_ms"
-    description: "any: The milliseconds since 1970, rounded.\ni64: From milliseconds since 1970."
+    description: "any: The milliseconds since 1970, rounded.\ni64: From milliseconds since 1970.\nany: The milliseconds in an interval, or since midnight."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
   - name: "epoch_ns"
-    description: "The nanoseconds since 1970."
+    description: "any: The nanoseconds since 1970.\nany: The nanoseconds in an interval, or since midnight."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "epoch_us"
-    description: "The microseconds since 1970."
+    description: "any: The microseconds since 1970.\nany: The microseconds in an interval, or since midnight."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "era"
+    description: "1 from the year 1 on, and 0 before."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "error"
@@ -345,6 +375,10 @@ scalar_functions:
     description: "The bytes that the text spells in Base64."
     impls:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "from_unixtime"
+    description: "From whole seconds since 1970."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
   - name: "gcd"
     description: "The greatest common divisor, which is never negative."
     impls:
@@ -357,6 +391,7 @@ scalar_functions:
       - {args: [{value: i64}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp<6>}, {value: precision_timestamp<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "greatest"
     description: "The greatest of the values that are not NULL."
     impls:
@@ -384,12 +419,14 @@ scalar_functions:
     impls:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "isfinite"
-    description: "Whether it is neither NaN nor infinite."
+    description: "fp64: Whether it is neither NaN nor infinite.\nany: True, since no date or timestamp is infinite."
     impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "isinf"
-    description: "Whether it is one of the infinities."
+    description: "fp64: Whether it is one of the infinities.\nany: False, for the same reason."
     impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "isnan"
     description: "Whether it is NaN."
@@ -403,6 +440,10 @@ scalar_functions:
     description: "The year that the ISO week belongs to."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "julian"
+    description: "The Julian day, with the time since midnight as its fraction."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "last_day"
     description: "The last day of the month."
     impls:
@@ -682,8 +723,9 @@ scalar_functions:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "make_date"
-    description: "From year, month and day."
+    description: "i64_i64_i64: From year, month and day.\ni64: From days since 1970."
     impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "date?"}
       - {args: [{value: i64}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "date?"}
   - name: "make_time"
     description: "From hour, minute and second."
@@ -694,6 +736,20 @@ scalar_functions:
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
       - {args: [{value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
+  - name: "make_timestamp_ms"
+    description: "From milliseconds since 1970."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
+  - name: "make_timestamp_ns"
+    description: "From nanoseconds since 1970."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "make_timestamptz"
+    description: "i64_i64_i64_i64_i64_fp64: The same, on the clocks of a zone or of the session.\ni64_i64_i64_i64_i64_fp64_str: The same, on the clocks of a zone or of the session.\ni64: From microseconds since 1970."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+      - {args: [{value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+      - {args: [{value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: i64}, {value: fp64}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "map"
     description: "any_any: The map of the keys and their values: `MAP {key: value}`.\n: The empty map."
     impls:
@@ -771,6 +827,10 @@ scalar_functions:
     description: "The struct of the names and values: `{'name': value}`."
     impls:
       - {args: [{value: any}, {value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "nanosecond"
+    description: "The nanoseconds of the minute."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "octet_length"
     description: "The number of bytes."
     impls:
@@ -796,13 +856,14 @@ scalar_functions:
     impls:
       - {args: [], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "range"
-    description: "i64: The integers from a start (0) up to but without a stop, by a step (1).\ni64_i64: The integers from a start (0) up to but without a stop, by a step (1).\ni64_i64_i64: The integers from a start (0) up to but without a stop, by a step (1).\npts_pts_icompound: The timestamps from a start up to but without a stop.\nptstz_ptstz_icompound: The same for instants, stepping in UTC."
+    description: "i64: The integers from a start (0) up to but without a stop, by a step (1).\ni64_i64: The integers from a start (0) up to but without a stop, by a step (1).\ni64_i64_i64: The integers from a start (0) up to but without a stop, by a step (1).\npts_pts_icompound: The timestamps from a start up to but without a stop.\nptstz_ptstz_icompound: The same for instants, by the days of a zone or of the session's.\nptstz_ptstz_icompound_str: The same for instants, by the days of a zone or of the session's."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: i64}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp<6>}, {value: precision_timestamp<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "regexp_extract"
     description: "The first match or its group of that number, or else empty text."
     impls:
@@ -857,6 +918,10 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "round_seconds"
+    description: "Rounded to so many digits after the second, as by a cast to `TIMESTAMP(p)`."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "rpad"
     description: "As `lpad`, but fills up behind."
     impls:
@@ -916,9 +981,12 @@ scalar_functions:
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "strftime"
-    description: "As text, in a format of `%` codes."
+    description: "any_str: As text, in a format of `%` codes.\nptstz_str_str: The same, by the clocks of a zone.\nstr_any: The same, with the format first.\nstr_any_str: The same, with the format first."
     impls:
       - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "string_split"
     description: "The parts between separators. An empty separator gives the characters."
     impls:
@@ -932,9 +1000,13 @@ scalar_functions:
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "strptime"
-    description: "From text, in a format of `%` codes. With `%z` or `%Z` it is a TIMESTAMPTZ."
+    description: "From text, in the first format of `%` codes that fits. With `%z` or `%Z` it is a TIMESTAMPTZ."
     impls:
-      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "strptime_in_zone"
+    description: "As `strptime`. The last argument is the zone of text that names none."
+    impls:
+      - {args: [{value: string}, {value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "struct_concat"
     description: "The fields of all the structs."
     impls:
@@ -974,32 +1046,73 @@ scalar_functions:
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "time_bucket"
-    description: "The start of the stride, counting from Monday, 2000-01-03, or in months from 2000."
+    description: "icompound_ptstz_str: As below, with the days and months of a zone.\nicompound_any: The start of the stride, counting from an origin or from Monday, 2000-01-03, in UTC. Months start on their first day.\nicompound_any_any: The start of the stride, counting from an origin or from Monday, 2000-01-03, in UTC. Months start on their first day.\nicompound_any_icompound: The same, with every start later by an offset.\nicompound_pt: The same for a time, counting from midnight."
     impls:
       - {args: [{value: interval_compound<6>}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: interval_compound<6>}, {value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: interval_compound<6>}, {value: any}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: interval_compound<6>}, {value: precision_time<6>}], nullability: DECLARED_OUTPUT, return: "precision_time?<6>"}
+      - {args: [{value: interval_compound<6>}, {value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "timezone"
-    description: "`x AT TIME ZONE zone`: from an instant to the zone's wall clock, or back."
+    description: "any: The seconds that the session's zone is ahead of UTC.\nstr_any: `x AT TIME ZONE zone`: from an instant to the zone's wall clock, or back."
     impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
       - {args: [{value: string}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "timezone_hour"
+    description: "any: The hours of that offset.\nptstz_str: The same for any zone."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "timezone_minute"
+    description: "any: The minutes of that offset.\nptstz_str: The same for any zone."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "timezone_seconds"
+    description: "The same for any zone."
+    impls:
+      - {args: [{value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "to_centuries"
+    description: "An interval of so many centuries."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
   - name: "to_char"
-    description: "As text, in a format of PostgreSQL's codes."
+    description: "any_str: As text, in a format of PostgreSQL's codes or of `%` codes.\nptstz_str_str: The same, by the clocks of a zone."
     impls:
       - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: precision_timestamp_tz<6>}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "to_date"
+    description: "The same, as the date that the text spells."
+    impls:
+      - {args: [{value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "date?"}
   - name: "to_days"
     description: "An interval of so many days."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "to_decades"
+    description: "An interval of so many decades."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
   - name: "to_hours"
     description: "An interval of so many hours."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "to_local_time"
+    description: "The wall clock of the session's zone, as a cast to TIMESTAMP gives it."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "to_microseconds"
     description: "An interval of so many microseconds."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
-  - name: "to_milliseconds"
-    description: "An interval of so many milliseconds."
+  - name: "to_millennia"
+    description: "An interval of so many millennia."
     impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "to_milliseconds"
+    description: "i64: An interval of so many milliseconds.\nfp64: The same, with a fraction."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
   - name: "to_minutes"
     description: "An interval of so many minutes."
@@ -1009,14 +1122,32 @@ scalar_functions:
     description: "An interval of so many months."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
-  - name: "to_seconds"
-    description: "An interval of so many seconds."
+  - name: "to_quarters"
+    description: "An interval of so many quarters."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "to_seconds"
+    description: "i64: An interval of so many seconds.\nfp64: The same, with a fraction."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "interval_compound?<6>"}
+  - name: "to_time"
+    description: "The same, as the time that the text spells."
+    impls:
+      - {args: [{value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_time?<6>"}
   - name: "to_timestamp"
-    description: "From seconds since 1970."
+    description: "fp64: From seconds since 1970.\nstr_str*: From text, in the first format of `to_char` that fits."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+      - {args: [{value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+  - name: "to_timestamp_in_zone"
+    description: "As `to_timestamp`. The last argument is the zone of text that names none."
+    impls:
+      - {args: [{value: string}, {value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+  - name: "to_unixtime"
+    description: "The whole seconds since 1970."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "to_weeks"
     description: "An interval of so many weeks."
     impls:
@@ -1039,10 +1170,18 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
-  - name: "try_strptime"
-    description: "As `strptime`, but NULL for text that does not fit the format."
+  - name: "try_cast_in_zone"
+    description: "A cast to the output type, in the time zone that a literal names."
     impls:
-      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "try_strptime"
+    description: "As `strptime`, but NULL for text that fits no format."
+    impls:
+      - {args: [{value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "try_strptime_in_zone"
+    description: "The same for `try_strptime`."
+    impls:
+      - {args: [{value: string}, {value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
   - name: "unhex"
     description: "The bytes that the text spells in pairs of hexadecimal digits."
     impls:
@@ -1065,6 +1204,10 @@ scalar_functions:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "year"
     description: "The year, where 0 is 1 BC."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "yearweek"
+    description: "The ISO year times 100, plus the ISO week."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "|"

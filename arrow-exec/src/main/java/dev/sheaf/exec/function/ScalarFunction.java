@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One overload of a scalar function or operator: its signature, its kernel and what planners may assume of it. */
@@ -31,5 +32,17 @@ public interface ScalarFunction {
     /** A function that keeps order is strict, and gives NULL for no other reason. */
     default Monotonicity order(CallSite call, int argument) {
         return Monotonicity.NONE;
+    }
+
+    /**
+     * For a function of a date or a timestamp that would be increasing if clocks never changed: the microseconds from
+     * which on the greater of two arguments never gives the smaller result. Empty for any other.
+     */
+    default OptionalLong disorder(CallSite call, int argument) {
+        return OptionalLong.empty();
+    }
+
+    default ZoneUse zoneUse(CallSite call) {
+        return ZoneUse.NONE;
     }
 }

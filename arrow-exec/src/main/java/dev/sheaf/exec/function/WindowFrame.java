@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
@@ -32,7 +33,12 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
     public record Current() implements Bound {}
 
     /** The distance is neither NULL nor negative. It is a BIGINT unless the unit is RANGE. */
-    public record Offset(Scalar distance, boolean preceding) implements Bound {}
+    public record Offset(Scalar distance, boolean preceding, TimeZone zone) implements Bound {
+        /** Its days have 24 hours. Any other {@code zone} is that whose days and months count between instants. */
+        public Offset(Scalar distance, boolean preceding) {
+            this(distance, preceding, TimeZone.UTC);
+        }
+    }
 
     /** Whether each row's frame is the first rows of its partition. */
     public boolean isPrefix() {
@@ -41,14 +47,15 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
 
     /** Whether each frame is one range of rows, neither end of which lies before that of the row before. */
     public boolean onlyAdvances() {
-        return exclusion == Exclusion.NO_OTHERS && !countsMonths(start) && !countsMonths(end);
+        return exclusion == Exclusion.NO_OTHERS && !canMoveBack(start) && !canMoveBack(end);
     }
 
-    /** Such a bound can move backwards: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. */
-    public static boolean countsMonths(Bound bound) {
+    /** Such a bound can move backwards: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. So can one of a zone's days. */
+    public static boolean canMoveBack(Bound bound) {
         return bound instanceof Offset offset
                 && offset.distance().type().equals(DataType.INTERVAL)
-                && Interval.monthsOf(offset.distance().high()) != 0;
+                && (Interval.monthsOf(offset.distance().high()) != 0
+                        || !offset.zone().isUtc());
     }
 
     @Override
@@ -63,7 +70,8 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
         return switch (bound) {
             case Unbounded _ -> "UNBOUNDED " + side;
             case Current _ -> "CURRENT ROW";
-            case Offset(Scalar distance, boolean preceding) -> distance + (preceding ? " PRECEDING" : " FOLLOWING");
+            case Offset(Scalar distance, boolean preceding, TimeZone zone) ->
+                distance + (preceding ? " PRECEDING" : " FOLLOWING") + (zone.isUtc() ? "" : " IN " + zone);
         };
     }
 }

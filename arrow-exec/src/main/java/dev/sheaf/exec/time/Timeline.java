@@ -70,6 +70,21 @@ public final class Timeline {
                 : Math.floorMod(ticks, Interval.MICROS_PER_DAY);
     }
 
+    /** A point as microseconds, to which nanoseconds round. */
+    public static long micros(long ticks, DataType type) {
+        return switch (type.kind()) {
+            case DATE -> ticks * Interval.MICROS_PER_DAY;
+            case TIMESTAMP_NS -> rounded(ticks, NANOS_PER_MICRO);
+            default -> ticks;
+        };
+    }
+
+    /** Whether the type is TIMESTAMPTZ, or has one within it. */
+    public static boolean holdsInstant(DataType type) {
+        return type.kind() == TypeKind.TIMESTAMPTZ
+                || (type.isNested() && type.children().stream().anyMatch(child -> holdsInstant(child.type())));
+    }
+
     /** The nearest whole number of a coarser unit, with ties away from 1970. */
     public static long rounded(long ticks, long ticksPerUnit) {
         return ticks / ticksPerUnit + 2 * (ticks % ticksPerUnit) / ticksPerUnit;

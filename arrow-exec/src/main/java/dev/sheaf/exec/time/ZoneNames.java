@@ -5,15 +5,15 @@ import static java.util.Map.entry;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Time zones by their IANA names, in any case. */
@@ -46,7 +46,11 @@ public final class ZoneNames {
             entry("NZST", 12),
             entry("NZDT", 13));
 
+    /** East is positive, as in ISO 8601 and in DuckDB. */
+    private static final Pattern OFFSET = Pattern.compile("(?i)(?:UTC|GMT)?([+-])(\\d{1,2})(?::?([0-5]\\d))?");
+
     private static final Map<String, String> NAMES = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private static final Map<String, TimeZone> LOADED = new ConcurrentHashMap<>();
 
     static {
         ZoneId.getAvailableZoneIds().forEach(name -> NAMES.put(name, name));
@@ -54,19 +58,29 @@ public final class ZoneNames {
 
     private ZoneNames() {}
 
-    public static @Nullable ZoneRules find(String name) {
+    /** By its IANA name, or by an abbreviation such as PDT, which is one offset all year. */
+    public static @Nullable TimeZone findByName(String name) {
+        String upperCase = name.toUpperCase(Locale.ROOT);
+        Integer hours = HOURS_OF_ABBREVIATIONS.get(upperCase);
+        if (hours != null) {
+            return load(upperCase, ZoneOffset.ofHours(hours));
+        }
         String known = NAMES.get(name);
-        return known == null ? null : ZoneId.of(known).getRules();
+        return known == null ? null : load(known, ZoneId.of(known));
     }
 
-    /** As {@link #find}, for the name after a time of day, which may also be an abbreviation such as PDT. */
-    public static @Nullable ZoneRules findAfterTime(String name) {
-        Integer hours = HOURS_OF_ABBREVIATIONS.get(name.toUpperCase(Locale.ROOT));
-        return hours == null ? find(name) : ZoneOffset.ofHours(hours).getRules();
-    }
-
-    public static ZoneRules named(String name) {
-        ZoneRules zone = find(name);
+    /** By a name, or by an offset such as {@code +05:30} or {@code UTC-3}. */
+    public static TimeZone named(String name) {
+        Matcher offset = OFFSET.matcher(name);
+        if (offset.matches()) {
+            int minutes = 60 * Integer.parseInt(offset.group(2))
+                    + Integer.parseInt(Objects.requireNonNullElse(offset.group(3), "0"));
+            if (60 * minutes <= ZoneOffset.MAX.getTotalSeconds()) {
+                int seconds = (offset.group(1).equals("-") ? -60 : 60) * minutes;
+                return load(TimeZone.offsetText(seconds), ZoneOffset.ofTotalSeconds(seconds));
+            }
+        }
+        TimeZone zone = findByName(name);
         if (zone == null) {
             throw new SheafException(
                     ErrorKind.DATA, "Unknown time zone \"" + name + "\"" + Suggestions.hint(name, NAMES.values()));
@@ -74,18 +88,7 @@ public final class ZoneNames {
         return zone;
     }
 
-    /** The seconds that the zone's clocks are ahead of UTC at an instant. */
-    public static int offsetAtInstant(ZoneRules zone, long epochSecond) {
-        return zone.getOffset(Instant.ofEpochSecond(epochSecond)).getTotalSeconds();
-    }
-
-    /** The offset when the zone's clocks show a time. One that they skip or repeat is read as the later instant. */
-    public static int offsetAtWallClock(ZoneRules zone, long localSecond) {
-        LocalDateTime local = LocalDateTime.ofEpochSecond(localSecond, 0, ZoneOffset.UTC);
-        ZoneOffsetTransition change = zone.getTransition(local);
-        if (change == null) {
-            return zone.getOffset(local).getTotalSeconds();
-        }
-        return (change.isGap() ? change.getOffsetBefore() : change.getOffsetAfter()).getTotalSeconds();
+    private static TimeZone load(String name, ZoneId id) {
+        return LOADED.computeIfAbsent(name, _ -> new TimeZone(name, id.getRules()));
     }
 }

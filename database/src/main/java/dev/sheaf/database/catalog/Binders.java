@@ -4,12 +4,15 @@ import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Snapshot;
 import dev.sheaf.database.function.UserFunctions;
+import dev.sheaf.database.settings.SessionSettings;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.sql.bind.Moment;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,7 @@ public record Binders(
         UserFunctions functions,
         SessionSequences sequences,
         Map<String, TableFunction> systemFunctions,
+        SessionSettings settings,
         PlanRunner runner) {
     public Binder of(SessionCatalog.View view) {
         return binder(view, true).withRunner(runner);
@@ -41,6 +45,7 @@ public record Binders(
         var catalog = new StatementCatalog(
                 view,
                 files,
+                settings,
                 registry,
                 sequences,
                 withStreamRows,
@@ -50,6 +55,6 @@ public record Binders(
                         .roots()
                         .getFirst()
                         .fields());
-        return new Binder(catalog, registry, view.began(), view.now());
+        return new Binder(catalog, registry, new Moment(view.began(), view.now(), settings.get(Setting.TIME_ZONE)));
     }
 }

@@ -4,6 +4,7 @@ import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.TableEntry;
+import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.LocatedTable;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatementCatalog implements Catalog {
     private final SessionCatalog.View view;
     private final FileFormats files;
+    private final SessionSettings settings;
     private final FunctionRegistry functions;
     private final SessionSequences sequences;
     private final StreamViews streams;
@@ -66,6 +68,7 @@ public final class StatementCatalog implements Catalog {
     public StatementCatalog(
             SessionCatalog.View view,
             FileFormats files,
+            SessionSettings settings,
             FunctionRegistry functions,
             SessionSequences sequences,
             boolean withStreamRows,
@@ -73,6 +76,7 @@ public final class StatementCatalog implements Catalog {
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
         this.view = view;
         this.files = files;
+        this.settings = settings;
         this.functions = functions;
         this.sequences = sequences;
         this.streams = new StreamViews(withStreamRows, files.allowedPaths());
@@ -192,6 +196,11 @@ public final class StatementCatalog implements Catalog {
     @Override
     public Optional<Sequence> sequence(QualifiedName name) {
         return view.get(name) instanceof SequenceEntry entry ? Optional.of(sequences.of(entry)) : Optional.empty();
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return settings.asText();
     }
 
     @Override

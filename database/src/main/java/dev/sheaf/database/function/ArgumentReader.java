@@ -2,6 +2,7 @@ package dev.sheaf.database.function;
 
 import dev.sheaf.database.mapping.ValueReaders;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ final class ArgumentReader {
         Arrays.setAll(
                 readers,
                 i -> ValueReaders.of(
-                        call.type(i), declaration.parameters().get(i).javaClass()));
+                        call.type(i), declaration.parameters().get(i).javaClass(), TimeZone.UTC));
     }
 
     /** A list that the code may keep. */

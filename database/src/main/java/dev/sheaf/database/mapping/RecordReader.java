@@ -2,6 +2,7 @@ package dev.sheaf.database.mapping;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import java.lang.reflect.RecordComponent;
@@ -21,7 +22,7 @@ public final class RecordReader<R> {
     private final int[] columns;
     private final ValueReaders.Reader[] readers;
 
-    public RecordReader(List<Field> fields, Class<R> type) {
+    public RecordReader(List<Field> fields, Class<R> type, TimeZone zone) {
         this.type = type;
         shape = RecordShape.of(type);
         List<RecordComponent> components = shape.components();
@@ -30,7 +31,7 @@ public final class RecordReader<R> {
         for (int i = 0; i < columns.length; i++) {
             columns[i] = columnOf(i, fields);
             readers[i] = ValueReaders.of(
-                    fields.get(columns[i]).type(), components.get(i).getGenericType());
+                    fields.get(columns[i]).type(), components.get(i).getGenericType(), zone);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sheaf.database.mapping;
 
 import dev.sheaf.database.result.JavaValues;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -28,12 +29,12 @@ public final class ValueReaders {
 
     private ValueReaders() {}
 
-    public static Reader of(DataType source, Type target) {
-        Reader present = ofPresent(source, target);
+    public static Reader of(DataType source, Type target, TimeZone zone) {
+        Reader present = ofPresent(source, target, zone);
         return value -> value.isNull() ? null : present.read(value);
     }
 
-    private static Reader ofPresent(DataType source, Type target) {
+    private static Reader ofPresent(DataType source, Type target, TimeZone zone) {
         Class<?> type = JavaTypes.boxedClass(target);
         if (type == Long.class && source.isInteger()) {
             return Scalar::low;
@@ -42,25 +43,26 @@ public final class ValueReaders {
         } else if (type == String.class && source.equals(DataType.VARCHAR)) {
             return Scalar::asText;
         } else if (source.kind() == TypeKind.STRUCT && type.isRecord()) {
-            var records = new RecordReader<>(source.children(), type);
+            var records = new RecordReader<>(source.children(), type, zone);
             return value -> records.read(value.elements()::get);
         } else if (source.kind() == TypeKind.LIST && type == List.class) {
-            Reader element = of(source.element(), JavaTypes.argument(target, 0));
+            Reader element = of(source.element(), JavaTypes.argument(target, 0), zone);
             return value -> value.elements().stream().map(element::read).toList();
         } else if (source.kind() == TypeKind.MAP && type == Map.class) {
-            Reader key = of(source.child(0), JavaTypes.argument(target, 0));
-            Reader mapped = of(source.child(1), JavaTypes.argument(target, 1));
+            Reader key = of(source.child(0), JavaTypes.argument(target, 0), zone);
+            Reader mapped = of(source.child(1), JavaTypes.argument(target, 1), zone);
             return value -> map(value, key, mapped);
         } else if (type.isEnum()) {
             Map<String, Object> constants = Arrays.stream(type.getEnumConstants())
                     .collect(Collectors.toMap(constant -> ((Enum<?>) constant).name(), constant -> constant));
             return value -> require(constants.get(JavaValues.require(value, String.class)), value, type);
         } else if (type == ZonedDateTime.class) {
-            return value -> JavaValues.require(value, OffsetDateTime.class).toZonedDateTime();
+            return value ->
+                    JavaValues.require(value, OffsetDateTime.class, zone).toZonedDateTime();
         } else if (type == Duration.class || type == Period.class) {
             return value -> require(span(JavaValues.require(value, PeriodDuration.class), type), value, type);
         }
-        return value -> JavaValues.convert(value, type);
+        return value -> JavaValues.convert(value, type, zone);
     }
 
     private static Map<@Nullable Object, @Nullable Object> map(Scalar value, Reader key, Reader mapped) {

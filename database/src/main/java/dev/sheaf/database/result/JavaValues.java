@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.Uuids;
@@ -39,15 +40,19 @@ public final class JavaValues {
 
     /** As {@link #convert}, where NULL has no place. */
     public static <T> T require(Scalar value, Class<T> type) {
-        T converted = convert(value, type);
+        return require(value, type, TimeZone.UTC);
+    }
+
+    public static <T> T require(Scalar value, Class<T> type, TimeZone zone) {
+        T converted = convert(value, type, zone);
         if (converted == null) {
             throw new SheafException(ErrorKind.DATA, "Cannot read NULL as " + type.getSimpleName());
         }
         return converted;
     }
 
-    /** The value as {@code type}. A number must fit exactly unless {@code type} is a float; a timestamp gives its parts. */
-    public static <T> @Nullable T convert(Scalar value, Class<T> type) {
+    /** The value as {@code type}. A number must fit exactly unless {@code type} is a float; a timestamp gives its parts, as a cast in {@code zone} does. */
+    public static <T> @Nullable T convert(Scalar value, Class<T> type, TimeZone zone) {
         if (type == Scalar.class) {
             return type.cast(value);
         }
@@ -56,7 +61,7 @@ public final class JavaValues {
             return type.cast(object);
         }
         if (type == String.class) {
-            return type.cast(TextForms.format(value));
+            return type.cast(TextForms.format(value, zone));
         }
         Object converted;
         try {
@@ -69,9 +74,13 @@ public final class JavaValues {
                     yield bytes == null ? null : Uuids.of(bytes);
                 }
                 case String text -> convertNumber(new BigDecimal(text.strip()), type);
-                case LocalDate date -> convertMoment(date.atStartOfDay(), type);
-                case LocalDateTime moment -> convertMoment(moment, type);
-                case OffsetDateTime moment -> convertMoment(moment.toLocalDateTime(), type);
+                case LocalDate date -> convertReading(date.atStartOfDay(), type, zone);
+                case LocalDateTime moment -> convertReading(moment, type, zone);
+                case OffsetDateTime moment ->
+                    type == Instant.class
+                            ? moment.toInstant()
+                            : convertReading(
+                                    moment.toLocalDateTime().plusSeconds(zone.offsetAt(value.low())), type, zone);
                 default -> null;
             };
         } catch (ArithmeticException _) {
@@ -122,17 +131,19 @@ public final class JavaValues {
         };
     }
 
-    /** A moment without a zone is in UTC, as it is for a cast to TIMESTAMPTZ. */
-    private static @Nullable Object convertMoment(LocalDateTime moment, Class<?> type) {
+    private static @Nullable Object convertReading(LocalDateTime moment, Class<?> type, TimeZone zone) {
         if (type == LocalDateTime.class) {
             return moment;
         } else if (type == LocalDate.class) {
             return moment.toLocalDate();
         } else if (type == LocalTime.class) {
             return moment.toLocalTime();
-        } else if (type == Instant.class) {
-            return moment.toInstant(ZoneOffset.UTC);
         }
-        return type == OffsetDateTime.class ? moment.atOffset(ZoneOffset.UTC) : null;
+        OffsetDateTime instant = moment.minusSeconds(zone.offsetAtReading(moment.toEpochSecond(ZoneOffset.UTC)))
+                .atOffset(ZoneOffset.UTC);
+        if (type == Instant.class) {
+            return instant.toInstant();
+        }
+        return type == OffsetDateTime.class ? instant : null;
     }
 }

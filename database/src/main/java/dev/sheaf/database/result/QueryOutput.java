@@ -1,6 +1,7 @@
 package dev.sheaf.database.result;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.runtime.ResultStream;
@@ -19,16 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueryOutput implements Outcome {
     private final @Nullable List<Field> fields;
+    private final TimeZone zone;
     private final QueryControl control;
     private final OptionalLong changedRows;
     private @Nullable Batch peeked;
 
     public QueryOutput(List<Field> fields, ResultStream stream) {
-        this(fields, stream, OptionalLong.empty());
+        this(fields, stream, TimeZone.UTC, OptionalLong.empty());
     }
 
-    public QueryOutput(List<Field> fields, ResultStream stream, OptionalLong changedRows) {
+    public QueryOutput(List<Field> fields, ResultStream stream, TimeZone zone, OptionalLong changedRows) {
         this.changedRows = changedRows;
+        this.zone = zone;
         this.fields = fields;
         this.control = new QueryControl(stream);
     }
@@ -37,6 +40,7 @@ public final class QueryOutput implements Outcome {
     public QueryOutput(SheafException cause) {
         fields = null;
         changedRows = OptionalLong.empty();
+        zone = TimeZone.UTC;
         control = new QueryControl(new BufferedStream());
         control.cancel(cause);
     }
@@ -44,6 +48,11 @@ public final class QueryOutput implements Outcome {
     /** If these are the rows that a change returns: how many it has changed. */
     public OptionalLong changedRows() {
         return changedRows;
+    }
+
+    /** That of its session when it started, in which its instants are shown. */
+    public TimeZone zone() {
+        return zone;
     }
 
     public QueryControl control() {

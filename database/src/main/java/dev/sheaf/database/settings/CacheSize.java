@@ -18,6 +18,11 @@ public record CacheSize(long bytes, double shareOfLimit) {
         };
     }
 
+    @Override
+    public String toString() {
+        return equals(AUTO) ? "auto" : bytes == 0 ? "off" : Long.toString(bytes);
+    }
+
     public long within(long memoryLimit) {
         return Math.min(bytes, (long) ((double) memoryLimit * shareOfLimit));
     }

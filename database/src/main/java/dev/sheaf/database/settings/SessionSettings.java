@@ -2,6 +2,9 @@ package dev.sheaf.database.settings;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.AllowedPaths;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,18 @@ public final class SessionSettings {
 
     public <T> T get(Setting<T> setting) {
         return (setting.scope() == Setting.Scope.DATABASE ? database.values() : own).get(setting);
+    }
+
+    /** Every value as SET would take it, by the setting's name. */
+    public Map<String, String> asText() {
+        var texts = new LinkedHashMap<String, String>();
+        for (Setting<?> setting : Setting.ALL) {
+            Object value = get(setting);
+            texts.put(
+                    setting.name(),
+                    value instanceof Enum<?> mode ? mode.name().toLowerCase(Locale.ROOT) : value.toString());
+        }
+        return texts;
     }
 
     /** Without {@code text} it restores the default, which for a session's own setting is the database's value. */

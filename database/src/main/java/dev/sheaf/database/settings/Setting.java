@@ -5,6 +5,8 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.time.TimeZone;
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
 import dev.sheaf.storage.AllowedPaths;
 import java.nio.file.InvalidPathException;
@@ -76,6 +78,9 @@ public record Setting<T>(
     public static final Setting<Sharing> SHARING =
             new Setting<>("sharing", Scope.SESSION, Sharing.AUTO, "auto, always or off", Setting::parseSharing);
 
+    public static final Setting<TimeZone> TIME_ZONE =
+            new Setting<>("timezone", Scope.SESSION, TimeZone.UTC, "a time zone", ZoneNames::named);
+
     public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
             "allowed_paths",
             Scope.SESSION,
@@ -101,6 +106,7 @@ public record Setting<T>(
             INCREMENTAL_INGESTION,
             RETAIN_RAW_DATA,
             SHARING,
+            TIME_ZONE,
             ALLOWED_PATHS,
             LOCK_CONFIGURATION);
 

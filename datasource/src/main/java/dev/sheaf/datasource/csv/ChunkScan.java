@@ -51,7 +51,7 @@ final class ChunkScan implements LazyBatch {
                 ColumnReading reading = column.readings().get(fileIndex);
                 positions.add(reading == null ? Integer.MAX_VALUE : reading.position());
                 columns.add(new TextColumn(
-                        column.field(), columns.size(), parser(column.field().type(), reading, memory)));
+                        column.field(), columns.size(), parser(column.field().type(), reading, table, memory)));
                 byField[field] = columns.getLast();
             }
         }
@@ -59,9 +59,11 @@ final class ChunkScan implements LazyBatch {
     }
 
     private static @Nullable ColumnParser parser(
-            DataType type, @Nullable ColumnReading reading, MemoryReservation memory) {
+            DataType type, @Nullable ColumnReading reading, CsvTable table, MemoryReservation memory) {
         Spelling spelling = reading == null ? Spelling.UNKNOWN : reading.spelling();
-        return type.equals(DataType.VARCHAR) ? null : new ColumnParser(type, spelling, memory);
+        return type.equals(DataType.VARCHAR)
+                ? null
+                : new ColumnParser(type, spelling, table.options().text().zone(), memory);
     }
 
     void emit(ScanOutput output) {

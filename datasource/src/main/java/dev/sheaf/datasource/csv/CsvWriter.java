@@ -9,10 +9,12 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.scalar.time.TimeFormat;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.builder.SessionZone;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -54,6 +56,7 @@ final class CsvWriter extends StreamOutput {
     private final CsvStyle style;
     private final Columns columns;
     private final String blankRow;
+    private final TimeZone zone = SessionZone.current();
 
     /** Whether the header has delimiters, by which a reader can tell those of the file from those in its values. */
     private final boolean showsDelimiter;
@@ -178,13 +181,13 @@ final class CsvWriter extends StreamOutput {
             case VARCHAR, BLOB -> style.defused(TextForms.format(value));
             case DATE -> formatted(value, columns.dates());
             case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> formatted(value, columns.timestamps());
-            default -> TextForms.format(value);
+            default -> TextForms.format(value, zone);
         };
         return style.field(text, columns.forced().get(column) || misleadsAsValue(text));
     }
 
-    private static String formatted(Scalar value, @Nullable TimeFormat format) {
-        return format == null ? TextForms.format(value) : format.print(value.low(), value.type());
+    private String formatted(Scalar value, @Nullable TimeFormat format) {
+        return format == null ? TextForms.format(value, zone) : format.print(value.low(), value.type(), zone);
     }
 
     private static boolean misleadsAsName(String name) {

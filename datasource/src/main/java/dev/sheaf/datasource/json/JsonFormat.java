@@ -111,8 +111,8 @@ public final class JsonFormat implements FileFormat {
         if (!options.charset().equals(StandardCharsets.UTF_8)) {
             return FileText.of(storage, file, options);
         }
-        FileText bytes =
-                FileText.of(storage, file, new TextOptions(options.compression(), StandardCharsets.ISO_8859_1));
+        FileText bytes = FileText.of(
+                storage, file, new TextOptions(options.compression(), StandardCharsets.ISO_8859_1, options.zone()));
         if (!bytes.charset().equals(StandardCharsets.ISO_8859_1)) {
             return bytes;
         }

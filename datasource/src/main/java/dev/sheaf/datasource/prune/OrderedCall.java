@@ -7,6 +7,9 @@ import dev.sheaf.exec.expr.Operations;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.Timeline;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
@@ -15,6 +18,7 @@ import dev.sheaf.exec.vector.Vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +31,11 @@ final class OrderedCall {
     private final BoundExpr overEnds;
     private final boolean reverses;
 
-    private OrderedCall(BoundExpr argument, BoundExpr overEnds, boolean reverses) {
+    /** The ticks by which a range is widened first, so that a change of the clocks near its ends does no harm. */
+    private final long margin;
+
+    private OrderedCall(BoundExpr argument, BoundExpr overEnds, boolean reverses, long margin) {
+        this.margin = margin;
         this.argument = argument;
         this.overEnds = overEnds;
         this.reverses = reverses;
@@ -44,15 +52,22 @@ final class OrderedCall {
         }
         BoundExpr argument = arguments.get(varying[0]);
         Monotonicity order = function.order(call.site(), varying[0]);
+        OptionalLong disorder = function.disorder(call.site(), varying[0]);
         // A bound of a string may be cut inside a character, and a function of text has no meaning for it.
-        if (order == Monotonicity.NONE || argument.type().isBytes()) {
+        if ((order == Monotonicity.NONE && disorder.isEmpty())
+                || argument.type().isBytes()) {
             return null;
         }
         arguments.set(varying[0], new BoundExpr.Input(0, "end", argument.type()));
         return new OrderedCall(
                 argument,
                 new BoundExpr.Call(call.operation(), arguments, call.type()),
-                order == Monotonicity.DECREASING);
+                order == Monotonicity.DECREASING,
+                ticks(disorder.orElse(0), argument.type()));
+    }
+
+    private static long ticks(long micros, DataType type) {
+        return type.equals(DataType.DATE) ? micros / Interval.MICROS_PER_DAY : micros * Timeline.ticksPerMicro(type);
     }
 
     BoundExpr argument() {
@@ -63,8 +78,8 @@ final class OrderedCall {
         List<Scalar> ends = new ArrayList<>();
         for (Bounds bounds : arguments) {
             for (Range range : bounds.ranges()) {
-                ends.add(toEvaluate(range.min()));
-                ends.add(toEvaluate(range.max()));
+                ends.add(toEvaluate(widened(range.min(), -margin)));
+                ends.add(toEvaluate(widened(range.max(), margin)));
             }
         }
         Iterator<Scalar> images = evaluate(ends).iterator();
@@ -85,6 +100,17 @@ final class OrderedCall {
             results[zone] = new Bounds(nulls, ranges);
         }
         return results;
+    }
+
+    /** Unknown if it would leave the range of its type. */
+    private static @Nullable Scalar widened(@Nullable Scalar end, long ticks) {
+        if (end == null || ticks == 0) {
+            return end;
+        }
+        long moved = end.low() + ticks;
+        boolean fits =
+                (moved < end.low()) == (ticks < 0) && (!end.type().equals(DataType.DATE) || Timeline.isDate(moved));
+        return fits ? Scalar.ofLong(end.type(), moved) : null;
     }
 
     /** NULL for an unknown end, and for a NaN that the result cannot hold, which would fail slowly in every zone. */

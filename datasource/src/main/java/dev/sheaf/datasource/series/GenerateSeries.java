@@ -2,19 +2,21 @@ package dev.sheaf.datasource.series;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.logical.plan.Expr;
 import java.math.BigInteger;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The table functions {@code generate_series} and {@code range}, which take {@code (stop)}, {@code (start, stop)} or
@@ -88,13 +90,15 @@ public enum GenerateSeries implements TableFunction {
             long start = micros(arguments.get(0), type);
             long stop = micros(arguments.get(1), type);
             long fixedPart = Math.addExact(Math.multiplyExact(Interval.MICROS_PER_DAY, step.days()), step.micros());
-            if (step.months() == 0) {
+            TimeZone zone = type.equals(DataType.TIMESTAMPTZ) ? SessionZone.current() : TimeZone.UTC;
+            if (step.months() == 0 && (step.days() == 0 || zone.isFixed())) {
                 return even(start, stop, fixedPart);
             }
-            if (Long.signum(fixedPart) == -Integer.signum(step.months())) {
+            int direction = Integer.signum(step.months() != 0 ? step.months() : step.days());
+            if (Long.signum(fixedPart) == -direction || (!zone.isFixed() && Long.signum(step.micros()) == -direction)) {
                 throw invalid("cannot step by an interval whose parts have opposite signs");
             }
-            return Series.Monthly.until(start, stop, this == GENERATE_SERIES, step.months(), fixedPart);
+            return Series.Calendar.until(start, stop, this == GENERATE_SERIES, step, direction, zone);
         } catch (ArithmeticException overflow) {
             throw new SheafException(
                     ErrorKind.DATA, functionName() + " has an argument beyond the range of TIMESTAMP", overflow);
@@ -102,11 +106,8 @@ public enum GenerateSeries implements TableFunction {
     }
 
     private static long micros(Scalar instant, DataType type) {
-        long micros = instant.type().equals(DataType.DATE)
-                ? Math.multiplyExact(instant.low(), Interval.MICROS_PER_DAY)
-                : instant.low();
-        Duration offset = type.equals(DataType.TIMESTAMPTZ) ? instant.utcOffset() : null;
-        return offset == null ? micros : micros - TimeUnit.MICROSECONDS.convert(offset);
+        return Conversions.evaluate(Conversions.cast(new Expr.Literal(instant), type))
+                .low();
     }
 
     private Series even(long start, long stop, long step) {

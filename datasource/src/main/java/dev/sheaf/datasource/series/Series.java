@@ -1,9 +1,10 @@
 package dev.sheaf.datasource.series;
 
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.vector.Batch;
 import java.math.BigInteger;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -47,31 +48,30 @@ sealed interface Series {
     }
 
     /**
-     * Timestamps a number of months apart. As in PostgreSQL each step starts from the value before, so January 31 is
-     * followed by February 28 and March 28. No formula gives a value, so the first of each batch is kept.
+     * Timestamps some months, or some days of a zone, apart. As in PostgreSQL each step starts from the value before, so
+     * January 31 is followed by February 28 and March 28. No formula gives a value, so the first of each batch is kept.
      */
-    record Monthly(int months, long micros, List<Long> batchStarts, BigInteger count) implements Series {
-        static Monthly until(long start, long stop, boolean inclusive, int months, long micros) {
+    record Calendar(Interval step, TimeZone zone, List<Long> batchStarts, BigInteger count) implements Series {
+        /** No part of {@code step} goes against {@code direction}. */
+        static Calendar until(long start, long stop, boolean inclusive, Interval step, int direction, TimeZone zone) {
             List<Long> batchStarts = new ArrayList<>();
             long count = 0;
             OptionalLong value = OptionalLong.of(start);
             while (value.isPresent()
-                    && (value.getAsLong() == stop ? inclusive : (value.getAsLong() < stop) == (months > 0))) {
+                    && (value.getAsLong() == stop ? inclusive : (value.getAsLong() < stop) == (direction > 0))) {
+                Checkpoint.tick();
                 if (count++ % Batch.CAPACITY == 0) {
                     batchStarts.add(value.getAsLong());
                 }
-                value = after(value.getAsLong(), months, micros);
+                value = after(value.getAsLong(), step, zone);
             }
-            return new Monthly(months, micros, batchStarts, BigInteger.valueOf(count));
+            return new Calendar(step, zone, batchStarts, BigInteger.valueOf(count));
         }
 
         /** Empty beyond the range of timestamps, which is beyond any stop too. */
-        private static OptionalLong after(long timestamp, int months, long micros) {
-            long day = Math.floorDiv(timestamp, Interval.MICROS_PER_DAY);
-            long days = LocalDate.ofEpochDay(day).plusMonths(months).toEpochDay() - day;
+        private static OptionalLong after(long timestamp, Interval step, TimeZone zone) {
             try {
-                long shifted = Math.addExact(timestamp, Math.multiplyExact(days, Interval.MICROS_PER_DAY));
-                return OptionalLong.of(Math.addExact(shifted, micros));
+                return OptionalLong.of(zone.step(timestamp, step));
             } catch (ArithmeticException _) {
                 return OptionalLong.empty();
             }
@@ -81,7 +81,7 @@ sealed interface Series {
         public long get(long index) {
             long value = batchStarts.get((int) (index / Batch.CAPACITY));
             for (long i = 0; i < index % Batch.CAPACITY; i++) {
-                value = after(value, months, micros).orElseThrow();
+                value = after(value, step, zone).orElseThrow();
             }
             return value;
         }
@@ -90,7 +90,7 @@ sealed interface Series {
         public void fill(long index, long[] values, int length) {
             values[0] = get(index);
             for (int i = 1; i < length; i++) {
-                values[i] = after(values[i - 1], months, micros).orElseThrow();
+                values[i] = after(values[i - 1], step, zone).orElseThrow();
             }
         }
     }

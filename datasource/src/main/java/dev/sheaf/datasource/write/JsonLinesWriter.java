@@ -5,8 +5,10 @@ import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.StreamOutput;
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.builder.SessionZone;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +33,9 @@ public final class JsonLinesWriter extends StreamOutput {
     private JsonLinesWriter(Path target, Compression compression, List<Field> fields) {
         super(target, compression);
         this.fields = fields;
-        rows = new JsonRowWriter(fields.stream().map(Field::name).toList(), TextForms::format);
+        TimeZone zone = SessionZone.current();
+        rows = new JsonRowWriter(
+                fields.stream().map(Field::name).toList(), zone, value -> TextForms.format(value, zone));
     }
 
     public static BatchWriter create(Path target, List<Field> fields, Map<String, String> given) {

@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.write;
 
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import java.util.List;
@@ -14,10 +15,12 @@ import tools.jackson.core.JsonGenerator;
  */
 public final class JsonRowWriter {
     private final List<String> keys;
+    private final Function<Scalar, String> columnSpelling;
     private final Function<Scalar, String> nestedSpelling;
 
     /** @param nestedSpelling for such a string inside a list, a struct or a map, and for a map's key */
-    public JsonRowWriter(List<String> keys, Function<Scalar, String> nestedSpelling) {
+    public JsonRowWriter(List<String> keys, TimeZone zone, Function<Scalar, String> nestedSpelling) {
+        this.columnSpelling = value -> TextForms.format(value, zone);
         this.keys = keys;
         this.nestedSpelling = nestedSpelling;
     }
@@ -27,7 +30,7 @@ public final class JsonRowWriter {
         json.writeStartObject();
         for (int column = 0; column < keys.size(); column++) {
             json.writeName(keys.get(column));
-            write(json, row.apply(column), TextForms::format);
+            write(json, row.apply(column), columnSpelling);
         }
         json.writeEndObject();
     }

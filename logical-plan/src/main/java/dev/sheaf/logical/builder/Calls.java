@@ -46,10 +46,11 @@ public final class Calls {
         if (!points.equals(arguments)) {
             return scalar(name, points);
         }
-        return new Expr.Call(
+        var call = new Expr.Call(
                 new Operation.Invoke(resolved.function()),
                 Conversions.cast(arguments, signature.parameters()),
                 signature.result());
+        return SessionZone.bind(call, resolved.function(), this);
     }
 
     /** An aggregate that defines a fresh column. {@code filter} is TRUE if it takes every row. */

@@ -6,6 +6,7 @@ import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.function.cast.Coercions;
+import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
@@ -14,6 +15,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -41,7 +43,10 @@ public final class Conversions {
         if (!Casts.exists(source, type)) {
             throw new SheafException(ErrorKind.INVALID, "Cannot cast " + source + " to " + type);
         }
-        var cast = new Expr.Call(new Operation.Cast(lenient), List.of(operand), type);
+        // A parameter with an offset of its own needs no zone.
+        Expr.Call cast = LocalTimes.hasOffset(operand)
+                ? new Expr.Call(new Operation.Cast(lenient), List.of(operand), type)
+                : SessionZone.cast(operand, type, lenient);
         if (!(operand instanceof Expr.Literal(Scalar value))) {
             return cast;
         }
@@ -57,6 +62,18 @@ public final class Conversions {
             // A number that does not fit may stand in a branch that no row takes.
             return cast;
         }
+    }
+
+    /** A time or a timestamp with no more than so many digits after the second, if any are given. */
+    public static Expr rounded(Expr time, OptionalInt digits) {
+        if (digits.isEmpty()) {
+            return time;
+        }
+        Expr rounded =
+                new Calls(FunctionRegistry.builtIn()).scalar("round_seconds", time, Exprs.bigint(digits.getAsInt()));
+        return time instanceof Expr.Literal && !LocalTimes.hasOffset(time)
+                ? new Expr.Literal(evaluate(rounded))
+                : rounded;
     }
 
     /** Whether the expression reads no row, and has the same value each time. */

@@ -55,7 +55,7 @@ public final class LocalTimes {
                 .toList();
     }
 
-    private static boolean hasOffset(Expr expr) {
+    static boolean hasOffset(Expr expr) {
         return expr instanceof Expr.Literal(Scalar constant) && constant.utcOffset() != null;
     }
 

@@ -6,6 +6,7 @@ import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFrame.Bound;
 import dev.sheaf.exec.function.WindowFrame.Offset;
 import dev.sheaf.exec.function.WindowFrame.Unit;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
@@ -37,7 +38,7 @@ public final class WindowFrames {
     }
 
     private static Bound resolve(Bound bound, Unit unit, List<DataType> keys) {
-        if (!(bound instanceof Offset(Scalar written, boolean preceding))) {
+        if (!(bound instanceof Offset(Scalar written, boolean preceding, TimeZone _))) {
             return bound;
         }
         if (written.isNull()) {
@@ -49,7 +50,8 @@ public final class WindowFrames {
                 || (type.isFloating() && Double.isNaN(distance.asDouble()))) {
             throw invalid("The offset of a window frame must not be negative or NaN, but is " + distance);
         }
-        return new Offset(distance, preceding);
+        boolean countsDays = unit == Unit.RANGE && keys.getFirst().equals(DataType.TIMESTAMPTZ) && distance.high() != 0;
+        return new Offset(distance, preceding, countsDays ? SessionZone.current() : TimeZone.UTC);
     }
 
     private static DataType countType(DataType written, Unit unit) {

@@ -77,6 +77,11 @@ public interface Catalog {
         return Optional.empty();
     }
 
+    /** The session's settings as text, by their names in lower case. */
+    default Map<String, String> settings() {
+        return Map.of();
+    }
+
     Optional<TableFunction> tableFunction(String name);
 
     /** A function in FROM that stands for a query. Only a front end can follow it, since plans lie above this package. */

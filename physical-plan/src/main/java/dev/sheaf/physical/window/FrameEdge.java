@@ -2,6 +2,7 @@ package dev.sheaf.physical.window;
 
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFrame.Unit;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Scalar;
 
 /** Finds where frames start, or where they end, which is exclusive. An edge never leaves its row's partition. */
@@ -15,7 +16,7 @@ interface FrameEdge {
             case WindowFrame.Current _ ->
                 unit == Unit.ROWS ? ofRows(input.extents(), isEnd ? 1 : 0) : ofRuns(input.peers(), isEnd);
             case WindowFrame.Offset offset when unit == Unit.RANGE -> new RangeEdge(offset, isEnd, input);
-            case WindowFrame.Offset(Scalar distance, boolean preceding) -> {
+            case WindowFrame.Offset(Scalar distance, boolean preceding, TimeZone _) -> {
                 long steps = Math.min(distance.low(), Integer.MAX_VALUE) * (preceding ? -1 : 1) + (isEnd ? 1 : 0);
                 yield unit == Unit.ROWS
                         ? ofRows(input.extents(), steps)

@@ -4,6 +4,7 @@ import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
@@ -168,7 +169,7 @@ final class LargePartition implements AutoCloseable {
                 Peers peers = peers();
                 yield position -> peers.at(position).end();
             }
-            case WindowFrame.Offset(Scalar distance, boolean preceding)
+            case WindowFrame.Offset(Scalar distance, boolean preceding, TimeZone _)
             when frame.unit() == WindowFrame.Unit.ROWS -> {
                 long steps = Math.min(distance.low(), size) * (preceding ? -1 : 1) + 1;
                 yield position -> Math.clamp(position + steps, 0, size);

@@ -3,6 +3,7 @@ package dev.sheaf.physical.window;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.sort.SortColumn;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -40,6 +41,11 @@ final class RangeEdge implements FrameEdge {
     private final Scalar distance;
 
     private final long months;
+
+    /** The days of a calendar distance in a zone other than UTC, which {@link #distance} then leaves out. */
+    private final long days;
+
+    private final TimeZone zone;
     private long targetHigh;
     private long targetLow;
     private int edge;
@@ -56,8 +62,11 @@ final class RangeEdge implements FrameEdge {
         Scalar written = offset.distance();
         boolean byCalendar = Timeline.isPoint(type) && written.type().equals(DataType.INTERVAL);
         this.months = byCalendar ? (long) sign * Interval.monthsOf(written.high()) : 0;
+        this.zone = offset.zone();
+        this.days = zone.isUtc() ? 0 : (long) sign * Interval.daysOf(written.high());
+        Scalar elapsed = zone.isUtc() ? written : Scalar.ofBits(DataType.INTERVAL, 0, written.low());
         this.distance =
-                distance(written, sign, type, isEnd == key.descending() ? RoundingMode.CEILING : RoundingMode.FLOOR);
+                distance(elapsed, sign, type, isEnd == key.descending() ? RoundingMode.CEILING : RoundingMode.FLOOR);
     }
 
     private static Scalar distance(Scalar written, int sign, DataType key, RoundingMode inward) {
@@ -119,13 +128,25 @@ final class RangeEdge implements FrameEdge {
             targetLow = micros % Interval.MICROS_PER_DAY;
             return;
         }
-        if (months != 0) {
+        if (!zone.isUtc()) {
+            aimInZone();
+        } else if (months != 0) {
             long ticksPerDay = Timeline.ticksPerDay(type);
             long day = Math.floorDiv(targetLow, ticksPerDay);
-            long days = CivilCalendar.addMonths(day, months) - day;
-            moveTarget(Math.multiplyHigh(days, ticksPerDay), days * ticksPerDay);
+            long moved = CivilCalendar.addMonths(day, months) - day;
+            moveTarget(Math.multiplyHigh(moved, ticksPerDay), moved * ticksPerDay);
         }
         moveTarget(distance.high(), distance.low());
+    }
+
+    private void aimInZone() {
+        try {
+            targetLow = zone.add(targetLow, months, days, 0);
+            targetHigh = targetLow >> 63;
+        } catch (ArithmeticException _) {
+            // It lies beyond every key.
+            targetHigh = months * Interval.DAYS_PER_MONTH + days > 0 ? 2 : -2;
+        }
     }
 
     private void aimFromFloat(double value) {

@@ -58,7 +58,7 @@ final class Slabs {
     private boolean hasBoundedFrames() {
         return call.function().readsFrame()
                 && !(call.frame().start() instanceof WindowFrame.Unbounded)
-                && !WindowFrame.countsMonths(call.frame().start())
+                && !WindowFrame.canMoveBack(call.frame().start())
                 && !(call.frame().end() instanceof WindowFrame.Unbounded);
     }
 

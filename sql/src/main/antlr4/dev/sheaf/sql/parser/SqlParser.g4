@@ -49,7 +49,8 @@ statement
     | PRAGMA label ('(' expressions? ')' | EQUAL optionValue)?                          # pragma
     | CALL tableSource                                                                  # callStatement
     | SET (SESSION | GLOBAL)? qualifiedName (EQUAL | TO) optionValue                    # set
-    | RESET (SESSION | GLOBAL)? qualifiedName                                           # reset
+    | SET SESSION? TIME ZONE optionValue                                                # setTimeZone
+    | RESET (TIME ZONE | (SESSION | GLOBAL)? qualifiedName)                             # reset
     | USE qualifiedName                                                                 # use
     | (BEGIN (TRANSACTION | WORK)? | START TRANSACTION)
         (transactionMode (','? transactionMode)*)?                                      # beginTransaction
@@ -173,6 +174,7 @@ queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query '
 listing
     : SHOW TABLES (FROM qualifiedName)?                                                 # showTables
     | SHOW (ALL TABLES? | FULL? COLUMNS (FROM | IN) qualifiedName)                      # showAll
+    | SHOW TIME ZONE                                                                    # showTimeZone
     | SHOW (qualifiedName | query)                                                      # show
     | (DESCRIBE | DESC | SUMMARIZE) (TABLE? qualifiedName | STRING | query)             # describe
     ;

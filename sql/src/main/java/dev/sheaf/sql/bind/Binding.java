@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
+import dev.sheaf.logical.builder.ParameterInstants;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
@@ -88,6 +89,8 @@ record Binding(
     }
 
     Plan plan(Plan.Root root) {
-        return new Plan(List.copyOf(subtrees), List.of(root));
+        var plan = new Plan(List.copyOf(subtrees), List.of(root));
+        boolean hasOffsets = parameters.values().stream().anyMatch(value -> value.utcOffset() != null);
+        return hasOffsets ? ParameterInstants.restore(plan) : plan;
     }
 }

@@ -1,10 +1,8 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
-import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.WindowCalls;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -125,8 +123,12 @@ final class CallBinder {
         if (SequenceCall.NAMES.contains(name)) {
             return SequenceCall.bind(name, expressions.bindAll(arguments), scope.binding());
         }
-        if (name.equals("date") && arguments.size() == 1) {
-            return Conversions.cast(expressions.bind(arguments.getFirst()), DataType.DATE);
+        if (TimeCalls.covers(name)) {
+            return new TimeCalls(scope.binding()).bind(name, expressions.bindAll(arguments));
+        }
+        if (name.equals("current_setting") && arguments.size() == 1) {
+            return SettingBinder.current(
+                    scope.evaluate(arguments.getFirst()), scope.binding().catalog());
         }
         if (name.equals("row")) {
             return new RowValues(scope).struct(arguments);

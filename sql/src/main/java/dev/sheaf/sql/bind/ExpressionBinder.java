@@ -140,8 +140,11 @@ final class ExpressionBinder {
             case MapValueContext map -> new NestedBinder(scope).map(map);
             case CaseContext choice -> Operands.in(operands -> choice(choice, operands));
             case CastContext cast
-            when cast.TRY_CAST() != null -> Conversions.tryCast(bind(cast.expression()), Types.of(cast.type()));
-            case CastContext cast -> Conversions.cast(bind(cast.expression()), Types.of(cast.type()));
+            when cast.TRY_CAST() != null ->
+                Conversions.rounded(
+                        Conversions.tryCast(bind(cast.expression()), Types.of(cast.type())),
+                        Types.secondDigits(cast.type()));
+            case CastContext cast -> cast(bind(cast.expression()), cast.type());
             case ExtractContext extract -> extract(extract);
             case PositionContext position ->
                 calls.scalar("strpos", bindAll(position.operation()).reversed());
@@ -161,6 +164,10 @@ final class ExpressionBinder {
         var row = new Correlation(scope);
         Environment inside = scope.environment().withOuter(List.of(row));
         return form.apply(row.id(), new QueryBinder(inside).bind(query).node());
+    }
+
+    private Expr cast(Expr operand, TypeContext type) {
+        return Conversions.rounded(Conversions.cast(operand, Types.of(type)), Types.secondDigits(type));
     }
 
     private Expr negation(NegationContext syntax) {
@@ -240,7 +247,7 @@ final class ExpressionBinder {
             result = bind(syntax.selection());
         }
         for (TypeContext type : syntax.type()) {
-            result = Conversions.cast(result, Types.of(type));
+            result = cast(result, type);
         }
         for (Token sign : signs.reversed()) {
             // Plus changes nothing, but takes only the types that minus takes.

@@ -15,6 +15,10 @@ import java.util.Set;
 /** Binds the statements that tell about tables, and that may also stand in FROM: SHOW TABLES, DESCRIBE and SUMMARIZE. */
 record ListingBinder(Environment environment) {
     Plan.Root bind(ListingContext syntax) {
+        Plan.Root setting = SettingBinder.show(syntax, environment.binding().catalog());
+        if (setting != null) {
+            return setting;
+        }
         if (syntax instanceof ShowContext || syntax instanceof ShowAllContext) {
             throw Errors.unsupported("SHOW");
         }

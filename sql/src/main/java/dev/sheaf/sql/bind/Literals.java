@@ -44,7 +44,10 @@ final class Literals {
             case TextLiteralContext text -> text(Syntax.string(text.STRING()));
             case BlobLiteralContext blob -> blob(blob.getText());
             case IntervalLiteralContext interval -> interval(interval);
-            case TypedLiteralContext typed -> Conversions.cast(text(Syntax.string(typed.STRING())), Types.of(typed));
+            case TypedLiteralContext typed ->
+                Conversions.rounded(
+                        Conversions.cast(text(Syntax.string(typed.STRING())), Types.of(typed)),
+                        Types.secondDigits(typed));
             default -> throw new IllegalStateException("Not a literal: " + syntax.getText());
         };
     }

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** {@code now()}, {@code current_schema()} and their relatives, which are literals. Times are in UTC. */
+/** {@code now()}, {@code current_schema()} and their relatives, which are literals. */
 final class SessionValues {
     private SessionValues() {}
 
@@ -19,6 +19,8 @@ final class SessionValues {
             case "now", "get_current_timestamp", "transaction_timestamp" -> value("current_timestamp", binding);
             case "statement_timestamp" ->
                 literal(DataType.TIMESTAMPTZ, micros(binding.moment().statement()));
+            case "current_localtimestamp" -> value("localtimestamp", binding);
+            case "current_localtime", "get_current_time" -> value("localtime", binding);
             case "today" -> value("current_date", binding);
             case "current_database" -> value("current_catalog", binding);
             case "version" -> Literals.text("Sheaf " + Release.VERSION);
@@ -28,9 +30,10 @@ final class SessionValues {
 
     /** The value of a name that needs no parentheses, or null if {@code name} is none of these. */
     static @Nullable Expr value(String name, Binding binding) {
-        long micros = micros(binding.moment().transaction());
+        long instant = micros(binding.moment().transaction());
+        long micros = binding.moment().zone().wallClock(instant);
         return switch (name) {
-            case "current_timestamp" -> literal(DataType.TIMESTAMPTZ, micros);
+            case "current_timestamp" -> literal(DataType.TIMESTAMPTZ, instant);
             case "localtimestamp" -> literal(DataType.TIMESTAMP, micros);
             case "current_date" -> literal(DataType.DATE, Math.floorDiv(micros, Interval.MICROS_PER_DAY));
             case "current_time", "localtime" -> literal(DataType.TIME, Math.floorMod(micros, Interval.MICROS_PER_DAY));

@@ -12,7 +12,6 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.AlterContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
@@ -49,13 +48,13 @@ import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.PragmaContext;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
-import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ResetContext;
 import dev.sheaf.sql.parser.SqlParser.ResetVariableContext;
 import dev.sheaf.sql.parser.SqlParser.RollbackContext;
 import dev.sheaf.sql.parser.SqlParser.SetContext;
+import dev.sheaf.sql.parser.SqlParser.SetTimeZoneContext;
 import dev.sheaf.sql.parser.SqlParser.SetVariableContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.SqlParser.TableSourceContext;
@@ -66,9 +65,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
-import org.jspecify.annotations.Nullable;
 
 /** Binds one statement. */
 public final class StatementBinder {
@@ -126,14 +123,9 @@ public final class StatementBinder {
             case ExplainChangeContext explain -> new ChangeBinder(environment).explain(explain);
             case TruncateContext truncate -> new ChangeBinder(environment).truncate(truncate.qualifiedName());
             case CopyContext copy -> new CopyBinder(environment).bind(copy);
-            case SetContext set ->
-                set(
-                        set.qualifiedName(),
-                        set.optionValue().start.getType() == SqlLexer.DEFAULT
-                                ? null
-                                : CopyBinder.value(set.optionValue()),
-                        set.SESSION() != null);
-            case ResetContext reset -> set(reset.qualifiedName(), null, false);
+            case SetContext set -> SettingBinder.set(set);
+            case SetTimeZoneContext set -> SettingBinder.set(set);
+            case ResetContext reset -> SettingBinder.reset(reset);
             case UseContext use ->
                 new Statement.Use(TableNames.schema(use.qualifiedName()).name());
             case BeginTransactionContext begin -> begin(begin);
@@ -241,14 +233,6 @@ public final class StatementBinder {
             throw Errors.invalid("OR REPLACE and IF NOT EXISTS exclude each other");
         }
         return Statement.OnConflict.REPLACE;
-    }
-
-    /** DuckDB calls the current schema {@code schema}, and PostgreSQL the first of {@code search_path}. */
-    private static Statement set(QualifiedNameContext syntax, @Nullable String value, boolean sessionOnly) {
-        String name = Name.partsOf(syntax).stream().map(Name::lowerCase).collect(Collectors.joining("."));
-        return name.equals("schema") || name.equals("search_path")
-                ? new Statement.Use(value == null ? QualifiedName.MAIN : value)
-                : new Statement.Set(name, value, sessionOnly);
     }
 
     /** A snapshot gives all that the weaker levels promise. */

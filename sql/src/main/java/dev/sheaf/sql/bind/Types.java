@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
@@ -27,6 +28,7 @@ final class Types {
     private static final int DEFAULT_PRECISION = 18;
     private static final int DEFAULT_SCALE = 3;
     private static final int REAL_MANTISSA_BITS = 24;
+    private static final int MILLISECOND_DIGITS = 3;
     private static final int MICROSECOND_DIGITS = 6;
     private static final int NANOSECOND_DIGITS = 9;
 
@@ -40,8 +42,6 @@ final class Types {
             "jsonb",
             "bit",
             "timetz",
-            "timestamp_s",
-            "timestamp_ms",
             "serial",
             "bigserial",
             "enum");
@@ -63,6 +63,7 @@ final class Types {
         spell.accept(DataType.DATE, List.of("date"));
         spell.accept(DataType.TIME, List.of("time", "time without time zone"));
         spell.accept(DataType.TIMESTAMP, List.of("timestamp", "timestamp without time zone", "datetime"));
+        spell.accept(DataType.TIMESTAMP, List.of("timestamp_s", "timestamp_ms", "timestamp_us"));
         spell.accept(DataType.TIMESTAMP_NS, List.of("timestamp_ns"));
         spell.accept(DataType.TIMESTAMPTZ, List.of("timestamptz", "timestamp with time zone"));
         spell.accept(DataType.INTERVAL, List.of("interval"));
@@ -123,6 +124,31 @@ final class Types {
         return withParameters(spelling(syntax.word(), syntax.PRECISION(), syntax.zone()), syntax.INTEGER(), syntax);
     }
 
+    /** The digits after the second, if the type is a time or a timestamp whose spelling limits them. */
+    static OptionalInt secondDigits(TypeContext syntax) {
+        ScalarTypeContext scalar = syntax.scalarType();
+        return scalar == null || !syntax.listSuffix().isEmpty()
+                ? OptionalInt.empty()
+                : secondDigits(Name.of(scalar.name).lowerCase(), scalar.INTEGER());
+    }
+
+    static OptionalInt secondDigits(TypedLiteralContext syntax) {
+        return secondDigits(Name.of(syntax.word()).lowerCase(), syntax.INTEGER());
+    }
+
+    private static OptionalInt secondDigits(String name, List<TerminalNode> numbers) {
+        return switch (name) {
+            case "timestamp_s" -> OptionalInt.of(0);
+            case "timestamp_ms" -> OptionalInt.of(MILLISECOND_DIGITS);
+            case "timestamp", "timestamptz", "datetime", "time" ->
+                numbers.stream()
+                        .mapToInt(Types::parameter)
+                        .filter(digits -> digits != MICROSECOND_DIGITS && digits != NANOSECOND_DIGITS)
+                        .findFirst();
+            default -> OptionalInt.empty();
+        };
+    }
+
     private static @Nullable DataType sized(String name, DataType type, int size) {
         if (name.equals("float")) {
             return size <= REAL_MANTISSA_BITS ? DataType.REAL : DataType.DOUBLE;
@@ -130,8 +156,10 @@ final class Types {
         return switch (type.kind()) {
             case VARCHAR, BLOB -> type;
             case TIMESTAMP, TIMESTAMPTZ, TIME -> {
-                boolean wantsNanoseconds = size == NANOSECOND_DIGITS && type.equals(DataType.TIMESTAMP);
-                yield wantsNanoseconds ? DataType.TIMESTAMP_NS : size == MICROSECOND_DIGITS ? type : null;
+                if (size <= MICROSECOND_DIGITS) {
+                    yield name.startsWith("timestamp_") ? null : type;
+                }
+                yield size <= NANOSECOND_DIGITS && type.equals(DataType.TIMESTAMP) ? DataType.TIMESTAMP_NS : null;
             }
             default -> null;
         };

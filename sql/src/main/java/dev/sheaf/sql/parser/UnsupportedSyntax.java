@@ -36,8 +36,7 @@ final class UnsupportedSyntax {
             "REVOKE",
             "VACUUM",
             "ANALYZE",
-            "CHECKPOINT",
-            "SET TIME ZONE");
+            "CHECKPOINT");
 
     private static final List<String> OBJECTS = List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
 

@@ -1,6 +1,7 @@
 package dev.sheaf.substrait.mapping;
 
 import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.function.cast.ZonedCast;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.logical.builder.WindowCalls;
@@ -43,6 +44,13 @@ public record SheafFunction(Kind kind, String name, String signature, String res
 
     private static final List<SheafFunction> ALL = Stream.of(
                     FunctionRegistry.builtInOverloads().stream().flatMap(SheafFunction::of),
+                    ZonedCast.ALL.stream()
+                            .map(cast -> new SheafFunction(
+                                    Kind.SCALAR,
+                                    cast.name(),
+                                    "any_str",
+                                    ANY,
+                                    "A cast to the output type, in the time zone that a literal names.")),
                     Aggregates.all().stream().map(function -> untyped(Kind.AGGREGATE, function.name())),
                     WindowCalls.NAMES.stream()
                             // An aggregate is a window function already.

@@ -1,13 +1,18 @@
 package dev.sheaf.substrait.read;
 
 import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.function.cast.ZonedCast;
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Predicates;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.substrait.mapping.DateComponent;
+import dev.sheaf.substrait.mapping.ProtoTypes;
 import dev.sheaf.substrait.mapping.StandardComparisons;
 import io.substrait.proto.Expression;
 import io.substrait.proto.Type;
@@ -27,8 +32,10 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
                 function.getArgumentsList(),
                 function.getArgsList(),
                 function.getOptionsList());
-        Expr value = new ScalarCallReader(expressions, call).read();
         Type declared = function.getOutputType();
+        var reader = new ScalarCallReader(expressions, call);
+        ZonedCast cast = ZonedCast.named(call.sheafName());
+        Expr value = cast == null ? reader.read() : reader.castInZone(cast, ProtoTypes.read(declared));
         return call.resolving(() -> ExpressionReader.asDeclared(
                 call.standardName().equals("power") ? expressions.exactIfBigint(value, declared) : value, declared));
     }
@@ -68,6 +75,18 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
             case "local_timestamp" -> inZone(true);
             default -> sheaf(call.sheafName(), values());
         };
+    }
+
+    private Expr castInZone(ZonedCast cast, DataType type) {
+        if (!(value(1, 2) instanceof Expr.Literal(Scalar zone)
+                && zone.type().equals(DataType.VARCHAR)
+                && !zone.isNull())) {
+            throw call.unsupported();
+        }
+        Expr operand = value(0, 2);
+        return SessionZone.within(
+                ZoneNames.named(zone.asText()),
+                () -> cast.lenient() ? Conversions.tryCast(operand, type) : Conversions.cast(operand, type));
     }
 
     private Expr value(int position, int count) {

@@ -7,6 +7,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.function.WindowFrame;
 import dev.sheaf.exec.function.WindowFunction;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
@@ -58,7 +59,10 @@ final class WindowSpelling {
         if (bound instanceof WindowFrame.Unbounded) {
             return out.setUnbounded(Bound.Unbounded.getDefaultInstance());
         }
-        if (bound instanceof WindowFrame.Offset(Scalar distance, boolean preceding)) {
+        if (bound instanceof WindowFrame.Offset(Scalar distance, boolean preceding, TimeZone zone)) {
+            if (!zone.isUtc()) {
+                throw PlanErrors.unwritable("a RANGE frame that counts the days of a time zone");
+            }
             if (!distance.type().isInteger()) {
                 throw PlanErrors.unwritable("a window frame with an offset of type " + distance.type());
             }

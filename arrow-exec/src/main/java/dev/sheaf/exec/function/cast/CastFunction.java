@@ -12,6 +12,7 @@ import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
@@ -22,8 +23,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A cast as a function: picks the conversion, and turns a value that fails it into an error or a NULL. */
-record CastFunction(boolean lenient) implements ScalarFunction {
+/**
+ * A cast as a function: picks the conversion, and turns a value that fails it into an error or a NULL.
+ *
+ * @param zone in which a TIMESTAMPTZ is written as text or as a wall clock, and read from those
+ */
+record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
     private static final int MAX_QUOTED_LENGTH = 200;
 
     @Override
@@ -54,7 +59,7 @@ record CastFunction(boolean lenient) implements ScalarFunction {
     public Kernel kernel(CallSite call, MemoryReservation memory) {
         DataType from = call.type(0);
         DataType to = call.result();
-        if (Casts.keepsBits(from, to)) {
+        if (keepsBits(from, to)) {
             return Kernels::copy;
         }
         RowCast cast = rowCast(from, to, memory);
@@ -75,13 +80,24 @@ record CastFunction(boolean lenient) implements ScalarFunction {
         };
     }
 
+    boolean keepsBits(DataType from, DataType to) {
+        return Casts.keepsBits(from, to) && !heedsZone(from, to);
+    }
+
+    private boolean heedsZone(DataType from, DataType to) {
+        return !zone.isUtc() && Casts.dependsOnZone(from, to);
+    }
+
     RowCast rowCast(DataType from, DataType to, MemoryReservation memory) {
+        if (heedsZone(from, to) && Timeline.isPoint(from) && (Timeline.isPoint(to) || to.equals(DataType.TIME))) {
+            return new ClockCast(from, to, zone);
+        }
         return switch (Conversion.of(from, to)) {
-            case FROM_TEXT -> to.isNested() ? NestedCast.fromText(to, lenient, memory) : FromText.to(to);
-            case NESTED -> NestedCast.of(from, to, lenient, memory);
+            case FROM_TEXT -> to.isNested() ? NestedCast.fromText(to, this, memory) : FromText.to(to, zone);
+            case NESTED -> NestedCast.of(from, to, this, memory);
             case IDENTITY, TO_TEXT ->
                 (source, row, result) -> {
-                    String text = TextForms.format(source.get(row, from));
+                    String text = TextForms.format(source.get(row, from), zone);
                     ((BytesVector) result).set(row, text.getBytes(StandardCharsets.UTF_8));
                     return true;
                 };

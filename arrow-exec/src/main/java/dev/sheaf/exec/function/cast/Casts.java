@@ -4,6 +4,8 @@ import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.TimeZone;
+import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -22,7 +24,21 @@ public final class Casts {
     private Casts() {}
 
     public static ScalarFunction function(boolean lenient) {
-        return new CastFunction(lenient);
+        return function(lenient, TimeZone.UTC);
+    }
+
+    /** For a reader's kernels. A plan holds a {@link ZonedCast}, which shows the zone. */
+    public static ScalarFunction function(boolean lenient, TimeZone zone) {
+        return new CastFunction(lenient, zone);
+    }
+
+    /** Whether it makes a TIMESTAMPTZ of something else, or the reverse, at any depth. */
+    public static boolean dependsOnZone(DataType from, DataType to) {
+        return switch (Conversion.of(from, to)) {
+            case IDENTITY, IMPOSSIBLE -> false;
+            case NESTED -> !NestedTypes.allChildren(from, to, (source, target) -> !dependsOnZone(source, target));
+            default -> Timeline.holdsInstant(from) || Timeline.holdsInstant(to);
+        };
     }
 
     public static boolean exists(DataType from, DataType to) {

@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.cast;
 import dev.sheaf.exec.function.kernel.DecimalRegister;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Uuids;
@@ -28,13 +29,13 @@ final class FromText {
         this.to = to;
     }
 
-    static RowCast to(DataType to) {
+    static RowCast to(DataType to, TimeZone zone) {
         var parser = new FromText(to);
         return switch (to.kind()) {
             case BOOLEAN -> parser::readBoolean;
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> parser::readExact;
             case REAL, DOUBLE -> parser::readFloat;
-            case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to);
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to, zone);
             case INTERVAL -> new IntervalParser();
             case BLOB -> FromText::readBlob;
             case UUID -> parser::readUuid;

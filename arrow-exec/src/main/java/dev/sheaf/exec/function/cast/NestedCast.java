@@ -26,19 +26,19 @@ abstract class NestedCast implements RowCast {
     @Nullable
     String reason;
 
-    static NestedCast of(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+    static NestedCast of(DataType from, DataType to, CastFunction function, MemoryReservation memory) {
         return to.kind() == TypeKind.STRUCT
-                ? new Structs(from, to, lenient, memory)
-                : new Lists(from, to, lenient, memory);
+                ? new Structs(from, to, function, memory)
+                : new Lists(from, to, function, memory);
     }
 
     /** Cuts text into its outermost parts, and casts those from text in turn. */
-    static RowCast fromText(DataType to, boolean lenient, MemoryReservation memory) {
+    static RowCast fromText(DataType to, CastFunction function, MemoryReservation memory) {
         List<Field> texts = to.children().stream()
                 .map(child -> new Field(child.name(), DataType.VARCHAR))
                 .toList();
         var type = new DataType(to.kind(), 0, 0, texts);
-        NestedCast cast = of(type, to, lenient, memory);
+        NestedCast cast = of(type, to, function, memory);
         FlatVector parts = FlatVector.allocate(type, 0, memory);
         return new RowCast() {
             @Override
@@ -80,9 +80,9 @@ abstract class NestedCast implements RowCast {
         private final boolean lenient;
         private final Selection present = new Selection();
 
-        PartCast(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
-            this.lenient = lenient;
-            cast = Casts.keepsBits(from, to) ? null : new CastFunction(lenient).rowCast(from, to, memory);
+        PartCast(DataType from, DataType to, CastFunction function, MemoryReservation memory) {
+            this.lenient = function.lenient();
+            cast = function.keepsBits(from, to) ? null : function.rowCast(from, to, memory);
         }
 
         boolean convert(FlatVector source, Selection rows, FlatVector result) {
@@ -119,11 +119,11 @@ abstract class NestedCast implements RowCast {
 
         private final List<PartCast> casts = new ArrayList<>();
 
-        Structs(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+        Structs(DataType from, DataType to, CastFunction function, MemoryReservation memory) {
             sources = NestedTypes.sources(from, to);
             for (int field = 0; field < sources.length; field++) {
                 DataType source = sources[field] < 0 ? to.child(field) : from.child(sources[field]);
-                casts.add(new PartCast(source, to.child(field), lenient, memory));
+                casts.add(new PartCast(source, to.child(field), function, memory));
             }
         }
 
@@ -150,10 +150,14 @@ abstract class NestedCast implements RowCast {
         private final FlatVector converted;
         private final @Nullable MapKeys keys;
 
-        Lists(DataType from, DataType to, boolean lenient, MemoryReservation memory) {
+        Lists(DataType from, DataType to, CastFunction function, MemoryReservation memory) {
             boolean isMap = to.kind() == TypeKind.MAP;
             // A map's key may not become NULL, so a map fails as a whole.
-            cast = new PartCast(from.element(), to.element(), lenient && !isMap, memory);
+            cast = new PartCast(
+                    from.element(),
+                    to.element(),
+                    new CastFunction(function.lenient() && !isMap, function.zone()),
+                    memory);
             batches = new ElementBatches(memory);
             elements = FlatVector.allocate(from.element(), 0, memory);
             converted = FlatVector.allocate(to.element(), 0, memory);

@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.NestedReader;
 import dev.sheaf.exec.type.Scalar;
@@ -14,7 +15,7 @@ final class NestedText {
 
     private NestedText() {}
 
-    static String format(Scalar value) {
+    static String format(Scalar value, TimeZone zone) {
         DataType type = value.type();
         boolean isList = type.kind() == TypeKind.LIST;
         var text = new StringBuilder(isList ? "[" : "{");
@@ -26,19 +27,19 @@ final class NestedText {
             text.append(i == 0 ? "" : ", ")
                     .append(
                             switch (type.kind()) {
-                                case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element);
+                                case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element, zone);
                                 case MAP ->
                                     element.elements().stream()
-                                            .map(NestedText::element)
+                                            .map(part -> element(part, zone))
                                             .collect(Collectors.joining("="));
-                                default -> element(element);
+                                default -> element(element, zone);
                             });
         }
         return text.append(isList ? "]" : "}").toString();
     }
 
-    private static String element(Scalar value) {
-        String text = TextForms.format(value);
+    private static String element(Scalar value, TimeZone zone) {
+        String text = TextForms.format(value, zone);
         return value.isNull() || value.type().isNested() || isUnambiguous(text) ? text : quoted(text);
     }
 

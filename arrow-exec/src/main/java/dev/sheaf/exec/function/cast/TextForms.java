@@ -2,6 +2,7 @@ package dev.sheaf.exec.function.cast;
 
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -22,6 +23,11 @@ public final class TextForms {
     private TextForms() {}
 
     public static String format(Scalar value) {
+        return format(value, TimeZone.UTC);
+    }
+
+    /** A TIMESTAMPTZ shows the zone's wall clock and its offset. */
+    public static String format(Scalar value, TimeZone zone) {
         if (value.isNull()) {
             return "NULL";
         }
@@ -35,12 +41,14 @@ public final class TextForms {
             case DATE -> date(value.low());
             case TIME -> clock(value.low(), Timeline.MICROS_PER_SECOND);
             case TIMESTAMP, TIMESTAMP_NS -> timestamp(value.low(), Timeline.ticksPerDay(type));
-            case TIMESTAMPTZ -> timestamp(value.low(), Timeline.ticksPerDay(type)) + "+00";
+            case TIMESTAMPTZ ->
+                timestamp(zone.wallClock(value.low()), Interval.MICROS_PER_DAY)
+                        + TimeZone.offsetText(zone.offsetAt(value.low()));
             case INTERVAL -> interval(Interval.fromBits(value.high(), value.low()));
             case VARCHAR -> value.asText();
             case BLOB -> blob(value.bytes());
             case UUID -> Uuids.of(value.bytes()).toString();
-            case LIST, STRUCT, MAP -> NestedText.format(value);
+            case LIST, STRUCT, MAP -> NestedText.format(value, zone);
         };
     }
 

@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.cast;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.exec.type.DataType;
@@ -11,7 +12,6 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.FlatVector;
-import java.time.zone.ZoneRules;
 
 /**
  * Reads {@code year-month-day[ (BC)][ hour:minute[:second[.fraction]][ zone]]}, with a space or a {@code T} before the
@@ -25,16 +25,19 @@ final class TimestampParser implements RowCast {
     private static final int MAX_OFFSET_HOURS = 18;
 
     private final DataType to;
+    private final TimeZone unstated;
     private final TextCursor cursor = new TextCursor();
     private boolean sawZone;
 
-    TimestampParser(DataType to) {
+    /** {@code unstated} is the zone of text that names none. */
+    TimestampParser(DataType to, TimeZone unstated) {
+        this.unstated = unstated;
         this.to = to;
     }
 
     /** Whether a text constant is a point in time with an offset or a zone. */
     static boolean namesInstant(Scalar text) {
-        var parser = new TimestampParser(DataType.TIMESTAMPTZ);
+        var parser = new TimestampParser(DataType.TIMESTAMPTZ, TimeZone.UTC);
         FlatVector result = FlatVector.allocate(DataType.TIMESTAMPTZ, 1, MemoryReservation.unbudgeted());
         return parser.convert(new ConstantVector(text).base(), 0, result) && parser.sawZone;
     }
@@ -134,17 +137,19 @@ final class TimestampParser implements RowCast {
         if (sign != 0) {
             long hours = cursor.number(2);
             long minutes = cursor.accept(':') || cursor.atDigit() ? cursor.number(2) : 0;
-            boolean isValid = (hours | minutes) >= 0 && hours <= MAX_OFFSET_HOURS && minutes < 60;
-            return isValid ? sign * (hours * 60 + minutes) * 60 : INVALID;
+            long seconds = cursor.accept(':') ? cursor.number(2) : 0;
+            boolean isValid =
+                    (hours | minutes | seconds) >= 0 && hours <= MAX_OFFSET_HOURS && minutes < 60 && seconds < 60;
+            return isValid ? sign * ((hours * 60 + minutes) * 60 + seconds) : INVALID;
         }
         if (cursor.atEnd()) {
-            return 0;
+            return unstated.offsetAtReading(localSecond);
         }
         String name = cursor.rest();
         if (name.equalsIgnoreCase("Z")) {
             return 0;
         }
-        ZoneRules zone = ZoneNames.findAfterTime(name);
-        return zone == null ? INVALID : ZoneNames.offsetAtWallClock(zone, localSecond);
+        TimeZone zone = ZoneNames.findByName(name);
+        return zone == null ? INVALID : zone.offsetAtReading(localSecond);
     }
 }

@@ -30,6 +30,8 @@ import dev.sheaf.exec.function.scalar.time.DateArithmetic;
 import dev.sheaf.exec.function.scalar.time.DateBuckets;
 import dev.sheaf.exec.function.scalar.time.DateConversions;
 import dev.sheaf.exec.function.scalar.time.DateParts;
+import dev.sheaf.exec.function.scalar.time.DateTexts;
+import dev.sheaf.exec.function.scalar.time.DateUnits;
 import dev.sheaf.exec.function.scalar.time.IntervalArithmetic;
 import dev.sheaf.exec.function.scalar.time.Spans;
 import dev.sheaf.exec.function.sketch.SketchFunctions;
@@ -63,9 +65,12 @@ public final class ScalarFunctions {
             new Section("Adding to dates and times", DateArithmetic.additions()),
             new Section("Subtracting from dates and times", DateArithmetic.subtractions()),
             new Section("Fields of dates and times", DateParts.functions()),
-            new Section("Units of time", DateBuckets.functions()),
+            new Section("Units of time", DateUnits.functions()),
+            new Section("Strides of time", DateBuckets.functions()),
             new Section("Spans of time", Spans.functions()),
+            new Section("Making dates and times", DateConversions.making()),
             new Section("Converting dates and times", DateConversions.functions()),
+            new Section("Dates and times as text", DateTexts.functions()),
             new Section("Splitting text", Splitting.functions()),
             new Section("Assembling lists", ListBuilding.functions()),
             new Section("Series as lists", ListSeries.functions()),

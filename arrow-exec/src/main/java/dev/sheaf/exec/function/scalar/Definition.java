@@ -5,10 +5,13 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.ZoneUse;
+import dev.sheaf.exec.function.kernel.ZoneArgument;
 import dev.sheaf.exec.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,6 +36,7 @@ public final class Definition {
     private @Nullable Typing typing;
     private Predicate<CallSite> canFail = _ -> true;
     private Overload.Order order = (_, _) -> Monotonicity.NONE;
+    private Overload.Zoning zoning = Overload.Zoning.NONE;
     private boolean isStrict = true;
     private boolean isVolatile;
 
@@ -123,6 +127,30 @@ public final class Definition {
         return this;
     }
 
+    /** How a call with a TIMESTAMPTZ among its arguments, or as its result, heeds the session's zone. */
+    public Definition inZone(ZoneUse use) {
+        return inZone(_ -> use);
+    }
+
+    public Definition inZone(Function<CallSite, ZoneUse> use) {
+        zoning = new Overload.Zoning(use, zoning.disorder());
+        return this;
+    }
+
+    /** Increasing in one parameter but for changes of the clocks, in the zone that another names. */
+    public Definition nearlyIncreasingIn(int parameter, int zone) {
+        return nearlyIncreasingIn(parameter, zone, _ -> true);
+    }
+
+    public Definition nearlyIncreasingIn(int parameter, int zone, Predicate<CallSite> condition) {
+        zoning = new Overload.Zoning(
+                zoning.use(),
+                (call, argument) -> argument == parameter && condition.test(call)
+                        ? ZoneArgument.disorder(call, zone)
+                        : OptionalLong.empty());
+        return this;
+    }
+
     /** The kernel also gets the rows with NULL arguments. */
     public Definition seesNulls() {
         isStrict = false;
@@ -147,6 +175,7 @@ public final class Definition {
     /** As {@link #kernelFor}, for kernels whose scratch space grows with the values. */
     public Overload kernelWith(Overload.KernelFactory kernels) {
         Typing rule = Objects.requireNonNull(typing, "The definition has no result type");
-        return new Overload(List.copyOf(names), description, rule, kernels, canFail, order, isStrict, isVolatile);
+        return new Overload(
+                List.copyOf(names), description, rule, kernels, canFail, order, zoning, isStrict, isVolatile);
     }
 }

@@ -6,9 +6,13 @@ import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.ZoneUse;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.memory.MemoryReservation;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,7 @@ public record Overload(
         KernelFactory kernels,
         Predicate<CallSite> failure,
         Order ordering,
+        Zoning zoning,
         boolean isStrict,
         boolean isVolatile)
         implements ScalarFunction {
@@ -37,6 +42,11 @@ public record Overload(
         Order DIFFERENCE = (_, argument) -> argument == 0 ? Monotonicity.INCREASING : Monotonicity.DECREASING;
 
         Monotonicity of(CallSite call, int argument);
+    }
+
+    /** See {@link ScalarFunction#zoneUse} and {@link ScalarFunction#disorder}. */
+    public record Zoning(Function<CallSite, ZoneUse> use, BiFunction<CallSite, Integer, OptionalLong> disorder) {
+        static final Zoning NONE = new Zoning(_ -> ZoneUse.NONE, (_, _) -> OptionalLong.empty());
     }
 
     @Override
@@ -69,6 +79,16 @@ public record Overload(
     @Override
     public Monotonicity order(CallSite call, int argument) {
         return ordering.of(call, argument);
+    }
+
+    @Override
+    public OptionalLong disorder(CallSite call, int argument) {
+        return zoning.disorder().apply(call, argument);
+    }
+
+    @Override
+    public ZoneUse zoneUse(CallSite call) {
+        return zoning.use().apply(call);
     }
 
     /** Unlike a lambda's, the same in every run. */

@@ -133,6 +133,7 @@ class FunctionContractTest {
                 EdgeValues.types().forEach(third -> candidates.add(List.of(first, second, third)));
             }
         }
+        candidates.add(List.of(DataType.VARCHAR, DataType.TIMESTAMPTZ, DataType.TIMESTAMPTZ, DataType.VARCHAR));
         return candidates.stream().filter(types -> takes(overload, types)).toList();
     }
 

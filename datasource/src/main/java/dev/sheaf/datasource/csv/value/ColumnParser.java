@@ -5,6 +5,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnParser {
     private final DataType type;
+    private final TimeZone zone;
     private final Convention decimal;
     private final boolean groupsWithPoints;
     private final Convention order;
@@ -40,7 +42,8 @@ public final class ColumnParser {
     private final FlatVector result;
     private int castCount;
 
-    public ColumnParser(DataType type, Spelling spelling, MemoryReservation memory) {
+    public ColumnParser(DataType type, Spelling spelling, TimeZone zone, MemoryReservation memory) {
+        this.zone = type.kind() == TypeKind.TIMESTAMPTZ ? zone : TimeZone.UTC;
         this.type = type;
         decimal = Objects.requireNonNullElse(spelling.decimal(), Convention.DECIMAL_POINT);
         groupsWithPoints = ".".equals(spelling.thousands());
@@ -48,7 +51,7 @@ public final class ColumnParser {
         String codes = spelling.timestampFormat() == null ? spelling.dateFormat() : spelling.timestampFormat();
         format = codes == null ? null : new StatedFormat(codes);
         number = new NumberText(spelling.thousands());
-        cast = Casts.function(true).kernel(new CallSite(List.of(Argument.of(DataType.VARCHAR)), type), memory);
+        cast = Casts.function(true, zone).kernel(new CallSite(List.of(Argument.of(DataType.VARCHAR)), type), memory);
         castInput = new BytesVector(Batch.CAPACITY, memory);
         unusualRows = memory.ints(Batch.CAPACITY);
         result = FlatVector.allocate(type, Batch.CAPACITY, memory);
@@ -122,7 +125,7 @@ public final class ColumnParser {
             }
             case DATE, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> {
                 if (format != null) {
-                    return storeMicros(format.read(data, start, end), row);
+                    return storeMicros(format.read(data, start, end, zone), row);
                 }
                 if (date.read(data, start, end)) {
                     return storeDate(row);
@@ -159,8 +162,13 @@ public final class ColumnParser {
 
     private boolean storeDate(int row) {
         long day = date.epochDay(order);
-        long offset = type.kind() == TypeKind.TIMESTAMPTZ ? date.offsetSeconds() * Timeline.NANOS_PER_SECOND : 0;
-        return day != DateText.NO_DAY && storePoint(day, date.nanos(), offset, row);
+        if (day == DateText.NO_DAY) {
+            return false;
+        }
+        long offset = type.kind() == TypeKind.TIMESTAMPTZ && date.hasZone()
+                ? date.offsetSeconds()
+                : zone.offsetAtReading(day * Timeline.SECONDS_PER_DAY + date.nanos() / Timeline.NANOS_PER_SECOND);
+        return storePoint(day, date.nanos(), offset * Timeline.NANOS_PER_SECOND, row);
     }
 
     private boolean storeMicros(OptionalLong parsed, int row) {

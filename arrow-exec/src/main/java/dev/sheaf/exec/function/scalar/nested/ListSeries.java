@@ -7,9 +7,11 @@ import static dev.sheaf.exec.type.DataType.INTERVAL;
 import static dev.sheaf.exec.type.DataType.TIMESTAMP;
 import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 
+import dev.sheaf.exec.function.ZoneUse;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import java.util.List;
@@ -22,11 +24,11 @@ public final class ListSeries {
     public static List<Overload> functions() {
         return List.of(
                 integers("range", "The integers from a start (0) up to but without a stop, by a step (1).", false),
-                timestamps("range", "The timestamps from a start up to but without a stop.", TIMESTAMP, false),
-                timestamps("range", "The same for instants, stepping in UTC.", TIMESTAMPTZ, false),
+                timestamps("range", "The timestamps from a start up to but without a stop.", false),
+                instants("range", "The same for instants, by the days of a zone or of the session's.", false),
                 integers("generate_series", "As `range`, with the stop.", true),
-                timestamps("generate_series", "As `range`, with the stop.", TIMESTAMP, true),
-                timestamps("generate_series", "As `range`, with the stop.", TIMESTAMPTZ, true));
+                timestamps("generate_series", "As `range`, with the stop.", true),
+                instants("generate_series", "As `range`, with the stop.", true));
     }
 
     private static Overload integers(String name, String description, boolean includesStop) {
@@ -38,10 +40,19 @@ public final class ListSeries {
                 .kernelWith(building(row -> addIntegers(row, includesStop)));
     }
 
-    private static Overload timestamps(String name, String description, DataType type, boolean includesStop) {
+    private static Overload timestamps(String name, String description, boolean includesStop) {
         return function(name, description)
-                .takes(type, type, INTERVAL)
-                .returns(DataType.list(type))
+                .takes(TIMESTAMP, TIMESTAMP, INTERVAL)
+                .returns(DataType.list(TIMESTAMP))
+                .kernelWith(building(row -> addTimestamps(row, includesStop)));
+    }
+
+    private static Overload instants(String name, String description, boolean includesStop) {
+        return function(name, description)
+                .takes(TIMESTAMPTZ, TIMESTAMPTZ, INTERVAL)
+                .optionally(DataType.VARCHAR)
+                .returns(DataType.list(TIMESTAMPTZ))
+                .inZone(call -> call.arguments().size() > 3 ? ZoneUse.NONE : new ZoneUse.Passed(name))
                 .kernelWith(building(row -> addTimestamps(row, includesStop)));
     }
 
@@ -63,8 +74,9 @@ public final class ListSeries {
     private static void addTimestamps(NestedRow row, boolean includesStop) {
         long stop = row.number(1);
         Interval step = row.interval(2);
+        TimeZone zone = row.argumentCount() > 3 ? ZoneNames.named(row.text(3)) : TimeZone.UTC;
         double fixedPart = (double) step.days() * Interval.MICROS_PER_DAY + (double) step.micros();
-        if (fixedPart * step.months() < 0) {
+        if (fixedPart * step.months() < 0 || (!zone.isFixed() && (double) step.days() * (double) step.micros() < 0)) {
             throw KernelErrors.data("A series cannot step by an interval whose parts have opposite signs");
         }
         double length = fixedPart + (double) step.months() * Interval.DAYS_PER_MONTH * Interval.MICROS_PER_DAY;
@@ -73,17 +85,11 @@ public final class ListSeries {
             long value = row.number(0);
             while (value == stop ? includesStop : (value < stop) == (length > 0)) {
                 row.addNumber(value);
-                value = advance(value, step);
+                value = zone.step(value, step);
             }
         } catch (ArithmeticException _) {
             throw KernelErrors.data("A series steps beyond the range of TIMESTAMP");
         }
-    }
-
-    private static long advance(long micros, Interval step) {
-        long day = Math.floorDiv(micros, Interval.MICROS_PER_DAY);
-        long days = CivilCalendar.addMonths(day, step.months()) - day + step.days();
-        return Math.addExact(micros, Math.addExact(Math.multiplyExact(days, Interval.MICROS_PER_DAY), step.micros()));
     }
 
     private static void requireFewSteps(long start, long stop, double step) {

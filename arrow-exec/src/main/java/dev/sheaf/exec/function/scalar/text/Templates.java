@@ -5,6 +5,7 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
+import dev.sheaf.exec.function.ZoneUse;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
@@ -55,6 +56,7 @@ public final class Templates {
                 .takes(ANY)
                 .repeated()
                 .returns(VARCHAR)
+                .inZone(ZoneUse.TEXT)
                 .kernelFor(call -> Kernels.textPerRow((in, row) -> fill(placeholders, call, in, row)));
     }
 

@@ -9,16 +9,22 @@ import static dev.sheaf.exec.type.DataType.DATE;
 import static dev.sheaf.exec.type.DataType.INTERVAL;
 import static dev.sheaf.exec.type.DataType.TIME;
 import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
+import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.Signature;
+import dev.sheaf.exec.function.ZoneUse;
 import dev.sheaf.exec.function.cast.Coercions;
 import dev.sheaf.exec.function.kernel.Kernels;
+import dev.sheaf.exec.function.kernel.ParsedArgument;
+import dev.sheaf.exec.function.kernel.ZoneArgument;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -53,17 +59,35 @@ public final class DateArithmetic {
                         .takes(INTERVAL)
                         .returnsTypeOf(0)
                         .ordered(DateArithmetic::shiftOrder)
+                        .inZone(call -> zoneUse(call, 1, "date_add"))
                         .kernelFor(call -> shift(call.result(), 0, 1)),
                 function("+", "The same, the other way round.")
                         .takes(INTERVAL)
                         .takes(ANY_TIMESTAMP)
                         .returnsTypeOf(1)
                         .ordered(DateArithmetic::shiftOrder)
+                        .inZone(call -> zoneUse(call, 0, "date_add"))
                         .kernelFor(call -> shift(call.result(), 1, 1)),
+                function(
+                                "date_add",
+                                "Months and days keep the time on the zone's clocks, and the rest is elapsed time.")
+                        .takes(TIMESTAMPTZ, INTERVAL, VARCHAR)
+                        .returns(TIMESTAMPTZ)
+                        .nearlyIncreasingIn(0, 2, call -> shiftOrder(call, 0) == Monotonicity.INCREASING)
+                        .kernelFor(call -> shiftInZone(call, 0, 1)),
+                function("date_add", "The same, the other way round.")
+                        .takes(INTERVAL, TIMESTAMPTZ, VARCHAR)
+                        .returns(TIMESTAMPTZ)
+                        .nearlyIncreasingIn(1, 2, call -> shiftOrder(call, 1) == Monotonicity.INCREASING)
+                        .kernelFor(call -> shiftInZone(call, 1, 1)),
                 function("+", "That time of that day.")
                         .takes(DATE, TIME)
                         .returns(TIMESTAMP)
                         .kernel(combineLongs((day, time) -> Timeline.ticksExact(day, time, Interval.MICROS_PER_DAY))),
+                function("+", "The same, the other way round.")
+                        .takes(TIME, DATE)
+                        .returns(TIMESTAMP)
+                        .kernel(combineLongs((time, day) -> Timeline.ticksExact(day, time, Interval.MICROS_PER_DAY))),
                 function("+", "A later time, wrapping at midnight.")
                         .takes(TIME, INTERVAL)
                         .returns(TIME)
@@ -94,11 +118,18 @@ public final class DateArithmetic {
                         .ordered(Overload.Order.DIFFERENCE)
                         .kernelFor(call -> elapsed(Timeline.ticksPerMicro(call.type(0)))),
                 function("-", "Adds the negated interval.")
+                        .alias("date_subtract")
                         .takes(ANY_TIMESTAMP)
                         .takes(INTERVAL)
                         .returnsTypeOf(0)
                         .ordered(DateArithmetic::shiftOrder)
+                        .inZone(call -> zoneUse(call, 1, "date_subtract"))
                         .kernelFor(call -> shift(call.result(), 0, -1)),
+                function("date_subtract", "Adds the negated interval in a zone.")
+                        .takes(TIMESTAMPTZ, INTERVAL, VARCHAR)
+                        .returns(TIMESTAMPTZ)
+                        .nearlyIncreasingIn(0, 2, call -> shiftOrder(call, 0) == Monotonicity.INCREASING)
+                        .kernelFor(call -> shiftInZone(call, 0, -1)),
                 function("-", "The time between.")
                         .takes(TIME, TIME)
                         .returns(INTERVAL)
@@ -148,6 +179,25 @@ public final class DateArithmetic {
                         Math.addExact(Math.addExact(timestamps[row], Math.multiplyExact(days, ticksPerDay)), ticks);
             }
         };
+    }
+
+    /** Hours and less are the same in every zone. */
+    private static ZoneUse zoneUse(CallSite call, int intervalArgument, String function) {
+        Scalar interval = call.constant(intervalArgument);
+        return interval != null && interval.high() == 0 ? ZoneUse.NONE : new ZoneUse.Passed(function);
+    }
+
+    private static Kernel shiftInZone(CallSite call, int instantArgument, long sign) {
+        ParsedArgument<TimeZone> zones = ZoneArgument.last(call);
+        return Kernels.longPerRow((in, row) -> {
+            var intervals = (FixedVector) in[1 - instantArgument];
+            return zones.at(in, row)
+                    .add(
+                            longs(in[instantArgument])[row],
+                            sign * Interval.monthsOf(intervals.high(row)),
+                            sign * Interval.daysOf(intervals.high(row)),
+                            Math.multiplyExact(sign, intervals.values()[row]));
+        });
     }
 
     private static Kernel elapsed(long ticksPerMicro) {

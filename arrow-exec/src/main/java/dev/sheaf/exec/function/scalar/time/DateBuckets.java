@@ -3,194 +3,176 @@ package dev.sheaf.exec.function.scalar.time;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
 import static dev.sheaf.exec.function.kernel.Kernels.longs;
 import static dev.sheaf.exec.function.scalar.Definition.function;
-import static dev.sheaf.exec.function.scalar.Parameter.ANY_TIMESTAMP;
 import static dev.sheaf.exec.function.scalar.Parameter.POINT;
-import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATE;
 import static dev.sheaf.exec.type.DataType.INTERVAL;
+import static dev.sheaf.exec.type.DataType.TIME;
 import static dev.sheaf.exec.type.DataType.TIMESTAMP;
+import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
-import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.cast.Coercions;
+import dev.sheaf.exec.function.Monotonicity;
+import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.kernel.KernelErrors;
-import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
+import dev.sheaf.exec.function.kernel.ZoneArgument;
 import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.function.scalar.Typing;
-import dev.sheaf.exec.time.CalendarUnit;
+import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
-import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
-import java.util.ArrayList;
 import java.util.List;
 
-/** The functions that cut time into units or strides. */
+/** The functions that cut time into strides of any length. */
 public final class DateBuckets {
-    /** Months from January of year 0 to January 1970. */
-    private static final long MONTHS_TO_EPOCH = 1970L * CivilCalendar.MONTHS_PER_YEAR;
-
+    /** The origin of {@code time_bucket}: a Monday, in the first month of a year. */
     private static final long BUCKET_DAY = CivilCalendar.epochDay(2000, 1, 3);
-    private static final long BUCKET_MONTH = CivilCalendar.epochMonth(CivilCalendar.civil(BUCKET_DAY));
 
-    private static final Typing BINNED = new Typing("INTERVAL, timestamp[, timestamp]", "timestamp", arguments -> {
-        if (arguments.size() < 2 || arguments.size() > 3 || !Coercions.isImplicit(arguments.getFirst(), INTERVAL)) {
+    /** Text, but no constant that spells an origin or an offset. */
+    private static final Parameter ZONE = new Parameter("VARCHAR", argument -> {
+        if (!argument.type().equals(VARCHAR)) {
             return null;
         }
-        List<Argument> points = new ArrayList<>(arguments.subList(1, arguments.size()));
-        points.add(Argument.of(TIMESTAMP));
-        DataType type = Coercions.commonPoint(points);
-        return type == null ? null : new Signature(List.of(INTERVAL, type, type).subList(0, arguments.size()), type);
+        Scalar text = argument.constant();
+        boolean isOther = text != null
+                && !text.isNull()
+                && (Casts.converts(text, TIMESTAMP)
+                        || (Casts.converts(text, INTERVAL) && text.asText().contains(" ")));
+        return isOther ? null : VARCHAR;
     });
 
     private DateBuckets() {}
 
     public static List<Overload> functions() {
         return List.of(
-                function("date_trunc", "The start of the unit, such as `'month'`. A week starts on Monday.")
-                        .alias("datetrunc")
-                        .takes(VARCHAR)
-                        .takes(ANY_TIMESTAMP)
-                        .returnsTypeOf(1)
-                        .failsIf(call ->
-                                units(call).canFail(call) || call.result().kind() == TypeKind.TIMESTAMP_NS)
-                        .increasingIn(1)
-                        .kernelFor(DateBuckets::truncation),
                 function("date_bin", "The start of the stride, counting strides from an origin or from 1970.")
-                        .typed(BINNED)
+                        .typed(PointTyping.binned("timestamp", TIMESTAMP))
                         .increasingIn(1)
-                        .kernelFor(call -> longPerRow((in, row) -> bin(in, row, call.result()))),
+                        .kernelFor(call -> longPerRow((in, row) -> Width.at(in, row, "date_bin")
+                                .floor(longs(in[1])[row], in.length > 2 ? longs(in[2])[row] : 0, call.result()))),
+                function("time_bucket", "As below, with the days and months of a zone.")
+                        .takes(INTERVAL, TIMESTAMPTZ)
+                        .takes(ZONE)
+                        .returns(TIMESTAMPTZ)
+                        .nearlyIncreasingIn(1, 2)
+                        .kernelFor(DateBuckets::bucketsInZone),
                 function(
                                 "time_bucket",
-                                "The start of the stride, counting from Monday, 2000-01-03, or in months from 2000.")
-                        .takes(INTERVAL)
-                        .takes(POINT)
-                        .returnsTypeOf(1)
+                                "The start of the stride, counting from an origin or from Monday, 2000-01-03, in UTC."
+                                        + " Months start on their first day.")
+                        .typed(PointTyping.binned("point", DATE))
                         .increasingIn(1)
                         .kernelFor(call -> longPerRow((in, row) -> bucket(in, row, call.result()))),
-                function("date_diff", "How many starts of the unit come after the first point, up to the second.")
-                        .alias("datediff")
-                        .takes(VARCHAR)
-                        .takes(POINT, POINT)
-                        .returns(BIGINT)
-                        .kernelFor(DateBuckets::difference),
-                function("last_day", "The last day of the month.")
+                function("time_bucket", "The same, with every start later by an offset.")
+                        .takes(INTERVAL)
                         .takes(POINT)
-                        .returns(DATE)
-                        .increasing()
-                        .kernelFor(call -> lastDay(call.type(0).kind())));
+                        .takes(INTERVAL)
+                        .returnsTypeOf(1)
+                        .ordered(DateBuckets::orderWithOffset)
+                        .kernelFor(call -> longPerRow((in, row) -> offsetBucket(in, row, call.result()))),
+                function("time_bucket", "The same for a time, counting from midnight.")
+                        .takes(INTERVAL, TIME)
+                        .returns(TIME)
+                        .kernel(longPerRow(
+                                (in, row) -> Width.at(in, row, "time_bucket").floor(longs(in[1])[row], 0, TIME))));
     }
 
-    private static ParsedArgument<CalendarUnit> units(CallSite call) {
-        return ParsedArgument.of(call, 0, CalendarUnit::named);
-    }
-
-    private static Kernel truncation(CallSite call) {
-        ParsedArgument<CalendarUnit> units = units(call);
-        DataType type = call.result();
-        return (arguments, selection, result) -> {
-            long[] timestamps = longs(arguments[1]);
-            long[] results = longs(result);
-            int[] rows = selection.rows();
-            for (int i = 0; i < selection.count(); i++) {
-                results[rows[i]] = truncate(timestamps[rows[i]], type, units.at(arguments, rows[i]));
+    /** Either whole months, or else {@code micros}. */
+    private record Width(int months, long micros, boolean isWholeDays) {
+        static Width at(FlatVector[] arguments, int row, String function) {
+            var strides = (FixedVector) arguments[0];
+            int months = Interval.monthsOf(strides.high(row));
+            long time = strides.values()[row];
+            long micros = Math.addExact(
+                    Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(strides.high(row))), time);
+            if (months == 0 ? micros <= 0 : months < 0 || micros != 0) {
+                throw KernelErrors.data("The stride of " + function
+                        + " must be greater than zero, and either whole months or without months: "
+                        + TextForms.format(strides.get(row, INTERVAL)));
             }
-        };
-    }
-
-    private static long truncate(long ticks, DataType type, CalendarUnit unit) {
-        if (unit.micros() != 0) {
-            return Math.subtractExact(ticks, Math.floorMod(ticks, unit.micros() * Timeline.ticksPerMicro(type)));
+            return new Width(months, micros, time == 0);
         }
-        return Math.multiplyExact(firstDay(Timeline.epochDay(ticks, type.kind()), unit), Timeline.ticksPerDay(type));
-    }
 
-    private static long firstDay(long day, CalendarUnit unit) {
-        if (unit.months() == 0) {
-            return unit == CalendarUnit.WEEK ? day + 1 - CivilCalendar.isoDayOfWeek(day) : day;
+        /** The last start at or before a timestamp. */
+        long floor(long ticks, long origin, DataType type) {
+            if (months == 0) {
+                long stride = Math.multiplyExact(micros, Timeline.ticksPerMicro(type));
+                return Math.subtractExact(ticks, Math.floorMod(Math.subtractExact(ticks, origin), stride));
+            }
+            long steps = Math.floorDiv(month(ticks, type) - month(origin, type), months);
+            long start = addMonths(origin, steps * months, type);
+            return start <= ticks ? start : addMonths(origin, (steps - 1) * months, type);
         }
-        long month = CivilCalendar.epochMonth(CivilCalendar.civil(day));
-        boolean startsInYearOne = unit == CalendarUnit.CENTURY || unit == CalendarUnit.MILLENNIUM;
-        long sinceOrigin = month + MONTHS_TO_EPOCH - (startsInYearOne ? CivilCalendar.MONTHS_PER_YEAR : 0);
-        return CivilCalendar.firstDayOf(month - Math.floorMod(sinceOrigin, unit.months()));
+
+        /** As {@link #floor}, but of the origin of months only the month counts. */
+        long bucket(long ticks, long origin, DataType type) {
+            long first = months == 0
+                    ? origin
+                    : Math.multiplyExact(CivilCalendar.firstDayOf(month(origin, type)), Timeline.ticksPerDay(type));
+            return floor(ticks, first, type);
+        }
     }
 
+    private static long month(long ticks, DataType type) {
+        return CivilCalendar.epochMonth(CivilCalendar.civil(Timeline.epochDay(ticks, type.kind())));
+    }
+
+    private static long addMonths(long ticks, long months, DataType type) {
+        long day = Timeline.epochDay(ticks, type.kind());
+        long days = months == 0 ? 0 : CivilCalendar.addMonths(day, months) - day;
+        return Math.addExact(ticks, Math.multiplyExact(days, Timeline.ticksPerDay(type)));
+    }
+
+    /** A date is binned as its midnight. */
     private static long bucket(FlatVector[] arguments, int row, DataType type) {
-        var strides = (FixedVector) arguments[0];
-        boolean isDate = type.equals(DATE);
-        DataType binned = isDate ? TIMESTAMP : type;
-        long perDay = Timeline.ticksPerDay(binned);
-        long ticks = Math.multiplyExact(longs(arguments[1])[row], isDate ? perDay : 1);
-        int months = Interval.monthsOf(strides.high(row));
-        long start;
-        if (months > 0 && Interval.daysOf(strides.high(row)) == 0 && strides.values()[row] == 0) {
-            long month = CivilCalendar.epochMonth(CivilCalendar.civil(Math.floorDiv(ticks, perDay)));
-            start = Math.multiplyExact(
-                    CivilCalendar.firstDayOf(month - Math.floorMod(month - BUCKET_MONTH, months)), perDay);
-        } else {
-            start = floor(ticks, BUCKET_DAY * perDay, stride(strides, row, binned, "time_bucket"));
-        }
-        return isDate ? Math.floorDiv(start, perDay) : start;
+        DataType binned = type.equals(DATE) ? TIMESTAMP : type;
+        long scale = type.equals(DATE) ? Interval.MICROS_PER_DAY : 1;
+        long origin =
+                arguments.length > 2 ? longs(arguments[2])[row] * scale : BUCKET_DAY * Timeline.ticksPerDay(binned);
+        long start = Width.at(arguments, row, "time_bucket").bucket(longs(arguments[1])[row] * scale, origin, binned);
+        return scale == 1 ? start : Math.floorDiv(start, Interval.MICROS_PER_DAY);
     }
 
-    private static long bin(FlatVector[] arguments, int row, DataType type) {
-        long origin = arguments.length > 2 ? longs(arguments[2])[row] : 0;
-        return floor(longs(arguments[1])[row], origin, stride((FixedVector) arguments[0], row, type, "date_bin"));
+    private static long offsetBucket(FlatVector[] arguments, int row, DataType type) {
+        DataType binned = type.equals(DATE) ? TIMESTAMP : type;
+        long scale = type.equals(DATE) ? Interval.MICROS_PER_DAY : 1;
+        var offsets = (FixedVector) arguments[2];
+        long months = Interval.monthsOf(offsets.high(row));
+        long ticks = Math.addExact(
+                Math.multiplyExact(Timeline.ticksPerDay(binned), Interval.daysOf(offsets.high(row))),
+                Math.multiplyExact(offsets.values()[row], Timeline.ticksPerMicro(binned)));
+        long earlier = Math.subtractExact(addMonths(longs(arguments[1])[row] * scale, -months, binned), ticks);
+        long start = Width.at(arguments, row, "time_bucket")
+                .bucket(earlier, BUCKET_DAY * Timeline.ticksPerDay(binned), binned);
+        return Math.floorDiv(Math.addExact(addMonths(start, months, binned), ticks), scale);
     }
 
-    private static long stride(FixedVector strides, int row, DataType type, String function) {
-        long high = strides.high(row);
-        long micros = Math.addExact(
-                Math.multiplyExact(Interval.MICROS_PER_DAY, Interval.daysOf(high)), strides.values()[row]);
-        if (Interval.monthsOf(high) != 0 || micros <= 0) {
-            throw KernelErrors.data(
-                    "The stride of " + function + " must be greater than zero, and without months or years: "
-                            + TextForms.format(strides.get(row, INTERVAL)));
-        }
-        return Math.multiplyExact(micros, Timeline.ticksPerMicro(type));
+    private static Monotonicity orderWithOffset(CallSite call, int argument) {
+        Scalar offset = call.constant(2);
+        return argument == 1 && offset != null && Interval.monthsOf(offset.high()) == 0
+                ? Monotonicity.INCREASING
+                : Monotonicity.NONE;
     }
 
-    private static long floor(long ticks, long origin, long stride) {
-        return Math.subtractExact(ticks, Math.floorMod(Math.subtractExact(ticks, origin), stride));
-    }
-
-    private static Kernel difference(CallSite call) {
-        ParsedArgument<CalendarUnit> units = units(call);
-        TypeKind startKind = call.type(1).kind();
-        TypeKind endKind = call.type(2).kind();
-        return longPerRow((arguments, row) -> {
-            CalendarUnit unit = units.at(arguments, row);
-            long start = ordinal(longs(arguments[1])[row], startKind, unit);
-            long difference = Math.subtractExact(ordinal(longs(arguments[2])[row], endKind, unit), start);
-            return unit == CalendarUnit.WEEK ? difference / unit.days() : difference;
-        });
-    }
-
-    /** The number of the unit that holds a point. For weeks it is that of the day. */
-    private static long ordinal(long ticks, TypeKind kind, CalendarUnit unit) {
-        long day = Timeline.epochDay(ticks, kind);
-        if (unit.months() != 0) {
-            return Math.floorDiv(CivilCalendar.epochMonth(CivilCalendar.civil(day)) + MONTHS_TO_EPOCH, unit.months());
-        }
-        if (unit.days() != 0) {
-            return day;
-        }
-        long unitOfDay = Timeline.microOfDay(ticks, kind) / unit.micros();
-        return Timeline.ticksExact(day, unitOfDay, Interval.MICROS_PER_DAY / unit.micros());
-    }
-
-    private static Kernel lastDay(TypeKind kind) {
-        return Kernels.mapLong(ticks -> {
-            long month = CivilCalendar.epochMonth(CivilCalendar.civil(Timeline.epochDay(ticks, kind)));
-            return Timeline.dateExact(CivilCalendar.firstDayOf(month + 1) - 1);
+    /** Days and months are those of the clocks. Hours are elapsed time, from the zone's midnight of the origin. */
+    private static Kernel bucketsInZone(CallSite call) {
+        ParsedArgument<TimeZone> zones = ZoneArgument.last(call);
+        long origin = BUCKET_DAY * Interval.MICROS_PER_DAY;
+        return longPerRow((in, row) -> {
+            TimeZone zone = zones.at(in, row);
+            Width stride = Width.at(in, row, "time_bucket");
+            long instant = longs(in[1])[row];
+            return stride.isWholeDays()
+                    ? zone.instant(stride.bucket(zone.wallClock(instant), origin, TIMESTAMP))
+                    : stride.bucket(instant, zone.instant(origin), TIMESTAMP);
         });
     }
 }

@@ -8,6 +8,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.time.CalendarUnit;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
@@ -35,7 +36,16 @@ enum DateField {
     SECOND,
     MILLISECOND,
     MICROSECOND,
-    EPOCH;
+    NANOSECOND,
+    EPOCH,
+    ERA,
+    YEARWEEK,
+    JULIAN,
+    TIMEZONE,
+    TIMEZONE_HOUR,
+    TIMEZONE_MINUTE;
+
+    private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
 
     static DateField named(String name) {
         CalendarUnit unit = CalendarUnit.find(name);
@@ -50,6 +60,8 @@ enum DateField {
             case "DAYOFWEEK", "WEEKDAY" -> DOW;
             case "DAYOFYEAR" -> DOY;
             case "WEEKOFYEAR" -> WEEK;
+            case "NANOSECONDS", "NS" -> NANOSECOND;
+            case "JD" -> JULIAN;
             default -> {
                 List<String> names = Stream.of(values()).map(DateField::label).toList();
                 throw new SheafException(
@@ -67,15 +79,16 @@ enum DateField {
         return switch (this) {
             case SECOND -> DataType.decimal(8, 6);
             case MILLISECOND -> DataType.decimal(8, 3);
-            case EPOCH -> DataType.DOUBLE;
+            case EPOCH, JULIAN -> DataType.DOUBLE;
             default -> DataType.BIGINT;
         };
     }
 
     boolean appliesTo(DataType type) {
         return switch (this) {
-            case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND, EPOCH -> true;
-            case WEEK, ISOYEAR, DOW, ISODOW, DOY -> Timeline.isPoint(type);
+            case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND, NANOSECOND, EPOCH -> true;
+            case WEEK, ISOYEAR, DOW, ISODOW, DOY, ERA, YEARWEEK, JULIAN, TIMEZONE, TIMEZONE_HOUR, TIMEZONE_MINUTE ->
+                Timeline.isPoint(type);
             default -> type.kind() != TypeKind.TIME;
         };
     }
@@ -83,13 +96,31 @@ enum DateField {
     /** Whether it never starts over as time goes on. */
     boolean keepsOrder() {
         return switch (this) {
-            case MILLENNIUM, CENTURY, DECADE, YEAR, ISOYEAR, EPOCH -> true;
+            case MILLENNIUM, CENTURY, DECADE, YEAR, ISOYEAR, EPOCH, ERA, JULIAN -> true;
             default -> false;
         };
     }
 
-    /** The stored bits of the field of a point in time. */
-    long ofPoint(long epochDay, long microOfDay) {
+    /** Whether it is about the offset from UTC, and not about what the clocks show. */
+    boolean isOfOffset() {
+        return this == TIMEZONE || this == TIMEZONE_HOUR || this == TIMEZONE_MINUTE;
+    }
+
+    /** The stored bits of the field of an instant in a zone. */
+    long ofInstant(long instant, TimeZone zone) {
+        return switch (this) {
+            case TIMEZONE -> zone.offsetAt(instant);
+            case TIMEZONE_HOUR -> zone.offsetAt(instant) / 3600;
+            case TIMEZONE_MINUTE -> zone.offsetAt(instant) / 60 % 60;
+            case EPOCH -> ofPoint(instant, TypeKind.TIMESTAMP);
+            default -> ofPoint(zone.wallClock(instant), TypeKind.TIMESTAMP);
+        };
+    }
+
+    /** The stored bits of the field of a point in time, or of a time. */
+    long ofPoint(long ticks, TypeKind kind) {
+        long epochDay = Timeline.epochDay(ticks, kind);
+        long microOfDay = Timeline.microOfDay(ticks, kind);
         return switch (this) {
             case MILLENNIUM -> ordinal(year(civil(epochDay)), 1000);
             case CENTURY -> ordinal(year(civil(epochDay)), 100);
@@ -105,6 +136,18 @@ enum DateField {
             case DOY -> CivilCalendar.dayOfYear(epochDay);
             case EPOCH -> seconds(epochDay * Timeline.SECONDS_PER_DAY, microOfDay);
             case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND -> ofClock(microOfDay);
+            case NANOSECOND ->
+                ofClock(microOfDay)
+                        + (kind == TypeKind.TIMESTAMP_NS ? Math.floorMod(ticks, Timeline.NANOS_PER_MICRO) : 0);
+            case ERA -> year(civil(epochDay)) > 0 ? 1 : 0;
+            case YEARWEEK -> {
+                long year = CivilCalendar.isoYear(epochDay);
+                yield 100 * year + (year > 0 ? 1 : -1) * CivilCalendar.isoWeek(epochDay);
+            }
+            case JULIAN ->
+                Double.doubleToRawLongBits((double) (epochDay + JULIAN_DAY_OF_EPOCH)
+                        + (double) microOfDay / (double) Interval.MICROS_PER_DAY);
+            case TIMEZONE, TIMEZONE_HOUR, TIMEZONE_MINUTE -> 0;
         };
     }
 
@@ -132,7 +175,18 @@ enum DateField {
         return switch (this) {
             case HOUR -> micros / Timeline.MICROS_PER_HOUR;
             case MINUTE -> micros / Timeline.MICROS_PER_MINUTE % 60;
+            case NANOSECOND -> micros % Timeline.MICROS_PER_MINUTE * Timeline.NANOS_PER_MICRO;
             default -> micros % Timeline.MICROS_PER_MINUTE;
+        };
+    }
+
+    /** The field's stored bits as a number. */
+    double toDouble(long bits) {
+        return switch (this) {
+            case EPOCH, JULIAN -> Double.longBitsToDouble(bits);
+            case SECOND -> (double) bits / 1e6;
+            case MILLISECOND -> (double) bits / 1e3;
+            default -> (double) bits;
         };
     }
 

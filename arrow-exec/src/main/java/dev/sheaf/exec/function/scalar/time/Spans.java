@@ -2,24 +2,28 @@ package dev.sheaf.exec.function.scalar.time;
 
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
+import static dev.sheaf.exec.type.DataType.DOUBLE;
 import static dev.sheaf.exec.type.DataType.INTERVAL;
+import static dev.sheaf.exec.type.DataType.TIME;
+import static dev.sheaf.exec.type.DataType.TIMESTAMPTZ;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
+import dev.sheaf.exec.function.ZoneUse;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.kernel.ParsedArgument;
+import dev.sheaf.exec.function.kernel.ZoneArgument;
 import dev.sheaf.exec.function.scalar.Overload;
-import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.time.CalendarUnit;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.List;
-import java.util.Locale;
 
 /** The functions that measure time by the calendar, and that make intervals of numbers. */
 public final class Spans {
@@ -28,8 +32,11 @@ public final class Spans {
     /** A point as its day and the microsecond of that day. */
     private record Moment(long day, long micro) {
         static Moment at(FlatVector[] arguments, int position, int row, CallSite call) {
-            long ticks = Kernels.longs(arguments[position])[row];
-            TypeKind kind = call.type(position).kind();
+            return of(
+                    Kernels.longs(arguments[position])[row], call.type(position).kind());
+        }
+
+        static Moment of(long ticks, TypeKind kind) {
             return new Moment(Timeline.epochDay(ticks, kind), Timeline.microOfDay(ticks, kind));
         }
 
@@ -45,24 +52,39 @@ public final class Spans {
     public static List<Overload> functions() {
         return List.of(
                 function("age", "The first point less the second, in months, days and time.")
-                        .takes(Parameter.POINT, Parameter.POINT)
-                        .returns(INTERVAL)
+                        .typed(PointTyping.between(INTERVAL))
+                        .inZone(ZoneUse.WALL_CLOCK)
                         .kernelFor(call -> Kernels.perRow((in, row, result) -> age(
                                 Moment.at(in, 0, row, call), Moment.at(in, 1, row, call), (FixedVector) result, row))),
                 function("date_sub", "How many whole units pass from the first point to the second.")
                         .alias("datesub")
-                        .takes(VARCHAR)
-                        .takes(Parameter.POINT, Parameter.POINT)
+                        .typed(PointTyping.between(BIGINT, VARCHAR))
+                        .inZone(new ZoneUse.Passed("date_sub"))
+                        .kernelFor(call -> wholeUnits(call, units(call))),
+                function("date_sub", "The same, with the days and months of a zone.")
+                        .alias("datesub")
+                        .takes(VARCHAR, TIMESTAMPTZ, TIMESTAMPTZ, VARCHAR)
                         .returns(BIGINT)
-                        .kernelFor(Spans::wholeUnits),
+                        .kernelFor(Spans::wholeUnitsInZone),
+                function("date_sub", "The same for times.")
+                        .alias("datesub")
+                        .takes(VARCHAR, TIME, TIME)
+                        .returns(BIGINT)
+                        .kernelFor(call -> wholeUnits(call, DateUnits.unitsOfTime(call))),
+                interval("to_millennia", CalendarUnit.MILLENNIUM),
+                interval("to_centuries", CalendarUnit.CENTURY),
+                interval("to_decades", CalendarUnit.DECADE),
                 interval("to_years", CalendarUnit.YEAR),
+                interval("to_quarters", CalendarUnit.QUARTER),
                 interval("to_months", CalendarUnit.MONTH),
                 interval("to_weeks", CalendarUnit.WEEK),
                 interval("to_days", CalendarUnit.DAY),
                 interval("to_hours", CalendarUnit.HOUR),
                 interval("to_minutes", CalendarUnit.MINUTE),
                 interval("to_seconds", CalendarUnit.SECOND),
+                fraction("to_seconds", CalendarUnit.SECOND),
                 interval("to_milliseconds", CalendarUnit.MILLISECOND),
+                fraction("to_milliseconds", CalendarUnit.MILLISECOND),
                 interval("to_microseconds", CalendarUnit.MICROSECOND));
     }
 
@@ -87,17 +109,34 @@ public final class Spans {
                 sign * Math.floorMod(micros, Interval.MICROS_PER_DAY));
     }
 
-    private static Kernel wholeUnits(CallSite call) {
-        ParsedArgument<CalendarUnit> units = ParsedArgument.of(call, 0, CalendarUnit::named);
+    private static ParsedArgument<CalendarUnit> units(CallSite call) {
+        return ParsedArgument.of(call, 0, CalendarUnit::named);
+    }
+
+    private static Kernel wholeUnits(CallSite call, ParsedArgument<CalendarUnit> units) {
+        return Kernels.longPerRow(
+                (in, row) -> wholeUnits(Moment.at(in, 1, row, call), Moment.at(in, 2, row, call), units.at(in, row)));
+    }
+
+    private static Kernel wholeUnitsInZone(CallSite call) {
+        ParsedArgument<CalendarUnit> units = units(call);
+        ParsedArgument<TimeZone> zones = ZoneArgument.last(call);
         return Kernels.longPerRow((in, row) -> {
-            Moment start = Moment.at(in, 1, row, call);
-            Moment end = Moment.at(in, 2, row, call);
             CalendarUnit unit = units.at(in, row);
-            return end.isBefore(start) ? -wholeUnits(end, start, unit) : wholeUnits(start, end, unit);
+            TimeZone stated = zones.at(in, row);
+            // Hours and less are elapsed time.
+            TimeZone zone = unit.micros() == 0 ? stated : TimeZone.UTC;
+            return wholeUnits(
+                    Moment.of(zone.wallClock(Kernels.longs(in[1])[row]), TypeKind.TIMESTAMP),
+                    Moment.of(zone.wallClock(Kernels.longs(in[2])[row]), TypeKind.TIMESTAMP),
+                    unit);
         });
     }
 
     private static long wholeUnits(Moment early, Moment late, CalendarUnit unit) {
+        if (late.isBefore(early)) {
+            return -wholeUnits(late, early, unit);
+        }
         if (unit.months() != 0) {
             long months = late.month() - early.month();
             var anniversary = new Moment(CivilCalendar.addMonths(early.day(), months), early.micro());
@@ -108,8 +147,16 @@ public final class Spans {
         return micros / (unit.days() != 0 ? unit.days() * Interval.MICROS_PER_DAY : unit.micros());
     }
 
+    private static Overload fraction(String name, CalendarUnit unit) {
+        return function(name, "The same, with a fraction.")
+                .takes(DOUBLE)
+                .returns(INTERVAL)
+                .kernel(Kernels.perRow((in, row, result) -> ((FixedVector) result)
+                        .set(row, 0, DateConversions.micros(Kernels.doubleAt(in[0], row), unit, INTERVAL))));
+    }
+
     private static Overload interval(String name, CalendarUnit unit) {
-        return function(name, "An interval of so many " + unit.name().toLowerCase(Locale.ROOT) + "s.")
+        return function(name, "An interval of so many " + name.substring("to_".length()) + ".")
                 .takes(BIGINT)
                 .returns(INTERVAL)
                 .kernel(Kernels.perRow((in, row, result) -> {

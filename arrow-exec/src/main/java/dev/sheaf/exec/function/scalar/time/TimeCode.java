@@ -33,7 +33,15 @@ enum TimeCode {
     MONTH_NAME('B', 0),
     SHORT_MONTH_NAME('b', 0),
     OFFSET('z', 0),
-    ZONE('Z', 0);
+    ZONE('Z', 0),
+    EPOCH_SECONDS('s', 0),
+    QUARTER('q', 1, 1, 4),
+
+    /** {@code %:z}, which always has its minutes. */
+    FULL_OFFSET(':', 0),
+
+    /** {@code %.f}: a point and three, six or nine digits, or nothing for a whole second. */
+    OPTIONAL_FRACTION('.', 0);
 
     static final List<String> MONTHS = capitalized(Month.values());
     static final List<String> WEEKDAYS = capitalized(DayOfWeek.values());

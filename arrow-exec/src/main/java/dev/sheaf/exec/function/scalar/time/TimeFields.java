@@ -3,12 +3,14 @@ package dev.sheaf.exec.function.scalar.time;
 import static dev.sheaf.exec.time.CivilCalendar.DAYS_PER_WEEK;
 
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.time.ZoneNames;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Interval;
 import java.time.DayOfWeek;
-import java.time.zone.ZoneRules;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,12 @@ final class TimeFields {
     private static final int FIRST_SHORT_YEAR = 1969;
 
     private final Map<TimeCode, Integer> values = new EnumMap<>(TimeCode.class);
-    private @Nullable ZoneRules zone;
+    private @Nullable TimeZone zone;
+
+    /** It says more than a zone's name, as in "+0200 CET" or in the hour that the zone's clocks repeat. */
+    private @Nullable Integer offset;
+
+    private @Nullable Long epochSecond;
 
     /** Returns false for a value that is out of range, or contradicts an earlier one. */
     boolean set(TimeCode code, int value) {
@@ -35,26 +42,48 @@ final class TimeFields {
         return agrees && value >= code.least && value <= code.greatest;
     }
 
-    boolean hasZone() {
-        return zone != null;
+    void setZone(TimeZone named) {
+        zone = named;
     }
 
-    void setZone(ZoneRules rules) {
-        zone = rules;
+    void setOffset(int seconds) {
+        offset = seconds;
     }
 
-    /** Microseconds since 1970 in UTC, unless the calendar or the clock has no such point. */
-    OptionalLong toMicros() {
+    /** Seconds since 1970, which say all but the fraction. */
+    void setEpochSecond(long second) {
+        epochSecond = second;
+    }
+
+    /**
+     * The point as a value of {@code type}, unless the calendar or the clock has no such point. A date and a time are as
+     * the text spells them. A timestamp is an instant, in the zone {@code unstated} if the text names none.
+     */
+    OptionalLong ticks(DataType type, TimeZone unstated) {
         long day = epochDay();
         long hour = hour();
         if (day == INVALID || hour == INVALID) {
             return OptionalLong.empty();
         }
-        long local =
-                day * Timeline.SECONDS_PER_DAY + (hour * 60 + get(TimeCode.MINUTE, 0)) * 60 + get(TimeCode.SECOND, 0);
-        long second = zone == null ? local : local - ZoneNames.offsetAtWallClock(zone, local);
+        long local = epochSecond != null
+                ? epochSecond
+                : day * Timeline.SECONDS_PER_DAY + (hour * 60 + get(TimeCode.MINUTE, 0)) * 60 + get(TimeCode.SECOND, 0);
+        long micros = local * Timeline.MICROS_PER_SECOND + get(TimeCode.NANOSECONDS, 0) / Timeline.NANOS_PER_MICRO;
         return OptionalLong.of(
-                second * Timeline.MICROS_PER_SECOND + get(TimeCode.NANOSECONDS, 0) / Timeline.NANOS_PER_MICRO);
+                switch (type.kind()) {
+                    case DATE -> Math.floorDiv(micros, Interval.MICROS_PER_DAY);
+                    case TIME -> Math.floorMod(micros, Interval.MICROS_PER_DAY);
+                    default -> micros - offsetAt(local, unstated) * Timeline.MICROS_PER_SECOND;
+                });
+    }
+
+    private int offsetAt(long local, TimeZone unstated) {
+        if (epochSecond != null) {
+            return 0;
+        }
+        return offset != null
+                ? offset
+                : Objects.requireNonNullElse(zone, unstated).offsetAtReading(local);
     }
 
     private long hour() {
@@ -88,7 +117,7 @@ final class TimeFields {
                 return dayOfWeek(newYear, DayOfWeek.SUNDAY, get(TimeCode.WEEK_FROM_SUNDAY, 1));
             }
         }
-        int month = get(TimeCode.MONTH, 1);
+        int month = get(TimeCode.MONTH, 3 * get(TimeCode.QUARTER, 1) - 2);
         int day = get(TimeCode.DAY, 1);
         return CivilCalendar.exists(year, month, day) ? CivilCalendar.epochDay(year, month, day) : INVALID;
     }

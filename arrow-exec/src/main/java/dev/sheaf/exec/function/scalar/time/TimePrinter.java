@@ -5,22 +5,31 @@ import static dev.sheaf.exec.time.CivilCalendar.DAYS_PER_WEEK;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Coded;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Literal;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Piece;
+import dev.sheaf.exec.function.scalar.time.TimeFormat.Word;
 import dev.sheaf.exec.time.CivilCalendar;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one point in time in a {@link TimeFormat}. */
 final class TimePrinter {
-    private final boolean isInstant;
+    /** Null unless the point is an instant. */
+    private final @Nullable TimeZone zone;
+
+    private final int offset;
     private final long epochDay;
     private final long civil;
     private final LocalTime time;
 
-    TimePrinter(long ticks, DataType type) {
+    TimePrinter(long point, DataType type, TimeZone ofInstants) {
         long ticksPerDay = Timeline.ticksPerDay(type);
-        isInstant = type.equals(DataType.TIMESTAMPTZ);
+        zone = type.equals(DataType.TIMESTAMPTZ) ? ofInstants : null;
+        offset = zone == null ? 0 : zone.offsetAt(point);
+        long ticks = zone == null ? point : zone.wallClock(point);
         epochDay = Math.floorDiv(ticks, ticksPerDay);
         civil = CivilCalendar.civil(epochDay);
         time = LocalTime.ofNanoOfDay(Math.floorMod(ticks, ticksPerDay) * (Timeline.NANOS_PER_DAY / ticksPerDay));
@@ -31,6 +40,7 @@ final class TimePrinter {
         for (Piece piece : pieces) {
             switch (piece) {
                 case Literal(char character) -> text.append(character);
+                case Word(TimeCode code, UnaryOperator<String> style) -> text.append(style.apply(word(code)));
                 case Coded(TimeCode code, boolean _) when code.width == 0 -> text.append(word(code));
                 case Coded(TimeCode code, boolean isPadded) -> {
                     long number = number(code);
@@ -53,8 +63,12 @@ final class TimePrinter {
             case SHORT_MONTH_NAME -> word(TimeCode.MONTH_NAME).substring(0, TimeCode.SHORT_NAME_LENGTH);
             case SHORT_WEEKDAY_NAME -> word(TimeCode.WEEKDAY_NAME).substring(0, TimeCode.SHORT_NAME_LENGTH);
             case HALF_OF_DAY -> TimeCode.HALVES_OF_DAY.get(time.getHour() / 12);
-            case OFFSET -> "+00";
-            case ZONE -> isInstant ? "UTC" : "";
+            case OFFSET -> TimeZone.offsetText(offset);
+            case FULL_OFFSET -> TimeZone.offsetText(offset) + (offset % 3600 == 0 ? ":00" : "");
+            case ZONE -> zone == null ? "" : zone.name();
+            case EPOCH_SECONDS -> Long.toString(epochDay * Timeline.SECONDS_PER_DAY + time.toSecondOfDay() - offset);
+            case OPTIONAL_FRACTION ->
+                number(TimeCode.NANOSECONDS) == 0 ? "" : time.toString().substring("00:00:00".length());
             default -> throw new IllegalArgumentException(code + " is a number");
         };
     }
@@ -63,6 +77,7 @@ final class TimePrinter {
         return switch (code) {
             case YEAR -> CivilCalendar.year(civil);
             case SHORT_YEAR -> Math.abs(CivilCalendar.year(civil)) % 100;
+            case QUARTER -> (CivilCalendar.month(civil) + 2) / 3;
             case MONTH -> CivilCalendar.month(civil);
             case DAY, SPACED_DAY -> CivilCalendar.day(civil);
             case DAY_OF_YEAR -> CivilCalendar.dayOfYear(epochDay);

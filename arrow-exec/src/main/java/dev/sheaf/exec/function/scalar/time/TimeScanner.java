@@ -3,15 +3,18 @@ package dev.sheaf.exec.function.scalar.time;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Coded;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Literal;
 import dev.sheaf.exec.function.scalar.time.TimeFormat.Piece;
+import dev.sheaf.exec.function.scalar.time.TimeFormat.Word;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.ZoneNames;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneRules;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one text in a {@link TimeFormat}, in any letter case. Each method tells whether the text fits so far. */
 final class TimeScanner {
     private static final int MAX_FRACTION_DIGITS = 9;
+    private static final int MAX_EPOCH_DIGITS = 12;
 
     private final String text;
     private final TimeFields fields = new TimeFields();
@@ -21,17 +24,20 @@ final class TimeScanner {
         this.text = text;
     }
 
-    OptionalLong scan(List<Piece> pieces) {
+    /** Null if the text does not fit. */
+    @Nullable
+    TimeFields scan(List<Piece> pieces) {
         for (int i = 0; i < pieces.size(); i++) {
             boolean fits = switch (pieces.get(i)) {
                 case Literal(char character) -> literal(character);
                 case Coded(TimeCode code, boolean _) -> code(code, isNumber(pieces, i - 1), isNumber(pieces, i + 1));
+                case Word(TimeCode code, UnaryOperator<String> _) -> word(code);
             };
             if (!fits) {
-                return OptionalLong.empty();
+                return null;
             }
         }
-        return position == text.length() ? fields.toMicros() : OptionalLong.empty();
+        return position == text.length() ? fields : null;
     }
 
     private static boolean isNumber(List<Piece> pieces, int index) {
@@ -56,8 +62,10 @@ final class TimeScanner {
             case WEEKDAY_NAME, SHORT_WEEKDAY_NAME -> name(TimeCode.WEEKDAYS, TimeCode.WEEKDAY_FROM_MONDAY);
             case HALF_OF_DAY -> name(TimeCode.HALVES_OF_DAY, code);
             case MILLISECONDS, MICROSECONDS, NANOSECONDS -> fraction(precedesNumber ? code.width : MAX_FRACTION_DIGITS);
-            case OFFSET -> offset();
+            case OFFSET, FULL_OFFSET -> offset();
             case ZONE -> zone();
+            case OPTIONAL_FRACTION -> !accept(".") || fraction(MAX_FRACTION_DIGITS);
+            case EPOCH_SECONDS -> epochSeconds();
             case DAY, SPACED_DAY -> {
                 skipSpaces();
                 yield fields.set(TimeCode.DAY, digits(1, code.width));
@@ -68,6 +76,27 @@ final class TimeScanner {
             case SHORT_YEAR -> fields.set(code, digits(followsNumber || precedesNumber ? code.width : 1, code.width));
             default -> fields.set(code, digits(1, code.width));
         };
+    }
+
+    /** It may have been padded. */
+    private boolean word(TimeCode code) {
+        boolean fits = code(code, false, false);
+        while (text.startsWith("  ", position)) {
+            position++;
+        }
+        return fits;
+    }
+
+    private boolean epochSeconds() {
+        long sign = accept("-") ? -1 : 1;
+        int start = position;
+        while (position - start < MAX_EPOCH_DIGITS && position < text.length() && isDigit(text.charAt(position))) {
+            position++;
+        }
+        if (position > start) {
+            fields.setEpochSecond(sign * Long.parseLong(text, start, position, 10));
+        }
+        return position > start;
     }
 
     /** A whole name or its short form, which stands for its place in {@code names}, from 1. */
@@ -103,7 +132,7 @@ final class TimeScanner {
                 return false;
             }
         }
-        fields.setZone(ZoneOffset.ofTotalSeconds(seconds).getRules());
+        fields.setOffset(seconds);
         return true;
     }
 
@@ -123,13 +152,10 @@ final class TimeScanner {
     private boolean zone() {
         for (int end = Math.min(text.length(), position + ZoneNames.MAX_NAME_LENGTH); end > position; end--) {
             boolean endsWord = end == text.length() || !Character.isLetter(text.charAt(end));
-            ZoneRules zone = endsWord ? ZoneNames.findAfterTime(text.substring(position, end)) : null;
+            TimeZone zone = endsWord ? ZoneNames.findByName(text.substring(position, end)) : null;
             if (zone != null) {
                 position = end;
-                // An offset says more than a name, as in "+0200 CET" or in the hour that a zone's clocks repeat.
-                if (!fields.hasZone()) {
-                    fields.setZone(zone);
-                }
+                fields.setZone(zone);
                 return true;
             }
         }
