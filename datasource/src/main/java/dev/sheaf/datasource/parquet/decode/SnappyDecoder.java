@@ -97,7 +97,7 @@ final class SnappyDecoder {
     private void decodeWhileNumbers() {
         for (long due = (long) read - STRIDE; read < inputEnd && read >= due; due += BYTES_PER_EXCEPTION) {
             int room = (outputEnd - written) / SnappyNumbers.GROWTH - SnappyNumbers.OVERRUN;
-            int limit = Math.min(inputEnd - MARGIN, read + Math.min(STRIDE, room));
+            int limit = read + Math.min(inputEnd - MARGIN - read, room);
             moveTo(SnappyNumbers.decode(input, output, read, written, limit));
             decodeAnyElement();
         }

@@ -90,7 +90,7 @@ class SnappyDecoderTest {
     /** Random or ascending 8-byte numbers of some width, in runs of some length. */
     private byte[] numbers(int length) {
         var buffer = ByteBuffer.allocate(length + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        long bound = 1L << (1 + random.nextInt(40));
+        long bound = 1L << (1 + random.nextInt(random.nextBoolean() ? 4 : 40));
         int longestRun = 1 << (2 * random.nextInt(3));
         boolean ascending = random.nextBoolean();
         long value = 0;
