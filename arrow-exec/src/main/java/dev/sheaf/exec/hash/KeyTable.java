@@ -21,11 +21,15 @@ final class KeyTable {
     static final int ABSENT = -1;
 
     private static final int MAX_SLOTS = 1 << 30;
+    private static final int ROWS_PER_NEW_KEY = 16;
 
     private final List<DataType> types;
     private final MemoryReservation memory;
     private RowBuffer keys;
     private long[] slots;
+
+    /** Whether the last batch brought so many new keys that settling the known ones first would not pay. */
+    private boolean isGrowing;
 
     /** One thread's working space. The caller fills in the hashes, and the table consumes them. */
     static final class Scratch {
@@ -34,6 +38,9 @@ final class KeyTable {
         private final Selection found = new Selection();
         private final Selection retry = new Selection();
         private final KeyMatcher matcher = new KeyMatcher();
+
+        @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads of fetchFirstSlots().
+        private long fetched;
     }
 
     KeyTable(List<DataType> types, MemoryReservation memory) {
@@ -106,36 +113,64 @@ final class KeyTable {
         }
     }
 
-    /** Whether a key is new is often a coin toss, so neither loop branches on it. */
     private void claimSlots(Selection pending, int[] ids, Scratch scratch) {
-        readFirstSlots(pending, ids, scratch.hashes);
-        int[] rows = pending.rows();
         int[] added = scratch.added.rows();
-        int unsettled = 0;
-        for (int i = 0; i < pending.count(); i++) {
-            added[unsettled] = rows[i];
-            unsettled += ids[rows[i]] >>> 31;
+        int count;
+        if (isGrowing) {
+            scratch.fetched += fetchFirstSlots(pending.rows(), pending.count(), scratch.hashes);
+            count = claim(pending.rows(), pending.count(), ids, scratch.hashes, added);
+        } else {
+            readFirstSlots(pending, ids, scratch.hashes);
+            count = claim(added, listUnsettled(pending, ids, added), ids, scratch.hashes, added);
         }
-        scratch.added.setCount(claim(added, unsettled, ids, scratch.hashes));
-        scratch.found.setDifference(pending, scratch.added);
+        isGrowing = count > pending.count() / ROWS_PER_NEW_KEY;
+        scratch.found.setDifference(pending, scratch.added.setCount(count));
     }
 
-    /** Finds or takes a slot for each of {@code rows}, keeps those that took one, and returns their number. */
-    private int claim(int[] rows, int count, int[] ids, int[] hashes) {
+    /** Only brings the slots into the cache. The shorter a loop, the more of its misses overlap. */
+    private long fetchFirstSlots(int[] rows, int count, int[] hashes) {
+        long[] table = slots;
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += table[hashes[rows[i]] & (table.length - 1)];
+        }
+        return sum;
+    }
+
+    private static int listUnsettled(Selection pending, int[] ids, int[] unsettled) {
+        int[] rows = pending.rows();
+        int count = 0;
+        for (int i = 0; i < pending.count(); i++) {
+            unsettled[count] = rows[i];
+            count += ids[rows[i]] >>> 31;
+        }
+        return count;
+    }
+
+    /**
+     * Finds or takes a slot for each of {@code rows}, lists those that took one in {@code added}, and returns their number.
+     * Whether a key is new is often a coin toss, so nothing branches on it.
+     */
+    private int claim(int[] rows, int count, int[] ids, int[] hashes, int[] added) {
         long[] table = slots;
         int firstId = keys.size();
-        int added = 0;
+        int addedCount = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             int index = locate(table, hashes[row]);
-            int isNew = ((int) table[index] - 1) >>> 31;
-            long slot = table[index] | (-isNew & slot(hashes[row], firstId + added));
+            int isFree = isFree(table[index]);
+            long slot = table[index] | (isFree & slot(hashes[row], firstId + addedCount));
             table[index] = slot;
             ids[row] = (int) slot - 1;
-            rows[added] = row;
-            added += isNew;
+            added[addedCount] = row;
+            addedCount -= isFree;
         }
-        return added;
+        return addedCount;
+    }
+
+    /** All bits or none. */
+    private static int isFree(long slot) {
+        return ((int) slot - 1) >> 31;
     }
 
     private void readSlots(Selection pending, int[] ids, Scratch scratch) {
@@ -158,7 +193,7 @@ final class KeyTable {
     private static int locate(long[] slots, int hash) {
         int mask = slots.length - 1;
         int index = hash & mask;
-        while (slots[index] != 0 && (int) (slots[index] >>> Integer.SIZE) != hash) {
+        while ((((int) (slots[index] >>> Integer.SIZE) ^ hash) & ~isFree(slots[index])) != 0) {
             index = (index + 1) & mask;
         }
         return index;
@@ -183,12 +218,27 @@ final class KeyTable {
             throw new SheafException(ErrorKind.RESOURCE, "A hash table cannot hold more than 2^29 distinct keys");
         }
         long[] larger = memory.longs(Integer.highestOneBit((int) (4 * keyCount - 1)));
-        for (long slot : slots) {
-            if (slot != 0) {
-                larger[locate(larger, (int) (slot >>> Integer.SIZE))] = slot;
-            }
+        for (int from = 0; from < slots.length; from += Batch.CAPACITY) {
+            move(slots, from, gatherTaken(slots, from, Math.min(from + Batch.CAPACITY, slots.length)), larger);
         }
         memory.releaseArray(slots.length, Long.BYTES);
         slots = larger;
+    }
+
+    /** Moves the taken slots of a range to its start, and returns their end. A branch on each would be a coin toss. */
+    private static int gatherTaken(long[] slots, int from, int to) {
+        int end = from;
+        for (int i = from; i < to; i++) {
+            long slot = slots[i];
+            slots[end] = slot;
+            end += 1 + isFree(slot);
+        }
+        return end;
+    }
+
+    private static void move(long[] slots, int from, int to, long[] target) {
+        for (int i = from; i < to; i++) {
+            target[locate(target, (int) (slots[i] >>> Integer.SIZE))] = slots[i];
+        }
     }
 }
