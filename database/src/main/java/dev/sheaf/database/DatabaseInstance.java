@@ -68,7 +68,7 @@ public final class DatabaseInstance implements AutoCloseable {
         this.formats = new FileFormats(() -> AllowedPaths.ANYWHERE, budget);
         this.admission = new AdmissionQueue(
                 resources.workers(),
-                resources::start,
+                batch -> resources.start(plans.together(batch)),
                 () -> settings.values().get(Setting.MAX_CONCURRENT_QUERIES),
                 System::nanoTime);
         this.log = new QueryLog(clock);

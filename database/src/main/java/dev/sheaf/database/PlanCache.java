@@ -34,12 +34,15 @@ final class PlanCache {
     /** About what a node, a column or a part of an expression takes in all the stages of a plan together. */
     private static final long PART_BYTES = 256;
 
-    private final SizedCache<Key, Entry> recent = new SizedCache<>(CAPACITY_BYTES, Entry::bytes);
+    private final SizedCache<Key, Entry> recent =
+            new SizedCache<>(CAPACITY_BYTES, entry -> entry.plan().keptBytes());
+    private final SizedCache<List<PreparedPlan>, PreparedPlan> batches =
+            new SizedCache<>(CAPACITY_BYTES, PreparedPlan::keptBytes);
 
     private record Key(Object queries, PlannerOptions options) {}
 
     /** Its scans open their files with the {@code rights} of the session that planned it, as those are at the time. */
-    private record Entry(PreparedPlan plan, Supplier<AllowedPaths> rights, long bytes) {}
+    private record Entry(PreparedPlan plan, Supplier<AllowedPaths> rights) {}
 
     PreparedPlan plan(Plan bound, PlannerOptions options, Supplier<AllowedPaths> rights) {
         PlanDepth.check(bound);
@@ -50,10 +53,23 @@ final class PlanCache {
         var key = new Key(PlanCopier.canonicalForm(bound), options);
         Entry entry = recent.get(key);
         if (entry == null || !entry.rights().get().covers(rights.get())) {
-            entry = new Entry(new PreparedPlan(RewrittenPlan.of(bound, options)), rights, bytes.getAsLong());
+            entry = new Entry(new PreparedPlan(RewrittenPlan.of(bound, options), bytes.getAsLong()), rights);
             recent.put(key, entry);
         }
         return entry.plan();
+    }
+
+    /** The queries of {@code parts}, which are all different and have equal options, in their order. */
+    PreparedPlan together(List<PreparedPlan> parts) {
+        if (parts.size() == 1) {
+            return parts.getFirst();
+        }
+        long bytes = parts.stream().mapToLong(PreparedPlan::keptBytes).sum();
+        Supplier<RewrittenPlan> queries = () ->
+                RewrittenPlan.batch(parts.stream().map(PreparedPlan::queries).toList());
+        return bytes <= CAPACITY_BYTES && parts.stream().allMatch(part -> part.keptBytes() > 0)
+                ? batches.get(parts, _ -> new PreparedPlan(queries.get(), bytes))
+                : new PreparedPlan(queries.get());
     }
 
     /**
@@ -102,5 +118,6 @@ final class PlanCache {
 
     void clear() {
         recent.resize(0);
+        batches.resize(0);
     }
 }

@@ -79,6 +79,14 @@ class PlanCacheTest {
     }
 
     @Test
+    void aRepeatedBatchIsPlannedOnceIfAllItsQueriesAreKept() {
+        List<PreparedPlan> kept = List.of(plan("SELECT sum(a) FROM t"), plan("SELECT sum(b) FROM t"));
+        assertThat(cache.together(kept)).isSameAs(cache.together(List.copyOf(kept)));
+        List<PreparedPlan> mixed = List.of(kept.getFirst(), plan("FROM held"));
+        assertThat(cache.together(mixed)).isNotSameAs(cache.together(mixed));
+    }
+
+    @Test
     void aNewVersionOfAFileIsPlannedAnew() {
         PreparedPlan before = plan("SELECT max(a) FROM t");
         write(20);

@@ -53,10 +53,9 @@ final class DirectTable implements Numbering {
             return false;
         }
         rowsSeen += rows.count();
-        // Looking up writes nothing, and is quicker than adding as long as most keys are known.
-        boolean mostlyKnown = added.count() < rows.count() / 8 && !base.mayHaveNulls();
-        boolean complete =
-                assignIds(base, key.ids(), mostlyKnown ? lookUp(base.values(), key.ids(), rows, ids) : rows, ids);
+        // Looking up first pays even for new keys: it writes nothing, so its cache misses overlap.
+        Selection unsettled = base.mayHaveNulls() ? rows : lookUp(base.values(), key.ids(), rows, ids);
+        boolean complete = assignIds(base, key.ids(), unsettled, ids);
         keys.append(columns, added);
         return complete;
     }

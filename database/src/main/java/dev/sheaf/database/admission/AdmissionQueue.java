@@ -10,6 +10,7 @@ import dev.sheaf.physical.runtime.WorkerPool;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
  *
  * <p>A query that equals one that has delivered no row yet attaches to that one. Any other starts at once, on its
  * caller's thread, unless the workers are busy with a <em>peer</em>: a query of about its cost over one of its tables.
- * Then it queues, until there is room or it has waited a few times its own cost, and starts as one batch with the queued
+ * It also waits in a burst of more arrivals than there are workers. It queues until there is room or it has waited a few times its own cost, and starts as one batch with the queued
  * queries that it may gain from. So a short query never waits for a long one, nor shares its fate.
  */
 public final class AdmissionQueue implements AutoCloseable {
@@ -51,7 +52,7 @@ public final class AdmissionQueue implements AutoCloseable {
     private static final int LARGEST_BATCH = 128;
 
     private final WorkerPool workers;
-    private final Function<PreparedPlan, Execution> starter;
+    private final Function<List<PreparedPlan>, Execution> starter;
     private final IntSupplier limit;
     private final LongSupplier nanoTime;
     private final Deque<Submission> queue = new ArrayDeque<>();
@@ -68,11 +69,14 @@ public final class AdmissionQueue implements AutoCloseable {
     /**
      * It starts a thread only while queries are queued.
      *
-     * @param starter plans queries, and starts them on {@code workers}
+     * @param starter plans queries together, and starts them on {@code workers}
      * @param limit how many calls may be queued or running
      */
     public AdmissionQueue(
-            WorkerPool workers, Function<PreparedPlan, Execution> starter, IntSupplier limit, LongSupplier nanoTime) {
+            WorkerPool workers,
+            Function<List<PreparedPlan>, Execution> starter,
+            IntSupplier limit,
+            LongSupplier nanoTime) {
         this.nanoTime = nanoTime;
         this.workers = workers;
         this.starter = starter;
@@ -248,7 +252,9 @@ public final class AdmissionQueue implements AutoCloseable {
                 }
             }
         }
-        List<Submission> taken = List.copyOf(batch);
+        List<Submission> taken = batch.stream()
+                .sorted(Comparator.comparingLong(member -> member.plan().number()))
+                .toList();
         running.addAll(batch);
         queue.removeAll(batch);
         return taken;
@@ -274,8 +280,7 @@ public final class AdmissionQueue implements AutoCloseable {
         running.addAll(members);
         Execution execution;
         try {
-            execution = starter.apply(
-                    PreparedPlan.batch(members.stream().map(Submission::plan).toList()));
+            execution = starter.apply(members.stream().map(Submission::plan).toList());
         } catch (RuntimeException | Error e) {
             withdraw(members);
             throw e;

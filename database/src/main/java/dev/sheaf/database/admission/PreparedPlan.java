@@ -3,7 +3,7 @@ package dev.sheaf.database.admission;
 import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.PhysicalPlan;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,21 +11,32 @@ import org.jspecify.annotations.Nullable;
  * instance can serve any number, also at once. Thread-safe, without a lock, since planning must be free to change threads.
  */
 public final class PreparedPlan {
+    private static final AtomicLong NUMBERS = new AtomicLong();
+
+    private final long number = NUMBERS.incrementAndGet();
     private final RewrittenPlan queries;
+    private final long keptBytes;
     private volatile @Nullable Profile profile;
     private volatile boolean isProfiled;
     private volatile @Nullable PhysicalPlan physical;
 
     public PreparedPlan(RewrittenPlan queries) {
-        this.queries = queries;
+        this(queries, 0);
     }
 
-    /** The queries of {@code parts}, which are all different and have equal options, in their order. */
-    static PreparedPlan batch(List<PreparedPlan> parts) {
-        return parts.size() == 1
-                ? parts.getFirst()
-                : new PreparedPlan(RewrittenPlan.batch(
-                        parts.stream().map(PreparedPlan::queries).toList()));
+    /** @param keptBytes its size on the heap if it may outlive its statement, and otherwise 0 */
+    public PreparedPlan(RewrittenPlan queries, long keptBytes) {
+        this.queries = queries;
+        this.keptBytes = keptBytes;
+    }
+
+    /** Gives the same plans the same order in every batch. */
+    long number() {
+        return number;
+    }
+
+    public long keptBytes() {
+        return keptBytes;
     }
 
     public RewrittenPlan queries() {

@@ -66,8 +66,9 @@ class AdmissionQueueTest {
         assertThat(session.budget().used()).isZero();
     }
 
-    private Execution start(PreparedPlan prepared) {
-        RewrittenPlan plan = prepared.queries();
+    private Execution start(List<PreparedPlan> batch) {
+        RewrittenPlan plan =
+                RewrittenPlan.batch(batch.stream().map(PreparedPlan::queries).toList());
         if (holding.complete(null)) {
             released.join();
         } else if (refusesBatches && plan.rewritten().roots().size() > 1) {
@@ -76,7 +77,7 @@ class AdmissionQueueTest {
             batchSizes.add(plan.rewritten().roots().size());
         }
         return Execution.start(
-                prepared.physical(), QueryPlanner.replanner(plan), workers, session.budget(), session.disk());
+                QueryPlanner.plan(plan), QueryPlanner.replanner(plan), workers, session.budget(), session.disk());
     }
 
     private void run(String script) {

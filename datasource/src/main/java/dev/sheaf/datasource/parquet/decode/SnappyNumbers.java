@@ -4,8 +4,8 @@ import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.FAR_COPY;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.HIGH_BITS;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.KIND_BITS;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.LITERAL;
-import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.distanceBits;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.WORDS;
+import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.distanceBits;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.kind;
 import static dev.sheaf.datasource.parquet.decode.SnappyDecoder.length;
 
@@ -143,7 +143,7 @@ final class SnappyNumbers {
             long word = (long) WORDS.get(source, from);
             int copy = (int) (word >>> Short.SIZE);
             int run = (int) ((word >>> 24) >>> (Byte.SIZE * (copy & KIND_BITS)));
-            int next = from + 3 + (copy & KIND_BITS) + (3 * (run & KIND_BITS) + 1 >>> 1);
+            int next = from + 3 + (copy & KIND_BITS) + ((3 * (run & KIND_BITS) + 1) >>> 1);
             int within = BY_TAG[REPEATS_AFTER_SEVEN + (copy & 0xFF)];
             int after = BY_TAG[REPEATS + (run & 0xFF)];
             int distance = distance(copy);
