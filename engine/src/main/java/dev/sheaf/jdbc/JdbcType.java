@@ -40,6 +40,7 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
             case "TIMESTAMPTZ" -> new JdbcType(Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 29, 6);
             case "INTERVAL" -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 6);
             case "VARCHAR" -> new JdbcType(Types.VARCHAR, String.class, UNBOUNDED, 0);
+            case "JSON" -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 0);
             case "BLOB" -> new JdbcType(Types.VARBINARY, byte[].class, UNBOUNDED, 0);
             case "UUID" -> new JdbcType(Types.OTHER, UUID.class, 36, 0);
             case "LIST" -> new JdbcType(Types.ARRAY, Array.class, UNBOUNDED, 0);

@@ -49,6 +49,8 @@ final class ValueGenerator {
                         new Term("CAST(%s AS BIGINT)", Kind.WHOLE),
                         new Term("(%s * 0.5)", Kind.DECIMAL),
                         new Term("CAST(%s AS DOUBLE)", Kind.FLOAT),
+                        new Term("CAST(json_object('a', [7, %s]) ->> '/a/1' AS BIGINT)", Kind.WHOLE),
+                        new Term("CAST(json_merge_patch('{}', json_object('a', %s)) AS VARCHAR)", Kind.TEXT),
                         new Term("CAST(%s AS VARCHAR)", Kind.TEXT));
             case DECIMAL ->
                 List.of(
@@ -89,6 +91,8 @@ final class ValueGenerator {
                         new Term("substring(%s, 2)", Kind.TEXT),
                         new Term("replace(%s, 'a', 'k1')", Kind.TEXT),
                         new Term("trim(%s, 'az')", Kind.TEXT),
+                        new Term("(json_array(1, {'k': %s}) -> 1 ->> 'k')", Kind.TEXT),
+                        new Term("json_type(json_array(%s), '/0')", Kind.TEXT),
                         new Term("length(%s)", Kind.WHOLE),
                         new Term("strpos(%s, 'e')", Kind.WHOLE));
             case DATE ->

@@ -70,6 +70,10 @@ class ExtensionFileTest {
                 # "any" stands for a family of types, which docs/reference/functions.md names. A call carries its result's type.
                 """);
         yaml.append("urn: ").append(Extension.SHEAF.urn()).append('\n');
+        yaml.append("""
+                type_variations:
+                  - {parent: string, name: json, description: "Text that holds one JSON value.", functions: INHERITS}
+                """);
         for (SheafFunction.Kind kind : SheafFunction.Kind.values()) {
             yaml.append(kind.name().toLowerCase(Locale.ROOT)).append("_functions:\n");
             SheafFunction.all().stream()

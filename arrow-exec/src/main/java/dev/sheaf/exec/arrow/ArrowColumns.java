@@ -14,17 +14,11 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Maps SQL types to Arrow's. */
 public final class ArrowColumns {
     private static final int DECIMAL_BITS = 128;
-
-    /** The canonical extension by its metadata, so the vector is a plain one whatever types the application has registered. */
-    private static final Map<String, String> UUID_METADATA = Map.of(
-            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME,
-            ArrowTypes.UUID_EXTENSION,
-            ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA,
-            "");
 
     private ArrowColumns() {}
 
@@ -43,10 +37,19 @@ public final class ArrowColumns {
             children = List.of(
                     new Field(MapVector.DATA_VECTOR_NAME, FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
         }
-        return new Field(
-                name,
-                new FieldType(nullable, type(type), null, type.equals(DataType.UUID) ? UUID_METADATA : null),
-                children);
+        return new Field(name, new FieldType(nullable, type(type), null, metadata(type)), children);
+    }
+
+    /** A canonical extension goes by its metadata, so the vector is a plain one whatever types the application has registered. */
+    private static @Nullable Map<String, String> metadata(DataType type) {
+        if (type.kind() != TypeKind.UUID && type.kind() != TypeKind.JSON) {
+            return null;
+        }
+        return Map.of(
+                ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME,
+                type.kind() == TypeKind.UUID ? ArrowTypes.UUID_EXTENSION : ArrowTypes.JSON_EXTENSION,
+                ArrowType.ExtensionType.EXTENSION_METADATA_KEY_METADATA,
+                "");
     }
 
     private static ArrowType type(DataType type) {
@@ -66,7 +69,7 @@ public final class ArrowColumns {
             case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
             case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
             case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
-            case VARCHAR -> ArrowType.Utf8.INSTANCE;
+            case VARCHAR, JSON -> ArrowType.Utf8.INSTANCE;
             case BLOB -> ArrowType.Binary.INSTANCE;
             case UUID -> new ArrowType.FixedSizeBinary(Uuids.BYTES);
             case LIST -> ArrowType.List.INSTANCE;

@@ -2,20 +2,30 @@ package dev.sheaf.exec.arrow;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Uuids;
+import java.sql.Date;
+import java.sql.Struct;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.arrow.flatbuf.Decimal;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps Arrow's types to SQL's. Fields are those of vectors in memory: a dictionary-encoded one has the type of its ids,
@@ -28,6 +38,7 @@ public final class ArrowTypes {
     private static final int UNSIGNED_LONG_DIGITS = 20;
     private static final int MIN_DECIMAL_BITS = 128;
     static final String UUID_EXTENSION = "arrow.uuid";
+    static final String JSON_EXTENSION = "arrow.json";
 
     private ArrowTypes() {}
 
@@ -74,7 +85,8 @@ public final class ArrowTypes {
             case Time -> DataType.TIME;
             case Timestamp -> timestamp((ArrowType.Timestamp) type);
             case Duration, Interval -> DataType.INTERVAL;
-            case Utf8, LargeUtf8, Utf8View -> DataType.VARCHAR;
+            case Utf8, LargeUtf8, Utf8View ->
+                JSON_EXTENSION.equals(extension(field)) ? DataType.JSON : DataType.VARCHAR;
             case Binary, LargeBinary, BinaryView, FixedSizeBinary -> DataType.BLOB;
             case List, LargeList, ListView, LargeListView, FixedSizeList ->
                 DataType.list(type(children.getFirst(), dictionaries));
@@ -97,11 +109,14 @@ public final class ArrowTypes {
         return field.getType() instanceof ArrowType.ExtensionType extension ? extension.storageType() : field.getType();
     }
 
-    private static boolean isUuid(org.apache.arrow.vector.types.pojo.Field field) {
-        String extension = field.getType() instanceof ArrowType.ExtensionType known
+    private static @Nullable String extension(org.apache.arrow.vector.types.pojo.Field field) {
+        return field.getType() instanceof ArrowType.ExtensionType known
                 ? known.extensionName()
                 : field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME);
-        return UUID_EXTENSION.equals(extension)
+    }
+
+    private static boolean isUuid(org.apache.arrow.vector.types.pojo.Field field) {
+        return UUID_EXTENSION.equals(extension(field))
                 && storageType(field).equals(new ArrowType.FixedSizeBinary(Uuids.BYTES));
     }
 

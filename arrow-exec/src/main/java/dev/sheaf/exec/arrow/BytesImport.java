@@ -30,7 +30,7 @@ final class BytesImport implements ColumnImport {
 
     BytesImport(String column, DataType type, MemoryReservation memory) {
         this.column = column;
-        isText = type.equals(DataType.VARCHAR);
+        isText = type.isText();
         buffers = new BufferReader(memory);
         target = new BytesVector(0, memory);
         starts = new FixedVector(0, memory);

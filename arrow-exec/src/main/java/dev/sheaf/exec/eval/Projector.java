@@ -1,6 +1,7 @@
 package dev.sheaf.exec.eval;
 
 import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.function.scalar.json.SharedDocuments;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
@@ -17,7 +18,7 @@ public final class Projector {
     }
 
     public static Projector compile(List<BoundExpr> expressions, MemoryReservation memory) {
-        return new Projector(new SharedSubexpressions(expressions), memory);
+        return new Projector(new SharedSubexpressions(SharedDocuments.in(expressions)), memory);
     }
 
     /**

@@ -5,6 +5,7 @@ public sealed interface ZoneUse {
     ZoneUse NONE = new None();
     ZoneUse WALL_CLOCK = new WallClock();
     ZoneUse TEXT = new AsText();
+    ZoneUse JSON = new AsJson();
 
     record None() implements ZoneUse {}
 
@@ -13,6 +14,9 @@ public sealed interface ZoneUse {
 
     /** It reads each value that holds a TIMESTAMPTZ as text. */
     record AsText() implements ZoneUse {}
+
+    /** It reads each such value as JSON. */
+    record AsJson() implements ZoneUse {}
 
     /** It is {@code function} of the same arguments, and then of the zone's name. */
     record Passed(String function) implements ZoneUse {}

@@ -31,6 +31,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
     public static final DataType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
     public static final DataType INTERVAL = of(TypeKind.INTERVAL);
     public static final DataType VARCHAR = of(TypeKind.VARCHAR);
+    public static final DataType JSON = of(TypeKind.JSON);
     public static final DataType BLOB = of(TypeKind.BLOB);
     public static final DataType UUID = of(TypeKind.UUID);
 
@@ -145,9 +146,14 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
         return kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMP_NS;
     }
 
+    /** Whether values are UTF-8. */
+    public boolean isText() {
+        return kind == TypeKind.VARCHAR || kind == TypeKind.JSON;
+    }
+
     /** Whether values vary in size, and a {@link Scalar} has them as bytes. All others have a fixed width. */
     public boolean isBytes() {
-        return kind == TypeKind.VARCHAR || kind == TypeKind.BLOB || kind == TypeKind.UUID || isNested();
+        return isText() || kind == TypeKind.BLOB || kind == TypeKind.UUID || isNested();
     }
 
     /** Whether values that are equal cannot be told apart, as the two zeros can, or a month and 30 days. */

@@ -178,7 +178,7 @@ public final class Scalar implements Comparable<Scalar> {
             case TIMESTAMP_NS -> dateTime(NANOS_PER_SECOND);
             case TIMESTAMPTZ -> dateTime(MICROS_PER_SECOND).atOffset(ZoneOffset.UTC);
             case INTERVAL -> Interval.fromBits(high, low);
-            case VARCHAR -> asText();
+            case VARCHAR, JSON -> asText();
             case BLOB -> bytes.clone();
             case UUID -> Uuids.of(bytes);
             case LIST, STRUCT, MAP -> toCollection(Scalar::toObject);
@@ -213,7 +213,7 @@ public final class Scalar implements Comparable<Scalar> {
             return Boolean.compare(isNull, other.isNull);
         }
         return switch (type.kind()) {
-            case VARCHAR, BLOB, UUID -> Arrays.compareUnsigned(bytes, other.bytes);
+            case VARCHAR, JSON, BLOB, UUID -> Arrays.compareUnsigned(bytes, other.bytes);
             case LIST, STRUCT, MAP ->
                 type.isIdenticalIfEqual()
                         ? Arrays.compareUnsigned(bytes, other.bytes)

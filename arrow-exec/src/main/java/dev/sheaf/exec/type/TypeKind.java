@@ -30,6 +30,8 @@ public enum TypeKind {
     INTERVAL,
     /** UTF-8 bytes. */
     VARCHAR,
+    /** UTF-8 bytes, as they were written. Files are not checked, so whatever parses them must. */
+    JSON,
     BLOB,
     /** 16 bytes, as {@link Uuids} lays them out. */
     UUID,

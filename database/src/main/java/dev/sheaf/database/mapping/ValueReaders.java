@@ -40,7 +40,7 @@ public final class ValueReaders {
             return Scalar::low;
         } else if (type == Double.class && source.isFloating()) {
             return Scalar::asDouble;
-        } else if (type == String.class && source.equals(DataType.VARCHAR)) {
+        } else if (type == String.class && source.isText()) {
             return Scalar::asText;
         } else if (source.kind() == TypeKind.STRUCT && type.isRecord()) {
             var records = new RecordReader<>(source.children(), type, zone);

@@ -178,7 +178,7 @@ final class CsvWriter extends StreamOutput {
         }
         DataType type = value.type();
         String text = switch (type.kind()) {
-            case VARCHAR, BLOB -> style.defused(TextForms.format(value));
+            case VARCHAR, JSON, BLOB -> style.defused(TextForms.format(value));
             case DATE -> formatted(value, columns.dates());
             case TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> formatted(value, columns.timestamps());
             default -> TextForms.format(value, zone);

@@ -53,7 +53,7 @@ public final class ChunkEncoder {
 
     private static boolean suitsDictionary(DataType type) {
         return switch (type.kind()) {
-            case VARCHAR, BLOB, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> true;
+            case VARCHAR, JSON, BLOB, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> true;
             default -> false;
         };
     }

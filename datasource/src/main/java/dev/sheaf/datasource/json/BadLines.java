@@ -2,6 +2,7 @@ package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.datasource.text.TextChunk;
+import dev.sheaf.exec.json.JsonBytes;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;

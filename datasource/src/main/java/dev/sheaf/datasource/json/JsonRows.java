@@ -2,6 +2,7 @@ package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.TextChunk;
+import dev.sheaf.exec.json.JsonBytes;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -134,7 +135,7 @@ final class JsonRows implements AutoCloseable {
         if (token == JsonToken.VALUE_STRING) {
             readString();
         } else if (token.isStructStart()) {
-            readCompactJson();
+            readJson();
         } else {
             text = chunk.data();
             textStart = tokenStart();
@@ -167,7 +168,8 @@ final class JsonRows implements AutoCloseable {
         }
     }
 
-    private void readCompactJson() {
+    /** As {@link #readText}, but a string keeps its quotes. */
+    void readJson() {
         var json = new ByteArrayOutputStream();
         try (JsonGenerator generator = JSON.createGenerator(ObjectWriteContext.empty(), json)) {
             copyToken(generator);

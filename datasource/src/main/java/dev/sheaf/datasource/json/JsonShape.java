@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.json;
 
-import dev.sheaf.datasource.json.JsonChecker.Start;
 import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.json.JsonCursor.Start;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
@@ -107,7 +107,7 @@ final class JsonShape {
             return;
         }
         values++;
-        kinds.include(start, rows, readers);
+        kinds.include(start, rows.cursor(), readers);
         if (start == Start.OBJECT && rows.hasMore('}')) {
             includeMembers(rows, readers, places);
         } else if (start == Start.ARRAY) {
@@ -123,7 +123,7 @@ final class JsonShape {
         JsonShape previous = null;
         do {
             JsonShape member = previous == null ? firstMember : previous.nextMember;
-            if (member == null || !rows.acceptKey(member.spelling)) {
+            if (member == null || !rows.cursor().acceptKey(member.spelling)) {
                 String key = rows.readKey();
                 member = member(key, places);
                 if (member == null) {
@@ -144,7 +144,7 @@ final class JsonShape {
 
     private void expect(JsonShape member, @Nullable JsonShape previous, JsonChecker rows) {
         if (member.spelling.length == 0) {
-            member.spelling = rows.spelling();
+            member.spelling = rows.cursor().spelling();
         }
         if (previous == null) {
             firstMember = member;

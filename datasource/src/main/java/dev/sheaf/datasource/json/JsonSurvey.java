@@ -80,13 +80,10 @@ final class JsonSurvey {
         var newPlaces = new JsonShape.Places(shapeMemory);
         JsonShape found = JsonShape.ofRows();
         var readers = new ValueKinds.Readers();
-        int count = 0;
         try {
             text.requireValid(chunk);
             var rows = new JsonChecker(chunk, layout);
-            for (; rows.nextRow(); count++) {
-                found.include(rows, readers, newPlaces);
-            }
+            int count = rows.readRows(() -> found.include(rows, readers, newPlaces));
             var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
             return new Sound(split, found, rows.isArrayOpen(), shapeMemory);
         } catch (BadRow row) {

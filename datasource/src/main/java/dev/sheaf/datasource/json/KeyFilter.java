@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.TextChunk;
+import dev.sheaf.exec.json.JsonBytes;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.util.Arrays;
 import java.util.List;

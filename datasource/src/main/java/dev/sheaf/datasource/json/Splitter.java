@@ -2,6 +2,7 @@ package dev.sheaf.datasource.json;
 
 import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.json.JsonBytes;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;

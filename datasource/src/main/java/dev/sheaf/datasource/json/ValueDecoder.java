@@ -27,6 +27,7 @@ abstract class ValueDecoder {
     static ValueDecoder of(DataType type, MemoryReservation memory) {
         return switch (type.kind()) {
             case VARCHAR -> new Texts(memory);
+            case JSON -> new Documents(memory);
             case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new Times(type, memory);
             case LIST, STRUCT, MAP -> NestedDecoder.create(type, memory);
             default -> new Numbers(type, memory);
@@ -74,6 +75,19 @@ abstract class ValueDecoder {
         @Override
         boolean readUsual(JsonRows rows, JsonToken token, FlatVector target, int position) {
             rows.readText();
+            ((BytesVector) target).set(position, rows.text(), rows.textStart(), rows.textEnd() - rows.textStart());
+            return true;
+        }
+    }
+
+    private static final class Documents extends ValueDecoder {
+        Documents(MemoryReservation memory) {
+            super(DataType.JSON, memory);
+        }
+
+        @Override
+        boolean readUsual(JsonRows rows, JsonToken token, FlatVector target, int position) {
+            rows.readJson();
             ((BytesVector) target).set(position, rows.text(), rows.textStart(), rows.textEnd() - rows.textStart());
             return true;
         }

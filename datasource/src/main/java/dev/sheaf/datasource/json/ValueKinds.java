@@ -4,7 +4,8 @@ import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.DateExtent;
 import dev.sheaf.datasource.csv.value.NumberExtent;
 import dev.sheaf.datasource.csv.value.NumberText;
-import dev.sheaf.datasource.json.JsonChecker.Start;
+import dev.sheaf.exec.json.JsonCursor;
+import dev.sheaf.exec.json.JsonCursor.Start;
 import dev.sheaf.exec.type.DataType;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -33,7 +34,7 @@ final class ValueKinds {
     }
 
     /** Takes in the value that {@code rows} has just read the start of. */
-    void include(Start start, JsonChecker rows, Readers readers) {
+    void include(Start start, JsonCursor rows, Readers readers) {
         kinds.add(
                 switch (start) {
                     case OBJECT -> JsonKind.OBJECT;
@@ -65,7 +66,7 @@ final class ValueKinds {
         return kind;
     }
 
-    private JsonKind includeNumber(Start start, JsonChecker rows, NumberText number) {
+    private JsonKind includeNumber(Start start, JsonCursor rows, NumberText number) {
         if (start == Start.NOT_FINITE) {
             numbers.includeNonFinite();
         } else if (rows.isShortNumber(SHORT_DIGITS)) {

@@ -4,6 +4,7 @@ import dev.sheaf.datasource.parquet.decode.ColumnReader;
 import dev.sheaf.datasource.parquet.decode.ColumnSource;
 import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.decode.NestedColumnReader;
+import dev.sheaf.datasource.parquet.decode.VariantColumnReader;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
@@ -111,7 +112,9 @@ sealed interface FieldReader {
             this.type = type;
             this.memory = memory;
             reader = column instanceof NestedColumn nested
-                    ? new NestedColumnReader(nested, workspace)
+                    ? nested.holdsVariant()
+                            ? new VariantColumnReader(nested, workspace)
+                            : new NestedColumnReader(nested, workspace)
                     : new ColumnReader((LeafColumn) column, workspace);
         }
 
@@ -119,6 +122,7 @@ sealed interface FieldReader {
             file = footer.file();
             switch (reader) {
                 case NestedColumnReader nested -> nested.open(input, footer, rowGroup);
+                case VariantColumnReader variants -> variants.open(input, footer, rowGroup);
                 case ColumnReader flat -> {
                     ColumnChunk chunk = footer.chunk(rowGroup, (LeafColumn) column);
                     long rows = footer.rowCount(rowGroup);

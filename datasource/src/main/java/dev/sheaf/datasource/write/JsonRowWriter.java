@@ -1,13 +1,21 @@
 package dev.sheaf.datasource.write;
 
 import dev.sheaf.exec.function.cast.TextForms;
+import dev.sheaf.exec.json.JsonDocument;
+import dev.sheaf.exec.json.JsonWriter;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.SerializableString;
+import tools.jackson.core.io.CharacterEscapes;
 
 /**
  * Writes rows as JSON objects. Numbers keep all their digits, lists are arrays, and structs and maps are objects. What
@@ -48,9 +56,31 @@ public final class JsonRowWriter {
                 value.elements().forEach(element -> write(json, element, nestedSpelling));
                 json.writeEndArray();
             }
+            case JSON -> json.writeRawValue(escaped(oneLine(value.bytes()), json.getCharacterEscapes()));
             case STRUCT, MAP -> writeObject(json, value);
             default -> json.writeString(spelling.apply(value));
         }
+    }
+
+    /** This also checks the text, which may be a file's, so that it cannot break the row. */
+    private static String oneLine(byte[] text) {
+        MemoryReservation memory = MemoryReservation.unbudgeted();
+        JsonDocument document = new JsonDocument(memory).read(text, 0, text.length);
+        return new String(
+                new JsonWriter(memory).value(document, JsonDocument.ROOT).finish(), StandardCharsets.UTF_8);
+    }
+
+    /** Raw text escapes what the generator's strings would. Outside strings, JSON has none of those characters. */
+    private static String escaped(String text, @Nullable CharacterEscapes escapes) {
+        if (escapes == null) {
+            return text;
+        }
+        return text.codePoints()
+                .mapToObj(character -> {
+                    SerializableString escape = escapes.getEscapeSequence(character);
+                    return escape == null ? Character.toString(character) : escape.getValue();
+                })
+                .collect(Collectors.joining());
     }
 
     private void writeObject(JsonGenerator json, Scalar value) {

@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.scalar.nested.StructFunctions;
+import dev.sheaf.exec.json.JsonPath;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -37,8 +38,11 @@ public final class NestedValues {
         return calls.scalar("map", list(keys), list(values));
     }
 
-    /** {@code value.name}: a struct's field, or a map's value. */
+    /** {@code value.name}: a struct's field, or the value of a key in a map or in JSON. */
     public Expr field(Expr value, String name) {
+        if (value.type().kind() == TypeKind.JSON) {
+            return subscript(value, text("$" + new JsonPath.Key(name)));
+        }
         if (value.type().kind() != TypeKind.STRUCT && value.type().kind() != TypeKind.MAP) {
             throw new SheafException(
                     ErrorKind.INVALID, "Cannot take the field \"" + name + "\" of a value of type " + value.type());
@@ -51,6 +55,7 @@ public final class NestedValues {
         DataType type = value.type();
         return switch (type.kind()) {
             case LIST, NULL -> calls.scalar("list_extract", value, key);
+            case JSON -> calls.scalar("json_extract", value, key);
             case MAP -> calls.scalar("map_extract_value", value, key);
             case STRUCT -> {
                 // One spelling of the name, so that GROUP BY s.A matches s.a.

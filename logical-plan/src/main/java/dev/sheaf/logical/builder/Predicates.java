@@ -47,8 +47,19 @@ public final class Predicates {
     }
 
     public static Expr compare(Comparison comparison, Expr left, Expr right) {
-        List<Expr> operands = Conversions.unify(List.of(left, right), "the comparison " + comparison.symbol());
+        List<Expr> operands = Conversions.unify(
+                List.of(unwrapJson(left, right), unwrapJson(right, left)), "the comparison " + comparison.symbol());
         return Exprs.compare(comparison, operands.getFirst(), operands.getLast());
+    }
+
+    /** Beside a number or a boolean, JSON is cast to one. It keeps its fraction, so that 1.4 is more than 1. */
+    private static Expr unwrapJson(Expr value, Expr other) {
+        DataType type = other.type();
+        if (!value.type().equals(DataType.JSON) || !(type.isNumeric() || type.equals(DataType.BOOLEAN))) {
+            return value;
+        }
+        DataType exact = DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_NARROW_PRECISION);
+        return Conversions.cast(value, type.isFloating() ? DataType.DOUBLE : type.isNumeric() ? exact : type);
     }
 
     /** Compares two rows field by field. In an ordering, the first pair of fields that differ decides. */

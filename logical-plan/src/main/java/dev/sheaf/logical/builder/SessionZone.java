@@ -58,6 +58,7 @@ public final class SessionZone {
             case ZoneUse.None _ -> call;
             case ZoneUse.WallClock _ -> withInstantsAs(DataType.TIMESTAMP, call);
             case ZoneUse.AsText _ -> withInstantsAs(DataType.VARCHAR, call);
+            case ZoneUse.AsJson _ -> withInstantsAs(DataType.JSON, call);
             case ZoneUse.Passed(String other) ->
                 calls.scalar(
                         other,

@@ -4,6 +4,7 @@ import dev.sheaf.exec.eval.Constants;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.scalar.json.JsonSearching;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Expr.Call;
@@ -95,7 +96,9 @@ public final class Simplifier {
             case Operation.Invoke(ScalarFunction function) ->
                 function.isStrict() && call.arguments().stream().anyMatch(Simplifier::isNull)
                         ? Exprs.nullOf(call.type())
-                        : ComparisonSimplifier.searchOfList(function.name(), call);
+                        : JsonSearching.isSearch(function)
+                                ? JsonSimplifier.search(call)
+                                : ComparisonSimplifier.searchOfList(function.name(), call);
             case Operation.IsNull _, Operation.And _, Operation.Or _, Operation.Let _, Operation.Variable _ -> call;
         };
     }

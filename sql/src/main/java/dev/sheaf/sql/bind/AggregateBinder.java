@@ -52,12 +52,16 @@ final class AggregateBinder {
         Expr filter = syntax.filter() == null
                 ? Exprs.TRUE
                 : inside.bind(syntax.filter().expression());
-        AggregateCall call = scope.binding().calls().aggregate(name, arguments, syntax.DISTINCT() != null, filter);
+        String function = JsonBinder.isAggregate(name) ? "list" : name;
+        AggregateCall call = scope.binding().calls().aggregate(function, arguments, syntax.DISTINCT() != null, filter);
         return Calls.ordered(call, orderKeys(name, syntax, inside));
     }
 
     private static List<Expr> arguments(String name, CallContext syntax, Scope scope) {
         var inside = new ExpressionBinder(scope);
+        if (JsonBinder.isAggregate(name)) {
+            return List.of(new JsonBinder(scope).collected(name, inside.bindAll(CallBinder.arguments(syntax))));
+        }
         if (takesValueFromOrder(name, syntax)) {
             return percentileArguments(name, syntax, inside);
         }

@@ -60,6 +60,12 @@ final class CallBinder {
         if (name.equals("grouping") || name.equals("grouping_id")) {
             return grouping(syntax);
         }
+        if (JsonBinder.isAggregate(name)) {
+            Expr list = syntax.OVER() == null
+                    ? new AggregateBinder(scope).bind(name, syntax)
+                    : scope.windows().bind(name, syntax, scope);
+            return new JsonBinder(scope).fromCollected(name, list);
+        }
         if (syntax.OVER() != null) {
             return scope.windows().bind(name, syntax, scope);
         }
@@ -75,7 +81,8 @@ final class CallBinder {
             return new AggregateBinder(scope).bind(name, syntax);
         }
         if (!calls.isScalar(name)
-                && scope.binding().catalog().tableFunction(name).isPresent()) {
+                && (JsonBinder.isTable(name)
+                        || scope.binding().catalog().tableFunction(name).isPresent())) {
             throw Errors.unsupported("The table function " + name + " outside FROM");
         }
         if (modifier != null) {
@@ -132,6 +139,9 @@ final class CallBinder {
         }
         if (name.equals("row")) {
             return new RowValues(scope).struct(arguments);
+        }
+        if (JsonBinder.isTransform(name)) {
+            return new JsonBinder(scope).transform(name, expressions.bindAll(arguments));
         }
         if (name.equals("typeof") && arguments.size() == 1) {
             return new Expr.Literal(

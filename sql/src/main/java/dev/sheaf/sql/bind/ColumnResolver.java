@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.name.Suggestions;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Column;
@@ -56,7 +57,8 @@ final class ColumnResolver {
         if (column == null && rest.isEmpty()) {
             column = wholeRow(first);
         }
-        if (column == null || !(rest.isEmpty() || column.type().isNested())) {
+        if (column == null
+                || !(rest.isEmpty() || column.type().isNested() || column.type().equals(DataType.JSON))) {
             throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
         }
         return fields(column, rest);

@@ -146,6 +146,9 @@ final class TableBinder {
         List<Expr> values = syntax.tableArgument().stream()
                 .map(argument -> scope.bind(argument.expression()))
                 .toList();
+        if (JsonBinder.isTable(name)) {
+            return new JsonBinder(scope).table(name, values, syntax);
+        }
         if (isSeriesFromList(name, syntax, values)) {
             return new NestedBinder(scope).unnest(name, List.of(binding.calls().scalar(name, values)), syntax);
         }

@@ -38,7 +38,6 @@ final class Types {
             "usmallint",
             "uinteger",
             "ubigint",
-            "json",
             "jsonb",
             "bit",
             "timetz",
@@ -70,6 +69,7 @@ final class Types {
         spell.accept(DataType.VARCHAR, List.of("varchar", "text", "string", "char", "character", "bpchar"));
         spell.accept(DataType.VARCHAR, List.of("nvarchar", "character varying", "char varying"));
         spell.accept(DataType.BLOB, List.of("blob", "bytea", "binary", "varbinary"));
+        spell.accept(DataType.JSON, List.of("json"));
         spell.accept(DataType.UUID, List.of("uuid"));
         return types;
     }

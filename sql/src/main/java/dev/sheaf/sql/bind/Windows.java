@@ -73,7 +73,7 @@ final class Windows {
 
     /** The column that will hold the call's value. */
     Expr bind(String name, CallContext syntax, Scope scope) {
-        if (!isWindowFunction(name) && !scope.binding().calls().isAggregate(name)) {
+        if (!isWindowFunction(name) && !scope.binding().calls().isAggregate(name) && !JsonBinder.isAggregate(name)) {
             throw Errors.unknown("window function", name, WindowCalls.NAMES);
         }
         if (!scope.clause().allowsWindows()) {

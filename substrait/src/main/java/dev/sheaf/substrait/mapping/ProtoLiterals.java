@@ -44,6 +44,7 @@ public final class ProtoLiterals {
                     case REAL -> out.setFp32((float) value.asDouble());
                     case DOUBLE -> out.setFp64(value.asDouble());
                     case VARCHAR -> out.setString(value.asText());
+                    case JSON -> out.setString(value.asText()).setTypeVariationReference(ProtoTypes.JSON_VARIATION);
                     case BLOB -> out.setBinary(ByteString.copyFrom(value.bytes()));
                     case UUID -> out.setUuid(ByteString.copyFrom(value.bytes()));
                     case DECIMAL -> out.setDecimal(writeDecimal(value));
@@ -132,7 +133,10 @@ public final class ProtoLiterals {
             case I64 -> Scalar.ofLong(DataType.BIGINT, literal.getI64());
             case FP32 -> Scalar.ofDouble(DataType.REAL, literal.getFp32());
             case FP64 -> Scalar.ofDouble(DataType.DOUBLE, literal.getFp64());
-            case STRING -> Scalar.ofText(literal.getString());
+            case STRING ->
+                Scalar.ofBytes(
+                        ProtoTypes.text(literal.getTypeVariationReference()),
+                        literal.getStringBytes().toByteArray());
             case FIXED_CHAR -> Scalar.ofText(literal.getFixedChar());
             case VAR_CHAR -> Scalar.ofText(literal.getVarChar().getValue());
             case BINARY -> Scalar.ofBytes(DataType.BLOB, literal.getBinary().toByteArray());

@@ -23,6 +23,12 @@ public final class ProtoTypes {
     static final int MICROSECONDS = 6;
     static final int NANOSECONDS = 9;
 
+    /**
+     * Substrait has no JSON, so it is a variation of the string, which a consumer may ignore. The anchor is the four letters,
+     * lest it be one of the small numbers by which DataFusion tells its layouts of text.
+     */
+    public static final int JSON_VARIATION = 0x4A53_4F4E;
+
     private ProtoTypes() {}
 
     /** Substrait has no type for a bare NULL, which is written as an integer. */
@@ -37,6 +43,10 @@ public final class ProtoTypes {
                     case REAL -> out.setFp32(Type.FP32.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DOUBLE -> out.setFp64(Type.FP64.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case VARCHAR -> out.setString(Type.String.newBuilder().setNullability(NULLABILITY_NULLABLE));
+                    case JSON ->
+                        out.setString(Type.String.newBuilder()
+                                .setTypeVariationReference(JSON_VARIATION)
+                                .setNullability(NULLABILITY_NULLABLE));
                     case BLOB -> out.setBinary(Type.Binary.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case UUID -> out.setUuid(Type.UUID.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DATE -> out.setDate(Type.Date.newBuilder().setNullability(NULLABILITY_NULLABLE));
@@ -148,7 +158,8 @@ public final class ProtoTypes {
             case I64 -> DataType.BIGINT;
             case FP32 -> DataType.REAL;
             case FP64 -> DataType.DOUBLE;
-            case STRING, VARCHAR, FIXED_CHAR -> DataType.VARCHAR;
+            case STRING -> text(type.getString().getTypeVariationReference());
+            case VARCHAR, FIXED_CHAR -> DataType.VARCHAR;
             case BINARY, FIXED_BINARY -> DataType.BLOB;
             case UUID -> DataType.UUID;
             case DECIMAL ->
@@ -168,6 +179,10 @@ public final class ProtoTypes {
             case KIND_NOT_SET -> throw PlanErrors.invalid("a type is missing");
             default -> throw PlanErrors.unsupported("type " + PlanErrors.nameOf(type.getKindCase()));
         };
+    }
+
+    static DataType text(int variation) {
+        return variation == JSON_VARIATION ? DataType.JSON : DataType.VARCHAR;
     }
 
     static DataType timestamp(int precision) {
@@ -190,7 +205,7 @@ public final class ProtoTypes {
             case REAL -> "fp32";
             case DOUBLE -> "fp64";
             case DECIMAL -> "dec";
-            case VARCHAR -> "str";
+            case VARCHAR, JSON -> "str";
             case BLOB -> "vbin";
             case UUID -> "uuid";
             case DATE -> "date";

@@ -2,10 +2,12 @@ package dev.sheaf.substrait.write;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.substrait.mapping.Extension;
+import dev.sheaf.substrait.mapping.ProtoTypes;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.Plan;
 import io.substrait.proto.SimpleExtensionDeclaration;
@@ -22,9 +24,19 @@ final class Declarations {
     private final Calls calls;
     private final Map<Extension, Integer> extensions = new LinkedHashMap<>();
     private final Map<Declared, Integer> functions = new LinkedHashMap<>();
+    private boolean hasJson;
 
     Declarations(Calls calls) {
         this.calls = calls;
+    }
+
+    /** Notes a type that the plan has. */
+    void use(DataType type) {
+        if (type.equals(DataType.JSON)) {
+            extensions.putIfAbsent(Extension.SHEAF, extensions.size() + 1);
+            hasJson = true;
+        }
+        type.children().forEach(child -> use(child.type()));
     }
 
     /** A declaration holds only a name, so an aggregate that is more than its name says, as by an order, is refused. */
@@ -57,6 +69,13 @@ final class Declarations {
                         .setExtensionUrnReference(Objects.requireNonNull(extensions.get(function.extension())))
                         .setFunctionAnchor(anchor)
                         .setName(function.signature()))));
+        if (hasJson) {
+            plan.addExtensions(SimpleExtensionDeclaration.newBuilder()
+                    .setExtensionTypeVariation(SimpleExtensionDeclaration.ExtensionTypeVariation.newBuilder()
+                            .setExtensionUrnReference(Objects.requireNonNull(extensions.get(Extension.SHEAF)))
+                            .setTypeVariationAnchor(ProtoTypes.JSON_VARIATION)
+                            .setName("json")));
+        }
         return plan;
     }
 }

@@ -29,12 +29,14 @@ import java.util.List;
 
 /** Writes expressions over one row, which is the inputs of a relation side by side. */
 final class ExpressionWriter {
+    private final Declarations declarations;
     private final RelationWriter relations;
     private final Scopes scopes;
     private final List<Input> row;
     private final CallWriter calls;
 
     ExpressionWriter(RelationWriter relations, Scopes scopes, Declarations declarations, List<Input> row) {
+        this.declarations = declarations;
         this.relations = relations;
         this.scopes = scopes;
         this.row = row;
@@ -73,6 +75,7 @@ final class ExpressionWriter {
     }
 
     Expression write(Expr expr) {
+        declarations.use(expr.type());
         Expression.Builder out = Expression.newBuilder();
         return switch (expr) {
             case Expr.ColumnRef(Column column) ->

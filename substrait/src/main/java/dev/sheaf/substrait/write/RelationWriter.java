@@ -46,6 +46,7 @@ final class RelationWriter {
     }
 
     Rel write(PlanNode node) {
+        node.columns().forEach(column -> declarations.use(column.type()));
         Rel.Builder out = Rel.newBuilder();
         return (switch (node) {
                     case PlanNode.Scan scan ->

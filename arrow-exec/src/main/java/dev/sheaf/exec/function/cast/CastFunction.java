@@ -16,6 +16,7 @@ import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.Timeline;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import java.nio.charset.StandardCharsets;
@@ -93,7 +94,12 @@ record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
             return new ClockCast(from, to, zone);
         }
         return switch (Conversion.of(from, to)) {
-            case FROM_TEXT -> to.isNested() ? NestedCast.fromText(to, this, memory) : FromText.to(to, zone);
+            case FROM_TEXT ->
+                to.kind() == TypeKind.JSON
+                        ? FromJson.check(memory)
+                        : to.isNested() ? NestedCast.fromText(to, this, memory) : FromText.to(to, zone);
+            case FROM_JSON -> new FromJson(to, this, memory);
+            case TO_JSON -> ToJson.cast(from, zone, memory);
             case NESTED -> NestedCast.of(from, to, this, memory);
             case IDENTITY, TO_TEXT ->
                 (source, row, result) -> {

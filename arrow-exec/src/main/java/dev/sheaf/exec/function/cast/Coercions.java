@@ -53,7 +53,9 @@ public final class Coercions {
             }
             return Collections.max(types, Comparator.comparingInt(POINTS_IN_TIME::indexOf));
         }
-        if (types.size() == 2 && types.containsAll(List.of(DataType.UUID, DataType.VARCHAR))) {
+        if (types.size() == 2
+                && types.contains(DataType.VARCHAR)
+                && (types.contains(DataType.UUID) || types.contains(DataType.JSON))) {
             return DataType.VARCHAR;
         }
         DataType common = types.getFirst();

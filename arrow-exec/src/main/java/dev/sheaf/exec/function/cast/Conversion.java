@@ -9,6 +9,8 @@ enum Conversion {
     IDENTITY,
     FROM_TEXT,
     TO_TEXT,
+    FROM_JSON,
+    TO_JSON,
     BOOLEAN_TO_NUMBER,
     NUMBER_TO_BOOLEAN,
     EXACT_TO_EXACT,
@@ -29,7 +31,11 @@ enum Conversion {
         if (to.kind() == TypeKind.VARCHAR) {
             return TO_TEXT;
         }
+        if (to.kind() == TypeKind.JSON && from.kind() != TypeKind.VARCHAR) {
+            return TO_JSON;
+        }
         return switch (from.kind()) {
+            case JSON -> FROM_JSON;
             case VARCHAR -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_TEXT;
             case BOOLEAN -> to.isNumeric() ? BOOLEAN_TO_NUMBER : IMPOSSIBLE;
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
@@ -45,7 +51,8 @@ enum Conversion {
 
     boolean keepsOrder() {
         return switch (this) {
-            case FROM_TEXT, TO_TEXT, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, NESTED, IMPOSSIBLE -> false;
+            case FROM_TEXT, TO_TEXT, FROM_JSON, TO_JSON, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, NESTED, IMPOSSIBLE ->
+                false;
             default -> true;
         };
     }

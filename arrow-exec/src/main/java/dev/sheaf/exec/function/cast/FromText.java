@@ -39,7 +39,7 @@ final class FromText {
             case INTERVAL -> new IntervalParser();
             case BLOB -> FromText::readBlob;
             case UUID -> parser::readUuid;
-            case NULL, VARCHAR, LIST, STRUCT, MAP -> throw new IllegalArgumentException(to.toString());
+            case NULL, VARCHAR, JSON, LIST, STRUCT, MAP -> throw new IllegalArgumentException(to.toString());
         };
     }
 

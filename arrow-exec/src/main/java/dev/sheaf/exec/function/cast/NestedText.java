@@ -40,7 +40,9 @@ final class NestedText {
 
     private static String element(Scalar value, TimeZone zone) {
         String text = TextForms.format(value, zone);
-        return value.isNull() || value.type().isNested() || isUnambiguous(text) ? text : quoted(text);
+        return value.isNull() || value.type().isNested() || value.type().equals(DataType.JSON) || isUnambiguous(text)
+                ? text
+                : quoted(text);
     }
 
     private static boolean isUnambiguous(String text) {

@@ -45,7 +45,7 @@ public final class TextForms {
                 timestamp(zone.wallClock(value.low()), Interval.MICROS_PER_DAY)
                         + TimeZone.offsetText(zone.offsetAt(value.low()));
             case INTERVAL -> interval(Interval.fromBits(value.high(), value.low()));
-            case VARCHAR -> value.asText();
+            case VARCHAR, JSON -> value.asText();
             case BLOB -> blob(value.bytes());
             case UUID -> Uuids.of(value.bytes()).toString();
             case LIST, STRUCT, MAP -> NestedText.format(value, zone);

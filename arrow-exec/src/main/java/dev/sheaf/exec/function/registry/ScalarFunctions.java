@@ -3,6 +3,11 @@ package dev.sheaf.exec.function.registry;
 import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Raising;
+import dev.sheaf.exec.function.scalar.json.JsonBuilding;
+import dev.sheaf.exec.function.scalar.json.JsonChanging;
+import dev.sheaf.exec.function.scalar.json.JsonListing;
+import dev.sheaf.exec.function.scalar.json.JsonSearching;
+import dev.sheaf.exec.function.scalar.json.JsonTesting;
 import dev.sheaf.exec.function.scalar.nested.ListBuilding;
 import dev.sheaf.exec.function.scalar.nested.ListPicking;
 import dev.sheaf.exec.function.scalar.nested.ListSearching;
@@ -83,6 +88,11 @@ public final class ScalarFunctions {
             new Section("Vectors", VectorFunctions.functions()),
             new Section("Structs", StructFunctions.functions()),
             new Section("Maps", MapFunctions.functions()),
+            new Section("Searching JSON", JsonSearching.functions()),
+            new Section("Testing JSON", JsonTesting.functions()),
+            new Section("Building JSON", JsonBuilding.functions()),
+            new Section("Changing JSON", JsonChanging.functions()),
+            new Section("Listing JSON", JsonListing.functions()),
             new Section("Sketches", SketchFunctions.functions()));
 
     private ScalarFunctions() {}

@@ -18,3 +18,10 @@ SELECT venue, count(price), sum(quantity * price) FROM trades t ASOF LEFT JOIN q
 
 -- ASOF JOIN without a key
 SELECT count(*), sum(quantity * price) FROM trades ASOF JOIN fixings ON traded_at < quoted_at;
+
+-- JSON: one path
+SELECT body ->> 'kind' AS kind, count(*) FROM events GROUP BY kind;
+
+-- JSON: a filter and three paths
+SELECT body -> 'user' ->> 'plan' AS plan, sum((body ->> 'amount')::DOUBLE), max(body ->> '$.symbols[1]')
+FROM events WHERE (body ->> 'kind') <> 'view' GROUP BY plan;

@@ -3,7 +3,6 @@ package dev.sheaf.datasource.parquet.decode;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.text.Utf8Check;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 
@@ -12,7 +11,7 @@ final class TextCheck {
     private final boolean storesText;
 
     TextCheck(LeafColumn column) {
-        storesText = column.type().equals(DataType.VARCHAR);
+        storesText = column.type().isText();
     }
 
     void check(FlatVector dictionary, int count) {

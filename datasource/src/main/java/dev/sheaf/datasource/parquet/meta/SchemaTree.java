@@ -97,6 +97,10 @@ final class SchemaTree {
         if (isLeaf(node.element())) {
             return TypeMapping.describe(node.element(), path, node.ordinal(), node.nesting());
         }
+        if (node.element().isSetLogicalType() && node.element().getLogicalType().isSetVARIANT()) {
+            return new NestedColumn(
+                    path, DataType.JSON, node.nesting(), struct(node, path).children());
+        }
         if (node.children().size() != 1 || !node.children().getFirst().isRepeated()) {
             return struct(node, path);
         }

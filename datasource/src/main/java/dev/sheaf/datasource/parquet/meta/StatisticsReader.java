@@ -128,9 +128,7 @@ public final class StatisticsReader {
             return false;
         }
         boolean isExact = isMarked ? markedExact : !column.type().isBytes();
-        return isExact
-                && (!column.type().equals(DataType.VARCHAR)
-                        || Utf8Check.isValid(bound.bytes(), 0, bound.bytes().length));
+        return isExact && (!column.type().isText() || Utf8Check.isValid(bound.bytes(), 0, bound.bytes().length));
     }
 
     private Range range(Statistics stated) {

@@ -6,6 +6,7 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.JsonType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.MilliSeconds;
@@ -137,6 +138,9 @@ final class TypeMapping {
         if (element.getConverted_type() == ConvertedType.INTERVAL && width == 12) {
             return leaf(DataType.INTERVAL, StoredConversion.INTERVAL);
         }
+        if (annotation.isSetJSON()) {
+            return leaf(DataType.JSON, StoredConversion.NONE);
+        }
         return leaf(isText(element) ? DataType.VARCHAR : DataType.BLOB, StoredConversion.NONE);
     }
 
@@ -170,7 +174,8 @@ final class TypeMapping {
     /** The annotations that came before logical types. Their timestamps have no zone, as in Arrow and DuckDB. */
     private static LogicalType fromConvertedType(SchemaElement element) {
         return switch (element.getConverted_type()) {
-            case UTF8, ENUM, JSON -> LogicalType.STRING(new StringType());
+            case UTF8, ENUM -> LogicalType.STRING(new StringType());
+            case JSON -> LogicalType.JSON(new JsonType());
             case DECIMAL -> LogicalType.DECIMAL(new DecimalType(element.getScale(), element.getPrecision()));
             case DATE -> LogicalType.DATE(new DateType());
             case TIME_MILLIS -> LogicalType.TIME(new TimeType(false, TimeUnit.MILLIS(new MilliSeconds())));

@@ -78,6 +78,7 @@ final class StoredColumn {
             case INTERVAL ->
                 primitive(FIXED_LEN_BYTE_ARRAY).length(INTERVAL_BYTES).as(LogicalTypeAnnotation.intervalType());
             case VARCHAR -> primitive(BINARY).as(LogicalTypeAnnotation.stringType());
+            case JSON -> primitive(BINARY).as(LogicalTypeAnnotation.jsonType());
             case BLOB -> primitive(BINARY);
             case UUID -> primitive(FIXED_LEN_BYTE_ARRAY).length(Uuids.BYTES).as(LogicalTypeAnnotation.uuidType());
             case LIST, STRUCT, MAP -> throw new IllegalArgumentException("Not a leaf: " + type);
