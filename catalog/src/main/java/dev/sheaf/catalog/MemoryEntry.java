@@ -15,7 +15,7 @@ import java.util.Optional;
 /** A table in memory. It is one holder of its {@code rows}, whose ids are their positions. */
 public record MemoryEntry(QualifiedName name, TableDefinition definition, MemoryTable rows) implements TableEntry {
     public static Factory factory(MemoryBudget budget) {
-        return (name, definition) ->
+        return (name, definition, _) ->
                 new MemoryEntry(name, definition, MemoryTable.empty(name.toString(), definition.fields(), budget));
     }
 

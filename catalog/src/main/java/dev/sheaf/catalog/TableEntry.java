@@ -2,6 +2,7 @@ package dev.sheaf.catalog;
 
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition;
@@ -20,8 +21,8 @@ public interface TableEntry extends CatalogEntry {
     /** Makes the tables of a catalog. */
     @FunctionalInterface
     interface Factory {
-        /** A new table without rows. */
-        TableEntry create(QualifiedName name, TableDefinition definition);
+        /** A new table without rows. One that has no files ignores the layout. */
+        TableEntry create(QualifiedName name, TableDefinition definition, FileLayout layout);
     }
 
     TableDefinition definition();

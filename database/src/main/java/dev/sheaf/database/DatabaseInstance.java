@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One database: what its sessions have in common. Thread-safe. */
@@ -59,10 +60,12 @@ public final class DatabaseInstance implements AutoCloseable {
 
     /** Opens or creates the database in {@code folder}. */
     public DatabaseInstance(InstantSource clock, Path folder) {
-        this(clock, MemoryCeiling.JVM.newBudget(), folder);
+        this(clock, MemoryCeiling.JVM.newBudget(), host -> open(folder, host));
     }
 
-    private DatabaseInstance(InstantSource clock, MemoryBudget budget, @Nullable Path folder) {
+    /** Without an {@code opener}, it is in memory. */
+    public DatabaseInstance(
+            InstantSource clock, MemoryBudget budget, @Nullable Function<DurableCatalog.Host, DurableCatalog> opener) {
         this.clock = clock;
         this.resources = new Resources(budget);
         this.formats = new FileFormats(() -> AllowedPaths.ANYWHERE, budget);
@@ -74,10 +77,10 @@ public final class DatabaseInstance implements AutoCloseable {
         this.log = new QueryLog(clock);
         this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
         sizeColumnCache(settings.values());
-        this.catalog = folder == null
+        this.catalog = opener == null
                 ? new CatalogStore(QualifiedName.MAIN, MemoryEntry.factory(budget))
                 : new CatalogStore(
-                        open(folder, new DurableCatalog.Host(formats, budget, streamRunner::runTasks, clock)));
+                        opener.apply(new DurableCatalog.Host(formats, budget, streamRunner::runTasks, clock)));
     }
 
     private static DurableCatalog open(Path folder, DurableCatalog.Host host) {

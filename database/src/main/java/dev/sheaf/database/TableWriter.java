@@ -36,7 +36,7 @@ record TableWriter(
         Cancellation cancellation) {
     long create(Statement.CreateTable create) {
         TableEntry created = transaction.create(create.target(), Statement.Kind.TABLE, create.onConflict(), name -> {
-            TableEntry empty = tables.create(name, create.definition());
+            TableEntry empty = tables.create(name, create.definition(), create.layout());
             return create.rows() == null ? empty : filled(empty, create.rows());
         });
         return created == null ? 0 : created.rows().exactRowCount().orElseThrow();

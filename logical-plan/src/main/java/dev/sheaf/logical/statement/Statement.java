@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnDefinition;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.SequenceDefinition;
@@ -56,8 +57,10 @@ public sealed interface Statement {
     record CreateTable(
             QualifiedName target,
             TableDefinition definition,
+            FileLayout layout,
             @Nullable ChangeRows rows,
-            OnConflict onConflict) implements Change {}
+            OnConflict onConflict)
+            implements Change {}
 
     /**
      * Gives a table another definition.

@@ -16,7 +16,8 @@ statement
     : query                                                                             # queryStatement
     | EXPLAIN (ANALYZE? VERBOSE? | '(' (ANALYZE (',' VERBOSE)? | VERBOSE) ')') query    # explain
     | EXPLAIN ANALYZE? WORKLOAD                                                         # explainWorkload
-    | createPrefix TABLE newName (columnDefinitions (AS query)? | nameList? AS query)   # createTable
+    | createPrefix TABLE newName
+        (columnDefinitions fileLayout (AS query)? | nameList? fileLayout AS query)      # createTable
     | createPrefix UNBOUNDED? EXTERNAL TABLE newName columnDefinitions? externalClause+ # createExternalTable
     | createPrefix (MACRO | FUNCTION) newName macroOverloads                            # createMacro
     | DROP (MACRO | FUNCTION) TABLE? (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?   # dropMacro
@@ -79,6 +80,15 @@ externalClause
     | OPTIONS '(' externalOption (',' externalOption)* ','? ')'                         # optionsClause
     ;
 partitionColumn: identifier type?;
+fileLayout
+    : (PARTITIONED BY '(' partitionKey (',' partitionKey)* ')')?
+      ((SORTED BY | WITH ORDER) '(' orderedColumn (',' orderedColumn)* ')')?
+    ;
+partitionKey
+    : column=identifier
+    | transform=identifier '(' (INTEGER ',' column=identifier | column=identifier (',' INTEGER)?) ')'
+    ;
+orderedColumn: identifier direction;
 externalOption: (STRING | label ('.' label)*) EQUAL? optionValue;
 
 macroOverloads: macroOverload (',' macroOverload)*;
@@ -379,6 +389,7 @@ word
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     | CALL | COLLATE | ENUM | FUNCTION | GLOBAL | MACRO | OPTIONS | OVERLAPS | PARTITIONED | PRAGMA | TYPE | UNSIGNED
+    | SORTED
     | VARIABLE | VERBOSE
     | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
     | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Plan;
@@ -29,7 +30,8 @@ record CreateTableBinder(Environment environment) {
             Statement.ChangeRows rows = syntax.query() == null
                     ? null
                     : InsertBinder.fill(new ChangeTarget(environment, name, draft.definition()), syntax.query());
-            steps.add(new Statement.CreateTable(name, draft.definition(), rows, onConflict));
+            FileLayout layout = new FileLayoutBinder(draft).bind(syntax.fileLayout());
+            steps.add(new Statement.CreateTable(name, draft.definition(), layout, rows, onConflict));
             if (onConflict != Statement.OnConflict.IGNORE || !binding.catalog().contains(name)) {
                 steps.addAll(draft.sequences());
             }
@@ -52,7 +54,10 @@ record CreateTableBinder(Environment environment) {
         var rows = new Plan.Root(Conversions.cast(query.node(), types), names);
         var insert =
                 new Statement.ChangeRows(name, environment.binding().plan(rows), ChangeLayout.VALUES, Set.of(), null);
-        return new Statement.CreateTable(name, TableDefinition.of(rows.fields()), insert, onConflict);
+        TableDefinition definition = TableDefinition.of(rows.fields());
+        FileLayout layout =
+                new FileLayoutBinder(new TableDraft(environment, name, definition)).bind(syntax.fileLayout());
+        return new Statement.CreateTable(name, definition, layout, insert, onConflict);
     }
 
     /** A column of bare NULLs needs a type that can hold something. */

@@ -23,8 +23,11 @@ import org.antlr.v4.runtime.ParserRuleContext;
 record Ordering(Expr value, boolean descending, boolean nullsFirst) {
     /** NULL sorts as the largest value unless the direction says otherwise. */
     static Ordering of(Expr value, DirectionContext direction) {
-        boolean descending = direction.DESC() != null;
-        return new Ordering(value, descending, direction.NULLS() == null ? descending : direction.FIRST() != null);
+        return new Ordering(value, direction.DESC() != null, putsNullsFirst(direction));
+    }
+
+    static boolean putsNullsFirst(DirectionContext direction) {
+        return direction.NULLS() == null ? direction.DESC() != null : direction.FIRST() != null;
     }
 
     /** A key of a window or an aggregate. There {@code ORDER BY 1} and {@code ORDER BY NULL} are ways to ask for no order. */

@@ -77,7 +77,6 @@ final class UnsupportedSyntax {
                     "FUNCTION",
                     "DATABASE",
                     "CONSTRAINT"),
-            within("CREATE", "PARTITIONED BY", "PARTITIONED BY"),
             within("CREATE", "WITH HEADER ROW", "WITH HEADER ROW"),
             within("EXPLAIN", "EXPLAIN with a FORMAT", "FORMAT"),
             within(

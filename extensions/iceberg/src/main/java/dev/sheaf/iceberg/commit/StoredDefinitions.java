@@ -9,6 +9,7 @@ import dev.sheaf.iceberg.read.IcebergTypes;
 import dev.sheaf.iceberg.write.StoredRows;
 import dev.sheaf.iceberg.write.StoredTypes;
 import dev.sheaf.logical.catalog.ColumnDefinition;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.TableDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,9 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -58,14 +57,21 @@ final class StoredDefinitions {
                 .withComment(table.properties().get(COMMENT));
     }
 
-    static TableMetadata create(TableDefinition definition, String location) {
+    static TableMetadata create(TableDefinition definition, FileLayout layout, String location) {
         var ids = new StoredSchema(0);
         List<NestedField> fields = described(ids.add(definition.fields()), definition);
         var properties = new HashMap<>(NEW_TABLE_PROPERTIES);
         properties.put(TableProperties.FORMAT_VERSION, String.valueOf(FORMAT_VERSION));
         properties.putAll(properties(definition, fields, ids));
-        return checked(() -> TableMetadata.newTableMetadata(
-                new Schema(fields), PartitionSpec.unpartitioned(), SortOrder.unsorted(), location, properties));
+        return checked(() -> {
+            var schema = new Schema(fields);
+            return TableMetadata.newTableMetadata(
+                    schema,
+                    StoredLayout.spec(layout, schema),
+                    StoredLayout.order(layout, schema),
+                    location,
+                    properties);
+        });
     }
 
     /** Empty if the files that exist cannot be read under {@code next}. See {@code TableEntry.redefined}. */
@@ -105,12 +111,15 @@ final class StoredDefinitions {
             kept.add(old == null ? newField(column, ids, added.get(column.id())) : old);
         }
         List<NestedField> fields = described(kept, next);
-        return checked(() -> TableMetadata.buildFrom(table)
-                .setCurrentSchema(new Schema(fields, table.schema().identifierFieldIds()), ids.lastId())
-                .removeProperties(
-                        next.comment() == null && table.properties().containsKey(COMMENT) ? Set.of(COMMENT) : Set.of())
-                .setProperties(properties(next, fields, ids))
-                .build());
+        return checked(() -> {
+            var schema = new Schema(fields, table.schema().identifierFieldIds());
+            StoredLayout.requirePartitionColumns(table, schema);
+            TableMetadata.Builder builder = TableMetadata.buildFrom(table)
+                    .setCurrentSchema(schema, ids.lastId())
+                    .setDefaultSortOrder(StoredLayout.orderWithin(table, schema))
+                    .setProperties(properties(next, fields, ids));
+            return (next.comment() == null ? builder.removeProperties(Set.of(COMMENT)) : builder).build();
+        });
     }
 
     private static NestedField newField(ColumnDefinition column, StoredSchema ids, @Nullable Scalar initial) {

@@ -12,6 +12,7 @@ import dev.sheaf.iceberg.read.IcebergFile;
 import dev.sheaf.iceberg.read.IcebergReader;
 import dev.sheaf.iceberg.write.DeleteWriter;
 import dev.sheaf.iceberg.write.NewFiles;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition;
@@ -69,8 +70,8 @@ public final class StoredTable implements DurableTable {
 
     /** A new table, whose files are to lie in {@code location}. */
     public static StoredTable create(
-            Warehouse warehouse, QualifiedName name, TableDefinition definition, String location) {
-        var state = new State(null, StoredDefinitions.create(definition, location));
+            Warehouse warehouse, QualifiedName name, TableDefinition definition, FileLayout layout, String location) {
+        var state = new State(null, StoredDefinitions.create(definition, layout, location));
         return new StoredTable(warehouse, name, new Lazy<>(() -> state), FileChanges.NONE);
     }
 

@@ -11,6 +11,7 @@ import dev.sheaf.iceberg.commit.StoredTable;
 import dev.sheaf.iceberg.commit.Warehouse;
 import dev.sheaf.iceberg.read.IcebergReader;
 import dev.sheaf.iceberg.write.Drafts;
+import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.storage.WriteOnceStorage;
@@ -122,8 +123,8 @@ final class DatabaseFolder implements DurableCatalog {
     }
 
     @Override
-    public TableEntry create(QualifiedName name, TableDefinition definition) {
-        return StoredTable.create(warehouse, name, definition, locations.newTable(name.toString()));
+    public TableEntry create(QualifiedName name, TableDefinition definition, FileLayout layout) {
+        return StoredTable.create(warehouse, name, definition, layout, locations.newTable(name.toString()));
     }
 
     @Override

@@ -6,11 +6,13 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.LocalStorage;
 import dev.sheaf.storage.WriteOnceFolder;
+import dev.sheaf.storage.WriteOnceStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Opens database folders. Until it knows that a folder is one, or is empty, it writes nothing there. */
 public final class FolderProvider implements DurableCatalog.Provider {
@@ -19,6 +21,11 @@ public final class FolderProvider implements DurableCatalog.Provider {
 
     @Override
     public DurableCatalog open(Path folder, DurableCatalog.Host host) {
+        return open(folder, host, UnaryOperator.identity());
+    }
+
+    /** {@code wrapper} may put itself between the tables and the disk. */
+    static DurableCatalog open(Path folder, DurableCatalog.Host host, UnaryOperator<WriteOnceStorage> wrapper) {
         if (folder.toString().isEmpty()) {
             throw refusal(folder, "the path is empty");
         }
@@ -36,7 +43,8 @@ public final class FolderProvider implements DurableCatalog.Provider {
             if (!Files.isWritable(files.root())) {
                 throw refusal(folder, "the folder cannot be written, which even reading needs");
             }
-            return DatabaseFolder.open(files.root(), CatalogFile.open(files.root(), isUnused), files, host);
+            return DatabaseFolder.open(
+                    files.root(), CatalogFile.open(files.root(), isUnused), wrapper.apply(files), host);
         } catch (IOException e) {
             throw FileErrors.of("Cannot open the database " + folder, e);
         }
