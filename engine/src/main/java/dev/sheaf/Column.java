@@ -11,7 +11,7 @@ import java.util.List;
 public record Column(String name, String type) {
     static List<Column> of(List<Field> fields) {
         return fields.stream()
-                .map(field -> new Column(field.name(), field.type().toString()))
+                .map(field -> new Column(field.name(), field.type().uncollated().toString()))
                 .toList();
     }
 }

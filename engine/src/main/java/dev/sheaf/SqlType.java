@@ -24,7 +24,9 @@ public final class SqlType {
     }
 
     static List<SqlType> of(List<Field> fields) {
-        return fields.stream().map(field -> new SqlType(field.type())).toList();
+        return fields.stream()
+                .map(field -> new SqlType(field.type().uncollated()))
+                .toList();
     }
 
     DataType dataType() {

@@ -1,8 +1,10 @@
 package dev.sheaf.catalog;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.catalog.ColumnConstraint;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
+import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
@@ -59,6 +61,21 @@ public interface CatalogEntry {
         @Override
         public void release() {
             whenDropped.run();
+        }
+    }
+
+    record Macro(QualifiedName name, SqlMacro macro) implements CatalogEntry {
+        @Override
+        public Statement.Kind kind() {
+            return Statement.Kind.MACRO;
+        }
+    }
+
+    /** Another name for a type. A column has the type itself, so nothing depends on the entry. */
+    record Type(QualifiedName name, DataType type) implements CatalogEntry {
+        @Override
+        public Statement.Kind kind() {
+            return Statement.Kind.TYPE;
         }
     }
 

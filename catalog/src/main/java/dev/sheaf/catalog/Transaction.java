@@ -193,6 +193,7 @@ public final class Transaction implements AutoCloseable {
         CatalogEntry entry = snapshot.get(name);
         if (entry == null) {
             List<String> names = snapshot.entriesIn(name.schema()).stream()
+                    .filter(each -> each.name().space() == name.space())
                     .map(each -> each.name().name())
                     .toList();
             throw new SheafException(

@@ -26,6 +26,7 @@ import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
@@ -105,6 +106,10 @@ final class Commands {
             case Statement.Deallocate(String name) -> done(() -> prepared.deallocate(name));
             case Statement.Set(String name, String value, boolean sessionOnly) ->
                 done(() -> settings.set(name, value, sessionOnly));
+            case Statement.SetVariable(String name, Plan value) ->
+                done(() -> settings.setVariable(
+                        name, value == null ? null : new DefinitionQueries(runner, cancellation).value(value)));
+            case Statement.Hint _ -> UpdateCount.NONE;
             case Statement.Use(String schema) -> done(() -> use(schema, binder));
             case Statement.Begin(boolean readOnly) -> done(() -> catalog.begin(readOnly));
             case Statement.Commit _ -> done(() -> catalog.commit(keys(cancellation)));
@@ -183,6 +188,25 @@ final class Commands {
             case Statement.CreateView(QualifiedName name, Relation.View query, Statement.OnConflict onConflict) ->
                 transaction.create(
                         name, Statement.Kind.VIEW, onConflict, spelled -> new CatalogEntry.View(spelled, query));
+            case Statement.CreateMacro create ->
+                transaction.create(
+                        create.target(),
+                        Statement.Kind.MACRO,
+                        create.onConflict(),
+                        name -> new CatalogEntry.Macro(name, create.macro()));
+            case Statement.CreateType create ->
+                transaction.create(
+                        create.target(),
+                        Statement.Kind.TYPE,
+                        create.onConflict(),
+                        name -> new CatalogEntry.Type(name, create.type()));
+            case Statement.CreateEnum create ->
+                transaction.create(
+                        create.target(),
+                        Statement.Kind.TYPE,
+                        create.onConflict(),
+                        name -> new CatalogEntry.Type(
+                                name, new DefinitionQueries(runner, cancellation).enumOf(create.labels())));
             case Statement.CreateExternalTable create ->
                 transaction.create(
                         create.target(),
@@ -259,10 +283,11 @@ final class Commands {
     }
 
     private long copy(Statement.CopyTo copy, Cancellation cancellation) {
-        List<Field> fields = copy.rows().roots().getFirst().fields();
+        Plan rows = Conversions.portable(copy.rows());
+        List<Field> fields = rows.roots().getFirst().fields();
         try (MemoryReservation memory = runner.budget().reservation("COPY");
                 BatchWriter writer = binders.files().create(path(copy.location()), fields, copy.options(), memory);
-                QueryOutput output = runner.start(copy.rows(), cancellation)) {
+                QueryOutput output = runner.start(rows, cancellation)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
                 writer.write(batch);
             }

@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.statement.Statement;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The statements that PREPARE has named in one session. Names match in any case. Thread-safe. */
@@ -39,6 +41,9 @@ final class PreparedStatements {
             throw unknown(execute.name());
         }
         var values = new ArrayList<>(execute.values());
+        var named = new TreeMap<Integer, Scalar>();
+        execute.named().forEach((name, value) -> named.put(entry.template().positionOf(name), value));
+        values.addAll(named.values());
         for (int i = 0; i < Math.min(values.size(), entry.types().size()); i++) {
             values.set(
                     i,

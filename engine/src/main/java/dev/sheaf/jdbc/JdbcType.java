@@ -39,7 +39,7 @@ record JdbcType(int code, Class<?> javaClass, int precision, int scale) {
             case "TIMESTAMP_NS" -> new JdbcType(Types.TIMESTAMP, Timestamp.class, 29, 9);
             case "TIMESTAMPTZ" -> new JdbcType(Types.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 29, 6);
             case "INTERVAL" -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 6);
-            case "VARCHAR" -> new JdbcType(Types.VARCHAR, String.class, UNBOUNDED, 0);
+            case "ENUM", "VARCHAR" -> new JdbcType(Types.VARCHAR, String.class, UNBOUNDED, 0);
             case "JSON" -> new JdbcType(Types.OTHER, String.class, UNBOUNDED, 0);
             case "BLOB" -> new JdbcType(Types.VARBINARY, byte[].class, UNBOUNDED, 0);
             case "UUID" -> new JdbcType(Types.OTHER, UUID.class, 36, 0);

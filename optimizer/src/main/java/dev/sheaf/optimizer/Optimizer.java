@@ -3,6 +3,7 @@ package dev.sheaf.optimizer;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.decorrelate.Decorrelation;
 import dev.sheaf.optimizer.joinorder.ReorderJoins;
+import dev.sheaf.optimizer.lower.CollateKeys;
 import dev.sheaf.optimizer.lower.Lowering;
 import dev.sheaf.optimizer.lower.SeparateGroupingSets;
 import dev.sheaf.optimizer.rule.AggregateEarly;
@@ -78,6 +79,7 @@ public final class Optimizer {
 
     private static List<Pass> passes(boolean useExactStatistics, Set<String> skippedRules) {
         return List.of(
+                required("CollateKeys", CollateKeys::apply),
                 optional("FlattenUnions", FlattenUnions::apply),
                 optional("SimplifyExpressions", SimplifyExpressions::apply),
                 optional("CorrelateSubtrees", CorrelateSubtrees::apply),

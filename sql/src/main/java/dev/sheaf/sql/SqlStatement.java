@@ -1,8 +1,10 @@
 package dev.sheaf.sql;
 
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.sql.bind.Pragmas;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
+import dev.sheaf.sql.parser.SqlParser.PragmaContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.StatementContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -36,7 +38,8 @@ public final class SqlStatement {
     public boolean isQuery() {
         return syntax instanceof QueryStatementContext
                 || syntax instanceof ListingStatementContext
-                || syntax instanceof CallStatementContext;
+                || syntax instanceof CallStatementContext
+                || (syntax instanceof PragmaContext pragma && Pragmas.givesRows(pragma));
     }
 
     @Override

@@ -222,6 +222,10 @@ scalar_functions:
     description: "The century. The 21st began in 2001."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "check_unsigned"
+    description: "The whole number itself, or an error if an unsigned integer of that many bits cannot hold it."
+    impls:
+      - {args: [{value: any}, {value: i32}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "chr"
     description: "The character of a code point."
     impls:
@@ -328,6 +332,26 @@ scalar_functions:
     description: "Whether the text ends with the second."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "enum_code"
+    description: "The value's position in its type, from 0."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i32?"}
+  - name: "enum_first"
+    description: "The first value of the type."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "enum_last"
+    description: "The last value of the type."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "enum_range"
+    description: "All values of the type, as in `enum_range(NULL::grade)`."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "enum_range_boundary"
+    description: "The values from the first to the second. NULL leaves that end open."
+    impls:
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "epoch"
     description: "The seconds since 1970 or since midnight, or in an interval."
     impls:

@@ -69,7 +69,7 @@ public final class ArrowColumns {
             case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, null);
             case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
             case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
-            case VARCHAR, JSON -> ArrowType.Utf8.INSTANCE;
+            case VARCHAR, JSON, ENUM -> ArrowType.Utf8.INSTANCE;
             case BLOB -> ArrowType.Binary.INSTANCE;
             case UUID -> new ArrowType.FixedSizeBinary(Uuids.BYTES);
             case LIST -> ArrowType.List.INSTANCE;

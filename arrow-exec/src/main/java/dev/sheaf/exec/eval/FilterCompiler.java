@@ -49,6 +49,7 @@ record FilterCompiler(ValueCompiler values) {
                     Operation.Cast _,
                     Operation.Invoke _,
                     Operation.Let _,
+                    Operation.Try _,
                     Operation.Variable _ -> values.predicates().booleanIs(call, wanted);
         };
     }

@@ -53,6 +53,7 @@ final class SharedSubexpressions {
             switch (call.operation()) {
                 case Operation.And _, Operation.Or _, Operation.Case _, Operation.Coalesce _ ->
                     collectUnconditional(call.arguments().getFirst());
+                case Operation.Try _ -> {}
                 default -> call.arguments().forEach(this::collectUnconditional);
             }
         }

@@ -66,6 +66,7 @@ record ValueCompiler(Workspace workspace, boolean cachesEntries) {
             case Operation.Invoke(ScalarFunction function) -> new FunctionCall(function, call, this);
             case Operation.Cast(boolean lenient) -> new FunctionCall(Casts.function(lenient), call, this);
             case Operation.Case _ -> compileCase(call);
+            case Operation.Try _ -> new TryValue(call, this);
             case Operation.Let(long variable) -> new LetValue(variable, call, this);
             case Operation.Variable _ -> throw new IllegalArgumentException("A variable outside its Let");
             case Operation.Coalesce _ -> new CoalesceValue(compileAll(arguments), call.type(), workspace);

@@ -34,6 +34,9 @@ public sealed interface Operation {
     /** Converts to the type of the call. A lenient cast gives NULL where the other fails. */
     record Cast(boolean lenient) implements Operation {}
 
+    /** The one argument, or NULL in the rows where computing it fails on a value. */
+    record Try() implements Operation {}
+
     record Invoke(ScalarFunction function) implements Operation {}
 
     /** The second argument, in which {@code variable} stands for the first. That is computed once for each row. */
@@ -53,6 +56,7 @@ public sealed interface Operation {
             case In(List<Scalar> values) -> "(" + arguments.getFirst() + " IN " + values + ")";
             case Case _ -> prefix("case", arguments);
             case Coalesce _ -> prefix("coalesce", arguments);
+            case Try _ -> prefix("try", arguments);
             case Let _ -> prefix("let", arguments);
             case Variable _ -> "drawn";
             case Cast(boolean lenient) ->

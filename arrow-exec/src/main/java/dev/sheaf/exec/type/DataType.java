@@ -4,14 +4,23 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type. Every type admits NULL. Precision and scale are zero except in decimals.
  *
- * @param children a list's element, a struct's fields, or a map's key and value; otherwise empty
+ * @param children a list's element, a struct's fields, or a map's key and value; otherwise empty. None has a collation
+ * @param detail the labels of an ENUM, or the collation of a VARCHAR that has one
  */
-public record DataType(TypeKind kind, int precision, int scale, List<Field> children) {
+public record DataType(
+        TypeKind kind,
+        int precision,
+        int scale,
+        List<Field> children,
+        @Nullable TypeDetail detail) {
     public static final int MAX_PRECISION = 38;
     /** Every decimal of at most this many digits fits 64 bits. */
     public static final int MAX_NARROW_PRECISION = 18;
@@ -42,6 +51,20 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
 
     public DataType {
         var _ = countFields(children, 1);
+        if (!children.isEmpty()
+                && children.stream().anyMatch(child -> child.type().collation() != null)) {
+            children = mapTypes(children, DataType::uncollated);
+        }
+    }
+
+    public DataType(TypeKind kind, int precision, int scale, List<Field> children) {
+        this(kind, precision, scale, children, null);
+    }
+
+    private static List<Field> mapTypes(List<Field> fields, UnaryOperator<DataType> mapper) {
+        return fields.stream()
+                .map(field -> new Field(field.name(), mapper.apply(field.type())))
+                .toList();
     }
 
     /** Stops at the limits, since a struct of two fields of the type before it doubles with each level. */
@@ -76,6 +99,14 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
         return new DataType(TypeKind.DECIMAL, precision, scale, List.of());
     }
 
+    public static DataType enumOf(List<String> labels) {
+        return new DataType(TypeKind.ENUM, 0, 0, List.of(), new EnumLabels(labels));
+    }
+
+    public static DataType collated(Collation collation) {
+        return new DataType(TypeKind.VARCHAR, 0, 0, List.of(), collation);
+    }
+
     public static DataType list(DataType element) {
         return new DataType(TypeKind.LIST, 0, 0, List.of(new Field("element", element)));
     }
@@ -95,6 +126,27 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
 
     public static DataType map(DataType key, DataType value) {
         return new DataType(TypeKind.MAP, 0, 0, List.of(new Field("key", key), new Field("value", value)));
+    }
+
+    /** Those of an ENUM. */
+    public EnumLabels labels() {
+        return (EnumLabels) Objects.requireNonNull(detail);
+    }
+
+    public @Nullable Collation collation() {
+        return detail instanceof Collation collation ? collation : null;
+    }
+
+    public DataType uncollated() {
+        return detail instanceof Collation ? VARCHAR : this;
+    }
+
+    /** The type in which files and Arrow hold its values: without a collation, and with VARCHAR for every ENUM. */
+    public DataType portable() {
+        if (children.isEmpty()) {
+            return detail == null ? this : VARCHAR;
+        }
+        return new DataType(kind, 0, 0, mapTypes(children, DataType::portable));
     }
 
     public DataType child(int index) {
@@ -176,7 +228,8 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> chil
             case STRUCT ->
                 children.stream().map(DataType::declaration).collect(Collectors.joining(", ", "STRUCT(", ")"));
             case MAP -> "MAP(" + child(0) + ", " + child(1) + ")";
-            default -> kind.name();
+            case ENUM -> labels().toString();
+            default -> detail == null ? kind.name() : kind + " COLLATE " + detail;
         };
     }
 

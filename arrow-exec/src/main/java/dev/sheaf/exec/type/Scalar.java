@@ -181,6 +181,7 @@ public final class Scalar implements Comparable<Scalar> {
             case VARCHAR, JSON -> asText();
             case BLOB -> bytes.clone();
             case UUID -> Uuids.of(bytes);
+            case ENUM -> type.labels().all().get((int) low);
             case LIST, STRUCT, MAP -> toCollection(Scalar::toObject);
         };
     }

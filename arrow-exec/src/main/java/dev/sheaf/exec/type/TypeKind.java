@@ -35,6 +35,8 @@ public enum TypeKind {
     BLOB,
     /** 16 bytes, as {@link Uuids} lays them out. */
     UUID,
+    /** The position among its {@link EnumLabels}. */
+    ENUM,
     /** Child vectors, or in a scalar the bytes of the {@link NestedEncoding}, as are the next two. */
     LIST,
     STRUCT,

@@ -38,7 +38,8 @@ record RowInterpreter(List<Vector> columns, int row) {
                 yield junction(list.stream().map(member -> compare(Comparison.EQUAL, value, member)), true);
             }
             case Operation.Case _ -> choose(arguments);
-            case Operation.Let _, Operation.Variable _ -> throw new IllegalArgumentException("Not generated: " + call);
+            case Operation.Let _, Operation.Variable _, Operation.Try _ ->
+                throw new IllegalArgumentException("Not generated: " + call);
             case Operation.Coalesce _ ->
                 arguments.stream()
                         .map(this::evaluate)

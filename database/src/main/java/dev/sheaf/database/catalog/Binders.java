@@ -50,6 +50,7 @@ public record Binders(
                 sequences,
                 withStreamRows,
                 systemFunctions,
+                new StatementDefinitions(view, settings.variables()),
                 (names, table) -> new Binder(names, registry, view.now())
                         .table(table)
                         .roots()

@@ -111,7 +111,7 @@ record InformationSchema(
         for (CatalogEntry entry : relations()) {
             int position = 0;
             for (Field field : fieldsOf.apply(entry)) {
-                DataType type = field.type();
+                DataType type = field.type().uncollated();
                 position++;
                 table.add(row(
                         entry,

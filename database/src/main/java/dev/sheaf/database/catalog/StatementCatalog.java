@@ -11,6 +11,7 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.series.GenerateSeries;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
@@ -22,6 +23,7 @@ import dev.sheaf.logical.catalog.Sequence;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.logical.catalog.UserDefinitions;
 import dev.sheaf.promql.PromqlMacro;
 import dev.sheaf.sql.SqlExpression;
 import java.util.Arrays;
@@ -48,6 +50,7 @@ public final class StatementCatalog implements Catalog {
     private final FunctionRegistry functions;
     private final SessionSequences sequences;
     private final StreamViews streams;
+    private final UserDefinitions definitions;
     private final Map<String, TableFunction> systemFunctions;
     private final BiFunction<Catalog, QualifiedName, List<Field>> describer;
     private final Map<Opening, LocatedTable> opened = new HashMap<>();
@@ -73,6 +76,7 @@ public final class StatementCatalog implements Catalog {
             SessionSequences sequences,
             boolean withStreamRows,
             Map<String, TableFunction> systemFunctions,
+            UserDefinitions definitions,
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
         this.view = view;
         this.files = files;
@@ -85,6 +89,7 @@ public final class StatementCatalog implements Catalog {
                 StreamViews.STATUS, SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries())));
         this.systemFunctions.put(SnapshotsFunction.NAME, new SnapshotsFunction(this));
         this.describer = describer;
+        this.definitions = definitions;
     }
 
     @Override
@@ -210,7 +215,16 @@ public final class StatementCatalog implements Catalog {
                 .findFirst()
                 .map(TableFunction.class::cast)
                 .or(() -> Optional.ofNullable(systemFunctions.get(name.toLowerCase(Locale.ROOT))))
-                .or(() -> files.readFunction(name, SqlExpression::type).map(function -> once(name, function)));
+                .or(() -> files.readFunction(name, this::type).map(function -> once(name, function)));
+    }
+
+    /** A type as an option of a reader names it. */
+    private DataType type(String text) {
+        return searchPath().stream()
+                .flatMap(schema ->
+                        definitions.type(new QualifiedName(schema, QualifiedName.Space.TYPE, text.strip())).stream())
+                .findFirst()
+                .orElseGet(() -> SqlExpression.type(text));
     }
 
     private TableFunction once(String name, BiFunction<List<Scalar>, Map<String, Scalar>, LocatedTable> function) {
@@ -232,6 +246,11 @@ public final class StatementCatalog implements Catalog {
     @Override
     public Optional<Macro> macro(String name) {
         return name.equalsIgnoreCase(PromqlMacro.NAME) ? Optional.of(new PromqlMacro()) : Optional.empty();
+    }
+
+    @Override
+    public UserDefinitions definitions() {
+        return definitions;
     }
 
     @Override

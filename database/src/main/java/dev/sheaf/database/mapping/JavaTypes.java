@@ -87,7 +87,7 @@ public final class JavaTypes {
         return switch (value) {
             case BigDecimal _, BigInteger _ -> type.isDecimal();
             case LocalDateTime _ -> type.equals(DataType.TIMESTAMP) || type.equals(DataType.TIMESTAMP_NS);
-            case Enum<?> _ -> type.equals(DataType.VARCHAR);
+            case Enum<?> _ -> type.portable().equals(DataType.VARCHAR);
             case List<?> _ -> type.kind() == TypeKind.LIST;
             case Map<?, ?> _ -> type.kind() == TypeKind.MAP;
             case Record _ ->

@@ -1,10 +1,14 @@
 package dev.sheaf.database.settings;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.storage.AllowedPaths;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SessionSettings {
     private final DatabaseSettings database;
     private volatile Settings own;
+    private volatile SortedMap<String, Scalar> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     public SessionSettings(DatabaseSettings database) {
         this.database = database;
@@ -37,6 +42,18 @@ public final class SessionSettings {
                     value instanceof Enum<?> mode ? mode.name().toLowerCase(Locale.ROOT) : value.toString());
         }
         return texts;
+    }
+
+    /** The values of SET VARIABLE as they are now, by their names in any case. Later changes do not show in it. */
+    public Map<String, Scalar> variables() {
+        return Collections.unmodifiableMap(variables);
+    }
+
+    /** Without a {@code value} it removes the variable. Variables are data, so no lock covers them. */
+    public synchronized void setVariable(String name, @Nullable Scalar value) {
+        var next = new TreeMap<>(variables);
+        next.compute(name, (_, _) -> value);
+        variables = next;
     }
 
     /** Without {@code text} it restores the default, which for a session's own setting is the database's value. */

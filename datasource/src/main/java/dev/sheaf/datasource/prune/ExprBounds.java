@@ -50,7 +50,7 @@ public final class ExprBounds {
             return filter instanceof BoundExpr.Input;
         }
         return switch (call.operation()) {
-            case Operation.Case _, Operation.Let _, Operation.Variable _ -> false;
+            case Operation.Case _, Operation.Let _, Operation.Try _, Operation.Variable _ -> false;
             case Operation.Cast _, Operation.Invoke _ ->
                 (TextPrefix.of(call) != null || OrderedCall.of(call) != null)
                         && call.arguments().stream().anyMatch(ExprBounds::canJudge);
@@ -71,7 +71,8 @@ public final class ExprBounds {
             case Operation.IsNull _ ->
                 map(arguments.getFirst(), zones, value -> Bounds.ofCondition(value.nulls(), value.hasValues(), false));
             case Operation.Cast _, Operation.Invoke _ -> ofFunction(call, zones);
-            case Operation.Case _, Operation.Let _, Operation.Variable _ -> everywhere(Bounds.UNKNOWN, zones);
+            case Operation.Case _, Operation.Let _, Operation.Try _, Operation.Variable _ ->
+                everywhere(Bounds.UNKNOWN, zones);
         };
     }
 

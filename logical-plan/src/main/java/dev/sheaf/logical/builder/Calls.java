@@ -35,11 +35,18 @@ public final class Calls {
         return registry.isAggregate(name);
     }
 
+    public List<String> names() {
+        return registry.names();
+    }
+
     public Expr scalar(String name, Expr... arguments) {
         return scalar(name, List.of(arguments));
     }
 
     public Expr scalar(String name, List<Expr> arguments) {
+        if (Collations.occurIn(arguments)) {
+            return Collations.scalar(this, name, arguments);
+        }
         Resolved<ScalarFunction> resolved = registry.resolveScalar(name, describe(arguments));
         Signature signature = resolved.signature();
         List<Expr> points = signature.result().isNested() ? arguments : LocalTimes.besideInstants(arguments);
@@ -55,6 +62,9 @@ public final class Calls {
 
     /** An aggregate that defines a fresh column. {@code filter} is TRUE if it takes every row. */
     public AggregateCall aggregate(String name, List<Expr> arguments, boolean distinct, Expr filter) {
+        if (Collations.occurIn(arguments)) {
+            return Collations.aggregate(this, name, arguments, distinct, filter);
+        }
         Resolved<AggregateFunction> resolved = registry.resolveAggregate(name, describe(arguments));
         Signature signature = resolved.signature();
         return new AggregateCall(
@@ -79,7 +89,7 @@ public final class Calls {
         var arguments = new ArrayList<>(call.arguments());
         var columns = new ArrayList<SortColumn>();
         for (OrderKey key : keys) {
-            Expr value = key.value();
+            Expr value = Collations.key(key.value());
             if (call.distinct() && !call.arguments().contains(value) && !isFirstArgument(value, call)) {
                 throw new SheafException(
                         ErrorKind.INVALID,

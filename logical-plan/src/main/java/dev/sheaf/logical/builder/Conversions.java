@@ -10,9 +10,11 @@ import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
+import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
 import java.util.OptionalInt;
@@ -42,6 +44,9 @@ public final class Conversions {
         }
         if (!Casts.exists(source, type)) {
             throw new SheafException(ErrorKind.INVALID, "Cannot cast " + source + " to " + type);
+        }
+        if (source.kind() == TypeKind.ENUM && type.equals(DataType.TIMESTAMPTZ)) {
+            return convert(cast(operand, DataType.VARCHAR), type, lenient);
         }
         // A parameter with an offset of its own needs no zone.
         Expr.Call cast = LocalTimes.hasOffset(operand)
@@ -126,6 +131,15 @@ public final class Conversions {
         return IntStream.range(0, exprs.size())
                 .mapToObj(i -> cast(exprs.get(i), types.get(i)))
                 .toList();
+    }
+
+    /** The query with its columns in their {@linkplain DataType#portable portable} types. */
+    public static Plan portable(Plan query) {
+        Plan.Root root = query.roots().getFirst();
+        PlanNode node = cast(
+                root.node(),
+                root.fields().stream().map(field -> field.type().portable()).toList());
+        return new Plan(query.subtrees(), List.of(new Plan.Root(node, root.names())));
     }
 
     /** The node with its columns cast to {@code types}. */

@@ -6,6 +6,7 @@ import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import java.util.ArrayList;
@@ -47,9 +48,25 @@ public final class Predicates {
     }
 
     public static Expr compare(Comparison comparison, Expr left, Expr right) {
-        List<Expr> operands = Conversions.unify(
-                List.of(unwrapJson(left, right), unwrapJson(right, left)), "the comparison " + comparison.symbol());
+        List<Expr> written = List.of(
+                asLabel(comparison, unwrapJson(left, right), right),
+                asLabel(comparison, unwrapJson(right, left), left));
+        List<Expr> operands = Collations.keys(Conversions.unify(written, "the comparison " + comparison.symbol()));
         return Exprs.compare(comparison, operands.getFirst(), operands.getLast());
+    }
+
+    /** Text that is not one of an ENUM's labels differs from them all, but has no place in their order. */
+    private static Expr asLabel(Comparison comparison, Expr operand, Expr other) {
+        boolean orders = switch (comparison) {
+            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+            case EQUAL, NOT_EQUAL, DISTINCT, NOT_DISTINCT -> false;
+        };
+        return orders
+                        && other.type().kind() == TypeKind.ENUM
+                        && operand instanceof Expr.Literal
+                        && operand.type().equals(DataType.VARCHAR)
+                ? Conversions.cast(operand, other.type())
+                : operand;
     }
 
     /** Beside a number or a boolean, JSON is cast to one. It keeps its fraction, so that 1.4 is more than 1. */
@@ -125,8 +142,8 @@ public final class Predicates {
                         .toList());
             });
         }
-        List<Expr> unified = Conversions.unify(
-                Stream.concat(Stream.of(operand.get()), items.stream()).toList(), "the IN list");
+        List<Expr> unified = Collations.keys(Conversions.unify(
+                Stream.concat(Stream.of(operand.get()), items.stream()).toList(), "the IN list"));
         List<Scalar> values =
                 unified.stream().skip(1).map(Conversions::evaluate).toList();
         return new Expr.Call(new Operation.In(values), List.of(unified.getFirst()), DataType.BOOLEAN);

@@ -40,7 +40,7 @@ public final class SessionZone {
     }
 
     /** A cast that exists, to another type. */
-    static Expr.Call cast(Expr operand, DataType type, boolean lenient) {
+    public static Expr.Call cast(Expr operand, DataType type, boolean lenient) {
         return current().isUtc() || !Casts.dependsOnZone(operand.type(), type)
                 ? new Expr.Call(new Operation.Cast(lenient), List.of(operand), type)
                 : new Expr.Call(new Operation.Invoke(new ZonedCast(lenient)), List.of(operand, name()), type);

@@ -53,8 +53,8 @@ public final class Subqueries {
         return new Expr.Subquery(
                 Expr.Subquery.Form.ANY,
                 correlation,
-                Conversions.cast(query, types),
-                Conversions.cast(operands, types),
+                Collations.keys(Conversions.cast(query, types)),
+                Collations.keys(Conversions.cast(operands, types)),
                 comparison);
     }
 

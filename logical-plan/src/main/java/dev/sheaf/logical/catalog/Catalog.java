@@ -82,6 +82,10 @@ public interface Catalog {
         return Map.of();
     }
 
+    default UserDefinitions definitions() {
+        return UserDefinitions.NONE;
+    }
+
     Optional<TableFunction> tableFunction(String name);
 
     /** A function in FROM that stands for a query. Only a front end can follow it, since plans lie above this package. */

@@ -8,6 +8,7 @@ import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.SequenceDefinition;
+import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
@@ -34,7 +35,9 @@ public sealed interface Statement {
         VIEW,
         SEQUENCE,
         STREAM,
-        SUMMARY
+        SUMMARY,
+        MACRO,
+        TYPE
     }
 
     /** A statement that makes, changes or removes one entry of the catalog. */
@@ -102,12 +105,26 @@ public sealed interface Statement {
 
     record CreateView(QualifiedName target, Relation.View view, OnConflict onConflict) implements Change {}
 
+    record CreateMacro(QualifiedName target, SqlMacro macro, OnConflict onConflict) implements Change {}
+
+    record CreateType(QualifiedName target, DataType type, OnConflict onConflict) implements Change {}
+
+    /** An ENUM of the texts in the one column of {@code labels}, in the order of their first rows. */
+    record CreateEnum(QualifiedName target, Plan labels, OnConflict onConflict) implements Change {}
+
+    /** {@code value} gives one row of one column. Without it, the variable is removed. */
+    record SetVariable(String name, @Nullable Plan value) implements Statement {}
+
+    /** A PRAGMA or a SET that tunes something which only another engine has. */
+    record Hint() implements Statement {}
+
     record CreateSchema(QualifiedName target, OnConflict onConflict) implements Change {}
 
     /** {@code sql} is one statement. Its leading parameters are cast to {@code types}. */
     record Prepare(String name, List<DataType> types, String sql) implements Statement {}
 
-    record Execute(String name, List<Scalar> values) implements Statement {}
+    /** It has either {@code values} or, for parameters such as {@code $region}, {@code named} ones. */
+    record Execute(String name, List<Scalar> values, Map<String, Scalar> named) implements Statement {}
 
     record Deallocate(String name) implements Statement {}
 

@@ -99,7 +99,12 @@ public final class Simplifier {
                         : JsonSearching.isSearch(function)
                                 ? JsonSimplifier.search(call)
                                 : ComparisonSimplifier.searchOfList(function.name(), call);
-            case Operation.IsNull _, Operation.And _, Operation.Or _, Operation.Let _, Operation.Variable _ -> call;
+            case Operation.IsNull _,
+                    Operation.And _,
+                    Operation.Or _,
+                    Operation.Let _,
+                    Operation.Try _,
+                    Operation.Variable _ -> call;
         };
     }
 

@@ -259,7 +259,7 @@ final class AlterBinder {
 
     private void alterColumn(ColumnDefinition column, AlterColumnContext syntax) {
         if (syntax.type() != null) {
-            retype(column, Types.of(syntax.type()), syntax.expression());
+            retype(column, Types.of(syntax.type(), environment.binding()), syntax.expression());
         } else if (syntax.DEFAULT() != null) {
             if (column.origin() != Origin.GIVEN) {
                 throw Errors.invalid(

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all parts of one statement share while it is bound.
@@ -23,7 +24,7 @@ import org.antlr.v4.runtime.Token;
  * @param builtViews gives the plan of a view that is not SQL, under fresh columns
  * @param parameters the value of each {@code ?} and {@code $n}
  * @param subtrees the CTEs so far, each after those that it reads
- * @param openViews the views being expanded, the outermost first
+ * @param expansions the views and macros being expanded, the outermost first
  */
 record Binding(
         Catalog catalog,
@@ -34,9 +35,10 @@ record Binding(
         Map<Token, Scalar> parameters,
         Limits limits,
         List<Plan.Subtree> subtrees,
-        List<OpenView> openViews) {
+        List<Expansion> expansions) {
 
-    record OpenView(QualifiedName name, List<String> searchPath) {}
+    /** Its text can name its own {@code arguments}, and those of no other. */
+    record Expansion(QualifiedName name, List<String> searchPath, List<MacroArgument> arguments) {}
 
     Binding(
             Catalog catalog,
@@ -57,13 +59,24 @@ record Binding(
                 new ArrayList<>());
     }
 
-    /** Where names are sought at this point: within a view, that is up to the view. */
+    /** Where names are sought at this point: within a view or a macro, that is up to it. */
     List<String> searchPath() {
-        return openViews.isEmpty() ? catalog.searchPath() : openViews.getLast().searchPath();
+        return expansions.isEmpty()
+                ? catalog.searchPath()
+                : expansions.getLast().searchPath();
+    }
+
+    /** The argument of the macro whose text is being bound, if it has a parameter of that name. */
+    @Nullable
+    MacroArgument argument(Name name) {
+        List<MacroArgument> found = expansions.isEmpty()
+                ? List.of()
+                : name.select(expansions.getLast().arguments(), MacroArgument::name);
+        return found.isEmpty() ? null : found.getFirst();
     }
 
     boolean isWithin(QualifiedName view) {
-        return openViews.stream().anyMatch(open -> open.name().matches(view));
+        return expansions.stream().anyMatch(open -> open.name().matches(view));
     }
 
     Scalar parameter(Token marker) {

@@ -1,13 +1,15 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.WindowCalls;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -42,6 +44,10 @@ final class CallBinder {
     /** {@code schema} is the one that is written before the name. */
     Expr bind(CallContext syntax, @Nullable String schema) {
         String name = Name.of(syntax).lowerCase();
+        Expr expanded = new MacroBinder(scope).scalar(syntax, schema);
+        if (expanded != null) {
+            return expanded;
+        }
         if (!syntax.namedArgument().isEmpty() && !name.equals("struct_pack")) {
             throw Errors.unsupported("A named argument of the function " + name);
         }
@@ -122,6 +128,17 @@ final class CallBinder {
         return syntax.orderBy() != null || syntax.withinGroup() != null ? "ORDER BY" : null;
     }
 
+    private SheafException unknown(String name) {
+        var names = new DefinedNames(scope.binding());
+        if (names.find(null, name, QualifiedName.Space.TABLE_MACRO) != null) {
+            return Errors.invalid(name + " is a table macro, so it belongs in FROM");
+        }
+        List<String> builtIn = Stream.of(scope.binding().calls().names(), WindowCalls.NAMES, SpecialCalls.NAMES)
+                .flatMap(Collection::stream)
+                .toList();
+        return names.unknown("function", name, QualifiedName.Space.MACRO, builtIn);
+    }
+
     private Expr scalar(String name, List<ExpressionContext> arguments) {
         Expr known = arguments.isEmpty() ? SessionValues.call(name, scope.binding()) : null;
         if (known != null) {
@@ -143,9 +160,9 @@ final class CallBinder {
         if (JsonBinder.isTransform(name)) {
             return new JsonBinder(scope).transform(name, expressions.bindAll(arguments));
         }
-        if (name.equals("typeof") && arguments.size() == 1) {
-            return new Expr.Literal(
-                    Scalar.ofText(expressions.bind(arguments.getFirst()).type().toString()));
+        Expr special = new SpecialCalls(scope).bind(name, arguments);
+        if (special != null) {
+            return special;
         }
         List<Supplier<Expr>> operands = arguments.stream()
                 .<Supplier<Expr>>flatMap(each -> ColumnSets.isUnpacked(each)
@@ -154,6 +171,9 @@ final class CallBinder {
                                 name.equals("nullif") ? expressions.repeatable(each) : () -> expressions.bind(each)))
                 .toList();
         Expr choice = Choices.call(name, operands);
+        if (choice == null && !scope.binding().calls().isScalar(name)) {
+            throw unknown(name);
+        }
         return choice == null ? scope.binding().calls().scalar(name, expressions.bindAll(arguments)) : choice;
     }
 }

@@ -87,9 +87,9 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
     }
 
     Expr bind(String sql, Namespace row, Clause clause) {
-        binding.openViews().add(new Binding.OpenView(table, searchPath()));
+        binding.expansions().add(new Binding.Expansion(table, searchPath(), List.of()));
         Expr value = Scope.of(Environment.topLevel(binding), row, clause).bind(parse(sql));
-        binding.openViews().removeLast();
+        binding.expansions().removeLast();
         if (Subqueries.occurIn(value)) {
             throw Errors.invalid("A subquery is not allowed in " + clause);
         }
@@ -160,7 +160,10 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
                 .map(Name::of)
                 .filter(name -> columns.stream().noneMatch(name::matches));
         Stream<Name> called = Syntax.all(parse(sql), CallContext.class).stream().map(Name::of);
-        return Stream.concat(bare, called).anyMatch(name -> SessionValues.call(name.lowerCase(), binding) != null);
+        return Stream.concat(bare, called)
+                .anyMatch(name -> SessionValues.call(name.lowerCase(), binding) != null
+                        || name.matches("getvariable")
+                        || name.matches("current_setting"));
     }
 
     /** The sequences that a column's default names outright. */

@@ -57,8 +57,7 @@ final class ColumnResolver {
         if (column == null && rest.isEmpty()) {
             column = wholeRow(first);
         }
-        if (column == null
-                || !(rest.isEmpty() || column.type().isNested() || column.type().equals(DataType.JSON))) {
+        if (column == null || !(rest.isEmpty() || mayHaveFields(column.type()))) {
             throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
         }
         return fields(column, rest);
@@ -85,6 +84,11 @@ final class ColumnResolver {
                                 .toList());
     }
 
+    /** A bare NULL stands for any argument while a macro is checked. */
+    private static boolean mayHaveFields(DataType type) {
+        return type.isNested() || type.equals(DataType.JSON) || type.equals(DataType.NULL);
+    }
+
     private Expr fields(Expr column, List<Name> names) {
         Expr value = column;
         for (Name name : names) {
@@ -95,6 +99,10 @@ final class ColumnResolver {
 
     @Nullable
     Expr find(@Nullable Name table, Name name) {
+        MacroArgument argument = table == null ? scope.binding().argument(name) : null;
+        if (argument != null) {
+            return argument.bind(scope);
+        }
         List<Namespace.Entry> local = scope.namespace().find(table, name);
         if (local.size() > 1) {
             throw Namespace.ambiguous(name, local);

@@ -108,13 +108,13 @@ record DropBinder(Environment environment) {
         Binding binding = environment.binding();
         QueryContext query = Parsing.query(view.sql());
         Syntax.requireStack(query);
-        binding.openViews().add(new Binding.OpenView(name, view.searchPath()));
+        binding.expansions().add(new Binding.Expansion(name, view.searchPath(), List.of()));
         Set<QualifiedName> read = Syntax.all(query, QualifiedNameContext.class).stream()
                 .filter(table -> table.parent instanceof NamedTableContext || table.parent instanceof QueryTermContext)
                 .filter(table -> !isCommonTable(table))
                 .map(new TableNames(binding)::resolve)
                 .collect(Collectors.toCollection(TreeSet::new));
-        binding.openViews().removeLast();
+        binding.expansions().removeLast();
         return read;
     }
 

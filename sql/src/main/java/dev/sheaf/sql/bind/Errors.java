@@ -24,7 +24,7 @@ final class Errors {
             case "column" -> SqlState.UNKNOWN_COLUMN;
             case "table or alias" -> SqlState.UNKNOWN_TABLE;
             case "schema" -> SqlState.UNKNOWN_SCHEMA;
-            case "table function", "window function" -> SqlState.UNKNOWN_FUNCTION;
+            case "function", "macro", "table function", "window function" -> SqlState.UNKNOWN_FUNCTION;
             default -> SqlState.UNKNOWN_OBJECT;
         };
         return name(state, "Unknown " + what + " " + quote(name) + Suggestions.hint(name, candidates));

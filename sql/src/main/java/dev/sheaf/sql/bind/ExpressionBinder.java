@@ -51,6 +51,7 @@ import dev.sheaf.sql.parser.SqlParser.SumContext;
 import dev.sheaf.sql.parser.SqlParser.TestContext;
 import dev.sheaf.sql.parser.SqlParser.TrimContext;
 import dev.sheaf.sql.parser.SqlParser.TypeContext;
+import dev.sheaf.sql.parser.SqlParser.TypedLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.WhenContext;
 import dev.sheaf.sql.parser.SqlParser.ZonedContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -115,6 +116,11 @@ final class ExpressionBinder {
         return switch (syntax) {
             case ColumnNameContext column -> new ColumnResolver(scope).resolve(column.qualifiedName());
             case CountedIntervalContext interval -> countedInterval(interval);
+            case TypedLiteralContext typed ->
+                Conversions.rounded(
+                        Conversions.cast(
+                                Literals.text(Syntax.string(typed.STRING())), Types.of(typed, scope.binding())),
+                        Types.secondDigits(typed));
             case LiteralContext literal -> Literals.bind(literal);
             case ParameterContext marker -> new Expr.Literal(scope.binding().parameter(marker.start));
             case ExpressionContext or -> Predicates.or(bindAll(or.conjunction()));
@@ -139,12 +145,8 @@ final class ExpressionBinder {
 
             case MapValueContext map -> new NestedBinder(scope).map(map);
             case CaseContext choice -> Operands.in(operands -> choice(choice, operands));
-            case CastContext cast
-            when cast.TRY_CAST() != null ->
-                Conversions.rounded(
-                        Conversions.tryCast(bind(cast.expression()), Types.of(cast.type())),
-                        Types.secondDigits(cast.type()));
-            case CastContext cast -> cast(bind(cast.expression()), cast.type());
+            case CastContext cast ->
+                new CastBinder(scope).cast(bind(cast.expression()), cast.type(), cast.TRY_CAST() != null);
             case ExtractContext extract -> extract(extract);
             case PositionContext position ->
                 calls.scalar("strpos", bindAll(position.operation()).reversed());
@@ -164,10 +166,6 @@ final class ExpressionBinder {
         var row = new Correlation(scope);
         Environment inside = scope.environment().withOuter(List.of(row));
         return form.apply(row.id(), new QueryBinder(inside).bind(query).node());
-    }
-
-    private Expr cast(Expr operand, TypeContext type) {
-        return Conversions.rounded(Conversions.cast(operand, Types.of(type)), Types.secondDigits(type));
     }
 
     private Expr negation(NegationContext syntax) {
@@ -234,20 +232,23 @@ final class ExpressionBinder {
     }
 
     private Expr signed(SignedContext syntax) {
-        if (syntax.collation() != null) {
-            throw Errors.unsupported("COLLATE");
-        }
+
         List<Token> signs = syntax.signs;
         Expr result;
         // The sign belongs to the number, or else the least BIGINT could not be written.
-        if (syntax.type().isEmpty() && Syntax.unwrap(syntax.selection()) instanceof NumberLiteralContext number) {
+        if (syntax.type().isEmpty()
+                && !signs.isEmpty()
+                && Syntax.unwrap(syntax.selection()) instanceof NumberLiteralContext number) {
             result = Literals.number(signs.getLast().getText() + number.getText());
             signs = signs.subList(0, signs.size() - 1);
         } else {
             result = bind(syntax.selection());
         }
         for (TypeContext type : syntax.type()) {
-            result = cast(result, type);
+            result = new CastBinder(scope).cast(result, type, false);
+        }
+        if (syntax.collation() != null) {
+            result = CastBinder.collate(result, syntax.collation());
         }
         for (Token sign : signs.reversed()) {
             // Plus changes nothing, but takes only the types that minus takes.

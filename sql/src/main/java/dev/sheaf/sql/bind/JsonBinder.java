@@ -26,6 +26,7 @@ import java.util.Set;
 
 /** Binds the JSON functions that are shorthands: for a cast, for an aggregate's list, or for UNNEST. */
 final class JsonBinder {
+    private final Binding binding;
     private static final Set<String> TRANSFORMS =
             Set.of("json_transform", "from_json", "json_transform_strict", "from_json_strict");
 
@@ -36,6 +37,7 @@ final class JsonBinder {
     private final Calls calls;
 
     JsonBinder(Scope scope) {
+        this.binding = scope.binding();
         this.calls = scope.binding().calls();
     }
 
@@ -78,13 +80,13 @@ final class JsonBinder {
         return value.type().isText() || value.type().equals(DataType.NULL);
     }
 
-    private static DataType type(JsonDocument structure, int node) {
+    private DataType type(JsonDocument structure, int node) {
         if (structure.isString(node)) {
             return switch (structure.string(node).toUpperCase(Locale.ROOT)) {
                 case "NULL" -> DataType.NULL;
                 // This is what json_structure calls every whole number without a sign.
                 case "UBIGINT" -> DataType.decimal(Long.toUnsignedString(-1).length(), 0);
-                default -> Types.of(Parsing.type(structure.string(node)));
+                default -> Types.of(Parsing.type(structure.string(node)), binding);
             };
         }
         if (structure.isArray(node) && structure.size(node) == 1) {

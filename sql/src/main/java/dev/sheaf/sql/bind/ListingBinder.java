@@ -19,10 +19,12 @@ record ListingBinder(Environment environment) {
         if (setting != null) {
             return setting;
         }
-        if (syntax instanceof ShowContext || syntax instanceof ShowAllContext) {
-            throw Errors.unsupported("SHOW");
-        }
-        return syntax instanceof DescribeContext describe ? describe(describe) : tables((ShowTablesContext) syntax);
+        return switch (syntax) {
+            case DescribeContext describe -> describe(describe);
+            case ShowContext show -> new ShowBinder(environment).bind(show);
+            case ShowAllContext show -> new ShowBinder(environment).bind(show);
+            default -> tables((ShowTablesContext) syntax);
+        };
     }
 
     private Plan.Root tables(ShowTablesContext syntax) {
@@ -45,7 +47,14 @@ record ListingBinder(Environment environment) {
         if (syntax.qualifiedName() == null || new TableBinder(environment).isCommonTable(syntax.qualifiedName())) {
             return Listings.columns(rows.fields(), _ -> Set.of());
         }
-        QualifiedName table = new TableNames(environment.binding()).resolve(syntax.qualifiedName());
+        return columns(new TableNames(environment.binding()).resolve(syntax.qualifiedName()), rows);
+    }
+
+    Plan.Root columns(QualifiedName table) {
+        return columns(table, new TableBinder(environment).named(table).select(List.of()));
+    }
+
+    private Plan.Root columns(QualifiedName table, Plan.Root rows) {
         return Listings.columns(
                 rows.fields(), column -> environment.binding().catalog().constraints(table, column));
     }

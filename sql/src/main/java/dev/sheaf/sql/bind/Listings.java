@@ -41,14 +41,14 @@ final class Listings {
                 : constraints.contains(ColumnConstraint.UNIQUE_KEY) ? Literals.text("UNI") : none;
         return List.of(
                 Literals.text(field.name()),
-                Literals.text(field.type().toString()),
+                Literals.text(field.type().uncollated().toString()),
                 Literals.text(constraints.contains(ColumnConstraint.NOT_NULL) ? "NO" : "YES"),
                 key,
                 none,
                 none);
     }
 
-    private static Plan.Root listing(List<String> names, List<List<Expr>> rows) {
+    static Plan.Root listing(List<String> names, List<List<Expr>> rows) {
         List<Column> columns =
                 names.stream().map(name -> Column.fresh(name, DataType.VARCHAR)).toList();
         return new Plan.Root(new PlanNode.Values(columns, rows), names);

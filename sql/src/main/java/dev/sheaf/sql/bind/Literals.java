@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
+import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
@@ -14,10 +15,8 @@ import dev.sheaf.sql.parser.SqlParser.LiteralContext;
 import dev.sheaf.sql.parser.SqlParser.NumberLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.RadixLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.TextLiteralContext;
-import dev.sheaf.sql.parser.SqlParser.TypedLiteralContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -40,14 +39,11 @@ final class Literals {
             case KeywordLiteralContext keyword when keyword.NULL() != null -> Exprs.nullOf(DataType.NULL);
             case KeywordLiteralContext keyword -> keyword.TRUE() != null ? Exprs.TRUE : Exprs.FALSE;
             case NumberLiteralContext number -> number(number.getText());
-            case RadixLiteralContext number -> radixNumber(number.getText());
+            case RadixLiteralContext number ->
+                number(TextForms.radixNumber(number.getText()).toString());
             case TextLiteralContext text -> text(Syntax.string(text.STRING()));
             case BlobLiteralContext blob -> blob(blob.getText());
             case IntervalLiteralContext interval -> interval(interval);
-            case TypedLiteralContext typed ->
-                Conversions.rounded(
-                        Conversions.cast(text(Syntax.string(typed.STRING())), Types.of(typed)),
-                        Types.secondDigits(typed));
             default -> throw new IllegalStateException("Not a literal: " + syntax.getText());
         };
     }
@@ -73,15 +69,6 @@ final class Literals {
             type = bits < Integer.SIZE ? DataType.INTEGER : DataType.BIGINT;
         }
         return new Expr.Literal(Scalar.ofUnscaled(type, value.unscaledValue()));
-    }
-
-    private static Expr radixNumber(String spelling) {
-        int radix = switch (Character.toLowerCase(spelling.charAt(1))) {
-            case 'x' -> 16;
-            case 'o' -> 8;
-            default -> 2;
-        };
-        return number(new BigInteger(spelling.substring(2).replace("_", ""), radix).toString());
     }
 
     private static Expr approximate(String digits) {

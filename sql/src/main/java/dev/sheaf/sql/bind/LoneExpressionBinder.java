@@ -20,7 +20,7 @@ public final class LoneExpressionBinder {
     private LoneExpressionBinder() {}
 
     public static DataType type(TypeContext syntax) {
-        return Types.of(syntax);
+        return Types.of(syntax, null);
     }
 
     /** Binds it as a select item, and hands its CTEs, aggregates and windows to {@code row}. */

@@ -3,7 +3,6 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
-import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.NameListContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.Syntax;
@@ -59,7 +58,7 @@ record Name(String text, boolean quoted) {
     }
 
     /** The name that an expression consists of, or null if it is anything else. */
-    static @Nullable Name ofBare(ExpressionContext expression) {
+    static @Nullable Name ofBare(ParserRuleContext expression) {
         return Syntax.unwrap(expression) instanceof ColumnNameContext column
                         && column.qualifiedName().label().isEmpty()
                 ? of(column)

@@ -41,7 +41,7 @@ record Ordering(Expr value, boolean descending, boolean nullsFirst) {
     /** Refuses a query's key that looks like a name or a position, but is a constant. */
     static void rejectConstant(ExpressionContext key, String clause) {
         ParserRuleContext value = Syntax.unwrap(key);
-        if (value instanceof SignedContext signed && signed.type().isEmpty()) {
+        if (value instanceof SignedContext signed && signed.type().isEmpty() && signed.collation() == null) {
             value = Syntax.unwrap(signed.selection());
         }
         if (value instanceof TextLiteralContext

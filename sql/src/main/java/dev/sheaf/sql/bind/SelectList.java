@@ -15,6 +15,7 @@ import dev.sheaf.sql.parser.SqlParser.OrderByContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.SelectItemContext;
 import dev.sheaf.sql.parser.SqlParser.SelectListContext;
+import dev.sheaf.sql.parser.SqlParser.SignedContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -138,7 +139,7 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
 
     /** The item that a key of {@code clause} points at by its position or its name, or null if it does neither. */
     @Nullable
-    Item pointedAt(ExpressionContext key, String clause) {
+    Item pointedAt(ParserRuleContext key, String clause) {
         if (Syntax.unwrap(key) instanceof NumberLiteralContext number && number.INTEGER() != null) {
             var position = new BigInteger(number.getText().replace("_", ""));
             if (position.signum() == 0 || position.compareTo(BigInteger.valueOf(items.size())) > 0) {
@@ -184,6 +185,14 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         Item item = pointedAt(key, clause);
         if (item != null) {
             return item.value();
+        }
+        if (Syntax.unwrap(key) instanceof SignedContext collated
+                && collated.collation() != null
+                && collated.getChildCount() == 2) {
+            item = pointedAt(collated.selection(), clause);
+            if (item != null) {
+                return CastBinder.collate(item.value(), collated.collation());
+            }
         }
         Ordering.rejectConstant(key, clause);
         return bindKey(key, scope);

@@ -33,7 +33,7 @@ record SequenceBinder(Environment environment) {
             }
         }
         SequenceOptionContext as = given.get(SqlLexer.AS);
-        DataType type = as == null ? columnType : Types.of(as.type());
+        DataType type = as == null ? columnType : Types.of(as.type(), environment.binding());
         long largest = switch (type.kind()) {
             case TINYINT -> Byte.MAX_VALUE;
             case SMALLINT -> Short.MAX_VALUE;

@@ -3,10 +3,12 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Expr;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code now()}, {@code current_schema()} and their relatives, which are literals. */
@@ -41,6 +43,16 @@ final class SessionValues {
             case "current_catalog" -> Literals.text(QualifiedName.CATALOG);
             default -> null;
         };
+    }
+
+    /** {@code getvariable(name)}. As a literal, it keeps apart the plans of sessions whose values differ. */
+    static Expr variable(Expr name, Binding binding) {
+        if (!Conversions.isConstant(name)) {
+            throw Errors.invalid("getvariable takes a name, as constant text");
+        }
+        Optional<Scalar> value =
+                binding.catalog().definitions().variable(NamedByText.text(Conversions.evaluate(name), "getvariable"));
+        return new Expr.Literal(value.orElse(Scalar.nullOf(DataType.NULL)));
     }
 
     private static long micros(Instant time) {

@@ -81,7 +81,10 @@ final class SettingBinder {
     }
 
     /** DuckDB calls the current schema {@code schema}, and PostgreSQL the first of {@code search_path}. */
-    private static Statement change(String name, @Nullable String value, boolean sessionOnly) {
+    static Statement change(String name, @Nullable String value, boolean sessionOnly) {
+        if (Pragmas.isHint(name)) {
+            return new Statement.Hint();
+        }
         return name.equals("schema") || name.equals("search_path")
                 ? new Statement.Use(value == null ? QualifiedName.MAIN : value)
                 : new Statement.Set(name, value, sessionOnly);

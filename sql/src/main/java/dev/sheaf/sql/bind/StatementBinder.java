@@ -45,6 +45,7 @@ import dev.sheaf.sql.parser.SqlParser.ExplainWorkloadContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
+import dev.sheaf.sql.parser.SqlParser.NamedArgumentContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.PragmaContext;
 import dev.sheaf.sql.parser.SqlParser.PrepareContext;
@@ -61,9 +62,9 @@ import dev.sheaf.sql.parser.SqlParser.TableSourceContext;
 import dev.sheaf.sql.parser.SqlParser.TruncateContext;
 import dev.sheaf.sql.parser.SqlParser.UseContext;
 import dev.sheaf.sql.parser.Syntax;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.antlr.v4.runtime.Token;
 
@@ -136,20 +137,21 @@ public final class StatementBinder {
             case PrepareContext prepare ->
                 new Statement.Prepare(
                         Name.of(prepare.identifier()).text(),
-                        prepare.type().stream().map(Types::of).toList(),
+                        prepare.type().stream()
+                                .map(type -> Types.of(type, binding))
+                                .toList(),
                         Syntax.source(prepare.preparable()));
             case ExecuteContext execute -> execute(execute);
             case DeallocateContext deallocate ->
                 new Statement.Deallocate(Name.of(deallocate.identifier()).text());
-            case CreateMacroContext _,
-                    DropMacroContext _,
-                    CreateTypeContext _,
-                    DropTypeContext _,
-                    SetVariableContext _,
-                    ResetVariableContext _,
-                    PragmaContext _ ->
-                throw Errors.unsupported(
-                        syntax.start.getText() + " " + syntax.getChild(1).getText());
+            case CreateMacroContext create -> new DefinitionBinder(environment).createMacro(create);
+            case DropMacroContext drop -> new DefinitionBinder(environment).dropMacro(drop);
+            case CreateTypeContext create -> new DefinitionBinder(environment).createType(create);
+            case DropTypeContext drop -> new DefinitionBinder(environment).dropType(drop);
+            case SetVariableContext set -> new DefinitionBinder(environment).setVariable(set);
+            case ResetVariableContext reset ->
+                new Statement.SetVariable(Name.of(reset.label()).text(), null);
+            case PragmaContext pragma -> new Pragmas(environment).bind(pragma);
             case CallStatementContext call -> new Statement.Query(binding.plan(call(call.tableSource())));
             default -> throw new IllegalStateException("Not a statement: " + syntax.getText());
         };
@@ -177,16 +179,20 @@ public final class StatementBinder {
     }
 
     private Statement execute(ExecuteContext syntax) {
-        if (!syntax.namedArgument().isEmpty()) {
-            throw Errors.unsupported("A named argument of EXECUTE");
-        }
+
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.EXECUTE);
         List<Scalar> values = syntax.expressions() == null
                 ? List.of()
                 : syntax.expressions().expression().stream()
                         .map(scope::evaluate)
                         .toList();
-        return new Statement.Execute(Name.of(syntax.identifier()).text(), values);
+        var named = new TreeMap<String, Scalar>(String.CASE_INSENSITIVE_ORDER);
+        for (NamedArgumentContext argument : syntax.namedArgument()) {
+            if (named.put(Name.of(argument).text(), scope.evaluate(argument.expression())) != null) {
+                throw Errors.invalid("The parameter " + Name.of(argument) + " is given twice");
+            }
+        }
+        return new Statement.Execute(Name.of(syntax.identifier()).text(), values, named);
     }
 
     private Statement createExternalTable(CreateExternalTableContext syntax) {
@@ -215,10 +221,7 @@ public final class StatementBinder {
         if (!Syntax.parameters(syntax).isEmpty()) {
             throw Errors.invalid("A view cannot have parameters");
         }
-        // No session's temporary table may take the place of one that a shared view reads.
-        List<String> searchPath = binding.searchPath().stream()
-                .sorted(Comparator.comparing(schema -> !name.isTemporary() && schema.equals(QualifiedName.TEMP)))
-                .toList();
+        List<String> searchPath = names.searchPathOf(name);
         var view = new Relation.View(Syntax.source(syntax.query()), Name.textsOf(syntax.nameList()), searchPath);
         Relations.requireDistinct(
                 new TableBinder(environment).expand(name, view).names());

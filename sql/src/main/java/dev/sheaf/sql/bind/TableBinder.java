@@ -76,7 +76,7 @@ final class TableBinder {
 
     FromItem named(QualifiedName name) {
         if (binding.isWithin(name)) {
-            String cycle = Stream.concat(binding.openViews().stream().map(Binding.OpenView::name), Stream.of(name))
+            String cycle = Stream.concat(binding.expansions().stream().map(Binding.Expansion::name), Stream.of(name))
                     .map(QualifiedName::toString)
                     .collect(Collectors.joining(" reads "));
             throw Errors.invalid("The view " + Errors.quote(name) + " is cyclic: " + cycle);
@@ -124,9 +124,9 @@ final class TableBinder {
     Plan.Root expand(QualifiedName name, Relation.View view) {
         QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
         binding.limits().repeat(query);
-        binding.openViews().add(new Binding.OpenView(name, view.searchPath()));
+        binding.expansions().add(new Binding.Expansion(name, view.searchPath(), List.of()));
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
-        binding.openViews().removeLast();
+        binding.expansions().removeLast();
         return new Plan.Root(bound.node(), FromItem.rename(bound.names(), view.columnNames(), name.name()));
     }
 
@@ -140,6 +140,16 @@ final class TableBinder {
     FromItem function(FunctionTableContext syntax) {
         String name = Name.of(syntax.word()).lowerCase();
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.TABLE_ARGUMENT);
+        Plan.Root expanded = new MacroBinder(scope).table(syntax);
+        if (expanded != null) {
+            return FromItem.of(name, expanded);
+        }
+        if (Pragmas.isFunction(name)) {
+            return FromItem.of(name, new Pragmas(environment).function(name, syntax.tableArgument()));
+        }
+        if (name.equals("query_table") || name.equals("query")) {
+            return FromItem.of(name, new NamedByText(scope).bind(name, syntax.tableArgument()));
+        }
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);
         }
@@ -164,8 +174,12 @@ final class TableBinder {
         }
         TableFunction function = binding.catalog()
                 .tableFunction(name)
-                .orElseThrow(() ->
-                        Errors.unknown("table function", name, binding.catalog().tableFunctionNames()));
+                .orElseThrow(() -> new DefinedNames(binding)
+                        .unknown(
+                                "table function",
+                                name,
+                                QualifiedName.Space.TABLE_MACRO,
+                                binding.catalog().tableFunctionNames()));
         var arguments = new ArrayList<Scalar>();
         var options = new LinkedHashMap<String, Scalar>();
         for (int i = 0; i < values.size(); i++) {

@@ -70,7 +70,11 @@ final class TableDraft {
         if (!table.indexes().isEmpty()) {
             throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on " + owner);
         }
-        if (!table.checks().isEmpty() || table.columns().stream().anyMatch(column -> column.expression() != null)) {
+        long unsigned = syntax.columnDefinition().stream()
+                .filter(column -> column.type() != null && Types.unsignedBits(column.type()) > 0)
+                .count();
+        if (table.checks().size() > unsigned
+                || table.columns().stream().anyMatch(column -> column.expression() != null)) {
             throw Errors.unsupported("A DEFAULT, a CHECK or a generated column on " + owner);
         }
         return table.columns();
@@ -111,8 +115,9 @@ final class TableDraft {
         var columns = new ArrayList<>(definition.columns());
         int first = columns.size();
         for (ColumnDefinitionContext column : added) {
-            DataType type =
-                    column.type() == null ? DataType.NULL : serialType(column).orElseGet(() -> Types.of(column.type()));
+            DataType type = column.type() == null
+                    ? DataType.NULL
+                    : serialType(column).orElseGet(() -> Types.ofColumn(column, environment.binding()));
             int id = definition.lastColumnId() + columns.size() - first + 1;
             columns.add(ColumnDefinition.of(id, new Field(Name.of(column).text(), type)));
         }
@@ -121,6 +126,19 @@ final class TableDraft {
         Relations.requireDistinct(definition.columnNames());
         for (int i = 0; i < added.size(); i++) {
             constrain(first + i, added.get(i));
+            limitUnsigned(added.get(i));
+        }
+    }
+
+    /** An unsigned column has a wider signed type, so a CHECK keeps its range. */
+    private void limitUnsigned(ColumnDefinitionContext column) {
+        int bits = column.type() == null ? 0 : Types.unsignedBits(column.type());
+        if (bits > 0) {
+            String quoted = ColumnExpressions.quoted(Name.of(column).text());
+            String condition = bits > Long.SIZE
+                    ? quoted + " >= 0"
+                    : quoted + " BETWEEN 0 AND " + Long.toUnsignedString(-1L >>> (Long.SIZE - bits));
+            addCheck(new Check(constraintName(null, Name.of(column).text() + "_unsigned"), condition));
         }
     }
 
@@ -144,8 +162,7 @@ final class TableDraft {
                 addKey(constraint.identifier(), constraint.key(), List.of(column.name()));
             } else if (constraint.check() != null) {
                 addCheck(constraint.identifier(), constraint.check());
-            } else if (constraint.collation() != null) {
-                throw Errors.unsupported("COLLATE anywhere but right after the column's type");
+
             } else if (constraint.IDENTITY() != null) {
                 Origin origin = constraint.ALWAYS() != null ? Origin.IDENTITY_ALWAYS : Origin.IDENTITY_BY_DEFAULT;
                 identify(position, origin, constraint.sequenceOption());
@@ -227,8 +244,11 @@ final class TableDraft {
     private void addCheck(@Nullable IdentifierContext written, CheckContext syntax) {
         String condition = expressions.textOf(syntax.expression(), definition.columnNames(), Clause.CHECK);
         List<String> read = ColumnExpressions.columnsIn(condition, definition.columnNames());
-        var check =
-                new Check(constraintName(written, read.size() == 1 ? read.getFirst() + "_check" : "check"), condition);
+        addCheck(
+                new Check(constraintName(written, read.size() == 1 ? read.getFirst() + "_check" : "check"), condition));
+    }
+
+    private void addCheck(Check check) {
         definition = definition.withChecks(
                 Stream.concat(definition.checks().stream(), Stream.of(check)).toList());
     }

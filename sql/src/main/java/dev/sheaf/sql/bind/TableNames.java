@@ -4,7 +4,10 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
+import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 record TableNames(Binding binding) {
     /** Before the name of a function or a type, it passes over whatever a user has defined. */
     static final String BUILT_IN = "pg_catalog";
+
+    private static final Pattern NAME_IN_TEXT = Pattern.compile("(\"[^\"]+\"|[^\".]+)(?:\\.(\"[^\"]+\"|[^\".]+))?");
 
     /** Whether or not there is such a table, so that whoever needs one can say what is missing. */
     QualifiedName resolve(QualifiedNameContext syntax) {
@@ -33,6 +38,18 @@ record TableNames(Binding binding) {
         return binding.catalog().resolve(name.text(), binding.searchPath());
     }
 
+    /** The table that a text names, with or without a schema and double quotes. It is never parsed as SQL. */
+    QualifiedName resolve(String text) {
+        Matcher parts = NAME_IN_TEXT.matcher(text);
+        if (!parts.matches()) {
+            return resolve(new Name(text, true));
+        }
+        String first = parts.group(1).replace("\"", "");
+        return parts.group(2) == null
+                ? resolve(new Name(first, true))
+                : new QualifiedName(first, parts.group(2).replace("\"", ""));
+    }
+
     private boolean exists(QualifiedName name) {
         return binding.catalog().contains(name);
     }
@@ -51,6 +68,13 @@ record TableNames(Binding binding) {
             throw Errors.invalid("A temporary object cannot be in the schema " + parts.getFirst());
         }
         return new QualifiedName(QualifiedName.TEMP, name.name());
+    }
+
+    /** Where a new view or macro seeks its own names. No session's temporary object may take the place of a shared one. */
+    List<String> searchPathOf(QualifiedName definition) {
+        return binding.searchPath().stream()
+                .sorted(Comparator.comparing(schema -> !definition.isTemporary() && schema.equals(QualifiedName.TEMP)))
+                .toList();
     }
 
     /** The schema that {@code parts} name before a function: {@link #BUILT_IN}, one of the catalog's, or null for none. */

@@ -1,13 +1,23 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Collation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.sql.parser.SqlParser.CollationContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnConstraintContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnDefinitionContext;
+import dev.sheaf.sql.parser.SqlParser.IdentifierContext;
 import dev.sheaf.sql.parser.SqlParser.ScalarTypeContext;
 import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import dev.sheaf.sql.parser.SqlParser.TypedLiteralContext;
 import dev.sheaf.sql.parser.SqlParser.ZoneContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,31 +42,21 @@ final class Types {
     private static final int MICROSECOND_DIGITS = 6;
     private static final int NANOSECOND_DIGITS = 9;
 
-    private static final Set<String> UNSUPPORTED = Set.of(
-            "uhugeint",
-            "utinyint",
-            "usmallint",
-            "uinteger",
-            "ubigint",
-            "jsonb",
-            "bit",
-            "timetz",
-            "serial",
-            "bigserial",
-            "enum");
+    private static final Set<String> UNSUPPORTED =
+            Set.of("bignum", "varint", "geometry", "bitstring", "jsonb", "bit", "timetz", "serial", "bigserial");
 
     private Types() {}
 
     private static Map<String, DataType> byName() {
         var types = new LinkedHashMap<String, DataType>();
         BiConsumer<DataType, List<String>> spell = (type, names) -> names.forEach(name -> types.put(name, type));
-        spell.accept(DataType.BOOLEAN, List.of("boolean", "bool"));
+        spell.accept(DataType.BOOLEAN, List.of("boolean", "bool", "logical"));
         spell.accept(DataType.TINYINT, List.of("tinyint", "int1"));
-        spell.accept(DataType.SMALLINT, List.of("smallint", "int2"));
-        spell.accept(DataType.INTEGER, List.of("integer", "int", "int4"));
-        spell.accept(DataType.BIGINT, List.of("bigint", "int8", "long"));
+        spell.accept(DataType.SMALLINT, List.of("smallint", "int2", "int16", "short"));
+        spell.accept(DataType.INTEGER, List.of("integer", "int", "int4", "int32", "signed"));
+        spell.accept(DataType.BIGINT, List.of("bigint", "int8", "long", "int64"));
         spell.accept(DataType.decimal(DEFAULT_PRECISION, DEFAULT_SCALE), List.of("decimal", "numeric", "dec"));
-        spell.accept(DataType.decimal(DataType.MAX_PRECISION, 0), List.of("hugeint"));
+        spell.accept(DataType.decimal(DataType.MAX_PRECISION, 0), List.of("hugeint", "int128"));
         spell.accept(DataType.REAL, List.of("real", "float", "float4"));
         spell.accept(DataType.DOUBLE, List.of("double", "double precision", "float8"));
         spell.accept(DataType.DATE, List.of("date"));
@@ -70,24 +70,42 @@ final class Types {
         spell.accept(DataType.VARCHAR, List.of("nvarchar", "character varying", "char varying"));
         spell.accept(DataType.BLOB, List.of("blob", "bytea", "binary", "varbinary"));
         spell.accept(DataType.JSON, List.of("json"));
-        spell.accept(DataType.UUID, List.of("uuid"));
+        spell.accept(DataType.UUID, List.of("uuid", "guid"));
+        for (UnsignedType unsigned : UnsignedType.values()) {
+            spell.accept(unsigned.holder(), unsigned.names());
+        }
         return types;
     }
 
-    static DataType of(TypeContext syntax) {
-        List<DataType> children = syntax.type().stream().map(Types::of).toList();
-        if (syntax.ENUM() != null || syntax.collation() != null) {
-            throw Errors.unsupported(syntax.ENUM() != null ? "ENUM" : "COLLATE");
+    static boolean isBuiltIn(String name) {
+        return BY_NAME.containsKey(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** The type of a column, whose COLLATE may come among its constraints. */
+    static DataType ofColumn(ColumnDefinitionContext syntax, Binding binding) {
+        DataType type = of(syntax.type(), binding);
+        for (ColumnConstraintContext constraint : syntax.columnConstraint()) {
+            type = collated(type, constraint.collation());
         }
+        return type;
+    }
+
+    /** Without a {@code binding}, only the built-in types have names. */
+    static DataType of(TypeContext syntax, @Nullable Binding binding) {
+        List<DataType> children =
+                syntax.type().stream().map(child -> of(child, binding)).toList();
+
         DataType type;
         if (syntax.STRUCT() != null || syntax.ROW() != null) {
             type = DataType.struct(IntStream.range(0, children.size())
                     .mapToObj(i -> new Field(Name.of(syntax.label(i)).text(), children.get(i)))
                     .toList());
+        } else if (syntax.ENUM() != null) {
+            type = DataType.enumOf(syntax.STRING().stream().map(Syntax::string).toList());
         } else {
             type = syntax.MAP() != null
                     ? DataType.map(children.getFirst(), children.getLast())
-                    : of(syntax.scalarType());
+                    : collated(of(syntax.scalarType(), binding), syntax.collation());
         }
         for (int lists = syntax.listSuffix().size(); lists > 0; lists--) {
             type = DataType.list(type);
@@ -95,16 +113,58 @@ final class Types {
         return type;
     }
 
-    private static DataType of(ScalarTypeContext syntax) {
-        if (syntax.UNSIGNED() != null || syntax.schema != null) {
-            throw Errors.unsupported("The type " + Syntax.source(syntax));
-        }
-        String name = spelling(syntax.name, syntax.PRECISION(), syntax.VARYING(), syntax.zone());
-        return withParameters(name, syntax.INTEGER(), syntax);
+    private static DataType of(ScalarTypeContext syntax, @Nullable Binding binding) {
+        String name = spelling(syntax);
+        DataType type =
+                named(syntax.schema == null ? null : Name.of(syntax.schema).text(), name, binding);
+        return withParameters(name, type, syntax.INTEGER(), syntax);
     }
 
-    private static DataType withParameters(String name, List<TerminalNode> numbers, ParserRuleContext syntax) {
-        DataType type = named(name);
+    private static String spelling(ScalarTypeContext syntax) {
+        return spelling(syntax.name, syntax.PRECISION(), syntax.VARYING(), syntax.zone(), syntax.UNSIGNED());
+    }
+
+    /** How many bits the type has if it is an unsigned integer, and otherwise zero. */
+    static int unsignedBits(TypeContext syntax) {
+        String name =
+                syntax.scalarType() == null || !syntax.listSuffix().isEmpty() ? "" : spelling(syntax.scalarType());
+        return Arrays.stream(UnsignedType.values())
+                .filter(type -> type.names().contains(name))
+                .mapToInt(UnsignedType::bits)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static DataType collated(DataType type, @Nullable CollationContext syntax) {
+        if (syntax == null) {
+            return type;
+        }
+        if (type.kind() != TypeKind.VARCHAR) {
+            throw Errors.invalid("Only text has a collation, and " + type + " does not");
+        }
+        return DataType.collated(collation(syntax));
+    }
+
+    static Collation collation(CollationContext syntax) {
+        boolean ignoresCase = false;
+        boolean ignoresAccents = false;
+        for (IdentifierContext part : syntax.identifier()) {
+            switch (Name.of(part).lowerCase()) {
+                case "nocase" -> ignoresCase = true;
+                case "noaccent" -> ignoresAccents = true;
+                case "binary", "c", "posix", "ucs_basic", "default" -> {}
+                default ->
+                    throw new SheafException(
+                            ErrorKind.UNSUPPORTED,
+                            "The collation " + Name.of(part)
+                                    + " is not supported: the collations are NOCASE, NOACCENT and \"C\"");
+            }
+        }
+        return new Collation(ignoresCase, ignoresAccents);
+    }
+
+    private static DataType withParameters(
+            String name, DataType type, List<TerminalNode> numbers, ParserRuleContext syntax) {
         List<Integer> parameters = numbers.stream().map(Types::parameter).toList();
         if (parameters.isEmpty()) {
             return type;
@@ -120,8 +180,9 @@ final class Types {
         return sized;
     }
 
-    static DataType of(TypedLiteralContext syntax) {
-        return withParameters(spelling(syntax.word(), syntax.PRECISION(), syntax.zone()), syntax.INTEGER(), syntax);
+    static DataType of(TypedLiteralContext syntax, Binding binding) {
+        String name = spelling(syntax.word(), syntax.PRECISION(), syntax.zone());
+        return withParameters(name, named(null, name, binding), syntax.INTEGER(), syntax);
     }
 
     /** The digits after the second, if the type is a time or a timestamp whose spelling limits them. */
@@ -177,15 +238,22 @@ final class Types {
         return words.toString().toLowerCase(Locale.ROOT);
     }
 
-    private static DataType named(String name) {
+    private static DataType named(@Nullable String schema, String name, @Nullable Binding binding) {
         DataType type = BY_NAME.get(name);
         if (type != null) {
             return type;
         }
+        QualifiedName defined =
+                binding == null ? null : new DefinedNames(binding).find(schema, name, QualifiedName.Space.TYPE);
+        if (binding != null && defined != null) {
+            return binding.catalog().definitions().type(defined).orElseThrow();
+        }
         if (UNSUPPORTED.contains(name) || name.equals("time with time zone")) {
             throw Errors.unsupported("The type " + name.toUpperCase(Locale.ROOT));
         }
-        throw Errors.unknown("type", name, BY_NAME.keySet());
+        throw binding == null
+                ? Errors.unknown("type", name, BY_NAME.keySet())
+                : new DefinedNames(binding).unknown("type", name, QualifiedName.Space.TYPE, BY_NAME.keySet());
     }
 
     private static int parameter(TerminalNode digits) {

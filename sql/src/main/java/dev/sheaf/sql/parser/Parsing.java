@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.MacroOverloadsContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ScriptContext;
@@ -34,6 +35,10 @@ public final class Parsing {
 
     public static TypeContext type(String text) {
         return parse(text, SqlParser::loneType).type();
+    }
+
+    public static MacroOverloadsContext macro(String text) {
+        return parse(text, SqlParser::loneMacro).macroOverloads();
     }
 
     private static <T> T parse(String text, Function<SqlParser, T> rule) {

@@ -27,7 +27,7 @@ final class UnsupportedSyntax {
             "RELEASE",
             "ROLLBACK TO",
             "SET TRANSACTION",
-            "SHOW",
+            "SHOW CREATE",
             "ATTACH",
             "DETACH",
             "INSTALL",

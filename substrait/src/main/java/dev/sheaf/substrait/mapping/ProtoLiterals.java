@@ -46,6 +46,7 @@ public final class ProtoLiterals {
                     case VARCHAR -> out.setString(value.asText());
                     case JSON -> out.setString(value.asText()).setTypeVariationReference(ProtoTypes.JSON_VARIATION);
                     case BLOB -> out.setBinary(ByteString.copyFrom(value.bytes()));
+                    case ENUM -> throw ProtoTypes.inexpressible(value.type());
                     case UUID -> out.setUuid(ByteString.copyFrom(value.bytes()));
                     case DECIMAL -> out.setDecimal(writeDecimal(value));
                     case DATE -> out.setDate((int) bits);

@@ -2,6 +2,8 @@ package dev.sheaf.substrait.mapping;
 
 import static io.substrait.proto.Type.Nullability.NULLABILITY_NULLABLE;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
@@ -33,6 +35,9 @@ public final class ProtoTypes {
 
     /** Substrait has no type for a bare NULL, which is written as an integer. */
     public static Type write(DataType type) {
+        if (type.collation() != null) {
+            throw inexpressible(type);
+        }
         Type.Builder out = Type.newBuilder();
         return (switch (type.kind()) {
                     case BOOLEAN -> out.setBool(Type.Boolean.newBuilder().setNullability(NULLABILITY_NULLABLE));
@@ -48,6 +53,7 @@ public final class ProtoTypes {
                                 .setTypeVariationReference(JSON_VARIATION)
                                 .setNullability(NULLABILITY_NULLABLE));
                     case BLOB -> out.setBinary(Type.Binary.newBuilder().setNullability(NULLABILITY_NULLABLE));
+                    case ENUM -> throw inexpressible(type);
                     case UUID -> out.setUuid(Type.UUID.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DATE -> out.setDate(Type.Date.newBuilder().setNullability(NULLABILITY_NULLABLE));
                     case DECIMAL ->
@@ -83,6 +89,10 @@ public final class ProtoTypes {
                     case STRUCT -> out.setStruct(struct(type.children()).setNullability(NULLABILITY_NULLABLE));
                 })
                 .build();
+    }
+
+    static SheafException inexpressible(DataType type) {
+        return new SheafException(ErrorKind.UNSUPPORTED, "The type " + type + " cannot be written as Substrait");
     }
 
     /** The digits after the second in a time or a timestamp. */
@@ -208,6 +218,7 @@ public final class ProtoTypes {
             case VARCHAR, JSON -> "str";
             case BLOB -> "vbin";
             case UUID -> "uuid";
+            case ENUM -> throw inexpressible(type);
             case DATE -> "date";
             case TIME -> "pt";
             case TIMESTAMP, TIMESTAMP_NS -> "pts";

@@ -1,5 +1,7 @@
 package dev.sheaf.substrait.write;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
@@ -119,6 +121,8 @@ final class ExpressionWriter {
             case Operation.Or _ -> calls.standard(Extension.BOOLEAN, "or:bool", call);
             case Operation.Not _ -> calls.standard(Extension.BOOLEAN, "not:bool", call);
             case Operation.IsNull _ -> calls.standard(Extension.COMPARISON, "is_null:any", call);
+            case Operation.Try _ ->
+                throw new SheafException(ErrorKind.UNSUPPORTED, "TRY cannot be written as Substrait");
             case Operation.Coalesce _ -> calls.standard(Extension.COMPARISON, "coalesce:any", call);
             case Operation.In(List<Scalar> values) -> in(call.argument(0), values);
             case Operation.Case _ -> ifThen(call.arguments());

@@ -10,6 +10,7 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableFunction;
+import dev.sheaf.logical.catalog.UserDefinitions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,6 +79,11 @@ public final class NamingCatalog implements Catalog {
                     ErrorKind.UNSUPPORTED, "The table function " + name + " cannot be written as Substrait");
         }
         return Optional.empty();
+    }
+
+    @Override
+    public UserDefinitions definitions() {
+        return catalog.definitions();
     }
 
     @Override

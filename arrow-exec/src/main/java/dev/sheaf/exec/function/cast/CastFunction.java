@@ -90,6 +90,9 @@ record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
     }
 
     RowCast rowCast(DataType from, DataType to, MemoryReservation memory) {
+        if (from.kind() == TypeKind.ENUM && to.kind() == TypeKind.VARCHAR) {
+            return EnumCasts.toText(from);
+        }
         if (heedsZone(from, to) && Timeline.isPoint(from) && (Timeline.isPoint(to) || to.equals(DataType.TIME))) {
             return new ClockCast(from, to, zone);
         }
@@ -101,6 +104,7 @@ record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
             case FROM_JSON -> new FromJson(to, this, memory);
             case TO_JSON -> ToJson.cast(from, zone, memory);
             case NESTED -> NestedCast.of(from, to, this, memory);
+            case FROM_ENUM -> EnumCasts.throughText(from, rowCast(DataType.VARCHAR, to, memory), memory);
             case IDENTITY, TO_TEXT ->
                 (source, row, result) -> {
                     String text = TextForms.format(source.get(row, from), zone);
@@ -125,12 +129,13 @@ record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
 
     private static SheafException failure(Scalar value, DataType to, @Nullable String reason) {
         String text = TextForms.format(value);
-        if (value.type().isBytes()) {
+        if (value.type().isBytes() || value.type().kind() == TypeKind.ENUM) {
             String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
             boolean isTime = to.isLocalTime() || to.equals(DataType.TIMESTAMPTZ) || to.equals(DataType.TIME);
             return new SheafException(
                     isTime ? SqlState.INVALID_DATETIME_TEXT : SqlState.INVALID_TEXT,
-                    "Cannot convert '" + shown.replace("\n", "\\n") + "' to " + to + ": "
+                    "Cannot convert '" + shown.replace("\n", "\\n") + "' to "
+                            + (to.kind() == TypeKind.ENUM ? "ENUM" : to) + ": "
                             + Objects.requireNonNullElse(reason, "invalid or out of range"));
         }
         return KernelErrors.overflow(text, to);

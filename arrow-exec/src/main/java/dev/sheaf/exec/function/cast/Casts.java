@@ -89,7 +89,7 @@ public final class Casts {
     static boolean canFail(DataType from, DataType to) {
         return switch (Conversion.of(from, to)) {
             case IDENTITY, TO_TEXT, NUMBER_TO_BOOLEAN, EXACT_TO_FLOAT, TIMESTAMP_TO_TIME -> false;
-            case FROM_TEXT, FROM_JSON, TO_JSON, FLOAT_TO_EXACT, IMPOSSIBLE -> true;
+            case FROM_TEXT, FROM_ENUM, FROM_JSON, TO_JSON, FLOAT_TO_EXACT, IMPOSSIBLE -> true;
             case BOOLEAN_TO_NUMBER -> to.isDecimal() && ExactNumbers.wholeDigits(to) == 0;
             case EXACT_TO_EXACT -> !ExactNumbers.alwaysFits(from, to);
             case FLOAT_TO_FLOAT -> to.kind() == TypeKind.REAL;

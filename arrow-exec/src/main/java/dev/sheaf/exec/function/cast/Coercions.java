@@ -33,6 +33,11 @@ public final class Coercions {
 
     /** The type in which the arguments are compared or chosen between, or null if there is none. */
     public static @Nullable DataType common(List<Argument> arguments) {
+        for (Argument argument : arguments) {
+            if (argument.type().detail() != null) {
+                return TextTypes.common(arguments);
+            }
+        }
         List<DataType> types = arguments.stream()
                 .filter(argument -> !isUntyped(argument))
                 .map(Argument::type)
@@ -80,7 +85,8 @@ public final class Coercions {
         if (constant != null && constant.type().isInteger() && target.isInteger()) {
             return ExactNumbers.fitsInteger(constant.low(), target);
         }
-        return target.equals(common(List.of(argument, Argument.of(target))));
+        DataType common = common(List.of(argument, Argument.of(target)));
+        return common != null && target.uncollated().equals(common.uncollated());
     }
 
     /** Whether the argument takes its type from its surroundings, as a bare NULL and a text constant do. */

@@ -11,6 +11,8 @@ enum Conversion {
     TO_TEXT,
     FROM_JSON,
     TO_JSON,
+    /** As the cast of its label. */
+    FROM_ENUM,
     BOOLEAN_TO_NUMBER,
     NUMBER_TO_BOOLEAN,
     EXACT_TO_EXACT,
@@ -25,7 +27,7 @@ enum Conversion {
     IMPOSSIBLE;
 
     static Conversion of(DataType from, DataType to) {
-        if (from.equals(to) || from.kind() == TypeKind.NULL) {
+        if (from.uncollated().equals(to.uncollated()) || from.kind() == TypeKind.NULL) {
             return IDENTITY;
         }
         if (to.kind() == TypeKind.VARCHAR) {
@@ -37,6 +39,7 @@ enum Conversion {
         return switch (from.kind()) {
             case JSON -> FROM_JSON;
             case VARCHAR -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_TEXT;
+            case ENUM -> to.kind() == TypeKind.NULL ? IMPOSSIBLE : FROM_ENUM;
             case BOOLEAN -> to.isNumeric() ? BOOLEAN_TO_NUMBER : IMPOSSIBLE;
             case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL -> ofNumber(to, EXACT_TO_EXACT, EXACT_TO_FLOAT);
             case REAL, DOUBLE -> ofNumber(to, FLOAT_TO_EXACT, FLOAT_TO_FLOAT);
@@ -51,8 +54,15 @@ enum Conversion {
 
     boolean keepsOrder() {
         return switch (this) {
-            case FROM_TEXT, TO_TEXT, FROM_JSON, TO_JSON, NUMBER_TO_BOOLEAN, TIMESTAMP_TO_TIME, NESTED, IMPOSSIBLE ->
-                false;
+            case FROM_TEXT,
+                    TO_TEXT,
+                    FROM_ENUM,
+                    FROM_JSON,
+                    TO_JSON,
+                    NUMBER_TO_BOOLEAN,
+                    TIMESTAMP_TO_TIME,
+                    NESTED,
+                    IMPOSSIBLE -> false;
             default -> true;
         };
     }

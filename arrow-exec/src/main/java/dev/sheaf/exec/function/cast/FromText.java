@@ -16,10 +16,14 @@ import java.math.RoundingMode;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The casts from text. White space around a value is ignored. */
 final class FromText {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?");
+
+    private static final Pattern RADIX_NUMBER = Pattern.compile("(?i)0(x[0-9a-f]+|o[0-7]+|b[01]+)");
+    private static final Pattern DIGIT_SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
 
     private final DataType to;
     private final TextCursor cursor = new TextCursor();
@@ -38,6 +42,7 @@ final class FromText {
             case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ -> new TimestampParser(to, zone);
             case INTERVAL -> new IntervalParser();
             case BLOB -> FromText::readBlob;
+            case ENUM -> EnumCasts.fromText(to);
             case UUID -> parser::readUuid;
             case NULL, VARCHAR, JSON, LIST, STRUCT, MAP -> throw new IllegalArgumentException(to.toString());
         };
@@ -58,10 +63,24 @@ final class FromText {
         if (readShortNumber()) {
             return ExactNumbers.store(number, to, (FixedVector) result, row);
         }
+        String text = digits(source, row);
+        BigDecimal value = text.length() <= TextLength.MAX_NUMBER_CHARACTERS ? exact(text) : null;
+        return value != null && ExactNumbers.store(value, to, (FixedVector) result, row);
+    }
+
+    /** The text without the underscores that stand between two digits. */
+    private String digits(FlatVector source, int row) {
         String text = cursor.open(source, row).rest();
-        return text.length() <= TextLength.MAX_NUMBER_CHARACTERS
-                && NUMBER.matcher(text).matches()
-                && ExactNumbers.store(new BigDecimal(text), to, (FixedVector) result, row);
+        return text.indexOf('_') < 0 ? text : DIGIT_SEPARATOR.matcher(text).replaceAll("");
+    }
+
+    private @Nullable BigDecimal exact(String text) {
+        if (NUMBER.matcher(text).matches()) {
+            return new BigDecimal(text);
+        }
+        return to.scale() == 0 && RADIX_NUMBER.matcher(text).matches()
+                ? new BigDecimal(TextForms.radixNumber(text))
+                : null;
     }
 
     /** Reads the usual number, of up to 18 digits and without an exponent, at the target's scale. */
@@ -88,7 +107,7 @@ final class FromText {
     }
 
     private boolean readFloat(FlatVector source, int row, FlatVector result) {
-        String text = cursor.open(source, row).rest();
+        String text = digits(source, row);
         if (NUMBER.matcher(text).matches()) {
             double value = to.kind() == TypeKind.REAL ? Float.parseFloat(text) : Double.parseDouble(text);
             ((FixedVector) result).setDouble(row, value);

@@ -10,6 +10,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Uuids;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.StringJoiner;
 
@@ -47,6 +48,7 @@ public final class TextForms {
             case INTERVAL -> interval(Interval.fromBits(value.high(), value.low()));
             case VARCHAR, JSON -> value.asText();
             case BLOB -> blob(value.bytes());
+            case ENUM -> type.labels().all().get((int) value.low());
             case UUID -> Uuids.of(value.bytes()).toString();
             case LIST, STRUCT, MAP -> NestedText.format(value, zone);
         };
@@ -55,6 +57,16 @@ public final class TextForms {
     /** The fewest digits that tell a finite float from its neighbours. */
     public static BigDecimal shortestDigits(double value, DataType type) {
         return type.kind() == TypeKind.REAL ? new BigDecimal(Float.toString((float) value)) : BigDecimal.valueOf(value);
+    }
+
+    /** The value of digits that follow {@code 0x}, {@code 0o} or {@code 0b}. */
+    public static BigInteger radixNumber(String spelling) {
+        int radix = switch (Character.toLowerCase(spelling.charAt(1))) {
+            case 'x' -> 16;
+            case 'o' -> 8;
+            default -> 2;
+        };
+        return new BigInteger(spelling.substring(2).replace("_", ""), radix);
     }
 
     /** A number that is not negative, with zeros in front up to {@code width} digits. */

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.registry;
 
+import dev.sheaf.exec.function.scalar.EnumFunctions;
 import dev.sheaf.exec.function.scalar.Extremes;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.function.scalar.Raising;
@@ -21,6 +22,7 @@ import dev.sheaf.exec.function.scalar.number.Arithmetic;
 import dev.sheaf.exec.function.scalar.number.Divisors;
 import dev.sheaf.exec.function.scalar.number.Mathematics;
 import dev.sheaf.exec.function.scalar.number.Rounding;
+import dev.sheaf.exec.function.scalar.number.UnsignedRange;
 import dev.sheaf.exec.function.scalar.text.Assembling;
 import dev.sheaf.exec.function.scalar.text.Characters;
 import dev.sheaf.exec.function.scalar.text.Distances;
@@ -55,6 +57,8 @@ public final class ScalarFunctions {
             new Section("Trigonometry", Mathematics.trigonometry()),
             new Section("Other functions of floats", Mathematics.others()),
             new Section("Divisors and products", Divisors.functions()),
+            new Section("Unsigned integers", UnsignedRange.functions()),
+            new Section("ENUM", EnumFunctions.functions()),
             new Section("Choosing", Extremes.functions()),
             new Section("Failing", Raising.functions()),
             new Section("Measuring and searching text", Searching.functions()),

@@ -80,6 +80,7 @@ final class StoredColumn {
             case VARCHAR -> primitive(BINARY).as(LogicalTypeAnnotation.stringType());
             case JSON -> primitive(BINARY).as(LogicalTypeAnnotation.jsonType());
             case BLOB -> primitive(BINARY);
+            case ENUM -> throw new IllegalArgumentException("An ENUM is written in its portable type");
             case UUID -> primitive(FIXED_LEN_BYTE_ARRAY).length(Uuids.BYTES).as(LogicalTypeAnnotation.uuidType());
             case LIST, STRUCT, MAP -> throw new IllegalArgumentException("Not a leaf: " + type);
         };
