@@ -74,6 +74,9 @@ final class AggregateGenerator {
             case TEXT ->
                 "left(string_agg(" + distinct() + column.sql() + ", '|' " + grammar.orderBy(List.of(column.sql())) + ")"
                         + filter(scope) + ", 60)";
+            case LIST ->
+                "list_slice(list(" + distinct() + "len(" + column.sql() + ") "
+                        + grammar.orderBy(List.of("len(" + column.sql() + ")")) + ")" + filter(scope) + ", 1, 4)";
             case EXTREME, DATE, TIMESTAMP -> "quantile_disc(" + argument + ", 0.5)" + filter(scope);
         };
     }

@@ -2,8 +2,11 @@ package dev.sheaf.differential;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Array;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What an engine made of a query: rows, in a form that does not depend on their types, or else an error. */
 record Answer(List<List<Object>> rows, Optional<String> error) {
@@ -31,8 +34,21 @@ record Answer(List<List<Object>> rows, Optional<String> error) {
             case BigInteger integer -> new BigDecimal(integer);
             case Number integer -> BigDecimal.valueOf(integer.longValue());
             case String text -> "'" + text + "'";
+            case List<?> list -> list.stream().map(Answer::cell).toList().toString();
+            case Array list -> elements(list);
             default -> value.toString();
         };
+    }
+
+    private static String elements(Array list) {
+        try {
+            return Stream.of((Object[]) list.getArray())
+                    .map(Answer::cell)
+                    .toList()
+                    .toString();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     boolean failed() {

@@ -1,6 +1,7 @@
 package dev.sheaf.differential;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -13,6 +14,7 @@ final class Grammar {
 
     final Dice dice;
     final ValueGenerator values = new ValueGenerator(this);
+    final ListGenerator lists = new ListGenerator(this);
     final PredicateGenerator predicates = new PredicateGenerator(this);
     final AggregateGenerator aggregates = new AggregateGenerator(this);
     final WindowGenerator windows = new WindowGenerator(this);
@@ -39,6 +41,15 @@ final class Grammar {
 
     static Grammar withoutSubqueries(Dice dice) {
         return new Grammar(dice, 0, false);
+    }
+
+    /** DuckDB takes no subquery in some places, such as a lambda. */
+    String withoutNesting(Supplier<String> text) {
+        int parts = partsLeft;
+        partsLeft = 0;
+        String made = text.get();
+        partsLeft = parts;
+        return made;
     }
 
     boolean mayNest(int percent) {

@@ -3,6 +3,8 @@ package dev.sheaf.differential;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The kinds of value. Each numbers its constants by level, and the small tables keep to the first few levels, so that
@@ -21,14 +23,16 @@ enum Kind {
     TEXT("VARCHAR"),
     DATE("DATE"),
     TIMESTAMP("TIMESTAMP"),
-    BOOLEAN("BOOLEAN");
+    BOOLEAN("BOOLEAN"),
+    /** Short lists of what WHOLE has. */
+    LIST("BIGINT[]", "INTEGER[]");
 
     static final int FEW_LEVELS = 5;
     static final int ALL_LEVELS = 40;
 
     private static final List<Kind> WEIGHTED = List.of(
             WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, WHOLE, DECIMAL, DECIMAL, TEXT, TEXT, TEXT, DATE, WIDE, FLOAT,
-            TIMESTAMP, BOOLEAN, EXTREME);
+            TIMESTAMP, BOOLEAN, EXTREME, LIST);
     private static final List<String> WORDS = List.of("a", "B_%", "", "a longer é than twelve bytes", "a longer ê");
     private static final List<Long> EXTREMES = List.of(
             0L,
@@ -94,6 +98,10 @@ enum Kind {
             case DATE -> "DATE '" + day(level) + "'";
             case TIMESTAMP -> "TIMESTAMP '" + day(level / 2 + 1) + (level % 2 == 0 ? " 00:00:00'" : " 23:59:59.5'");
             case BOOLEAN -> Boolean.toString(level % 2 == 0);
+            case LIST ->
+                IntStream.range(0, level % 4)
+                        .mapToObj(i -> (level + i) % 5 == 4 ? "NULL" : WHOLE.literal((level / 4 + 2 * i) % 7))
+                        .collect(Collectors.joining(", ", "CAST([", "] AS INTEGER[])"));
         };
     }
 
@@ -135,7 +143,7 @@ enum Kind {
             case EXTREME -> List.of(WHOLE, WIDE);
             case DATE -> List.of(TIMESTAMP);
             case TIMESTAMP -> List.of(DATE);
-            case TEXT, BOOLEAN -> List.of(this);
+            case TEXT, BOOLEAN, LIST -> List.of(this);
         };
         return dice.percent(15) ? dice.oneOf(peers) : this;
     }

@@ -23,7 +23,8 @@ record Table(String name, List<String> types, List<String> rows, String layout) 
             new Term("s", Kind.TEXT),
             new Term("dt", Kind.DATE),
             new Term("ts", Kind.TIMESTAMP),
-            new Term("p", Kind.BOOLEAN));
+            new Term("p", Kind.BOOLEAN),
+            new Term("l", Kind.LIST));
     static final Term ID = COLUMNS.get(3);
 
     static Source source(String name) {

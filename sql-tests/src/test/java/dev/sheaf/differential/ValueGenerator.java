@@ -111,6 +111,7 @@ final class ValueGenerator {
                         new Term("(%s + INTERVAL 24 HOUR)", Kind.TIMESTAMP),
                         new Term("extract(day FROM %s)", Kind.WHOLE));
             case BOOLEAN -> List.of(new Term("(NOT %s)", Kind.BOOLEAN), new Term("CAST(%s AS INTEGER)", Kind.WHOLE));
+            case LIST -> ListGenerator.FUNCTIONS;
         };
         Term template = dice.oneOf(templates);
         return new Term(template.sql().formatted(column.sql()), template.kind());
@@ -166,6 +167,9 @@ final class ValueGenerator {
             return dice.oneOf("CASE WHEN %1$s <> 0 THEN 7 %% %1$s END", "(7 // nullif(%s, 0))")
                     .formatted(left);
         }
+        if (dice.percent(10)) {
+            return grammar.lists.element(kind, scope);
+        }
         if (kind == Kind.DECIMAL && dice.percent(35)) {
             return "CAST(" + left + " * " + kind.literal(dice) + " AS DECIMAL(24,2))";
         }
@@ -177,6 +181,7 @@ final class ValueGenerator {
             case DATE -> "(" + left + " + CAST(" + value(Kind.WHOLE, scope) + " % 40 AS INTEGER))";
             case TIMESTAMP -> "(" + left + " + INTERVAL (" + value(Kind.WHOLE, scope) + " % 40) DAY)";
             case BOOLEAN -> grammar.predicates.predicate(scope);
+            case LIST -> grammar.lists.list(scope);
         };
     }
 }

@@ -71,7 +71,8 @@ final class WindowGenerator {
                 + switch (key.kind()) {
                     case WHOLE, DECIMAL, WIDE, FLOAT -> frame("RANGE", "") + exclusion();
                     case DATE, TIMESTAMP -> frame("RANGE", "INTERVAL %s DAY") + exclusion();
-                    case EXTREME, TEXT, BOOLEAN -> " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING" + exclusion();
+                    case EXTREME, TEXT, BOOLEAN, LIST ->
+                        " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING" + exclusion();
                 };
     }
 

@@ -1158,7 +1158,7 @@ scalar_functions:
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "struct_extract_at"
-    description: "The field at a position, from 1."
+    description: "The field at a position, from 1: `s[i]`."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "struct_insert"
@@ -1173,6 +1173,10 @@ scalar_functions:
     description: "The same, replacing the fields that it has already."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "struct_values"
+    description: "The fields as a row value, without their names."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "substring"
     description: "str_i64: So many characters from a position. Positions before 1 count, and hold nothing.\nstr_i64_i64: So many characters from a position. Positions before 1 count, and hold nothing.\nstr_str: The first match, or its first group if it has any, or else NULL."
     impls:

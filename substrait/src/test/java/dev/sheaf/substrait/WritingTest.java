@@ -201,6 +201,8 @@ class WritingTest {
     @Test
     void namesWhatItCannotWrite() {
         assertThatThrownBy(() -> written("SELECT unnest([k, v]) FROM t")).hasMessageContaining("UNNEST");
+        assertThatThrownBy(() -> written("SELECT list_filter([k], x -> x > v) FROM t"))
+                .hasMessageContaining("lambda of list_filter");
         assertThatThrownBy(() -> written("SELECT list(v ORDER BY k) FROM t")).hasMessageContaining("aggregate list");
         assertThatThrownBy(() -> written("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n FROM r) FROM r"))
                 .hasMessageContaining("recursive CTE");

@@ -164,7 +164,7 @@ public final class ArrowLayout {
     /** Gives the first {@code count} positions their lists, whose elements are still to be read. Returns the first one's index. */
     public int readOffsets(MemorySegment offsets, long first, int count, ListVector target) {
         int[] edges = loadInts(offsets, first, count + 1);
-        target.allocate(0, edges[count] - edges[0]);
+        target.allocateStretch(edges[count] - edges[0]);
         point(edges, count, -edges[0], target.starts(), target.lengths());
         return edges[0];
     }

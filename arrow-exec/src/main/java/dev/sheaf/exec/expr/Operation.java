@@ -61,10 +61,7 @@ public sealed interface Operation {
             case Variable _ -> "drawn";
             case Cast(boolean lenient) ->
                 (lenient ? "TRY_CAST(" : "CAST(") + arguments.getFirst() + " AS " + type + ")";
-            case Invoke(ScalarFunction function) ->
-                arguments.size() == 2 && !Character.isLetter(function.name().charAt(0))
-                        ? infix(function.name(), arguments)
-                        : prefix(function.name(), arguments);
+            case Invoke(ScalarFunction function) -> function.format(arguments);
         };
     }
 

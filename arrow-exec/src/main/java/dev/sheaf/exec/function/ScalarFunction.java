@@ -45,4 +45,11 @@ public interface ScalarFunction {
     default ZoneUse zoneUse(CallSite call) {
         return ZoneUse.NONE;
     }
+
+    /** A call of it, as plans show it. */
+    default String format(List<String> arguments) {
+        return arguments.size() == 2 && !Character.isLetter(name().charAt(0))
+                ? "(" + String.join(" " + name() + " ", arguments) + ")"
+                : name() + "(" + String.join(", ", arguments) + ")";
+    }
 }

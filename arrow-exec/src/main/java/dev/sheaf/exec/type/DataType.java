@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,6 +123,13 @@ public record DataType(
             }
         }
         return new DataType(TypeKind.STRUCT, 0, 0, List.copyOf(fields));
+    }
+
+    /** The struct of a row value, whose fields have PostgreSQL's names: f1, f2 and so on. */
+    public static DataType row(List<DataType> types) {
+        return struct(IntStream.range(0, types.size())
+                .mapToObj(i -> new Field("f" + (i + 1), types.get(i)))
+                .toList());
     }
 
     public static DataType map(DataType key, DataType value) {

@@ -81,6 +81,14 @@ public final class ListVector extends NestedVector {
         return first;
     }
 
+    /** Makes room for {@code count} elements, and returns where. The caller then writes the starts and lengths. */
+    public int allocateStretch(int count) {
+        reserveElements(count);
+        used += count;
+        longestOwned = used;
+        return used - count;
+    }
+
     /** Lengthens the list that was allocated last, and returns where to write the new elements. */
     public int extend(int position, int count) {
         reserveElements(count);

@@ -6,12 +6,15 @@ import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.function.scalar.nested.StructFunctions;
 import dev.sheaf.exec.json.JsonPath;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Builds lists, structs and maps, and reaches into them. A value made only of literals is a literal. */
 public final class NestedValues {
@@ -54,12 +57,13 @@ public final class NestedValues {
     public Expr subscript(Expr value, Expr key) {
         DataType type = value.type();
         return switch (type.kind()) {
-            case LIST, NULL -> calls.scalar("list_extract", value, key);
             case JSON -> calls.scalar("json_extract", value, key);
+            case LIST, NULL, VARCHAR -> calls.scalar("list_extract", value, key);
             case MAP -> calls.scalar("map_extract_value", value, key);
             case STRUCT -> {
                 // One spelling of the name, so that GROUP BY s.A matches s.a.
-                var call = (Expr.Call) calls.scalar("struct_extract", value, key);
+                var call = (Expr.Call)
+                        calls.scalar(key.type().isInteger() ? "struct_extract_at" : "struct_extract", value, key);
                 String name = type.children()
                         .get(StructFunctions.fieldOf(call.site()))
                         .name();
@@ -67,7 +71,7 @@ public final class NestedValues {
             }
             default ->
                 throw new SheafException(
-                        ErrorKind.INVALID, "Only a list, a struct or a map takes a subscript, not " + type);
+                        ErrorKind.INVALID, "Only a list, a struct, a map or text takes a subscript, not " + type);
         };
     }
 
@@ -76,6 +80,39 @@ public final class NestedValues {
         boolean isText = list instanceof Expr.Literal && list.type().equals(DataType.VARCHAR);
         Expr elements = isText ? Conversions.cast(list, DataType.list(value.type())) : list;
         return calls.scalar(comparison.symbol() + " any", value, elements);
+    }
+
+    /**
+     * What to unnest once more, so that {@code depth} levels of the value are unnested: first its lists, and then its structs.
+     * A list within a struct stays whole.
+     */
+    public Expr unnestAllButLast(Expr value, long depth) {
+        DataType type = value.type();
+        if (depth > 1 && type.kind() == TypeKind.STRUCT) {
+            var leaves = new LinkedHashMap<String, Expr>();
+            addLeaves(value, depth, leaves);
+            return struct(List.copyOf(leaves.keySet()), List.copyOf(leaves.values()));
+        }
+        boolean goesOn = depth > 1
+                && type.kind() == TypeKind.LIST
+                && (type.element().kind() == TypeKind.LIST || type.element().kind() == TypeKind.STRUCT);
+        return goesOn ? unnestAllButLast(Unnests.of(value), depth - 1) : value;
+    }
+
+    /** A name that is taken gets a number. */
+    private void addLeaves(Expr struct, long depth, Map<String, Expr> leaves) {
+        for (Field child : struct.type().children()) {
+            Expr value = field(struct, child.name());
+            if (depth > 1 && value.type().kind() == TypeKind.STRUCT) {
+                addLeaves(value, depth - 1, leaves);
+                continue;
+            }
+            String name = child.name();
+            for (int number = 1; leaves.containsKey(name); number++) {
+                name = child.name() + "_" + number;
+            }
+            leaves.put(name, value);
+        }
     }
 
     private static Expr text(String text) {

@@ -3,7 +3,7 @@ lexer grammar SqlLexer;
 options { caseInsensitive = true; }
 
 // ChangePrefix makes it of a WITH.
-tokens { WITH_BEFORE_CHANGE }
+tokens { LAMBDA_ARROW, WITH_BEFORE_CHANGE }
 
 // Every keyword also stands in one of the name rules at the end of SqlParser, which says how reserved it is.
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; ANY: 'ANY'; AS: 'AS'; ASC: 'ASC'; ASOF: 'ASOF'; AT: 'AT';
@@ -36,7 +36,7 @@ DELETE: 'DELETE'; INDEX: 'INDEX'; KEY: 'KEY'; PRIMARY: 'PRIMARY'; SIMILAR: 'SIMI
 OVERLAY: 'OVERLAY'; PLACING: 'PLACING'; UNIQUE: 'UNIQUE'; UPDATE: 'UPDATE';
 
 EVERY: 'EVERY'; QUERY: 'QUERY'; RECURRING: 'RECURRING'; RETAIN: 'RETAIN'; STREAM: 'STREAM'; SUMMARY: 'SUMMARY';
-WORKLOAD: 'WORKLOAD';
+WORKLOAD: 'WORKLOAD'; LAMBDA: 'LAMBDA';
 
 COLUMNS: 'COLUMNS'; GLOB: 'GLOB'; INCLUDE: 'INCLUDE'; NAME_WORD: 'NAME'; PERCENT_WORD: 'PERCENT';
 PIVOT: 'PIVOT' | 'PIVOT_WIDER'; RENAME: 'RENAME'; SAMPLE: 'SAMPLE'; SUMMARIZE: 'SUMMARIZE'; TABLESAMPLE: 'TABLESAMPLE';
@@ -88,7 +88,8 @@ TILDE: '~';
 HASH: '#';
 AT_SIGN: '@';
 BANG: '!';
-OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '^@' | '~~~' | '<<' | '>>' | '->' '>'? | '@>' | '<@' | '&&';
+OTHER_OPERATOR: '||' | '!'? '~' '~'? '*'? | '&' | '|' | '^@' | '~~~' | '<<' | '>>' | '->' '>'? | '@>' | '<@' | '&&'
+    | '<->' | '<=>';
 
 STRING
     : '\'' (~'\'' | '\'\'')* '\''

@@ -280,7 +280,8 @@ selectItems: selectItem (',' selectItem)* ','?;
 // Expressions: one rule for each of PostgreSQL's precedence levels, the loosest first.
 
 expressions: expression (',' expression)* ','?;
-expression: conjunction (OR conjunction)*;
+expression: conjunction (OR conjunction)* | lambda;
+lambda: (LAMBDA identifier (',' identifier)* ':' | (identifier | '(' identifier (',' identifier)* ')') LAMBDA_ARROW) expression;
 conjunction: negation (AND negation)*;
 negation: NOT* test;
 test: comparison testTail*;
@@ -312,8 +313,9 @@ signed: signs+=('+' | '-')* selection ('::' type)* collation?;
 selection: primary selector*;
 selector
     : '.' (call | (TRIM | SUBSTRING | POSITION | LIKE | ILIKE) '(' expressions? ')' | label)
-    | '[' (first=expression (':' last=expression?)? | ':' last=expression?) ']'
+    | '[' (first=expression slice? | slice) ']'
     ;
+slice: ':' (last=expression | '-')? (':' step=expression?)?;
 
 primary
     : literal                                                                           # constant
@@ -332,7 +334,7 @@ primary
         FROM first=expression (FOR length=expression)? ')'                              # overlay
     | TRIM '(' (BOTH | LEADING | TRAILING)? expressions? (FROM expression)? ')'         # trim
     | ARRAY '(' query ')'                                                               # listSubquery
-    | ARRAY? '[' (expression (',' expression)* ','?)? ']'                               # listValue
+    | ARRAY? '[' (expression (comprehension | (',' expression)* ','?))? ']'             # listValue
     | '{' structField (',' structField)* ','? '}'                                       # structValue
     | MAP '{' (keys+=expression ':' items+=expression
         (',' keys+=expression ':' items+=expression)* ','?)? '}'                        # mapValue
@@ -348,6 +350,7 @@ call
           )? ')'
       withinGroup? filter? (nullTreatment? OVER (identifier | window))?
     ;
+comprehension: FOR identifier (',' identifier)* IN list=expression (IF condition=expression)?;
 namedArgument: label NAMED expression;
 structField: (STRING | label) ':' expression;
 when: WHEN condition=expression THEN result=expression;
@@ -394,7 +397,7 @@ word
     | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
     | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET
     | TRUNCATE | VIRTUAL | COMMENT
-    | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD
+    | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD | LAMBDA
     | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
     | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE
     | COLUMNS | GLOB | INCLUDE | NAME_WORD | PERCENT_WORD | PIVOT | RENAME | SAMPLE | SUMMARIZE | TABLESAMPLE | UNPIVOT | VALUE

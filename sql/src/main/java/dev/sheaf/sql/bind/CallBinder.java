@@ -11,7 +11,6 @@ import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds {@code name(...)}: a scalar function, a conditional that looks like one, an aggregate or a window function. */
 final class CallBinder {
-    /** Names of constructs that parse as calls. */
-    private static final Set<String> UNSUPPORTED = Set.of("list_transform", "list_filter", "list_reduce");
+    /** These take named arguments. */
+    private static final Set<String> WITH_NAMES = Set.of("struct_pack", "struct_insert", "struct_update", "unnest");
 
     /** These are shorthands for UNNEST of a list. */
     private static final Set<String> ROW_MAKERS = Set.of("regexp_split_to_table", "generate_subscripts");
@@ -48,11 +47,12 @@ final class CallBinder {
         if (expanded != null) {
             return expanded;
         }
-        if (!syntax.namedArgument().isEmpty() && !name.equals("struct_pack")) {
+
+        if (!syntax.namedArgument().isEmpty() && !WITH_NAMES.contains(name)) {
             throw Errors.unsupported("A named argument of the function " + name);
         }
-        if (UNSUPPORTED.contains(name)) {
-            throw Errors.unsupported(name.toUpperCase(Locale.ROOT));
+        if (new LambdaBinder(scope).takes(name, arguments(syntax))) {
+            return new LambdaBinder(scope).call(name, syntax);
         }
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);
@@ -62,6 +62,9 @@ final class CallBinder {
         }
         if (name.equals("struct_pack") && aggregateModifier(syntax) == null) {
             return new NestedBinder(scope).struct(syntax);
+        }
+        if (!syntax.namedArgument().isEmpty() && syntax.OVER() == null && aggregateModifier(syntax) == null) {
+            return new NestedBinder(scope).withFields(name, syntax);
         }
         if (name.equals("grouping") || name.equals("grouping_id")) {
             return grouping(syntax);
@@ -133,7 +136,8 @@ final class CallBinder {
         if (names.find(null, name, QualifiedName.Space.TABLE_MACRO) != null) {
             return Errors.invalid(name + " is a table macro, so it belongs in FROM");
         }
-        List<String> builtIn = Stream.of(scope.binding().calls().names(), WindowCalls.NAMES, SpecialCalls.NAMES)
+        List<String> builtIn = Stream.of(
+                        scope.binding().calls().names(), WindowCalls.NAMES, SpecialCalls.NAMES, LambdaBinder.NAMES)
                 .flatMap(Collection::stream)
                 .toList();
         return names.unknown("function", name, QualifiedName.Space.MACRO, builtIn);

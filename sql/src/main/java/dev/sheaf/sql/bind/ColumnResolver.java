@@ -41,6 +41,10 @@ final class ColumnResolver {
     }
 
     Expr resolve(List<Name> parts) {
+        Expr parameter = LambdaBinder.find(parts.getFirst(), scope);
+        if (parameter != null && (parameter.type().isNested() || !hasTable(scope, parts.getFirst()))) {
+            return fields(parameter, parts.subList(1, parts.size()));
+        }
         for (int length = Math.min(parts.size() - 1, LONGEST_QUALIFIER); length > 0; length--) {
             Name table = Name.ofQualifier(parts.subList(0, length));
             Expr column = table == null ? null : find(table, parts.get(length));
@@ -99,6 +103,10 @@ final class ColumnResolver {
 
     @Nullable
     Expr find(@Nullable Name table, Name name) {
+        Expr parameter = table == null ? LambdaBinder.find(name, scope) : null;
+        if (parameter != null) {
+            return parameter;
+        }
         MacroArgument argument = table == null ? scope.binding().argument(name) : null;
         if (argument != null) {
             return argument.bind(scope);
@@ -169,6 +177,9 @@ final class ColumnResolver {
             var matches = new ArrayList<Namespace.Entry>();
             Expr found = null;
             for (Correlation row : level) {
+                if (table == null && LambdaBinder.find(name, row.scope()) instanceof Expr.ColumnRef(Column parameter)) {
+                    return row.reference(parameter);
+                }
                 for (Namespace.Entry entry : row.scope().namespace().find(table, name)) {
                     matches.add(entry);
                     found = row.reference(entry.column());

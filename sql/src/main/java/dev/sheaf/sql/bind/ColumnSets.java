@@ -7,6 +7,7 @@ import dev.sheaf.exec.regex.RegexMatcher;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.ColumnsContext;
@@ -137,11 +138,22 @@ final class ColumnSets {
         List<Stars.Member> all = stars.ofAllTables();
         List<Choice> choices = syntax.star() != null
                 ? stars.expand(syntax.star()).stream().map(Choice::of).toList()
-                : chooseBy(scope.in(Clause.COLUMN_CHOICE).evaluate(syntax.expression()), all);
+                : chooseBy(selector(syntax.expression(), all, scope.in(Clause.COLUMN_CHOICE)), all);
         if (choices.isEmpty()) {
             throw Stars.noneMatches(syntax, all);
         }
         return choices;
+    }
+
+    /** A lambda stands for the list of the names that it holds for. */
+    private static Scalar selector(ExpressionContext syntax, List<Stars.Member> all, Scope scope) {
+        if (!LambdaBinder.isLambda(syntax)) {
+            return scope.evaluate(syntax);
+        }
+        Scalar names = NestedWriter.scalar(
+                DataType.list(DataType.VARCHAR),
+                all.stream().map(member -> Scalar.ofText(member.name())).toList());
+        return scope.evaluate(new LambdaBinder(scope).filter(new Expr.Literal(names), syntax));
     }
 
     private static List<Choice> chooseBy(Scalar selector, List<Stars.Member> all) {

@@ -27,6 +27,7 @@ import dev.sheaf.sql.parser.SqlParser.DefaultContext;
 import dev.sheaf.sql.parser.SqlParser.ExistsContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.ExtractContext;
+import dev.sheaf.sql.parser.SqlParser.LambdaContext;
 import dev.sheaf.sql.parser.SqlParser.ListSubqueryContext;
 import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.LiteralContext;
@@ -123,6 +124,7 @@ final class ExpressionBinder {
                         Types.secondDigits(typed));
             case LiteralContext literal -> Literals.bind(literal);
             case ParameterContext marker -> new Expr.Literal(scope.binding().parameter(marker.start));
+            case LambdaContext _ -> throw LambdaBinder.misplaced();
             case ExpressionContext or -> Predicates.or(bindAll(or.conjunction()));
             case ConjunctionContext and -> Predicates.and(bindAll(and.negation()));
             case NegationContext negation -> negation(negation);

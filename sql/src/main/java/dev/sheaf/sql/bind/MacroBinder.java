@@ -121,7 +121,8 @@ record MacroBinder(Scope scope) {
                 scope.clause(),
                 List.of(),
                 scope.grouping(),
-                scope.windows());
+                scope.windows(),
+                List.of());
     }
 
     private <T> T call(QualifiedName name, List<Written> written, Function<MacroOverloadContext, T> body) {

@@ -1,7 +1,12 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.expr.Comparison;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.NestedValues;
+import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.Column;
@@ -18,6 +23,7 @@ import dev.sheaf.sql.parser.SqlParser.MapValueContext;
 import dev.sheaf.sql.parser.SqlParser.NamedArgumentContext;
 import dev.sheaf.sql.parser.SqlParser.SelectionContext;
 import dev.sheaf.sql.parser.SqlParser.SelectorContext;
+import dev.sheaf.sql.parser.SqlParser.SliceContext;
 import dev.sheaf.sql.parser.SqlParser.StructFieldContext;
 import dev.sheaf.sql.parser.SqlParser.StructValueContext;
 import dev.sheaf.sql.parser.SqlParser.TableArgumentContext;
@@ -39,7 +45,9 @@ final class NestedBinder {
     }
 
     Expr list(ListValueContext syntax) {
-        return values.list(expressions.bindAll(syntax.expression()));
+        return syntax.comprehension() != null
+                ? new LambdaBinder(scope).comprehension(syntax.expression(0), syntax.comprehension())
+                : values.list(expressions.bindAll(syntax.expression()));
     }
 
     Expr list(ListSubqueryContext syntax) {
@@ -98,12 +106,36 @@ final class NestedBinder {
         if (selector.label() != null) {
             return values.field(value, Name.of(selector.label()).text());
         }
-        if (selector.COLON() == null) {
+        SliceContext slice = selector.slice();
+        if (slice == null) {
             return values.subscript(value, expressions.bind(selector.first));
         }
-        Expr first = selector.first == null ? Exprs.bigint(1) : expressions.bind(selector.first);
-        Expr last = selector.last == null ? Exprs.bigint(-1) : expressions.bind(selector.last);
-        return scope.binding().calls().scalar("list_slice", value, first, last);
+        Expr step = slice.step == null ? null : expressions.bind(slice.step);
+        Expr first = selector.first == null ? end(1, slice) : expressions.bind(selector.first);
+        Expr last = slice.last == null ? end(-1, slice) : expressions.bind(slice.last);
+        return scope.binding()
+                .calls()
+                .scalar("list_slice", step == null ? List.of(value, first, last) : List.of(value, first, last, step));
+    }
+
+    /** The position that a slice leaves out. Going backwards, it is the other end. */
+    private Expr end(int position, SliceContext slice) {
+        if (slice.step == null) {
+            return Exprs.bigint(position);
+        }
+        Expr goesBack = Predicates.compare(
+                Comparison.LESS, expressions.repeatable(slice.step).get(), Exprs.bigint(0));
+        return Exprs.when(goesBack, Exprs.bigint(-position), Exprs.bigint(position));
+    }
+
+    /** {@code struct_insert(s, name := value)} and its like, whose named arguments make a second struct. */
+    Expr withFields(String function, CallContext syntax) {
+        var structs = new ArrayList<>(expressions.bindAll(CallBinder.arguments(syntax)));
+        List<NamedArgumentContext> fields = syntax.namedArgument();
+        structs.add(struct(
+                fields.stream().map(field -> Name.of(field).text()).toList(),
+                fields.stream().map(NamedArgumentContext::expression).toList()));
+        return scope.binding().calls().scalar(function, structs);
     }
 
     Expr unnest(CallContext syntax) {
@@ -111,7 +143,28 @@ final class NestedBinder {
         if (arguments.size() != 1 || syntax.OVER() != null || CallBinder.aggregateModifier(syntax) != null) {
             throw Errors.invalid("UNNEST outside FROM takes one list and nothing else");
         }
-        return elementsOf(() -> expressions.bind(arguments.getFirst()));
+        long depth = unnestDepth(syntax.namedArgument());
+        return elementsOf(() -> values.unnestAllButLast(expressions.bind(arguments.getFirst()), depth));
+    }
+
+    private long unnestDepth(List<NamedArgumentContext> options) {
+        long most = Long.MAX_VALUE;
+        boolean isRecursive = false;
+        for (NamedArgumentContext option : options) {
+            Name name = Name.of(option);
+            if (!name.matches("recursive") && !name.matches("max_depth")) {
+                throw Errors.invalid("UNNEST has the options recursive and max_depth, but not " + name);
+            }
+            boolean isDepth = name.matches("max_depth");
+            Scalar value = scope.evaluate(Conversions.cast(
+                    expressions.bind(option.expression()), isDepth ? DataType.BIGINT : DataType.BOOLEAN));
+            if (value.isNull() || (isDepth && value.low() < 1)) {
+                throw Errors.invalid("UNNEST cannot take " + value + " as " + name);
+            }
+            most = isDepth ? value.low() : most;
+            isRecursive |= value.low() != 0;
+        }
+        return isRecursive ? most : 1;
     }
 
     /** A value that makes a row of each element of the list. */

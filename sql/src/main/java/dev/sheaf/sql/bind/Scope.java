@@ -11,6 +11,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
  * Everything that an expression can name, and the collectors of the aggregates and windows that it holds.
  *
  * @param aliases the select items with an alias that it may repeat
+ * @param parameters those of the lambdas around it, the outermost first
  */
 record Scope(
         Environment environment,
@@ -18,25 +19,30 @@ record Scope(
         Clause clause,
         List<Alias> aliases,
         Grouping grouping,
-        Windows windows) {
+        Windows windows,
+        List<LambdaBinder.Parameter> parameters) {
 
     record Alias(String name, ExpressionContext expression) {}
 
     /** The scope of an expression that belongs to no SELECT. */
     static Scope of(Environment environment, Namespace namespace, Clause clause) {
-        return new Scope(environment, namespace, clause, List.of(), new Grouping(), new Windows(List.of()));
+        return new Scope(environment, namespace, clause, List.of(), new Grouping(), new Windows(List.of()), List.of());
     }
 
     Scope in(Clause other) {
-        return new Scope(environment, namespace, other, aliases, grouping, windows);
+        return new Scope(environment, namespace, other, aliases, grouping, windows, parameters);
     }
 
     Scope withAliases(List<Alias> visible) {
-        return new Scope(environment, namespace, clause, visible, grouping, windows);
+        return new Scope(environment, namespace, clause, visible, grouping, windows, List.of());
     }
 
     Scope withNamespace(Namespace other) {
-        return new Scope(environment, other, clause, aliases, grouping, windows);
+        return new Scope(environment, other, clause, aliases, grouping, windows, parameters);
+    }
+
+    Scope withParameters(List<LambdaBinder.Parameter> visible) {
+        return new Scope(environment, namespace, clause, aliases, grouping, windows, visible);
     }
 
     Binding binding() {

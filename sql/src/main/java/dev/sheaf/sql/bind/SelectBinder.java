@@ -38,7 +38,8 @@ final class SelectBinder {
                 : new FromBinder(environment).bind(syntax.from());
         this.source = syntax.sample() == null ? from : new SampleBinder(environment, syntax.sample()).over(from);
         this.windows = new Windows(syntax.namedWindow());
-        var listScope = new Scope(environment, source.namespace(), Clause.SELECT, List.of(), grouping, windows);
+        var listScope =
+                new Scope(environment, source.namespace(), Clause.SELECT, List.of(), grouping, windows, List.of());
         this.list = syntax.selectList() == null
                 ? SelectList.of(source.namespace())
                 : SelectList.bind(syntax.selectList(), listScope);

@@ -83,6 +83,7 @@ public final class Parsing {
             throw SyntaxErrors.at(tokens.getTokens().getLast(), "a /* comment is not closed");
         }
         ChangePrefix.mark(tokens.getTokens());
+        LambdaArrows.mark(tokens.getTokens());
         return tokens;
     }
 

@@ -5,6 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.lambda.LambdaFunction;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
@@ -129,6 +130,8 @@ final class ExpressionWriter {
             case Operation.Let _, Operation.Variable _ ->
                 throw PlanErrors.unwritable("a volatile operand that is compared several times");
             case Operation.Cast(boolean lenient) -> cast(call.argument(0), call.type(), lenient);
+            case Operation.Invoke(LambdaFunction function) ->
+                throw PlanErrors.unwritable("the lambda of " + function.name());
             case Operation.Invoke(ColumnCast _) -> cast(call.argument(0), call.type(), false);
             case Operation.Invoke(SecondsRounding rounding) -> {
                 Expression rounded = cast(write(call.argument(0)), rounding.target(call.type()), false);

@@ -3,6 +3,7 @@ package dev.sheaf.exec.function.cast;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,15 +11,25 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** How two nested types of one kind line up: lists and maps by position, and structs by field name. */
+/** How two nested types of one kind line up: lists and maps by position, and structs by field name. A row value, whose fields are f1, f2 and so on, lines up by position with a struct of as many other names. */
 final class NestedTypes {
     private NestedTypes() {}
 
     /** For each child of {@code to}, the child of {@code from} that it comes from, or -1 if it is NULL. */
     static int[] sources(DataType from, DataType to) {
-        return to.children().stream()
+        int[] byName = to.children().stream()
                 .mapToInt(child -> from.indexOf(child.name()))
                 .toArray();
+        boolean isByPosition = byName.length == from.children().size()
+                && IntStream.of(byName).allMatch(source -> source < 0)
+                && (isRow(from) || isRow(to));
+        return isByPosition ? IntStream.range(0, byName.length).toArray() : byName;
+    }
+
+    private static boolean isRow(DataType type) {
+        return type.kind() == TypeKind.STRUCT
+                && type.equals(
+                        DataType.row(type.children().stream().map(Field::type).toList()));
     }
 
     /** Structs that share no field have nothing to do with each other. */
@@ -46,8 +57,10 @@ final class NestedTypes {
             return null;
         }
         var children = new ArrayList<>(first.children());
-        for (Field child : second.children()) {
-            int index = first.indexOf(child.name());
+        int[] matches = sources(first, second);
+        for (int field = 0; field < matches.length; field++) {
+            Field child = second.children().get(field);
+            int index = matches[field];
             if (index < 0) {
                 children.add(child);
                 continue;
@@ -56,7 +69,13 @@ final class NestedTypes {
             if (type == null) {
                 return null;
             }
-            children.set(index, new Field(children.get(index).name(), type));
+            children.set(
+                    index,
+                    new Field(
+                            isRow(first) && first.indexOf(child.name()) < 0
+                                    ? child.name()
+                                    : children.get(index).name(),
+                            type));
         }
         return new DataType(first.kind(), 0, 0, List.copyOf(children));
     }

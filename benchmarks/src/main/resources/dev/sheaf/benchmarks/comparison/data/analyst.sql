@@ -31,3 +31,10 @@ COPY (
         'note', CASE WHEN uniform(i, 27, 5) = 0 THEN 'said "ok" to ' || symbol(i, 28) END)::VARCHAR AS body
     FROM range(scaled(5000000)) t(i)
 ) TO '${DATA}/events.parquet';
+
+-- Baskets of up to eight prices.
+COPY (
+    SELECT i AS id, uniform(i, 20, 50)::INTEGER AS rebate,
+        [uniform(i * 8 + item, 21, 1000)::INTEGER FOR item IN range(uniform(i, 22, 9)::BIGINT)] AS prices
+    FROM range(scaled(5000000)) t(i)
+) TO '${DATA}/baskets.parquet';

@@ -25,3 +25,12 @@ SELECT body ->> 'kind' AS kind, count(*) FROM events GROUP BY kind;
 -- JSON: a filter and three paths
 SELECT body -> 'user' ->> 'plan' AS plan, sum((body ->> 'amount')::DOUBLE), max(body ->> '$.symbols[1]')
 FROM events WHERE (body ->> 'kind') <> 'view' GROUP BY plan;
+
+-- A lambda that captures a column
+SELECT sum(list_sum(list_transform(prices, lambda p: p * 2 - rebate))) FROM baskets;
+
+-- A lambda that filters
+SELECT sum(len(list_filter(prices, lambda p: p > 10 * rebate))) FROM baskets;
+
+-- A lambda that reduces
+SELECT sum(list_reduce(prices, lambda most, p: greatest(most, p - rebate), 0)) FROM baskets;

@@ -18,7 +18,6 @@ import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.function.scalar.nested.NestedTyping.Role;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.StructVector;
@@ -164,19 +163,19 @@ public final class ListBuilding {
     private static @Nullable Signature typeOfZip(List<Argument> arguments) {
         boolean hasFlag = arguments.size() > 1 && arguments.getLast().type().equals(BOOLEAN);
         var parameters = new ArrayList<DataType>();
-        var fields = new ArrayList<Field>();
+        var fields = new ArrayList<DataType>();
         for (Argument argument : arguments.subList(0, arguments.size() - (hasFlag ? 1 : 0))) {
             DataType list = LIST.coercion().apply(argument);
             if (list == null) {
                 return null;
             }
             parameters.add(list);
-            fields.add(new Field("f" + parameters.size(), list.element()));
+            fields.add(list.element());
         }
         if (hasFlag) {
             parameters.add(BOOLEAN);
         }
-        return fields.isEmpty() ? null : new Signature(parameters, DataType.list(DataType.struct(fields)));
+        return fields.isEmpty() ? null : new Signature(parameters, DataType.list(DataType.row(fields)));
     }
 
     private static void zip(NestedRow row) {

@@ -46,14 +46,18 @@ public final class StructFunctions {
                         .seesNulls()
                         .kernel(StructFunctions::pack),
                 EXTRACT,
-                function("struct_extract_at", "The field at a position, from 1.")
+                function("struct_extract_at", "The field at a position, from 1: `s[i]`.")
                         .typed(new Typing("struct, position", "field", StructFunctions::typeOfPosition))
                         .neverFails()
-                        .kernelFor(call -> extract(
-                                (int) Objects.requireNonNull(call.constant(1)).low() - 1)),
+                        .kernelFor(call -> extract(fieldOf(call))),
                 merging("struct_concat", "The fields of all the structs.", false),
                 merging("struct_insert", "The struct with more fields: `struct_insert(s, name := value)`.", false),
                 merging("struct_update", "The same, replacing the fields that it has already.", true),
+                function("struct_values", "The fields as a row value, without their names.")
+                        .takes(STRUCT)
+                        .returns("struct", structs -> unnamed(structs.getFirst().type()))
+                        .neverFails()
+                        .kernel((structs, rows, result) -> result.borrow(structs[0], rows)),
                 function("struct_keys", "The names of the fields.")
                         .takes(STRUCT)
                         .returns(DataType.list(DataType.VARCHAR))
@@ -61,9 +65,10 @@ public final class StructFunctions {
                         .kernelFor(call -> names(call.type(0), call.result())));
     }
 
-    /** The position of the field that a call of {@link #EXTRACT} takes. */
+    /** The position of the field that a call of {@link #EXTRACT} or of {@code struct_extract_at} takes, from zero. */
     public static int fieldOf(CallSite call) {
-        return field(call.type(0), Objects.requireNonNull(call.constant(1)).asText());
+        Scalar key = Objects.requireNonNull(call.constant(1));
+        return key.type().isInteger() ? (int) key.low() - 1 : field(call.type(0), key.asText());
     }
 
     private static int field(DataType struct, String name) {
@@ -171,6 +176,10 @@ public final class StructFunctions {
                 borrowField(structs[structOf[field]], fieldOf[field], rows, ((StructVector) result).field(field));
             }
         };
+    }
+
+    private static DataType unnamed(DataType struct) {
+        return DataType.row(struct.children().stream().map(Field::type).toList());
     }
 
     private static Kernel names(DataType struct, DataType result) {
