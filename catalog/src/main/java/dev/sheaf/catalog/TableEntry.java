@@ -27,6 +27,11 @@ public interface TableEntry extends CatalogEntry {
 
     TableDefinition definition();
 
+    /** Empty where {@link #definition} throws: a stored table that is damaged can still be listed and dropped. */
+    default Optional<TableDefinition> readableDefinition() {
+        return Optional.of(definition());
+    }
+
     /** It has the fields of the definition, and supports {@link Table#withRowIds}. */
     Table rows();
 
@@ -47,7 +52,7 @@ public interface TableEntry extends CatalogEntry {
 
     @Override
     default List<TableDefinition.Index> indexes() {
-        return definition().indexes();
+        return readableDefinition().map(TableDefinition::indexes).orElse(List.of());
     }
 
     @Override

@@ -188,7 +188,7 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Optional<TableDefinition> definition(QualifiedName name) {
-        return view.get(name) instanceof TableEntry table ? Optional.of(table.definition()) : Optional.empty();
+        return view.get(name) instanceof TableEntry table ? table.readableDefinition() : Optional.empty();
     }
 
     @Override

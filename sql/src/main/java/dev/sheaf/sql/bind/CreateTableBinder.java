@@ -60,9 +60,16 @@ record CreateTableBinder(Environment environment) {
         return new Statement.CreateTable(name, definition, layout, insert, onConflict);
     }
 
-    /** A column of bare NULLs needs a type that can hold something. */
+    /** A column of bare NULLs, or of empty lists, needs a type that can hold something. */
     static DataType storable(DataType type) {
-        return type.equals(DataType.NULL) ? DataType.INTEGER : type;
+        List<Field> parts = type.children().stream()
+                .map(part -> new Field(part.name(), storable(part.type())))
+                .toList();
+        return switch (type.kind()) {
+            case NULL -> DataType.INTEGER;
+            case LIST, STRUCT, MAP -> new DataType(type.kind(), 0, 0, parts);
+            default -> type;
+        };
     }
 
     Statement index(CreateIndexContext syntax) {

@@ -1,7 +1,5 @@
 package dev.sheaf.iceberg.commit;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.iceberg.read.IcebergTypes;
@@ -71,16 +69,11 @@ final class StoredSchema {
     private Type primitive(int id, DataType type) {
         Type stored = StoredTypes.primitive(type);
         if (!IcebergTypes.typeOf(NestedField.optional(id, "value", stored)).equals(type)) {
-            if (!parse(type.toString()).equals(type)) {
-                throw new SheafException(ErrorKind.UNSUPPORTED, "A stored table cannot have the type " + type);
-            }
+            // Throws for a type that could not be read back, which must not be written.
+            var _ = SqlExpression.type(type.toString());
             properties.put(TYPE_PROPERTY + id, type.toString());
         }
         return stored;
-    }
-
-    private static DataType parse(String type) {
-        return type.equals(DataType.NULL.toString()) ? DataType.NULL : SqlExpression.type(type);
     }
 
     static List<Field> declaredFields(Schema schema, Map<String, String> properties) {
@@ -100,11 +93,11 @@ final class StoredSchema {
             case STRUCT -> DataType.struct(parts);
             case LIST -> DataType.list(parts.getFirst().type());
             case MAP -> DataType.map(parts.getFirst().type(), parts.getLast().type());
-            // Another engine may have widened the field since.
-            default ->
-                recorded != null && StoredTypes.primitive(parse(recorded)).equals(field.type())
-                        ? parse(recorded)
-                        : IcebergTypes.typeOf(field);
+            default -> {
+                DataType own = recorded == null ? null : SqlExpression.type(recorded);
+                // Another engine may have widened the field since.
+                yield own != null && StoredTypes.primitive(own).equals(field.type()) ? own : IcebergTypes.typeOf(field);
+            }
         };
     }
 }

@@ -5,6 +5,7 @@ import dev.sheaf.catalog.TableEdit;
 import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.datasource.listed.ListedTable;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.iceberg.commit.FileChanges.Cut;
 import dev.sheaf.iceberg.commit.FileChanges.Deletion;
@@ -83,6 +84,18 @@ public final class StoredTable implements DurableTable {
     @Override
     public TableDefinition definition() {
         return state.get().definition;
+    }
+
+    @Override
+    public Optional<TableDefinition> readableDefinition() {
+        try {
+            return Optional.of(definition());
+        } catch (SheafException e) {
+            return switch (e.kind()) {
+                case FILE, UNSUPPORTED -> Optional.empty();
+                default -> throw e;
+            };
+        }
     }
 
     /** It lacks the uncommitted changes to rows. */

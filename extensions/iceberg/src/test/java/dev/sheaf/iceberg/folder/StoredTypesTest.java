@@ -33,6 +33,7 @@ class StoredTypesTest extends FolderFixture {
             new Sample("INTERVAL", "-1 month 2 days -00:00:00.000001", "100 years 9 days 2000000 hours"),
             new Sample("INTERVAL", "10 days", "9 days"),
             new Sample("VARCHAR", "", "🙂".repeat(40)),
+            new Sample("JSON", "{\"a\": [1, null]}", "null"),
             new Sample("BLOB", "\\x00", "\\xFF".repeat(40)),
             new Sample("UUID", "00000000-0000-0000-0000-000000000001", "ffffffff-0000-0000-8000-000000000000"));
 
