@@ -10,6 +10,8 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.QualifiedName.Space;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.SequenceDefinition;
+import dev.sheaf.logical.catalog.SqlMacro;
+import dev.sheaf.sql.SqlExpression;
 import java.util.List;
 import org.apache.iceberg.util.JsonUtil;
 
@@ -18,10 +20,16 @@ record DefinitionCodec(Counters counters) {
     private static final String VIEW = "view";
     private static final String EXTERNAL_TABLE = "external table";
     private static final String SEQUENCE = "sequence";
+    private static final String MACRO = "macro";
+    private static final String TABLE_MACRO = "table macro";
+    private static final String TYPE = "type";
 
     static Space spaceOf(String kind) {
         return switch (kind) {
             case SEQUENCE -> Space.SEQUENCE;
+            case MACRO -> Space.MACRO;
+            case TABLE_MACRO -> Space.TABLE_MACRO;
+            case TYPE -> Space.TYPE;
             default -> Space.RELATION;
         };
     }
@@ -50,12 +58,23 @@ record DefinitionCodec(Counters counters) {
                         .put("cycles", values.cycles());
                 yield SEQUENCE;
             }
+            case CatalogEntry.Macro(QualifiedName name, SqlMacro macro) -> {
+                putStrings("search_path", macro.searchPath(), json.put("sql", macro.sql()));
+                yield name.space() == Space.TABLE_MACRO ? TABLE_MACRO : MACRO;
+            }
+            case CatalogEntry.Type named -> {
+                json.put("type", named.type().toString());
+                yield TYPE;
+            }
             default ->
                 throw new SheafException(
                         ErrorKind.UNSUPPORTED, entry.describe() + " cannot be kept in a database folder");
         };
-        return new CatalogRow.Definition(
+        var row = new CatalogRow.Definition(
                 entry.name().schema(), kind, entry.name().name(), json.toString());
+        // A row that could not be read back would close the whole folder.
+        var _ = decode(row);
+        return row;
     }
 
     private static void putQuery(Relation.View query, ObjectNode json) {
@@ -98,6 +117,11 @@ record DefinitionCodec(Counters counters) {
                                 JsonUtil.getLong("max", json),
                                 JsonUtil.getBool("cycles", json)),
                         counters.get(JsonUtil.getString("counter", json)));
+            case MACRO, TABLE_MACRO ->
+                new CatalogEntry.Macro(
+                        name,
+                        new SqlMacro(JsonUtil.getString("sql", json), JsonUtil.getStringList("search_path", json)));
+            case TYPE -> new CatalogEntry.Type(name, SqlExpression.type(JsonUtil.getString("type", json)));
             default -> throw new IllegalArgumentException("this Sheaf has no such kind of entry");
         };
     }

@@ -26,15 +26,19 @@ class FolderOpeningTest extends FolderFixture {
                 CREATE TABLE crm.t (id BIGINT DEFAULT nextval('crm.ids'), a INTEGER CHECK (a > 0), b INTEGER NOT NULL DEFAULT 1);
                 CREATE UNIQUE INDEX by_a ON crm.t (a); INSERT INTO crm.t (a) VALUES (1);
                 CREATE VIEW v (total) AS SELECT sum(id) FROM crm.t; CREATE EXTERNAL TABLE e LOCATION '%s';
+                CREATE MACRO v(x) AS x + 1; CREATE MACRO v(x) AS TABLE SELECT x AS y; CREATE TYPE v AS ENUM ('b', 'a');
+                CREATE TYPE odd AS STRUCT("select" v, "a""b" MAP(VARCHAR, DECIMAL(5,1)[]));
                 CREATE VIEW gone AS SELECT 1; DROP VIEW gone; CREATE TEMP TABLE scratch (i INTEGER)""".formatted(csv));
         reopen();
         run("INSERT INTO crm.t (a) VALUES (2)");
         assertThat(rows("SELECT total, n FROM v, e")).isEqualTo("15|7");
+        assertThat(rows("SELECT v(y), 'b'::v < 'a'::v, NULL::odd FROM v(1)")).isEqualTo("2|true|NULL");
         assertFails("INSERT INTO crm.t (a) VALUES (1)").hasMessageContaining("Duplicate key");
         assertFails("INSERT INTO crm.t (a) VALUES (0)").hasMessageContaining("CHECK");
         assertFails("INSERT INTO crm.t (a, b) VALUES (3, NULL)").hasMessageContaining("NOT NULL");
         assertFails("CREATE SCHEMA EMPTY").hasMessageContaining("already exists");
-        assertThat(rows("SELECT table_name FROM information_schema.tables ORDER BY 1")).isEqualTo("e / t / v");
+        assertThat(rows("SELECT table_name FROM information_schema.tables ORDER BY 1"))
+                .isEqualTo("e / t / v");
         run("DROP SCHEMA crm CASCADE");
         reopen();
         assertFails("USE crm").hasMessageContaining("Unknown schema");
@@ -60,7 +64,8 @@ class FolderOpeningTest extends FolderFixture {
                     CREATE OR REPLACE TABLE kept AS SELECT sum(x * y * n) FROM dots, f, file; COMMIT""");
             assertThat(rows("SELECT count(*) FROM dots")).isEqualTo("2");
             reopen();
-            assertThat(rows("SELECT table_name, (FROM kept) FROM information_schema.tables")).isEqualTo("kept|56");
+            assertThat(rows("SELECT table_name, (FROM kept) FROM information_schema.tables"))
+                    .isEqualTo("kept|56");
         }
     }
 
@@ -68,20 +73,23 @@ class FolderOpeningTest extends FolderFixture {
     void aConfinedSessionUsesItsDatabaseButNotItsFiles() throws IOException {
         run("SET allowed_paths = '" + Files.createDirectory(scratch.resolve("data")) + "'");
         run("CREATE TABLE t (i INTEGER PRIMARY KEY); INSERT INTO t VALUES (1), (2); DELETE FROM t WHERE i = 1");
-        assertThat(rows("SELECT i, (SELECT count(*) FROM t AT (VERSION => 1)) FROM t")).isEqualTo("2|2");
+        assertThat(rows("SELECT i, (SELECT count(*) FROM t AT (VERSION => 1)) FROM t"))
+                .isEqualTo("2|2");
         assertFails("FROM '" + files(".parquet").getFirst() + "'").hasMessageContaining("allowed_paths");
     }
 
     @Test
     void aMovedFolderOpensWhole() throws IOException {
-        run("CREATE TABLE t PARTITIONED BY (bucket(2, i)) AS FROM range(10) r(i); DELETE FROM t WHERE i > 6; CREATE TABLE e (i INTEGER)");
+        run(
+                "CREATE TABLE t PARTITIONED BY (bucket(2, i)) AS FROM range(10) r(i); DELETE FROM t WHERE i > 6; CREATE TABLE e (i INTEGER)");
         for (String name : List.of("a b?c=%20#'ü", "db")) {
             closeAll();
             folder = Files.move(folder, folder.resolveSibling(name));
             reopen();
             run("INSERT INTO e VALUES (1); UPDATE t SET i = i + 10 WHERE i = (SELECT min(i) FROM t)");
         }
-        assertThat(rows("SELECT sum(i), count(*), (SELECT count(*) FROM e) FROM t")).isEqualTo("41|7|2");
+        assertThat(rows("SELECT sum(i), count(*), (SELECT count(*) FROM e) FROM t"))
+                .isEqualTo("41|7|2");
         assertThat(rows("SELECT count(*) FROM t AT (VERSION => 2)")).isEqualTo("7");
     }
 

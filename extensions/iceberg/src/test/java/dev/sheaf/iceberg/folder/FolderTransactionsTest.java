@@ -32,9 +32,9 @@ class FolderTransactionsTest extends FolderFixture {
 
     private void assertLoses(String ours, String theirs, String sqlState) {
         assertThatThrownBy(() -> overtake(ours, theirs))
-                .isInstanceOfSatisfying(SheafException.class, e -> assertThat(e.sqlState())
-                        .as(e.getMessage())
-                        .isEqualTo(sqlState));
+                .isInstanceOfSatisfying(
+                        SheafException.class,
+                        e -> assertThat(e.sqlState()).as(e.getMessage()).isEqualTo(sqlState));
     }
 
     @Test
@@ -77,7 +77,8 @@ class FolderTransactionsTest extends FolderFixture {
         assertLoses(log + "INSERT INTO u VALUES (1)", "CREATE OR REPLACE TABLE u (i INTEGER)", "40001");
         run("CREATE SCHEMA s");
         assertLoses(log + "CREATE TABLE s.t AS SELECT 1", "DROP SCHEMA s", "40001");
-        assertThat(rows("SELECT (SELECT count(*) FROM log), sum(id), sum(n) FROM t")).isEqualTo("0|10|2");
+        assertThat(rows("SELECT (SELECT count(*) FROM log), sum(id), sum(n) FROM t"))
+                .isEqualTo("0|10|2");
     }
 
     @Test

@@ -47,11 +47,14 @@ class StoredTablesTest extends FolderFixture {
 
     @Test
     void partitionsPruneByEveryTransform() {
-        run("CREATE TEMP TABLE m AS SELECT i, TIMESTAMP '1969-12-30' + i * INTERVAL '13 hours' AS ts, 'k' || i AS s FROM range(8) r(i)");
+        run(
+                "CREATE TEMP TABLE m AS SELECT i, TIMESTAMP '1969-12-30' + i * INTERVAL '13 hours' AS ts, 'k' || i AS s FROM range(8) r(i)");
         int table = 0;
-        for (String key : List.of("years(ts)", "month(ts)", "day(ts)", "hour(ts)", "bucket(4, i)", "truncate(s, 2), truncate(3, i)")) {
+        for (String key : List.of(
+                "years(ts)", "month(ts)", "day(ts)", "hour(ts)", "bucket(4, i)", "truncate(s, 2), truncate(3, i)")) {
             String name = "t" + table++;
-            run("CREATE TABLE " + name + " PARTITIONED BY (" + key + ") AS FROM m; DELETE FROM " + name + " WHERE i = 1");
+            run("CREATE TABLE " + name + " PARTITIONED BY (" + key + ") AS FROM m; DELETE FROM " + name
+                    + " WHERE i = 1");
             assertThat(rows("FROM " + name + " ORDER BY i")).isEqualTo(rows("FROM m WHERE i <> 1"));
             String one = "SELECT s FROM " + name + " WHERE i = 3 AND ts = '1969-12-31 15:00'";
             assertThat(rows(one)).isEqualTo("k3");
@@ -99,8 +102,10 @@ class StoredTablesTest extends FolderFixture {
         reopen();
         assertThat(Files.size(metadataOf(45))).isLessThan(Files.size(metadataOf(22)) * 11 / 10);
         assertThat(rows("FROM t"))
-                .isEqualTo(IntStream.rangeClosed(1, 45).mapToObj(String::valueOf).collect(Collectors.joining(" / ")));
-        assertThat(rows("SELECT count(*), min(version), max(version) FROM snapshots('t')")).isEqualTo("45|1|45");
+                .isEqualTo(
+                        IntStream.rangeClosed(1, 45).mapToObj(String::valueOf).collect(Collectors.joining(" / ")));
+        assertThat(rows("SELECT count(*), min(version), max(version) FROM snapshots('t')"))
+                .isEqualTo("45|1|45");
         assertThat(rows("SELECT sum(i) FROM t AT (VERSION => 3)")).isEqualTo("6");
     }
 
@@ -131,7 +136,8 @@ class StoredTablesTest extends FolderFixture {
         run("CREATE TABLE t (i INTEGER PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3)");
         List<Path> before = filesIn(folder);
         assertFails("INSERT INTO t VALUES (4), (1)").hasMessageContaining("Duplicate key (1)");
-        assertFails("CREATE TABLE u AS SELECT 1 / (50000 - i) FROM range(60000) r(i)").hasMessageContaining("zero");
+        assertFails("CREATE TABLE u AS SELECT 1 / (50000 - i) FROM range(60000) r(i)")
+                .hasMessageContaining("zero");
         run("BEGIN; INSERT INTO t VALUES (4), (5); DELETE FROM t WHERE i IN (1, 4); CREATE TABLE u AS FROM t");
         try (Result running = session.sql("FROM u").execute()) {
             run("ROLLBACK");
@@ -144,10 +150,12 @@ class StoredTablesTest extends FolderFixture {
     @Test
     void noNameBecomesAPath() {
         String name = "\"../..\".\"/" + "ü/..\\\\".repeat(80) + "\"";
-        run("CREATE SCHEMA \"../..\"; CREATE TABLE " + name + " PARTITIONED BY (\"a/b c\") AS SELECT '../../x' AS \"a/b c\"");
+        run("CREATE SCHEMA \"../..\"; CREATE TABLE " + name
+                + " PARTITIONED BY (\"a/b c\") AS SELECT '../../x' AS \"a/b c\"");
         reopen();
         assertThat(rows("FROM " + name)).isEqualTo("../../x");
         assertThat(filesIn(scratch))
-                .allMatch(file -> folder.relativize(file).toString().matches("catalog.*|tables/table-[\\w-]+/\\w+/[\\w.-]+"));
+                .allMatch(file ->
+                        folder.relativize(file).toString().matches("catalog.*|tables/table-[\\w-]+/\\w+/[\\w.-]+"));
     }
 }

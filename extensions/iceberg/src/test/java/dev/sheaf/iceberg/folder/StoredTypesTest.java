@@ -34,6 +34,9 @@ class StoredTypesTest extends FolderFixture {
             new Sample("INTERVAL", "10 days", "9 days"),
             new Sample("VARCHAR", "", "🙂".repeat(40)),
             new Sample("JSON", "{\"a\": [1, null]}", "null"),
+            new Sample("ENUM('z', 'it''s', 'a')", "z", "a"),
+            new Sample("VARCHAR COLLATE NOCASE", "a", "B"),
+            new Sample("TIMESTAMP(3)", "2000-01-01 00:00:00.001", "1960-01-01"),
             new Sample("BLOB", "\\x00", "\\xFF".repeat(40)),
             new Sample("UUID", "00000000-0000-0000-0000-000000000001", "ffffffff-0000-0000-8000-000000000000"));
 
@@ -86,6 +89,19 @@ class StoredTypesTest extends FolderFixture {
     }
 
     @Test
+    void equalValuesWithDifferentTextsAreFoundInAnyBucket() {
+        run("""
+                CREATE TABLE t (s VARCHAR COLLATE NOCASE, i INTERVAL, n TINYINT)
+                PARTITIONED BY (bucket(99, s), truncate(1, s), bucket(99, i), bucket(99, n));
+                INSERT INTO t VALUES ('abc', '1 day', 1), ('ABC', '24 hours', 1), ('B', '2 days', 2)""");
+        for (String filter : List.of("s = 'Abc'", "s < 'b'", "s IN ('aBc', 'x')", "i = INTERVAL '1 day'", "n = 1")) {
+            assertThat(rows("SELECT count(*) FROM t WHERE " + filter))
+                    .as(filter)
+                    .isEqualTo("2");
+        }
+    }
+
+    @Test
     void comeBackFromWithinListsStructsAndMaps() {
         String query = "SELECT "
                 + each(i -> "[{'select': %1$s, 'a b': MAP([%2$s], [[%1$s, NULL]])}, NULL] AS c%3$d"
@@ -100,7 +116,8 @@ class StoredTypesTest extends FolderFixture {
     @Test
     void areTheDefaultsOfAddedColumns() {
         String add = IntStream.range(0, SAMPLES.size())
-                .mapToObj(i -> "ALTER TABLE @ ADD COLUMN c%d %s DEFAULT %s;".formatted(i, SAMPLES.get(i).type, value(i, i % 2 == 0)))
+                .mapToObj(i -> "ALTER TABLE @ ADD COLUMN c%d %s DEFAULT %s;"
+                        .formatted(i, SAMPLES.get(i).type, value(i, i % 2 == 0)))
                 .collect(Collectors.joining());
         run("CREATE TABLE t AS SELECT 1 AS id; BEGIN; " + add.replace("@", "t") + "COMMIT");
         reopen();
