@@ -144,7 +144,7 @@ public final class FileFormats {
                 throw new SheafException(
                         ErrorKind.INVALID, "Reading " + log.get().description() + " takes one location");
             }
-            String location = locations.getFirst();
+            String location = LogFormat.withoutFileScheme(locations.getFirst());
             Table table = LogFormat.of(log.get(), location).open(listedTables(), location, options);
             return new LocatedTable(() -> table, _ -> Optional.empty());
         }

@@ -36,7 +36,7 @@ public enum TableLog {
                             storage.names(log.folderIn(location)).stream().anyMatch(log::owns))
                     .findFirst();
         } catch (SheafException e) {
-            if (e.kind() != ErrorKind.FILE) {
+            if (e.kind() != ErrorKind.FILE && e.kind() != ErrorKind.UNSUPPORTED) {
                 throw e;
             }
             // Listing the location says what is wrong with it, and refuses it if a log governs after all.
@@ -59,7 +59,7 @@ public enum TableLog {
     }
 
     public String folderIn(String table) {
-        return table.isEmpty() || table.endsWith("/") ? table + folder : table + "/" + folder;
+        return table.endsWith("/") ? table + folder : table + "/" + folder;
     }
 
     /** Whether an entry of this name tells the log from an ordinary folder of the same name. */

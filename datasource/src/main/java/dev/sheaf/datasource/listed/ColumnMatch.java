@@ -14,10 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,55 +26,58 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnMatch {
     private final Footer footer;
-    private final boolean hasIds;
 
     private ColumnMatch(Footer footer) {
         this.footer = footer;
-        hasIds = footer.columns().stream().anyMatch(column -> footer.fieldId(column) != null);
     }
 
-    /** For each field, its column, or its default if it has one. The same holds for all files of one schema. */
+    /** For each field, its column, or else its default. The same holds for all files of one schema. */
     static Map<Integer, FileColumn> of(List<ListedField> fields, Footer footer) {
-        var match = new ColumnMatch(footer);
         List<String> names = footer.columns().stream().map(FileColumn::name).toList();
-        Function<ListedField, @Nullable FileColumn> finder = match.finder(names, footer.columns());
-        boolean isLost = !match.hasIds
-                && fields.stream().allMatch(field -> field.storedNames().isEmpty());
-        var columns = new HashMap<Integer, FileColumn>();
-        for (int number = 0; number < fields.size(); number++) {
-            ListedField field = fields.get(number);
-            FileColumn stored = finder.apply(field);
-            if (isLost) {
-                columns.put(
-                        number,
-                        refusal(field, "cannot be found: the file has no field ids, and its table maps no names"));
-            } else if (stored != null) {
-                columns.put(number, match.fit(stored, field));
-            } else if (!field.absent().isNull()) {
-                columns.put(number, absent(field));
-            }
-        }
-        return columns;
+        List<FileColumn> found = new ColumnMatch(footer).match(fields, names, footer.columns());
+        return IntStream.range(0, fields.size()).boxed().collect(Collectors.toMap(field -> field, found::get));
     }
 
-    /** A name matches exactly if it can, and otherwise in any case. */
-    private Function<ListedField, @Nullable FileColumn> finder(List<String> names, List<FileColumn> columns) {
-        var byId = new HashMap<@Nullable Integer, FileColumn>();
+    /** Matches the columns of the file, or the fields of one of its structs. */
+    private List<FileColumn> match(List<ListedField> fields, List<String> names, List<FileColumn> stored) {
+        var byId = new HashMap<Integer, FileColumn>();
         var byName = new HashMap<String, FileColumn>();
         var inAnyCase = new TreeMap<String, FileColumn>(String.CASE_INSENSITIVE_ORDER);
-        for (int i = 0; i < columns.size(); i++) {
-            byId.put(footer.fieldId(columns.get(i)), columns.get(i));
-            byName.put(names.get(i), columns.get(i));
-            inAnyCase.putIfAbsent(names.get(i), columns.get(i));
+        for (int i = 0; i < stored.size(); i++) {
+            FileColumn column = stored.get(i);
+            Optional.ofNullable(footer.fieldId(column)).ifPresent(id -> byId.put(id, column));
+            byName.put(names.get(i), column);
+            inAnyCase.putIfAbsent(names.get(i), column);
         }
-        return field -> hasIds && field.id() != ListedField.NO_ID
-                ? byId.get(field.id())
-                : Stream.concat(
-                                field.storedNames().stream().map(byName::get),
-                                field.storedNames().stream().map(inAnyCase::get))
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
+        if (byId.isEmpty()
+                && fields.stream().allMatch(field -> field.storedNames().isEmpty())) {
+            return fields.stream()
+                    .map(field ->
+                            refusal(field, "cannot be found: the file has no field ids, and its table maps no names"))
+                    .toList();
+        }
+        var matched = new ArrayList<FileColumn>();
+        for (ListedField field : fields) {
+            FileColumn column;
+            if (field.id() == ListedField.NO_ID) {
+                column = Optional.ofNullable(named(field, byName)).orElse(named(field, inAnyCase));
+            } else {
+                column = byId.isEmpty() ? named(field, byName) : byId.get(field.id());
+            }
+            matched.add(
+                    column != null
+                            ? fit(column, field)
+                            : new FileColumn.Constant(field.name(), field.fromLogged(field.absent())));
+        }
+        return matched;
+    }
+
+    private static @Nullable FileColumn named(ListedField field, Map<String, FileColumn> columns) {
+        return field.storedNames().stream()
+                .map(columns::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private FileColumn fit(FileColumn stored, ListedField field) {
@@ -111,14 +114,10 @@ final class ColumnMatch {
     }
 
     private NestedColumn fitStruct(NestedColumn stored, ListedField struct) {
-        Function<ListedField, @Nullable FileColumn> finder =
-                finder(stored.type().children().stream().map(Field::name).toList(), stored.children());
+        List<String> storedNames =
+                stored.type().children().stream().map(Field::name).toList();
+        var children = new ArrayList<>(match(struct.children(), storedNames, stored.children()));
         var names = new ArrayList<>(struct.type().children());
-        var children = new ArrayList<FileColumn>();
-        for (ListedField field : struct.children()) {
-            FileColumn child = finder.apply(field);
-            children.add(child != null ? fit(child, field) : absent(field));
-        }
         if (children.stream().allMatch(FileColumn.Constant.class::isInstance)) {
             // Only a stored field tells where the struct is NULL. The cast to the table's type drops it again.
             names.add(new Field("", DataType.NULL));
@@ -167,10 +166,6 @@ final class ColumnMatch {
 
     private static boolean isString(DataType type) {
         return type.isBytes() && !type.isNested();
-    }
-
-    private static FileColumn absent(ListedField field) {
-        return new FileColumn.Constant(field.name(), field.fromLogged(field.absent()));
     }
 
     private static FileColumn refusal(ListedField field, String reason) {

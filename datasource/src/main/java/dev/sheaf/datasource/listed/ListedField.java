@@ -14,7 +14,7 @@ import java.util.List;
  * @param type what queries see
  * @param loggedType what the log says that it is, and so the type of its bounds. Values are cast where the two differ
  * @param id finds it in a file that has field ids, unless it is {@link #NO_ID}
- * @param storedNames find it otherwise
+ * @param storedNames find it otherwise. A field that goes by its name alone may be stored in another case
  * @param absent its value, of the logged type, in a file that lacks it
  * @param children one for each child of its type. Only those of a struct are sought; the others go by position
  */

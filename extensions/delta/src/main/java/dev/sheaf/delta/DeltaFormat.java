@@ -17,6 +17,6 @@ public final class DeltaFormat implements LogFormat {
     @Override
     public Table open(ListedTables tables, String location, ReadOptions options) {
         options.requireAmong("Delta", List.of());
-        return new DeltaHistory(new DeltaFolder(tables, LogFormat.withoutFileScheme(location))).current();
+        return new DeltaHistory(new DeltaFolder(tables, location)).current();
     }
 }

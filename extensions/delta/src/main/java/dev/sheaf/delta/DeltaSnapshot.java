@@ -6,6 +6,7 @@ import dev.sheaf.datasource.listed.LogFormat;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,8 +74,12 @@ final class DeltaSnapshot {
         var schema = new DeltaSchema(
                 folder, metaData, protocol.minReaderVersion() == 2 || features.contains(COLUMN_MAPPING));
         var files = new ArrayList<DeltaFile>();
+        var locations = new HashSet<String>();
         live.forEach((key, action) -> {
             Checkpoint.tick();
+            if (!locations.add(key.location())) {
+                throw folder.corrupt("its log lists " + key.location() + " twice, with different deletion vectors");
+            }
             files.add(new DeltaFile(folder, schema, key.location(), Objects.requireNonNull(action.add())));
         });
         // Twice, for the bounds that queries will parse.

@@ -116,6 +116,9 @@ class DeltaLogTest extends FilesFixture {
         assertThat(rows("FROM '@/t'")).isEqualTo("1 / 2");
         assertThat(rows("SELECT count(*), min(id), max(id) FROM '@/t'")).isEqualTo("2|1|2");
         assertThat(rows("SELECT count(*) FROM '@/t' AT (VERSION => 0)")).isEqualTo("5");
+
+        log(2, "json", add("a", ""));
+        assertFails("FROM '@/t'").hasMessageContaining("twice");
     }
 
     @Test

@@ -3,9 +3,14 @@ package dev.sheaf.iceberg.read;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.datasource.listed.ListedTable;
+import dev.sheaf.datasource.listed.RowByRow;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -36,6 +41,72 @@ class IcebergDeletesTest extends IcebergFixture {
         }
         assertThat(counters("SELECT sum(id) FROM '@/t'")).containsPattern("cache_hits=[1-9]");
         assertThat(rows("SELECT count(*) FROM '@/t' AT (VERSION => 1)")).isEqualTo("10000");
+    }
+
+    /** Every kind of pruning must give what the rows that are left give in memory, alone and in one shared batch. */
+    @Test
+    void randomQueriesAgreeWithATableInMemory() throws IOException {
+        var random = new Random(7);
+        LibraryTable t = create(
+                3,
+                ID_AND_NAME,
+                PartitionSpec.builderFor(ID_AND_NAME).truncate("id", 5000).build());
+        run("CREATE TABLE m (id INTEGER, name VARCHAR)");
+        for (int first = 0; first < 20_000; first += 5000) {
+            String rows = "SELECT i::INTEGER AS id, nullif('n' || i % 50, 'n7') AS name FROM range(" + first + ", "
+                    + (first + 5000) + ") t(i)";
+            DataFile file = t.append(t.data("f" + first, rows, IDS).withPartitionPath("id_trunc=" + first));
+            int step = 2 + random.nextInt(60);
+            int end = random.nextInt(5000);
+            t.delete(t.vector(file, LongStream.range(0, 5000).filter(row -> row % step == 0 || row > end)));
+            run("INSERT INTO m FROM (" + rows + ") WHERE id % 5000 % " + step + " <> 0 AND id % 5000 <= " + end);
+        }
+        List<String> shapes = List.of(
+                "SELECT count(*), count(name), min(id), max(id) FROM T WHERE F",
+                "SELECT max(id), min(name) FROM T WHERE F",
+                "SELECT id, name FROM T WHERE F ORDER BY id DESC LIMIT 3",
+                "SELECT name, sum(id) FROM T WHERE F GROUP BY name ORDER BY name",
+                "SELECT count(*) FROM T WHERE id IN (SELECT id + 1 FROM T WHERE F)");
+        List<String> filters =
+                List.of("true", "id < N", "id > N", "id BETWEEN N AND N + 99", "name IS NULL", "name = 'n3' OR id = N");
+        List<String> queries = IntStream.range(0, 60)
+                .mapToObj(i -> shapes.get(i % shapes.size())
+                        .replaceFirst(
+                                "F(?=$|[ )])",
+                                filters.get(random.nextInt(filters.size()))
+                                        .replaceAll("\\bN\\b", "" + random.nextInt(20_000))))
+                .toList();
+        List<String> expected = queries.stream()
+                .map(query -> rows(query.replaceAll("\\bT\\b", "m")))
+                .toList();
+
+        run("CREATE VIEW t AS FROM '@/t'");
+        assertThat(queries.stream().map(this::rows)).containsExactlyElementsOf(expected);
+        run("SET sharing = always");
+        assertThat(batch(queries))
+                .isEqualTo(batch(queries.stream()
+                        .map(query -> query.replaceAll("\\bT\\b", "m"))
+                        .toList()));
+    }
+
+    private List<String> batch(List<String> queries) {
+        var results = new ArrayList<String>();
+        session.stream(
+                String.join(";", queries), result -> results.add(result.toList().toString()));
+        return results;
+    }
+
+    @Test
+    void rowIdsPointAtFilesAndPositions() throws IOException {
+        LibraryTable t = create(3);
+        t.append(t.data("a", numbered(0, 1), IDS));
+        t.delete(t.vector(t.append(t.data("b", numbered(0, 3000), IDS)), LongStream.range(0, 2999)));
+        var ids = new ArrayList<Long>();
+        RowByRow.forEach(
+                open().withRowIds().orElseThrow(),
+                List.of(2),
+                row -> ids.add(row.getFirst().low()));
+        assertThat(ids).containsExactly(0L, (1L << ListedTable.POSITION_BITS) + 2999);
     }
 
     @Test

@@ -2,7 +2,13 @@ package dev.sheaf.iceberg.read;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.files.FilesFixture;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.AllowedPaths;
+import java.util.List;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -24,5 +30,10 @@ abstract class IcebergFixture extends FilesFixture {
     /** The ids from {@code from} up to {@code to}, each with a name such as {@code n7}. */
     static String numbered(int from, int to) {
         return "SELECT i::INTEGER AS id, 'n' || i AS name FROM range(" + from + ", " + to + ") t(i)";
+    }
+
+    Table open() {
+        return new FileFormats(() -> AllowedPaths.ANYWHERE, new MemoryBudget(1L << 30))
+                .open(List.of(folder + "/t"), null, ReadOptions.NONE);
     }
 }

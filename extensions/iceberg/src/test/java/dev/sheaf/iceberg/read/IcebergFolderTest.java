@@ -102,6 +102,15 @@ class IcebergFolderTest extends IcebergFixture {
         assertThat(rows("SELECT count(x.id) FROM iceberg_scan('@/t') AT (TIMESTAMP => '" + first + "') AS x"))
                 .isEqualTo("3");
 
+        run("SET TimeZone = 'Asia/Tokyo'");
+        String local = rows("SELECT min(committed_at)::TIMESTAMP FROM snapshots('@/t')");
+        assertThat(rows("SELECT count(*) FROM s.e AT (TIMESTAMP => TIMESTAMP '" + local + "')"))
+                .isEqualTo("3");
+        assertThat(session.prepare("SELECT id FROM s.e AT (VERSION => ?)")
+                        .execute(1)
+                        .toList())
+                .hasSize(3);
+
         t.table
                 .manageSnapshots()
                 .rollbackTo(t.table.currentSnapshot().parentId())

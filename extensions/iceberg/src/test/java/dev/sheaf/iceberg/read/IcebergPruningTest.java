@@ -3,14 +3,10 @@ package dev.sheaf.iceberg.read;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.datasource.FileFormats;
-import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.expr.Operation;
-import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.storage.AllowedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,12 +121,10 @@ class IcebergPruningTest extends IcebergFixture {
             t.append(t.data("f" + first, numbered(first, first + 1000), IDS)
                     .withMetrics(metrics(1000, first, first + 999)));
         }
-        var table = new FileFormats(() -> AllowedPaths.ANYWHERE, new MemoryBudget(1L << 30))
-                .open(List.of(folder + "/t"), null, ReadOptions.NONE)
-                .focusedOn(() -> List.of(new BoundExpr.Call(
-                        new Operation.In(List.of(Scalar.ofLong(DataType.INTEGER, 5))),
-                        List.of(new BoundExpr.Input(0, "id", DataType.INTEGER)),
-                        DataType.BOOLEAN)));
+        var table = open().focusedOn(() -> List.of(new BoundExpr.Call(
+                new Operation.In(List.of(Scalar.ofLong(DataType.INTEGER, 5))),
+                List.of(new BoundExpr.Input(0, "id", DataType.INTEGER)),
+                DataType.BOOLEAN)));
         assertThat(table.rowCount()).isEqualTo(4000);
         assertThat(table.statistics(0).max()).isEqualTo(Scalar.ofLong(DataType.INTEGER, 3999));
         assertThat(table.statistics(0).distinctCount()).isEqualTo(4000);
