@@ -102,7 +102,7 @@ class IcebergFolderTest extends IcebergFixture {
         assertThat(rows("SELECT count(x.id) FROM iceberg_scan('@/t') AT (TIMESTAMP => '" + first + "') AS x"))
                 .isEqualTo("3");
 
-        run("SET TimeZone = 'Asia/Tokyo'");
+        run("SET TimeZone = 'America/New_York'");
         String local = rows("SELECT min(committed_at)::TIMESTAMP FROM snapshots('@/t')");
         assertThat(rows("SELECT count(*) FROM s.e AT (TIMESTAMP => TIMESTAMP '" + local + "')"))
                 .isEqualTo("3");
