@@ -2,6 +2,7 @@ package dev.sheaf.catalog;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.SqlMacro;
@@ -53,8 +54,15 @@ public interface CatalogEntry {
     record External(
             QualifiedName name, String location, @Nullable String format) implements CatalogEntry {}
 
-    /** Files under columns that the user declared: a table to the user, and a view of casts to the binder. */
-    record DeclaredExternal(QualifiedName name, Relation.View casts) implements CatalogEntry {}
+    /**
+     * Files under columns or options that the user declared: a table to the user, and a view of casts to the binder.
+     *
+     * @param folder null unless INSERT may add files to it. Its options are those of the writer
+     */
+    record DeclaredExternal(
+            QualifiedName name,
+            Relation.View casts,
+            @Nullable ExternalFiles folder) implements CatalogEntry {}
 
     /** Rows that the application supplies. */
     record Provided(QualifiedName name, Table table, Runnable whenDropped) implements CatalogEntry {

@@ -6,6 +6,7 @@ import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.database.admission.QueryLog;
 import dev.sheaf.database.arrow.ArrowMemory;
 import dev.sheaf.database.catalog.Binders;
+import dev.sheaf.database.catalog.ExternalTables;
 import dev.sheaf.database.catalog.SessionSequences;
 import dev.sheaf.database.function.Declaration;
 import dev.sheaf.database.result.Cancellation;
@@ -20,10 +21,10 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.logical.statement.Statement.OnConflict;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
@@ -289,9 +290,11 @@ public final class ClientContext implements AutoCloseable {
 
     public void register(String name, Path location) {
         String absolute = location.toAbsolutePath().toString();
-        var target = new QualifiedName(catalog.currentSchema(), name);
-        var files = new Statement.CreateExternalTable(target, List.of(), null, absolute, OnConflict.FAIL);
-        register(name, Statement.Kind.TABLE, qualified -> commands.external(qualified, files, binder()));
+        ExternalFiles files = ExternalFiles.at(absolute, null);
+        register(
+                name,
+                Statement.Kind.TABLE,
+                qualified -> new ExternalTables(binders.files()).define(qualified, files, binder()));
     }
 
     /** Makes a table in memory, and takes over the hold of its rows. It calls {@code rows} only if the name is free. */

@@ -1,13 +1,11 @@
 package dev.sheaf.database;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
-import dev.sheaf.database.catalog.SqlText;
+import dev.sheaf.database.catalog.ExternalTables;
 import dev.sheaf.database.catalog.StreamEntry;
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
@@ -16,7 +14,6 @@ import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
 import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.datasource.format.BatchWriter;
-import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
@@ -36,6 +33,7 @@ import dev.sheaf.sql.SqlStatement;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -96,6 +94,9 @@ final class Commands {
             case Statement.ChangeRows insert
             when view.get(insert.target()) instanceof StreamEntry stream ->
                 new UpdateCount(workload.insert(stream, insert.rows(), cancellation));
+            case Statement.ChangeRows insert
+            when view.get(insert.target()) instanceof CatalogEntry.DeclaredExternal table ->
+                new UpdateCount(binder.inZone(() -> append(table, insert.rows(), cancellation)));
             case Statement.Change change -> change(change, view, source, cancellation);
             case Statement.CopyTo copy -> new UpdateCount(binder.inZone(() -> copy(copy, cancellation)));
             case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
@@ -212,7 +213,7 @@ final class Commands {
                         create.target(),
                         Statement.Kind.TABLE,
                         create.onConflict(),
-                        name -> external(name, create, binder));
+                        name -> new ExternalTables(binders.files()).define(name, create.files(), binder));
             case Statement.CreateStream create -> workload.create(create, transaction);
             case Statement.CreateSummary create -> workload.create(create, transaction, view);
             case Statement.Drop drop -> transaction.drop(drop);
@@ -263,23 +264,15 @@ final class Commands {
                         "Unknown schema \"" + schema + "\"" + Suggestions.hint(schema, names))));
     }
 
-    /** Opens the files once, so that a bad location or column fails the CREATE and not some later query. */
-    CatalogEntry external(QualifiedName name, Statement.CreateExternalTable create, Binder binder) {
-        if (create.fields().isEmpty()) {
-            binders.files().open(List.of(create.location()), create.format(), ReadOptions.NONE);
-            return new CatalogEntry.External(name, create.location(), create.format());
+    private long append(CatalogEntry.DeclaredExternal table, Plan rows, Cancellation cancellation) {
+        catalog.requireWritable(table.name());
+        if (catalog.isInTransaction()) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED,
+                    "INSERT into an external table is not supported in a transaction, which could not take its file back");
         }
-        String files = SqlText.string(create.location());
-        String format = create.format();
-        if (format != null) {
-            files = "read_" + binders.files().named(format).names().getFirst() + "(" + files + ")";
-        }
-        String casts = create.fields().stream()
-                .map(field -> "CAST(" + SqlText.name(field.name()) + " AS " + field.type() + ")")
-                .collect(joining(", ", "SELECT ", " FROM " + files));
-        Query.parse(casts).bind(binder);
-        List<String> names = create.fields().stream().map(Field::name).toList();
-        return new CatalogEntry.DeclaredExternal(name, new Relation.View(casts, names, List.of()));
+        return copy(
+                new ExternalTables(binders.files()).append(Objects.requireNonNull(table.folder()), rows), cancellation);
     }
 
     private long copy(Statement.CopyTo copy, Cancellation cancellation) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.CorrelationId;
 import dev.sheaf.logical.plan.Expr;
@@ -166,9 +167,8 @@ class BinderTest {
         assertThat(catalog.bind("CREATE EXTERNAL TABLE IF NOT EXISTS t (a INT) STORED AS PARQUET LOCATION 'd/'"))
                 .isEqualTo(new Statement.CreateExternalTable(
                         new QualifiedName("main", "t"),
-                        List.of(new Field("a", DataType.INTEGER)),
-                        "parquet",
-                        "d/",
+                        new ExternalFiles(
+                                "d/", "parquet", List.of(new Field("a", DataType.INTEGER)), List.of(), Map.of()),
                         Statement.OnConflict.IGNORE));
     }
 }

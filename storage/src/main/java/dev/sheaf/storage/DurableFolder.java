@@ -38,6 +38,25 @@ public final class DurableFolder {
         }
     }
 
+    /** Whether it is a folder, with no file in or below it that a table would read. */
+    public static boolean isEmpty(String location, AllowedPaths allowed) {
+        try {
+            return exists(location, allowed)
+                    && new FileSearch(allowed).find(location).isEmpty();
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot read '" + location + "'", e);
+        }
+    }
+
+    /** False also for what is no local path, or is not allowed. Whoever then opens it gives the reason. */
+    public static boolean exists(String location, AllowedPaths allowed) {
+        try {
+            return Files.isDirectory(allowed.require(Path.of(location).toAbsolutePath()));
+        } catch (IOException | InvalidPathException _) {
+            return false;
+        }
+    }
+
     public Path resolve(String name) {
         return path.resolve(name);
     }

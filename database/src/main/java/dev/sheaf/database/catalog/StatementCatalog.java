@@ -16,6 +16,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
@@ -111,7 +112,7 @@ public final class StatementCatalog implements Catalog {
             case CatalogEntry.External external ->
                 new Relation.Stored(
                         locate(external.location(), external.format()).with(columns));
-            case CatalogEntry.DeclaredExternal declared -> declared.casts();
+            case CatalogEntry.DeclaredExternal declared -> new ExternalTables(files).rows(declared);
             case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
             case CatalogEntry.View query -> query.view();
             case StreamEntry stream -> streams.rows(stream);
@@ -177,6 +178,13 @@ public final class StatementCatalog implements Catalog {
     public Optional<Table> streamDefinition(QualifiedName name) {
         return view.get(name) instanceof StreamEntry entry
                 ? Optional.of(entry.stream().definition())
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<List<Field>> folderColumns(QualifiedName name) {
+        return view.get(name) instanceof CatalogEntry.DeclaredExternal table
+                ? Optional.ofNullable(table.folder()).map(ExternalFiles::fields)
                 : Optional.empty();
     }
 

@@ -59,6 +59,11 @@ public interface Catalog {
         return Optional.empty();
     }
 
+    /** The columns of an external table to whose folder INSERT may add files. */
+    default Optional<List<Field>> folderColumns(QualifiedName name) {
+        return Optional.empty();
+    }
+
     default Set<ColumnConstraint> constraints(QualifiedName relation, String column) {
         return Set.of();
     }

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.ColumnDefinition;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
@@ -95,13 +96,7 @@ public sealed interface Statement {
     /** Without a {@code schema}, it is sought as a table would be. */
     record DropIndex(@Nullable String schema, String name, boolean ifExists) implements Statement {}
 
-    /** {@code format} is in lower case, or null to go by extension. {@code fields} is empty unless declared. */
-    record CreateExternalTable(
-            QualifiedName target,
-            List<Field> fields,
-            @Nullable String format,
-            String location,
-            OnConflict onConflict) implements Change {}
+    record CreateExternalTable(QualifiedName target, ExternalFiles files, OnConflict onConflict) implements Change {}
 
     record CreateView(QualifiedName target, Relation.View view, OnConflict onConflict) implements Change {}
 

@@ -6,6 +6,7 @@ import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnDefinition;
@@ -37,7 +38,10 @@ final class ChangeTarget {
     private final QualifiedName name;
     private final String alias;
     private final @Nullable Table table;
-    private final boolean isStream;
+
+    /** What it is, if it only takes new rows. */
+    private final @Nullable String appendOnly;
+
     private final TableDefinition definition;
     private final ColumnExpressions expressions;
     private @Nullable FromItem rows;
@@ -48,10 +52,11 @@ final class ChangeTarget {
         this.name = new TableNames(environment.binding()).resolve(syntax);
         this.alias = alias == null ? name.name() : Name.of(alias).text();
         Optional<Table> stream = catalog.streamDefinition(name);
-        this.isStream = stream.isPresent();
-        Table found = stream.orElseGet(this::stored);
-        this.table = found;
-        this.definition = catalog.definition(name).orElseGet(() -> TableDefinition.of(found.fields()));
+        Optional<List<Field>> folder = catalog.folderColumns(name);
+        this.appendOnly = stream.isPresent() ? "a stream" : folder.isPresent() ? "an external table" : null;
+        this.table = folder.isPresent() ? null : stream.orElseGet(this::stored);
+        List<Field> fields = table == null ? folder.orElseThrow() : table.fields();
+        this.definition = catalog.definition(name).orElseGet(() -> TableDefinition.of(fields));
         this.expressions = new ColumnExpressions(environment.binding(), name);
     }
 
@@ -60,7 +65,7 @@ final class ChangeTarget {
         this.environment = environment;
         this.name = name;
         this.alias = name.name();
-        this.isStream = false;
+        this.appendOnly = null;
         this.table = null;
         this.definition = definition;
         this.expressions = new ColumnExpressions(environment.binding(), name);
@@ -75,7 +80,9 @@ final class ChangeTarget {
 
     private Table stored() {
         if (!(new TableBinder(environment).relation(name) instanceof Relation.Stored(Table stored))) {
-            throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is a view or a summary");
+            throw Errors.invalid(
+                    "Cannot change the rows of " + Errors.quote(name)
+                            + ", which is a view or a summary, or an external table that is not a folder of just its declared columns");
         }
         return stored;
     }
@@ -88,8 +95,9 @@ final class ChangeTarget {
         return name;
     }
 
-    boolean isStream() {
-        return isStream;
+    @Nullable
+    String appendOnly() {
+        return appendOnly;
     }
 
     TableDefinition definition() {
@@ -115,8 +123,8 @@ final class ChangeTarget {
 
     /** A further scan of the same rows. */
     PlanNode scan() {
-        if (isStream) {
-            throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is a stream");
+        if (appendOnly != null) {
+            throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is " + appendOnly);
         }
         Table identified = Objects.requireNonNull(table)
                 .withRowIds()

@@ -28,6 +28,7 @@ enum Clause {
     EXECUTE("the arguments of EXECUTE"),
     LIMIT("LIMIT or OFFSET"),
     INTERVAL("EVERY or RETAIN"),
+    EXTERNAL_ORDER("WITH ORDER"),
     MACRO_DEFAULT("the default of a parameter"),
     MACRO_ARGUMENT("an argument with a subquery, which its macro uses in another subquery"),
     TABLE_ARGUMENT("the arguments of a table function");

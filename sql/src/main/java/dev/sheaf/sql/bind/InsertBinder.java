@@ -41,8 +41,8 @@ final class InsertBinder {
             Environment environment, InsertContext syntax, @Nullable ReturningContext returning) {
         var target = new ChangeTarget(environment, syntax.qualifiedName(), syntax.identifier());
         var binder = new InsertBinder(target);
-        if (target.isStream() && returning != null) {
-            throw Errors.unsupported("RETURNING from a stream");
+        if (target.appendOnly() != null && returning != null) {
+            throw Errors.unsupported("RETURNING from " + target.appendOnly());
         }
         NewRows rows = binder.rows(syntax);
         if (syntax.OR() != null || syntax.onConflict() != null) {

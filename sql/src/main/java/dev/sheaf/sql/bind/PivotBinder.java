@@ -6,6 +6,7 @@ import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.builder.Unnests;
@@ -230,7 +231,7 @@ final class PivotBinder {
                     Expr key = columns.get(i).ref();
                     Expr condition = heading.value().isNull()
                             ? Exprs.isNull(key)
-                            : Exprs.compare(Comparison.EQUAL, key, new Expr.Literal(heading.value()));
+                            : Predicates.compare(Comparison.EQUAL, key, new Expr.Literal(heading.value()));
                     longer.add(new Slice(append(slice.names(), heading.name()), append(slice.conditions(), condition)));
                 }
             }

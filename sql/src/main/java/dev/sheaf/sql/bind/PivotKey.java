@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.function.Ranking;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Predicates;
 import dev.sheaf.logical.builder.Projection;
@@ -15,11 +16,13 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
+import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.OperationContext;
 import dev.sheaf.sql.parser.SqlParser.PivotListContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.SelectItemContext;
 import dev.sheaf.sql.parser.SqlParser.SelectItemsContext;
+import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -53,6 +56,9 @@ record PivotKey(Expr value, List<Heading> headings, Origin origin) {
             throw Errors.invalid("Cannot pivot on " + SelectList.describe(syntax)
                     + ", which is a constant; write a column's name bare or in double quotes");
         }
+        if (list == null && key.type().kind() == TypeKind.ENUM) {
+            return listed(key, labels(key.type()));
+        }
         if (list == null) {
             var projection = new Projection();
             projection.add("value", key);
@@ -61,9 +67,20 @@ record PivotKey(Expr value, List<Heading> headings, Origin origin) {
             return new PivotKey(key, found, query.mayChange() ? Origin.CHANGING_DATA : Origin.DATA);
         }
         if (list.identifier() != null) {
-            throw Errors.unsupported("PIVOT over the values of a type");
+            DataType type = Types.of(Parsing.type(Syntax.source(list.identifier())), scope.binding());
+            if (type.kind() != TypeKind.ENUM) {
+                throw Errors.invalid(
+                        "PIVOT takes the values of an ENUM, and " + Name.of(list.identifier()) + " is none");
+            }
+            return listed(key, labels(type));
         }
         return listed(key, list.query() != null ? queried(list.query(), scope) : written(list.selectItems(), scope));
+    }
+
+    private static List<Heading> labels(DataType type) {
+        return headings(type.labels().all().stream()
+                .map(label -> List.of(Scalar.ofText(label)))
+                .toList());
     }
 
     /** One more than are allowed, to tell that there are too many. */

@@ -5,7 +5,6 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Relations;
 import dev.sheaf.logical.builder.RowScope;
 import dev.sheaf.logical.catalog.Catalog;
-import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Expr;
@@ -95,7 +94,7 @@ public final class StatementBinder {
             case AlterContext alter -> AlterBinder.bind(environment, alter);
             case CommentContext comment -> AlterBinder.comment(environment, comment);
             case CreateSequenceContext create -> new SequenceBinder(environment).create(create);
-            case CreateExternalTableContext create -> createExternalTable(create);
+            case CreateExternalTableContext create -> new ExternalBinder(environment).bind(create);
             case CreateViewContext create -> createView(create);
             case DropContext drop -> new DropBinder(environment).bind(drop);
             case CreateSchemaContext create ->
@@ -193,26 +192,6 @@ public final class StatementBinder {
             }
         }
         return new Statement.Execute(Name.of(syntax.identifier()).text(), values, named);
-    }
-
-    private Statement createExternalTable(CreateExternalTableContext syntax) {
-        ExternalClauses clauses = ExternalClauses.of(syntax.externalClause());
-        String location = clauses.location();
-        if (location == null) {
-            throw Errors.invalid("CREATE EXTERNAL TABLE needs a LOCATION");
-        }
-        if (!clauses.options().isEmpty() || !clauses.partitions().isEmpty()) {
-            throw Errors.unsupported(clauses.options().isEmpty() ? "PARTITIONED BY" : "OPTIONS");
-        }
-        List<ColumnDefinition> columns = syntax.columnDefinitions() == null
-                ? List.of()
-                : TableDraft.plainColumns(environment, syntax.columnDefinitions(), "an external table");
-        return new Statement.CreateExternalTable(
-                names.created(syntax.createPrefix(), syntax.newName()),
-                columns.stream().map(ColumnDefinition::field).toList(),
-                clauses.format(),
-                location,
-                onConflict(syntax.createPrefix(), syntax.newName()));
     }
 
     /** The view is bound once under its own name, which finds its mistakes and any cycle that it would close. */

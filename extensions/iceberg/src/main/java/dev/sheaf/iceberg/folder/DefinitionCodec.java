@@ -6,6 +6,8 @@ import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.logical.catalog.ExternalFiles;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.QualifiedName.Space;
 import dev.sheaf.logical.catalog.Relation;
@@ -13,6 +15,7 @@ import dev.sheaf.logical.catalog.SequenceDefinition;
 import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.sql.SqlExpression;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.util.JsonUtil;
 
 /** The entries that are neither schemas nor tables, as JSON. Its kinds and keys are part of the folder's format. */
@@ -47,6 +50,7 @@ record DefinitionCodec(Counters counters) {
             }
             case CatalogEntry.DeclaredExternal declared -> {
                 putQuery(declared.casts(), json);
+                Optional.ofNullable(declared.folder()).ifPresent(folder -> putFolder(folder, json.putObject("folder")));
                 yield EXTERNAL_TABLE;
             }
             case SequenceEntry(QualifiedName _, SequenceDefinition values, Counters.Counter counter) -> {
@@ -83,6 +87,17 @@ record DefinitionCodec(Counters counters) {
         putStrings("search_path", query.searchPath(), json);
     }
 
+    private static void putFolder(ExternalFiles folder, ObjectNode json) {
+        json.put("location", folder.location()).put("format", folder.format());
+        putFields(folder.fields(), json.putObject("columns"));
+        putFields(folder.partitions(), json.putObject("partitions"));
+        folder.options().forEach(json.putObject("options")::put);
+    }
+
+    private static void putFields(List<Field> fields, ObjectNode json) {
+        fields.forEach(field -> json.put(field.name(), field.type().toString()));
+    }
+
     private static void putStrings(String key, List<String> values, ObjectNode json) {
         values.forEach(json.putArray(key)::add);
     }
@@ -104,7 +119,8 @@ record DefinitionCodec(Counters counters) {
             case VIEW -> new CatalogEntry.View(name, query(json), JsonUtil.getStringOrNull("comment", json));
             case EXTERNAL_TABLE ->
                 json.has("sql")
-                        ? new CatalogEntry.DeclaredExternal(name, query(json))
+                        ? new CatalogEntry.DeclaredExternal(
+                                name, query(json), json.has("folder") ? folder(json.get("folder")) : null)
                         : new CatalogEntry.External(
                                 name, JsonUtil.getString("location", json), JsonUtil.getStringOrNull("format", json));
             case SEQUENCE ->
@@ -124,6 +140,21 @@ record DefinitionCodec(Counters counters) {
             case TYPE -> new CatalogEntry.Type(name, SqlExpression.type(JsonUtil.getString("type", json)));
             default -> throw new IllegalArgumentException("this Sheaf has no such kind of entry");
         };
+    }
+
+    private static ExternalFiles folder(JsonNode json) {
+        return new ExternalFiles(
+                JsonUtil.getString("location", json),
+                JsonUtil.getString("format", json),
+                fields("columns", json),
+                fields("partitions", json),
+                JsonUtil.getStringMap("options", json));
+    }
+
+    private static List<Field> fields(String key, JsonNode json) {
+        return JsonUtil.getStringMap(key, json).entrySet().stream()
+                .map(field -> new Field(field.getKey(), SqlExpression.type(field.getValue())))
+                .toList();
     }
 
     private static Relation.View query(JsonNode json) {
