@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.memory;
 
 import dev.sheaf.datasource.held.HeldChunk;
+import dev.sheaf.exec.type.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +38,10 @@ final class MemoryRowGroup {
 
     HeldChunk chunk(int field) {
         return chunks.get(field).held();
+    }
+
+    boolean mayContain(int field, Scalar value) {
+        return chunks.get(field).mayContain(value);
     }
 
     TableChunk share(int field) {

@@ -114,6 +114,11 @@ final class RowGroupList implements Zones {
         return bounds;
     }
 
+    @Override
+    public boolean mayContain(int group, int field, Scalar value) {
+        return field >= width || groups.get(group).mayContain(field, value);
+    }
+
     ExactSummary summary(int field, DataType type) {
         long nulls = groups.stream()
                 .mapToLong(group -> group.chunk(field).zones().nullCount())

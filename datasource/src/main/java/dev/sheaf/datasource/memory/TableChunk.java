@@ -3,12 +3,14 @@ package dev.sheaf.datasource.memory;
 import dev.sheaf.datasource.held.HeldChunk;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.memory.Reclaimer;
+import dev.sheaf.exec.type.Scalar;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A chunk of a table. Row groups of several versions share it if an update left its column alone. */
 final class TableChunk {
     private final HeldChunk held;
     private final MemoryReservation memory;
+    private final ValueHashes hashes;
     private final Reclaimer reclaimer;
     private final long birth;
     private final AtomicInteger holders = new AtomicInteger(1);
@@ -24,10 +26,15 @@ final class TableChunk {
             memory.close();
             throw failure;
         }
+        hashes = new ValueHashes(held, memory.sibling());
     }
 
     HeldChunk held() {
         return held;
+    }
+
+    boolean mayContain(Scalar value) {
+        return hashes.mayContain(value);
     }
 
     TableChunk retain() {
@@ -38,6 +45,7 @@ final class TableChunk {
     /** The last holder gives the memory back to the budget. Statements that have seen the rows can still read them. */
     void release() {
         if (holders.decrementAndGet() == 0) {
+            hashes.close();
             memory.close();
             reclaimer.retire(birth, held::unpin);
         }
