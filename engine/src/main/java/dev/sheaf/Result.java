@@ -28,14 +28,22 @@ public final class Result implements AutoCloseable {
         this.outcome = outcome;
     }
 
-    /** Whether the statement is a query or an EXPLAIN, even one that finds no rows. */
+    /** Whether the statement is a query, an EXPLAIN or a change with RETURNING, even one that finds no rows. */
     public boolean hasRows() {
         return outcome instanceof QueryOutput;
     }
 
-    /** The rows that INSERT, CREATE TABLE AS or COPY wrote, and zero for any other statement. */
+    /** Whether its rows are those that a change returns, so that it has an {@link #updateCount} too. */
+    public boolean isReturning() {
+        return outcome instanceof QueryOutput output && output.changedRows().isPresent();
+    }
+
+    /** The rows that the statement wrote, changed or deleted, and zero for a query. */
     public long updateCount() {
-        return outcome instanceof UpdateCount(long rows) ? rows : 0;
+        return switch (outcome) {
+            case UpdateCount(long rows) -> rows;
+            case QueryOutput output -> output.changedRows().orElse(0);
+        };
     }
 
     /** Empty unless the statement {@link #hasRows}. */

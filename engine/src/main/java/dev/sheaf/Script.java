@@ -9,6 +9,7 @@ import dev.sheaf.sql.SqlStatement;
 import dev.sheaf.sql.SqlTemplate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,21 @@ public final class Script {
         return new Script(database, parsed, template().with(scalars.toList()));
     }
 
+    /**
+     * The script with its changes returning these columns of the rows that they write, unless they have a RETURNING. Give the
+     * parameters first.
+     *
+     * @param columns names, or positions from 1. With none, the columns that a sequence fills, and a primary key's with a default
+     */
+    public Script returning(Object... columns) {
+        return new Script(
+                database,
+                parsed,
+                statements.stream()
+                        .map(each -> each.returning(List.of(columns)))
+                        .toList());
+    }
+
     /** Whether it is exactly one query. */
     public boolean isQuery() {
         return statements.size() == 1 && statements.getFirst().isQuery();
@@ -69,19 +85,28 @@ public final class Script {
 
     /** Runs statements that are no queries, and returns the rows that they all wrote. */
     public long update(CancelToken token) {
-        try (Results results = execute(token)) {
-            long rows = 0;
-            for (Result result : results) {
-                if (result.hasRows()) {
+        return update(token, Result::close);
+    }
+
+    /** {@code returned} takes over each result that {@linkplain Result#isReturning a change returns}. */
+    long update(CancelToken token, Consumer<Result> returned) {
+        Results results = execute(token);
+        long rows = 0;
+        for (Result result : results) {
+            if (result.hasRows() && !result.isReturning()) {
+                try (results) {
                     // A query that failed has a better message.
                     var _ = result.columns();
                     throw new SheafException(
                             ErrorKind.INVALID, "A query has no update count: execute it, and read its rows");
                 }
-                rows += result.updateCount();
             }
-            return rows;
+            rows += result.updateCount();
+            if (result.isReturning()) {
+                returned.accept(result);
+            }
         }
+        return rows;
     }
 
     List<SqlStatement> statementsIn(ClientContext session) {

@@ -202,16 +202,22 @@ public final class Session implements AutoCloseable {
      * they run as a single statement.
      */
     public void updateAll(List<Script> scripts, CancelToken token, LongConsumer counts) {
+        updateAll(scripts, token, counts, Result::close);
+    }
+
+    /** As {@link #updateAll(List, CancelToken, LongConsumer)}. {@code returned} takes over the rows that the changes return. */
+    public void updateAll(List<Script> scripts, CancelToken token, LongConsumer counts, Consumer<Result> returned) {
         List<SqlStatement> statements = scripts.stream()
                 .flatMap(script -> script.statementsIn(database).stream())
                 .toList();
-        long[] together = scripts.stream().allMatch(script -> script.statementCount() == 1)
-                ? database.tryInsertTogether(statements, token.cancellation())
+        long[] together = scripts.size() > 1 && scripts.stream().allMatch(script -> script.statementCount() == 1)
+                ? database.tryInsertTogether(
+                        statements, token.cancellation(), rows -> returned.accept(new Result(database, rows)))
                 : null;
         if (together != null) {
             Arrays.stream(together).forEach(counts);
         } else {
-            scripts.forEach(script -> counts.accept(script.update(token)));
+            scripts.forEach(script -> counts.accept(script.update(token, returned)));
         }
     }
 

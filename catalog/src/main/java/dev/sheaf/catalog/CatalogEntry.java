@@ -23,6 +23,11 @@ public interface CatalogEntry {
         return Statement.Kind.TABLE;
     }
 
+    /** What COMMENT ON has said of it. */
+    default @Nullable String comment() {
+        return null;
+    }
+
     default List<Index> indexes() {
         return List.of();
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a table that statements can change, in memory or stored. Immutable: each change gives a further version,
@@ -49,6 +50,11 @@ public interface TableEntry extends CatalogEntry {
 
     /** The same table without rows, to be filled anew. A column of {@code next} that has an old id has its old type. */
     TableEntry emptied(TableDefinition next);
+
+    @Override
+    default @Nullable String comment() {
+        return definition().comment();
+    }
 
     @Override
     default List<TableDefinition.Index> indexes() {

@@ -28,6 +28,7 @@ import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.sql.InsertBatch;
 import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
@@ -160,9 +161,10 @@ public final class ClientContext implements AutoCloseable {
 
     /**
      * Runs statements that are all {@code INSERT ... VALUES} into one table as one, and gives the row count of each. If
-     * they are anything else, or if one fails, it changes nothing and gives null.
+     * they are anything else, or if one fails, it changes nothing and gives null. {@code returned} takes over any rows that they return.
      */
-    public long @Nullable [] tryInsertTogether(List<SqlStatement> statements, Cancellation cancellation) {
+    public long @Nullable [] tryInsertTogether(
+            List<SqlStatement> statements, Cancellation cancellation, Consumer<QueryOutput> returned) {
         try {
             var rowCounts = new ArrayList<Integer>();
             Function<Binder, Statement> insert = binder -> {
@@ -171,7 +173,9 @@ public final class ClientContext implements AutoCloseable {
                 rowCounts.addAll(batch.rowCounts());
                 return batch.insert();
             };
-            run(insert, cancellation).close();
+            if (run(insert, cancellation) instanceof QueryOutput rows) {
+                returned.accept(rows);
+            }
             return rowCounts.stream().mapToLong(Integer::longValue).toArray();
         } catch (SheafException _) {
             return null;

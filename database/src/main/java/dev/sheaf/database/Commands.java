@@ -174,6 +174,7 @@ final class Commands {
                         .mapToLong(step -> apply(step, transaction, view, binder, returned, cancellation))
                         .sum();
             }
+            case Statement.AnalyzeChange(Statement.ChangeRows rows) -> returned.report(lines(tables.analyze(rows)));
             case Statement.AlterTable alter -> tables.alter(alter);
             case Statement.Rename rename -> tables.rename(rename);
             case Statement.CommentOnView comment -> tables.comment(comment);

@@ -30,6 +30,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -133,6 +134,11 @@ final class QueryRunner implements AutoCloseable {
 
     /** Runs a plan, discards its rows, and describes what its operators did. */
     String analyze(Plan plan, Cancellation cancellation) {
+        return analyze(plan, cancellation, _ -> {});
+    }
+
+    /** As {@link #analyze(Plan, Cancellation)}, but {@code consumer} sees the rows. */
+    String analyze(Plan plan, Cancellation cancellation, Consumer<Batch> consumer) {
         cancellation.check();
         var queries = RewrittenPlan.of(plan, options());
         ExplainedPlan explained = QueryPlanner.explain(queries);
@@ -140,9 +146,7 @@ final class QueryRunner implements AutoCloseable {
         List<QueryOutput> results = outputsOf(plan, execution, cancellation);
         try {
             for (QueryOutput output : results) {
-                while (output.peek() != null) {
-                    output.next();
-                }
+                output.forEach(consumer);
             }
         } finally {
             results.forEach(QueryOutput::close);

@@ -19,6 +19,7 @@ final class ReturnedRows implements AutoCloseable {
     private final QueryRunner runner;
     private List<Field> fields = List.of();
     private @Nullable BufferedStream rows;
+    private @Nullable Outcome report;
 
     ReturnedRows(QueryRunner runner) {
         this.runner = runner;
@@ -37,11 +38,16 @@ final class ReturnedRows implements AutoCloseable {
         return batch -> buffer.add(batch, types);
     }
 
+    /** Makes {@code plan}, which holds no memory, the outcome. */
+    void report(Outcome plan) {
+        report = plan;
+    }
+
     /** The outcome of a statement that has changed {@code count} rows. It takes over those that were collected. */
     Outcome outcome(long count) {
         BufferedStream collected = rows;
         if (collected == null) {
-            return new UpdateCount(count);
+            return report == null ? new UpdateCount(count) : report;
         }
         QueryOutput output = runner.track(
                 new QueryOutput(fields, collected, runner.setting(Setting.TIME_ZONE), OptionalLong.of(count)));

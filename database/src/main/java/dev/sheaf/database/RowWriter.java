@@ -18,9 +18,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of a change's query, as its {@link ChangeLayout} describes them, checks them, and hands them to an edit. */
-final class RowWriter {
+final class RowWriter implements Consumer<Batch> {
     private final TableEntry table;
     private final ChangeLayout layout;
+    private final @Nullable TableEdit edit;
     private final Consumer<Batch> results;
     private final List<BitSet> takenKeys;
     private final Selection inserted = new Selection();
@@ -31,8 +32,9 @@ final class RowWriter {
     private long count;
     private boolean hasInserted;
 
-    /** {@code results} gets the columns that the statement returns, in borrowed batches. */
-    RowWriter(TableEntry table, ChangeLayout layout, Consumer<Batch> results) {
+    /** Without an {@code edit} it only checks. {@code results} gets the columns that the statement returns, in borrowed batches. */
+    RowWriter(TableEntry table, ChangeLayout layout, @Nullable TableEdit edit, Consumer<Batch> results) {
+        this.edit = edit;
         this.table = table;
         this.layout = layout;
         this.results = results;
@@ -48,8 +50,9 @@ final class RowWriter {
         return hasInserted;
     }
 
-    /** The batch is dense. Without an edit, its rows are only checked. */
-    void write(Batch batch, @Nullable TableEdit edit) {
+    /** The batch is dense. */
+    @Override
+    public void accept(Batch batch) {
         sortOut(batch);
         requireValid(batch);
         count += changed.count();

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out one statement that makes or changes a table. If it fails, the table is untouched and nothing more is
@@ -45,7 +44,7 @@ record TableWriter(
     /** Takes over {@code empty}. */
     private TableEntry filled(TableEntry empty, Statement.ChangeRows rows) {
         try (TableEdit edit = empty.edit()) {
-            feed(empty, rows, edit, _ -> {});
+            run(rows, new RowWriter(empty, rows.layout(), edit, _ -> {}));
             TableEntry table = edit.finish().table();
             return checked(table, () -> keys.check(table, table.rows()));
         } finally {
@@ -54,9 +53,22 @@ record TableWriter(
     }
 
     long change(Statement.ChangeRows change, Consumer<Batch> results) {
+        return change(change, results, rows -> run(change, rows));
+    }
+
+    /** Makes the change, and describes what its query did. */
+    String analyze(Statement.ChangeRows change) {
+        var report = new StringBuilder();
+        change(change, _ -> {}, rows -> report.append(runner.analyze(change.rows(), cancellation, rows)));
+        return report.toString();
+    }
+
+    /** {@code query} runs the change's query, and hands its batches to what it is given. */
+    private long change(Statement.ChangeRows change, Consumer<Batch> results, Consumer<Consumer<Batch>> query) {
         TableEntry table = transaction.table(change.target());
         try (TableEdit edit = table.edit()) {
-            RowWriter writer = feed(table, change, edit, results);
+            var writer = new RowWriter(table, change.layout(), edit, results);
+            query.accept(writer);
             if (writer.count() > 0) {
                 List<Index> touched = table.indexes().stream()
                         .filter(key -> writer.hasInserted() || !Collections.disjoint(key.columns(), change.assigned()))
@@ -93,7 +105,7 @@ record TableWriter(
         TableEntry next = sameRows.get();
         transaction.redefine(checked(next, () -> {
             if (alter.checksRows()) {
-                feed(next, alter.rows(), null, _ -> {});
+                run(alter.rows(), new RowWriter(next, alter.rows().layout(), null, _ -> {}));
                 keys.check(next, next.rows());
             }
         }));
@@ -165,15 +177,10 @@ record TableWriter(
                 .orElseThrow());
     }
 
-    private RowWriter feed(
-            TableEntry table, Statement.ChangeRows change, @Nullable TableEdit edit, Consumer<Batch> results) {
-        var writer = new RowWriter(table, change.layout(), results);
+    private void run(Statement.ChangeRows change, Consumer<Batch> rows) {
         try (QueryOutput output = runner.start(change.rows(), cancellation)) {
-            for (Batch batch = output.next(); batch != null; batch = output.next()) {
-                writer.write(batch, edit);
-            }
+            output.forEach(rows);
         }
-        return writer;
     }
 
     /** Releases the version if {@code check} throws. */

@@ -91,12 +91,12 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsAlterTableWithAddColumn() {
-        return false;
+        return true;
     }
 
     @Override
     public boolean supportsAlterTableWithDropColumn() {
-        return false;
+        return true;
     }
 
     @Override
@@ -451,7 +451,7 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
 
     @Override
     public boolean supportsGetGeneratedKeys() {
-        return false;
+        return true;
     }
 
     @Override

@@ -48,7 +48,7 @@ final class Listing {
     }
 
     /** Sets a column of the last row. */
-    Listing set(String column, Object value) {
+    Listing set(String column, @Nullable Object value) {
         rows.getLast()[names.indexOf(column)] = value;
         return this;
     }

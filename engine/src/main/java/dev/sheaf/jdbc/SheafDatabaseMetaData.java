@@ -11,6 +11,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,30 @@ import org.jspecify.annotations.Nullable;
 final class SheafDatabaseMetaData extends FixedListings {
     private final SheafConnection connection;
 
-    private record Table(String tableSchema, String tableName, String tableType) {}
+    private record Table(
+            String tableSchema,
+            String tableName,
+            String tableType,
+            @Nullable String tableComment) {}
+
+    private record ColumnOptions(
+            String tableSchema,
+            String tableName,
+            String columnName,
+            @Nullable String columnDefault,
+            boolean isGenerated,
+            @Nullable String columnComment) {
+        static final ColumnOptions NONE = new ColumnOptions("", "", "", null, false, null);
+
+        List<String> key() {
+            return List.of(tableSchema, tableName, columnName);
+        }
+
+        boolean isCounted() {
+            return columnDefault != null
+                    && columnDefault.toLowerCase(Locale.ROOT).startsWith("nextval(");
+        }
+    }
 
     private record TableColumn(int position, String name, SqlType type, boolean isNullable) {}
 
@@ -101,7 +127,7 @@ final class SheafDatabaseMetaData extends FixedListings {
         for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
             String type = table.tableType().equals("BASE TABLE") ? "TABLE" : table.tableType();
             if (types == null || Arrays.asList(types).contains(type)) {
-                listing.add(CATALOG, table.tableSchema(), table.tableName(), type);
+                listing.add(CATALOG, table.tableSchema(), table.tableName(), type, table.tableComment());
             }
         }
         return listing.orderBy("TABLE_TYPE, TABLE_SCHEM, TABLE_NAME").query(connection);
@@ -119,9 +145,14 @@ final class SheafDatabaseMetaData extends FixedListings {
                 #DECIMAL_DIGITS #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB
                 #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE
                 #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN""");
+        Map<List<String>, ColumnOptions> declared =
+                ofTables(ColumnOptions.class, "column_options", catalog, schemaPattern, tablePattern).stream()
+                        .collect(Collectors.toMap(ColumnOptions::key, options -> options));
         for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
             for (TableColumn column : columnsOf(table.tableSchema(), table.tableName())) {
                 JdbcType type = JdbcType.of(column.type());
+                ColumnOptions options = declared.getOrDefault(
+                        List.of(table.tableSchema(), table.tableName(), column.name()), ColumnOptions.NONE);
                 listing.add(CATALOG, table.tableSchema(), table.tableName(), column.name(), type.code())
                         .set("TYPE_NAME", column.type().name())
                         .set("COLUMN_SIZE", type.precision())
@@ -130,8 +161,10 @@ final class SheafDatabaseMetaData extends FixedListings {
                         .set("NULLABLE", column.isNullable() ? columnNullable : columnNoNulls)
                         .set("ORDINAL_POSITION", column.position())
                         .set("IS_NULLABLE", column.isNullable() ? "YES" : "NO")
-                        .set("IS_AUTOINCREMENT", "NO")
-                        .set("IS_GENERATEDCOLUMN", "NO");
+                        .set("REMARKS", options.columnComment())
+                        .set("COLUMN_DEF", options.columnDefault())
+                        .set("IS_AUTOINCREMENT", options.isCounted() ? "YES" : "NO")
+                        .set("IS_GENERATEDCOLUMN", options.isGenerated() ? "YES" : "NO");
             }
         }
         return listing.like("COLUMN_NAME", columnPattern)

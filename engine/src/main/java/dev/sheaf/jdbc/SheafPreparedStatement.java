@@ -17,8 +17,12 @@ final class SheafPreparedStatement extends ParameterSetters {
     private final Script template;
     private final @Nullable Value[] values;
 
-    SheafPreparedStatement(SheafConnection connection, String sql) throws SQLException {
+    /** Null unless it is to give generated keys. */
+    private final Object @Nullable [] keyColumns;
+
+    SheafPreparedStatement(SheafConnection connection, String sql, Object @Nullable [] keyColumns) throws SQLException {
         super(connection);
+        this.keyColumns = keyColumns;
         template = connection.parse(connection.nativeSQL(sql));
         values = new Value[SqlErrors.translating(template::parameterCount)];
     }
@@ -40,7 +44,8 @@ final class SheafPreparedStatement extends ParameterSetters {
         if (unset >= 0) {
             throw new SQLException("The parameter " + (unset + 1) + " has no value", "07001");
         }
-        return template.with((Object[]) values);
+        Script script = template.with((Object[]) values);
+        return keyColumns == null ? script : script.returning(keyColumns);
     }
 
     @Override
@@ -50,7 +55,7 @@ final class SheafPreparedStatement extends ParameterSetters {
 
     @Override
     public boolean execute() throws SQLException {
-        return run(script());
+        return run(script(), keyColumns != null);
     }
 
     @Override

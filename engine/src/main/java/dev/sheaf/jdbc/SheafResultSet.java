@@ -9,38 +9,49 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only cursor that reads the engine's batches as they arrive. */
 final class SheafResultSet extends ResultSetGetters {
     private final SheafStatement statement;
-    private final Result result;
+    private final List<Result> results;
+    private final Iterator<Result> laterResults;
     private final SheafResultSetMetaData metaData;
-    private final Iterator<Row> rows;
     private final long maxRows;
     private final boolean isEmpty;
+    private Iterator<Row> rows;
     private @Nullable Row row;
     private long rowNumber;
     private boolean isPastEnd;
     private boolean wasNull;
     private volatile boolean isClosed;
 
-    private SheafResultSet(SheafStatement statement, Result result, long maxRows) {
+    private SheafResultSet(SheafStatement statement, List<Result> results, long maxRows) {
         this.statement = statement;
-        this.result = result;
+        this.results = results;
+        this.laterResults = results.iterator();
+        Result result = laterResults.next();
         this.rows = result.rows().iterator();
-        this.isEmpty = !rows.hasNext();
+        this.isEmpty = !hasNext();
         this.metaData = new SheafResultSetMetaData(result.columns(), result.columnTypes());
         this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     }
 
-    /** Waits for the first rows, because applications expect most failures from {@code execute}, not from {@code next}. */
-    static SheafResultSet open(SheafStatement statement, Result result, long maxRows) throws SQLException {
+    /** The rows of results that have the same columns, one after another. It waits for the first, because applications expect most failures from {@code execute}, not from {@code next}. */
+    static SheafResultSet open(SheafStatement statement, List<Result> results, long maxRows) throws SQLException {
         try {
-            return new SheafResultSet(statement, result, maxRows);
+            return new SheafResultSet(statement, results, maxRows);
         } catch (SheafException e) {
             throw SqlErrors.translate(e);
         }
+    }
+
+    private boolean hasNext() {
+        while (!rows.hasNext() && laterResults.hasNext()) {
+            rows = laterResults.next().rows().iterator();
+        }
+        return rows.hasNext();
     }
 
     @Override
@@ -48,7 +59,7 @@ final class SheafResultSet extends ResultSetGetters {
         checkOpen();
         row = null;
         try {
-            if (!isPastEnd && rowNumber < maxRows && rows.hasNext()) {
+            if (!isPastEnd && rowNumber < maxRows && hasNext()) {
                 row = rows.next();
                 rowNumber++;
                 return true;
@@ -57,7 +68,7 @@ final class SheafResultSet extends ResultSetGetters {
             throw SqlErrors.translate(e);
         }
         isPastEnd = true;
-        result.close();
+        results.forEach(Result::close);
         return false;
     }
 
@@ -133,7 +144,7 @@ final class SheafResultSet extends ResultSetGetters {
     /** Closes on the statement's behalf. */
     void discard() {
         isClosed = true;
-        result.close();
+        results.forEach(Result::close);
     }
 
     private void checkOpen() throws SQLException {

@@ -3,6 +3,7 @@ package dev.sheaf.jdbc;
 import dev.sheaf.CancelToken;
 import dev.sheaf.Result;
 import dev.sheaf.Script;
+import dev.sheaf.Session;
 import dev.sheaf.error.SheafException;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -27,6 +28,8 @@ class SheafStatement extends StatementDefaults {
     private final SheafConnection connection;
     private final List<Script> batch = new ArrayList<>();
     private final Queue<Result> pending = new ConcurrentLinkedQueue<>();
+    private final Queue<Result> keys = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable SheafResultSet keyRows;
     private volatile CancelToken token = new CancelToken();
     private volatile @Nullable SheafResultSet resultSet;
     private volatile boolean isClosed;
@@ -35,6 +38,7 @@ class SheafStatement extends StatementDefaults {
     private int timeoutSeconds;
     private boolean processesEscapes = true;
     private boolean closesOnCompletion;
+    private boolean keepsKeys;
 
     SheafStatement(SheafConnection connection) {
         this.connection = connection;
@@ -47,7 +51,36 @@ class SheafStatement extends StatementDefaults {
 
     @Override
     public boolean execute(String sql) throws SQLException {
-        return run(parse(sql));
+        return run(parse(sql), false);
+    }
+
+    @Override
+    boolean executeReturning(String sql, Object[] columns) throws SQLException {
+        return run(parse(sql).returning(columns), true);
+    }
+
+    @Override
+    long updateReturning(String sql, Object[] columns) throws SQLException {
+        return update(parse(sql).returning(columns));
+    }
+
+    /** The rows that the last call's changes returned, other than as result sets. */
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        checkOpen();
+        if (keys.isEmpty()) {
+            return new Listing("GENERATED_KEY").query(connection);
+        }
+        SheafResultSet rows = keyRows;
+        if (rows == null) {
+            List<Result> all = List.copyOf(keys);
+            if (all.stream().map(Result::columns).distinct().count() > 1) {
+                throw SqlErrors.misuse("The statements returned different columns, which one result set cannot hold");
+            }
+            rows = SheafResultSet.open(this, all, 0);
+            keyRows = rows;
+        }
+        return rows;
     }
 
     @Override
@@ -60,8 +93,10 @@ class SheafStatement extends StatementDefaults {
         return update(parse(sql));
     }
 
-    final boolean run(Script script) throws SQLException {
+    /** With {@code asKeys}, what a change returns goes to {@link #getGeneratedKeys}, and its result is its count. */
+    final boolean run(Script script, boolean asKeys) throws SQLException {
         begin();
+        keepsKeys = asKeys;
         SqlErrors.translating(() -> script.execute(token)).forEach(pending::add);
         return getMoreResults();
     }
@@ -75,7 +110,7 @@ class SheafStatement extends StatementDefaults {
 
     /** The result of the script's first query. */
     final ResultSet query(Script script) throws SQLException {
-        run(script);
+        run(script, false);
         while (resultSet == null && !pending.isEmpty()) {
             getMoreResults();
         }
@@ -88,7 +123,12 @@ class SheafStatement extends StatementDefaults {
 
     final long update(Script script) throws SQLException {
         begin();
-        return SqlErrors.translating(() -> script.update(token));
+        Session session = connection.session();
+        return SqlErrors.translating(() -> {
+            LongStream.Builder count = LongStream.builder();
+            session.updateAll(List.of(script), token, count, keys::add);
+            return count.build().sum();
+        });
     }
 
     @Override
@@ -113,7 +153,7 @@ class SheafStatement extends StatementDefaults {
         batch.clear();
         LongStream.Builder counts = LongStream.builder();
         try {
-            connection.session().updateAll(scripts, token, counts);
+            connection.session().updateAll(scripts, token, counts, keys::add);
             return counts.build().toArray();
         } catch (SheafException failure) {
             long[] done = counts.build().toArray();
@@ -128,7 +168,7 @@ class SheafStatement extends StatementDefaults {
     @Override
     public int[] executeBatch() throws SQLException {
         return Arrays.stream(executeLargeBatch())
-                .mapToInt(SheafStatement::saturate)
+                .mapToInt(StatementDefaults::saturate)
                 .toArray();
     }
 
@@ -142,8 +182,11 @@ class SheafStatement extends StatementDefaults {
         checkOpen();
         discardCurrentResult();
         Result next = pending.poll();
-        if (next != null && next.hasRows()) {
-            resultSet = SheafResultSet.open(this, next, maxRows);
+        if (next != null && keepsKeys && next.isReturning()) {
+            keys.add(next);
+            updateCount = next.updateCount();
+        } else if (next != null && next.hasRows()) {
+            resultSet = SheafResultSet.open(this, List.of(next), maxRows);
         } else if (next != null) {
             updateCount = next.updateCount();
         }
@@ -263,6 +306,14 @@ class SheafStatement extends StatementDefaults {
         for (Result result = pending.poll(); result != null; result = pending.poll()) {
             result.close();
         }
+        SheafResultSet rows = keyRows;
+        if (rows != null) {
+            rows.discard();
+        }
+        keyRows = null;
+        for (Result result = keys.poll(); result != null; result = keys.poll()) {
+            result.close();
+        }
     }
 
     private void discardCurrentResult() {
@@ -279,9 +330,5 @@ class SheafStatement extends StatementDefaults {
         if (isClosed) {
             throw SqlErrors.misuse("The statement is closed");
         }
-    }
-
-    static int saturate(long count) {
-        return (int) Math.min(count, Integer.MAX_VALUE);
     }
 }

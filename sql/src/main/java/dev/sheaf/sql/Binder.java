@@ -16,17 +16,21 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.bind.GeneratedKeys;
+import dev.sheaf.sql.bind.InsertedValues;
 import dev.sheaf.sql.bind.Moment;
 import dev.sheaf.sql.bind.StatementBinder;
 import dev.sheaf.sql.parser.Syntax;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 
 /** Turns parsed statements into logical ones. It reads the catalog, and never changes it. For one thread. */
 public final class Binder {
@@ -55,7 +59,17 @@ public final class Binder {
 
     public Statement bind(SqlStatement statement) {
         Syntax.requireStack(statement.syntax());
-        return inZone(() -> statements(statement.parameters()).bind(statement.syntax()));
+        Statement bound = inZone(() -> statements(statement.parameters()).bind(statement.syntax()));
+        List<Object> keyColumns = statement.keyColumns();
+        return keyColumns == null ? bound : GeneratedKeys.add(bound, keyColumns, catalog);
+    }
+
+    /** Binds only the rows of a plain {@code INSERT ... VALUES}. Null if it is any other statement. */
+    @Nullable
+    InsertedValues bindValues(SqlStatement statement) {
+        Syntax.requireStack(statement.syntax());
+        return inZone(() -> statements(statement.parameters()).values(statement.syntax()))
+                .orElse(null);
     }
 
     /** Binds an expression over the row of a plan builder's operator. */

@@ -29,6 +29,11 @@ public interface ScalarFunction {
         return false;
     }
 
+    /** Whether a volatile function's values follow the order of its calls, so that it should meet rows in their order. */
+    default boolean countsCalls() {
+        return false;
+    }
+
     /** A function that keeps order is strict, and gives NULL for no other reason. */
     default Monotonicity order(CallSite call, int argument) {
         return Monotonicity.NONE;

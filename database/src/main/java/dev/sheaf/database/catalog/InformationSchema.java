@@ -5,15 +5,14 @@ import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.ColumnConstraint;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.Table;
-import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +29,19 @@ record InformationSchema(
         Collection<String> functions,
         List<String> tableFunctions) {
     static final List<String> TABLES = List.of(
+            "check_constraints",
+            "column_options",
             "columns",
             "index_columns",
             "key_column_usage",
             "routines",
             "schemata",
+            "sequences",
             "table_constraints",
             "tables",
             "views");
 
-    private static final String TABLE = "table_catalog, table_schema, table_name";
-    private static final String CONSTRAINT = "constraint_catalog, constraint_schema, constraint_name, " + TABLE;
+    static final String TABLE = "table_catalog, table_schema, table_name";
 
     /** {@code name} is one of {@link #TABLES}. */
     Table table(String name) {
@@ -50,9 +51,12 @@ record InformationSchema(
             case "tables" -> tables();
             case "views" -> views();
             case "columns" -> columns();
-            case "table_constraints" -> constraints();
-            case "key_column_usage" -> keyColumns();
-            case "index_columns" -> indexColumns();
+            case "table_constraints" -> new DefinitionTables(entries).constraints();
+            case "check_constraints" -> new DefinitionTables(entries).checks();
+            case "column_options" -> new DefinitionTables(entries).columnOptions();
+            case "sequences" -> new DefinitionTables(entries).sequences();
+            case "key_column_usage" -> new DefinitionTables(entries).keyColumns();
+            case "index_columns" -> new DefinitionTables(entries).indexColumns();
             default -> throw new IllegalArgumentException(name);
         };
         return table.build();
@@ -83,13 +87,14 @@ record InformationSchema(
     }
 
     private SystemTable tables() {
-        var table = new SystemTable("tables", TABLE + ", table_type, is_insertable_into");
+        var table = new SystemTable("tables", TABLE + ", table_type, is_insertable_into, table_comment");
         for (CatalogEntry entry : relations()) {
             String type = entry.name().isTemporary() ? "LOCAL TEMPORARY" : "BASE TABLE";
             table.add(row(
                     entry,
                     entry.kind() == Statement.Kind.VIEW ? "VIEW" : type,
-                    yesOrNo(entry instanceof TableEntry || entry instanceof StreamEntry)));
+                    yesOrNo(entry instanceof TableEntry || entry instanceof StreamEntry),
+                    entry.comment()));
         }
         return table;
     }
@@ -107,22 +112,33 @@ record InformationSchema(
     private SystemTable columns() {
         var table = new SystemTable("columns", TABLE + """
                 , column_name, ordinal_position INTEGER, column_default, is_nullable, data_type, numeric_precision INTEGER,
-                numeric_precision_radix INTEGER, numeric_scale INTEGER, character_maximum_length INTEGER""");
+                numeric_precision_radix INTEGER, numeric_scale INTEGER, character_maximum_length INTEGER, is_identity,
+                identity_generation, is_generated, generation_expression, column_comment""");
         for (CatalogEntry entry : relations()) {
             int position = 0;
             for (Field field : fieldsOf.apply(entry)) {
                 DataType type = field.type().uncollated();
+                ColumnDefinition column = entry instanceof TableEntry declared
+                        ? declared.definition().columns().get(position)
+                        : ColumnDefinition.of(position, field);
+                boolean isComputed = column.origin() == ColumnDefinition.Origin.COMPUTED;
                 position++;
                 table.add(row(
                         entry,
                         field.name(),
                         position,
-                        null,
+                        column.defaultValue(),
                         yesOrNo(!entry.constraints(field.name()).contains(ColumnConstraint.NOT_NULL)),
                         type.toString(),
                         precision(type),
                         type.isNumeric() ? (Integer) (type.isDecimal() ? 10 : 2) : null,
-                        type.isDecimal() || type.isInteger() ? (Integer) type.scale() : null));
+                        type.isDecimal() || type.isInteger() ? (Integer) type.scale() : null,
+                        null,
+                        yesOrNo(column.isIdentity()),
+                        column.isIdentity() ? (column.isGeneratedAlways() ? "ALWAYS" : "BY DEFAULT") : null,
+                        isComputed ? "ALWAYS" : "NEVER",
+                        isComputed ? column.expression() : null,
+                        column.comment()));
             }
         }
         return table;
@@ -141,74 +157,20 @@ record InformationSchema(
         };
     }
 
-    private SystemTable constraints() {
-        var table = new SystemTable("table_constraints", CONSTRAINT + ", constraint_type");
-        forEachIndex((entry, index) -> {
-            if (index.unique()) {
-                table.add(constraintRow(entry, index, index.primary() ? "PRIMARY KEY" : "UNIQUE"));
-            }
-        });
-        return table;
-    }
-
-    private SystemTable keyColumns() {
-        var table = new SystemTable("key_column_usage", CONSTRAINT + ", column_name, ordinal_position INTEGER");
-        forEachIndex((entry, index) -> {
-            for (int i = 0; index.unique() && i < index.columns().size(); i++) {
-                table.add(constraintRow(entry, index, index.columns().get(i), i + 1));
-            }
-        });
-        return table;
-    }
-
-    private SystemTable indexColumns() {
-        var table = new SystemTable(
-                "index_columns",
-                TABLE + ", index_name, is_unique BOOLEAN, is_primary BOOLEAN, column_name, ordinal_position INTEGER");
-        forEachIndex((entry, index) -> {
-            for (int i = 0; i < index.columns().size(); i++) {
-                table.add(row(
-                        entry,
-                        nameOf(entry, index),
-                        index.unique(),
-                        index.primary(),
-                        index.columns().get(i),
-                        i + 1));
-            }
-        });
-        return table;
-    }
-
     private List<CatalogEntry> relations() {
         return entries.stream().filter(entry -> entry.name().isRelation()).toList();
-    }
-
-    private void forEachIndex(BiConsumer<CatalogEntry, Index> visitor) {
-        entries.forEach(entry -> entry.indexes().forEach(index -> visitor.accept(entry, index)));
-    }
-
-    /** Clients tell indexes apart by name, so a key gets one in PostgreSQL's style. */
-    private static String nameOf(CatalogEntry table, Index index) {
-        if (!index.name().isEmpty()) {
-            return index.name();
-        }
-        return table.name().name() + (index.primary() ? "_pkey" : "_" + String.join("_", index.columns()) + "_key");
-    }
-
-    private static @Nullable Object[] constraintRow(CatalogEntry entry, Index index, @Nullable Object... rest) {
-        return after(entry.name().sibling(nameOf(entry, index)), row(entry, rest));
     }
 
     private static @Nullable Object[] row(CatalogEntry entry, @Nullable Object... rest) {
         return after(entry.name(), rest);
     }
 
-    private static @Nullable Object[] after(QualifiedName name, @Nullable Object[] rest) {
+    static @Nullable Object[] after(QualifiedName name, @Nullable Object... rest) {
         return Stream.concat(Stream.of(QualifiedName.CATALOG, name.schema(), name.name()), Arrays.stream(rest))
                 .toArray();
     }
 
-    private static String yesOrNo(boolean value) {
+    static String yesOrNo(boolean value) {
         return value ? "YES" : "NO";
     }
 }

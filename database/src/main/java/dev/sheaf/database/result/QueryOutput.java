@@ -9,6 +9,7 @@ import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,13 @@ public final class QueryOutput implements Outcome {
         Batch batch = peek();
         peeked = null;
         return batch;
+    }
+
+    /** Reads the rest of the rows. */
+    public void forEach(Consumer<Batch> consumer) {
+        for (Batch batch = next(); batch != null; batch = next()) {
+            consumer.accept(batch);
+        }
     }
 
     /** What {@link #next} will return. */

@@ -37,6 +37,11 @@ public record ColumnDefinition(
         return field.name();
     }
 
+    /** SQL, or null if it has none. */
+    public @Nullable String defaultValue() {
+        return origin == Origin.COMPUTED ? null : expression;
+    }
+
     /** Whether it owns the sequence on which its default draws. */
     public boolean isIdentity() {
         return origin == Origin.IDENTITY_BY_DEFAULT || origin == Origin.IDENTITY_ALWAYS;

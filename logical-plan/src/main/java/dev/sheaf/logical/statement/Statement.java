@@ -12,7 +12,6 @@ import dev.sheaf.logical.catalog.SequenceDefinition;
 import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.logical.catalog.TableDefinition;
 import dev.sheaf.logical.plan.Plan;
-import dev.sheaf.logical.plan.PlanNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -157,14 +156,8 @@ public sealed interface Statement {
      * An INSERT, an UPDATE, a DELETE or a MERGE, as a query of the rows that it writes or deletes.
      *
      * @param assigned the columns in which an updated row may differ from the old one
-     * @param values for a plain {@code INSERT ... VALUES}, the query's only leaf. All above it depends on the table alone
      */
-    record ChangeRows(
-            QualifiedName target,
-            Plan rows,
-            ChangeLayout layout,
-            java.util.Set<String> assigned,
-            PlanNode.@Nullable Values values)
+    record ChangeRows(QualifiedName target, Plan rows, ChangeLayout layout, java.util.Set<String> assigned)
             implements Change {
         /** The columns of its result, if it has one. */
         public List<Field> returnedFields() {
@@ -172,6 +165,14 @@ public sealed interface Statement {
                     ? List.of()
                     : rows.roots().getFirst().fields();
             return layout.returned().stream().map(fields::get).toList();
+        }
+    }
+
+    /** EXPLAIN ANALYZE of a change, which makes it. */
+    record AnalyzeChange(ChangeRows change) implements Change {
+        @Override
+        public QualifiedName target() {
+            return change.target();
         }
     }
 

@@ -2,6 +2,8 @@ package dev.sheaf.physical.operator;
 
 import dev.sheaf.exec.eval.Projector;
 import dev.sheaf.exec.expr.BoundExpr;
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
@@ -32,9 +34,18 @@ public record ProjectExec(Exec input, List<BoundExpr> expressions) implements Ex
 
     @Override
     public Flow connect(PipelineGraph graph) {
-        return input.connect(graph).through(this, (worker, output) -> {
-            Projector projector = Projector.compile(expressions, worker.memory(name()));
-            return batch -> projector.project(batch.columns(), batch.rows(), output::push);
-        });
+        Flow rows = input.connect(graph);
+        return (expressions.stream().anyMatch(ProjectExec::countsCalls) ? rows.serially() : rows)
+                .through(this, (worker, output) -> {
+                    Projector projector = Projector.compile(expressions, worker.memory(name()));
+                    return batch -> projector.project(batch.columns(), batch.rows(), output::push);
+                });
+    }
+
+    private static boolean countsCalls(BoundExpr expression) {
+        return expression.isVolatile()
+                && expression instanceof BoundExpr.Call call
+                && ((call.operation() instanceof Operation.Invoke(ScalarFunction function) && function.countsCalls())
+                        || call.arguments().stream().anyMatch(ProjectExec::countsCalls));
     }
 }

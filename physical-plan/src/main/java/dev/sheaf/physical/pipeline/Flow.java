@@ -52,6 +52,15 @@ public final class Flow {
         return this;
     }
 
+    /** Makes one worker at a time carry all the rows, in their order. */
+    public Flow serially() {
+        for (Pipeline pipeline : pipelines) {
+            pipeline.step().makeSerial();
+            pipeline.isRowWise = false;
+        }
+        return inSequence();
+    }
+
     /** Says whether the sink that comes next gives the same result for any order of its rows. */
     public Flow inAnyOrder(boolean sinkIgnoresOrder) {
         pipelines.forEach(pipeline -> pipeline.sinkIgnoresOrder = sinkIgnoresOrder);

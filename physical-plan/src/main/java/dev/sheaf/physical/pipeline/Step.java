@@ -28,6 +28,7 @@ public final class Step {
     private volatile boolean wanted = true;
     private volatile boolean satisfied;
     private volatile double progress;
+    private boolean isSerial;
     private int workersInside;
     private boolean isOpen = true;
 
@@ -58,6 +59,15 @@ public final class Step {
     /** The metrics of the scans that it runs: its own, and those of the steps nested in it. */
     public Set<Metrics> scans() {
         return scans;
+    }
+
+    /** Whether one worker must take all its morsels. */
+    public boolean isSerial() {
+        return isSerial;
+    }
+
+    void makeSerial() {
+        isSerial = true;
     }
 
     /** Null if other steps do its work, and once it has ended. */
@@ -100,12 +110,12 @@ public final class Step {
     /**
      * Hands its work to {@code producers}, its inputs, which then wait for whatever else it waits for.
      *
-     * @return false, having changed nothing, if some of that waits for the producers
+     * @return false, having changed nothing, if it is serial, or if some of that waits for the producers
      */
     public boolean fuseInto(List<Step> producers) {
         List<Step> others =
                 predecessors.stream().filter(step -> !producers.contains(step)).toList();
-        if (others.stream().anyMatch(step -> step.follows(producers))) {
+        if (isSerial || others.stream().anyMatch(step -> step.follows(producers))) {
             return false;
         }
         producers.forEach(producer -> producer.predecessors.addAll(others));

@@ -99,7 +99,7 @@ final class StepRun {
         Checkpoint.during(context::check, () -> {
             if (isFirst) {
                 morsels = morsels < 0 ? work.begin() : morsels;
-                vacancies.set(Math.min(morsels - nextMorsel.get(), supervisor.threads()) - 1);
+                vacancies.set(Math.min(morsels - nextMorsel.get(), step.isSerial() ? 1 : supervisor.threads()) - 1);
                 callForHelp();
             }
             takeMorsels(work, context, worker);

@@ -2,8 +2,8 @@ lexer grammar SqlLexer;
 
 options { caseInsensitive = true; }
 
-// ChangePrefix makes it of a WITH.
-tokens { LAMBDA_ARROW, WITH_BEFORE_CHANGE }
+// LambdaArrows and ChangeTokens make these of other tokens.
+tokens { LAMBDA_ARROW, WITH_BEFORE_CHANGE, RETURNING_BEFORE_LIST }
 
 // Every keyword also stands in one of the name rules at the end of SqlParser, which says how reserved it is.
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; ANY: 'ANY'; AS: 'AS'; ASC: 'ASC'; ASOF: 'ASOF'; AT: 'AT';

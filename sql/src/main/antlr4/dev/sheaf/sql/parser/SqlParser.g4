@@ -169,7 +169,7 @@ mergeAction
 target: qualifiedName (AS identifier | bareAlias)??;
 assignments: assignment (',' assignment)* ','?;
 assignment: (qualifiedName | nameList) EQUAL expression;
-returning: RETURNING selectItems;
+returning: (RETURNING | RETURNING_BEFORE_LIST) selectItems;
 
 // Queries
 

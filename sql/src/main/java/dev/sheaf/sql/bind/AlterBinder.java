@@ -260,6 +260,7 @@ final class AlterBinder {
     private void alterColumn(ColumnDefinition column, AlterColumnContext syntax) {
         if (syntax.type() != null) {
             retype(column, Types.of(syntax.type(), environment.binding()), syntax.expression());
+            draft.limitUnsigned(column.name(), syntax.type());
         } else if (syntax.DEFAULT() != null) {
             if (column.origin() != Origin.GIVEN) {
                 throw Errors.invalid(

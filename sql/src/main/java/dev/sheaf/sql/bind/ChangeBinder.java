@@ -46,10 +46,10 @@ record ChangeBinder(Environment environment) {
     }
 
     Statement explain(ExplainChangeContext syntax) {
-        if (syntax.ANALYZE() != null) {
-            throw Errors.unsupported("EXPLAIN ANALYZE of a change");
-        }
-        return new Statement.Explain(bind(syntax.change()).rows(), false);
+        Statement.ChangeRows change = bind(syntax.change());
+        return syntax.ANALYZE() == null
+                ? new Statement.Explain(change.rows(), false)
+                : new Statement.AnalyzeChange(change);
     }
 
     Statement truncate(QualifiedNameContext table) {

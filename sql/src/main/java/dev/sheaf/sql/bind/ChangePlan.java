@@ -94,13 +94,12 @@ final class ChangePlan {
         boolean writes = does(Verb.INSERT) || does(Verb.UPDATE);
         boolean changesOldRows = does(Verb.UPDATE) || does(Verb.DELETE);
         chooseAction();
-        PlanNode unsorted = node;
         List<SortKey> order = order(changesOldRows);
         // Sorting early makes sequences count in the rows' order, but a subquery above the sort would undo it.
         boolean sortsLast = actions.stream().anyMatch(ChangePlan::hasSubquery)
                 || (returning != null
                         && !Syntax.all(returning, QueryContext.class).isEmpty());
-        node = sortsLast ? unsorted : sorted(unsorted, order);
+        node = sortsLast ? node : sorted(node, order);
 
         List<Column> row = newValues(writes);
         Expr violation = violation(row, writes);
@@ -139,7 +138,7 @@ final class ChangePlan {
         }
         PlanNode top = losesOrder ? Projections.select(sorted(output.over(node), order), columns) : output.over(node);
         Plan plan = target.environment().binding().plan(new Plan.Root(top, names));
-        return new Statement.ChangeRows(target.name(), plan, layout, assignedColumns(), null);
+        return new Statement.ChangeRows(target.name(), plan, layout, assignedColumns());
     }
 
     private boolean does(Verb verb) {

@@ -14,7 +14,11 @@ import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
+import dev.sheaf.sql.parser.SqlParser.ComprehensionContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
+import dev.sheaf.sql.parser.SqlParser.IdentifierContext;
+import dev.sheaf.sql.parser.SqlParser.LambdaContext;
+import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.TextLiteralContext;
@@ -26,6 +30,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 
 /**
  * The defaults, checks and computed columns of one table. Its definition holds them as SQL, which is bound anew by each
@@ -46,8 +52,8 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
 
     /** What a row gets that brings no value. It is NULL for a computed column, until {@link #compute} fills that in. */
     Expr defaultOf(ColumnDefinition column) {
-        String sql = column.expression();
-        return sql == null || column.origin() == ColumnDefinition.Origin.COMPUTED
+        String sql = column.defaultValue();
+        return sql == null
                 ? Exprs.nullOf(column.field().type())
                 : Conversions.cast(
                         bind(sql, Namespace.EMPTY, Clause.DEFAULT),
@@ -113,8 +119,8 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
                 replace(
                         text,
                         sql,
-                        name.start.getStartIndex(),
-                        name.label(0).stop.getStopIndex(),
+                        name,
+                        name.label(0).stop,
                         Name.of(name.label(0)).text());
             }
         }
@@ -133,25 +139,53 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
         var text = new StringBuilder(sql);
         for (QualifiedNameContext name : names(sql).reversed()) {
             if (Name.of(name).matches(column)) {
-                replace(text, sql, name.start.getStartIndex(), name.start.getStopIndex(), newName);
+                replace(text, sql, name, name.start, newName);
             }
         }
         return text.toString();
     }
 
-    /** The parser counts code points. */
-    private static void replace(StringBuilder text, String original, int first, int last, String name) {
-        text.replace(original.offsetByCodePoints(0, first), original.offsetByCodePoints(0, last + 1), quoted(name));
+    /** Puts {@code name} in place of a path up to its token {@code last}. */
+    private static void replace(StringBuilder text, String sql, QualifiedNameContext path, Token last, String name) {
+        if (isParameter(name, path)) {
+            throw Errors.invalid("In " + sql + ", a lambda's parameter would hide the column " + Errors.quote(name));
+        }
+        // The parser counts code points.
+        text.replace(
+                sql.offsetByCodePoints(0, path.start.getStartIndex()),
+                sql.offsetByCodePoints(0, last.getStopIndex() + 1),
+                quoted(name));
     }
 
     static String quoted(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
+    /** The paths that may start with a column. */
     private static List<QualifiedNameContext> names(String sql) {
         return Syntax.all(parse(sql), ColumnNameContext.class).stream()
                 .map(ColumnNameContext::qualifiedName)
+                .filter(path -> !isParameter(Name.of(path).text(), path))
                 .toList();
+    }
+
+    /** Whether, at {@code place}, the name is that of a lambda's or a list comprehension's parameter. */
+    private static boolean isParameter(String name, ParserRuleContext place) {
+        return Stream.iterate(place, Objects::nonNull, ParserRuleContext::getParent)
+                .flatMap(node -> parametersOver(node).stream())
+                .anyMatch(parameter -> Name.of(parameter).matches(name));
+    }
+
+    /** Those that a node's parent declares for it. */
+    private static List<IdentifierContext> parametersOver(ParserRuleContext node) {
+        return switch (node.getParent()) {
+            case LambdaContext lambda -> lambda.identifier();
+            case ComprehensionContext loop when node.equals(loop.condition) -> loop.identifier();
+            case ListValueContext list
+            when list.comprehension() != null && node instanceof ExpressionContext ->
+                list.comprehension().identifier();
+            case null, default -> List.of();
+        };
     }
 
     /** Whether it reads the clock or the session, which binding turns into a literal. */
@@ -166,18 +200,22 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
                         || name.matches("current_setting"));
     }
 
+    static boolean drawsOnSequence(ColumnDefinition column) {
+        return sequenceCalls(column).findAny().isPresent();
+    }
+
     /** The sequences that a column's default names outright. */
     List<QualifiedName> sequencesOf(ColumnDefinition column) {
-        String sql = column.expression();
-        return sql == null
-                ? List.of()
-                : Syntax.all(parse(sql), CallContext.class).stream()
-                        .filter(call ->
-                                SequenceCall.NAMES.contains(Name.of(call).lowerCase()))
-                        .flatMap(call -> Syntax.all(call, TextLiteralContext.class).stream())
-                        .map(name ->
-                                SequenceCall.resolve(Syntax.string(name.STRING()), searchPath(), binding.catalog()))
-                        .toList();
+        return sequenceCalls(column)
+                .flatMap(call -> Syntax.all(call, TextLiteralContext.class).stream())
+                .map(name -> SequenceCall.resolve(Syntax.string(name.STRING()), searchPath(), binding.catalog()))
+                .toList();
+    }
+
+    private static Stream<CallContext> sequenceCalls(ColumnDefinition column) {
+        return Stream.ofNullable(column.expression())
+                .flatMap(sql -> Syntax.all(parse(sql), CallContext.class).stream())
+                .filter(call -> SequenceCall.NAMES.contains(Name.of(call).lowerCase()));
     }
 
     /** The statements that drop the sequences which belong to these columns. */

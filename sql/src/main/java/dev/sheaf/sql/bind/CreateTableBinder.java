@@ -52,8 +52,7 @@ record CreateTableBinder(Environment environment) {
                 .map(column -> storable(column.type()))
                 .toList();
         var rows = new Plan.Root(Conversions.cast(query.node(), types), names);
-        var insert =
-                new Statement.ChangeRows(name, environment.binding().plan(rows), ChangeLayout.VALUES, Set.of(), null);
+        var insert = new Statement.ChangeRows(name, environment.binding().plan(rows), ChangeLayout.VALUES, Set.of());
         TableDefinition definition = TableDefinition.of(rows.fields());
         FileLayout layout =
                 new FileLayoutBinder(new TableDraft(environment, name, definition)).bind(syntax.fileLayout());

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.LocalTimes;
 import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
@@ -11,6 +12,7 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.parser.SqlParser.ChangeContext;
 import dev.sheaf.sql.parser.SqlParser.InsertContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.QueryTermContext;
@@ -48,14 +50,26 @@ final class InsertBinder {
         if (syntax.OR() != null || syntax.onConflict() != null) {
             return new UpsertBinder(target, syntax, rows).bind().bind(returning);
         }
-        Statement.ChangeRows insert = binder.adding(rows.node()).bind(returning);
-        return returning == null
-                        && syntax.query() != null
-                        && bareValues(syntax.query()) != null
-                        && syntax.NAME_WORD() == null
-                        && rows.node() instanceof PlanNode.Values values
-                ? new Statement.ChangeRows(insert.target(), insert.rows(), insert.layout(), insert.assigned(), values)
-                : insert;
+        return binder.adding(rows.node()).bind(returning);
+    }
+
+    static Optional<InsertedValues> plainValues(Environment environment, ChangeContext change) {
+        InsertContext syntax = change.insert();
+        boolean isPlain = syntax != null
+                && change.getChildCount() == 1
+                && syntax.OR() == null
+                && syntax.BY() == null
+                && syntax.onConflict() == null;
+        ValuesContext values = isPlain && syntax.query() != null ? bareValues(syntax.query()) : null;
+        if (values == null) {
+            return Optional.empty();
+        }
+        var target = new ChangeTarget(environment, syntax.qualifiedName(), null);
+        List<Integer> positions = target.positions(Name.listOf(syntax.nameList()), width(values));
+        List<List<Expr>> rows = new InsertBinder(target).bindRows(values, positions);
+        return rows.stream().anyMatch(row -> row.stream().anyMatch(Subqueries::occurIn))
+                ? Optional.empty()
+                : Optional.of(new InsertedValues(target.name(), rows));
     }
 
     /** {@code COPY ... FROM}. Columns match by name if the files have just those names, else by position. */
@@ -130,11 +144,18 @@ final class InsertBinder {
         return syntax.getChildCount() == 1 && term != null ? term.values() : null;
     }
 
-    /** Each value is cast straight to its column, so the rows need no type in common. */
+    private static int width(ValuesContext syntax) {
+        return syntax.valuesRow(0).expressions().expression().size();
+    }
+
     private NewRows values(ValuesContext syntax, List<Name> columns) {
+        List<Integer> positions = target.positions(columns, width(syntax));
+        return new NewRows(Relations.values(target.definition().columnNames(), bindRows(syntax, positions)), positions);
+    }
+
+    /** Each value is cast straight to its column, so the rows need no type in common. */
+    private List<List<Expr>> bindRows(ValuesContext syntax, List<Integer> positions) {
         Scope scope = Scope.of(environment, Namespace.EMPTY, Clause.VALUES);
-        List<Integer> positions = target.positions(
-                columns, syntax.valuesRow(0).expressions().expression().size());
         var rows = new ArrayList<List<Expr>>();
         for (ValuesRowContext row : syntax.valuesRow()) {
             rows.add(environment
@@ -146,7 +167,7 @@ final class InsertBinder {
                                     .map(value -> ChangeTarget.given(value, scope))
                                     .toList())));
         }
-        return new NewRows(Relations.values(target.definition().columnNames(), rows), positions);
+        return rows;
     }
 
     private NewRows project(PlanNode input, List<Column> values, List<Integer> positions) {

@@ -10,7 +10,6 @@ import dev.sheaf.sql.parser.SqlParser.ShowContext;
 import dev.sheaf.sql.parser.SqlParser.ShowTablesContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
-import java.util.Set;
 
 /** Binds the statements that tell about tables, and that may also stand in FROM: SHOW TABLES, DESCRIBE and SUMMARIZE. */
 record ListingBinder(Environment environment) {
@@ -45,7 +44,7 @@ record ListingBinder(Environment environment) {
             return ColumnProfiles.of(rows, environment.binding().calls());
         }
         if (syntax.qualifiedName() == null || new TableBinder(environment).isCommonTable(syntax.qualifiedName())) {
-            return Listings.columns(rows.fields(), _ -> Set.of());
+            return Listings.columns(rows.fields());
         }
         return columns(new TableNames(environment.binding()).resolve(syntax.qualifiedName()), rows);
     }
@@ -55,8 +54,7 @@ record ListingBinder(Environment environment) {
     }
 
     private Plan.Root columns(QualifiedName table, Plan.Root rows) {
-        return Listings.columns(
-                rows.fields(), column -> environment.binding().catalog().constraints(table, column));
+        return Listings.columns(rows.fields(), table, environment.binding().catalog());
     }
 
     private Plan.Root rows(DescribeContext syntax) {

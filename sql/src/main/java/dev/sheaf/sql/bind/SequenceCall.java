@@ -107,6 +107,11 @@ record SequenceCall(String name, Sequence sequence) implements ScalarFunction {
     }
 
     @Override
+    public boolean countsCalls() {
+        return true;
+    }
+
+    @Override
     public boolean isVolatile() {
         return true;
     }

@@ -7,7 +7,6 @@ import dev.sheaf.sql.parser.SqlParser.ShowAllContext;
 import dev.sheaf.sql.parser.SqlParser.ShowContext;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Binds the forms of SHOW other than SHOW TABLES. Most are queries of {@code information_schema}. */
@@ -30,7 +29,7 @@ record ShowBinder(Environment environment) {
     Plan.Root bind(ShowContext syntax) {
         if (syntax.query() != null) {
             return Listings.columns(
-                    new QueryBinder(environment).bind(syntax.query()).fields(), _ -> Set.of());
+                    new QueryBinder(environment).bind(syntax.query()).fields());
         }
         QualifiedName table = new TableNames(binding()).resolve(syntax.qualifiedName());
         if (binding().catalog().contains(table)

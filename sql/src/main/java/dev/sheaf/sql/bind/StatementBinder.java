@@ -63,6 +63,7 @@ import dev.sheaf.sql.parser.SqlParser.UseContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.antlr.v4.runtime.Token;
@@ -154,6 +155,13 @@ public final class StatementBinder {
             case CallStatementContext call -> new Statement.Query(binding.plan(call(call.tableSource())));
             default -> throw new IllegalStateException("Not a statement: " + syntax.getText());
         };
+    }
+
+    /** Empty unless it is a plain {@code INSERT ... VALUES}. */
+    public Optional<InsertedValues> values(StatementContext syntax) {
+        return syntax instanceof ChangeStatementContext statement
+                ? InsertBinder.plainValues(environment, statement.change())
+                : Optional.empty();
     }
 
     /** Binds an expression over the row of a plan builder's operator. */

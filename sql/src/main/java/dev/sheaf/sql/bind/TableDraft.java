@@ -25,6 +25,7 @@ import dev.sheaf.sql.parser.SqlParser.IdentifierContext;
 import dev.sheaf.sql.parser.SqlParser.KeyContext;
 import dev.sheaf.sql.parser.SqlParser.SequenceOptionContext;
 import dev.sheaf.sql.parser.SqlParser.TableConstraintContext;
+import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The definition of a table while CREATE TABLE or ALTER TABLE gives it columns and constraints. */
 final class TableDraft {
+    private static final String UNSIGNED = "_unsigned";
     private static final Map<String, DataType> SERIAL_TYPES =
             Map.of("smallserial", DataType.SMALLINT, "serial", DataType.INTEGER, "bigserial", DataType.BIGINT);
 
@@ -126,19 +128,23 @@ final class TableDraft {
         Relations.requireDistinct(definition.columnNames());
         for (int i = 0; i < added.size(); i++) {
             constrain(first + i, added.get(i));
-            limitUnsigned(added.get(i));
+            limitUnsigned(Name.of(added.get(i)).text(), added.get(i).type());
         }
     }
 
-    /** An unsigned column has a wider signed type, so a CHECK keeps its range. */
-    private void limitUnsigned(ColumnDefinitionContext column) {
-        int bits = column.type() == null ? 0 : Types.unsignedBits(column.type());
+    /** An unsigned column has a wider signed type, so a CHECK keeps its range. It takes the place of that of an earlier type. */
+    void limitUnsigned(String column, @Nullable TypeContext type) {
+        String quoted = ColumnExpressions.quoted(column);
+        definition = definition.withChecks(definition.checks().stream()
+                .filter(check ->
+                        !(check.name().endsWith(UNSIGNED) && check.condition().startsWith(quoted + " ")))
+                .toList());
+        int bits = type == null ? 0 : Types.unsignedBits(type);
         if (bits > 0) {
-            String quoted = ColumnExpressions.quoted(Name.of(column).text());
             String condition = bits > Long.SIZE
                     ? quoted + " >= 0"
                     : quoted + " BETWEEN 0 AND " + Long.toUnsignedString(-1L >>> (Long.SIZE - bits));
-            addCheck(new Check(constraintName(null, Name.of(column).text() + "_unsigned"), condition));
+            addCheck(new Check(constraintName(null, column + UNSIGNED), condition));
         }
     }
 

@@ -82,7 +82,7 @@ public final class Parsing {
         if (lexer._mode != SqlLexer.DEFAULT_MODE) {
             throw SyntaxErrors.at(tokens.getTokens().getLast(), "a /* comment is not closed");
         }
-        ChangePrefix.mark(tokens.getTokens());
+        ChangeTokens.mark(tokens.getTokens());
         LambdaArrows.mark(tokens.getTokens());
         return tokens;
     }

@@ -51,7 +51,8 @@ final class UnsupportedSyntax {
             anywhere("OVERRIDING"),
             anywhere("OWNED BY"),
             within("INSERT", "ON CONFLICT with a partial index", ") WHERE"),
-            anywhere("A change inside a query", "( INSERT INTO", "( DELETE FROM"),
+            anywhere("A change inside a query", "( INSERT INTO", "( DELETE FROM", "( UPDATE", "( MERGE INTO"),
+            within("DROP", "DROP of several objects", ","),
             within("TRUNCATE", "TRUNCATE of several tables or with options", ",", "RESTART", "CONTINUE", "CASCADE"),
             within(
                     "ALTER",

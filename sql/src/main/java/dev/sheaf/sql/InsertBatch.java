@@ -1,44 +1,47 @@
-package dev.sheaf.database;
+package dev.sheaf.sql;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.sql.Binder;
-import dev.sheaf.sql.SqlStatement;
+import dev.sheaf.sql.bind.InsertedValues;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Several {@code INSERT ... VALUES} into one table as a single INSERT, which is planned and scheduled once.
  *
  * @param rowCounts how many rows each of them adds
  */
-record InsertBatch(Statement.ChangeRows insert, List<Integer> rowCounts) {
+public record InsertBatch(Statement.ChangeRows insert, List<Integer> rowCounts) {
     /** Throws unless all are such statements. One that reads a table must see the rows of those before it. */
-    static InsertBatch of(List<SqlStatement> statements, Binder binder) {
-        Statement.ChangeRows first = null;
+    public static InsertBatch of(List<SqlStatement> statements, Binder binder) {
+        QualifiedName table = null;
         var rows = new ArrayList<List<Expr>>();
         var rowCounts = new ArrayList<Integer>();
         for (SqlStatement statement : statements) {
-            if (!(binder.bind(statement) instanceof Statement.ChangeRows insert)
-                    || insert.values() == null
-                    || (first != null && !first.target().matches(insert.target()))) {
+            InsertedValues values = binder.bindValues(statement);
+            if (values == null
+                    || (table != null && !table.matches(values.table()))
+                    || !Objects.equals(
+                            statement.keyColumns(), statements.getFirst().keyColumns())) {
                 throw notInserts();
             }
-            first = first == null ? insert : first;
-            rowCounts.add(insert.values().rows().size());
-            rows.addAll(insert.values().rows());
+            table = values.table();
+            rowCounts.add(values.rows().size());
+            rows.addAll(values.rows());
         }
-        if (first == null) {
+        if (table == null || !(binder.bind(statements.getFirst()) instanceof Statement.ChangeRows first)) {
             throw notInserts();
         }
+        // The values are the query's only leaf, and all that stands above them depends on the table alone.
         Plan all = first.rows().mapNodes(node -> withRows(node, rows));
-        return new InsertBatch(
-                new Statement.ChangeRows(first.target(), all, first.layout(), first.assigned(), null), rowCounts);
+        return new InsertBatch(new Statement.ChangeRows(table, all, first.layout(), first.assigned()), rowCounts);
     }
 
     private static PlanNode withRows(PlanNode node, List<List<Expr>> rows) {
