@@ -30,7 +30,12 @@ final class AggregateGenerator {
         String column = grammar.values.pick(kind, scope.local());
         String function = dice.oneOf(
                 "avg(%s)",
-                "avg(%s)", "avg(DISTINCT %s)", "var_pop(%s)", "stddev_samp(%s)", "median(CAST(%s AS DOUBLE))");
+                "avg(%s)",
+                "avg(DISTINCT %s)",
+                "var_pop(%s)",
+                "stddev_samp(%s)",
+                "median(CAST(%s AS DOUBLE))",
+                "mad(CAST(%s AS DOUBLE))");
         return function.formatted(column) + filter(scope);
     }
 

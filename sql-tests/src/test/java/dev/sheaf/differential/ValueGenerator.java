@@ -106,6 +106,8 @@ final class ValueGenerator {
             case TIMESTAMP ->
                 List.of(
                         new Term("CAST(%s AS DATE)", Kind.DATE),
+                        new Term("time_bucket(INTERVAL 5 DAY, %s, TIMESTAMP '2024-02-27 06:00:00')", Kind.TIMESTAMP),
+                        new Term("(%s AT TIME ZONE 'Asia/Tokyo' AT TIME ZONE 'America/New_York')", Kind.TIMESTAMP),
                         new Term("date_trunc('day', %s)", Kind.TIMESTAMP),
                         new Term("(%s - INTERVAL 1 MONTH)", Kind.TIMESTAMP),
                         new Term("(%s + INTERVAL 24 HOUR)", Kind.TIMESTAMP),

@@ -113,6 +113,10 @@ scalar_functions:
     description: "The inverse cosine."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "acosh"
+    description: "The inverse hyperbolic cosine."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "age"
     description: "The first point less the second, in months, days and time."
     impls:
@@ -186,6 +190,10 @@ scalar_functions:
     description: "The inverse sine."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "asinh"
+    description: "The inverse hyperbolic sine."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "atan"
     description: "The inverse tangent."
     impls:
@@ -194,10 +202,31 @@ scalar_functions:
     description: "The angle of the point (y, x)."
     impls:
       - {args: [{value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "atanh"
+    description: "The inverse hyperbolic tangent, which is infinite at -1 and 1."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "bar"
+    description: "A bar for `x` between a least and a greatest value, in a width of so many characters (80)."
+    impls:
+      - {args: [{value: fp64}, {value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: fp64}, {value: fp64}, {value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "base64"
     description: "The bytes in Base64."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "bin"
+    description: "any: The 64 bits in binary, without leading zeros.\nany: The bytes in binary."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "binom"
+    description: "The number of ways to choose the second number of things from the first."
+    impls:
+      - {args: [{value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "bit_count"
+    description: "The number of bits that are set, within the width of its type."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "bit_length"
     description: "Eight times the number of bytes."
     impls:
@@ -254,6 +283,10 @@ scalar_functions:
     description: "The cotangent of radians."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "damerau_levenshtein"
+    description: "As `levenshtein`, where swapping two neighbours is one edit too."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "date_add"
     description: "ptstz_icompound_str: Months and days keep the time on the zone's clocks, and the rest is elapsed time.\nicompound_ptstz_str: The same, the other way round."
     impls:
@@ -309,13 +342,18 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "decode"
-    description: "The text that the bytes spell in UTF-8."
+    description: "any: The text that the bytes spell in UTF-8.\nstr_str: The bytes that the text spells in `'base64'` or `'hex'`."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "degrees"
     description: "Radians as degrees."
     impls:
       - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "digest"
+    description: "The bytes of the digest of that name, such as `'sha256'`."
+    impls:
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "dow"
     description: "The day of the week, from 0 for Sunday."
     impls:
@@ -325,8 +363,9 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "encode"
-    description: "The text's bytes in UTF-8."
+    description: "str: The text's bytes in UTF-8.\nany_str: The bytes in `'base64'` or in lower-case `'hex'`."
     impls:
+      - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "ends_with"
     description: "Whether the text ends with the second."
@@ -377,6 +416,10 @@ scalar_functions:
     description: "Fails the query with this message, if a row gets here."
     impls:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "even"
+    description: "Rounds away from zero to an even number."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "exp"
     description: "The exponential."
     impls:
@@ -385,6 +428,14 @@ scalar_functions:
     description: "The product of the integers from 1. It overflows above 20."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "fdiv"
+    description: "The quotient, rounded down."
+    impls:
+      - {args: [{value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "find_in_set"
+    description: "The position of the first text among the parts of the second between commas, or 0."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "flatten"
     description: "Joins the lists in a list."
     impls:
@@ -393,10 +444,23 @@ scalar_functions:
     description: "Rounds down."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
-  - name: "format"
-    description: "Fills in `{}` or `{0}`, with options as in `{:>8}`, `{:05d}` and `{:,.2f}`."
+  - name: "fmod"
+    description: "The remainder of `fdiv`, with the sign of the divisor."
     impls:
+      - {args: [{value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "format"
+    description: "Fills in `{}` or `{0}`, with options as in `{:>8}`, `{:*^8}`, `{:05d}`, `{:#x}` and `{:,.2f}`."
+    impls:
+      - {args: [{value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "format_bytes"
+    description: "A size such as `1.5 KiB`, rounded towards zero."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "formatreadabledecimalsize"
+    description: "The same in powers of 1,000."
+    impls:
+      - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "from_base64"
     description: "The bytes that the text spells in Base64."
     impls:
@@ -405,6 +469,10 @@ scalar_functions:
     description: "From whole seconds since 1970."
     impls:
       - {args: [{value: i64}], nullability: DECLARED_OUTPUT, return: "precision_timestamp?<6>"}
+  - name: "gamma"
+    description: "The gamma function: of a whole `x`, the factorial of `x - 1`."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "gcd"
     description: "The greatest common divisor, which is never negative."
     impls:
@@ -426,6 +494,10 @@ scalar_functions:
     description: "At how many positions two texts of one length differ."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "hash"
+    description: "A number from 0 that equal values of one type share, NULLs too. It is not DuckDB's, and may change between releases."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "hex"
     description: "any: The bytes in upper-case hexadecimal.\ni64: The 64 bits in upper-case hexadecimal, without leading zeros."
     impls:
@@ -466,6 +538,24 @@ scalar_functions:
     description: "The year that the ISO week belongs to."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "iszero"
+    description: "Whether it is one of the zeros."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "jaccard"
+    description: "The share of all their distinct characters that the texts have in common. Neither may be empty."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "jaro_similarity"
+    description: "Jaro's similarity, from 0 to 1, or 0 if that is below a cutoff."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+      - {args: [{value: string}, {value: string}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "jaro_winkler_similarity"
+    description: "The same, with more weight on a common start."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+      - {args: [{value: string}, {value: string}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "json"
     description: "The text as JSON, without white space."
     impls:
@@ -602,6 +692,10 @@ scalar_functions:
     description: "The first so many characters, or with a negative number all but the last so many."
     impls:
       - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "left_grapheme"
+    description: "As `left`, in clusters."
+    impls:
+      - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "len"
     description: "The number of elements."
     impls:
@@ -610,10 +704,18 @@ scalar_functions:
     description: "The number of characters, or of a BLOB's bytes."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "length_grapheme"
+    description: "The number of grapheme clusters, which is what a reader sees as characters."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "levenshtein"
     description: "The fewest characters to insert, delete or replace to get the other text."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "lgamma"
+    description: "The logarithm of its magnitude."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "like"
     description: "`text LIKE pattern ESCAPE escape`. The escape is a backslash unless given."
     impls:
@@ -687,6 +789,10 @@ scalar_functions:
     description: "The first of each value, without NULLs."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_entropy"
+    description: "`entropy` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_except"
     description: "The distinct values of the first list that the second lacks, without NULLs."
     impls:
@@ -722,8 +828,20 @@ scalar_functions:
     description: "The distinct values of the first list that the second has, without NULLs."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_kurtosis"
+    description: "`kurtosis` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_kurtosis_pop"
+    description: "`kurtosis_pop` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_last"
     description: "`last` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_mad"
+    description: "`mad` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_max"
@@ -777,6 +895,14 @@ scalar_functions:
     description: "The elements at the positions, with NULL for one that is not from 1 to the length."
     impls:
       - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_sem"
+    description: "`sem` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "list_skewness"
+    description: "`skewness` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_slice"
     description: "any_i64_i64: The elements from one position to another: `l[a:b]`.\nany_i64_i64_i64: The same by a step, which may go backwards: `l[a:b:step]`.\nstr_i64_i64: The characters from one position to another: `s[a:b]`."
     impls:
@@ -973,17 +1099,52 @@ scalar_functions:
     description: "The nanoseconds of the minute."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "nanvl"
+    description: "The first, or the second if that is NaN."
+    impls:
+      - {args: [{value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "nextafter"
+    description: "The neighbour of the first in the direction of the second."
+    impls:
+      - {args: [{value: fp64}, {value: fp64}], nullability: DECLARED_OUTPUT, return: "fp64?"}
+  - name: "nfc_normalize"
+    description: "In Unicode's normal form C, which joins letters with their accents."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "octet_length"
     description: "The number of bytes."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "parse_dirname"
+    description: "The top folder."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "parse_dirpath"
+    description: "What comes before the last separator."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "parse_filename"
+    description: "str: What follows the last separator. Those are `'both_slash'`, `'forward_slash'`, `'backslash'` or `'system'`.\nstr_str: What follows the last separator. Those are `'both_slash'`, `'forward_slash'`, `'backslash'` or `'system'`.\nstr_bool: The same, and if TRUE without its extension.\nstr_bool_str: The same, and if TRUE without its extension."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: boolean}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: boolean}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "parse_path"
+    description: "The folders and the file. A separator at the start is the first."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "pi"
     description: "3.14159..."
     impls:
       - {args: [], nullability: DECLARED_OUTPUT, return: "fp64?"}
   - name: "printf"
-    description: "Fills in `%s`, `%d`, `%f` and `%x`, with flags as in `%-8s`, `%05d` and `%,.2f`."
+    description: "Fills in `%s`, `%d`, `%f`, `%e`, `%g`, `%x`, `%o`, `%b` and `%c`, with flags as in `%-8s`, `%+05d`, `%,.2f` and `%2$s`."
     impls:
+      - {args: [{value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "quarter"
     description: "The quarter, from 1."
@@ -1006,10 +1167,22 @@ scalar_functions:
       - {args: [{value: precision_timestamp<6>}, {value: precision_timestamp<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: precision_timestamp_tz<6>}, {value: precision_timestamp_tz<6>}, {value: interval_compound<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "regexp_count"
+    description: "The number of matches, from a position (1), under the options."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "regexp_escape"
+    description: "A pattern that matches exactly this text."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "regexp_extract"
-    description: "The first match or its group of that number, or else empty text."
+    description: "str_str: The first match or its group of that number, or else empty text.\nstr_str_i64: The first match or its group of that number, or else empty text.\nstr_str_i64_str: The first match or its group of that number, or else empty text.\nstr_str_any: The groups of the first match as a struct, whose fields a constant list names.\nstr_str_any_str: The groups of the first match as a struct, whose fields a constant list names."
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: string}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: string}, {value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: string}, {value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: string}, {value: i64}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "regexp_extract_all"
@@ -1023,6 +1196,19 @@ scalar_functions:
     impls:
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
       - {args: [{value: string}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "regexp_instr"
+    description: "Where, from a position (1), that match (1) starts, or 0. Then come the options, and a group."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}, {value: i64}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+      - {args: [{value: string}, {value: string}, {value: i64}, {value: i64}, {value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "regexp_match"
+    description: "The groups of the first match, or the match if there are none, or else NULL."
+    impls:
+      - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: string}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "regexp_matches"
     description: "Whether the pattern matches anywhere, under the options."
     impls:
@@ -1055,8 +1241,17 @@ scalar_functions:
     description: "The last so many characters, or with a negative number all but the first so many."
     impls:
       - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "right_grapheme"
+    description: "As `right`, in clusters."
+    impls:
+      - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "round"
     description: "Rounds to so many places, or none, with ties away from zero."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+      - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "round_even"
+    description: "As `round`, with ties to the even digit."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
@@ -1086,14 +1281,30 @@ scalar_functions:
     description: "The SHA-1 digest in hexadecimal."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "sha224"
+    description: "The SHA-224 digest in hexadecimal."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "sha256"
     description: "The SHA-256 digest in hexadecimal."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "sha384"
+    description: "The SHA-384 digest in hexadecimal."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "sha512"
+    description: "The SHA-512 digest in hexadecimal."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "sign"
     description: "-1, 0 or 1."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i32?"}
+  - name: "signbit"
+    description: "Whether its sign is a minus, as that of -0.0 is."
+    impls:
+      - {args: [{value: fp64}], nullability: DECLARED_OUTPUT, return: "boolean?"}
   - name: "similar_to"
     description: "`x SIMILAR TO pattern`: a whole match, with `%` and `_` as in LIKE. A dot needs a backslash."
     impls:
@@ -1183,6 +1394,15 @@ scalar_functions:
       - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "substring_grapheme"
+    description: "So many clusters from a position. A negative position counts from the end."
+    impls:
+      - {args: [{value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: string}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "substring_index"
+    description: "What comes before that occurrence of a delimiter, or for a negative number after it, from the end."
+    impls:
+      - {args: [{value: string}, {value: string}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "tan"
     description: "The tangent of radians."
     impls:
@@ -1218,6 +1438,11 @@ scalar_functions:
     description: "The same for any zone."
     impls:
       - {args: [{value: precision_timestamp_tz<6>}, {value: string}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "to_base"
+    description: "A number that is not negative in a base from 2 to 36, with at least so many digits."
+    impls:
+      - {args: [{value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
+      - {args: [{value: i64}, {value: i64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "to_centuries"
     description: "An interval of so many centuries."
     impls:
@@ -1332,6 +1557,10 @@ scalar_functions:
     description: "The same for `try_strptime`."
     impls:
       - {args: [{value: string}, {value: string}, {value: string}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+  - name: "unbin"
+    description: "The bytes that the text spells in binary."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "unhex"
     description: "The bytes that the text spells in pairs of hexadecimal digits."
     impls:
@@ -1344,14 +1573,38 @@ scalar_functions:
     description: "In upper case, character by character."
     impls:
       - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "url_decode"
+    description: "The reverse. A plus, and a `%` without two digits, stay as they are."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "url_encode"
+    description: "Every byte but a letter, a digit and `-._~` as `%` and two hexadecimal digits."
+    impls:
+      - {args: [{value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
   - name: "uuid"
     description: "A random UUID of version 4."
+    impls:
+      - {args: [], nullability: DECLARED_OUTPUT, return: "uuid?"}
+  - name: "uuid_extract_timestamp"
+    description: "The time in a UUID of version 7."
+    impls:
+      - {args: [{value: uuid}], nullability: DECLARED_OUTPUT, return: "precision_timestamp_tz?<6>"}
+  - name: "uuid_extract_version"
+    description: "The version."
+    impls:
+      - {args: [{value: uuid}], nullability: DECLARED_OUTPUT, return: "i32?"}
+  - name: "uuidv7"
+    description: "A random UUID of version 7, which starts with the time."
     impls:
       - {args: [], nullability: DECLARED_OUTPUT, return: "uuid?"}
   - name: "week"
     description: "The ISO week, from 1."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "width_bucket"
+    description: "Which of so many equal buckets between two bounds holds `x`, from 1. Outside are 0, and one more."
+    impls:
+      - {args: [{value: fp64}, {value: fp64}, {value: fp64}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "year"
     description: "The year, where 0 is 1 BC."
     impls:
@@ -1406,11 +1659,23 @@ aggregate_functions:
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "approx_top_k"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "arg_max"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "arg_max_null"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "arg_min"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "arg_min_null"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
@@ -1466,6 +1731,10 @@ aggregate_functions:
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "entropy"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "every"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
@@ -1478,11 +1747,23 @@ aggregate_functions:
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "geomean"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "group_concat"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "kll"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "kurtosis"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "kurtosis_pop"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
@@ -1499,6 +1780,10 @@ aggregate_functions:
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "listagg"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "mad"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
@@ -1586,7 +1871,15 @@ aggregate_functions:
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "sem"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "sketch_merge"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "skewness"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
@@ -1619,6 +1912,10 @@ aggregate_functions:
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "variance"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "weighted_avg"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}

@@ -33,6 +33,10 @@ public final class Choices {
                 nullIf(
                         exactly(2, name, arguments).getFirst(),
                         arguments.getLast().get());
+            case "nvl2" -> {
+                List<Expr> values = values(exactly(3, name, arguments));
+                yield caseWhen(List.of(new Branch(Exprs.isNull(values.get(0)), values.get(2))), values.get(1));
+            }
             case "if", "iif" -> {
                 List<Expr> values = values(exactly(3, name, arguments));
                 yield caseWhen(List.of(new Branch(values.get(0), values.get(1))), values.get(2));

@@ -51,7 +51,9 @@ public record SheafFunction(Kind kind, String name, String signature, String res
                                     "any_str",
                                     ANY,
                                     "A cast to the output type, in the time zone that a literal names.")),
-                    Aggregates.all().stream().map(function -> untyped(Kind.AGGREGATE, function.name())),
+                    Aggregates.all().stream()
+                            .map(function -> untyped(Kind.AGGREGATE, function.name()))
+                            .distinct(),
                     WindowCalls.NAMES.stream()
                             // An aggregate is a window function already.
                             .filter(name -> !FunctionRegistry.builtIn().isAggregate(name))

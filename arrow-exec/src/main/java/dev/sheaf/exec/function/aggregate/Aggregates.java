@@ -4,6 +4,8 @@ import dev.sheaf.exec.function.AggregateFunction;
 import dev.sheaf.exec.function.Synopsis;
 import dev.sheaf.exec.function.sketch.QuantileSketch;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** The built-in aggregate functions. Those that planners introduce or recognize have constants. */
 public final class Aggregates {
@@ -15,6 +17,20 @@ public final class Aggregates {
     public static final AggregateFunction ANY_VALUE = new AnyValueFunction();
     public static final AggregateFunction MODE = new ModeFunction();
 
+    /** Further names of all the overloads of a name. */
+    private static final Map<String, List<String>> ALIASES = Map.ofEntries(
+            Map.entry("count_if", List.of("countif")),
+            Map.entry("avg", List.of("mean")),
+            Map.entry("geomean", List.of("geometric_mean")),
+            Map.entry("weighted_avg", List.of("wavg")),
+            Map.entry("arg_min", List.of("argmin")),
+            Map.entry("arg_max", List.of("argmax")),
+            Map.entry("first", List.of("arbitrary")),
+            Map.entry("var_samp", List.of("var", "var_sample")),
+            Map.entry("var_pop", List.of("var_population")),
+            Map.entry("covar_samp", List.of("covar")),
+            Map.entry("approx_quantile", List.of("reservoir_quantile")));
+
     private record Entry(Synopsis synopsis, List<AggregateFunction> functions) {}
 
     private static final List<Entry> ENTRIES = List.of(
@@ -22,8 +38,22 @@ public final class Aggregates {
             entry("BOOLEAN", "BIGINT", "The number of TRUE values, or NULL if all are NULL.", SumFunction.COUNT_IF),
             entry("number", "number", "The [sum](aggregates.md#sums-and-averages), also of intervals.", SUM),
             entry("number", "number", "The mean, also of intervals.", AVG),
+            entry("BOOLEAN", "BIGINT", "As `count_if`.", new SumFunction("sum", true)),
+            entry("point or TIME", "timestamp or TIME", "The mean, to the nearest tick.", new TimeAverageFunction()),
+            entry(
+                    "number",
+                    "DOUBLE",
+                    "The geometric mean. A negative number is an error.",
+                    MeanFunction.GEOMEAN.function()),
+            entry(
+                    "number, weight",
+                    "DOUBLE",
+                    "The weighted mean, or NULL if the weights add up to zero.",
+                    MeanFunction.WEIGHTED_AVG.function()),
             entry("any", "any", "The least value, as `ORDER BY` sorts.", MIN),
             entry("any", "any", "The greatest value.", MAX),
+            entry("any, n", "list", "The `n` least values, from the least.", new TopFunction("min", Extreme.LEAST, 0)),
+            entry("any, n", "list", "The `n` greatest values.", new TopFunction("max", Extreme.GREATEST, 0)),
             entry("any", "any", "Some value that is not NULL.", ANY_VALUE),
             entry(
                     "BOOLEAN",
@@ -48,6 +78,59 @@ public final class Aggregates {
                     "The same for the greatest key.",
                     new ArgExtremeFunction("arg_max", Extreme.GREATEST),
                     new ArgExtremeFunction("max_by", Extreme.GREATEST)),
+            entry(
+                    "any, key, n",
+                    "list",
+                    "The values of the `n` rows with the least keys.",
+                    new TopFunction("arg_min", Extreme.LEAST, 1),
+                    new TopFunction("min_by", Extreme.LEAST, 1)),
+            entry(
+                    "any, key, n",
+                    "list",
+                    "The same for the greatest keys.",
+                    new TopFunction("arg_max", Extreme.GREATEST, 1),
+                    new TopFunction("max_by", Extreme.GREATEST, 1)),
+            entry(
+                    "any, key",
+                    "any",
+                    "As `arg_min`, but a value that is NULL counts.",
+                    new ArgExtremeFunction("arg_min_null", Extreme.LEAST, true)),
+            entry(
+                    "any, key",
+                    "any",
+                    "The same for `arg_max`.",
+                    new ArgExtremeFunction("arg_max_null", Extreme.GREATEST, true)),
+            entry(
+                    "number",
+                    "DOUBLE",
+                    "The sample skewness, or NULL unless three or more values vary.",
+                    ShapeFunction.SKEWNESS.function()),
+            entry(
+                    "number",
+                    "DOUBLE",
+                    "The sample excess kurtosis, or NULL unless four or more values vary.",
+                    ShapeFunction.KURTOSIS.function()),
+            entry("number", "DOUBLE", "The population excess kurtosis.", ShapeFunction.KURTOSIS_POP.function()),
+            entry(
+                    "number",
+                    "DOUBLE",
+                    "The standard error of the mean: `stddev_pop` over the root of the count.",
+                    ShapeFunction.SEM.function()),
+            entry(
+                    "x",
+                    "any",
+                    "The median distance from the median. Of dates and times it is an INTERVAL.",
+                    new DeviationFunction()),
+            entry(
+                    "any",
+                    "DOUBLE",
+                    "The entropy of the values, in bits, or 0 if there are none.",
+                    new EntropyFunction()),
+            entry(
+                    "any, n",
+                    "list",
+                    "The `n` most frequent values. It is exact, and of equally frequent ones takes the least.",
+                    new CommonestFunction()),
             entry("number", "DOUBLE", "The population variance.", new StatisticFunction("var_pop", Statistic.VAR_POP)),
             entry(
                     "number",
@@ -191,6 +274,12 @@ public final class Aggregates {
         return ALL;
     }
 
+    /** The function's own name, and then its others. */
+    public static List<String> namesOf(AggregateFunction function) {
+        return Stream.concat(Stream.of(function.name()), ALIASES.getOrDefault(function.name(), List.of()).stream())
+                .toList();
+    }
+
     public static List<Synopsis> synopses() {
         return ENTRIES.stream().map(Entry::synopsis).toList();
     }
@@ -198,7 +287,9 @@ public final class Aggregates {
     /** @param spellings one function under each of its names */
     private static Entry entry(String parameters, String result, String meaning, AggregateFunction... spellings) {
         List<AggregateFunction> functions = List.of(spellings);
-        List<String> names = functions.stream().map(AggregateFunction::name).toList();
+        List<String> names = functions.stream()
+                .flatMap(function -> namesOf(function).stream())
+                .toList();
         return new Entry(new Synopsis(names, parameters, result, meaning), functions);
     }
 }

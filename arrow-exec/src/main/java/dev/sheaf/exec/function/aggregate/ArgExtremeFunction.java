@@ -16,8 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code arg_min(value, key)} and {@code arg_max(value, key)}: the value in a row with the extreme key. Rows where
  * either is NULL are ignored, and a tie may go to any of its rows.
+ *
+ * @param takesNullValues whether a row counts although its value is NULL
  */
-record ArgExtremeFunction(String name, Extreme extreme) implements AggregateFunction {
+record ArgExtremeFunction(String name, Extreme extreme, boolean takesNullValues) implements AggregateFunction {
+    ArgExtremeFunction(String name, Extreme extreme) {
+        this(name, extreme, false);
+    }
+
     @Override
     public @Nullable Signature resolve(List<Argument> arguments) {
         List<DataType> types = arguments.stream().map(Argument::type).toList();
@@ -32,7 +38,11 @@ record ArgExtremeFunction(String name, Extreme extreme) implements AggregateFunc
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
         return new BestRows(
-                extreme, ValueSlots.of(call.type(0), memory), ValueSlots.of(call.type(1), memory), new Selection());
+                extreme,
+                takesNullValues,
+                ValueSlots.of(call.type(0), memory),
+                ValueSlots.of(call.type(1), memory),
+                new Selection());
     }
 
     @Override
@@ -40,7 +50,8 @@ record ArgExtremeFunction(String name, Extreme extreme) implements AggregateFunc
         return false;
     }
 
-    private record BestRows(Extreme extreme, ValueSlots values, ValueSlots keys, Selection present)
+    private record BestRows(
+            Extreme extreme, boolean takesNullValues, ValueSlots values, ValueSlots keys, Selection present)
             implements RowAccumulator {
         @Override
         public void ensureGroups(int count) {
@@ -52,13 +63,19 @@ record ArgExtremeFunction(String name, Extreme extreme) implements AggregateFunc
         public void add(int[] groups, Vector[] arguments, Selection selection) {
             Vector value = arguments[0];
             Vector key = arguments[1];
-            Selection candidates = present.withoutNulls(present.withoutNulls(selection, value), key);
+            Selection candidates =
+                    present.withoutNulls(takesNullValues ? selection : present.withoutNulls(selection, value), key);
             FlatVector keyBase = key.base();
             int[] keyIds = key.ids();
             int[] rows = candidates.rows();
             for (int i = 0; i < candidates.count(); i++) {
                 int row = rows[i];
-                if (keys.offer(groups[row], keyBase, keyIds[row], extreme)) {
+                if (!keys.offer(groups[row], keyBase, keyIds[row], extreme)) {
+                    continue;
+                }
+                if (takesNullValues && value.isNull(row)) {
+                    values.setNull(groups[row]);
+                } else {
                     values.set(groups[row], value.base(), value.ids()[row]);
                 }
             }

@@ -25,7 +25,8 @@ public final class OrderedAggregates {
         return switch (function) {
             case EndFunction(String name, boolean takesLast) -> new ChosenRowFunction(name, keys, takesLast, 0);
             case AnyValueFunction _ -> new ChosenRowFunction(function.name(), keys, false, 1);
-            case ArgExtremeFunction(String name, Extreme extreme) -> {
+            case ArgExtremeFunction(String name, Extreme extreme, boolean takesNullValues)
+            when !takesNullValues -> {
                 var own = new SortColumn(1, "", arguments.get(1), extreme == Extreme.GREATEST, false);
                 yield new ChosenRowFunction(
                         name, Stream.concat(Stream.of(own), keys.stream()).toList(), false, 2);

@@ -38,7 +38,9 @@ public final class FunctionRegistry {
             }
         }
         for (AggregateFunction overload : aggregateOverloads) {
-            aggregates.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
+            for (String name : Aggregates.namesOf(overload)) {
+                aggregates.computeIfAbsent(name, _ -> new ArrayList<>()).add(overload);
+            }
         }
     }
 

@@ -25,9 +25,15 @@ import dev.sheaf.exec.function.scalar.number.Rounding;
 import dev.sheaf.exec.function.scalar.number.UnsignedRange;
 import dev.sheaf.exec.function.scalar.text.Assembling;
 import dev.sheaf.exec.function.scalar.text.Characters;
+import dev.sheaf.exec.function.scalar.text.Digests;
+import dev.sheaf.exec.function.scalar.text.Displays;
 import dev.sheaf.exec.function.scalar.text.Distances;
 import dev.sheaf.exec.function.scalar.text.Encodings;
+import dev.sheaf.exec.function.scalar.text.FilePaths;
 import dev.sheaf.exec.function.scalar.text.GlobPattern;
+import dev.sheaf.exec.function.scalar.text.Graphemes;
+import dev.sheaf.exec.function.scalar.text.Identifiers;
+import dev.sheaf.exec.function.scalar.text.RegexSearches;
 import dev.sheaf.exec.function.scalar.text.RegularExpressions;
 import dev.sheaf.exec.function.scalar.text.Searching;
 import dev.sheaf.exec.function.scalar.text.Slicing;
@@ -69,7 +75,13 @@ public final class ScalarFunctions {
             new Section("Distances between texts", Distances.functions()),
             new Section("Converting characters", Characters.functions()),
             new Section("Encodings", Encodings.functions()),
+            new Section("Digests", Digests.functions()),
+            new Section("UUIDs", Identifiers.functions()),
+            new Section("Grapheme clusters", Graphemes.functions()),
+            new Section("Paths of files", FilePaths.functions()),
+            new Section("Numbers for people", Displays.functions()),
             new Section("Regular expressions", RegularExpressions.functions()),
+            new Section("More searches by regular expressions", RegexSearches.functions()),
             new Section("Interval arithmetic", IntervalArithmetic.operators()),
             new Section("Adding to dates and times", DateArithmetic.additions()),
             new Section("Subtracting from dates and times", DateArithmetic.subtractions()),

@@ -1,7 +1,9 @@
 package dev.sheaf.exec.function.scalar.number;
 
 import static dev.sheaf.exec.function.kernel.Kernels.combineDoubles;
+import static dev.sheaf.exec.function.kernel.Kernels.doubleAt;
 import static dev.sheaf.exec.function.kernel.Kernels.longPerRow;
+import static dev.sheaf.exec.function.kernel.Kernels.longs;
 import static dev.sheaf.exec.function.kernel.Kernels.mapDouble;
 import static dev.sheaf.exec.function.scalar.Definition.function;
 import static dev.sheaf.exec.type.DataType.BIGINT;
@@ -72,7 +74,11 @@ public final class Mathematics {
                         .kernel(combineDoubles(Math::atan2)),
                 unary("sinh", "The hyperbolic sine.").kernel(checked("sinh", Math::sinh)),
                 unary("cosh", "The hyperbolic cosine.").kernel(checked("cosh", Math::cosh)),
-                unary("tanh", "The hyperbolic tangent.").neverFails().kernel(mapDouble(Math::tanh)));
+                unary("tanh", "The hyperbolic tangent.").neverFails().kernel(mapDouble(Math::tanh)),
+                unary("asinh", "The inverse hyperbolic sine.").neverFails().kernel(mapDouble(SpecialFunctions::asinh)),
+                unary("acosh", "The inverse hyperbolic cosine.").kernel(checked("acosh", SpecialFunctions::acosh)),
+                unary("atanh", "The inverse hyperbolic tangent, which is infinite at -1 and 1.")
+                        .kernel(mapDouble(SpecialFunctions::atanh)));
     }
 
     public static List<Overload> others() {
@@ -80,6 +86,31 @@ public final class Mathematics {
                 test("isnan", "Whether it is NaN.", Double::isNaN),
                 test("isinf", "Whether it is one of the infinities.", Double::isInfinite),
                 test("isfinite", "Whether it is neither NaN nor infinite.", Double::isFinite),
+                test("iszero", "Whether it is one of the zeros.", x -> x == 0),
+                test("signbit", "Whether its sign is a minus, as that of -0.0 is.", x -> Math.copySign(1, x) < 0),
+                binary("nanvl", "The first, or the second if that is NaN.")
+                        .neverFails()
+                        .kernel(combineDoubles((x, other) -> Double.isNaN(x) ? other : x)),
+                binary("nextafter", "The neighbour of the first in the direction of the second.")
+                        .neverFails()
+                        .kernel(combineDoubles(Math::nextAfter)),
+                unary("even", "Rounds away from zero to an even number.")
+                        .neverFails()
+                        .kernel(mapDouble(x -> Math.copySign(2 * Math.ceil(Math.ceil(Math.abs(x)) / 2), x))),
+                binary("fdiv", "The quotient, rounded down.").kernel(combineDoubles(Mathematics::floorQuotient)),
+                binary("fmod", "The remainder of `fdiv`, with the sign of the divisor.")
+                        .kernel(combineDoubles((x, y) -> x - y * floorQuotient(x, y))),
+                unary("gamma", "The gamma function: of a whole `x`, the factorial of `x - 1`.")
+                        .kernel(checked("gamma", SpecialFunctions::gamma)),
+                unary("lgamma", "The logarithm of its magnitude.")
+                        .kernel(checked("lgamma", SpecialFunctions::logGamma)),
+                function(
+                                "width_bucket",
+                                "Which of so many equal buckets between two bounds holds `x`, from 1. Outside are 0, and one more.")
+                        .takes(DOUBLE, DOUBLE, DOUBLE, BIGINT)
+                        .returns(BIGINT)
+                        .kernel(longPerRow((in, row) -> bucket(
+                                doubleAt(in[0], row), doubleAt(in[1], row), doubleAt(in[2], row), longs(in[3])[row]))),
                 function("random", "A new number for each row, from 0 up to but not including 1.")
                         .returns(DOUBLE)
                         .neverFails()
@@ -98,6 +129,29 @@ public final class Mathematics {
 
     private static Definition unary(String name, String description) {
         return function(name, description).takes(DOUBLE).returns(DOUBLE);
+    }
+
+    private static Definition binary(String name, String description) {
+        return function(name, description).takes(DOUBLE, DOUBLE).returns(DOUBLE);
+    }
+
+    private static double floorQuotient(double dividend, double divisor) {
+        if (divisor == 0) {
+            throw KernelErrors.data("Division by zero: " + dividend + " / 0");
+        }
+        return Math.floor(dividend / divisor);
+    }
+
+    private static long bucket(double value, double first, double last, long count) {
+        if (count < 1 || Double.isNaN(value) || !Double.isFinite(last - first) || first == last) {
+            throw KernelErrors.data(
+                    "width_bucket needs a number, two finite bounds that differ, and at least one bucket");
+        }
+        if (value == last || (value > last) == (last > first)) {
+            return Math.addExact(count, 1);
+        }
+        double place = (value - first) * (double) count / (last - first);
+        return place < 0 ? 0 : Math.min((long) place, count - 1) + 1;
     }
 
     private static Overload test(String name, String description, DoublePredicate test) {

@@ -19,6 +19,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -51,6 +52,12 @@ public final class Rounding {
                                 .takes(NUMBER)
                                 .optionally(ANY_INTEGER),
                         RoundingMode.HALF_UP),
+                rounding(
+                        function("round_even", "As `round`, with ties to the even digit.")
+                                .alias("roundbankers")
+                                .takes(NUMBER)
+                                .optionally(ANY_INTEGER),
+                        RoundingMode.HALF_EVEN),
                 rounding(
                         function("trunc", "Rounds towards zero, to so many places or none.")
                                 .takes(NUMBER)
@@ -95,6 +102,9 @@ public final class Rounding {
     private static Kernel roundExact(CallSite call, RoundingMode mode) {
         int scale = call.type(0).scale();
         DataType type = call.result();
+        if (mode == RoundingMode.HALF_EVEN) {
+            return roundExactToEven(call);
+        }
         var value = new DecimalRegister();
         return Kernels.perRow((arguments, row, result) -> {
             int places = Math.min(places(arguments, row), scale);
@@ -102,6 +112,17 @@ public final class Rounding {
             value.scaleDown(scale - places, mode);
             if (!value.scaleUp(type.scale() - places) || !ExactNumbers.store(value, type, (FixedVector) result, row)) {
                 throw KernelErrors.overflow(TextForms.format(arguments[0].get(row, call.type(0))) + " rounded", type);
+            }
+        });
+    }
+
+    /** A register divides in steps, and so cannot tell a tie from what is just above one. */
+    private static Kernel roundExactToEven(CallSite call) {
+        return Kernels.perRow((arguments, row, result) -> {
+            BigDecimal value = arguments[0].get(row, call.type(0)).asDecimal();
+            BigDecimal rounded = value.setScale(places(arguments, row), RoundingMode.HALF_EVEN);
+            if (!ExactNumbers.store(rounded, call.result(), (FixedVector) result, row)) {
+                throw KernelErrors.overflow(value.toPlainString() + " rounded", call.result());
             }
         });
     }
@@ -135,6 +156,7 @@ public final class Rounding {
         return switch (mode) {
             case FLOOR -> Math.floor(value);
             case CEILING -> Math.ceil(value);
+            case HALF_EVEN -> Math.rint(value);
             case HALF_UP -> Math.copySign(Math.abs(value) - magnitude >= 0.5 ? magnitude + 1 : magnitude, value);
             default -> Math.copySign(magnitude, value);
         };

@@ -10,24 +10,14 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.INTEGER;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.error.ErrorKind;
-import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.kernel.KernelErrors;
-import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.limit.TextLength;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Uuids;
-import dev.sheaf.exec.vector.BytesVector;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.PrimitiveIterator;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The functions that convert characters, or encode bytes as characters. */
@@ -83,21 +73,11 @@ public final class Characters {
                         .takes(BIGINT)
                         .returns(VARCHAR)
                         .kernel(textPerRow((in, row) -> character(longs(in[0])[row]))),
-                function("md5", "The MD5 digest in hexadecimal.")
-                        .takes(BYTES)
+                function("nfc_normalize", "In Unicode's normal form C, which joins letters with their accents.")
+                        .takes(VARCHAR)
                         .returns(VARCHAR)
                         .neverFails()
-                        .kernelFor(_ -> digest("MD5")),
-                function("sha1", "The SHA-1 digest in hexadecimal.")
-                        .takes(BYTES)
-                        .returns(VARCHAR)
-                        .neverFails()
-                        .kernelFor(_ -> digest("SHA-1")),
-                function("sha256", "The SHA-256 digest in hexadecimal.")
-                        .takes(BYTES)
-                        .returns(VARCHAR)
-                        .neverFails()
-                        .kernelFor(_ -> digest("SHA-256")),
+                        .kernel(textPerRow((in, row) -> Normalizer.normalize(textAt(in[0], row), Normalizer.Form.NFC))),
                 function("hex", "The bytes in upper-case hexadecimal.")
                         .takes(BYTES)
                         .returns(VARCHAR)
@@ -114,14 +94,7 @@ public final class Characters {
                         .returns(BIGINT)
                         .neverFails()
                         .kernel(longPerRow((in, row) ->
-                                (long) Byte.SIZE * Text.at(in[0], row).length())),
-                function("uuid", "A random UUID of version 4.")
-                        .alias("gen_random_uuid")
-                        .returns(DataType.UUID)
-                        .neverFails()
-                        .isVolatile()
-                        .kernel(Kernels.perRow((_, row, result) ->
-                                ((BytesVector) result).set(row, Uuids.toBytes(UUID.randomUUID())))));
+                                (long) Byte.SIZE * Text.at(in[0], row).length())));
     }
 
     private static String capitalize(String text) {
@@ -170,19 +143,5 @@ public final class Characters {
     private static String hex(Text bytes) {
         TextLength.check(bytes.length());
         return HexFormat.of().withUpperCase().formatHex(bytes.data(), bytes.start(), bytes.end());
-    }
-
-    private static Kernel digest(String algorithm) {
-        MessageDigest digest;
-        try {
-            digest = MessageDigest.getInstance(algorithm);
-        } catch (NoSuchAlgorithmException missing) {
-            throw new SheafException(ErrorKind.UNSUPPORTED, "This JVM does not offer " + algorithm, missing);
-        }
-        return textPerRow((arguments, row) -> {
-            Text text = Text.at(arguments[0], row);
-            digest.update(text.data(), text.start(), text.length());
-            return HexFormat.of().formatHex(digest.digest());
-        });
     }
 }

@@ -40,12 +40,14 @@ public final class Searching {
                         .neverFails()
                         .kernel(Searching::bytes),
                 function("like", "`text LIKE pattern ESCAPE escape`. The escape is a backslash unless given.")
+                        .alias("like_escape")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(VARCHAR)
                         .returns(BOOLEAN)
                         .failsIf(call -> pattern(call, false).canFail(call))
                         .kernelFor(Searching::like),
                 function("ilike", "`text ILIKE pattern ESCAPE escape`, which ignores case.")
+                        .alias("ilike_escape")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(VARCHAR)
                         .returns(BOOLEAN)

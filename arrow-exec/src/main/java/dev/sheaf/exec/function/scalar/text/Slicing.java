@@ -10,6 +10,7 @@ import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Kernel;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.function.kernel.KernelErrors;
+import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.text.Utf8;
@@ -67,7 +68,42 @@ public final class Slicing {
                         .takes(VARCHAR, VARCHAR, BIGINT)
                         .returns(VARCHAR)
                         .failsIf(call -> !call.isConstant(2, field -> field != 0))
-                        .kernel(perRow(Slicing::splitPart)));
+                        .kernel(perRow(Slicing::splitPart)),
+                function(
+                                "substring_index",
+                                "What comes before that occurrence of a delimiter, or for a negative number after it, from the end.")
+                        .alias("substr_index")
+                        .takes(VARCHAR, VARCHAR, BIGINT)
+                        .returns(VARCHAR)
+                        .neverFails()
+                        .kernel(Kernels.textPerRow((in, row) -> upToDelimiter(
+                                Kernels.textAt(in[0], row), Kernels.textAt(in[1], row), Kernels.longs(in[2])[row]))),
+                function(
+                                "find_in_set",
+                                "The position of the first text among the parts of the second between commas, or 0.")
+                        .takes(VARCHAR, VARCHAR)
+                        .returns(BIGINT)
+                        .neverFails()
+                        .kernel(Kernels.longPerRow((in, row) ->
+                                List.of(Kernels.textAt(in[1], row).split(",", -1))
+                                                .indexOf(Kernels.textAt(in[0], row))
+                                        + 1)));
+    }
+
+    private static String upToDelimiter(String text, String delimiter, long count) {
+        if (count == 0 || delimiter.isEmpty()) {
+            return "";
+        }
+        int at = count > 0 ? -delimiter.length() : text.length();
+        for (long left = count; left != 0; left -= Long.signum(count)) {
+            at = count > 0
+                    ? text.indexOf(delimiter, at + delimiter.length())
+                    : text.lastIndexOf(delimiter, at - delimiter.length());
+            if (at < 0) {
+                return text;
+            }
+        }
+        return count > 0 ? text.substring(0, at) : text.substring(at + delimiter.length());
     }
 
     /** A prefix of a fixed length keeps order. */

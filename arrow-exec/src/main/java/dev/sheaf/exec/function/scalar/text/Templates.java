@@ -6,7 +6,6 @@ import static dev.sheaf.exec.type.DataType.VARCHAR;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.ZoneUse;
-import dev.sheaf.exec.function.cast.TextForms;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -14,27 +13,22 @@ import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The functions that fill values into a template: {@code printf} as in C, and {@code format} as in Python. */
 public final class Templates {
-    private static final int DEFAULT_PLACES = 6;
     private static final Parameter ANY = new Parameter("any", Argument::type);
 
     /** Each matches an escaped mark, or a placeholder, or else a mark that starts no known placeholder. */
-    private static final Pattern PERCENT =
-            Pattern.compile("(?<escape>%%)|%(?<position>)(?<align>-?)(?<zero>0?)(?<comma>,?)(?<width>\\d{0,3})"
-                    + "(?:\\.(?<places>\\d{1,2}))?(?<type>[sdifxX])|%");
+    private static final Pattern PERCENT = Pattern.compile(
+            "(?<escape>%%)|%(?:(?<position>[1-9]\\d{0,2})\\$)?"
+                    + "(?<flags>[-+ #0,]*)(?<width>\\d{0,3})(?:\\.(?<places>\\d{1,3}))?(?:hh?|ll?|z)?(?<type>[sdiufFeEgGxXobc])|%");
 
-    private static final Pattern BRACES = Pattern.compile(
-            "(?<escape>\\{\\{|}})|\\{(?<position>\\d{0,3})(?::(?<align>[<>]?)(?<zero>0?)(?<width>\\d{0,3})(?<comma>,?)"
-                    + "(?:\\.(?<places>\\d{1,2}))?(?<type>[sdfxX])?)?}|[{}]");
+    private static final Pattern BRACES = Pattern.compile("(?<escape>\\{\\{|}})|\\{(?<position>\\d{1,3})?"
+            + "(?::(?:(?<fill>[^{}])?(?<align>[<>^]))?(?<flags>[-+ ]?#?0?)(?<width>\\d{0,3})(?<grouping>[,_])?"
+            + "(?:\\.(?<places>\\d{1,3}))?(?<type>[sdfFeEgGxXobc])?)?}|[{}]");
 
     private Templates() {}
 
@@ -42,18 +36,18 @@ public final class Templates {
         return List.of(
                 template(
                         "printf",
-                        "Fills in `%s`, `%d`, `%f` and `%x`, with flags as in `%-8s`, `%05d` and `%,.2f`.",
+                        "Fills in `%s`, `%d`, `%f`, `%e`, `%g`, `%x`, `%o`, `%b` and `%c`, with flags as in `%-8s`, `%+05d`, `%,.2f` and `%2$s`.",
                         PERCENT),
                 template(
                         "format",
-                        "Fills in `{}` or `{0}`, with options as in `{:>8}`, `{:05d}` and `{:,.2f}`.",
+                        "Fills in `{}` or `{0}`, with options as in `{:>8}`, `{:*^8}`, `{:05d}`, `{:#x}` and `{:,.2f}`.",
                         BRACES));
     }
 
     private static Overload template(String name, String description, Pattern placeholders) {
         return function(name, description)
                 .takes(VARCHAR)
-                .takes(ANY)
+                .optionally(ANY)
                 .repeated()
                 .returns(VARCHAR)
                 .inZone(ZoneUse.TEXT)
@@ -64,80 +58,31 @@ public final class Templates {
         String template = Kernels.textAt(arguments[0], row);
         Matcher found = placeholders.matcher(template);
         var text = new StringBuilder();
+        boolean isPercent = placeholders.equals(PERCENT);
         int next = 0;
         while (found.find()) {
             String piece = found.group().substring(1);
             if (found.group("escape") == null) {
-                if (found.group("position") == null) {
+                if (found.group().length() == 1) {
                     throw KernelErrors.data(
                             "Unsupported placeholder at position " + (found.start() + 1) + " of '" + template + "'");
                 }
-                int position = 1 + (has(found, "position") ? Integer.parseInt(found.group("position")) : next++);
+                String stated = found.group("position");
+                int position = stated == null ? ++next : Integer.parseInt(stated) + (isPercent ? 0 : 1);
                 if (position >= arguments.length) {
                     throw KernelErrors.data("Too few arguments for the template '" + template + "'");
                 }
                 Scalar value = arguments[position].get(row, call.type(position));
-                piece = pad(render(value, found), found, value.type().isNumeric() || placeholders.equals(PERCENT));
+                piece = (isPercent ? Placeholder.ofPercent(found) : Placeholder.ofBraces(found)).render(value);
             }
             found.appendReplacement(text, Matcher.quoteReplacement(piece));
             TextLength.check(text.length());
         }
-        if (text.isEmpty() && !placeholders.matcher(template).find()) {
+        if (arguments.length > 1
+                && text.isEmpty()
+                && !placeholders.matcher(template).find()) {
             throw KernelErrors.data("The template '" + template + "' has no placeholder for its arguments");
         }
         return found.appendTail(text).toString();
-    }
-
-    private static boolean has(MatchResult placeholder, String part) {
-        String text = placeholder.group(part);
-        return text != null && !text.isEmpty();
-    }
-
-    private static String render(Scalar value, MatchResult placeholder) {
-        String type = has(placeholder, "type") ? placeholder.group("type") : "s";
-        String comma = has(placeholder, "comma") ? "," : "";
-        String text = TextForms.format(value);
-        if (type.equals("f") && value.type().isNumeric()) {
-            int places = has(placeholder, "places") ? Integer.parseInt(placeholder.group("places")) : DEFAULT_PLACES;
-            return fixed(value, text, comma, places);
-        }
-        if (!has(placeholder, "places")) {
-            if (type.equals("s") && comma.isEmpty()) {
-                return text;
-            }
-            if (value.type().isInteger()) {
-                long number = Long.parseLong(text);
-                return switch (type) {
-                    case "x" -> Long.toString(number, 16);
-                    case "X" -> Long.toString(number, 16).toUpperCase(Locale.ROOT);
-                    default -> String.format(Locale.ROOT, "%" + comma + "d", number);
-                };
-            }
-        }
-        throw KernelErrors.data(
-                "The placeholder " + placeholder.group() + " does not fit a value of type " + value.type());
-    }
-
-    /** Rounds the exact value, ties to even, as C does: the double 2.675 is a little less, and so gives 2.67. */
-    private static String fixed(Scalar value, String text, String comma, int places) {
-        boolean isFloat = !value.type().isInteger() && !value.type().isDecimal();
-        if (isFloat && !Double.isFinite(value.asDouble())) {
-            return text;
-        }
-        BigDecimal exact = isFloat ? new BigDecimal(value.asDouble()) : new BigDecimal(text);
-        return String.format(
-                Locale.ROOT, "%" + comma + "." + places + "f", exact.setScale(places, RoundingMode.HALF_EVEN));
-    }
-
-    private static String pad(String text, MatchResult placeholder, boolean isRightByDefault) {
-        int width = has(placeholder, "width") ? Integer.parseInt(placeholder.group("width")) : 0;
-        int missing = Math.max(0, width - text.codePointCount(0, text.length()));
-        if (has(placeholder, "align") ? !placeholder.group("align").equals(">") : !isRightByDefault) {
-            return text + " ".repeat(missing);
-        }
-        int sign = text.startsWith("-") ? 1 : 0;
-        return has(placeholder, "zero")
-                ? text.substring(0, sign) + "0".repeat(missing) + text.substring(sign)
-                : " ".repeat(missing) + text;
     }
 }
