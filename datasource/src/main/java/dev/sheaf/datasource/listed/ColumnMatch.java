@@ -83,12 +83,21 @@ final class ColumnMatch {
     private FileColumn fit(FileColumn stored, ListedField field) {
         FileColumn fitted = switch (stored) {
             case LeafColumn leaf -> fitLeaf(leaf, field.loggedType());
+            case NestedColumn nested when field.loggedType().equals(DataType.JSON) -> fitVariant(nested);
+            case NestedColumn nested when nested.type().equals(DataType.JSON) -> null;
             case NestedColumn nested -> nested.type().kind() == field.type().kind() ? fitNested(nested, field) : null;
             default -> stored;
         };
         return fitted != null
                 ? fitted
                 : refusal(field, "is " + stored.type() + " in the file, but " + field.loggedType() + " in its table");
+    }
+
+    /** Spark has written variants as plain structs. */
+    private static @Nullable NestedColumn fitVariant(NestedColumn stored) {
+        boolean isVariant =
+                stored.type().equals(DataType.JSON) || stored.type().indexOf(NestedColumn.VARIANT_METADATA) >= 0;
+        return isVariant ? new NestedColumn(stored.name(), DataType.JSON, stored.nesting(), stored.children()) : null;
     }
 
     private NestedColumn fitNested(NestedColumn stored, ListedField field) {
@@ -144,8 +153,8 @@ final class ColumnMatch {
             return leaf.as(logged, StoredConversion.NANOS_TO_MICROS);
         }
         boolean isUuid = logged.equals(DataType.UUID) && leaf.byteWidth() == Uuids.BYTES;
-        boolean hasSameBits =
-                (isMicros(stored) && isMicros(logged)) || (isString(stored) && (isString(logged) || isUuid));
+        boolean hasSameBits = (isMicros(stored) && isMicros(logged))
+                || (isString(stored) && (isUuid || logged.equals(DataType.VARCHAR) || logged.equals(DataType.BLOB)));
         return hasSameBits ? leaf.as(logged, leaf.conversion()) : null;
     }
 

@@ -115,6 +115,7 @@ final class DeltaSchema {
             case "timestamp_ntz" -> DataType.TIMESTAMP;
             case "string" -> DataType.VARCHAR;
             case "binary" -> DataType.BLOB;
+            case "variant" -> DataType.JSON;
             case "struct" ->
                 DataType.struct(children.stream().map(ListedField::field).toList());
             case "array" -> DataType.list(children.getFirst().type());

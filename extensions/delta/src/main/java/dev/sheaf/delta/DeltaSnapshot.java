@@ -19,7 +19,6 @@ final class DeltaSnapshot {
     private static final int NEWEST_READER_VERSION = 3;
     private static final String COLUMN_MAPPING = "columnMapping";
 
-    /** Those of variants ask nothing of a reader until a column has that type, which is then refused. */
     private static final Set<String> READER_FEATURES = Set.of(
             COLUMN_MAPPING,
             "deletionVectors",

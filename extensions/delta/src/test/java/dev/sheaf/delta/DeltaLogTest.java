@@ -183,6 +183,17 @@ class DeltaLogTest extends FilesFixture {
         assertThat(rows("SELECT count(*) FROM '@/t' WHERE " + filter)).isEqualTo("1");
     }
 
+    @Test
+    void aVariantIsJson() {
+        String seven = "{value: unhex('0C07'), metadata: unhex('010000')}";
+        data("a", "SELECT " + seven + " AS v, {w: " + seven + "} AS s");
+        String schema = struct(
+                column("v", "'variant'"), column("s", struct(column("added", "'long'"), column("w", "'variant'"))));
+        log(0, "json", protocol("'variantType'"), metaData(schema, "", ""), add("a", ""));
+        assertThat(typeAndFirst("SELECT v FROM '@/t'")).isEqualTo("(JSON, 7)");
+        assertThat(rows("SELECT s.w, to_json(s) FROM '@/t'")).isEqualTo("7|{\"added\":null,\"w\":7}");
+    }
+
     /** Turns actions into a checkpoint's Parquet. */
     private void parquet(String name, String... actions) {
         write(
@@ -239,8 +250,8 @@ class DeltaLogTest extends FilesFixture {
         assertFails("FROM '@/t'").hasMessageContaining("table feature catalogManaged is not supported");
         log(1, "json", "{'protocol': {'minReaderVersion': 4}}");
         assertFails("FROM '@/t'").hasMessageContaining("reader version 4");
-        log(2, "json", protocol("'variantType'"), metaData(struct(column("v", "'variant'")), "", ""));
-        assertFails("FROM '@/t'").hasMessageContaining("type variant, of its column v, is not supported");
+        log(2, "json", protocol(""), metaData(struct(column("v", "'interval day'")), "", ""));
+        assertFails("FROM '@/t'").hasMessageContaining("type interval day, of its column v, is not supported");
         log(4, "json", add("a", ""));
         assertFails("FROM '@/t'").hasMessageContaining("lacks the commit 3");
         log(3, "json", "{'add': {'path': 'b'");

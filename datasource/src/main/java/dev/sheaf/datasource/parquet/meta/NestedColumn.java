@@ -3,6 +3,7 @@ package dev.sheaf.datasource.parquet.meta;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +31,12 @@ public record NestedColumn(String name, DataType type, Nesting nesting, List<Fil
         DataType stored = switch (type.kind()) {
             case LIST -> DataType.list(first);
             case MAP -> DataType.map(first.child(0), first.child(1));
-            // A part is named by its path.
+            case STRUCT ->
+                DataType.struct(IntStream.range(0, parts.size())
+                        .mapToObj(i -> new Field(
+                                type.children().get(i).name(), parts.get(i).type()))
+                        .toList());
+            // A part of a VARIANT is named by its path.
             default ->
                 DataType.struct(parts.stream()
                         .map(part -> new Field(part.name().substring(name.length() + 1), part.type()))

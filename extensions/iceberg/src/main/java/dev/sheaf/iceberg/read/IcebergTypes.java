@@ -53,6 +53,7 @@ public final class IcebergTypes {
             case TIMESTAMP_NANO -> isRounded(type) ? DataType.TIMESTAMPTZ : DataType.TIMESTAMP_NS;
             case STRING -> DataType.VARCHAR;
             case UUID -> DataType.UUID;
+            case VARIANT -> DataType.JSON;
             case FIXED, BINARY -> DataType.BLOB;
             case STRUCT ->
                 DataType.struct(children(type).stream().map(IcebergTypes::field).toList());

@@ -113,6 +113,14 @@ class IcebergSchemaTest extends IcebergFixture {
     }
 
     @Test
+    void aVariantIsJson() {
+        LibraryTable t =
+                create(3, new Schema(optional(1, "v", Types.VariantType.get())), PartitionSpec.unpartitioned());
+        t.append(t.data("a", "SELECT {k: 7}::VARIANT AS v", "{v: 1}"));
+        assertThat(typeAndFirst("FROM '@/t'")).isEqualTo("(JSON, {\"k\":7})");
+    }
+
+    @Test
     void aFileWithoutIdsNeedsANameMapping() {
         LibraryTable t = create(2);
         t.append(t.data("a", "SELECT 'x' AS name, 1 AS id", ""));
@@ -142,8 +150,10 @@ class IcebergSchemaTest extends IcebergFixture {
         LibraryTable t = create(3);
         t.append(t.data("a", numbered(0, 1), IDS).withFormat(FileFormat.ORC));
         assertFails("FROM '@/t'").hasMessageContaining("file format ORC is not supported");
-        t.table.updateSchema().addColumn("v", Types.VariantType.get()).commit();
-        assertFails("FROM '@/t'").hasMessageContaining("type variant, of the column v, is not supported");
+        t.table.updateSchema().addColumn("v", Types.GeometryType.crs84()).commit();
+        assertFails("FROM '@/t'")
+                .hasMessageContaining("type geometry")
+                .hasMessageContaining("of the column v, is not supported");
         t.table.updateProperties().set(TableProperties.FORMAT_VERSION, "4").commit();
         assertFails("FROM '@/t'").hasMessageContaining("format version 4 is not supported");
     }
