@@ -9,7 +9,7 @@ import java.util.Arrays;
 
 /**
  * Maps values to longs that keep their order, as finely as 64 bits allow for the values of one column. Unequal values may
- * share a code, unless it {@link #isExact is exact}. No value may be NULL.
+ * share a code, unless it {@link #isExact is exact}. A NULL has none.
  */
 final class OrderCodes {
     private final DataType type;
@@ -20,8 +20,11 @@ final class OrderCodes {
 
     OrderCodes(FlatVector column, DataType type, int[] rows) {
         this.type = type;
-        this.shift = column instanceof FixedVector fixed ? excessBits(fixed, type, rows) : 0;
-        this.prefix = column instanceof BytesVector strings ? commonPrefix(strings, rows) : new byte[0];
+        int[] present = column.mayHaveNulls()
+                ? Arrays.stream(rows).filter(row -> !column.isNull(row)).toArray()
+                : rows;
+        this.shift = column instanceof FixedVector fixed ? excessBits(fixed, type, present) : 0;
+        this.prefix = column instanceof BytesVector strings ? commonPrefix(strings, present) : new byte[0];
     }
 
     private static int excessBits(FixedVector column, DataType type, int[] rows) {

@@ -124,13 +124,11 @@ final class JoinPlanner {
                         shape.keys().get(i).nullsMatch(),
                         filters.get(i)))
                 .toList();
-        List<JoinRange> ranges = IntStream.range(0, comparisons.size())
-                .mapToObj(i -> new JoinRange(
-                        build.layout().bind(comparisons.get(i).first()),
-                        comparisons.get(i).comparison(),
-                        probe.layout().bind(comparisons.get(i).second()),
-                        filters.get(keys.size() + i)))
-                .toList();
+        var ranges = new ArrayList<JoinRange>();
+        for (int i = 0; i < comparisons.size(); i++) {
+            ranges.add(range(comparisons.get(i), false, filters.get(keys.size() + i), probe, build));
+        }
+        shape.openRanges().forEach(each -> ranges.add(range(each, true, null, probe, build)));
         var pair = new ColumnPositions(Stream.concat(probe.columns().stream(), build.columns().stream())
                 .toList());
         JoinMode mode = shape.mode();
@@ -139,13 +137,23 @@ final class JoinPlanner {
                 probe.exec(),
                 build.exec(),
                 keys,
-                ranges,
+                List.copyOf(ranges),
                 pair.bindPredicate(shape.residual()),
                 pair.bindPredicate(shape.markTest()));
         if (mode.emitsPairs()) {
             return new Planned(exec, pair);
         }
         return new Planned(exec, join.kind().columns((mode.emitsBuildRows() ? build : probe).columns(), List.of()));
+    }
+
+    private static JoinRange range(
+            SideComparison sides, boolean isOpen, @Nullable DynamicFilter filter, Planned probe, Planned build) {
+        return new JoinRange(
+                build.layout().bind(sides.first()),
+                sides.comparison(),
+                probe.layout().bind(sides.second()),
+                isOpen,
+                filter);
     }
 
     private static Assignment asColumn(Expr key) {

@@ -122,6 +122,22 @@ public record JoinShape(JoinMode mode, PlanNode probe, PlanNode build, List<Key>
         return ranges(residual, build, probe);
     }
 
+    /** As {@link #ranges}, for conjuncts such as {@code ends IS NULL OR at < ends}, which is how a last interval is written. */
+    public List<SideComparison> openRanges() {
+        var open = new ArrayList<SideComparison>();
+        for (Expr conjunct : Exprs.conjuncts(residual)) {
+            List<Expr> terms = Exprs.disjuncts(conjunct);
+            for (int i = 0; terms.size() == 2 && i < 2; i++) {
+                Expr other = terms.get(1 - i);
+                ranges(terms.get(i), build, probe).stream()
+                        .filter(range ->
+                                other.equals(Exprs.isNull(range.first())) || other.equals(Exprs.isNull(range.second())))
+                        .forEach(open::add);
+            }
+        }
+        return open;
+    }
+
     private static List<SideComparison> ranges(Expr residual, PlanNode first, PlanNode second) {
         return SideComparison.in(residual, first, second).stream()
                 .filter(SideComparison::isRange)

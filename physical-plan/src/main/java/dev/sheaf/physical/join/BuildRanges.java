@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,13 +101,26 @@ final class BuildRanges {
             int[] heads = headsOfRows(chains, scratch);
             List<BoundExpr> columns = haveLongChains(heads, scratch) ? chooseColumns() : List.of();
             if (!columns.isEmpty()) {
-                List<RangeIndex.Values> values = columns.stream()
-                        .map(each -> new RangeIndex.Values(operand(each).orElseThrow(), each.type()))
+                List<RangeIndex.Values> values = IntStream.range(0, columns.size())
+                        .mapToObj(i -> values(columns.get(i), i))
                         .toList();
-                index = new RangeIndex(
-                        heads, values, limits.getLast().range().comparison().holds(-1), memory);
+                index = new RangeIndex(heads, values, memory);
             }
         }
+    }
+
+    private RangeIndex.Values values(BoundExpr operand, int column) {
+        List<JoinRange> ranges = limits.stream()
+                .filter(limit -> limit.column() == column)
+                .map(Limit::range)
+                .toList();
+        boolean hasUpperLimit =
+                ranges.stream().anyMatch(range -> range.comparison().holds(-1));
+        return new RangeIndex.Values(operand(operand).orElseThrow(), operand.type(), hasUpperLimit, wantsNulls(ranges));
+    }
+
+    private static boolean wantsNulls(List<JoinRange> ofOneOperand) {
+        return ofOneOperand.stream().allMatch(JoinRange::isOpen);
     }
 
     private int[] headsOfRows(JoinIndex chains, MemoryReservation scratch) {
@@ -137,7 +151,7 @@ final class BuildRanges {
         return sumOfSquares >= (long) MIN_CHAIN * size;
     }
 
-    /** Sorts by the operand with the most ranges, and takes one range of another. Fills {@link #limits}. */
+    /** Sorts by the operand with the most ranges, of those whose NULLs meet none, and takes one range of another. Fills {@link #limits}. */
     private List<BoundExpr> chooseColumns() {
         var byOperand = new LinkedHashMap<BoundExpr, List<JoinRange>>();
         for (JoinRange range : join.ranges()) {
@@ -146,10 +160,14 @@ final class BuildRanges {
             }
         }
         List<BoundExpr> columns = byOperand.entrySet().stream()
-                .sorted(Comparator.comparingInt(entry -> -entry.getValue().size()))
+                .sorted(Comparator.comparingInt(entry ->
+                        wantsNulls(entry.getValue()) ? 0 : -entry.getValue().size()))
                 .limit(2)
                 .map(Map.Entry::getKey)
                 .toList();
+        if (columns.isEmpty() || wantsNulls(byOperand.getOrDefault(columns.getFirst(), List.of()))) {
+            return List.of();
+        }
         for (int column = 0; column < columns.size(); column++) {
             List<JoinRange> ranges = byOperand.getOrDefault(columns.get(column), List.of());
             for (JoinRange range : column == RangeIndex.FIRST ? ranges : ranges.subList(0, 1)) {
@@ -185,8 +203,8 @@ final class BuildRanges {
             for (int i = 0; i < limits.size() && !hits.isEmpty(); i++) {
                 Vector values = probeOperands.get(i).evaluate(probeColumns, hits);
                 if (values != null) {
-                    positions.limit(
-                            limits.get(i).column(), limits.get(i).range().comparison(), values, hits);
+                    JoinRange range = limits.get(i).range();
+                    positions.limit(limits.get(i).column(), range.comparison(), values, range.isOpen(), hits);
                 }
             }
             for (int i = 0; i < hits.count(); i++) {
