@@ -246,6 +246,18 @@ public final class FileFormats {
                 .findFirst();
     }
 
+    /** The files that a function's one argument stands for: a location, or a list of them. */
+    public FileSet list(String function, List<Scalar> arguments) {
+        return FileSet.list(storage, locations(function, arguments));
+    }
+
+    /** As {@link #list}, but there may be none. */
+    public List<StoredFile> listIfAny(String function, List<Scalar> arguments) {
+        return locations(function, arguments).stream()
+                .flatMap(location -> storage.listIfAny(location).stream())
+                .toList();
+    }
+
     private static List<String> locations(String function, List<Scalar> arguments) {
         if (arguments.size() == 1) {
             Scalar argument = arguments.getFirst();

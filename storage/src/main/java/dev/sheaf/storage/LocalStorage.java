@@ -43,6 +43,17 @@ public final class LocalStorage implements Storage {
         return files;
     }
 
+    /** As {@link #list}, but finding no file is no error. */
+    public List<StoredFile> listIfAny(String location) {
+        return look(location, () -> {
+            try {
+                return SteadyListing.of(location, allowed.get());
+            } catch (NoSuchFileException _) {
+                return List.of();
+            }
+        });
+    }
+
     @Override
     public Optional<StoredFile> find(String path) {
         return look(path, () -> {

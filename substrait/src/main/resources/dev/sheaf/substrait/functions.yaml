@@ -820,6 +820,10 @@ scalar_functions:
     description: "Whether the lists share an element that is not NULL."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "boolean?"}
+  - name: "list_histogram"
+    description: "`histogram` over the elements."
+    impls:
+      - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_inner_product"
     description: "The sum of the products."
     impls:
@@ -1752,6 +1756,14 @@ aggregate_functions:
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "group_concat"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "histogram"
+    description: "As in Sheaf's SQL: see docs/reference/functions.md."
+    impls:
+      - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}
+  - name: "histogram_exact"
     description: "As in Sheaf's SQL: see docs/reference/functions.md."
     impls:
       - {args: [{value: any}], variadic: {min: 0, parameterConsistency: INCONSISTENT}, nullability: DECLARED_OUTPUT, return: "any?"}

@@ -223,6 +223,7 @@ public final class StatementCatalog implements Catalog {
                 .findFirst()
                 .map(TableFunction.class::cast)
                 .or(() -> Optional.ofNullable(systemFunctions.get(name.toLowerCase(Locale.ROOT))))
+                .or(() -> FileListings.function(name, files))
                 .or(() -> files.readFunction(name, this::type).map(function -> once(name, function)));
     }
 
@@ -266,6 +267,7 @@ public final class StatementCatalog implements Catalog {
         return Stream.of(
                         Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
                         files.readFunctionNames().stream(),
+                        FileListings.names(),
                         Stream.of(PromqlMacro.NAME),
                         systemFunctions.keySet().stream())
                 .flatMap(names -> names)

@@ -12,7 +12,7 @@ public interface PlanRunner {
     PlanRunner NONE = _ -> {
         throw new SheafException(
                 ErrorKind.UNSUPPORTED,
-                "A PIVOT without a list of values, or a LIMIT with a subquery, is not supported here");
+                "A PIVOT without a list of values, a histogram table or a LIMIT with a subquery is not supported here");
     };
 
     /** All rows of a plan of one root. They are outside the memory budget, so the plan must bound their number. */

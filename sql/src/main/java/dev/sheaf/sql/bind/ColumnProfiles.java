@@ -77,26 +77,29 @@ final class ColumnProfiles {
                                         type.equals(DataType.DATE) ? DataType.TIMESTAMP : type))
                                 : ABSENT,
                 type.isNumeric() ? text(aggregate("stddev_samp", value)) : ABSENT,
-                quantile(value, 0.25),
-                quantile(value, 0.5),
-                quantile(value, 0.75),
+                quartile(value, 1),
+                quartile(value, 2),
+                quartile(value, 3),
                 rows,
                 Conversions.cast(nullShare, PERCENTAGE));
     }
 
-    private Expr quantile(Expr value, double fraction) {
+    private Expr quartile(Expr value, int number) {
         DataType type = value.type();
         if (type.isNumeric()) {
-            return text(Conversions.tryCast(fromSketch(value, fraction), type));
+            return text(Conversions.tryCast(fromDigest(value, number), type));
         }
-        return isPointInTime(type) ? text(time(fromSketch(millis(value), fraction), type)) : ABSENT;
+        return isPointInTime(type) ? text(time(fromDigest(millis(value), number), type)) : ABSENT;
     }
 
-    private Expr fromSketch(Expr value, double fraction) {
-        return aggregate("approx_quantile", value, fraction(fraction));
+    /** The three come from one digest. {@code quartile} counts from 1. */
+    private Expr fromDigest(Expr value, int quartile) {
+        var nested = new NestedValues(calls);
+        Expr fractions = nested.list(List.of(fraction(0.25), fraction(0.5), fraction(0.75)));
+        return nested.subscript(aggregate("approx_quantile", value, fractions), Exprs.bigint(quartile));
     }
 
-    private static boolean isPointInTime(DataType type) {
+    static boolean isPointInTime(DataType type) {
         return Set.of(DataType.DATE, DataType.TIMESTAMP, DataType.TIMESTAMP_NS, DataType.TIMESTAMPTZ)
                 .contains(type);
     }

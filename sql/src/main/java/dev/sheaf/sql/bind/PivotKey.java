@@ -95,7 +95,7 @@ record PivotKey(Expr value, List<Heading> headings, Origin origin) {
                 .toList();
     }
 
-    private static String nameOf(Scalar value) {
+    static String nameOf(Scalar value) {
         String text = value.isNull()
                 ? "NULL"
                 : Conversions.evaluate(Conversions.cast(new Expr.Literal(value), DataType.VARCHAR))

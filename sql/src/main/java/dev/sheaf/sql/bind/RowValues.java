@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.builder.Operands;
@@ -21,7 +22,6 @@ import dev.sheaf.sql.parser.Syntax;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
@@ -42,8 +42,8 @@ final class RowValues {
     }
 
     private Expr structOf(List<Expr> fields) {
-        return values.struct(
-                IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList(), fields);
+        DataType type = DataType.row(fields.stream().map(Expr::type).toList());
+        return values.struct(type.children().stream().map(Field::name).toList(), fields);
     }
 
     static boolean isRow(ParserRuleContext syntax) {

@@ -153,6 +153,11 @@ final class TableBinder {
         if (name.equals("unnest")) {
             return new NestedBinder(scope).unnest(syntax);
         }
+        if (HistogramTable.NAMES.contains(name) && syntax.ORDINALITY() == null) {
+            return FromItem.of(
+                    name,
+                    binding.limits().query(() -> new HistogramTable(environment, name, syntax.tableArgument()).bind()));
+        }
         List<Expr> values = syntax.tableArgument().stream()
                 .map(argument -> scope.bind(argument.expression()))
                 .toList();

@@ -210,6 +210,16 @@ public final class Aggregates {
                     "any",
                     "The most frequent value, and of several the first. `mode() WITHIN GROUP (ORDER BY x)` settles which.",
                     MODE),
+            entry(
+                    "any[, list]",
+                    "map",
+                    "The count of each value, or of the values up to each of some [bins](aggregates.md#histograms).",
+                    new HistogramFunction("histogram", false)),
+            entry(
+                    "any, list",
+                    "map",
+                    "The count of each listed value.",
+                    new HistogramFunction("histogram_exact", true)),
             entry("any", "list", "The values as a list.", new ListFunction("list"), new ListFunction("array_agg")),
             entry(
                     "any[, VARCHAR]",

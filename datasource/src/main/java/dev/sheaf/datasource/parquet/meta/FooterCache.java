@@ -9,6 +9,8 @@ import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 import shaded.parquet.org.apache.thrift.TException;
 
@@ -49,6 +52,19 @@ public final class FooterCache {
         }
         try (FileInput input = storage.open(file)) {
             return read(input, readLength(input));
+        }
+    }
+
+    /** A footer as it is stored, of that length, for people to look at. */
+    record Whole(FileMetaData metadata, int length) {}
+
+    static Whole readWhole(Storage storage, StoredFile file) {
+        try (FileInput input = storage.open(file)) {
+            int length = readLength(input);
+            byte[] bytes = input.read(file.size() - TAIL_BYTES - length, length);
+            return new Whole(Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes), length), length);
+        } catch (IOException e) {
+            throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
         }
     }
 
