@@ -98,6 +98,9 @@ final class FromGenerator {
             if (grammar.mayNest(18)) {
                 return derived("", scope);
             }
+            if (grammar.mayNest(8)) {
+                return aliased(new ReshapeGenerator(grammar).source());
+            }
             if (dice.percent(3)) {
                 return values();
             }
