@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class ElementBatches {
-    private final MemoryReservation memory;
+    /** Each list writes at least this many entries, which the next overwrites: a loop as long as the list would mispredict its end. */
+private static final int LEAST_WRITTEN = 8;
+
+private final MemoryReservation memory;
     private int[] positions = {};
     private int[] owners = {};
     private int count;
@@ -67,15 +70,19 @@ public final class ElementBatches {
     }
 
     private void add(int row, int first, int length) {
-        if (count + length > positions.length) {
-            positions = memory.grow(positions, count + length);
-            owners = memory.grow(owners, count + length);
-        }
-        for (int i = 0; i < length; i++) {
-            positions[count + i] = first + i;
-            owners[count + i] = row;
-        }
-        count += length;
+        if (count + length + LEAST_WRITTEN > positions.length) {
+positions = memory.grow(positions, count + length + LEAST_WRITTEN);
+owners = memory.grow(owners, positions.length);
+}
+for (int i = 0; i < LEAST_WRITTEN; i++) {
+positions[count + i] = first + i;
+owners[count + i] = row;
+}
+for (int i = LEAST_WRITTEN; i < length; i++) {
+positions[count + i] = first + i;
+owners[count + i] = row;
+}
+count += length;
     }
 
     public int count() {

@@ -41,7 +41,10 @@ public final class NestedColumnReader implements ColumnSource {
             int endLeaf,
             @Nullable Scalar constant) {}
 
-    private final NestedColumn column;
+    /** Reading every row of a stretch beats picking them, unless fewer than one in this many is wanted. */
+private static final int SPARSE = 4;
+
+private final NestedColumn column;
     private final List<LeafCursor> leaves = new ArrayList<>();
     private final Node root;
     private final MemoryReservation memory;
@@ -93,9 +96,13 @@ public final class NestedColumnReader implements ColumnSource {
         }
         result.reset();
         try {
-            for (int i = 0; i < rows.count(); i++) {
-                readRow(firstRow, rows.rows()[i]);
-            }
+            if (isPlainList() && !rows.isEmpty() && rows.count() * SPARSE >= rows.end() - rows.rows()[0]) {
+readStretch(firstRow, rows.rows()[0], rows.end());
+return result;
+}
+for (int i = 0; i < rows.count(); i++) {
+readRow(firstRow, rows.rows()[i]);
+}
             leaves.forEach(LeafCursor::flush);
             return result;
         } catch (PageException e) {
@@ -107,7 +114,17 @@ public final class NestedColumnReader implements ColumnSource {
         throw failure;
     }
 
-    private void readRow(long firstRow, int position) {
+    private boolean isPlainList() {
+return result instanceof ListVector && root.children.getFirst().children.isEmpty() ;
+}
+
+private void readStretch(long firstRow, int from, int to) {
+leaves.getFirst().skipRows(firstRow + from - nextRow);
+nextRow = firstRow + to;
+leaves.getFirst().readLists(root.nesting.definition(), (ListVector) result, from, to);
+}
+
+private void readRow(long firstRow, int position) {
         for (int leaf = 0; leaf < leaves.size(); leaf++) {
             leaves.get(leaf).skipRows(firstRow + position - nextRow);
         }
