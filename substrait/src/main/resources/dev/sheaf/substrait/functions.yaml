@@ -137,6 +137,10 @@ scalar_functions:
     description: "The number of elements along a dimension, which must be 1."
     impls:
       - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
+  - name: "array_lower"
+    description: "The first position along a dimension, which must be 1, or NULL if the list is empty."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "array_ndims"
     description: "How many levels of lists the type has."
     impls:
@@ -154,7 +158,7 @@ scalar_functions:
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "array_push_front"
-    description: "As `list_prepend`, with the list first."
+    description: "any_any: As `list_prepend`, with the list first.\nany_any: The same, with the value first."
     impls:
       - {args: [{value: any}, {value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "array_remove"
@@ -182,6 +186,10 @@ scalar_functions:
     impls:
       - {args: [{value: any}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
       - {args: [{value: any}, {value: string}, {value: string}], nullability: DECLARED_OUTPUT, return: "string?"}
+  - name: "array_upper"
+    description: "The last position, likewise."
+    impls:
+      - {args: [{value: any}, {value: i64}], nullability: DECLARED_OUTPUT, return: "i64?"}
   - name: "ascii"
     description: "The code point of the first character, or 0."
     impls:
@@ -738,7 +746,7 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_avg"
-    description: "`avg` over the elements."
+    description: "any: The mean of the decimals.\nany: `avg` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_bit_and"
@@ -932,7 +940,7 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_sum"
-    description: "`sum` over the elements."
+    description: "any: The sum of the integers.\nany: `sum` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_union"

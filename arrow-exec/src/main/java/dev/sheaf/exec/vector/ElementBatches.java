@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ElementBatches {
     /** Each list writes at least this many entries, which the next overwrites: a loop as long as the list would mispredict its end. */
-private static final int LEAST_WRITTEN = 8;
+    private static final int LEAST_WRITTEN = 8;
 
-private final MemoryReservation memory;
+    private final MemoryReservation memory;
     private int[] positions = {};
     private int[] owners = {};
     private int count;
@@ -71,18 +71,18 @@ private final MemoryReservation memory;
 
     private void add(int row, int first, int length) {
         if (count + length + LEAST_WRITTEN > positions.length) {
-positions = memory.grow(positions, count + length + LEAST_WRITTEN);
-owners = memory.grow(owners, positions.length);
-}
-for (int i = 0; i < LEAST_WRITTEN; i++) {
-positions[count + i] = first + i;
-owners[count + i] = row;
-}
-for (int i = LEAST_WRITTEN; i < length; i++) {
-positions[count + i] = first + i;
-owners[count + i] = row;
-}
-count += length;
+            positions = memory.grow(positions, count + length + LEAST_WRITTEN);
+            owners = memory.grow(owners, positions.length);
+        }
+        for (int i = 0; i < LEAST_WRITTEN; i++) {
+            positions[count + i] = first + i;
+            owners[count + i] = row;
+        }
+        for (int i = LEAST_WRITTEN; i < length; i++) {
+            positions[count + i] = first + i;
+            owners[count + i] = row;
+        }
+        count += length;
     }
 
     public int count() {

@@ -108,6 +108,11 @@ public final class ListVector extends NestedVector {
         owned.copyRun(source, first, count, extend(position, count));
     }
 
+    /** Adds a string to the list that was allocated last. */
+    public void addBytes(int position, byte[] source, int offset, int length) {
+        owned.set(extend(position, 1), source, offset, length);
+    }
+
     public void addNull(int position) {
         owned.setAbsent(extend(position, 1));
     }

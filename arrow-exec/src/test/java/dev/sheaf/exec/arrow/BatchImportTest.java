@@ -33,8 +33,10 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ViewVarCharVector;
 import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.MapVector;
 import org.apache.arrow.vector.complex.RunEndEncodedVector;
 import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.complex.impl.UnionMapWriter;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -295,5 +297,22 @@ class BatchImportTest {
         fill(numbers, row -> numbers.setSafe(row, row));
         allocator.close();
         assertThatThrownBy(() -> numbers.get(0)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void refusesAMapWithARepeatedKey() {
+        MapVector maps = MapVector.empty("m", allocator, false);
+        UnionMapWriter writer = maps.getWriter();
+        writer.startMap();
+        for (int key : new int[] {1, 2, 1}) {
+            writer.startEntry();
+            writer.key().integer().writeInt(key);
+            writer.value().integer().writeInt(0);
+            writer.endEntry();
+        }
+        writer.endMap();
+        maps.setValueCount(1);
+
+        assertThatThrownBy(() -> read(maps, Selection.first(1))).hasMessageContainingAll("'m'", "repeated key");
     }
 }

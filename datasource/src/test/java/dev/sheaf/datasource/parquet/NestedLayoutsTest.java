@@ -78,6 +78,19 @@ class NestedLayoutsTest {
                 .withMessageContainingAll("nested.parquet", "column 'a'", "repetition levels");
     }
 
+    /** Both keys are structs whose one field is NULL. */
+    @Test
+    void aRepeatedKeyIsRefused() throws IOException {
+        Path file = write(
+                "required group a (MAP) { repeated group key_value { required group key { optional int32 x; } required int32 value; } }",
+                "01 11;01 11",
+                Encoding.RLE);
+
+        assertThatExceptionOfType(SheafException.class)
+                .isThrownBy(TestScan.ofAllFields(file)::run)
+                .withMessageContainingAll("column 'a'", "repeated key");
+    }
+
     @Test
     void leavesThatDisagreeAreRefused() throws IOException {
         Path file = write("repeated group a { required int32 x; required int32 y; }", "01 11;01", Encoding.RLE);

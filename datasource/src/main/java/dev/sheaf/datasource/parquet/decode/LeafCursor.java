@@ -125,60 +125,65 @@ final class LeafCursor implements AutoCloseable {
     }
 
     /**
- * Reads whole rows into positions {@code from} to {@code to - 1} of an outermost list whose elements are this leaf, and which is
- * not NULL from that {@code definition} level on.
- */
-void readLists(int definition, ListVector lists, int from, int to) {
-// Until the last loop, the views hold where each list ends and its last definition level.
-int[] ends = lists.starts();
-int[] definitions = lists.lengths();
-int start = lists.usedElements();
-int row = from - 1;
-// A last row may go on in the entries that are not loaded yet.
-while (row < to - 1 || repetition() != 0) {
-requireEntry();
-row = markRows(definition, row, to - 1, lists.usedElements(), ends, definitions);
-target.scatter(Objects.requireNonNull(values), sources, Selection.first(waiting).rows(), lists.allocateStretch(waiting), waiting);
-waiting = 0;
-}
-for (row = from; row < to; row++) {
-if (definitions[row] < definition) {
-lists.setNull(row);
-}
-int end = ends[row];
-lists.starts()[row] = start;
-lists.lengths()[row] = end - start;
-start = end;
-}
-}
+     * Reads whole rows into positions {@code from} to {@code to - 1} of an outermost list whose elements are this leaf, and which is
+     * not NULL from that {@code definition} level on.
+     */
+    void readLists(int definition, ListVector lists, int from, int to) {
+        // Until the last loop, the views hold where each list ends and its last definition level.
+        int[] ends = lists.starts();
+        int[] definitions = lists.lengths();
+        int start = lists.usedElements();
+        int row = from - 1;
+        // A last row may go on in the entries that are not loaded yet.
+        while (row < to - 1 || repetition() != 0) {
+            requireEntry();
+            row = markRows(definition, row, to - 1, lists.usedElements(), ends, definitions);
+            target.scatter(
+                    Objects.requireNonNull(values),
+                    sources,
+                    Selection.first(waiting).rows(),
+                    lists.allocateStretch(waiting),
+                    waiting);
+            waiting = 0;
+        }
+        for (row = from; row < to; row++) {
+            if (definitions[row] < definition) {
+                lists.setNull(row);
+            }
+            int end = ends[row];
+            lists.starts()[row] = start;
+            lists.lengths()[row] = end - start;
+            start = end;
+        }
+    }
 
-/**
- * Passes the loaded entries up to the end of {@code lastRow}, and returns the row that it is in. Those that are elements are left
- * {@link #waiting}. No branch depends on a list's length, which a processor cannot predict.
- */
-private int markRows(int definition, int startedRow, int lastRow, int used, int[] ends, int[] rowDefinitions) {
-int[] repetitions = levels.repetitions;
-int[] definitions = levels.definitions;
-int row = startedRow;
-int count = 0;
-int entry = position;
-for (; entry < size; entry++) {
-int next = row + ((repetitions[entry] - 1) >>> 31);
-if (next > lastRow) {
-break;
-}
-row = next;
-sources[count] = entry;
-count += (definition - definitions[entry]) >>> 31;
-ends[row] = used + count;
-rowDefinitions[row] = definitions[entry];
-}
-position = entry;
-waiting = count;
-return row;
-}
+    /**
+     * Passes the loaded entries up to the end of {@code lastRow}, and returns the row that it is in. Those that are elements are left
+     * {@link #waiting}. No branch depends on a list's length, which a processor cannot predict.
+     */
+    private int markRows(int definition, int startedRow, int lastRow, int used, int[] ends, int[] rowDefinitions) {
+        int[] repetitions = levels.repetitions;
+        int[] definitions = levels.definitions;
+        int row = startedRow;
+        int count = 0;
+        int entry = position;
+        for (; entry < size; entry++) {
+            int next = row + ((repetitions[entry] - 1) >>> 31);
+            if (next > lastRow) {
+                break;
+            }
+            row = next;
+            sources[count] = entry;
+            count += (definition - definitions[entry]) >>> 31;
+            ends[row] = used + count;
+            rowDefinitions[row] = definitions[entry];
+        }
+        position = entry;
+        waiting = count;
+        return row;
+    }
 
-void flush() {
+    void flush() {
         if (waiting > 0) {
             target.scatter(Objects.requireNonNull(values), sources, destinations, 0, waiting);
             waiting = 0;

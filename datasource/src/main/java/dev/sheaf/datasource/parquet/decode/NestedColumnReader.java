@@ -42,9 +42,9 @@ public final class NestedColumnReader implements ColumnSource {
             @Nullable Scalar constant) {}
 
     /** Reading every row of a stretch beats picking them, unless fewer than one in this many is wanted. */
-private static final int SPARSE = 4;
+    private static final int SPARSE = 4;
 
-private final NestedColumn column;
+    private final NestedColumn column;
     private final List<LeafCursor> leaves = new ArrayList<>();
     private final Node root;
     private final MemoryReservation memory;
@@ -97,12 +97,12 @@ private final NestedColumn column;
         result.reset();
         try {
             if (isPlainList() && !rows.isEmpty() && rows.count() * SPARSE >= rows.end() - rows.rows()[0]) {
-readStretch(firstRow, rows.rows()[0], rows.end());
-return result;
-}
-for (int i = 0; i < rows.count(); i++) {
-readRow(firstRow, rows.rows()[i]);
-}
+                readStretch(firstRow, rows.rows()[0], rows.end());
+                return result;
+            }
+            for (int i = 0; i < rows.count(); i++) {
+                readRow(firstRow, rows.rows()[i]);
+            }
             leaves.forEach(LeafCursor::flush);
             return result;
         } catch (PageException e) {
@@ -115,16 +115,16 @@ readRow(firstRow, rows.rows()[i]);
     }
 
     private boolean isPlainList() {
-return result instanceof ListVector && root.children.getFirst().children.isEmpty() ;
-}
+        return result instanceof ListVector && root.children.getFirst().children.isEmpty();
+    }
 
-private void readStretch(long firstRow, int from, int to) {
-leaves.getFirst().skipRows(firstRow + from - nextRow);
-nextRow = firstRow + to;
-leaves.getFirst().readLists(root.nesting.definition(), (ListVector) result, from, to);
-}
+    private void readStretch(long firstRow, int from, int to) {
+        leaves.getFirst().skipRows(firstRow + from - nextRow);
+        nextRow = firstRow + to;
+        leaves.getFirst().readLists(root.nesting.definition(), (ListVector) result, from, to);
+    }
 
-private void readRow(long firstRow, int position) {
+    private void readRow(long firstRow, int position) {
         for (int leaf = 0; leaf < leaves.size(); leaf++) {
             leaves.get(leaf).skipRows(firstRow + position - nextRow);
         }

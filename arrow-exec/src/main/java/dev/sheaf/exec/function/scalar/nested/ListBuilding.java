@@ -78,6 +78,12 @@ public final class ListBuilding {
                         .neverFails()
                         .seesNulls()
                         .kernelWith(building(row -> prepend(row, 1, 0))),
+                function("array_push_front", "The same, with the value first.")
+                        .alias("list_push_front")
+                        .typed(PREPENDED)
+                        .neverFails()
+                        .seesNulls()
+                        .kernelWith(building(row -> prepend(row, 0, 1))),
                 operator("Joins two lists.", TWO_LISTS, ListBuilding::concatenate),
                 operator("Adds a value at the end.", LIST_AND_VALUE, ListBuilding::append),
                 operator("Adds a value at the start.", PREPENDED, row -> prepend(row, 0, 1)),

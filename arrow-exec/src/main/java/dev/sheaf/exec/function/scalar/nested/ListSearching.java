@@ -23,6 +23,7 @@ import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.ValueOrder;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** The functions that measure a list, or look for its elements. */
 public final class ListSearching {
@@ -44,7 +45,12 @@ public final class ListSearching {
                         .takes(BIGINT)
                         .returns(BIGINT)
                         .failsIf(call -> !call.isConstant(1, dimension -> dimension == 1))
-                        .kernelWith(each(ListSearching::lengthOfDimension)),
+                        .kernelWith(each(row -> row.set(lengthOfDimension(row, "array_length")))),
+                bound(
+                        "array_lower",
+                        "The first position along a dimension, which must be 1, or NULL if the list is empty.",
+                        _ -> 1),
+                bound("array_upper", "The last position, likewise.", length -> length),
                 function("array_empty", "Whether there is no element.")
                         .alias("list_empty", "empty")
                         .takes(LIST)
@@ -104,6 +110,20 @@ public final class ListSearching {
                 any(Comparison.GREATER_OR_EQUAL));
     }
 
+    private static Overload bound(String name, String description, IntUnaryOperator ofLength) {
+        return function(name, description)
+                .takes(LIST)
+                .takes(BIGINT)
+                .returns(BIGINT)
+                .failsIf(call -> !call.isConstant(1, dimension -> dimension == 1))
+                .kernelWith(each(row -> {
+                    row.set(ofLength.applyAsInt(lengthOfDimension(row, name)));
+                    if (row.length(0) == 0) {
+                        row.setNull();
+                    }
+                }));
+    }
+
     private static Overload position(String description, Role... roles) {
         return function("list_position", description)
                 .alias("list_indexof", "array_position", "array_indexof")
@@ -132,11 +152,11 @@ public final class ListSearching {
         }
     }
 
-    private static void lengthOfDimension(NestedRow row) {
+    private static int lengthOfDimension(NestedRow row, String function) {
         if (row.number(1) != 1) {
-            throw KernelErrors.data("array_length supports only dimension 1, not " + row.number(1));
+            throw KernelErrors.data(function + " supports only dimension 1, not " + row.number(1));
         }
-        row.set(row.length(0));
+        return row.length(0);
     }
 
     private static int depth(DataType type) {

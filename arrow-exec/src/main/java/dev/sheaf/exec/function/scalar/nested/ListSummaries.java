@@ -13,6 +13,7 @@ import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.aggregate.Aggregates;
+import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Definition;
 import dev.sheaf.exec.function.scalar.Overload;
@@ -21,6 +22,7 @@ import dev.sheaf.exec.function.scalar.Typing;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +96,20 @@ public final class ListSummaries {
                         "list, name, ...",
                         2,
                         ListSummaries::aggregateName),
+                function("list_sum", "The sum of the integers.")
+                        .alias("array_sum")
+                        .takes(elements("integers", DataType::isInteger, BIGINT))
+                        .returns(BIGINT)
+                        .kernelWith(each(ListSummaries::sumIntegers)),
+                function("list_avg", "The mean of the decimals.")
+                        .alias("array_avg")
+                        .takes(elements("decimals", DataType::isDecimal, DataType.DOUBLE))
+                        .returns(DataType.DOUBLE)
+                        .neverFails()
+                        .kernelWith((_, memory) -> new ListAggregation(
+                                Objects.requireNonNull(ListAggregation.Choice.of("avg", DataType.DOUBLE, List.of())),
+                                1,
+                                memory)),
                 function("list_unique", "The number of distinct elements that are not NULL.")
                         .alias("array_unique")
                         .takes(LIST)
@@ -107,6 +124,39 @@ public final class ListSummaries {
                         .returns(VARCHAR)
                         .neverFails()
                         .kernelWith(each(ListSummaries::join)));
+    }
+
+    private static Parameter elements(String label, Predicate<DataType> test, DataType as) {
+        return new Parameter(
+                label,
+                list -> list.type().kind() == TypeKind.LIST
+                                && test.test(list.type().element())
+                        ? DataType.list(as)
+                        : null);
+    }
+
+    /** Only the whole sum has to fit. */
+    private static void sumIntegers(NestedRow row) {
+        FlatVector elements = row.elements(0);
+        long[] values = Kernels.longs(elements);
+        long high = 0;
+        long low = 0;
+        boolean hasValue = false;
+        for (int at = row.start(0), end = row.end(0); at < end; at++) {
+            if (!elements.isNull(at)) {
+                low += values[at];
+                high += (values[at] >> 63) + (Long.compareUnsigned(low, values[at]) < 0 ? 1 : 0);
+                hasValue = true;
+            }
+        }
+        if (high != low >> 63) {
+            throw KernelErrors.overflow("the result of list_sum", BIGINT);
+        }
+        if (hasValue) {
+            row.set(low);
+        } else {
+            row.setNull();
+        }
     }
 
     private static Overload shorthand(String aggregate) {

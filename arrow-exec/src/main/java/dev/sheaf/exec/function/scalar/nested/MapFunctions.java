@@ -80,6 +80,7 @@ public final class MapFunctions {
                         .neverFails()
                         .kernel(ListSearching::lengths),
                 function("map_extract_value", "The key's value, or NULL if it has none: `m[key]`.")
+                        .alias("get_field")
                         .typed(lookUp("map, key", "value", value -> value, KEY))
                         .neverFails()
                         .kernelWith(each(row -> row.set(part(row, 0, VALUE), find(row, KEY)))),

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes structs and takes them apart. Field names are text constants, which the result's type is made from. */
 public final class StructFunctions {
     public static final Overload EXTRACT = function("struct_extract", "The field of that name: `s.name`.")
+            .alias("get_field")
             .typed(new Typing("struct, name", "field", StructFunctions::typeOfField))
             .neverFails()
             .kernelFor(call -> extract(fieldOf(call)));

@@ -16,7 +16,7 @@ import dev.sheaf.exec.text.Utf8;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
 import java.util.List;
 
 /** The functions that cut text into a list. */
@@ -32,35 +32,35 @@ public final class Splitting {
                         .takes(VARCHAR, VARCHAR)
                         .returns(TEXTS)
                         .neverFails()
-                        .kernelWith((_, memory) -> listing(memory, Splitting::split)),
+                        .kernel(listing(Splitting::split)),
                 function("regexp_split_to_array", "The parts between matches of the pattern, under the options.")
                         .alias("string_split_regex", "str_split_regex")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(VARCHAR)
                         .returns(TEXTS)
-                        .kernelWith((call, memory) -> listing(memory, splitAtMatches(call, memory))),
+                        .kernelWith((call, memory) -> listing(splitAtMatches(call, memory))),
                 function("regexp_extract_all", "Every match, or its group of that number.")
                         .takes(VARCHAR, VARCHAR)
                         .optionally(BIGINT)
                         .optionally(VARCHAR)
                         .returns(TEXTS)
-                        .kernelWith((call, memory) -> listing(memory, matches(call, memory))));
+                        .kernelWith((call, memory) -> listing(matches(call, memory))));
     }
 
     @FunctionalInterface
     private interface Parts {
-        void write(FlatVector[] arguments, int row, NestedWriter list);
+        void write(FlatVector[] arguments, int row, ListVector list);
     }
 
-    private static Kernel listing(MemoryReservation memory, Parts parts) {
-        var list = new NestedWriter(memory);
+    private static Kernel listing(Parts parts) {
         return Kernels.perRow((arguments, row, result) -> {
-            parts.write(arguments, row, list.clear());
-            list.finish(result, row);
+            var list = (ListVector) result;
+            list.allocate(row, 0);
+            parts.write(arguments, row, list);
         });
     }
 
-    private static void split(FlatVector[] arguments, int row, NestedWriter list) {
+    private static void split(FlatVector[] arguments, int row, ListVector list) {
         var text = (BytesVector) arguments[0];
         var separator = (BytesVector) arguments[1];
         byte[] data = text.data();
@@ -75,10 +75,10 @@ public final class Splitting {
             if (cut < 0 || cut == end) {
                 break;
             }
-            list.addBytes(data, start, cut - start);
+            list.addBytes(row, data, start, cut - start);
             start = cut + width;
         }
-        list.addBytes(data, start, end - start);
+        list.addBytes(row, data, start, end - start);
     }
 
     private static Parts splitAtMatches(CallSite call, MemoryReservation memory) {
@@ -89,11 +89,11 @@ public final class Splitting {
             for (RegexMatcher matcher = patterns.matcher(arguments, row); matcher.find(); ) {
                 // An empty match cuts only between two characters.
                 if (matcher.end(0) > start && matcher.start(0) < text.end()) {
-                    list.addBytes(text.data(), start, matcher.start(0) - start);
+                    list.addBytes(row, text.data(), start, matcher.start(0) - start);
                     start = matcher.end(0);
                 }
             }
-            list.addBytes(text.data(), start, text.end() - start);
+            list.addBytes(row, text.data(), start, text.end() - start);
         };
     }
 
@@ -108,9 +108,9 @@ public final class Splitting {
             while (matcher.find()) {
                 int start = matcher.start((int) group);
                 if (start == RegexMatcher.ABSENT) {
-                    list.addNull();
+                    list.addNull(row);
                 } else {
-                    list.addBytes(((BytesVector) arguments[0]).data(), start, matcher.end((int) group) - start);
+                    list.addBytes(row, ((BytesVector) arguments[0]).data(), start, matcher.end((int) group) - start);
                 }
             }
         };
