@@ -67,6 +67,10 @@ record FileChanges(List<IcebergFile> added, Map<String, Cut> cuts) {
         return new FileChanges(Stream.concat(added.stream(), files.stream()).toList(), cuts);
     }
 
+    FileChanges without(IcebergFile own) {
+        return new FileChanges(added.stream().filter(file -> !file.equals(own)).toList(), cuts);
+    }
+
     /** Writes the delete files that this takes. A file without a row left is removed instead. */
     FileChanges deleting(List<Deletion> deletions, DeleteWriter writer) {
         var partial = new ArrayList<DeleteWriter.Deleted>();

@@ -40,6 +40,7 @@ public final class StoredTable implements DurableTable {
     private final QualifiedName name;
     private final Lazy<State> state;
     private final FileChanges changes;
+    private final StoredEdit.@Nullable Tail tail;
     private final Lazy<ListedTable> rows = new Lazy<>(this::readRows);
 
     /**
@@ -52,11 +53,17 @@ public final class StoredTable implements DurableTable {
         }
     }
 
-    private StoredTable(Warehouse warehouse, QualifiedName name, Lazy<State> state, FileChanges changes) {
+    private StoredTable(
+            Warehouse warehouse,
+            QualifiedName name,
+            Lazy<State> state,
+            FileChanges changes,
+            StoredEdit.@Nullable Tail tail) {
         this.warehouse = warehouse;
         this.name = name;
         this.state = state;
         this.changes = changes;
+        this.tail = tail;
         warehouse.drafts().hold(changes.locations());
     }
 
@@ -66,14 +73,14 @@ public final class StoredTable implements DurableTable {
             TableMetadata metadata = loader.get();
             return new State(metadata, metadata);
         };
-        return new StoredTable(warehouse, name, new Lazy<>(load), FileChanges.NONE);
+        return new StoredTable(warehouse, name, new Lazy<>(load), FileChanges.NONE, null);
     }
 
     /** A new table, whose files are to lie in {@code location}. */
     public static StoredTable create(
             Warehouse warehouse, QualifiedName name, TableDefinition definition, FileLayout layout, String location) {
         var state = new State(null, StoredDefinitions.create(definition, layout, location));
-        return new StoredTable(warehouse, name, new Lazy<>(() -> state), FileChanges.NONE);
+        return new StoredTable(warehouse, name, new Lazy<>(() -> state), FileChanges.NONE, null);
     }
 
     @Override
@@ -105,6 +112,10 @@ public final class StoredTable implements DurableTable {
 
     FileChanges changes() {
         return changes;
+    }
+
+    StoredEdit.@Nullable Tail tail() {
+        return tail;
     }
 
     /** The data files, in the order by which row ids number them. */
@@ -143,8 +154,8 @@ public final class StoredTable implements DurableTable {
         return new StoredEdit(this, warehouse);
     }
 
-    StoredTable with(FileChanges next) {
-        return new StoredTable(warehouse, name, state, next);
+    StoredTable with(FileChanges next, StoredEdit.@Nullable Tail nextTail) {
+        return new StoredTable(warehouse, name, state, next, nextTail);
     }
 
     @Override
@@ -164,7 +175,7 @@ public final class StoredTable implements DurableTable {
 
     private StoredTable with(QualifiedName nextName, TableMetadata metadata, FileChanges next) {
         var redefined = new State(state.get().committed, metadata);
-        return new StoredTable(warehouse, nextName, new Lazy<>(() -> redefined), next);
+        return new StoredTable(warehouse, nextName, new Lazy<>(() -> redefined), next, null);
     }
 
     @Override
@@ -192,7 +203,8 @@ public final class StoredTable implements DurableTable {
         });
         try (NewFiles files = warehouse.newFiles(metadata())) {
             var writer = new DeleteWriter(theirs.metadata(), files);
-            StoredTable merged = theirs.with(new FileChanges(changes.added(), unaffected).deleting(toRepeat, writer));
+            StoredTable merged =
+                    theirs.with(new FileChanges(changes.added(), unaffected).deleting(toRepeat, writer), null);
             return new Merged(merged, merged.rowsOf(changes.added()));
         }
     }

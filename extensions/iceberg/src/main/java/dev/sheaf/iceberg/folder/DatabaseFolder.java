@@ -170,8 +170,9 @@ final class DatabaseFolder implements DurableCatalog {
 
     @Override
     public void close() {
-        try (turns) {
-            file.close();
+        try (turns;
+                file) {
+            counters.close();
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.sheaf.iceberg.folder;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.Database;
-import dev.sheaf.Result;
+import dev.sheaf.Results;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import dev.sheaf.error.SheafException;
@@ -75,8 +75,8 @@ abstract class FolderFixture {
     }
 
     static String rows(Session session, String query) {
-        try (Result result = session.sql(query).execute()) {
-            return result.toList().stream()
+        try (Results results = session.execute(query)) {
+            return results.get(0).toList().stream()
                     .map(row -> IntStream.range(0, row.size())
                             .mapToObj(column -> Objects.requireNonNullElse(row.getString(column), "NULL"))
                             .collect(Collectors.joining("|")))

@@ -129,6 +129,21 @@ class StoredTablesTest extends FolderFixture {
         }
         assertThat(rows("SELECT count(*), max(id), (SELECT count(*) FROM snapshots('t')) FROM t"))
                 .isEqualTo("3000|3000|1");
+        // The values that were taken ahead have gone back.
+        assertThat(rows("INSERT INTO t (s) VALUES ('next') RETURNING id")).isEqualTo("3001");
+    }
+
+    @Test
+    void theSmallInsertsOfATransactionShareAFile() {
+        run("BEGIN; CREATE TABLE t (i INTEGER PRIMARY KEY, l VARCHAR[])");
+        IntStream.range(0, 5).forEach(i -> run("INSERT INTO t VALUES (%1$d, ['v%1$d'])".formatted(i)));
+        assertFails("INSERT INTO t VALUES (2, NULL)").hasMessageContaining("Duplicate key");
+        assertThat(files(".parquet")).hasSize(1);
+        run("UPDATE t SET l = [] WHERE i = 1; INSERT INTO t VALUES (5, NULL); DELETE FROM t WHERE i = 3");
+        run("ALTER TABLE t ADD COLUMN x INTEGER DEFAULT 8; INSERT INTO t VALUES (6, NULL, 9); COMMIT");
+        reopen();
+        assertThat(files(".parquet")).hasSize(3);
+        assertThat(rows("FROM t")).isEqualTo("0|[v0]|8 / 2|[v2]|8 / 4|[v4]|8 / 1|[]|8 / 5|NULL|8 / 6|NULL|9");
     }
 
     @Test
