@@ -35,6 +35,7 @@ final class DuckDbEngine implements AutoCloseable {
         execute("SET threads = 1");
         execute("SET memory_limit = '1GB'");
         execute("SET temp_directory = ''");
+        ShortForms.DEFINITIONS.forEach(this::execute);
         loaded.values().forEach(table -> table.creation().forEach(this::execute));
     }
 

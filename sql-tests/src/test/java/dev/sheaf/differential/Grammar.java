@@ -16,6 +16,7 @@ final class Grammar {
     final ValueGenerator values = new ValueGenerator(this);
     final ListGenerator lists = new ListGenerator(this);
     final PredicateGenerator predicates = new PredicateGenerator(this);
+    final ShortForms shortForms = new ShortForms(this);
     final AggregateGenerator aggregates = new AggregateGenerator(this);
     final WindowGenerator windows = new WindowGenerator(this);
     final FromGenerator sources = new FromGenerator(this);

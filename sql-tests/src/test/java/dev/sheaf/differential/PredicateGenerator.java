@@ -119,6 +119,7 @@ final class PredicateGenerator {
             case 16 ->
                 dice.maybe(scope.isCorrelated() ? 0 : 100, () -> dice.oneOf("random() < 2 AND ", "random() > 2 OR "))
                         + predicate(scope);
+            case 19 -> grammar.shortForms.predicate(scope);
             default -> values.value(kind, scope) + nullSafeOrNot() + values.value(kind.peer(dice), scope);
         };
     }

@@ -33,6 +33,7 @@ final class SheafEngine implements AutoCloseable {
     SheafEngine(Path folder) {
         this.folder = folder;
         database.set("temp_directory", folder.toString());
+        ShortForms.DEFINITIONS.forEach(this::execute);
         vary(Variation.NONE, 0);
     }
 

@@ -140,6 +140,7 @@ final class ValueGenerator {
                 yield "CASE " + column(tested, scope) + branches(() -> tested.literalOrNull(dice), kind, scope);
             }
             case 6, 7, 8 -> converted(kind, scope);
+            case 9 -> grammar.shortForms.value(kind, scope);
             default -> operation(kind, scope);
         };
     }

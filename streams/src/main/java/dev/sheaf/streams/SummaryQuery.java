@@ -74,6 +74,11 @@ final class SummaryQuery {
             stateTypes(call)
                     .forEach(type -> fields.add(new Field(call.function().name() + "_state", type)));
         }
+        for (Field field : fields) {
+            if (!field.type().equals(field.type().portable())) {
+                throw unsupported("An ENUM or a collation");
+            }
+        }
         states = new Layout(name, List.copyOf(fields), 0);
     }
 

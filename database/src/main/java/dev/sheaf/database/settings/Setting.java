@@ -7,6 +7,7 @@ import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.time.ZoneNames;
+import dev.sheaf.logical.catalog.DefaultNullOrder;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
 import dev.sheaf.storage.AllowedPaths;
 import java.nio.file.InvalidPathException;
@@ -81,6 +82,13 @@ public record Setting<T>(
     public static final Setting<TimeZone> TIME_ZONE =
             new Setting<>("timezone", Scope.SESSION, TimeZone.UTC, "a time zone", ZoneNames::named);
 
+    public static final Setting<DefaultNullOrder> DEFAULT_NULL_ORDER = new Setting<>(
+            DefaultNullOrder.SETTING,
+            Scope.SESSION,
+            DefaultNullOrder.DEFAULT,
+            "nulls_first, nulls_last, nulls_first_on_asc_last_on_desc or nulls_last_on_asc_first_on_desc",
+            DefaultNullOrder::parse);
+
     public static final Setting<AllowedPaths> ALLOWED_PATHS = new Setting<>(
             "allowed_paths",
             Scope.SESSION,
@@ -107,6 +115,7 @@ public record Setting<T>(
             RETAIN_RAW_DATA,
             SHARING,
             TIME_ZONE,
+            DEFAULT_NULL_ORDER,
             ALLOWED_PATHS,
             LOCK_CONFIGURATION);
 

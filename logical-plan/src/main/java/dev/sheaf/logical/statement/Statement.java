@@ -109,7 +109,7 @@ public sealed interface Statement {
     /** {@code value} gives one row of one column. Without it, the variable is removed. */
     record SetVariable(String name, @Nullable Plan value) implements Statement {}
 
-    /** A PRAGMA or a SET that tunes something which only another engine has. */
+    /** ANALYZE, or a PRAGMA or a SET that tunes something which only another engine has. */
     record Hint() implements Statement {}
 
     record CreateSchema(QualifiedName target, OnConflict onConflict) implements Change {}

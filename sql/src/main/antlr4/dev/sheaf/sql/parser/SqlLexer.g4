@@ -95,6 +95,7 @@ STRING
     : '\'' (~'\'' | '\'\'')* '\''
     | 'E\'' (~['\\] | '\'\'' | '\\' .)* '\''
     | '$$' .*? '$$'
+    | 'N\'' (~'\'' | '\'\'')* '\''
     ;
 HEX_STRING: 'X\'' ~'\''* '\'';
 INTEGER: DIGITS;
@@ -104,7 +105,7 @@ RADIX_INTEGER: '0X' ('_'? [0-9A-F])+ | '0O' ('_'? [0-7])+ | '0B' ('_'? [01])+;
 MALFORMED_NUMBER: MANTISSA LETTER (LETTER | [0-9])*;
 NAME: LETTER (LETTER | [0-9$])*;
 QUOTED_NAME: '"' (~'"' | '""')+ '"' | '`' (~'`' | '``')+ '`';
-PARAMETER: '?' | '$' [0-9]+ | '$' LETTER (LETTER | [0-9])*;
+PARAMETER: '?' [0-9]* | '$' [0-9]+ | '$' LETTER (LETTER | [0-9])*;
 
 SPACE: [\p{White_Space}\uFEFF]+ -> skip;
 LINE_COMMENT: '--' ~[\r\n]* -> skip;

@@ -31,7 +31,7 @@ statement
     | CREATE SCHEMA newName                                                             # createSchema
     | DROP SCHEMA (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                      # dropSchema
     | DROP RECURRING QUERY (IF EXISTS)? qualifiedName                                   # dropRecurringQuery
-    | CREATE UNIQUE? INDEX newName ON qualifiedName
+    | CREATE UNIQUE? INDEX newName ON qualifiedName (USING word)?
         '(' identifier direction (',' identifier direction)* ')'                        # createIndex
     | DROP INDEX (IF EXISTS)? qualifiedName                                             # dropIndex
     | DROP kind=(TABLE | VIEW | STREAM | SUMMARY | SEQUENCE)
@@ -45,6 +45,7 @@ statement
     | createPrefix SEQUENCE newName sequenceOption*                                     # createSequence
     | COPY (qualifiedName nameList? (TO | FROM) | '(' query ')' TO) STRING
         externalClause* (WITH? '(' copyOption (',' copyOption)* ','? ')')?              # copy
+    | ANALYZE (qualifiedName nameList?)?                                                # analyze
     | SET VARIABLE label (EQUAL | TO) expression                                        # setVariable
     | RESET VARIABLE label                                                              # resetVariable
     | PRAGMA label ('(' expressions? ')' | EQUAL optionValue)?                          # pragma
@@ -173,7 +174,7 @@ returning: (RETURNING | RETURNING_BEFORE_LIST) selectItems;
 
 // Queries
 
-query: (WITH RECURSIVE? commonTable (',' commonTable)*)? union orderBy? (limit offset? | offset limit?)?;
+query: (WITH RECURSIVE? commonTable (',' commonTable)* ','?)? union orderBy? (limit offset? | offset limit?)?;
 commonTable: identifier nameList? AS (NOT? MATERIALIZED)? '(' (query | listing) ')';
 union: intersection unionTail*;
 unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? (BY NAME_WORD)? intersection;
@@ -183,7 +184,7 @@ queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query '
 
 listing
     : SHOW TABLES (FROM qualifiedName)?                                                 # showTables
-    | SHOW (ALL TABLES? | FULL? COLUMNS (FROM | IN) qualifiedName)                      # showAll
+    | (SHOW (ALL TABLES? | FULL? COLUMNS (FROM | IN) qualifiedName)? | DESCRIBE)        # showAll
     | SHOW TIME ZONE                                                                    # showTimeZone
     | SHOW (qualifiedName | query)                                                      # show
     | (DESCRIBE | DESC | SUMMARIZE) (TABLE? qualifiedName | STRING | query)             # describe

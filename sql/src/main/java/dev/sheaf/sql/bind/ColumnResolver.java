@@ -13,6 +13,8 @@ import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ColumnResolver {
     /** A catalog, a schema and a table. */
     private static final int LONGEST_QUALIFIER = 3;
+
+    private static final Pattern VALUES_COLUMN = Pattern.compile("col(\\d{1,5})");
 
     private final Scope scope;
 
@@ -61,10 +65,21 @@ final class ColumnResolver {
         if (column == null && rest.isEmpty()) {
             column = wholeRow(first);
         }
+        if (column == null) {
+            column = columnOfValues(first);
+        }
         if (column == null || !(rest.isEmpty() || mayHaveFields(column.type()))) {
             throw rest.isEmpty() ? unknown(null, first) : unknown(first, rest.getFirst());
         }
         return fields(column, rest);
+    }
+
+    /** DuckDB's {@code col0} is what PostgreSQL and Sheaf call {@code column1}. A CSV file's columns count from zero. */
+    private @Nullable Expr columnOfValues(Name name) {
+        Matcher position = VALUES_COLUMN.matcher(name.lowerCase());
+        return position.matches() && find(null, new Name("column0", false)) == null
+                ? find(null, new Name("column" + (Integer.parseInt(position.group(1)) + 1), false))
+                : null;
     }
 
     /** A table's name as a value is a struct of its columns. */

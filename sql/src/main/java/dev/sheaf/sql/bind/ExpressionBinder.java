@@ -75,6 +75,10 @@ final class ExpressionBinder {
         this.limits = scope.binding().limits();
     }
 
+    Binding binding() {
+        return scope.binding();
+    }
+
     Expr bind(ParserRuleContext expression) {
         ParserRuleContext syntax = Syntax.unwrap(expression);
         return limits.nested(levels(syntax), () -> dispatch(syntax));

@@ -12,11 +12,13 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
+import dev.sheaf.sql.parser.SqlParser.ColumnsContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.MacroOverloadContext;
 import dev.sheaf.sql.parser.SqlParser.MacroOverloadsContext;
 import dev.sheaf.sql.parser.SqlParser.MacroParameterContext;
+import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -60,11 +62,12 @@ record MacroBinder(Scope scope) {
         var written = new ArrayList<Written>();
         CallBinder.arguments(syntax).forEach(value -> written.add(new Written(null, value)));
         syntax.namedArgument().forEach(named -> written.add(new Written(Name.of(named), named.expression())));
-        return call(name, written, this::value);
+        return call(name, defined(name), written, this::value);
     }
 
     /** Null if there is no table macro of that name. */
     Plan.@Nullable Root table(FunctionTableContext syntax) {
+        String function = Name.of(syntax.word()).lowerCase();
         String schema = syntax.schema == null
                 ? null
                 : new TableNames(scope.binding()).schemaOfFunction(List.of(Name.of(syntax.schema)));
@@ -74,9 +77,9 @@ record MacroBinder(Scope scope) {
                     Name.of(syntax.schema).text(),
                     scope.binding().catalog().schemaNames());
         }
-        QualifiedName name = new DefinedNames(scope.binding())
-                .find(schema, Name.of(syntax.word()).text(), QualifiedName.Space.TABLE_MACRO);
-        if (name == null) {
+        QualifiedName name = new DefinedNames(scope.binding()).find(schema, function, QualifiedName.Space.TABLE_MACRO);
+        SqlMacro macro = name == null ? BuiltInMacros.named(function) : defined(name);
+        if (macro == null) {
             return null;
         }
         if (syntax.ORDINALITY() != null) {
@@ -85,11 +88,19 @@ record MacroBinder(Scope scope) {
         List<Written> written = syntax.tableArgument().stream()
                 .map(each -> new Written(each.identifier() == null ? null : Name.of(each), each.expression()))
                 .toList();
-        return call(name, written, this::rows);
+        return call(
+                name == null ? new QualifiedName(TableNames.BUILT_IN, QualifiedName.Space.TABLE_MACRO, function) : name,
+                macro,
+                written,
+                this::rows);
     }
 
     /** Binds each body with NULL for its arguments, to find the names in it that mean nothing. Types wait for a call. */
     void check(QualifiedName name, List<String> searchPath, MacroOverloadContext overload) {
+        if (!Syntax.all(overload, ColumnsContext.class).isEmpty()) {
+            // Which names it reads may depend on the arguments.
+            return;
+        }
         List<MacroArgument> unknown = overload.macroParameter().stream()
                 .map(parameter -> argument(parameter, null, scope))
                 .toList();
@@ -125,7 +136,12 @@ record MacroBinder(Scope scope) {
                 List.of());
     }
 
-    private <T> T call(QualifiedName name, List<Written> written, Function<MacroOverloadContext, T> body) {
+    private SqlMacro defined(QualifiedName name) {
+        return scope.binding().catalog().definitions().macro(name).orElseThrow();
+    }
+
+    private <T> T call(
+            QualifiedName name, SqlMacro macro, List<Written> written, Function<MacroOverloadContext, T> body) {
         Binding binding = scope.binding();
         if (binding.isWithin(name)) {
             String cycle = binding.expansions().stream()
@@ -135,7 +151,7 @@ record MacroBinder(Scope scope) {
                     .collect(Collectors.joining(" calls "));
             throw Errors.invalid("The macro " + Errors.quote(name) + " is recursive: " + cycle + " calls " + name);
         }
-        SqlMacro macro = binding.catalog().definitions().macro(name).orElseThrow();
+
         Match match = choose(
                 name,
                 PARSED.computeIfAbsent(macro, _ -> Parsing.macro(macro.sql())).macroOverload(),

@@ -2,6 +2,7 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.catalog.DefaultNullOrder;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.SortKey;
@@ -21,11 +22,19 @@ import org.antlr.v4.runtime.ParserRuleContext;
 
 /** A sort key that is still an expression. */
 record Ordering(Expr value, boolean descending, boolean nullsFirst) {
-    /** NULL sorts as the largest value unless the direction says otherwise. */
-    static Ordering of(Expr value, DirectionContext direction) {
-        return new Ordering(value, direction.DESC() != null, putsNullsFirst(direction));
+    static Ordering of(Expr value, DirectionContext direction, Binding binding) {
+        boolean descending = direction.DESC() != null;
+        DefaultNullOrder chosen =
+                DefaultNullOrder.parse(binding.catalog().settings().getOrDefault(DefaultNullOrder.SETTING, ""));
+        return new Ordering(
+                value,
+                descending,
+                (chosen == null || direction.NULLS() != null)
+                        ? putsNullsFirst(direction)
+                        : chosen.putsNullsFirst(descending));
     }
 
+    /** Whatever the session has chosen. */
     static boolean putsNullsFirst(DirectionContext direction) {
         return direction.NULLS() == null ? direction.DESC() != null : direction.FIRST() != null;
     }
@@ -35,7 +44,7 @@ record Ordering(Expr value, boolean descending, boolean nullsFirst) {
         if (Syntax.unwrap(key.expression()) instanceof TextLiteralContext) {
             throw sortsNothing(key.expression(), "ORDER BY");
         }
-        return of(expressions.bind(key.expression()), key.direction());
+        return of(expressions.bind(key.expression()), key.direction(), expressions.binding());
     }
 
     /** Refuses a query's key that looks like a name or a position, but is a constant. */

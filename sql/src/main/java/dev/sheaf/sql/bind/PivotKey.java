@@ -56,9 +56,7 @@ record PivotKey(Expr value, List<Heading> headings, Origin origin) {
             throw Errors.invalid("Cannot pivot on " + SelectList.describe(syntax)
                     + ", which is a constant; write a column's name bare or in double quotes");
         }
-        if (list == null && key.type().kind() == TypeKind.ENUM) {
-            return listed(key, labels(key.type()));
-        }
+
         if (list == null) {
             var projection = new Projection();
             projection.add("value", key);

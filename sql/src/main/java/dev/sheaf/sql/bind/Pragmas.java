@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.parser.SqlParser.AnalyzeContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.PragmaContext;
@@ -55,6 +56,14 @@ public final class Pragmas {
             throw Errors.unsupported("PRAGMA " + name);
         }
         return SettingBinder.change(name, CopyBinder.value(syntax.optionValue()), false);
+    }
+
+    /** Statistics are kept as rows are written, so only the names are checked. */
+    Statement bind(AnalyzeContext syntax) {
+        if (syntax.qualifiedName() != null) {
+            var _ = new TableBinder(environment).named(syntax.qualifiedName()).select(Name.listOf(syntax.nameList()));
+        }
+        return new Statement.Hint();
     }
 
     /** Whether it is the name of a listing as a table function, such as {@code pragma_table_info}. */

@@ -140,8 +140,10 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
     /** The item that a key of {@code clause} points at by its position or its name, or null if it does neither. */
     @Nullable
     Item pointedAt(ParserRuleContext key, String clause) {
-        if (Syntax.unwrap(key) instanceof NumberLiteralContext number && number.INTEGER() != null) {
-            var position = new BigInteger(number.getText().replace("_", ""));
+        ParserRuleContext written = Syntax.unwrap(key);
+        if (written instanceof ColumnPositionContext
+                || (written instanceof NumberLiteralContext number && number.INTEGER() != null)) {
+            var position = new BigInteger(written.stop.getText().replace("_", ""));
             if (position.signum() == 0 || position.compareTo(BigInteger.valueOf(items.size())) > 0) {
                 throw Errors.invalid(
                         clause + " position " + position + " is out of range: it must be 1 to " + items.size());
@@ -204,12 +206,12 @@ record SelectList(List<Item> items, List<Scope.Alias> aliases) {
         }
         if (syntax.ALL() != null) {
             return items.stream()
-                    .map(item -> Ordering.of(item.value(), syntax.direction()))
+                    .map(item -> Ordering.of(item.value(), syntax.direction(), scope.binding()))
                     .toList();
         }
         return syntax.sortKey().stream()
                 .flatMap(key -> resolve(key.expression(), "ORDER BY", scope).stream()
-                        .map(value -> Ordering.of(value, key.direction())))
+                        .map(value -> Ordering.of(value, key.direction(), scope.binding())))
                 .toList();
     }
 }

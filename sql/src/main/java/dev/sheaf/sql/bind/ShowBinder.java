@@ -15,7 +15,7 @@ record ShowBinder(Environment environment) {
         if (syntax.qualifiedName() != null) {
             return columns(new TableNames(binding()).resolve(syntax.qualifiedName()));
         }
-        if (syntax.TABLES() != null) {
+        if (syntax.ALL() == null || syntax.TABLES() != null) {
             return allTables();
         }
         return Listings.listing(

@@ -3,6 +3,7 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Interval;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
@@ -12,6 +13,7 @@ import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /** Binds the statements that create streams, summaries and recurring queries. */
 final class StandingBinder {
@@ -24,9 +26,13 @@ final class StandingBinder {
     }
 
     Statement stream(CreateStreamContext syntax) {
+        List<ColumnDefinition> columns = TableDraft.plainColumns(environment, syntax.columnDefinitions(), "a stream");
+        if (columns.stream().map(column -> column.field().type()).anyMatch(type -> !type.equals(type.portable()))) {
+            throw Errors.unsupported("An ENUM or a collation in a stream");
+        }
         return new Statement.CreateStream(
                 new TableNames(environment.binding()).created(syntax.createPrefix(), syntax.newName()),
-                TableDraft.plainColumns(environment, syntax.columnDefinitions(), "a stream"),
+                columns,
                 syntax.STRING() == null ? null : Syntax.string(syntax.STRING()),
                 StatementBinder.onConflict(syntax.createPrefix(), syntax.newName()));
     }

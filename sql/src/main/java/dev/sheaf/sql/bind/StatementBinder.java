@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.AlterContext;
+import dev.sheaf.sql.parser.SqlParser.AnalyzeContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ChangeStatementContext;
@@ -151,6 +152,7 @@ public final class StatementBinder {
             case SetVariableContext set -> new DefinitionBinder(environment).setVariable(set);
             case ResetVariableContext reset ->
                 new Statement.SetVariable(Name.of(reset.label()).text(), null);
+            case AnalyzeContext analyze -> new Pragmas(environment).bind(analyze);
             case PragmaContext pragma -> new Pragmas(environment).bind(pragma);
             case CallStatementContext call -> new Statement.Query(binding.plan(call(call.tableSource())));
             default -> throw new IllegalStateException("Not a statement: " + syntax.getText());

@@ -184,7 +184,12 @@ final class TableBinder {
                                 "table function",
                                 name,
                                 QualifiedName.Space.TABLE_MACRO,
-                                binding.catalog().tableFunctionNames()));
+                                Stream.of(
+                                                binding.catalog().tableFunctionNames(),
+                                                BuiltInMacros.names(),
+                                                List.of("unnest", "query", "query_table"))
+                                        .flatMap(List::stream)
+                                        .toList()));
         var arguments = new ArrayList<Scalar>();
         var options = new LinkedHashMap<String, Scalar>();
         for (int i = 0; i < values.size(); i++) {

@@ -81,6 +81,7 @@ public final class Syntax {
         String text = token.getText();
         return switch (text.charAt(0)) {
             case '\'' -> text.substring(1, text.length() - 1).replace("''", "'");
+            case 'N', 'n' -> text.substring(2, text.length() - 1).replace("''", "'");
             case '$' -> text.substring(2, text.length() - 2);
             default -> StringEscapes.decode(text.substring(2, text.length() - 1), token.getSymbol());
         };

@@ -35,13 +35,35 @@ final class UnsupportedSyntax {
             "GRANT",
             "REVOKE",
             "VACUUM",
-            "ANALYZE",
+            "EXPORT DATABASE",
+            "IMPORT DATABASE",
+            "SET LOCAL",
+            "DEALLOCATE ALL",
             "CHECKPOINT");
 
-    private static final List<String> OBJECTS = List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW");
+    private static final List<String> OBJECTS =
+            List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW", "RECURSIVE VIEW", "SECRET", "DOMAIN");
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("FOR UPDATE"),
+            anywhere("USING KEY"),
+            anywhere("LIKE ANY or LIKE ALL", "LIKE ANY", "LIKE ALL", "ILIKE ANY", "ILIKE ALL"),
+            within("CREATE TABLE", "The type UNION", "UNION ("),
+            anywhere("The type UNION", ":: UNION", "AS UNION ("),
+            anywhere("ORDER BY * (write ORDER BY ALL)", "ORDER BY *"),
+            anywhere("An empty IN list", "IN ( )"),
+            anywhere("BETWEEN ASYMMETRIC (write BETWEEN)", "BETWEEN ASYMMETRIC"),
+            anywhere("LATERAL VIEW"),
+            within("SELECT", "NOT NULL without IS", "NOT NULL"),
+            within("SELECT", "SELECT TOP (write LIMIT)", "SELECT TOP"),
+            within("CREATE", "WITH NO DATA", "WITH NO DATA"),
+            within("CREATE", "CREATE TABLE ... LIKE", "( LIKE"),
+            within("CREATE", "ON COMMIT", "ON COMMIT"),
+            within("CREATE", "DELIMITER or COMPRESSION TYPE outside OPTIONS", "DELIMITER '", "COMPRESSION TYPE"),
+            within("CREATE INDEX", "An index on an expression, or a partial one", "(", "WHERE"),
+            within("CREATE UNIQUE INDEX", "An index on an expression, or a partial one", "(", "WHERE"),
+            within("DROP", "DROP of several objects", ","),
+            within("COPY", "COPY with STDIN or STDOUT", "STDIN", "STDOUT"),
             within("SELECT", "SELECT INTO", "INTO"),
             anywhere("A star as a value", ". *"),
             within("CREATE", "A function with RETURNS or LANGUAGE", "RETURNS", "RETURN", "LANGUAGE"),

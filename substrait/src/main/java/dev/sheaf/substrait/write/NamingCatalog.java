@@ -82,6 +82,11 @@ public final class NamingCatalog implements Catalog {
     }
 
     @Override
+    public Map<String, String> settings() {
+        return catalog.settings();
+    }
+
+    @Override
     public UserDefinitions definitions() {
         return catalog.definitions();
     }
