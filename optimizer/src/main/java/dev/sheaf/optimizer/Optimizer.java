@@ -1,5 +1,6 @@
 package dev.sheaf.optimizer;
 
+import dev.sheaf.optimizer.rule.SearchJsonTogether;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.decorrelate.Decorrelation;
 import dev.sheaf.optimizer.joinorder.ReorderJoins;
@@ -111,6 +112,7 @@ public final class Optimizer {
                 optional("AggregateEarly", AggregateEarly::apply),
                 optional("PushDownLimits", PushDownLimits::apply),
                 optional("MergeProjects", MergeProjects::apply),
+                optional("SearchJsonTogether", SearchJsonTogether::apply),
                 optional("SortRejectedNullsLast", SortRejectedNullsLast::apply),
                 optional("RankBeforeFetching", RankBeforeFetching::apply),
                 optional("NarrowInputs", NarrowInputs::apply),

@@ -63,20 +63,20 @@ public final class JsonBytes {
     /** The first quote, backslash or control character. */
     public static int endOfPlainText(byte[] data, int from, int to) {
         int at = from;
-        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+        for (; at < to && at <= data.length - Long.BYTES; at += Long.BYTES) {
             // A subtraction sets the top bit of an ASCII byte only where that is too small, or after one that was.
             long word = Utf8.word(data, at);
             long quotes = (word ^ ('"' * LOW_BITS)) - LOW_BITS;
             long backslashes = (word ^ ('\\' * LOW_BITS)) - LOW_BITS;
             long found = (quotes | backslashes | (word - ' ' * LOW_BITS)) & ~word & Utf8.TOP_BITS;
             if (found != 0) {
-                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+                return Math.min(at + (Long.numberOfTrailingZeros(found) >> 3), to);
             }
         }
         while (at < to && data[at] != '"' && data[at] != '\\' && Byte.toUnsignedInt(data[at]) >= ' ') {
             at++;
         }
-        return at;
+        return Math.min(at, to);
     }
 
     /** Just after the string that {@code from} lies in. */

@@ -39,7 +39,7 @@ public final class JsonCursor {
     public static final class Malformed extends RuntimeException {
         private static final long serialVersionUID = 1;
 
-        private Malformed(String reason) {
+        Malformed(String reason) {
             super(reason, null, false, false);
         }
     }
@@ -134,20 +134,15 @@ public final class JsonCursor {
         return accept(spelling);
     }
 
-    /** Passes the next key and its colon, and returns where the key ends. */
-    public int passKey() {
+    /** Passes the next key and its colon. */
+    public String readKey() {
         require(peek() == '"', "a key in double quotes is missing");
         start = position;
         passString();
         int end = position;
         require(peek() == ':', "a colon is missing");
         position++;
-        return end;
-    }
-
-    /** Passes the next key and its colon. */
-    public String readKey() {
-        return readString(passKey(), (text, from, to) -> new String(text, from, to - from, StandardCharsets.UTF_8));
+        return readString(end, (text, from, to) -> new String(text, from, to - from, StandardCharsets.UTF_8));
     }
 
     /** The last key as it is written, with its colon. */
@@ -157,6 +152,20 @@ public final class JsonCursor {
 
     /** Passes an opening bracket, or all of any other value. */
     public Start readValue() {
+        Start kind = readToken();
+        // Inside brackets, the comma that must follow ends a word.
+        require(
+                depth > 0
+                        || position == limit
+                        || kind == Start.STRING
+                        || JsonBytes.isBlank(data[position])
+                        || (kind != Start.NUMBER && "{[\"".indexOf(data[position]) >= 0),
+                "text follows the value");
+        return kind;
+    }
+
+    /** The same, whatever follows. */
+    Start readToken() {
         Checkpoint.at(steps++);
         byte first = peek();
         start = position;
@@ -168,15 +177,7 @@ public final class JsonCursor {
             enter();
             return first == '{' ? Start.OBJECT : Start.ARRAY;
         }
-        Start kind = first <= '9' && acceptNumber() ? Start.NUMBER : readWord();
-        // Inside brackets, the comma that must follow ends a word.
-        require(
-                depth > 0
-                        || position == limit
-                        || JsonBytes.isBlank(data[position])
-                        || (kind != Start.NUMBER && "{[\"".indexOf(data[position]) >= 0),
-                "text follows the value");
-        return kind;
+        return first <= '9' && acceptNumber() ? Start.NUMBER : readWord();
     }
 
     /** Gives the last number or word as it is written, or the last string in UTF-8. */
@@ -193,7 +194,7 @@ public final class JsonCursor {
     }
 
     /** Of the last string or key. */
-    public boolean hasEscape() {
+    boolean hasEscape() {
         return hasEscape;
     }
 

@@ -3,7 +3,6 @@ package dev.sheaf.exec.json;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
-import dev.sheaf.exec.json.JsonCursor.Start;
 import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -37,27 +36,21 @@ public final class JsonDocument {
     /** In place of a node that does not exist. */
     public static final int ABSENT = -1;
 
-    private static final long HAS_ESCAPE = Long.MIN_VALUE;
+    static final int HAS_ESCAPE = Integer.MIN_VALUE;
+
     private static final int MAX_QUOTED_BYTES = 100;
 
-    private final MemoryReservation memory;
-    private final JsonCursor cursor = new JsonCursor();
-
-    /** The arrays and objects that are open while the text is read, by depth. */
-    private int[] open = {};
-
-    private byte[] ownIndex = {};
-    private int nodes;
+    private final JsonIndexer indexer;
 
     // Positions in the index count from the start of the text, so that the two can be stored and moved.
     private byte[] text = {};
     private int textStart;
     private int textLength;
-    private byte[] index = ownIndex;
+    private byte[] index = {};
     private int indexStart;
 
     public JsonDocument(MemoryReservation memory) {
-        this.memory = memory;
+        indexer = new JsonIndexer(memory);
     }
 
     /** Borrows the text, and fails unless it is one JSON value. */
@@ -81,49 +74,9 @@ public final class JsonDocument {
         textStart = start;
         textLength = length;
         indexStart = 0;
-        nodes = 0;
-        try {
-            cursor.open(data, start, start + length);
-            indexValues();
-            cursor.requireEnd();
-            index = ownIndex;
-            return null;
-        } catch (JsonCursor.Malformed fault) {
-            return "at byte " + (cursor.position() - start) + ", " + fault.getMessage();
-        }
-    }
-
-    private void indexValues() {
-        boolean isInObject = false;
-        do {
-            if (isInObject) {
-                addFlat(cursor.passKey());
-            }
-            Start kind = cursor.readValue();
-            if (kind == Start.OBJECT || kind == Start.ARRAY) {
-                isInObject = kind == Start.OBJECT;
-                addOpening();
-            } else {
-                addFlat(cursor.position());
-            }
-            while (cursor.depth() > 0 && !cursor.hasMore(isInObject ? '}' : ']')) {
-                isInObject = close();
-            }
-        } while (cursor.depth() > 0);
-    }
-
-    private void addFlat(int end) {
-        add((long) (end - textStart) << Integer.SIZE | (cursor.hasEscape() ? HAS_ESCAPE : 0));
-    }
-
-    private void addOpening() {
-        int depth = cursor.depth();
-        if (depth > open.length || depth > MAX_DEPTH) {
-            requireDepth(depth);
-            open = memory.grow(open, depth);
-        }
-        open[depth - 1] = nodes;
-        add(0);
+        String fault = indexer.read(data, start, start + length);
+        index = indexer.index();
+        return fault;
     }
 
     static void requireDepth(int depth) {
@@ -133,24 +86,9 @@ public final class JsonDocument {
         }
     }
 
-    private void add(long highHalf) {
-        if (ownIndex.length - nodes * Long.BYTES < Long.BYTES) {
-            ownIndex = memory.grow(ownIndex, (nodes + 1L) * Long.BYTES);
-        }
-        Utf8.setWord(ownIndex, nodes++ * Long.BYTES, highHalf | (cursor.start() - textStart));
-    }
-
-    /** Ends the innermost array or object, and returns whether an object is around it. */
-    private boolean close() {
-        int depth = cursor.depth();
-        int at = open[depth] * Long.BYTES;
-        Utf8.setWord(ownIndex, at, Utf8.word(ownIndex, at) | (long) nodes << Integer.SIZE);
-        return depth > 0 && text[textStart + (int) Utf8.word(ownIndex, open[depth - 1] * Long.BYTES)] == '{';
-    }
-
     /** Stores the text that was read together with its index, for {@link #load}. */
     public void store(BytesVector target, int row) {
-        int indexBytes = nodes * Long.BYTES;
+        int indexBytes = indexer.indexBytes();
         int at = target.allocate(row, Math.addExact(Long.BYTES + textLength, indexBytes));
         Utf8.setWord(target.data(), at, textLength);
         System.arraycopy(text, textStart, target.data(), at + Long.BYTES, textLength);
@@ -172,7 +110,7 @@ public final class JsonDocument {
     }
 
     private int highHalf(int node) {
-        return (int) ((entry(node) & ~HAS_ESCAPE) >>> Integer.SIZE);
+        return (int) (entry(node) >>> Integer.SIZE) & ~HAS_ESCAPE;
     }
 
     byte[] text() {

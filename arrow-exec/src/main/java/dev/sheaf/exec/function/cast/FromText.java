@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The casts from text. White space around a value is ignored. */
 final class FromText {
+    private static final int EXACT_DOUBLE_DIGITS = 15;
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?");
 
     private static final Pattern RADIX_NUMBER = Pattern.compile("(?i)0(x[0-9a-f]+|o[0-7]+|b[01]+)");
@@ -106,7 +107,29 @@ final class FromText {
         return number.scaleUp(to.scale() - places);
     }
 
+    /** Up to 15 digits and a power of ten are both exact, so their quotient is the nearest DOUBLE. NaN for any other text. */
+    private double readShortDouble() {
+        int sign = cursor.sign();
+        int start = cursor.position();
+        long digits = cursor.number(EXACT_DOUBLE_DIGITS);
+        int room = EXACT_DOUBLE_DIGITS - (cursor.position() - start);
+        double divisor = 1;
+        if (digits >= 0 && cursor.accept('.')) {
+            for (; room > 0 && cursor.atDigit(); room--) {
+                digits = 10 * digits + cursor.digit();
+                divisor *= 10;
+            }
+        }
+        return digits >= 0 && cursor.atEnd() ? (double) digits / (sign < 0 ? -divisor : divisor) : Double.NaN;
+    }
+
     private boolean readFloat(FlatVector source, int row, FlatVector result) {
+        cursor.open(source, row);
+        double usual = to.kind() == TypeKind.DOUBLE ? readShortDouble() : Double.NaN;
+        if (!Double.isNaN(usual)) {
+            ((FixedVector) result).setDouble(row, usual);
+            return true;
+        }
         String text = digits(source, row);
         if (NUMBER.matcher(text).matches()) {
             double value = to.kind() == TypeKind.REAL ? Float.parseFloat(text) : Double.parseDouble(text);

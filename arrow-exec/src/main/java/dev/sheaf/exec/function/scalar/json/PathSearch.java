@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function.scalar.json;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import static dev.sheaf.exec.json.JsonDocument.ABSENT;
 
 import dev.sheaf.error.ErrorKind;
@@ -106,7 +107,9 @@ final class PathSearch implements Kernel {
     @Override
     public void apply(FlatVector[] arguments, Selection selection, FlatVector result) {
         int[] rows = selection.rows();
+        Checkpoint checkpoint = Checkpoint.current();
         for (int i = 0; i < selection.count(); i++) {
+            checkpoint.count();
             int row = rows[i];
             if (paths == null || !isConstant) {
                 paths = parse(arguments[1].get(row, call.type(1)));
