@@ -251,8 +251,10 @@ public final class DataFrame {
 
     /** Prints the first rows as a table, and says so if there are more. */
     public void show(Appendable out, int maxRows) {
-        List<Row> rows = limit(maxRows < 0 ? maxRows : maxRows + 1L).execute().toList();
-        var layout = new TextTable(columns().stream().map(Column::name).toList(), _ -> 1);
+        Result result = limit(maxRows < 0 ? maxRows : maxRows + 1L).execute();
+        List<Column> columns = result.columns();
+        List<Row> rows = result.toList();
+        var layout = new TextTable(columns.stream().map(Column::name).toList(), _ -> 1);
         List<String[]> shown = rows.stream()
                 .limit(maxRows)
                 .map(row -> layout.measure(row::get, row::getString))

@@ -14,6 +14,7 @@ import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
 import dev.sheaf.database.settings.SessionSettings;
+import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -230,7 +231,13 @@ public final class ClientContext implements AutoCloseable {
     /** Starts queries as one batch. One that cannot start gives an output that throws when it is read. */
     public List<QueryOutput> start(List<Query> batch, Cancellation cancellation) {
         try (Reclaimer.Guard tables = runner.guardTables()) {
-            return QueryRunner.extend(tables, queries.start(batch, tables.cover(this::binder), cancellation));
+            runner.checkOpen();
+            SessionCatalog.View view = tables.cover(catalog::view);
+            return QueryRunner.extend(
+                    tables,
+                    batch.size() == 1
+                            ? List.of(GuessingQuery.start(batch.getFirst(), binders, view, queries, cancellation))
+                            : queries.start(batch, binders.of(view), cancellation));
         }
     }
 
@@ -240,8 +247,18 @@ public final class ClientContext implements AutoCloseable {
 
     /** Binds something against the tables as they are now. */
     public <T> T bind(Function<Binder, T> binding) {
+        return bind(this::binder, binding);
+    }
+
+    /** The same, with leave to guess the types of a large file of text. The outcome is for checking, and must not be run. */
+    public <T> T bind(Guess guess, Function<Binder, T> binding) {
+        runner.checkOpen();
+        return bind(() -> binders.guessing(guess).of(catalog.view()), binding);
+    }
+
+    private <T> T bind(Supplier<Binder> binder, Function<Binder, T> binding) {
         try (Reclaimer.Guard tables = runner.guardTables()) {
-            return runner.guard(new Cancellation(), () -> binding.apply(tables.cover(this::binder)));
+            return runner.guard(new Cancellation(), () -> binding.apply(tables.cover(binder)));
         }
     }
 

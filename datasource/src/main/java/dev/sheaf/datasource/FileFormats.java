@@ -7,6 +7,7 @@ import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.ipc.IpcFormat;
 import dev.sheaf.datasource.json.JsonFormat;
@@ -75,18 +76,26 @@ public final class FileFormats {
         fitCachesTo(budget.limit());
     }
 
-    private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed) {
+    private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed, List<FileFormat> formats) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
         columnCache = shared.columnCache;
         parquet = shared.parquet;
         listedTables = shared.listedTables;
-        formats = shared.formats;
+        this.formats = formats;
     }
 
     /** The same formats and caches, for one session. A cache is asked only about files that the session could list. */
     public FileFormats confinedTo(Supplier<AllowedPaths> paths) {
-        return new FileFormats(this, paths);
+        return new FileFormats(this, paths, formats);
+    }
+
+    /** The same, for a query that may run on guessed types. */
+    public FileFormats guessing(Guess guess) {
+        return new FileFormats(
+                this,
+                allowed,
+                formats.stream().map(format -> format.guessing(guess)).toList());
     }
 
     /** Caches shrink with the limit, so that no one of them takes the room of the others. */

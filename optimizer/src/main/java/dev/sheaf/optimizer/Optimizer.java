@@ -1,6 +1,5 @@
 package dev.sheaf.optimizer;
 
-import dev.sheaf.optimizer.rule.SearchJsonTogether;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.optimizer.decorrelate.Decorrelation;
 import dev.sheaf.optimizer.joinorder.ReorderJoins;
@@ -29,6 +28,7 @@ import dev.sheaf.optimizer.rule.ReadStructFields;
 import dev.sheaf.optimizer.rule.RelaxSingleJoins;
 import dev.sheaf.optimizer.rule.RemoveEmptyRelations;
 import dev.sheaf.optimizer.rule.RemoveUselessSorts;
+import dev.sheaf.optimizer.rule.SearchJsonTogether;
 import dev.sheaf.optimizer.rule.SimplifyExpressions;
 import dev.sheaf.optimizer.rule.SortRejectedNullsLast;
 import dev.sheaf.optimizer.rule.WidenShiftedKeys;

@@ -64,7 +64,11 @@ public abstract class FilesFixture {
 
     /** As {@code 1|a / 2|NULL}. */
     protected String rows(String query) {
-        try (Result result = session.sql(resolve(query)).execute()) {
+        return rows(session, query);
+    }
+
+    String rows(Session asked, String query) {
+        try (Result result = asked.sql(resolve(query)).execute()) {
             return result.toList().stream().map(FilesFixture::show).collect(Collectors.joining(" / "));
         }
     }

@@ -1,9 +1,9 @@
 package dev.sheaf.exec.json;
 
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.memory.MemoryReservation;
-import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.text.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a text, and makes the index of a {@link JsonDocument}. It follows the nesting and the usual tokens in one loop that
@@ -113,7 +113,10 @@ final class JsonIndexer {
         if (end > start && end + 1 < to && data[end] == '.' && isDigit(data[end + 1])) {
             end = skipDigits(data, end + 2, to);
         }
-        if (end == start || data[start] == '0' || end == to || (data[end] != ',' && data[end] != '}' && data[end] != ']')) {
+        if (end == start
+                || data[start] == '0'
+                || end == to
+                || (data[end] != ',' && data[end] != '}' && data[end] != ']')) {
             return addUnusual(data, start, to);
         }
         add(start, end - base);

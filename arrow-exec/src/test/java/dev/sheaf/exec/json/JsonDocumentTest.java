@@ -32,7 +32,9 @@ class JsonDocumentTest {
                 var stored = new BytesVector(1, memory);
                 document.store(stored, 0);
                 assertThat(written(document.load(stored, 0))).as(text).isEqualTo(compact);
-                assertThat(written(document.read(compact, 0, compact.length))).as(text).isEqualTo(compact);
+                assertThat(written(document.read(compact, 0, compact.length)))
+                        .as(text)
+                        .isEqualTo(compact);
             }
         }
         assertThat(accepted).isGreaterThan(1000);

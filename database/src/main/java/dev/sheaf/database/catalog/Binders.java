@@ -7,6 +7,7 @@ import dev.sheaf.database.function.UserFunctions;
 import dev.sheaf.database.settings.SessionSettings;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.datasource.FileFormats;
+import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableFunction;
@@ -27,6 +28,11 @@ public record Binders(
         PlanRunner runner) {
     public Binder of(SessionCatalog.View view) {
         return binder(view, true).withRunner(runner);
+    }
+
+    /** For a query that may run on guessed types. */
+    public Binders guessing(Guess guess) {
+        return new Binders(files.guessing(guess), functions, sequences, systemFunctions, settings, runner);
     }
 
     /** For a summary's query: each stream stands for its columns alone, and no summary can be read. */

@@ -2,6 +2,7 @@ package dev.sheaf.database.frame;
 
 import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.Query;
+import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
@@ -30,6 +31,9 @@ public final class Frame implements Query, Recipe {
     /** Whether it took a large stack to make, as every walk of its plan then does. */
     private boolean isDeep;
 
+    /** Whether it was checked against the first rows of a large file, so that making it reads no more than those. */
+    private boolean isGuessed;
+
     /** The first step of a frame. */
     public static Frame of(ClientContext database, Query query) {
         return new Frame(database, assembly -> PlanBuilder.of(query.bind(assembly.binder())), query.text());
@@ -43,19 +47,38 @@ public final class Frame implements Query, Recipe {
         this.text = text;
         this.database = database;
         this.step = step;
-        this.checked = database.bind(binder -> {
-            isDeep = DeepStack.isLarge();
-            return step.apply(new Assembly(binder, this::take));
-        });
+        this.checked = check();
+    }
+
+    /** A mistake under guessed types may be none. */
+    private PlanBuilder check() {
+        var guess = new Guess();
+        try {
+            PlanBuilder plan = database.bind(guess, binder -> takeStep(binder, input -> input.checked));
+            isGuessed |= guess.table() != null;
+            return plan;
+        } catch (SheafException e) {
+            if (!isGuessed && guess.table() == null) {
+                throw e;
+            }
+        }
+        PlanBuilder plan = database.bind(binder -> takeStep(binder, Frame::checked));
+        isGuessed = false;
+        return plan;
+    }
+
+    private PlanBuilder takeStep(Binder binder, Function<Frame, PlanBuilder> plans) {
+        isDeep = DeepStack.isLarge();
+        return step.apply(new Assembly(binder, input -> plans.apply(take(input))));
     }
 
     public ClientContext database() {
         return database;
     }
 
-    /** The plan as it was when the frame was made. */
+    /** The plan as it was when the frame was made, or as it is now if its types were guessed then. */
     public PlanBuilder checked() {
-        return checked;
+        return isGuessed ? database.bind(binder -> binder.build(this)) : checked;
     }
 
     @Override
@@ -74,13 +97,14 @@ public final class Frame implements Query, Recipe {
         return text;
     }
 
-    private PlanBuilder take(Frame input) {
+    private Frame take(Frame input) {
         if (input.database != database) {
             throw new SheafException(ErrorKind.INVALID, "Frames of different sessions cannot be combined");
         }
         input.requireStack();
         height = Math.max(height, PlanDepth.reach(input.height + 1));
-        return input.checked;
+        isGuessed |= input.isGuessed;
+        return input;
     }
 
     private void requireStack() {

@@ -33,29 +33,33 @@ final class ChunkScan implements LazyBatch {
     private final CsvFile file;
     private final @Nullable TextColumn[] byField;
     private final List<TextColumn> columns = new ArrayList<>();
-    private final RowBatch batch;
+    private final int[] positions;
+    private final MemoryReservation memory;
+    private final List<RowBatch> kept = new ArrayList<>();
     private final Selection oneRow = new Selection();
+    private @Nullable RowBatch current;
 
     /** {@code index} is that in the batch. Text has no {@code parser}. */
     private record TextColumn(
             Field field, int index, @Nullable ColumnParser parser) {}
 
-    ChunkScan(CsvTable table, int fileIndex, TextChunk chunk, BitSet fields, MemoryReservation memory) {
+    ChunkScan(CsvTable table, int fileIndex, BitSet fields, MemoryReservation memory) {
+        this.memory = memory;
         file = table.files().get(fileIndex);
         byField = new TextColumn[table.columns().size()];
-        IntStream.Builder positions = IntStream.builder();
+        IntStream.Builder read = IntStream.builder();
         for (int field = 0; field < byField.length; field++) {
             // Which rows are ignored must not depend on the columns that a query reads.
             if (fields.get(field) || ignoresErrors()) {
                 TableColumn column = table.columns().get(field);
                 ColumnReading reading = column.readings().get(fileIndex);
-                positions.add(reading == null ? Integer.MAX_VALUE : reading.position());
+                read.add(reading == null ? Integer.MAX_VALUE : reading.position());
                 columns.add(new TextColumn(
                         column.field(), columns.size(), parser(column.field().type(), reading, table, memory)));
                 byField[field] = columns.getLast();
             }
         }
-        batch = new RowBatch(new Rows(chunk, file.layout()), positions.build().toArray(), Batch.CAPACITY, memory);
+        positions = read.build().toArray();
     }
 
     private static @Nullable ColumnParser parser(
@@ -66,7 +70,9 @@ final class ChunkScan implements LazyBatch {
                 : new ColumnParser(type, spelling, table.options().text().zone(), memory);
     }
 
-    void emit(ScanOutput output) {
+    void emit(TextChunk chunk, ScanOutput output) {
+        var batch = new RowBatch(new Rows(chunk, file.layout()), positions, Batch.CAPACITY, memory);
+        current = batch;
         try {
             boolean isWanted = true;
             while (isWanted && batch.fill(ignoresErrors() ? this::converts : null)) {
@@ -75,6 +81,26 @@ final class ChunkScan implements LazyBatch {
         } catch (BadRow row) {
             throw file.text().error(row);
         }
+    }
+
+    /** Notes where the wanted columns lie in rows that a survey has split. */
+    void keep(RowBatch all) {
+        while (kept.isEmpty() || !kept.getLast().tryAppend(all)) {
+            kept.add(all.narrowedTo(positions, Batch.CAPACITY, memory));
+        }
+    }
+
+    void emitKept(ScanOutput output) {
+        for (RowBatch batch : kept) {
+            current = batch;
+            if (!output.emit(this)) {
+                return;
+            }
+        }
+    }
+
+    private RowBatch batch() {
+        return Objects.requireNonNull(current);
     }
 
     private boolean ignoresErrors() {
@@ -86,19 +112,19 @@ final class ChunkScan implements LazyBatch {
         oneRow.setCount(1);
         return columns.stream()
                 .allMatch(column ->
-                        column.parser() == null || column.parser().parse(batch.column(column.index()), oneRow) < 0);
+                        column.parser() == null || column.parser().parse(batch().column(column.index()), oneRow) < 0);
     }
 
     @Override
     public int size() {
-        return batch.size();
+        return batch().size();
     }
 
     @Override
     public Vector decode(int field, Selection rows) {
         TextColumn column = Objects.requireNonNull(byField[field]);
         ColumnParser parser = column.parser();
-        BytesVector text = batch.column(column.index());
+        BytesVector text = batch().column(column.index());
         if (parser == null) {
             return text;
         }
@@ -106,7 +132,7 @@ final class ChunkScan implements LazyBatch {
         if (failed >= 0) {
             throw file.text()
                     .error(new BadRow(
-                            batch.offset(failed),
+                            batch().offset(failed),
                             "cannot convert " + BadRow.show(text.getText(failed)) + " in the column \""
                                     + column.field().name() + "\" to "
                                     + column.field().type()));

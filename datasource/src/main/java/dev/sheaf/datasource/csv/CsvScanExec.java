@@ -47,7 +47,7 @@ record CsvScanExec(CsvTable table, ScanRequest request) implements ScanExec {
         @Override
         public void emit(
                 ChunkMorsels.Place place, TextChunk chunk, BitSet fields, ScanOutput output, MemoryReservation memory) {
-            new ChunkScan(table, place.file(), chunk, fields, memory).emit(output);
+            new ChunkScan(table, place.file(), fields, memory).emit(chunk, output);
         }
     }
 }

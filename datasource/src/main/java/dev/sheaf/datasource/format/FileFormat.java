@@ -37,6 +37,11 @@ public interface FileFormat {
                 ErrorKind.UNSUPPORTED, "Writing the format " + names().getFirst() + " is not supported");
     }
 
+    /** The same format and caches, for a query that may run on guessed types. */
+    default FileFormat guessing(Guess guess) {
+        return this;
+    }
+
     /** Lets its caches keep this share, from 0 to 1, of their full size. */
     default void resizeCaches(double share) {}
 }

@@ -42,6 +42,11 @@ record JsonColumns(List<Field> fields, List<Field> sources, boolean areKeys, boo
         return new JsonColumns(fields, sources, true, stated.isEmpty() && !rows.hasOthers(), values);
     }
 
+    /** Whether both give the same values for a row. */
+    boolean isReadAs(JsonColumns other) {
+        return equals(new JsonColumns(other.fields, other.sources, other.areKeys, other.holdAllRows, values));
+    }
+
     /** Among objects, a line such as {@code 404} is one of the errors to ignore, and no reason to give up the columns. */
     private static boolean areRecords(JsonShape rows, JsonOptions options) {
         if (!options.columns().isEmpty()) {

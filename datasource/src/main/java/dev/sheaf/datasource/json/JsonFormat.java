@@ -5,6 +5,7 @@ import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
+import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.format.SchemaUnion;
 import dev.sheaf.datasource.text.FileText;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -43,12 +45,27 @@ public final class JsonFormat implements FileFormat {
     private final MemoryBudget budget;
     private final ColumnCache columnCache;
 
+    private final @Nullable Guess guess;
+
     private record Request(StoredFile file, JsonOptions options) {}
 
     public JsonFormat(MemoryBudget budget, ColumnCache columnCache) {
         this.budget = budget;
         this.columnCache = columnCache;
         surveys = new SizedCache<>(budget, CACHE_BYTES, JsonSurvey.Result::byteSize);
+        guess = null;
+    }
+
+    private JsonFormat(JsonFormat shared, Guess guess) {
+        budget = shared.budget;
+        columnCache = shared.columnCache;
+        surveys = shared.surveys;
+        this.guess = guess;
+    }
+
+    @Override
+    public FileFormat guessing(Guess leave) {
+        return new JsonFormat(this, leave);
     }
 
     @Override
@@ -64,11 +81,14 @@ public final class JsonFormat implements FileFormat {
     @Override
     public Table open(FileSet files, ReadOptions given) {
         JsonOptions options = JsonOptions.parse(given);
+        Table guessed = guess == null ? null : guess.open(files, () -> guess(files, options, guess));
+        if (guessed != null) {
+            return guessed;
+        }
         var surveyed = new ArrayList<JsonFile>();
         var widths = new ArrayList<Integer>();
         JsonShape rows = JsonShape.ofRows();
-        try (MemoryReservation memory = budget.reservation(
-                        "The first pass over " + files.locations().getFirst());
+        try (MemoryReservation memory = firstPassOver(files);
                 var queue = new SurveyQueue(memory)) {
             var places = new JsonShape.Places(memory);
             for (StoredFile file : files.files()) {
@@ -88,6 +108,28 @@ public final class JsonFormat implements FileFormat {
             SchemaUnion.checkComplete(files.files().get(file), widths.get(file), columns.fields(), given);
         }
         return new JsonTable(files.shortName(this), surveyed, columns, options, columnCache);
+    }
+
+    private MemoryReservation firstPassOver(FileSet files) {
+        return budget.reservation("The first pass over " + files.locations().getFirst());
+    }
+
+    /** Which rows {@code ignore_errors} skips depends on the types, so it takes no guess. */
+    private @Nullable Table guess(FileSet files, JsonOptions options, Guess leave) {
+        var request = new Request(files.files().getFirst(), options.ofSurvey());
+        if (options.ignoreErrors() || surveys.get(request) != null) {
+            return null;
+        }
+        JsonSurvey.Result first;
+        try (MemoryReservation memory = firstPassOver(files)) {
+            first = JsonSurvey.ofFirstChunk(text(files.storage(), request.file(), options.text()), options, memory);
+        }
+        JsonColumns columns = first == null ? null : JsonColumns.of(first.shape(), options, false);
+        if (first == null || columns == null || columns.fields().isEmpty()) {
+            return null;
+        }
+        var head = new JsonTable(files.shortName(this), List.of(first.file()), columns, options, columnCache);
+        return JsonGuess.open(first, head, leave, () -> firstPassOver(files), whole -> surveys.put(request, whole));
     }
 
     private void survey(

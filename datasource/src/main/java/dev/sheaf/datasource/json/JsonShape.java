@@ -65,6 +65,9 @@ final class JsonShape {
     private @Nullable JsonShape nextMember;
     private byte[] spelling = {};
 
+    /** Of rows, where some of their members are copied to. Of such a member, the same. */
+    private @Nullable KeptMembers kept;
+
     private JsonShape(String key, int maxKeys) {
         this.key = key;
         this.maxKeys = maxKeys;
@@ -72,6 +75,12 @@ final class JsonShape {
 
     static JsonShape ofRows() {
         return new JsonShape("", MAX_COLUMNS);
+    }
+
+    static JsonShape ofRows(@Nullable KeptMembers kept) {
+        JsonShape rows = ofRows();
+        rows.kept = kept;
+        return rows;
     }
 
     /** Pays for the shapes of one tree, and bounds their number: each key of an object may hold as many again. */
@@ -100,8 +109,18 @@ final class JsonShape {
         }
     }
 
-    /** Takes in the next value. */
-    void include(JsonChecker rows, ValueKinds.Readers readers, Places places) {
+    /** Takes in the next row. */
+    void includeRow(JsonChecker rows, ValueKinds.Readers readers, Places places) {
+        if (kept == null) {
+            include(rows, readers, places);
+        } else {
+            kept.startRow();
+            include(rows, readers, places);
+            kept.endRow();
+        }
+    }
+
+    private void include(JsonChecker rows, ValueKinds.Readers readers, Places places) {
         Start start = rows.readValue();
         if (start == Start.NULL) {
             return;
@@ -137,7 +156,11 @@ final class JsonShape {
             }
             member.lastObject = object;
             member.appearances++;
+            int start = rows.cursor().start();
             member.include(rows, readers, places);
+            if (member.kept != null) {
+                member.kept.add(start, rows.cursor().position());
+            }
             previous = member;
         } while (rows.hasMore('}'));
     }
@@ -202,6 +225,7 @@ final class JsonShape {
         if (member == null && folded == null && members.size() < (yields ? FEW_KEYS : maxKeys)) {
             members = members.isEmpty() ? new LinkedHashMap<>() : members;
             member = places.add(key);
+            member.kept = maxKeys == MAX_COLUMNS && kept != null && kept.wants(key) ? kept : null;
             members.put(key, member);
         }
         return member;

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pass over a whole file that comes before its first query. It checks every row, learns their shape, and notes where
@@ -37,16 +38,16 @@ final class JsonSurvey {
         }
     }
 
-    private sealed interface Findings {}
+    sealed interface Findings {}
 
     /** {@code memory} pays for the shape. */
-    private record Sound(JsonFile.Split split, JsonShape shape, boolean isArrayOpen, MemoryReservation memory)
+    record Sound(JsonFile.Split split, JsonShape shape, boolean isArrayOpen, MemoryReservation memory)
             implements Findings {}
 
     /** Finding its line means reading the file again, which is left to the thread that can be stopped. */
     private record Fault(BadRow row) implements Findings {}
 
-    private JsonSurvey(FileText text, JsonLayout layout, JsonOptions options, MemoryReservation memory) {
+    JsonSurvey(FileText text, JsonLayout layout, JsonOptions options, MemoryReservation memory) {
         this.text = text;
         this.layout = layout;
         this.ignoresErrors = options.ignoreErrors();
@@ -74,21 +75,46 @@ final class JsonSurvey {
         }
     }
 
+    /** What the file would give if it ended after its first chunk. Null if it does, or if that has a fault. */
+    static @Nullable Result ofFirstChunk(FileText text, JsonOptions options, MemoryReservation memory) {
+        try (InputStream stream = text.open(text.start())) {
+            var splitter = new Splitter(stream, text.start(), text.file(), options, memory);
+            var survey = new JsonSurvey(text, splitter.layout(), options, memory);
+            TextChunk chunk = splitter.next();
+            if (chunk == null || splitter.isExhausted()) {
+                return null;
+            }
+            Sound first = survey.examineSound(chunk, null);
+            return new Result(new JsonFile(text, splitter.layout(), List.of(first.split())), first.shape());
+        } catch (BadRow | IOException _) {
+            return null;
+        }
+    }
+
     private Findings examine(TextChunk chunk) {
-        int badLines = layout == JsonLayout.LINES ? BadLines.erase(chunk) : 0;
-        MemoryReservation shapeMemory = memory.child();
-        var newPlaces = new JsonShape.Places(shapeMemory);
-        JsonShape found = JsonShape.ofRows();
-        var readers = new ValueKinds.Readers();
         try {
-            text.requireValid(chunk);
-            var rows = new JsonChecker(chunk, layout);
-            int count = rows.readRows(() -> found.include(rows, readers, newPlaces));
-            var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
-            return new Sound(split, found, rows.isArrayOpen(), shapeMemory);
+            return examineSound(chunk, null);
         } catch (BadRow row) {
             return new Fault(row);
         }
+    }
+
+    /**
+     * Any thread may call it.
+     *
+     * @throws BadRow if the chunk is not sound
+     */
+    Sound examineSound(TextChunk chunk, @Nullable KeptMembers kept) {
+        int badLines = layout == JsonLayout.LINES ? BadLines.erase(chunk) : 0;
+        MemoryReservation shapeMemory = memory.child();
+        var newPlaces = new JsonShape.Places(shapeMemory);
+        JsonShape found = JsonShape.ofRows(kept);
+        var readers = new ValueKinds.Readers();
+        text.requireValid(chunk);
+        var rows = new JsonChecker(chunk, layout);
+        int count = rows.readRows(() -> found.includeRow(rows, readers, newPlaces));
+        var split = new JsonFile.Split(new Span(chunk.offset(), chunk.length()), count, badLines);
+        return new Sound(split, found, rows.isArrayOpen(), shapeMemory);
     }
 
     private String advice() {
@@ -100,7 +126,8 @@ final class JsonSurvey {
                 : ". To skip such lines, give ignore_errors = true";
     }
 
-    private void add(Findings findings) {
+    /** In the order of the chunks. */
+    void add(Findings findings) {
         switch (findings) {
             case Fault(BadRow row) ->
                 throw text.error(ErrorKind.DATA, new BadRow(row.offset(), row.reason() + advice()));
@@ -113,7 +140,7 @@ final class JsonSurvey {
         }
     }
 
-    private Result finish() {
+    Result finish() {
         if (isArrayOpen) {
             throw text.file().error(ErrorKind.DATA, "the array of rows is not closed, so the file is incomplete", null);
         }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
 
@@ -58,21 +59,30 @@ final class SplitScan implements LazyBatch {
         Arrays.stream(fields).forEach(_ -> misfits.add(new HashMap<>()));
     }
 
-    /** Rows that may not fit stay whole, because an error must name their line. */
-    private JsonRows open(TextChunk chunk) {
+    /** The keys to cut rows down to, or null if that gains little. Rows that may not fit stay whole, because an error must name their line. */
+    @Nullable
+    List<String> fewKeys() {
         boolean wantsFew =
                 fields.length <= Math.min(KeyFilter.MAX_KEYS, columns.fields().size() / 2);
         if (!wantsFew || !columns.areKeys() || !columns.holdAllRows()) {
-            return new JsonRows(chunk, file.layout());
+            return null;
         }
-        List<String> keys = Arrays.stream(fields)
+        return Arrays.stream(fields)
                 .mapToObj(field -> columns.sources().get(field).name())
                 .toList();
-        return new JsonRows(KeyFilter.apply(keys, chunk), JsonLayout.SERIES);
     }
 
     void emit(TextChunk chunk, ScanOutput output) {
-        try (JsonRows rows = open(chunk)) {
+        List<String> keys = fewKeys();
+        if (keys == null) {
+            emit(chunk, file.layout(), output);
+        } else {
+            emit(KeyFilter.apply(keys, chunk), JsonLayout.SERIES, output);
+        }
+    }
+
+    void emit(TextChunk chunk, JsonLayout layout, ScanOutput output) {
+        try (var rows = new JsonRows(chunk, layout)) {
             boolean hasMore = true;
             while (hasMore) {
                 hasMore = fill(rows);

@@ -49,6 +49,10 @@ final class Splitter {
         return layout;
     }
 
+    boolean isExhausted() {
+        return isAtEnd && length == 0;
+    }
+
     /** Null after the last. */
     @Nullable
     TextChunk next() throws IOException {

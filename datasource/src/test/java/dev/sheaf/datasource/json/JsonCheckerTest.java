@@ -75,7 +75,7 @@ class JsonCheckerTest {
         JsonShape shape = JsonShape.ofRows();
         try {
             var rows = new JsonChecker(chunk(text), layout);
-            rows.readRows(() -> shape.include(rows, new ValueKinds.Readers(), places));
+            rows.readRows(() -> shape.includeRow(rows, new ValueKinds.Readers(), places));
             return null;
         } catch (BadRow row) {
             return row.reason();

@@ -1,18 +1,18 @@
 package dev.sheaf.optimizer.rule;
 
+import dev.sheaf.exec.expr.Operation;
+import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.function.scalar.json.JsonSearching;
 import dev.sheaf.logical.plan.AggregateCall;
-import java.util.ArrayList;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
-import dev.sheaf.exec.function.scalar.json.JsonSearching;
-import java.util.List;
 import dev.sheaf.logical.plan.Nodes;
-import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
-import dev.sheaf.exec.function.ScalarFunction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -28,7 +28,9 @@ public final class SearchJsonTogether {
     }
 
     private static PlanNode rewrite(PlanNode node) {
-        if (!(node instanceof PlanNode.Aggregate(PlanNode.Project keys, List<Column> grouped, List<AggregateCall> calls))
+        if (!(node
+                        instanceof
+                        PlanNode.Aggregate(PlanNode.Project keys, List<Column> grouped, List<AggregateCall> calls))
                 || Nodes.expressions(keys).stream().noneMatch(SearchJsonTogether::searches)) {
             return node;
         }
@@ -47,7 +49,8 @@ public final class SearchJsonTogether {
                 .toList();
         return rewritten.equals(calls)
                 ? node
-                : new PlanNode.Aggregate(new PlanNode.Project(keys.input(), List.copyOf(assignments)), grouped, rewritten);
+                : new PlanNode.Aggregate(
+                        new PlanNode.Project(keys.input(), List.copyOf(assignments)), grouped, rewritten);
     }
 
     private static boolean searches(Expr expr) {

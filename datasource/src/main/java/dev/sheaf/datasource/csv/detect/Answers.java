@@ -33,6 +33,11 @@ final class Answers {
         return both || convention == first;
     }
 
+    /** Whether no value is left that could be read in two ways. */
+    boolean isSettled() {
+        return first != null || doubt == null;
+    }
+
     boolean isContradictory() {
         return both;
     }

@@ -1,13 +1,16 @@
 package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.text.RowLayout;
+import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.text.FileText;
 import dev.sheaf.datasource.text.Span;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.util.List;
+import java.util.Optional;
 
 /** All that a {@link FileSurvey} found out about one version of a file. It never changes. */
 public final class CsvFile {
@@ -31,7 +34,7 @@ public final class CsvFile {
     /** Reads the whole file. */
     public static CsvFile survey(Storage storage, StoredFile file, CsvOptions options, MemoryBudget budget) {
         try (MemoryReservation memory = budget.reservation("The first pass over " + file.path())) {
-            return FileSurvey.of(storage, file, options, memory);
+            return FileSurvey.of(storage, file, options).run(memory);
         }
     }
 
@@ -63,6 +66,30 @@ public final class CsvFile {
 
     public boolean hasHeader() {
         return shape.hasHeader();
+    }
+
+    /** Whether each column's own values settle how it is read, whatever the other columns show. */
+    public boolean isSelfEvident() {
+        return evidence.stream().allMatch(Evidence::isSelfEvident);
+    }
+
+    /** Whether its rows come out the same if they are read as those of a self-evident beginning of it are. */
+    public boolean isReadAs(CsvFile beginning, CsvOptions options) {
+        return isSelfEvident()
+                && conventions().equals(beginning.conventions())
+                && fields(options).equals(beginning.fields(options));
+    }
+
+    private List<Optional<Convention>> conventions() {
+        return evidence.stream()
+                .map(column -> Optional.ofNullable(column.ownConvention()))
+                .toList();
+    }
+
+    private List<Field> fields(CsvOptions options) {
+        return TableColumn.of(List.of(this), options).stream()
+                .map(TableColumn::field)
+                .toList();
     }
 
     List<Evidence> evidence() {

@@ -1,6 +1,7 @@
 package dev.sheaf.datasource.csv.detect;
 
 import dev.sheaf.datasource.csv.text.RowBatch;
+import dev.sheaf.datasource.csv.value.Convention;
 import dev.sheaf.datasource.csv.value.DateText;
 import dev.sheaf.datasource.csv.value.Spelling;
 import dev.sheaf.datasource.csv.value.StatedFormat;
@@ -131,6 +132,25 @@ final class Evidence {
             return tested.isEmpty() ? null : tested.iterator().next();
         }
         return possible.isEmpty() || !hasValue ? null : possible.iterator().next();
+    }
+
+    /** Whether the values settle how they are read, without the {@link FileHabits} that other columns show. */
+    boolean isSelfEvident() {
+        return switch (kind()) {
+            case Kind.NUMBER -> numbers.isSelfEvident();
+            case Kind.DATE -> dates.shortDate() == null && dates.answers().isSettled();
+            case null, default -> true;
+        };
+    }
+
+    /** The convention that the values prove. */
+    @Nullable
+    Convention ownConvention() {
+        return switch (kind()) {
+            case Kind.NUMBER -> numbers.answers().first();
+            case Kind.DATE -> dates.answers().first();
+            case null, default -> null;
+        };
     }
 
     /** Whether some value is more than blanks. */

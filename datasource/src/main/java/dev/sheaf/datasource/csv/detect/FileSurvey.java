@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
  * columns' types, and notes where chunks begin, so that scans can start anywhere. One thread cuts the chunks, and
  * others examine them.
  */
-final class FileSurvey {
+public final class FileSurvey {
     /** A batch is small beside its chunk, which is charged for. */
     private static final int BATCH_VALUES = 1 << 12;
 
@@ -33,26 +34,71 @@ final class FileSurvey {
 
     private final FileText text;
     private final CsvOptions options;
-    private final MemoryReservation memory;
     private final TableShape shape;
     private final List<Evidence> evidence;
     private final List<Span> spans = new ArrayList<>();
     private long rows;
 
-    private record Findings(Span span, long rows, List<Evidence> evidence) {}
+    /** What one chunk has shown. */
+    public static final class Findings {
+        private final Span span;
+        private final long rows;
+        private final List<Evidence> evidence;
 
-    private FileSurvey(FileText text, CsvOptions options, MemoryReservation memory) {
-        this.memory = memory;
+        private Findings(Span span, long rows, List<Evidence> evidence) {
+            this.span = span;
+            this.rows = rows;
+            this.evidence = evidence;
+        }
+    }
+
+    private FileSurvey(FileText text, CsvOptions options, TableShape shape) {
         this.text = text;
         this.options = options;
-        this.shape = TableShape.detect(text, options);
+        this.shape = shape;
         this.evidence = noEvidence();
     }
 
-    static CsvFile of(Storage storage, StoredFile file, CsvOptions options, MemoryReservation memory) {
+    /** One that has found the dialect and the header, and no more. */
+    public static FileSurvey of(Storage storage, StoredFile file, CsvOptions options) {
         FileText text = FileText.of(storage, file, options.text());
         try {
-            return new FileSurvey(text, options, memory).run();
+            return new FileSurvey(text, options, TableShape.detect(text, options));
+        } catch (BadRow row) {
+            throw text.error(row);
+        }
+    }
+
+    /** Another of the same file, which has seen no row. */
+    public FileSurvey anew() {
+        return new FileSurvey(text, options, shape);
+    }
+
+    /** The text from the first row on. */
+    public InputStream open() {
+        try {
+            return text.open(shape.start());
+        } catch (IOException e) {
+            throw text.error(e);
+        }
+    }
+
+    public Chunker chunker(InputStream rows) {
+        return new Chunker(rows, shape.start(), shape.layout().dialect());
+    }
+
+    /** Reads the whole file. */
+    CsvFile run(MemoryReservation memory) {
+        try (InputStream stream = open();
+                var queue = new SurveyQueue(memory)) {
+            Chunker chunker = chunker(stream);
+            TextChunk chunk = next(chunker, queue);
+            while (!chunker.isExhausted()) {
+                queue.examine(chunk, earlier -> examine(earlier, false, _ -> {}), this::add);
+                chunk = next(chunker, queue);
+            }
+            queue.examineHere(chunk, last -> examine(last, true, _ -> {}), this::add);
+            return result();
         } catch (BadRow row) {
             throw text.error(row);
         } catch (IOException e) {
@@ -60,18 +106,31 @@ final class FileSurvey {
         }
     }
 
-    private CsvFile run() throws IOException {
-        try (InputStream stream = text.open(shape.start());
-                var queue = new SurveyQueue(memory)) {
-            var chunker = new Chunker(stream, shape.start(), shape.layout().dialect());
-            TextChunk chunk = next(chunker, queue);
-            while (!chunker.isExhausted()) {
-                queue.examine(chunk, earlier -> examine(earlier, false), this::add);
-                chunk = next(chunker, queue);
+    /** Returns false if that chunk is all that there is, or has a fault: {@link #run} deals with those. */
+    public boolean readFirstChunk() {
+        try (InputStream stream = open()) {
+            Chunker chunker = chunker(stream);
+            TextChunk chunk = chunker.next();
+            if (!chunker.isExhausted()) {
+                add(examine(chunk, false, _ -> {}));
             }
-            queue.examineHere(chunk, last -> examine(last, true), this::add);
+            return !chunker.isExhausted();
+        } catch (BadRow | IOException _) {
+            return false;
         }
+    }
+
+    /** What the chunks so far say. No more may be added afterwards. */
+    public CsvFile result() {
         return new CsvFile(text, shape, evidence.subList(0, usedWidth()), spans, rows);
+    }
+
+    /** What the chunks so far would say with one more. It changes nothing. */
+    public CsvFile with(Findings more) {
+        FileSurvey both = anew();
+        both.add(new Findings(spans.getFirst(), rows, evidence));
+        both.add(more);
+        return both.result();
     }
 
     /** A column at the end that has neither a name nor a value is only a trailing delimiter. */
@@ -93,15 +152,21 @@ final class FileSurvey {
         }
     }
 
-    private void add(Findings findings) {
-        spans.add(findings.span());
-        rows += findings.rows();
+    /** In the order of the chunks. */
+    public void add(Findings findings) {
+        spans.add(findings.span);
+        rows += findings.rows;
         for (int column = 0; column < evidence.size(); column++) {
-            evidence.get(column).add(findings.evidence().get(column));
+            evidence.get(column).add(findings.evidence.get(column));
         }
     }
 
-    private Findings examine(TextChunk chunk, boolean isLast) {
+    /**
+     * Any thread may call it, but for the last chunk only once nothing more is added.
+     *
+     * @param observer is lent all the columns of each batch of rows
+     */
+    public Findings examine(TextChunk chunk, boolean isLast, Consumer<RowBatch> observer) {
         text.requireValid(chunk);
         List<Evidence> found = noEvidence();
         var cursor = new Rows(chunk, shape.layout());
@@ -114,6 +179,7 @@ final class FileSurvey {
             for (int column = 0; column < found.size(); column++) {
                 found.get(column).observe(batch, column);
             }
+            observer.accept(batch);
             count += batch.size();
         }
         long end = Math.min(totals.start, chunk.offset() + chunk.length());

@@ -203,6 +203,11 @@ final class NumberEvidence {
         return has(Trait.COMMA_GROUPS) || has(Trait.UNDECIDED_COMMA);
     }
 
+    /** Commas that may be those of lists are left to the other columns. */
+    boolean isSelfEvident() {
+        return answers.first() == null ? answers.isSettled() : answers.proves(DECIMAL_POINT) || showsDecimalCommas();
+    }
+
     boolean showsDecimalPoints() {
         return answers.proves(DECIMAL_POINT) && !answers.isContradictory();
     }

@@ -64,6 +64,35 @@ public final class RowBatch {
         }
     }
 
+    /** An empty batch over the same chunk, to be filled by {@link #tryAppend}. */
+    public RowBatch narrowedTo(int[] wanted, int capacity, MemoryReservation memory) {
+        var narrow = new RowBatch(rows, wanted, capacity, memory);
+        for (BytesVector column : narrow.columns) {
+            column.borrow(rows.record().data());
+        }
+        return narrow;
+    }
+
+    /** Adds the rows of a batch that has every column in its order, if there is room for them. */
+    public boolean tryAppend(RowBatch all) {
+        if (size + all.size > offsets.length) {
+            return false;
+        }
+        System.arraycopy(all.offsets, 0, offsets, size, all.size);
+        for (int i = 0; i < columns.length; i++) {
+            BytesVector source = all.columns[positions[i]];
+            System.arraycopy(source.starts(), 0, columns[i].starts(), size, all.size);
+            System.arraycopy(source.lengths(), 0, columns[i].lengths(), size, all.size);
+            for (int row = 0; row < all.size; row++) {
+                if (source.isNull(row)) {
+                    columns[i].setNull(size + row);
+                }
+            }
+        }
+        size += all.size;
+        return true;
+    }
+
     public int size() {
         return size;
     }

@@ -1,6 +1,5 @@
 package dev.sheaf.exec.function.scalar.json;
 
-import dev.sheaf.exec.stop.Checkpoint;
 import static dev.sheaf.exec.json.JsonDocument.ABSENT;
 
 import dev.sheaf.error.ErrorKind;
@@ -13,6 +12,7 @@ import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.json.JsonDocument;
 import dev.sheaf.exec.json.JsonPath;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
