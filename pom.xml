@@ -33,6 +33,7 @@
     <module>substrait</module>
     <module>extensions/iceberg</module>
     <module>extensions/delta</module>
+    <module>extensions/xlsx</module>
     <module>cli</module>
     <module>sql-tests</module>
     <module>tpch</module>
@@ -146,6 +147,26 @@
         <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-delta</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-xlsx</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel</artifactId>
+        <version>0.20.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.dhatim</groupId>
+        <artifactId>fastexcel-reader</artifactId>
+        <version>0.20.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.iceberg</groupId>

@@ -7,6 +7,11 @@ import dev.sheaf.database.Query;
 /** The one way from Sheaf's other modules to what this package hides. */
 final class Bridge extends ApiBridge<Session, DataFrame> {
     @Override
+    public ClientContext context(Session session) {
+        return session.database();
+    }
+
+    @Override
     public ClientContext database(DataFrame frame) {
         return frame.database();
     }

@@ -307,6 +307,10 @@ public final class Session implements AutoCloseable {
         };
     }
 
+    ClientContext database() {
+        return database;
+    }
+
     DataFrame frame(Query query) {
         return new DataFrame(database, query);
     }

@@ -13,6 +13,9 @@ enum DotCommand {
     TABLES("", "List the tables and views"),
     SCHEMA("[TABLE]", "Show the columns of one table, or of all"),
     FORMAT("fit|table|csv|spreadsheet|json", "Print what fits the terminal (the default), or every row in full"),
+    READ("FILE", "Run the statements and commands in a file"),
+    ONCE("FILE", "Write the rows of the next query to a file"),
+    OUTPUT("[FILE]", "Write the rows of all queries to a file, or again to the screen"),
     TIMER("on|off", "Show the time that each entry takes"),
     QUIT("", "Leave, as Ctrl-D does");
 
@@ -26,7 +29,8 @@ enum DotCommand {
 
     static DotCommand named(String word) {
         return Arrays.stream(values())
-                .filter(command -> command.spelling().equalsIgnoreCase(word))
+                .filter(command -> command.spelling().equalsIgnoreCase(word)
+                        || (command == FORMAT && word.equalsIgnoreCase(".mode")))
                 .findFirst()
                 .orElseThrow(() ->
                         new SheafException(ErrorKind.NAME, "Unknown command " + word + ". See .help for the list"));
@@ -44,7 +48,8 @@ enum DotCommand {
 
     /** Throws unless {@code argument}, which is empty if there is none, is what the command's usage allows. */
     void check(String argument) {
-        if (!parameter.startsWith("[") && !argument.toLowerCase(Locale.ROOT).matches(parameter)) {
+        String allowed = parameter.startsWith("[") ? ".*" : parameter.replace("FILE", ".+");
+        if (!argument.toLowerCase(Locale.ROOT).matches(allowed)) {
             throw new SheafException(ErrorKind.INVALID, "Usage: " + usage());
         }
     }

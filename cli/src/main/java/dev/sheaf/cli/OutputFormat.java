@@ -7,8 +7,10 @@ import dev.sheaf.datasource.csv.CsvStyle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 
 /** The values of {@code --format}. Every format streams, so a result may be larger than memory. */
 enum OutputFormat {
@@ -19,6 +21,12 @@ enum OutputFormat {
     JSON;
 
     static final String CHOICES = "table (the default), csv, spreadsheet (CSV with formulas escaped) or json.";
+
+    /** For a file whose format nobody has chosen. */
+    static OutputFormat ofName(Path file) {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        return name.endsWith(".csv") ? CSV : name.endsWith(".json") ? JSON : TABLE;
+    }
 
     /** Prints the rows of a query, and nothing for any other statement. */
     void print(Result result, Writer out) {

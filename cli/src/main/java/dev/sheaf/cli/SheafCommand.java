@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jline.terminal.TerminalBuilder;
@@ -120,7 +119,8 @@ final class SheafCommand implements Callable<Integer> {
                 ? List.of(ScriptText.decode(terminal.input().readAllBytes(), "standard input"))
                 : scripts.stream().map(ScriptOption::text).toList();
         try (Database database = folder == null ? Sheaf.database() : Sheaf.database(folder);
-                Session session = database.connect()) {
+                Session session = database.connect();
+                var _ = new Pipes(session, scripts.isEmpty() ? null : terminal.input())) {
             settings.applyTo(session);
             data.registerIn(session, terminal.messages());
             if (isShell) {
@@ -129,12 +129,10 @@ final class SheafCommand implements Callable<Integer> {
                             .run();
                 }
             }
-            OutputFormat output = Objects.requireNonNullElse(format, OutputFormat.TABLE);
-            for (String text : texts) {
-                if (explain == null) {
-                    session.stream(text, result -> output.print(result, terminal.results()));
-                } else {
-                    terminal.printPlan(session.explainAll(text, explain));
+            try (var interpreter =
+                    new Interpreter(session, new ScriptConsole(session, terminal, explain), format, false)) {
+                for (String text : texts) {
+                    interpreter.run(text);
                 }
             }
         }

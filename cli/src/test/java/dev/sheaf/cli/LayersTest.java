@@ -30,7 +30,7 @@ class LayersTest {
             Set.of("streams"),
             Set.of("database"),
             Set.of("engine"),
-            Set.of("substrait", "tpch", "iceberg", "delta"),
+            Set.of("substrait", "tpch", "iceberg", "delta", "xlsx"),
             Set.of("cli", "benchmarks"));
 
     /** The public packages, which are not named after their modules. */

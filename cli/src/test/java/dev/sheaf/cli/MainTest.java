@@ -46,6 +46,50 @@ class MainTest {
     }
 
     @Test
+    void readsAPipeInTheFormatThatItStartsAs() {
+        String twice =
+                "SELECT sum(a) AS n FROM '/dev/stdin'; SET threads = 1; SELECT count(*) AS n FROM read_%s('/dev/stdin')";
+        assertThat(piped("a;b\n1;x\n2;y\n", "--format", "csv", "-c", twice.formatted("csv")))
+                .isEqualTo(success("n\n3\nn\n2\n"));
+        assertThat(piped(" [{\"a\": 1}, {\"a\": 2}]", "--format", "csv", "-c", twice.formatted("json")))
+                .isEqualTo(success("n\n3\nn\n2\n"));
+        assertFails(piped("FROM '/dev/stdin'"), 1, "the statements come from it");
+        assertFails(
+                piped("a\n1\n", "--set", "max_temp_directory_size=2", "-c", "FROM '/dev/stdin'"),
+                1,
+                "more than max_temp_directory_size");
+        assertFails(piped("a\n1\n", "--set", "allowed_paths=", "-c", "FROM '/dev/stdin'"), 1, "outside allowed_paths");
+    }
+
+    @Test
+    void aScriptReadsOthersAndSendsRowsToFiles(@TempDir Path files) throws IOException {
+        Files.writeString(
+                files.resolve("inner one.sql"),
+                ".once @/once.csv\nCREATE TABLE t AS SELECT '\n.quit\n' AS a;\nFROM t".replace("@", files.toString()));
+        String script = """
+                .read '@/inner one.sql'
+                .mode json
+                .output @/all.txt
+                SELECT 1 AS a; SELECT 2 AS a;
+                .output
+                SET TimeZone = 'Asia/Tokyo';
+                SELECT to_timestamp(0) AS a;
+                .once @/once.csv
+                SELECT 1 +;
+                """;
+        Run run = piped(script.replace("@", files.toString()));
+        assertThat(run.out()).isEqualTo("[{\"a\":\"1970-01-01 09:00:00+09\"}]\n");
+        assertThat(run.err()).contains("line 9");
+        assertThat(files.resolve("once.csv")).hasContent("a\n\"\n.quit\n\"\n");
+        assertThat(files.resolve("all.txt")).hasContent("[{\"a\":1}]\n[{\"a\":2}]\n");
+
+        assertFails(sheaf("-c", ".once " + files.resolve("once.csv"), "-c", "SELECT 1 / 0"), 1, "Division by zero");
+        assertThat(files.resolve("once.csv")).content().startsWith("a\n");
+        Path loop = Files.writeString(files.resolve("loop.sql"), ".read " + files.resolve("loop.sql"));
+        assertFails(sheaf("-f", loop.toString()), 1, "more than 32 deep");
+    }
+
+    @Test
     void alignsATableAndEscapesControlCharacters() {
         assertThat(sheaf("-c", AWKWARD)).isEqualTo(success("""
                  price | label   | day

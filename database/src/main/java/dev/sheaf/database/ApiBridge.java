@@ -26,6 +26,8 @@ public abstract class ApiBridge<S, F> {
 
     public abstract ClientContext database(F frame);
 
+    public abstract ClientContext context(S session);
+
     /** Fails if the frame belongs to another database. */
     public abstract Query query(F frame, ClientContext database);
 

@@ -14,6 +14,7 @@ import dev.sheaf.database.result.Outcome;
 import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.UpdateCount;
 import dev.sheaf.database.settings.SessionSettings;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.datasource.format.Guess;
 import dev.sheaf.datasource.memory.MemoryTable;
 import dev.sheaf.error.ErrorKind;
@@ -46,6 +47,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +108,15 @@ public final class ClientContext implements AutoCloseable {
     public SessionCatalog catalog() {
         runner.checkOpen();
         return catalog;
+    }
+
+    /** See {@link dev.sheaf.datasource.FileFormats#readInPlaceOf}. */
+    public void readInPlaceOf(UnaryOperator<String> mapping) {
+        binders.files().readInPlaceOf(mapping);
+    }
+
+    public <T> T setting(Setting<T> setting) {
+        return runner.setting(setting);
     }
 
     public StandingWork workload() {

@@ -8,6 +8,7 @@ import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.Guess;
+import dev.sheaf.datasource.format.OptionalFormat;
 import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.ipc.IpcFormat;
 import dev.sheaf.datasource.json.JsonFormat;
@@ -40,6 +41,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,6 +62,7 @@ public final class FileFormats {
     private final ParquetFormat parquet;
     private final ListedTables listedTables;
     private final List<FileFormat> formats;
+    private volatile UnaryOperator<String> standIns = UnaryOperator.identity();
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
         this.allowed = allowed;
@@ -72,7 +75,8 @@ public final class FileFormats {
                 new CsvFormat(budget, columnCache),
                 new JsonFormat(budget, columnCache),
                 new IpcFormat(budget),
-                new OrcFormat(budget));
+                new OrcFormat(budget),
+                new OptionalFormat("xlsx", List.of(".xlsx"), budget));
         fitCachesTo(budget.limit());
     }
 
@@ -103,6 +107,11 @@ public final class FileFormats {
         double share = Math.min((double) memoryLimit / LIMIT_FOR_FULL_CACHES, 1);
         formats.forEach(format -> format.resizeCaches(share));
         listedTables.resizeCache(share);
+    }
+
+    /** Has this session read what {@code mapping} gives for a location, as the shell has a file read in place of a pipe. */
+    public void readInPlaceOf(UnaryOperator<String> mapping) {
+        standIns = mapping;
     }
 
     public ColumnCache columnCache() {
@@ -144,7 +153,8 @@ public final class FileFormats {
     }
 
     /** The first half of {@link #open}. */
-    public LocatedTable locate(List<String> locations, @Nullable String format, ReadOptions options) {
+    public LocatedTable locate(List<String> written, @Nullable String format, ReadOptions options) {
+        List<String> locations = written.stream().map(standIns).toList();
         Optional<TableLog> log = format != null
                 ? logNamed(format)
                 : locations.size() == 1 ? TableLog.of(storage, locations.getFirst()) : Optional.empty();

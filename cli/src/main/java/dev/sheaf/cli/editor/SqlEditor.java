@@ -25,6 +25,11 @@ public final class SqlEditor {
                 .build();
     }
 
+    /** Whether a new statement could start after this text. */
+    public static boolean isComplete(String sql) {
+        return SqlTokens.of(sql).isComplete();
+    }
+
     public static boolean isCommand(String entry) {
         return entry.stripLeading().startsWith(".");
     }

@@ -4,6 +4,7 @@ import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.exec.json.JsonBytes;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.time.TimeZone;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -40,6 +41,7 @@ final class JsonRows implements AutoCloseable {
 
     private final TextChunk chunk;
     private final JsonParser parser;
+    private final TimeZone zone;
     private final int rowDepth;
     private int rowStart;
     private int steps;
@@ -48,7 +50,13 @@ final class JsonRows implements AutoCloseable {
     private int textStart;
     private int textEnd;
 
+    /** For a pass that converts no values. */
     JsonRows(TextChunk chunk, JsonLayout layout) {
+        this(chunk, layout, TimeZone.UTC);
+    }
+
+    JsonRows(TextChunk chunk, JsonLayout layout, TimeZone zone) {
+        this.zone = zone;
         this.chunk = chunk;
         parser = JSON.createParser(ObjectReadContext.empty(), chunk.data(), 0, chunk.length());
         rowDepth = layout == JsonLayout.ARRAY ? 1 : 0;
@@ -57,6 +65,11 @@ final class JsonRows implements AutoCloseable {
             chunk.data()[0] = '[';
             parser.nextToken();
         }
+    }
+
+    /** That of a TIMESTAMPTZ which is written without one. */
+    TimeZone zone() {
+        return zone;
     }
 
     JsonParser parser() {

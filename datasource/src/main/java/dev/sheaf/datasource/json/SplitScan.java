@@ -4,6 +4,7 @@ import dev.sheaf.datasource.text.BadRow;
 import dev.sheaf.datasource.text.TextChunk;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
@@ -28,6 +29,7 @@ import tools.jackson.core.JsonToken;
  */
 final class SplitScan implements LazyBatch {
     private final JsonFile file;
+    private final TimeZone zone;
     private final JsonColumns columns;
     private final boolean skipsMisfits;
     private final LongAdder skipped;
@@ -45,6 +47,7 @@ final class SplitScan implements LazyBatch {
 
     SplitScan(JsonTable table, JsonFile file, BitSet wanted, LongAdder skipped, MemoryReservation memory) {
         this.file = file;
+        zone = table.options().text().zone();
         this.skipped = skipped;
         columns = table.columns();
         skipsMisfits = table.options().ignoreErrors();
@@ -82,7 +85,7 @@ final class SplitScan implements LazyBatch {
     }
 
     void emit(TextChunk chunk, JsonLayout layout, ScanOutput output) {
-        try (var rows = new JsonRows(chunk, layout)) {
+        try (var rows = new JsonRows(chunk, layout, zone)) {
             boolean hasMore = true;
             while (hasMore) {
                 hasMore = fill(rows);

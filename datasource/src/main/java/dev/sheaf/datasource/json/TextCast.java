@@ -14,17 +14,19 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** CAST from text to one type, a value at a time. Belongs to one worker. */
 final class TextCast {
     private final DataType type;
-    private final Kernel kernel;
+    private final MemoryReservation memory;
     private final BytesVector text;
     private final FlatVector result;
+    private @Nullable Kernel kernel;
 
     TextCast(DataType type, MemoryReservation memory) {
         this.type = type;
-        kernel = Casts.function(false).kernel(new CallSite(List.of(Argument.of(DataType.VARCHAR)), type), memory);
+        this.memory = memory;
         text = new BytesVector(1, memory);
         result = FlatVector.allocate(type, 1, memory);
     }
@@ -36,6 +38,10 @@ final class TextCast {
 
     /** @throws BadRow at the current token of {@code rows}, if the text is no value of the type */
     Scalar apply(JsonRows rows, byte[] value, int from, int to) {
+        if (kernel == null) {
+            kernel = Casts.function(false, rows.zone())
+                    .kernel(new CallSite(List.of(Argument.of(DataType.VARCHAR)), type), memory);
+        }
         text.reset();
         text.set(0, value, from, to - from);
         result.reset();
