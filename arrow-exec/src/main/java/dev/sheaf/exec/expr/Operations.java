@@ -23,6 +23,10 @@ public final class Operations {
         return function != null && function.canFail(call);
     }
 
+    public static boolean countsCalls(Operation operation) {
+        return operation instanceof Operation.Invoke(ScalarFunction function) && function.countsCalls();
+    }
+
     public static boolean isVolatile(Operation operation) {
         return operation instanceof Operation.Variable
                 || (operation instanceof Operation.Invoke(ScalarFunction function) && function.isVolatile());

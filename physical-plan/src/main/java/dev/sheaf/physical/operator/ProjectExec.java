@@ -2,8 +2,7 @@ package dev.sheaf.physical.operator;
 
 import dev.sheaf.exec.eval.Projector;
 import dev.sheaf.exec.expr.BoundExpr;
-import dev.sheaf.exec.expr.Operation;
-import dev.sheaf.exec.function.ScalarFunction;
+import dev.sheaf.exec.expr.Operations;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.pipeline.Flow;
@@ -45,7 +44,7 @@ public record ProjectExec(Exec input, List<BoundExpr> expressions) implements Ex
     private static boolean countsCalls(BoundExpr expression) {
         return expression.isVolatile()
                 && expression instanceof BoundExpr.Call call
-                && ((call.operation() instanceof Operation.Invoke(ScalarFunction function) && function.countsCalls())
+                && (Operations.countsCalls(call.operation())
                         || call.arguments().stream().anyMatch(ProjectExec::countsCalls));
     }
 }
