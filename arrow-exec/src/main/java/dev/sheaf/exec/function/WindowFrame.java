@@ -50,12 +50,20 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
         return exclusion == Exclusion.NO_OTHERS && !canMoveBack(start) && !canMoveBack(end);
     }
 
-    /** Such a bound can move backwards: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. So can one of a zone's days. */
-    public static boolean canMoveBack(Bound bound) {
+    private static boolean canMoveBack(Bound bound) {
+        return countsMonths(bound) || disorder(bound) > 0;
+    }
+
+    /** Such a bound can move backwards: a month before 1:00 on March 31 is earlier than a month before 23:00 on March 30. */
+    public static boolean countsMonths(Bound bound) {
         return bound instanceof Offset offset
                 && offset.distance().type().equals(DataType.INTERVAL)
-                && (Interval.monthsOf(offset.distance().high()) != 0
-                        || !offset.zone().isUtc());
+                && Interval.monthsOf(offset.distance().high()) != 0;
+    }
+
+    /** The most microseconds by which a change of the clocks can move the bound backwards. */
+    public static long disorder(Bound bound) {
+        return bound instanceof Offset offset ? offset.zone().disorder() : 0;
     }
 
     @Override

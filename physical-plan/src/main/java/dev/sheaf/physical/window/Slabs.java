@@ -6,6 +6,7 @@ import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.TextQuota;
@@ -58,7 +59,7 @@ final class Slabs {
     private boolean hasBoundedFrames() {
         return call.function().readsFrame()
                 && !(call.frame().start() instanceof WindowFrame.Unbounded)
-                && !WindowFrame.canMoveBack(call.frame().start())
+                && !WindowFrame.countsMonths(call.frame().start())
                 && !(call.frame().end() instanceof WindowFrame.Unbounded);
     }
 
@@ -111,12 +112,30 @@ final class Slabs {
             frames.locate(first, count);
             for (int row = 0; row < count; row++) {
                 if (frames.to(frames.pieces() - 1, row) == rows.size() || first + row == rows.size() - 1) {
-                    return new Extent(first + row, lastStart);
+                    return new Extent(first + row, withMargin(lastStart));
                 }
                 lastStart = Math.min(frames.from(0, row), first + row);
             }
         }
         return new Extent(0, 0);
+    }
+
+    /** The earliest row at which a later frame can start, if one starts at {@code start}. */
+    private int withMargin(int start) {
+        long margin = WindowFrame.disorder(call.frame().start());
+        if (margin == 0 || start == 0) {
+            return start;
+        }
+        var instants = (FixedVector)
+                slab.column(partition.window().orderBy().getFirst().index());
+        double before = (double) instants.values()[start - 1];
+        int earliest = start;
+        while (earliest > 0
+                && !instants.isNull(earliest - 1)
+                && Math.abs((double) instants.values()[earliest - 1] - before) <= (double) margin) {
+            earliest--;
+        }
+        return earliest;
     }
 
     private void dropFirst(int count) {

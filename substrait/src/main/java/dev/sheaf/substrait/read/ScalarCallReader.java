@@ -34,7 +34,7 @@ record ScalarCallReader(ExpressionReader expressions, Invocation call) {
                 function.getOptionsList());
         Type declared = function.getOutputType();
         var reader = new ScalarCallReader(expressions, call);
-        ZonedCast cast = ZonedCast.named(call.sheafName());
+        ZonedCast cast = ZonedCast.named(call.function().name());
         Expr value = cast == null ? reader.read() : reader.castInZone(cast, ProtoTypes.read(declared));
         return call.resolving(() -> ExpressionReader.asDeclared(
                 call.standardName().equals("power") ? expressions.exactIfBigint(value, declared) : value, declared));
