@@ -105,14 +105,13 @@ class BinderErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT 1.5 // 2                                       | The operator // on anything but integers
-            FROM emp ORDER BY name COLLATE "C"                    | COLLATE
+            FROM emp ORDER BY name COLLATE de                     | The collation "de"
             FROM emp LIMIT (SELECT 1)                             | a LIMIT with a subquery
             FROM emp e, LATERAL echo(e.id)                        | not constant in the arguments of a table function
             SELECT echo(1)                                        | table function echo outside FROM
-            SELECT name -> 'a' FROM emp                           | The operator ->
             SELECT (SELECT random()) AS r FROM emp WHERE r < 0.5  | alias of a volatile expression
             SELECT random() AS r FROM emp WHERE r < 0.5           | alias of a volatile expression
-            SELECT CAST(1 AS JSON)                                | The type JSON
+            SELECT CAST(1 AS BIT)                                 | The type BIT
             CREATE TABLE t (a INT REFERENCES emp)                 | FOREIGN KEY
             EXPLAIN CREATE TABLE t AS FROM dept                    | EXPLAIN of anything but a query
             """)

@@ -3,10 +3,12 @@ package dev.sheaf.exec.function;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The values of each type at which functions tend to go wrong. */
@@ -62,6 +64,11 @@ public final class EdgeValues {
 
     /** In ascending order. */
     public static List<Scalar> of(DataType type) {
+        if (type.kind() == TypeKind.ENUM) {
+            return IntStream.range(0, type.labels().all().size())
+                    .mapToObj(position -> Scalar.ofLong(type, position))
+                    .toList();
+        }
         return Objects.requireNonNull(VALUES.get(type));
     }
 }

@@ -32,6 +32,8 @@ class FunctionContractTest {
     private static final int TRIALS = 300;
     private static final int MAX_ARGUMENTS = 6;
 
+    private static final DataType GRADE = DataType.enumOf(List.of("low", "high"));
+
     private final Random random = new Random(1);
 
     static Stream<Overload> overloads() {
@@ -133,6 +135,7 @@ class FunctionContractTest {
                 EdgeValues.types().forEach(third -> candidates.add(List.of(first, second, third)));
             }
         }
+        candidates.addAll(List.of(List.of(GRADE), List.of(GRADE, GRADE)));
         candidates.add(List.of(DataType.VARCHAR, DataType.TIMESTAMPTZ, DataType.TIMESTAMPTZ, DataType.VARCHAR));
         return candidates.stream().filter(types -> takes(overload, types)).toList();
     }
