@@ -24,6 +24,7 @@ import dev.sheaf.logical.plan.PlanNode.Sort;
 import dev.sheaf.logical.plan.PlanNode.Window;
 import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.logical.plan.SortKey;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,12 +48,24 @@ public final class CollateKeys {
         return plan.mapNodes(top -> occursUnder(top) ? Nodes.transformDeep(top, rule::rewrite) : top);
     }
 
-    private static boolean occursUnder(PlanNode node) {
-        return hasCollatedKey(node)
-                || Nodes.inputs(node).stream().anyMatch(CollateKeys::occursUnder)
-                || Nodes.expressions(node).stream()
-                        .anyMatch(expr -> Exprs.anyMatch(
-                                expr, part -> part instanceof Expr.Subquery subquery && occursUnder(subquery.query())));
+    /** A loop, since this pass also sees the long chains of unions that the next one flattens. */
+    private static boolean occursUnder(PlanNode top) {
+        var ahead = new ArrayDeque<>(List.of(top));
+        while (!ahead.isEmpty()) {
+            PlanNode node = ahead.removeLast();
+            if (hasCollatedKey(node)) {
+                return true;
+            }
+            ahead.addAll(Nodes.inputs(node));
+            for (Expr expr : Nodes.expressions(node)) {
+                Exprs.forEach(expr, part -> {
+                    if (part instanceof Expr.Subquery subquery) {
+                        ahead.add(subquery.query());
+                    }
+                });
+            }
+        }
+        return false;
     }
 
     private static boolean hasCollatedKey(PlanNode node) {
