@@ -40,11 +40,6 @@ abstract class DatabaseCapabilities extends JdbcObject implements DatabaseMetaDa
     }
 
     @Override
-    public boolean usesLocalFiles() {
-        return false;
-    }
-
-    @Override
     public boolean usesLocalFilePerTable() {
         return false;
     }

@@ -67,6 +67,11 @@ final class SheafDatabaseMetaData extends FixedListings {
     }
 
     @Override
+    public boolean usesLocalFiles() {
+        return connection.url().folder() != null;
+    }
+
+    @Override
     public String getURL() {
         return connection.url().toString();
     }

@@ -15,6 +15,7 @@ import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** A table's {@link FileLayout} as Iceberg's partition spec and sort order. */
 final class StoredLayout {
@@ -53,7 +54,7 @@ final class StoredLayout {
         return order.build();
     }
 
-    /** Throws if the schema lacks a column by which the table's files are partitioned. */
+    /** Throws if the schema lacks a column by which the table's files are partitioned, or gives another a partition's name. */
     static void requirePartitionColumns(TableMetadata table, Schema next) {
         for (PartitionField field : table.spec().fields()) {
             if (next.findField(field.sourceId()) == null) {
@@ -61,6 +62,12 @@ final class StoredLayout {
                         ErrorKind.UNSUPPORTED,
                         "The column \"" + table.schema().findColumnName(field.sourceId())
                                 + "\" cannot be dropped or get another type, because the table is partitioned by it");
+            }
+            NestedField namesake = next.findField(field.name());
+            if (namesake != null && namesake.fieldId() != field.sourceId()) {
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED,
+                        "A column cannot be named \"" + field.name() + "\", because one of the table's partition fields is");
             }
         }
     }

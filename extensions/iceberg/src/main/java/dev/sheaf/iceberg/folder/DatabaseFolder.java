@@ -117,9 +117,14 @@ final class DatabaseFolder implements DurableCatalog {
                 yield StoredTable.committed(
                         warehouse,
                         table.name(),
-                        () -> known == null ? warehouse.reader().metadata(table.metadataLocation()) : known);
+                        () -> known == null ? load(table) : known);
             }
         };
+    }
+
+    private TableMetadata load(CatalogRow.Table table) {
+        TableMetadata metadata = warehouse.reader().metadata(table.metadataLocation());
+        return MetadataEdits.notAheadOf(System.currentTimeMillis(), metadata);
     }
 
     @Override

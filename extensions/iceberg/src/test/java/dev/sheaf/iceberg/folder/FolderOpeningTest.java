@@ -128,6 +128,19 @@ class FolderOpeningTest extends FolderFixture {
     }
 
     @Test
+    void aTableFromAFasterClockCanBeChanged() throws IOException {
+        run("CREATE TABLE t AS SELECT 1 AS i; INSERT INTO t VALUES (2)");
+        closeAll();
+        for (Path file : files(".metadata.json")) {
+            Files.writeString(file, Files.readString(file).replace("-ms\":", "-ms\":1"));
+        }
+        reopen();
+        run("INSERT INTO t VALUES (3); ALTER TABLE t ADD COLUMN j INTEGER");
+        reopen();
+        assertThat(rows("SELECT sum(i) FROM t")).isEqualTo("6");
+    }
+
+    @Test
     void anythingElseIsRefusedAndLeftAsItIs() throws IOException, SQLException {
         closeAll();
         sqlite(folder, "UPDATE sheaf_database SET format_version = 2");

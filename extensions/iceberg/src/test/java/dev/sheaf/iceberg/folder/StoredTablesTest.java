@@ -96,6 +96,17 @@ class StoredTablesTest extends FolderFixture {
     }
 
     @Test
+    void aValueWhosePartitionWouldWrapAroundIsRefused() {
+        run("CREATE TABLE t (ts TIMESTAMP, i INTEGER, d DECIMAL(3,1)) PARTITIONED BY (hour(ts), truncate(10, i), truncate(100, d))");
+        for (String row : List.of("'290000-01-01', 0, 0", "NULL, -2147483648, 0", "NULL, 0, -99.9")) {
+            assertFails("INSERT INTO t VALUES (" + row + ")").hasMessageContaining("out of range for its partition");
+        }
+        run("INSERT INTO t VALUES ('0001-01-01 00:00:00.5', 2147483647, 99.9), ('1969-12-31 23:00', -1, -0.1)");
+        assertThat(rows("SELECT count(*) FROM t WHERE ts < '1970-01-01'")).isEqualTo("2");
+        assertFails("ALTER TABLE t ADD COLUMN ts_hour INTEGER").hasMessageContaining("partition fields");
+    }
+
+    @Test
     void metadataStopsGrowingWhileEveryVersionStaysReadable() throws IOException {
         run("CREATE TABLE t (i INTEGER)");
         IntStream.rangeClosed(1, 45).forEach(i -> run("INSERT INTO t VALUES (" + i + ")"));
