@@ -67,7 +67,8 @@ final class StoredLayout {
             if (namesake != null && namesake.fieldId() != field.sourceId()) {
                 throw new SheafException(
                         ErrorKind.UNSUPPORTED,
-                        "A column cannot be named \"" + field.name() + "\", because one of the table's partition fields is");
+                        "A column cannot be named \"" + field.name()
+                                + "\", because one of the table's partition fields is");
             }
         }
     }

@@ -114,10 +114,7 @@ final class DatabaseFolder implements DurableCatalog {
             case CatalogRow.Definition definition -> codec.decode(definition);
             case CatalogRow.Table table -> {
                 TableMetadata known = justWritten.get(table.metadataLocation());
-                yield StoredTable.committed(
-                        warehouse,
-                        table.name(),
-                        () -> known == null ? load(table) : known);
+                yield StoredTable.committed(warehouse, table.name(), () -> known == null ? load(table) : known);
             }
         };
     }

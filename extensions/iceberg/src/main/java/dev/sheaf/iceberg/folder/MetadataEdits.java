@@ -16,8 +16,11 @@ final class MetadataEdits {
 
     /** At another location, and without any part that names a file. */
     static TableMetadata emptyAt(String location, TableMetadata table) {
-        return TableMetadataParser.fromJson(
-                json(table).remove(LOGS).remove(SNAPSHOTS).put("location", location).toString());
+        return TableMetadataParser.fromJson(json(table)
+                .remove(LOGS)
+                .remove(SNAPSHOTS)
+                .put("location", location)
+                .toString());
     }
 
     /** The library refuses a commit that seems older than a log's last entry, as after a clock was set back. */
@@ -26,7 +29,10 @@ final class MetadataEdits {
                 ? table
                 : TableMetadataParser.fromJson(
                         table.metadataFileLocation(),
-                        json(table).remove(LOGS).put("last-updated-ms", nowMillis).toString());
+                        json(table)
+                                .remove(LOGS)
+                                .put("last-updated-ms", nowMillis)
+                                .toString());
     }
 
     private static ObjectNode json(TableMetadata table) {

@@ -31,7 +31,8 @@ final class Partitions {
     private final Map<List<@Nullable Object>, Integer> numbers = new HashMap<>();
     private final List<List<@Nullable Object>> values = new ArrayList<>();
 
-    private record Key(int column, Field source, Transform<?, ?> transform, Function<Object, @Nullable Object> function) {
+    private record Key(
+            int column, Field source, Transform<?, ?> transform, Function<Object, @Nullable Object> function) {
         @Nullable
         Object of(Scalar value) {
             Object stored = StoredTypes.value(value);
@@ -39,7 +40,8 @@ final class Partitions {
             if (partition != null && overflows(value, partition)) {
                 throw new SheafException(
                         SqlState.OUT_OF_RANGE,
-                        "The value " + value + " of the column \"" + source.name() + "\" is out of range for its partition transform, " + transform);
+                        "The value " + value + " of the column \"" + source.name()
+                                + "\" is out of range for its partition transform, " + transform);
             }
             return partition;
         }

@@ -97,7 +97,8 @@ class StoredTablesTest extends FolderFixture {
 
     @Test
     void aValueWhosePartitionWouldWrapAroundIsRefused() {
-        run("CREATE TABLE t (ts TIMESTAMP, i INTEGER, d DECIMAL(3,1)) PARTITIONED BY (hour(ts), truncate(10, i), truncate(100, d))");
+        run(
+                "CREATE TABLE t (ts TIMESTAMP, i INTEGER, d DECIMAL(3,1)) PARTITIONED BY (hour(ts), truncate(10, i), truncate(100, d))");
         for (String row : List.of("'290000-01-01', 0, 0", "NULL, -2147483648, 0", "NULL, 0, -99.9")) {
             assertFails("INSERT INTO t VALUES (" + row + ")").hasMessageContaining("out of range for its partition");
         }
