@@ -116,6 +116,17 @@ class MainTest {
     }
 
     @Test
+    void keepsTablesInAFolderButNotThoseOfItsDataOption() throws IOException {
+        String database = folder.resolve("db").toString();
+        String data = Files.createDirectory(folder.resolve("in")).toString();
+        Files.writeString(Path.of(data, "numbers.csv"), "n\n7\n");
+        assertThat(sheaf(database, "--data", data, "-c", "CREATE TABLE t AS FROM numbers"))
+                .isEqualTo(success(""));
+        assertThat(piped("FROM t; SHOW TABLES", "--format", "csv", database)).isEqualTo(success("n\n7\nname\nt\n"));
+        assertFails(sheaf(data, "-c", "SELECT 1"), 1, "no catalog.db");
+    }
+
+    @Test
     void plainScriptsRunAsTheyDoBesideOtherOptions() {
         for (String sql : new String[] {"SELECT a FROM t", "SELECT b FROM t", "", "-- note\nFROM t"}) {
             String create = "CREATE TABLE t AS SELECT '${user.home}' AS a";
