@@ -1,5 +1,8 @@
 package dev.sheaf.exec.json;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.limit.TextLength;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.text.Utf8;
@@ -143,11 +146,21 @@ final class JsonIndexer {
 
     private void add(int start, int highHalf) {
         if (index.length - indexBytes < Long.BYTES) {
-            Checkpoint.pass();
-            index = memory.grow(index, (long) indexBytes + Long.BYTES);
+            grow();
         }
         Utf8.setWord(index, indexBytes, (long) highHalf << Integer.SIZE | (start - base));
         indexBytes += Long.BYTES;
+    }
+
+    /** The limit keeps the functions that hold a document's nodes as objects within the heap. */
+    private void grow() {
+        Checkpoint.pass();
+        if (indexBytes >= TextLength.MAX_BYTES) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The JSON has too many keys and values: at 8 bytes each, the limit is " + TextLength.LIMIT);
+        }
+        index = memory.grow(index, (long) indexBytes + Long.BYTES);
     }
 
     /** Ends the array or the object whose entry is at {@code place}, and returns the place of the one around it. */
