@@ -105,7 +105,7 @@ final class GuessingQuery implements Query {
                 var _ = output.peek();
             }
         } catch (SheafException e) {
-            if (e.kind() == ErrorKind.CANCELLED) {
+            if (e.kind() == ErrorKind.CANCELLED || e.kind() == ErrorKind.TIMEOUT) {
                 return output;
             }
         }
