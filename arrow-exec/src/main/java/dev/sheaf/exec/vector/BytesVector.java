@@ -261,8 +261,10 @@ public final class BytesVector extends FlatVector {
     }
 
     @Override
-    BytesVector newEmpty(MemoryReservation owner) {
-        return new BytesVector(0, owner);
+    public BytesVector newEmpty(MemoryReservation owner) {
+        var empty = new BytesVector(0, owner);
+        empty.quota = quota;
+        return empty;
     }
 
     @Override

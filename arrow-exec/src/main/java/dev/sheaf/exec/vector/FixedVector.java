@@ -173,7 +173,7 @@ public final class FixedVector extends FlatVector {
     }
 
     @Override
-    FixedVector newEmpty(MemoryReservation owner) {
+    public FixedVector newEmpty(MemoryReservation owner) {
         return new FixedVector(0, owner);
     }
 

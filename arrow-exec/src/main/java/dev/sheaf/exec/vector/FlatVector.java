@@ -235,8 +235,8 @@ public abstract sealed class FlatVector implements Vector permits FixedVector, B
 
     public abstract int capacity();
 
-    /** A vector for the same type, without room. */
-    abstract FlatVector newEmpty(MemoryReservation owner);
+    /** A vector for the same type and under the same {@linkplain #limitTo quota}, without room. */
+    public abstract FlatVector newEmpty(MemoryReservation owner);
 
     abstract void copyValue(int position, FlatVector source, int at);
 

@@ -174,8 +174,10 @@ public final class ListVector extends NestedVector {
     }
 
     @Override
-    ListVector newEmpty(MemoryReservation owner) {
-        return new ListVector(owned.newEmpty(owner), 0, owner);
+    public ListVector newEmpty(MemoryReservation owner) {
+        var empty = new ListVector(owned.newEmpty(owner), 0, owner);
+        empty.quota = quota;
+        return empty;
     }
 
     @Override

@@ -109,7 +109,7 @@ public final class StructVector extends NestedVector {
     }
 
     @Override
-    StructVector newEmpty(MemoryReservation owner) {
+    public StructVector newEmpty(MemoryReservation owner) {
         return new StructVector(
                 Stream.of(fields).map(field -> field.newEmpty(owner)).toArray(FlatVector[]::new), 0, owner);
     }

@@ -52,6 +52,24 @@ final class Closure {
         };
     }
 
+    /** The reverse of {@link #close}, given the values of the captures. */
+    Expr open(BoundExpr part, List<Expr> values) {
+        return switch (part) {
+            case BoundExpr.Constant(Scalar value) -> new Expr.Literal(value);
+            case BoundExpr.Input input ->
+                input.index() < parameters.size()
+                        ? parameters.get(input.index()).ref()
+                        : values.get(input.index() - parameters.size());
+            case BoundExpr.Call call ->
+                new Expr.Call(
+                        call.operation(),
+                        call.arguments().stream()
+                                .map(each -> open(each, values))
+                                .toList(),
+                        call.type());
+        };
+    }
+
     private boolean belongsToRow(Expr.Call call) {
         if (call.operation() instanceof Operation.Variable) {
             return !variables.contains(call.operation());

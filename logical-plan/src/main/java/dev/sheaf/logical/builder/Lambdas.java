@@ -35,7 +35,7 @@ public final class Lambdas {
     public static Expr transform(Expr list, Source lambda) {
         Expr lists = requireList("list_transform", list);
         List<Column> parameters =
-                parameters("list_transform", lambda, lists.type().element());
+                parameters("list_transform", lambda.parameters(), lists.type().element());
         Expr body = lambda.body(parameters);
         return call(Kind.TRANSFORM, List.of(lists), parameters, body, DataType.list(body.type()));
     }
@@ -43,7 +43,8 @@ public final class Lambdas {
     /** A condition that is a number holds unless it is zero. */
     public static Expr filter(Expr list, Source lambda) {
         Expr lists = requireList("list_filter", list);
-        List<Column> parameters = parameters("list_filter", lambda, lists.type().element());
+        List<Column> parameters =
+                parameters("list_filter", lambda.parameters(), lists.type().element());
         Expr body = lambda.body(parameters);
         Expr condition = body.type().isNumeric()
                 ? Conversions.cast(body, DataType.BOOLEAN)
@@ -59,13 +60,13 @@ public final class Lambdas {
         Expr lists = requireList("list_reduce", list);
         DataType element = lists.type().element();
         DataType first = initial == null || initial.type().equals(DataType.NULL) ? element : initial.type();
-        List<Column> parameters = parameters("list_reduce", lambda, first, element);
+        List<Column> parameters = parameters("list_reduce", lambda.parameters(), first, element);
         Expr body = lambda.body(parameters);
         DataType type = Objects.requireNonNullElse(
                 Coercions.common(List.of(Argument.of(first), Argument.of(body.type()))), first);
         if (!type.equals(first)) {
             type = type.isDecimal() ? DataType.decimal(DataType.MAX_PRECISION, type.scale()) : type;
-            parameters = parameters("list_reduce", lambda, type, element);
+            parameters = parameters("list_reduce", lambda.parameters(), type, element);
             body = lambda.body(parameters);
         }
         List<Expr> arguments = initial == null ? List.of(lists) : List.of(lists, Conversions.cast(initial, type));
@@ -90,13 +91,42 @@ public final class Lambdas {
             List<Expr> parts = fields.stream()
                     .map(field -> values.field(pair.getFirst().ref(), field))
                     .toList();
-            List<Column> columns =
-                    parameters("A list comprehension", source, parts.getFirst().type());
+            List<Column> columns = parameters(
+                    "A list comprehension",
+                    source.parameters(),
+                    parts.getFirst().type());
             return Exprs.substitute(
                     source.body(columns),
                     Map.of(columns.getFirst(), parts.getFirst(), columns.getLast(), parts.getLast()));
         });
         return transform(filter(pairs, ofPair.apply(condition)), ofPair.apply(value));
+    }
+
+    /**
+     * As {@link Exprs#mapChildren}, but of a lambda's call it maps the whole body, with the captures in their places. So a key of
+     * GROUP BY is found there even if it can fail, and is thus no capture.
+     */
+    public static Expr mapChildren(Expr expr, UnaryOperator<Expr> mapper) {
+        if (!(expr
+                instanceof Expr.Call(Operation.Invoke(LambdaFunction function), List<Expr> arguments, DataType type))) {
+            return Exprs.mapChildren(expr, mapper);
+        }
+        int firstCapture = function.kind().firstCapture();
+        List<Column> parameters =
+                parametersOf(function, arguments.getFirst().type().element(), type);
+        Expr body = new Closure(parameters)
+                .open(function.lambda().body(), arguments.subList(firstCapture, arguments.size()));
+        List<Expr> leading =
+                arguments.subList(0, firstCapture).stream().map(mapper).toList();
+        Expr mapped = call(function.kind(), leading, parameters, mapper.apply(body), type);
+        return mapped.equals(expr) ? expr : mapped;
+    }
+
+    private static List<Column> parametersOf(LambdaFunction function, DataType element, DataType result) {
+        List<String> names = function.lambda().parameters();
+        return function.kind() == Kind.REDUCE || function.kind() == Kind.FOLD
+                ? parameters(function.name(), names, result, element)
+                : parameters(function.name(), names, element);
     }
 
     private static Expr requireList(String function, Expr value) {
@@ -108,8 +138,7 @@ public final class Lambdas {
     }
 
     /** Columns of the required types, and one for the position if the lambda names it. */
-    private static List<Column> parameters(String function, Source lambda, DataType... required) {
-        List<String> names = lambda.parameters();
+    private static List<Column> parameters(String function, List<String> names, DataType... required) {
         if (names.size() != required.length && names.size() != required.length + 1) {
             throw new SheafException(
                     ErrorKind.INVALID,

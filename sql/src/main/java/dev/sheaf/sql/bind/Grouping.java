@@ -1,6 +1,7 @@
 package dev.sheaf.sql.bind;
 
 import dev.sheaf.exec.function.AggregateFunction;
+import dev.sheaf.logical.builder.Lambdas;
 import dev.sheaf.logical.builder.SameValue;
 import dev.sheaf.logical.builder.Unnests;
 import dev.sheaf.logical.plan.AggregateCall;
@@ -141,7 +142,7 @@ final class Grouping {
         if (key != null && (!(expr instanceof Expr.Literal) || isRolledUp(expr))) {
             return key.ref();
         }
-        Expr replaced = Exprs.mapChildren(expr, child -> replaceKeys(child, scope));
+        Expr replaced = Lambdas.mapChildren(expr, child -> replaceKeys(child, scope));
         return subtotals.isActive() && replaced instanceof Expr.Subquery subquery
                 ? subtotals.readingKeys(subquery, scope.binding().subtrees())
                 : replaced;

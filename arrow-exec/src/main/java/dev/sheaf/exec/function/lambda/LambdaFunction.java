@@ -27,7 +27,8 @@ public record LambdaFunction(Kind kind, Lambda lambda) implements ScalarFunction
         /** The same, starting with an initial value. */
         FOLD;
 
-        int firstCapture() {
+        /** Where the captures start among a call's arguments. */
+        public int firstCapture() {
             return this == FOLD ? 2 : 1;
         }
     }

@@ -15,6 +15,8 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.ListVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -35,10 +37,10 @@ final class ListReduce implements Kernel {
     private final FixedVector positions;
     private final Selection unfinished = new Selection();
 
-    /** Each row's value so far, and room for those of the next step. */
-    private FlatVector values;
+    private final MemoryReservation memory;
 
-    private FlatVector spare;
+    /** Each row's value so far, and room for those of the next step. They are under the result's quota, since they grow into it. */
+    private final List<FlatVector> values = new ArrayList<>();
 
     ListReduce(LambdaFunction function, CallSite call, MemoryReservation memory) {
         hasInitial = function.kind() == LambdaFunction.Kind.FOLD;
@@ -52,12 +54,14 @@ final class ListReduce implements Kernel {
         columns = new Vector[arity + call.arguments().size() - firstCapture];
         picks = memory.ints(Batch.CAPACITY);
         positions = new FixedVector(Batch.CAPACITY, memory);
-        values = FlatVector.allocate(call.result(), Batch.CAPACITY, memory);
-        spare = FlatVector.allocate(call.result(), Batch.CAPACITY, memory);
+        this.memory = memory;
     }
 
     @Override
     public void apply(FlatVector[] arguments, Selection rows, FlatVector result) {
+        while (values.size() < 2) {
+            values.add(result.newEmpty(memory));
+        }
         var lists = (ListVector) arguments[0];
         Vector elements = DictionaryVector.view(lists.elements(), picks);
         unfinished.set(rows);
@@ -72,7 +76,7 @@ final class ListReduce implements Kernel {
         }
         for (int index = hasInitial ? 0 : 1; pick(lists, index, result); index++) {
             Checkpoint.tick();
-            columns[0] = values;
+            columns[0] = values.getFirst();
             step(body, columns);
         }
     }
@@ -90,6 +94,7 @@ final class ListReduce implements Kernel {
     /** Points at each list's element at {@code index}, and gives the lists that have ended their result. Returns whether any is left. */
     private boolean pick(ListVector lists, int index, FlatVector result) {
         int[] rows = unfinished.rows();
+        FlatVector soFar = values.getFirst();
         int kept = 0;
         for (int i = 0; i < unfinished.count(); i++) {
             int row = rows[i];
@@ -98,20 +103,20 @@ final class ListReduce implements Kernel {
                 positions.values()[row] = index + 1L;
                 rows[kept++] = row;
             } else {
-                result.copy(row, values, row);
+                result.copy(row, soFar, row);
             }
         }
         return !unfinished.setCount(kept).isEmpty();
     }
 
     private void step(Projector expression, Vector[] inputs) {
-        FlatVector next = spare;
+        FlatVector next = values.getLast();
         next.reset();
+        next.ensureCapacity(unfinished.end());
         expression.project(inputs, unfinished, results -> {
             next.assign(results.column(0), results.rows());
             return true;
         });
-        spare = values;
-        values = next;
+        Collections.swap(values, 0, 1);
     }
 }
