@@ -2,6 +2,7 @@ package dev.sheaf.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -32,6 +34,12 @@ class RandomChangesTest {
     @MethodSource("seeds")
     void inMemory(long seed) throws SQLException {
         compare("jdbc:sheaf:", seed);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void inAFolder(long seed, @TempDir Path folder) throws SQLException {
+        compare("jdbc:sheaf:" + folder, seed);
     }
 
     private void compare(String url, long seed) throws SQLException {
