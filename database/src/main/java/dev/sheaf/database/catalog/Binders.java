@@ -58,6 +58,7 @@ public record Binders(
                 systemFunctions,
                 new StatementDefinitions(view, settings.variables()),
                 (names, table) -> new Binder(names, registry, view.now())
+                        .withRunner(runner)
                         .table(table)
                         .roots()
                         .getFirst()

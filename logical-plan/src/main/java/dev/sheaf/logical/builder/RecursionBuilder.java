@@ -34,7 +34,9 @@ public final class RecursionBuilder {
     public RecursionBuilder(String name, PlanNode seed, List<Plan.Subtree> subtrees) {
         this.subtrees = subtrees;
         this.placeholder = subtrees.size();
-        subtrees.add(new Plan.Subtree(name, seed, Plan.Materialization.BY_COST));
+        List<Column> columns = seed.columns().stream().map(Column::copy).toList();
+        subtrees.add(new Plan.Subtree(
+                name, LoopInput.scan(name, LoopInput.WORKING_TABLE, columns), Plan.Materialization.BY_COST));
         inputs.add(seed);
     }
 

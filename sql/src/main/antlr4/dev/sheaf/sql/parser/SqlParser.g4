@@ -43,7 +43,7 @@ statement
         (RENAME TO identifier | alteration (',' alteration)*)                           # alter
     | COMMENT ON (TABLE | VIEW | COLUMN) qualifiedName IS (STRING | NULL)               # comment
     | createPrefix SEQUENCE newName sequenceOption*                                     # createSequence
-    | COPY (qualifiedName nameList? (TO | FROM) | '(' query ')' TO) STRING
+    | COPY (qualifiedName nameList? (TO | FROM) | '(' (query | listing) ')' TO) STRING
         externalClause* (WITH? '(' copyOption (',' copyOption)* ','? ')')?              # copy
     | ANALYZE (qualifiedName nameList?)?                                                # analyze
     | SET VARIABLE label (EQUAL | TO) expression                                        # setVariable
@@ -180,7 +180,7 @@ union: intersection unionTail*;
 unionTail: (UNION | EXCEPT) (ALL | DISTINCT)? (BY NAME_WORD)? intersection;
 intersection: queryTerm intersectionTail*;
 intersectionTail: INTERSECT (ALL | DISTINCT)? queryTerm;
-queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query ')';
+queryTerm: select | values | pivot | unpivot | TABLE qualifiedName | '(' query ')' | '(' listing ')';
 
 listing
     : SHOW TABLES (FROM qualifiedName)?                                                 # showTables

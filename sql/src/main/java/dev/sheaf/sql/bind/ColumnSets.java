@@ -10,6 +10,7 @@ import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.NestedWriter;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.sql.parser.SqlLexer;
+import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnsContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
@@ -25,11 +26,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.Trees;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Binds {@code COLUMNS(...)}. The whole expression that holds it is bound once for each chosen column, so that {@code
- * max(COLUMNS('q.'))} is {@code max(q1), max(q2)}. Unpacked, as {@code *COLUMNS(...)}, it is a run of arguments instead.
+ * max(COLUMNS('q.'))} is {@code max(q1), max(q2)}. Unpacked, by a star or by UNPACK, it is a run of arguments instead.
  */
 final class ColumnSets {
     private static final Pattern CAPTURE = Pattern.compile("\\\\([0-9\\\\])");
@@ -93,7 +95,7 @@ final class ColumnSets {
             if (columns.STAR() == null) {
                 found.add(columns);
             }
-        } else if (!(syntax instanceof QueryContext)) {
+        } else if (!(syntax instanceof QueryContext) && !isUnpack(syntax)) {
             for (int i = 0; i < syntax.getChildCount(); i++) {
                 collect(syntax.getChild(i), found);
             }
@@ -121,15 +123,30 @@ final class ColumnSets {
     }
 
     static boolean isUnpacked(ParserRuleContext argument) {
+        int first = argument.start.getType();
         return argument instanceof ExpressionContext
-                && argument.start.getType() == SqlLexer.STAR
-                && Syntax.unwrap(argument) instanceof ColumnsContext;
+                && (first == SqlLexer.STAR
+                        ? Syntax.unwrap(argument) instanceof ColumnsContext
+                        : first == SqlLexer.NAME && isUnpack(Syntax.unwrap(argument)));
+    }
+
+    /** Whether it is {@code UNPACK(...)} of an expression with COLUMNS. Any other call of that name is a function's. */
+    private static boolean isUnpack(ParseTree syntax) {
+        return syntax instanceof CallContext call
+                && Name.of(call).matches("unpack")
+                && CallBinder.arguments(call).size() == 1
+                && !Trees.findAllTokenNodes(call, SqlLexer.COLUMNS).isEmpty();
     }
 
     /** The columns of an argument that {@link #isUnpacked}. */
     static List<Stars.Member> unpack(ParserRuleContext argument, Scope scope) {
-        return choose((ColumnsContext) Syntax.unwrap(argument), scope).stream()
-                .map(Choice::column)
+        ParserRuleContext syntax = Syntax.unwrap(argument);
+        if (syntax instanceof ColumnsContext columns) {
+            return choose(columns, scope).stream().map(Choice::column).toList();
+        }
+        ExpressionContext each = CallBinder.arguments((CallContext) syntax).getFirst();
+        return in(each, scope).stream()
+                .map(choice -> new Stars.Member("", choice.column().name(), () -> choice.bind(each, scope), null))
                 .toList();
     }
 

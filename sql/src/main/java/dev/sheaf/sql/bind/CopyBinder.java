@@ -22,9 +22,13 @@ record CopyBinder(Environment environment) {
             var target = new ChangeTarget(environment, syntax.qualifiedName(), null);
             return InsertBinder.copy(target, columns, location, options(syntax));
         }
-        Plan.Root rows = syntax.query() != null
-                ? new QueryBinder(environment).bind(syntax.query())
-                : new TableBinder(environment).named(syntax.qualifiedName()).select(columns);
+        Plan.Root rows = syntax.listing() != null
+                ? new ListingBinder(environment).bind(syntax.listing())
+                : syntax.query() != null
+                        ? new QueryBinder(environment).bind(syntax.query())
+                        : new TableBinder(environment)
+                                .named(syntax.qualifiedName())
+                                .select(columns);
         Relations.requireDistinct(rows.names());
         return new Statement.CopyTo(binding.plan(rows), location, options(syntax));
     }

@@ -216,6 +216,9 @@ final class QueryBinder {
                     () -> new UnpivotBinder(environment, new FromBinder(environment).bind(unpivot.joinedTable()))
                             .bind(unpivot));
         }
+        if (syntax.listing() != null) {
+            return new ListingBinder(environment).bind(syntax.listing());
+        }
         if (syntax.TABLE() != null) {
             return limits.query(() ->
                     new TableBinder(environment).named(syntax.qualifiedName()).select(List.of()));
