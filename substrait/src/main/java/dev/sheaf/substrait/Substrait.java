@@ -12,6 +12,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.Binder;
@@ -92,8 +93,10 @@ public final class Substrait {
         }
         ClientContext database = bridge().database(frames.getFirst());
         return database.bind(binder -> {
-            Binder naming =
-                    binder.withCatalog(new NamingCatalog(binder.catalog(), name -> declared(database, binder, name)));
+            // These tables have names, but no rows to take a plan's shape from.
+            Binder naming = binder.withCatalog(
+                            new NamingCatalog(binder.catalog(), name -> declared(database, binder, name)))
+                    .withRunner(PlanRunner.NONE);
             Plan plan = Plan.batch(frames.stream()
                     .map(frame -> bridge().query(frame, database).bind(naming))
                     .toList());
