@@ -24,11 +24,11 @@ COPY (FROM prices(scaled(100000))) TO '${DATA}/fixings.parquet';
 -- Events as an application logs them: JSON in a column of text.
 COPY (
     SELECT i AS id, json_object(
-        'kind', ['view', 'click', 'cart', 'buy'][uniform(i, 21, 4) + 1],
-        'user', json_object('id', uniform(i, 22, scaled(500000)), 'plan', ['free', 'team', 'pro'][uniform(i, 23, 3) + 1]),
+        'kind', ['view', 'click', 'cart', 'buy'][uniform(i, 21, 4)::INTEGER],
+        'user', json_object('id', uniform(i, 22, scaled(500000)), 'plan', ['free', 'team', 'pro'][uniform(i, 23, 3)::INTEGER]),
         'symbols', [symbol(i, 24), symbol(i, 25)],
         'amount', uniform(i, 26, 64000) / 64,
-        'note', CASE WHEN uniform(i, 27, 5) = 0 THEN 'said "ok" to ' || symbol(i, 28) END)::VARCHAR AS body
+        'note', CASE WHEN uniform(i, 27, 5) = 1 THEN 'said "ok" to ' || symbol(i, 28) END)::VARCHAR AS body
     FROM range(scaled(5000000)) t(i)
 ) TO '${DATA}/events.parquet';
 
