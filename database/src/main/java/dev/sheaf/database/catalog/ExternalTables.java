@@ -38,8 +38,7 @@ import java.util.stream.IntStream;
 public record ExternalTables(FileFormats formats) {
     private static final Set<String> ONLY_FOR_READING =
             Set.of("comment", "null_padding", "ignore_errors", "skip_blank_rows", "strict_mode");
-    private static final Set<String> FOR_WRITING_BINARY_FILES =
-            Set.of("compression", "compression_level", "row_group_size");
+    private static final Set<String> FOR_WRITING_BINARY_FILES = Set.of("compression", "row_group_size");
 
     /** Opens the files once, so that a bad location, option or column fails the CREATE and not some later query. */
     public CatalogEntry define(QualifiedName name, ExternalFiles written, Binder binder) {

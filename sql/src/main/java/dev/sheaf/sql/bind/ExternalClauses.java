@@ -90,6 +90,10 @@ record ExternalClauses(
             }
         }
         options.keySet().removeAll(NEEDLESS);
+        // A quote is doubled unless there is an escape.
+        options.remove("double_quote", options.containsKey("escape") ? "false" : "true");
+        // The writers have one level for each codec.
+        options.computeIfPresent("compression", (_, codec) -> codec.replaceFirst("\\(\\d+\\)$", ""));
         return options;
     }
 }
