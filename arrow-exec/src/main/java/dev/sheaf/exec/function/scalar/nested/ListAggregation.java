@@ -34,7 +34,7 @@ final class ListAggregation implements Kernel {
             List<Argument> arguments = Stream.concat(Stream.of(Argument.of(element)), others.stream())
                     .toList();
             List<AggregateFunction> overloads = Aggregates.all().stream()
-                    .filter(each -> each.name().equalsIgnoreCase(name))
+                    .filter(each -> Aggregates.namesOf(each).stream().anyMatch(name::equalsIgnoreCase))
                     .toList();
             if (overloads.isEmpty()) {
                 List<String> names =

@@ -24,17 +24,14 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.NestedWriter;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that count and locate the matches of a regular expression, or give all the groups of one. */
 public final class RegexSearches {
-    private static final Parameter GROUP_NAMES = new Parameter(
-            "names",
-            argument -> argument.type().equals(DataType.list(VARCHAR)) && argument.constant() != null
-                    ? argument.type()
-                    : null);
+    private static final Parameter GROUP_NAMES =
+            new Parameter("names", argument -> argument.type().equals(DataType.list(VARCHAR)) ? argument.type() : null);
 
     private static final Pattern SPECIAL = Pattern.compile("[\\p{ASCII}&&[^\\w]]");
 
@@ -70,9 +67,7 @@ public final class RegexSearches {
                         .takes(VARCHAR, VARCHAR)
                         .takes(GROUP_NAMES)
                         .optionally(VARCHAR)
-                        .returns(
-                                "struct",
-                                in -> structOf(Objects.requireNonNull(in.get(2).constant())))
+                        .returns("struct", in -> structOf(in.get(2).constant()))
                         .kernelWith(RegexSearches::namedGroups),
                 function("regexp_escape", "A pattern that matches exactly this text.")
                         .takes(VARCHAR)
@@ -153,12 +148,13 @@ public final class RegexSearches {
         });
     }
 
-    private static DataType structOf(Scalar names) {
-        if (names.isNull()
+    private static DataType structOf(@Nullable Scalar names) {
+        if (names == null
+                || names.isNull()
                 || names.elements().isEmpty()
                 || names.elements().stream().anyMatch(Scalar::isNull)) {
             throw new SheafException(
-                    ErrorKind.INVALID, "regexp_extract needs one or more names of groups, and none may be NULL");
+                    ErrorKind.INVALID, "regexp_extract needs a constant list of one or more names, without NULL");
         }
         return DataType.struct(names.elements().stream()
                 .map(name -> new Field(name.asText(), VARCHAR))
