@@ -83,6 +83,7 @@ public final class FileFormats {
     private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed, List<FileFormat> formats) {
         this.allowed = allowed;
         storage = new LocalStorage(allowed);
+        standIns = shared.standIns;
         columnCache = shared.columnCache;
         parquet = shared.parquet;
         listedTables = shared.listedTables;
@@ -267,7 +268,8 @@ public final class FileFormats {
 
     /** The files that a function's one argument stands for: a location, or a list of them. */
     public FileSet list(String function, List<Scalar> arguments) {
-        return FileSet.list(storage, locations(function, arguments));
+        return FileSet.list(
+                storage, locations(function, arguments).stream().map(standIns).toList());
     }
 
     /** As {@link #list}, but there may be none. */
