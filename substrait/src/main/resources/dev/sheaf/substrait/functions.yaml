@@ -746,7 +746,7 @@ scalar_functions:
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_avg"
-    description: "any: The mean of the decimals.\nany: `avg` over the elements."
+    description: "any: The mean of the numbers.\nany: `avg` over the elements."
     impls:
       - {args: [{value: any}], nullability: DECLARED_OUTPUT, return: "any?"}
   - name: "list_bit_and"

@@ -101,9 +101,9 @@ public final class ListSummaries {
                         .takes(elements("integers", DataType::isInteger, BIGINT))
                         .returns(BIGINT)
                         .kernelWith(each(ListSummaries::sumIntegers)),
-                function("list_avg", "The mean of the decimals.")
+                function("list_avg", "The mean of the numbers.")
                         .alias("array_avg")
-                        .takes(elements("decimals", DataType::isDecimal, DataType.DOUBLE))
+                        .takes(elements("numbers", DataType::isNumeric, DataType.DOUBLE))
                         .returns(DataType.DOUBLE)
                         .neverFails()
                         .kernelWith((_, memory) -> new ListAggregation(
