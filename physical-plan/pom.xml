@@ -19,6 +19,10 @@
       <artifactId>sheaf-arrow-exec</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sheaf</groupId>
+      <artifactId>sheaf-storage</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>
     </dependency>

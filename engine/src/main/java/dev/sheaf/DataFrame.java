@@ -279,7 +279,7 @@ public final class DataFrame {
 
     /** As {@link #write(Path)}, with the options of {@code COPY}, such as {@code compression}. */
     public long write(Path location, Map<String, String> options) {
-        return database.copy(frame, location, options);
+        return database.copy(frame, location.toAbsolutePath().toString(), options);
     }
 
     /** The plan that would run, as text for people. Its layout may change between releases. */

@@ -1,6 +1,7 @@
 package dev.sheaf;
 
 import dev.sheaf.database.DatabaseInstance;
+import dev.sheaf.extension.FileStore;
 
 /**
  * Tables, views and functions, with the workers, the memory limit and the caches that all its sessions share. Queries
@@ -28,6 +29,11 @@ public final class Database implements AutoCloseable {
     /** Changes a setting of the database. For a setting that each session has, it is the value with which later ones start. */
     public void set(String name, String value) {
         instance.set(name, value);
+    }
+
+    /** Has {@code store} serve the locations that start with {@code scheme://}, for all sessions. */
+    public void register(String scheme, FileStore store) {
+        instance.register(scheme, store);
     }
 
     /** Closes every session, and drops the tables in memory. */

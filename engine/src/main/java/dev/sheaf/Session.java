@@ -47,7 +47,7 @@ public final class Session implements AutoCloseable {
 
     /** Makes a table of a file or a folder, by its extensions. Each query sees the files as they are when it starts. */
     public void register(String name, Path location) {
-        database.register(name, location);
+        database.register(name, location.toAbsolutePath().toString());
     }
 
     /** Copies the records into a table in memory, with a column for each component. */

@@ -42,7 +42,7 @@ public final class Sheaf {
 
     /** As {@link #database(Path)}, with a clock as for {@link #database(InstantSource)}. */
     public static Database database(Path folder, InstantSource clock) {
-        return new Database(new DatabaseInstance(clock, folder));
+        return new Database(new DatabaseInstance(clock, folder.toString()));
     }
 
     /** The one session of a new private database, which closes with it. */

@@ -11,7 +11,7 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.spill.BatchStore;
 import dev.sheaf.physical.spill.SpillSpace;
-import java.nio.file.Path;
+import dev.sheaf.storage.TempFolder;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
@@ -60,7 +60,7 @@ public class OperatorBenchmark {
         try (var store = new BatchStore(
                 KeyBatches.TYPES,
                 MemoryReservation.unbudgeted(),
-                new SpillSpace(Path.of("."), 0).spiller("Benchmark", new Metrics()))) {
+                new SpillSpace(TempFolder.DEFAULT, 0).spiller("Benchmark", new Metrics()))) {
             List<BatchStore.Ticket> tickets = distinctKeys.stream()
                     .map(batch -> store.put(new Batch(batch, KeyBatches.ALL_ROWS)))
                     .toList();

@@ -53,7 +53,7 @@ public class PlanningBenchmark {
         tables.generate(_ -> {});
         try (Stream<Path> files = Files.list(tables.folder())) {
             files.forEach(
-                    file -> database.register(file.getFileName().toString().replace(".parquet", ""), file));
+                    file -> database.register(file.getFileName().toString().replace(".parquet", ""), file.toString()));
         }
         List<String> base = workload.queries();
         script = IntStream.range(0, queries)

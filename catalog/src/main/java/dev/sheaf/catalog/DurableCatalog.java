@@ -4,7 +4,6 @@ import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.stop.TaskRunner;
 import dev.sheaf.logical.catalog.QualifiedName;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Map;
@@ -20,15 +19,21 @@ public interface DurableCatalog extends TableEntry.Factory, AutoCloseable {
     /** Opens database folders. An optional module provides it through {@link java.util.ServiceLoader}. */
     interface Provider {
         /** Creates the database if the folder is missing or empty. Any other folder that is none is left as it is. */
-        DurableCatalog open(Path folder, Host host);
+        DurableCatalog open(String folder, Host host);
     }
 
     /**
      * What the database lends it.
      *
      * @param formats unconfined, since a session's {@code allowed_paths} do not limit its use of the database
+     * @param dataLocation the URL below which new tables keep their files, or empty for the database's own folder
      */
-    record Host(FileFormats formats, MemoryBudget budget, TaskRunner workers, InstantSource clock) {}
+    record Host(
+            FileFormats formats,
+            MemoryBudget budget,
+            TaskRunner workers,
+            InstantSource clock,
+            Supplier<String> dataLocation) {}
 
     /** All that anybody has committed. An entry that has not changed is the same object, and so is the whole. */
     Snapshot latest();

@@ -85,7 +85,9 @@ final class Pipes implements AutoCloseable {
         }
         try (InputStream bytes = isStandardInput ? Objects.requireNonNull(standardInput) : new FileInputStream(pipe)) {
             Path folder = temporary(Files.createTempDirectory(
-                    Files.createDirectories(session.setting(Setting.TEMP_DIRECTORY)), "sheaf-pipe-"));
+                    Files.createDirectories(
+                            Path.of(session.setting(Setting.TEMP_DIRECTORY).toString())),
+                    "sheaf-pipe-"));
             Path file = temporary(folder.resolve(Path.of(pipe).getFileName()));
             transfer(pipe, bytes, file);
             return Files.move(file, temporary(Path.of(file + extensionOf(file))));

@@ -9,6 +9,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.sheaf.physical.pipeline.Exec;
 import dev.sheaf.physical.runtime.PhysicalPlan;
 import dev.sheaf.physical.spool.SpoolExec;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +32,7 @@ class LayersTest {
             Set.of("streams"),
             Set.of("database"),
             Set.of("engine"),
-            Set.of("substrait", "tpch", "iceberg", "delta", "xlsx"),
+            Set.of("substrait", "tpch", "iceberg", "delta", "xlsx", "s3"),
             Set.of("cli", "benchmarks"));
 
     /** The public packages, which are not named after their modules. */
@@ -42,6 +44,25 @@ class LayersTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(location -> !location.contains(TEST_CLASSES))
             .importPackages("dev.sheaf");
+
+    /** The public API takes paths, and an entry point or a database's SQLite catalog has local files of its own. */
+    @Test
+    void aboveStorageLocationsAreText() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "dev.sheaf.storage",
+                        "dev.sheaf",
+                        "dev.sheaf.jdbc",
+                        "dev.sheaf.cli..",
+                        "dev.sheaf.tpch..",
+                        "dev.sheaf.benchmarks..",
+                        "dev.sheaf.iceberg.folder")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Path.class, Files.class)
+                .check(MAIN);
+    }
 
     @Test
     void aModuleUsesOnlyEarlierRows() {

@@ -34,7 +34,7 @@ import dev.sheaf.sql.InsertBatch;
 import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
-import java.nio.file.Path;
+import dev.sheaf.storage.Secrets;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +93,7 @@ public final class ClientContext implements AutoCloseable {
         this.runner = new QueryRunner(database.resources(), settings);
         this.queries = new SessionQueries(database, database.newSessionId(), runner);
         this.binders = new Binders(
-                database.formats().confinedTo(runner.rights()),
+                database.formats().confinedTo(runner.rights(), () -> Secrets.NONE),
                 database.functions(),
                 new SessionSequences(catalog::requireWritable),
                 Map.of(QueryLog.FUNCTION, queries.logFunction()),
@@ -274,7 +274,7 @@ public final class ClientContext implements AutoCloseable {
     }
 
     /** Writes a query's rows as COPY does, and returns their number. */
-    public long copy(Query query, Path location, Map<String, String> options) {
+    public long copy(Query query, String location, Map<String, String> options) {
         var folded = new TreeMap<String, String>();
         options.forEach((name, value) -> {
             if (folded.put(name.toLowerCase(Locale.ROOT), value) != null) {
@@ -284,7 +284,7 @@ public final class ClientContext implements AutoCloseable {
         Function<Binder, Statement> copy = binder -> {
             Plan rows = query.bind(binder);
             Relations.requireDistinct(rows.roots().getFirst().names());
-            return new Statement.CopyTo(rows, location.toAbsolutePath().toString(), folded);
+            return new Statement.CopyTo(rows, location, folded);
         };
         return ((UpdateCount) run(copy, new Cancellation())).rows();
     }
@@ -320,9 +320,8 @@ public final class ClientContext implements AutoCloseable {
         return mapped;
     }
 
-    public void register(String name, Path location) {
-        String absolute = location.toAbsolutePath().toString();
-        ExternalFiles files = ExternalFiles.at(absolute, null);
+    public void register(String name, String location) {
+        ExternalFiles files = ExternalFiles.at(location, null);
         register(
                 name,
                 Statement.Kind.TABLE,

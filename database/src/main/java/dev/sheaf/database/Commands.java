@@ -30,8 +30,6 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.SqlStatement;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -280,20 +278,12 @@ final class Commands {
         Plan rows = Conversions.portable(copy.rows());
         List<Field> fields = rows.roots().getFirst().fields();
         try (MemoryReservation memory = runner.budget().reservation("COPY");
-                BatchWriter writer = binders.files().create(path(copy.location()), fields, copy.options(), memory);
+                BatchWriter writer = binders.files().create(copy.location(), fields, copy.options(), memory);
                 QueryOutput output = runner.start(rows, cancellation)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
                 writer.write(batch);
             }
             return writer.finish();
-        }
-    }
-
-    private static Path path(String location) {
-        try {
-            return Path.of(location);
-        } catch (InvalidPathException e) {
-            throw new SheafException(ErrorKind.FILE, "Cannot write " + location + ": " + e.getReason(), e);
         }
     }
 }

@@ -15,9 +15,12 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryCeiling;
+import dev.sheaf.extension.FileStore;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.storage.AllowedPaths;
-import java.nio.file.Path;
+import dev.sheaf.storage.Requests;
+import dev.sheaf.storage.Stores;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,7 +62,7 @@ public final class DatabaseInstance implements AutoCloseable {
     }
 
     /** Opens or creates the database in {@code folder}. */
-    public DatabaseInstance(InstantSource clock, Path folder) {
+    public DatabaseInstance(InstantSource clock, String folder) {
         this(clock, MemoryCeiling.JVM.newBudget(), host -> open(folder, host));
     }
 
@@ -79,11 +82,15 @@ public final class DatabaseInstance implements AutoCloseable {
         sizeColumnCache(settings.values());
         this.catalog = opener == null
                 ? new CatalogStore(QualifiedName.MAIN, MemoryEntry.factory(budget))
-                : new CatalogStore(
-                        opener.apply(new DurableCatalog.Host(formats, budget, streamRunner::runTasks, clock)));
+                : new CatalogStore(opener.apply(new DurableCatalog.Host(
+                        formats,
+                        budget,
+                        streamRunner::runTasks,
+                        clock,
+                        () -> settings.values().get(Setting.DATA_LOCATION))));
     }
 
-    private static DurableCatalog open(Path folder, DurableCatalog.Host host) {
+    private static DurableCatalog open(String folder, DurableCatalog.Host host) {
         return ServiceLoader.load(DurableCatalog.Provider.class, DatabaseInstance.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new SheafException(
@@ -93,6 +100,13 @@ public final class DatabaseInstance implements AutoCloseable {
 
     private void apply(Settings changed) {
         resources.configure(changed);
+        formats.stores()
+                .configure(
+                        new Requests(
+                                Duration.ofSeconds(changed.get(Setting.HTTP_TIMEOUT)),
+                                changed.get(Setting.HTTP_RETRIES)),
+                        changed.get(Setting.TEMP_DIRECTORY),
+                        changed.get(Setting.MAX_TEMP_DIRECTORY_SIZE));
         formats.fitCachesTo(resources.budget().limit());
         sizeColumnCache(changed);
     }
@@ -105,6 +119,10 @@ public final class DatabaseInstance implements AutoCloseable {
 
     public ClientContext connect() {
         return new ClientContext(this, false);
+    }
+
+    public void register(String scheme, FileStore store) {
+        formats.stores().register(scheme, new UserStore(store));
     }
 
     /** Changes a setting of the database, or the value with which later sessions start. */
@@ -193,7 +211,8 @@ public final class DatabaseInstance implements AutoCloseable {
         formats.columnCache().resize(0);
         scripts.clear();
         plans.clear();
-        try (catalog) {
+        try (Stores _ = formats.stores();
+                catalog) {
             release(open);
         }
     }

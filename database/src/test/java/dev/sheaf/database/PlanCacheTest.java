@@ -104,7 +104,7 @@ class PlanCacheTest {
         var rights = new AtomicReference<>(AllowedPaths.ANYWHERE);
         PreparedPlan first = cache.plan(session.bind(Query.parse("FROM t")::bind), OPTIONS, rights::get);
         assertThat(plan("FROM t")).isSameAs(first);
-        rights.set(AllowedPaths.of(List.of(folder.resolve("t.parquet"))));
+        rights.set(AllowedPaths.of(List.of(folder.resolve("t.parquet").toString())));
         assertThat(plan("FROM t")).isNotSameAs(first);
     }
 }

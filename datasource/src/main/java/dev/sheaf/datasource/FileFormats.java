@@ -29,10 +29,15 @@ import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.DurableFolder;
-import dev.sheaf.storage.LocalStorage;
+import dev.sheaf.storage.FileOutput;
+import dev.sheaf.storage.LocalPaths;
+import dev.sheaf.storage.Rights;
+import dev.sheaf.storage.RoutingStorage;
+import dev.sheaf.storage.Secrets;
 import dev.sheaf.storage.StoredFile;
+import dev.sheaf.storage.Stores;
 import dev.sheaf.storage.TableLog;
-import java.nio.file.Path;
+import dev.sheaf.storage.Url;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,8 +61,9 @@ public final class FileFormats {
     private static final Pattern OTHER_COMPRESSION = Pattern.compile("(?s).*\\.(bz2|xz|lzma|lz4|br|zip|7z|tgz)");
     private static final long LIMIT_FOR_FULL_CACHES = 1L << 30;
 
-    private final Supplier<AllowedPaths> allowed;
-    private final LocalStorage storage;
+    private final Stores stores;
+    private final Supplier<Rights> rights;
+    private final RoutingStorage storage;
     private final ColumnCache columnCache;
     private final ParquetFormat parquet;
     private final ListedTables listedTables;
@@ -65,11 +71,12 @@ public final class FileFormats {
     private volatile UnaryOperator<String> standIns = UnaryOperator.identity();
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
-        this.allowed = allowed;
-        storage = new LocalStorage(allowed);
+        stores = new Stores();
+        rights = stores.rights(allowed, () -> Secrets.NONE);
+        storage = new RoutingStorage(stores, rights);
         columnCache = new ColumnCache(budget);
         parquet = new ParquetFormat(storage, budget, columnCache);
-        listedTables = new ListedTables(parquet, budget);
+        listedTables = new ListedTables(stores, rights, parquet, budget);
         formats = List.of(
                 parquet,
                 new CsvFormat(budget, columnCache),
@@ -80,9 +87,10 @@ public final class FileFormats {
         fitCachesTo(budget.limit());
     }
 
-    private FileFormats(FileFormats shared, Supplier<AllowedPaths> allowed, List<FileFormat> formats) {
-        this.allowed = allowed;
-        storage = new LocalStorage(allowed);
+    private FileFormats(FileFormats shared, Supplier<Rights> rights, List<FileFormat> formats) {
+        stores = shared.stores;
+        this.rights = rights;
+        storage = new RoutingStorage(stores, rights);
         standIns = shared.standIns;
         columnCache = shared.columnCache;
         parquet = shared.parquet;
@@ -91,15 +99,15 @@ public final class FileFormats {
     }
 
     /** The same formats and caches, for one session. A cache is asked only about files that the session could list. */
-    public FileFormats confinedTo(Supplier<AllowedPaths> paths) {
-        return new FileFormats(this, paths, formats);
+    public FileFormats confinedTo(Supplier<AllowedPaths> paths, Supplier<Secrets> own) {
+        return new FileFormats(this, stores.rights(paths, own), formats);
     }
 
     /** The same, for a query that may run on guessed types. */
     public FileFormats guessing(Guess guess) {
         return new FileFormats(
                 this,
-                allowed,
+                rights,
                 formats.stream().map(format -> format.guessing(guess)).toList());
     }
 
@@ -121,12 +129,25 @@ public final class FileFormats {
 
     /** For tables whose files a log lists, under the rights that the session has now. */
     public ListedTables listedTables() {
-        return listedTables.confinedTo(allowed.get());
+        return listedTables.confinedTo(rights.get());
+    }
+
+    /** For the database's own tables. It follows the database's secrets as they change. */
+    public ListedTables storedTables() {
+        return listedTables;
+    }
+
+    public Stores stores() {
+        return stores;
+    }
+
+    public RoutingStorage storage() {
+        return storage;
     }
 
     /** What the session may read and write now, for whoever keeps files without going through a format. */
     public AllowedPaths allowedPaths() {
-        return allowed.get();
+        return rights.get().paths();
     }
 
     public FileFormat named(String name) {
@@ -158,7 +179,7 @@ public final class FileFormats {
         List<String> locations = written.stream().map(standIns).toList();
         Optional<TableLog> log = format != null
                 ? logNamed(format)
-                : locations.size() == 1 ? TableLog.of(storage, locations.getFirst()) : Optional.empty();
+                : locations.size() == 1 ? logAt(locations.getFirst()) : Optional.empty();
         if (log.isPresent()) {
             if (locations.size() != 1) {
                 throw new SheafException(
@@ -178,6 +199,14 @@ public final class FileFormats {
                         : Optional.empty());
     }
 
+    /** Looking costs requests in a store. If a folder there is named like a file after all, listing it finds the log. */
+    private Optional<TableLog> logAt(String location) {
+        return Url.isUrl(location)
+                        && (location.contains("*") || byExtension(location).isPresent())
+                ? Optional.empty()
+                : TableLog.of(storage, location);
+    }
+
     private Table openDetected(FileFormat detected, FileSet files, ReadOptions options) {
         try {
             return PathColumns.open(detected, files, options);
@@ -195,21 +224,21 @@ public final class FileFormats {
 
     /** Starts the output of {@code COPY ... TO}: one file, or a folder if the options have {@code partition_by}. */
     public BatchWriter create(
-            Path location, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
-        Path target = storage.target(location);
+            String location, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         var rest = new LinkedHashMap<>(options);
         String stated = rest.remove("format");
         if (rest.containsKey(PartitionedWriter.PARTITION_BY)) {
-            FileFormat format =
-                    stated == null ? byExtension(target.toString()).orElse(named(COPY_DEFAULT)) : named(stated);
-            return new PartitionedWriter(format, target, fields, rest, memory);
+            FileFormat format = stated == null ? byExtension(location).orElse(named(COPY_DEFAULT)) : named(stated);
+            return new PartitionedWriter(
+                    format, mode -> storage.newFolder(location, mode, memory), fields, rest, memory);
         }
-        return outputFormat(target, stated).create(target, fields, rest, memory);
+        FileOutput target = storage.newFile(location, memory);
+        return outputFormat(target.location(), stated).create(target, fields, rest, memory);
     }
 
     /** Unasked, a file never gets contents that its name belies. */
-    private FileFormat outputFormat(Path target, @Nullable String stated) {
-        String name = String.valueOf(target.getFileName()).toLowerCase(Locale.ROOT);
+    private FileFormat outputFormat(String target, @Nullable String stated) {
+        String name = List.of(LocalPaths.names(target)).getLast().toLowerCase(Locale.ROOT);
         if (OTHER_COMPRESSION.matcher(name).matches()) {
             throw new SheafException(
                     ErrorKind.UNSUPPORTED,
@@ -231,7 +260,7 @@ public final class FileFormats {
 
     /** The folder of a stream, which is made if it is missing. */
     public DurableFolder folder(String location) {
-        return DurableFolder.open(location, allowed);
+        return DurableFolder.open(location, this::allowedPaths);
     }
 
     public List<String> readFunctionNames() {

@@ -27,6 +27,7 @@ import dev.sheaf.physical.scan.ScanReader;
 import dev.sheaf.physical.spill.SpillSpace;
 import dev.sheaf.physical.spool.SpoolExec;
 import dev.sheaf.physical.spool.SpoolReaderExec;
+import dev.sheaf.storage.TempFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +74,7 @@ public abstract class PlanFixture {
 
     @BeforeEach
     void openDisk() {
-        disk = new SpillSpace(spills, 1L << 30);
+        disk = new SpillSpace(new TempFolder(spills), 1L << 30);
     }
 
     @AfterEach

@@ -9,6 +9,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.storage.PendingFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -90,7 +91,7 @@ final class RandomTable {
                                 .map(Field::name)
                                 .filter(_ -> random.nextBoolean())
                                 .collect(Collectors.joining(",")));
-        try (ParquetWriter writer = ParquetWriter.create(file, fields, options, memory)) {
+        try (ParquetWriter writer = ParquetWriter.create(new PendingFile(file), fields, options, memory)) {
             writer.write(new Batch(columns, Selection.first(rows)));
             writer.finish();
         }

@@ -20,10 +20,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the local file system that a session may use. Whatever takes a path from a statement asks here before it
+ * The part of the local file system, and the URLs, that a session may use. Whatever takes a path from a statement asks here before it
  * touches that path. Immutable.
  *
  * <p>A path is followed one name at a time, as the operating system would follow it, and is refused at the first step
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * ends within {@code /data}, but opens only if {@code /home/ann} exists.
  */
 public final class AllowedPaths {
-    public static final AllowedPaths ANYWHERE = new AllowedPaths(null, Set.of());
+    public static final AllowedPaths ANYWHERE = new AllowedPaths(null, Set.of(), List.of());
 
     /** As many as Linux follows in one path. */
     private static final int MAX_LINKS = 40;
@@ -43,7 +44,10 @@ public final class AllowedPaths {
     /** The folders and links that lead to the roots, as those were spelled, and to the working directory. */
     private final Set<Path> approaches;
 
-    private AllowedPaths(@Nullable List<Path> roots, Set<Path> approaches) {
+    private final List<Url> prefixes;
+
+    private AllowedPaths(@Nullable List<Path> roots, Set<Path> approaches, List<Url> prefixes) {
+        this.prefixes = prefixes;
         this.roots = roots;
         this.approaches = approaches;
     }
@@ -51,11 +55,37 @@ public final class AllowedPaths {
     /** The paths with commas between them, or a star if there is no limit. */
     @Override
     public String toString() {
-        return roots == null ? "*" : roots.stream().map(Path::toString).collect(Collectors.joining(","));
+        return roots == null
+                ? "*"
+                : Stream.concat(roots.stream(), prefixes.stream())
+                        .map(Object::toString)
+                        .collect(Collectors.joining(","));
     }
 
-    /** These folders with all that is below them, and these files. They must exist, and their links are followed now. */
-    public static AllowedPaths of(List<Path> paths) {
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return object instanceof AllowedPaths other
+                && Objects.equals(roots, other.roots)
+                && approaches.equals(other.approaches)
+                && prefixes.equals(other.prefixes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(roots, prefixes);
+    }
+
+    /** These folders and URLs with all below them, and these files. Local ones must exist, and links are followed now. */
+    public static AllowedPaths of(List<String> locations) {
+        var paths = new ArrayList<Path>();
+        var prefixes = new ArrayList<Url>();
+        for (String location : locations) {
+            if (Url.isUrl(location)) {
+                prefixes.add(prefix(location));
+            } else {
+                paths.add(LocalPaths.parse(location, "Cannot allow the path "));
+            }
+        }
         var roots = new ArrayList<Path>();
         var approaches = new HashSet<Path>();
         try {
@@ -73,7 +103,29 @@ public final class AllowedPaths {
                 throw FileErrors.of("Cannot allow the path " + path, e);
             }
         }
-        return new AllowedPaths(List.copyOf(roots), Set.copyOf(approaches));
+        return new AllowedPaths(List.copyOf(roots), Set.copyOf(approaches), List.copyOf(prefixes));
+    }
+
+    private static Url prefix(String location) {
+        try {
+            Url url = Url.parse(location);
+            if (!url.query().isEmpty() || !url.contains(url)) {
+                throw new Refusal("a prefix cannot have a query, or the part ..");
+            }
+            return url;
+        } catch (Refusal e) {
+            throw FileErrors.of("Cannot allow " + Url.shown(location), e);
+        }
+    }
+
+    boolean contains(Url url) {
+        return roots == null || prefixes.stream().anyMatch(prefix -> prefix.contains(url));
+    }
+
+    void require(Url url) throws Refusal {
+        if (!contains(url)) {
+            throw new Refusal(url + " leads outside allowed_paths");
+        }
     }
 
     /**
@@ -123,6 +175,10 @@ public final class AllowedPaths {
             return;
         }
         try {
+            if (Url.isUrl(location)) {
+                require(Url.parse(location));
+                return;
+            }
             Path folder = require(Path.of(location));
             if (Files.isDirectory(folder)) {
                 try (DirectoryStream<Path> links = Files.newDirectoryStream(folder, Files::isSymbolicLink)) {
@@ -140,7 +196,10 @@ public final class AllowedPaths {
 
     /** Whether all that {@code other} allows is allowed here too. */
     public boolean covers(AllowedPaths other) {
-        return other.roots == null ? roots == null : other.roots.stream().allMatch(this::contains);
+        return other.roots == null
+                ? roots == null
+                : other.roots.stream().allMatch(this::contains)
+                        && other.prefixes.stream().allMatch(this::contains);
     }
 
     /** For a search, which may ask what a path is, but not list it, while it is still on the way to an allowed folder. */

@@ -23,8 +23,9 @@ public final class DurableFolder {
 
     /** Makes the folder, and those above it, if they are missing. */
     public static DurableFolder open(String location, Supplier<AllowedPaths> allowed) {
-        if (location.isEmpty() || location.contains("://")) {
-            throw new SheafException(ErrorKind.UNSUPPORTED, "Cannot use '" + location + "': it must be a local folder");
+        if (location.isEmpty() || Url.isUrl(location)) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED, "Cannot use '" + Url.shown(location) + "': it must be a local folder");
         }
         try {
             Path path = allowed.get().require(Path.of(location).toAbsolutePath());
@@ -39,7 +40,7 @@ public final class DurableFolder {
     }
 
     /** Whether it is a folder, with no file in or below it that a table would read. */
-    public static boolean isEmpty(String location, AllowedPaths allowed) {
+    static boolean isEmpty(String location, AllowedPaths allowed) {
         try {
             return exists(location, allowed)
                     && new FileSearch(allowed).find(location).isEmpty();
@@ -49,7 +50,7 @@ public final class DurableFolder {
     }
 
     /** False also for what is no local path, or is not allowed. Whoever then opens it gives the reason. */
-    public static boolean exists(String location, AllowedPaths allowed) {
+    static boolean exists(String location, AllowedPaths allowed) {
         try {
             return Files.isDirectory(allowed.require(Path.of(location).toAbsolutePath()));
         } catch (IOException | InvalidPathException _) {
@@ -57,8 +58,8 @@ public final class DurableFolder {
         }
     }
 
-    public Path resolve(String name) {
-        return path.resolve(name);
+    public String resolve(String name) {
+        return path.resolve(name).toString();
     }
 
     /** The files in and below it whose names end in {@code extension}, which may be none. See {@link Storage#list}. */
@@ -71,19 +72,20 @@ public final class DurableFolder {
                     .find(path.toString()).stream()
                             .filter(file ->
                                     file.toString().toLowerCase(Locale.ROOT).endsWith(extension))
-                            .map(this::version)
+                            .map(file -> version(file.toString()))
                             .toList();
         } catch (IOException e) {
             throw FileErrors.of("Cannot read '" + path + "'", e);
         }
     }
 
-    public StoredFile version(Path file) {
-        return new LocalStorage(allowed).list(file.toString()).getFirst();
+    public StoredFile version(String file) {
+        return new LocalStorage(allowed).list(file).getFirst();
     }
 
     /** Puts on the disk that {@code file} has been moved into the folder. If that fails, it takes the file out again. */
-    public void confirm(Path file) {
+    public void confirm(String location) {
+        Path file = Path.of(location);
         try {
             Folders.force(path);
         } catch (IOException e) {

@@ -2,7 +2,10 @@ package dev.sheaf.storage;
 
 import java.nio.ByteBuffer;
 
-/** An open file, read by position. It belongs to one thread at a time. */
+/**
+ * An open file, read by position. Several threads may read a remote one at once, and interrupting one stops
+ * its request alone. A local one belongs to one thread at a time.
+ */
 public interface FileInput extends AutoCloseable {
     StoredFile file();
 

@@ -143,7 +143,7 @@ final class FileSearch {
                 .toList();
     }
 
-    private static boolean hasWildcard(String text) {
+    static boolean hasWildcard(String text) {
         return text.chars().anyMatch(character -> "*?[{".indexOf(character) >= 0);
     }
 }

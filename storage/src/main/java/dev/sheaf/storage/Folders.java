@@ -28,7 +28,11 @@ final class Folders {
     /** Writers keep markers, checksums and unfinished output under such names. {@code _day=1} is a partition. */
     static boolean isHidden(Path path) {
         String name = name(path);
-        return name.startsWith(".") || (name.startsWith("_") && !(name.contains("=") && Files.isDirectory(path)));
+        return isHidden(name, name.startsWith("_") && Files.isDirectory(path));
+    }
+
+    static boolean isHidden(String name, boolean isFolder) {
+        return name.startsWith(".") || (name.startsWith("_") && !(isFolder && name.contains("=")));
     }
 
     /** A link to a folder is none. */

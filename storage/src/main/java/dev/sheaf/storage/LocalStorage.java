@@ -4,7 +4,6 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,14 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** The local file system. Files are never mapped: one that is cut short under a native decompressor kills the JVM. */
 public final class LocalStorage implements Storage {
-    private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+://");
-
     private final Supplier<AllowedPaths> allowed;
 
     public LocalStorage() {
@@ -44,7 +40,7 @@ public final class LocalStorage implements Storage {
     }
 
     /** As {@link #list}, but finding no file is no error. */
-    public List<StoredFile> listIfAny(String location) {
+    List<StoredFile> listIfAny(String location) {
         return look(location, () -> {
             try {
                 return SteadyListing.of(location, allowed.get());
@@ -79,10 +75,6 @@ public final class LocalStorage implements Storage {
     }
 
     private static <T> T look(String location, Look<T> look) {
-        if (URL.matcher(location).lookingAt()) {
-            throw new SheafException(
-                    ErrorKind.UNSUPPORTED, "Cannot read '" + location + "': only local files are supported");
-        }
         if (location.isEmpty()) {
             throw unreadable(location, "the location is empty", null);
         }
@@ -127,7 +119,8 @@ public final class LocalStorage implements Storage {
      * The file or folder that a writer may create or replace. It fails where a log governs, and finishes any commit that
      * would otherwise remove the output afterwards.
      */
-    public Path target(Path location) {
+    Path target(String text) {
+        Path location = LocalPaths.parse(text, "Cannot write ");
         Path target = allowed.get().requireTarget(location);
         try {
             Path folder =

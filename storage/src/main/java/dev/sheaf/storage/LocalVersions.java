@@ -45,7 +45,8 @@ final class LocalVersions {
                 (Long) Objects.requireNonNull(attributes.get("size")),
                 time(attributes, "lastModifiedTime"),
                 time(attributes, changed),
-                String.valueOf(attributes.get("fileKey")));
+                String.valueOf(attributes.get("fileKey")),
+                null);
     }
 
     /** Returns at once unless the file has only just changed. A time that lies further ahead is another clock's. */

@@ -27,25 +27,38 @@ final class OutputNames {
 
     /** Whether an entry of a table's own folder is a partition, or a marker or a draft that some writer left there. */
     static boolean belongsInTable(Path entry) {
-        String name = Folders.name(entry);
-        return name.startsWith(PendingFile.HIDDEN_PREFIX)
-                || (Files.isDirectory(entry)
-                        ? isPartition(entry)
-                        : MARKER.matcher(name).matches())
+        return belongsInTable(Folders.name(entry), Files.isDirectory(entry))
                 || Files.notExists(entry, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    static boolean belongsInTable(String name, boolean isFolder) {
+        return name.startsWith(PendingFile.HIDDEN_PREFIX)
+                || (isFolder ? name.contains("=") : MARKER.matcher(name).matches());
+    }
+
+    static Refusal notEmpty() {
+        return new Refusal("the folder is not empty. Add the option OVERWRITE, OVERWRITE_OR_IGNORE or APPEND");
+    }
+
+    static Refusal foreign(String name) {
+        return new Refusal("the folder holds " + name + ", which is not a partition");
     }
 
     /** Of a file that was not appended. */
     static Optional<String> numberedExtension(Path file) {
-        return group(NUMBERED, file);
+        return numberedExtension(Folders.name(file));
+    }
+
+    static Optional<String> numberedExtension(String name) {
+        return group(NUMBERED, name);
     }
 
     static Optional<String> appendingStatement(Path file) {
-        return group(APPENDED, file);
+        return group(APPENDED, Folders.name(file));
     }
 
-    private static Optional<String> group(Pattern pattern, Path file) {
-        Matcher matcher = pattern.matcher(Folders.name(file));
+    private static Optional<String> group(Pattern pattern, String name) {
+        Matcher matcher = pattern.matcher(name);
         return matcher.matches() ? Optional.of(matcher.group(1)) : Optional.empty();
     }
 }

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** A file that is written under a hidden name beside its target, and takes the target's place in one step. */
-public final class PendingFile {
+public final class PendingFile implements FileOutput {
     /** How the names of drafts start, so that readers of their folder pass over them. */
     static final String HIDDEN_PREFIX = ".sheaf-";
 
@@ -38,7 +38,13 @@ public final class PendingFile {
         return HIDDEN_PREFIX + UUID.randomUUID() + ".tmp";
     }
 
+    @Override
+    public String location() {
+        return target.toString();
+    }
+
     /** Creates the draft. One that is to replace a file is private until it gets that file's permissions. */
+    @Override
     public OutputStream create() throws IOException {
         return Channels.newOutputStream(Files.newByteChannel(
                 draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), Permissions.ofDraft(target)));
@@ -49,6 +55,7 @@ public final class PendingFile {
     }
 
     /** The bytes reach the disk first, or a crash could leave the target's name on an unfinished file. */
+    @Override
     public void publish() throws IOException {
         try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
             channel.force(false);
@@ -57,10 +64,12 @@ public final class PendingFile {
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     }
 
+    @Override
     public void discard() throws IOException {
         Files.deleteIfExists(draft);
     }
 
+    @Override
     public SheafException failure(IOException cause) {
         return failure(target, cause);
     }

@@ -19,7 +19,7 @@ import java.util.UUID;
  * Partitioned output, which is written in a hidden draft and then appears whole. A new table is renamed into place. One
  * that exists holds the draft itself, and gets the files by a {@link FolderCommit}. For one thread at a time.
  */
-public final class PendingFolder implements AutoCloseable {
+public final class PendingFolder implements FolderOutput {
     private final UUID statement = UUID.randomUUID();
     private final TableLogs logs = new TableLogs();
     private final WriteMode mode;
@@ -55,21 +55,26 @@ public final class PendingFolder implements AutoCloseable {
             throw new NotDirectoryException(table.toString());
         }
         if (mode == WriteMode.CREATE && !Folders.entries(table).isEmpty()) {
-            throw new IOException("the folder is not empty. Add the option OVERWRITE, OVERWRITE_OR_IGNORE or APPEND");
+            throw OutputNames.notEmpty();
         }
         if (mode == WriteMode.OVERWRITE) {
             for (Path entry : Folders.entries(table)) {
                 if (!OutputNames.belongsInTable(entry)) {
-                    throw new IOException("the folder holds " + entry.getFileName() + ", which is not a partition");
+                    throw OutputNames.foreign(Folders.name(entry));
                 }
             }
         }
     }
 
-    /** One of the partitions' files that the table has now, relative to it. */
-    public Optional<Path> sampleFile() {
+    @Override
+    public String location() {
+        return table.toString();
+    }
+
+    @Override
+    public Optional<String> sampleFile() {
         try {
-            return sampleFile(table).map(table::relativize);
+            return sampleFile(table).map(table::relativize).map(Path::toString);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -84,8 +89,12 @@ public final class PendingFolder implements AutoCloseable {
         });
     }
 
-    /** Where to write the next file of a partition, given the names of its folders from the outermost in. */
-    public Path newFile(List<String> partition, String extension) {
+    @Override
+    public FileOutput newFile(List<String> partition, String extension) {
+        return new PendingFile(newPath(partition, extension));
+    }
+
+    Path newPath(List<String> partition, String extension) {
         try {
             Path folder = stagedTable();
             Path counterpart = table;
@@ -101,9 +110,9 @@ public final class PendingFolder implements AutoCloseable {
         }
     }
 
-    /** A place for a file that is started and never finished. */
-    public Path scratchFile() {
-        return draft.resolve("scratch");
+    @Override
+    public FileOutput scratchFile() {
+        return new PendingFile(draft.resolve("scratch"));
     }
 
     private Path stagedTable() throws IOException {
@@ -123,6 +132,7 @@ public final class PendingFolder implements AutoCloseable {
         return folder;
     }
 
+    @Override
     public void publish() {
         try {
             stagedTable();

@@ -19,7 +19,11 @@ final class Permissions {
 
     /** With which to create the draft that is to replace {@code target}, so that nobody else can open it meanwhile. */
     static FileAttribute<?>[] ofDraft(Path target) {
-        return Files.exists(target) ? only("rw-------", target) : new FileAttribute<?>[0];
+        return Files.exists(target) ? ofPrivateFile(target) : new FileAttribute<?>[0];
+    }
+
+    static FileAttribute<?>[] ofPrivateFile(Path file) {
+        return only("rw-------", file);
     }
 
     static FileAttribute<?>[] ofPrivateFolder(Path folder) {

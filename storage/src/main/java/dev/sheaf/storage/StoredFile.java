@@ -11,8 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param changed when anything about the file last changed, its name and permissions included. Unlike {@code modified},
  *     no program can set it back
  * @param identity tells a file from another that was moved into its place
+ * @param remote null for a local file
  */
-public record StoredFile(String path, long size, Instant modified, Instant changed, String identity) {
+public record StoredFile(
+        String path,
+        long size,
+        Instant modified,
+        Instant changed,
+        String identity,
+        @Nullable RemoteObject remote) {
+    /** Whether each read is a request over the network. */
+    public boolean isRemote() {
+        return remote != null;
+    }
+
     /** The error for a file that cannot be read, because of {@code reason}. */
     public SheafException error(ErrorKind kind, String reason, @Nullable Throwable cause) {
         return new SheafException(kind, "Cannot read '" + path + "': " + reason, cause);

@@ -30,7 +30,7 @@ final class TableLogs {
                     if (real.startsWith(place) && Folders.isHidden(place)) {
                         return;
                     }
-                    throw new FileSystemException(folder.toString(), null, refusal(table, log));
+                    throw new FileSystemException(folder.toString(), null, refusal(table.toString(), log));
                 }
             }
         }
@@ -40,7 +40,7 @@ final class TableLogs {
         }
     }
 
-    private static String refusal(Path table, TableLog log) {
+    static String refusal(String table, TableLog log) {
         String reason = "only its log, in " + log.folder() + ", says which files hold its rows";
         return table + " is " + log.description()
                 + (TableLog.READABLE.contains(log)

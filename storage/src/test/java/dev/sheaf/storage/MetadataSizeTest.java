@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class MetadataSizeTest {
     @Test
     void aTableCountsEachSchemaOnceAndIsRefusedBeforeItFillsTheHeap() {
-        var file = new StoredFile("a.parquet", 1, Instant.EPOCH, Instant.EPOCH, "");
+        var file = new StoredFile("a.parquet", 1, Instant.EPOCH, Instant.EPOCH, "", null);
         long fifth = Runtime.getRuntime().maxMemory() / 5;
         var size = new MetadataSize.OfTable();
         var schema = new Object();

@@ -133,7 +133,7 @@ class PendingFolderTest {
     }
 
     private void write(WriteMode mode, int size) throws IOException {
-        try (var folder = new PendingFolder(storage.target(lake), mode)) {
+        try (var folder = new PendingFolder(storage.target(lake.toString()), mode)) {
             stage(folder, size);
             folder.publish();
         }
@@ -141,7 +141,7 @@ class PendingFolderTest {
 
     private static void stage(PendingFolder folder, int size) throws IOException {
         for (int key = 0; key < PARTITIONS; key++) {
-            Files.write(folder.newFile(List.of("k=" + key), ".csv"), new byte[size]);
+            Files.write(folder.newPath(List.of("k=" + key), ".csv"), new byte[size]);
         }
     }
 

@@ -10,7 +10,6 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.storage.DurableFolder;
 import dev.sheaf.storage.StoredFile;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -63,7 +62,7 @@ final class FolderRows implements RawRows {
 
     @Override
     public Draft draft() {
-        Path target = folder.resolve(NAME_PREFIX.format(Instant.now()) + UUID.randomUUID() + EXTENSION);
+        String target = folder.resolve(NAME_PREFIX.format(Instant.now()) + UUID.randomUUID() + EXTENSION);
         BatchWriter writer =
                 formats.create(target, layout.fields(), Map.of(), budget.reservation("Stream " + layout.name()));
         return new Draft() {

@@ -11,6 +11,7 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FixedVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.storage.PendingFile;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
@@ -37,7 +38,7 @@ final class GeneratedTableWriter {
         FlatVector[] vectors =
                 FlatVector.allocate(fields.stream().map(Field::type).toList(), memory);
         Iterator<E> entities = table.createGenerator(scaleFactor, 1, 1).iterator();
-        try (ParquetWriter writer = ParquetWriter.create(file, fields, Map.of(), memory)) {
+        try (ParquetWriter writer = ParquetWriter.create(new PendingFile(file), fields, Map.of(), memory)) {
             while (entities.hasNext()) {
                 int count = fill(vectors, columns, entities);
                 writer.write(new Batch(vectors, Selection.first(count)));

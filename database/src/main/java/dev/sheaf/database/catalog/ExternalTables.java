@@ -15,9 +15,8 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.SqlScript;
-import dev.sheaf.storage.DurableFolder;
-import java.io.File;
-import java.nio.file.Path;
+import dev.sheaf.storage.LocalPaths;
+import dev.sheaf.storage.Url;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -70,9 +69,8 @@ public record ExternalTables(FileFormats formats) {
                     ErrorKind.INVALID,
                     "With OPTIONS or PARTITIONED BY, '" + location + "' needs STORED AS and its format");
         }
-        boolean isRelative = !location.isEmpty() && !location.contains("://") && !new File(location).isAbsolute();
         return new ExternalFiles(
-                isRelative ? new File("").getAbsolutePath() + File.separator + location : location,
+                location.isEmpty() ? location : LocalPaths.absolute(location),
                 format.map(each -> each.names().getFirst()).orElse(null),
                 files.fields(),
                 files.partitions(),
@@ -81,10 +79,10 @@ public record ExternalTables(FileFormats formats) {
 
     /** A location that ends in a slash is made if it is missing. */
     private boolean isNewFolder(String location) {
-        if (location.endsWith("/") && !location.contains("://") && !location.matches(".*[*?\\[].*")) {
+        if (location.endsWith("/") && !Url.isUrl(location) && !location.matches(".*[*?\\[].*")) {
             formats.folder(location);
         }
-        return DurableFolder.isEmpty(location, formats.allowedPaths());
+        return formats.storage().isEmptyFolder(location);
     }
 
     /** The declared columns that the files themselves hold. */
@@ -216,7 +214,7 @@ public record ExternalTables(FileFormats formats) {
                 isText(files) ? DataType.NULL : field.type().portable());
         return files.format() != null
                 && !files.fields().isEmpty()
-                && DurableFolder.exists(files.location(), formats.allowedPaths())
+                && formats.storage().isFolder(files.location())
                 && stored(files).stream()
                         .map(asStored)
                         .toList()
@@ -232,7 +230,7 @@ public record ExternalTables(FileFormats formats) {
     /** What a query reads. */
     Relation.View rows(CatalogEntry.DeclaredExternal table) {
         ExternalFiles folder = table.folder();
-        return folder != null && DurableFolder.isEmpty(folder.location(), formats.allowedPaths())
+        return folder != null && formats.storage().isEmptyFolder(folder.location())
                 ? new Relation.View(
                         casts(folder.fields(), _ -> "NULL") + " WHERE false",
                         table.casts().columnNames(),
@@ -258,7 +256,7 @@ public record ExternalTables(FileFormats formats) {
                         default -> "";
                     };
             String file = "data_" + UUID.randomUUID() + format.extensions().getFirst() + suffix;
-            return new Statement.CopyTo(rows, Path.of(folder.location(), file).toString(), options);
+            return new Statement.CopyTo(rows, folder.location().replaceFirst("/?$", "/") + file, options);
         }
         options.put(
                 "partition_by", folder.partitions().stream().map(Field::name).collect(Collectors.joining(",")));

@@ -10,12 +10,13 @@ import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.logical.catalog.DefaultNullOrder;
 import dev.sheaf.optimizer.PlannerOptions.Sharing;
 import dev.sheaf.storage.AllowedPaths;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import dev.sheaf.storage.Requests;
+import dev.sheaf.storage.TempFolder;
+import dev.sheaf.storage.Url;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,12 +54,33 @@ public record Setting<T>(
     public static final Setting<CacheSize> COLUMN_CACHE = new Setting<>(
             "column_cache", Scope.DATABASE, CacheSize.AUTO, "auto, off or a size such as 256MB", CacheSize::parse);
 
-    public static final Setting<Path> TEMP_DIRECTORY = new Setting<>(
+    public static final Setting<TempFolder> TEMP_DIRECTORY = new Setting<>(
             "temp_directory",
             Scope.DATABASE,
-            Path.of(System.getProperty("java.io.tmpdir")),
+            TempFolder.DEFAULT,
             "a folder's path",
-            Setting::parsePath);
+            text -> isLocation(text) ? TempFolder.of(text) : null);
+
+    public static final Setting<String> DATA_LOCATION = new Setting<>(
+            "data_location",
+            Scope.DATABASE,
+            "",
+            "a URL such as s3://bucket/shop, or nothing",
+            text -> text.isEmpty() || (Url.isUrl(text) && !text.matches("(?is)https?:.*")) ? text : null);
+
+    public static final Setting<Integer> HTTP_TIMEOUT = new Setting<>(
+            "http_timeout",
+            Scope.DATABASE,
+            (int) Requests.DEFAULT.timeout().toSeconds(),
+            "a number of seconds from 1 to 3600",
+            text -> parseCount(text, 3600));
+
+    public static final Setting<Integer> HTTP_RETRIES = new Setting<>(
+            "http_retries",
+            Scope.DATABASE,
+            Requests.DEFAULT.retries(),
+            "a number from 0 to 100",
+            text -> text.equals("0") ? Integer.valueOf(0) : parseCount(text, 100));
 
     public static final Setting<Long> MAX_TEMP_DIRECTORY_SIZE = new Setting<>(
             "max_temp_directory_size", Scope.DATABASE, 100_000_000_000L, MEMORY_LIMIT.expected(), ByteSizes::parse);
@@ -106,6 +128,9 @@ public record Setting<T>(
             COLUMN_CACHE,
             TEMP_DIRECTORY,
             MAX_TEMP_DIRECTORY_SIZE,
+            DATA_LOCATION,
+            HTTP_TIMEOUT,
+            HTTP_RETRIES,
             MAX_CONCURRENT_QUERIES,
             AGGREGATE_DYNAMIC_FILTER,
             TOPK_DYNAMIC_FILTER,
@@ -156,24 +181,15 @@ public record Setting<T>(
         return count >= 1 && count <= most ? count : null;
     }
 
-    private static @Nullable Path parsePath(String text) {
-        try {
-            return text.isEmpty() ? null : Path.of(text);
-        } catch (InvalidPathException _) {
-            return null;
-        }
+    private static boolean isLocation(String text) {
+        return !text.isEmpty() && text.indexOf(0) < 0;
     }
 
     private static @Nullable AllowedPaths parseAllowedPaths(String text) {
-        var paths = new ArrayList<Path>();
-        for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
-            Path path = parsePath(item.strip());
-            if (path == null) {
-                return null;
-            }
-            paths.add(path);
-        }
-        return AllowedPaths.of(paths);
+        List<String> locations = text.isEmpty()
+                ? List.of()
+                : Stream.of(text.split(",", -1)).map(String::strip).toList();
+        return locations.stream().allMatch(Setting::isLocation) ? AllowedPaths.of(locations) : null;
     }
 
     private static @Nullable Sharing parseSharing(String text) {

@@ -3,8 +3,8 @@ package dev.sheaf.database.settings;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.TempFolder;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -51,8 +51,11 @@ public final class Settings {
     /** A setting that names a place for files would otherwise be a way to write outside {@code allowed_paths}. */
     Object parse(Setting<?> setting, String text) {
         Object value = setting.parse(text);
+        if (setting.equals(Setting.DATA_LOCATION) && !text.isEmpty()) {
+            get(Setting.ALLOWED_PATHS).requireFolder(text);
+        }
         try {
-            return value instanceof Path path ? get(Setting.ALLOWED_PATHS).require(path) : value;
+            return value instanceof TempFolder folder ? folder.within(get(Setting.ALLOWED_PATHS)) : value;
         } catch (IOException e) {
             throw FileErrors.of("Cannot change " + setting.name(), e);
         }

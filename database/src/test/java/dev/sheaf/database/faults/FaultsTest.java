@@ -10,12 +10,16 @@ import dev.sheaf.database.result.QueryOutput;
 import dev.sheaf.database.result.RowCursor;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.BatchWriter;
+import dev.sheaf.datasource.write.PartitionedWriter;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.storage.AllowedPaths;
+import dev.sheaf.storage.PendingFile;
+import dev.sheaf.storage.PendingFolder;
+import dev.sheaf.storage.TempFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -180,7 +184,7 @@ class FaultsTest {
     private void limitMemory(String size) {
         database.set("threads", "2");
         database.set("memory_limit", size);
-        database.disk().configure(disk.path(scratch), Long.MAX_VALUE);
+        database.disk().configure(new TempFolder(disk.path(scratch)), Long.MAX_VALUE);
     }
 
     private void sweep(Fault fault, ErrorKind kind, List<String> messageParts, Supplier<List<String>> plan) {
@@ -252,13 +256,20 @@ class FaultsTest {
     private List<String> copy(String name) {
         Query query = Query.parse("SELECT i, i % 3 AS part, md5(CAST(i AS VARCHAR)) AS note FROM range(6000) s(i)");
         var formats = new FileFormats(() -> AllowedPaths.ANYWHERE, database.budget());
-        Map<String, String> options =
-                name.contains(".") ? Map.of() : Map.of("format", "parquet", "partition_by", "part");
+        Path target = disk.path(scratch.resolve(name));
         try (MemoryReservation memory = database.budget().reservation("COPY");
                 QueryOutput output =
                         database.start(List.of(query), new Cancellation()).getFirst();
-                BatchWriter writer =
-                        formats.create(disk.path(scratch.resolve(name)), output.fields(), options, memory)) {
+                BatchWriter writer = name.contains(".")
+                        ? formats.byExtension(name)
+                                .orElseThrow()
+                                .create(new PendingFile(target), output.fields(), Map.of(), memory)
+                        : new PartitionedWriter(
+                                formats.named("parquet"),
+                                mode -> new PendingFolder(target, mode),
+                                output.fields(),
+                                Map.of("partition_by", "part"),
+                                memory)) {
             for (Batch batch = output.next(); batch != null; batch = output.next()) {
                 writer.write(batch);
             }

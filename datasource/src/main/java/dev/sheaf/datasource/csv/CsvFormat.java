@@ -17,9 +17,9 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.FileOutput;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.StoredFile;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +109,8 @@ public final class CsvFormat implements FileFormat {
     }
 
     @Override
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return CsvWriter.create(target, fields, options);
     }
 

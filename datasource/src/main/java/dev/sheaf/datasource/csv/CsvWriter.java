@@ -15,9 +15,9 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.builder.SessionZone;
+import dev.sheaf.storage.FileOutput;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -69,7 +69,12 @@ final class CsvWriter extends StreamOutput {
             @Nullable TimeFormat timestamps) {}
 
     private CsvWriter(
-            Path target, Compression compression, List<Field> fields, CsvStyle style, Columns columns, boolean header) {
+            FileOutput target,
+            Compression compression,
+            List<Field> fields,
+            CsvStyle style,
+            Columns columns,
+            boolean header) {
         super(target, compression);
         this.fields = fields;
         this.style = style;
@@ -79,10 +84,10 @@ final class CsvWriter extends StreamOutput {
         this.headerIsDue = header;
     }
 
-    static CsvWriter create(Path target, List<Field> fields, Map<String, String> given) {
+    static CsvWriter create(FileOutput target, List<Field> fields, Map<String, String> given) {
         ReadOptions options = ReadOptions.ofWriter("CSV", given, OPTIONS);
         CsvMarks marks = CsvMarks.parse(options);
-        boolean tabs = Compression.withoutSuffix(target.toString())
+        boolean tabs = Compression.withoutSuffix(target.location())
                 .toLowerCase(Locale.ROOT)
                 .endsWith(".tsv");
         String quote = text(marks.quote(), "\"");

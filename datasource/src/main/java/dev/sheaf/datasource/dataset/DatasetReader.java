@@ -3,10 +3,10 @@ package dev.sheaf.datasource.dataset;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.storage.LocalCopy;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -25,7 +25,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Reads some columns of one local ORC file through Arrow Dataset. Call {@link DatasetLibrary#require} first. */
+/** Reads some columns of one ORC file through Arrow Dataset, which needs it on the disk. Call {@link DatasetLibrary#require} first. */
 final class DatasetReader extends ArrowReader {
     private static final int BATCH_ROWS = 8 * Batch.CAPACITY;
 
@@ -43,7 +43,7 @@ final class DatasetReader extends ArrowReader {
         try {
             String[] names = columns.getFields().stream().map(Field::getName).toArray(String[]::new);
             Dataset dataset =
-                    keep(keep(factory(Path.of(file.path()), allocator)).finish(columns));
+                    keep(keep(factory(keep(LocalCopy.of(file)), allocator)).finish(columns));
             Scanner scanner = keep(dataset.newScan(new ScanOptions(BATCH_ROWS, Optional.of(names))));
             batches = keep(scanner.scanBatches());
         } catch (IOException | RuntimeException e) {
@@ -52,26 +52,23 @@ final class DatasetReader extends ArrowReader {
         }
     }
 
-    static Schema schema(Path path) throws IOException {
-        try (BufferAllocator allocator = new RootAllocator();
-                FileSystemDatasetFactory factory = factory(path, allocator)) {
+    static Schema schema(StoredFile file) throws IOException {
+        try (LocalCopy copy = LocalCopy.of(file);
+                BufferAllocator allocator = new RootAllocator();
+                FileSystemDatasetFactory factory = factory(copy, allocator)) {
             return factory.inspect();
         } catch (RuntimeException e) {
             throw failure(e);
         }
     }
 
-    private static FileSystemDatasetFactory factory(Path path, BufferAllocator allocator) throws IOException {
+    private static FileSystemDatasetFactory factory(LocalCopy copy, BufferAllocator allocator) throws IOException {
         try {
             JniLoader.get().ensureLoaded();
         } catch (LinkageError | RuntimeException e) {
             throw new IOException("the native library of Arrow Dataset does not load on this platform: " + e, e);
         }
-        return new FileSystemDatasetFactory(
-                allocator,
-                NativeMemoryPool.getDefault(),
-                FileFormat.ORC,
-                path.toUri().toASCIIString());
+        return new FileSystemDatasetFactory(allocator, NativeMemoryPool.getDefault(), FileFormat.ORC, copy.uri());
     }
 
     private <T extends AutoCloseable> T keep(T resource) {

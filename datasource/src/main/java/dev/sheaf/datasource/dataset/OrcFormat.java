@@ -16,7 +16,6 @@ import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -57,7 +56,7 @@ public final class OrcFormat implements FileFormat {
 
     private static OrcFile inspect(Storage storage, StoredFile file) {
         try (FileInput input = storage.open(file)) {
-            Schema schema = DatasetReader.schema(Path.of(file.path()));
+            Schema schema = DatasetReader.schema(file);
             Set<Integer> wrapping = OrcFooter.columnsBeyondNanoseconds(input);
             var columns = new ArrayList<ArrowFile.Column>();
             for (Field field : schema.getFields()) {

@@ -1,13 +1,13 @@
 package dev.sheaf.datasource.format;
 
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.FileOutput;
 import io.airlift.compress.v3.zstd.ZstdInputStream;
 import io.airlift.compress.v3.zstd.ZstdOutputStream;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -70,8 +70,8 @@ public enum Compression {
     }
 
     /** By the option, or else by the target's name. */
-    public static Compression ofOutput(Path target, ReadOptions options) {
-        return stated(options).orElse(ofName(target.toString()));
+    public static Compression ofOutput(FileOutput target, ReadOptions options) {
+        return stated(options).orElse(ofName(target.location()));
     }
 
     /** A text format's extensions, and then each with the suffix of each compression. */

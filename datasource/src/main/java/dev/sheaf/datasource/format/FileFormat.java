@@ -5,7 +5,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
-import java.nio.file.Path;
+import dev.sheaf.storage.FileOutput;
 import java.util.List;
 import java.util.Map;
 
@@ -32,7 +32,8 @@ public interface FileFormat {
      * @param options those of {@code COPY ... TO} that concern one file, by their names in lower case
      * @param memory whose owner pays for the writer's buffers, until the writer closes
      */
-    default BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    default BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         throw new SheafException(
                 ErrorKind.UNSUPPORTED, "Writing the format " + names().getFirst() + " is not supported");
     }

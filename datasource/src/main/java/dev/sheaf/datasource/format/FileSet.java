@@ -4,6 +4,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
+import dev.sheaf.storage.Url;
 import java.util.List;
 
 /**
@@ -25,7 +26,7 @@ public record FileSet(Storage storage, List<String> locations, List<StoredFile> 
 
     /** For plans to show: the last part of the first location that has no wildcard, without its extension. */
     public String shortName(FileFormat format) {
-        String location = locations.getFirst();
+        String location = Url.shown(locations.getFirst());
         String fixed = location.replaceFirst("[^/\\\\]*[*?].*", "").replaceFirst("[/\\\\]+$", "");
         String name = fixed.substring(Math.max(fixed.lastIndexOf('/'), fixed.lastIndexOf('\\')) + 1);
         for (String extension : format.extensions()) {

@@ -6,7 +6,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
-import java.nio.file.Path;
+import dev.sheaf.storage.FileOutput;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -51,7 +51,8 @@ public final class OptionalFormat implements FileFormat {
     }
 
     @Override
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return load().create(target, fields, options, memory);
     }
 

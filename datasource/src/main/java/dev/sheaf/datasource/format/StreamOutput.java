@@ -1,23 +1,22 @@
 package dev.sheaf.datasource.format;
 
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.storage.PendingFile;
+import dev.sheaf.storage.FileOutput;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 
 /** The frame of a writer whose file is one stream of bytes: the draft, its compression, and the count of rows. */
 public abstract class StreamOutput implements BatchWriter {
     private static final int BUFFER_BYTES = 1 << 14;
 
-    private final PendingFile pending;
+    private final FileOutput pending;
     private final OutputStream out;
     private long rows;
 
     /** Creates the draft, so a subclass checks its options first. */
-    protected StreamOutput(Path target, Compression compression) {
-        pending = new PendingFile(target);
+    protected StreamOutput(FileOutput target, Compression compression) {
+        pending = target;
         try {
             // The buffer takes the gzip header, so that nothing can fail once the draft exists.
             OutputStream buffered = new BufferedOutputStream(pending.create(), BUFFER_BYTES);

@@ -11,10 +11,10 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.FileOutput;
 import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.StoredFile;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -47,7 +47,8 @@ public final class IpcFormat implements FileFormat {
     }
 
     @Override
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return IpcWriter.create(target, fields, options, memory);
     }
 

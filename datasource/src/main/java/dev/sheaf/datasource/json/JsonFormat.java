@@ -16,6 +16,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.FileOutput;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
@@ -23,7 +24,6 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -173,7 +173,8 @@ public final class JsonFormat implements FileFormat {
     }
 
     @Override
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return JsonLinesWriter.create(target, fields, options);
     }
 

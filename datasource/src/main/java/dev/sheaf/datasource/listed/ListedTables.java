@@ -5,13 +5,14 @@ import dev.sheaf.datasource.format.ReadOptions;
 import dev.sheaf.datasource.parquet.ParquetFormat;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.logical.catalog.Table;
-import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.FileInput;
-import dev.sheaf.storage.LocalStorage;
 import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.Rights;
+import dev.sheaf.storage.RoutingStorage;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
+import dev.sheaf.storage.Stores;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ListedTables {
     /** It keeps its hash, since a table is looked up often, and its version may be a long list of files. */
-    private record Key(int hash, AllowedPaths rights, Object what) {
-        Key(AllowedPaths rights, Object what) {
+    private record Key(int hash, Rights rights, Object what) {
+        Key(Rights rights, Object what) {
             this(what.hashCode(), rights, what);
         }
 
@@ -44,24 +45,26 @@ public final class ListedTables {
 
     private record Held(Object value, long bytes) {}
 
-    private final AllowedPaths rights;
+    private final Stores stores;
+    private final Supplier<Rights> rights;
     private final Storage storage;
     private final ParquetFormat parquet;
     private final SizedCache<Key, Held> cache;
 
-    public ListedTables(ParquetFormat parquet, MemoryBudget budget) {
-        this(AllowedPaths.ANYWHERE, parquet, new SizedCache<>(budget, 2 * MetadataSize.CACHE_BYTES, Held::bytes));
+    public ListedTables(Stores stores, Supplier<Rights> rights, ParquetFormat parquet, MemoryBudget budget) {
+        this(stores, rights, parquet, new SizedCache<>(budget, 2 * MetadataSize.CACHE_BYTES, Held::bytes));
     }
 
-    private ListedTables(AllowedPaths rights, ParquetFormat parquet, SizedCache<Key, Held> cache) {
+    private ListedTables(Stores stores, Supplier<Rights> rights, ParquetFormat parquet, SizedCache<Key, Held> cache) {
+        this.stores = stores;
         this.rights = rights;
-        this.storage = new LocalStorage(() -> rights);
+        this.storage = new RoutingStorage(stores, rights);
         this.parquet = parquet;
         this.cache = cache;
     }
 
-    public ListedTables confinedTo(AllowedPaths paths) {
-        return new ListedTables(paths, parquet, cache);
+    public ListedTables confinedTo(Rights fixed) {
+        return new ListedTables(stores, () -> fixed, parquet, cache);
     }
 
     /** See {@link SizedCache#resize}. */
@@ -80,7 +83,7 @@ public final class ListedTables {
      */
     public ListedTable table(String name, Object version, List<ListedField> columns, List<? extends FileGroup> groups) {
         return new ListedTable(
-                new ListedVersion(this, name, new Key(rights, version), new FileIndex(groups)),
+                new ListedVersion(this, name, new Key(rights.get(), version), new FileIndex(groups)),
                 ListedColumns.of(List.copyOf(columns), ListedColumns.WHOLE),
                 null,
                 null);
@@ -94,7 +97,7 @@ public final class ListedTables {
      */
     @SuppressWarnings("unchecked")
     public <T> T cached(Object key, Supplier<T> load, ToLongFunction<T> heapBytes) {
-        return (T) cache.get(new Key(rights, key), _ -> {
+        return (T) cache.get(new Key(rights.get(), key), _ -> {
                     T value = load.get();
                     return new Held(value, MetadataSize.FILE_BYTES + heapBytes.applyAsLong(value));
                 })
@@ -102,7 +105,7 @@ public final class ListedTables {
     }
 
     public boolean isCached(Object key) {
-        return cache.get(new Key(rights, key)) != null;
+        return cache.get(new Key(rights.get(), key)) != null;
     }
 
     /** All of a small file that is written only once, such as a manifest. */

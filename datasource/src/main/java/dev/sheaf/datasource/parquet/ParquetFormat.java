@@ -17,11 +17,11 @@ import dev.sheaf.datasource.parquet.write.ParquetWriter;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.storage.FileOutput;
 import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -97,7 +97,8 @@ public final class ParquetFormat implements FileFormat {
     }
 
     @Override
-    public BatchWriter create(Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+    public BatchWriter create(
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         return ParquetWriter.create(target, fields, options, memory);
     }
 

@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.partition;
 
+import dev.sheaf.storage.LocalPaths;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -19,10 +19,11 @@ public final class HiveFolders {
     private HiveFolders() {}
 
     /** The values, still escaped, by key in any case. Of two folders with one key, the inner counts. */
-    public static SortedMap<String, String> of(Path file) {
+    public static SortedMap<String, String> of(String file) {
+        String[] names = LocalPaths.names(file);
         var values = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
-        for (int i = 0; i < file.getNameCount() - 1; i++) {
-            String folder = file.getName(i).toString();
+        for (int i = 0; i < names.length - 1; i++) {
+            String folder = names[i];
             int equals = folder.indexOf('=');
             if (equals > 0) {
                 values.put(unescape(folder.substring(0, equals)), folder.substring(equals + 1));

@@ -14,9 +14,8 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.storage.StoredFile;
-import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -40,18 +39,17 @@ public final class PathColumns {
 
     private final List<StoredFile> files;
     private final ReadOptions options;
-    private final List<Path> paths;
+    private final List<String> paths;
     private final List<SortedMap<String, String>> folders;
 
     private PathColumns(FileSet set, ReadOptions options) {
         this.options = options;
         files = set.files();
         // The folders above the working directory are no part of what a relative location says.
-        boolean relative = set.locations().stream().noneMatch(location -> new File(location).isAbsolute());
-        Path here = Path.of("").toAbsolutePath();
+        boolean relative = set.locations().stream().noneMatch(LocalPaths::isAbsolute);
         paths = files.stream()
-                .map(file -> Path.of(file.path()))
-                .map(path -> relative && path.startsWith(here) ? here.relativize(path) : path)
+                .map(StoredFile::path)
+                .map(path -> relative ? LocalPaths.relative(path) : path)
                 .toList();
         folders = paths.stream().map(HiveFolders::of).toList();
     }
@@ -82,8 +80,7 @@ public final class PathColumns {
      */
     public static Optional<Table> partitionsOnly(
             ListedTables tables, String name, FileSet set, ReadOptions options, NamedColumns columns) {
-        Set<String> keys =
-                HiveFolders.of(Path.of(set.files().getFirst().path())).keySet();
+        Set<String> keys = HiveFolders.of(set.files().getFirst().path()).keySet();
         if (keys.isEmpty()
                 || !columns.areAmong(keys)
                 || !HIVE_OPTIONS.containsAll(options.values().keySet())) {
@@ -196,7 +193,7 @@ public final class PathColumns {
         }
         return new PathColumn(
                 new Field(name, DataType.VARCHAR),
-                paths.stream().map(path -> Scalar.ofText(path.toString())).toList());
+                paths.stream().map(Scalar::ofText).toList());
     }
 
     /** Unasked, paths give partitions only if all have the same keys, and not for {@code COPY}. */

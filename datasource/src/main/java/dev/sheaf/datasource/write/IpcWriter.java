@@ -9,10 +9,10 @@ import dev.sheaf.exec.arrow.ChargedAllocators;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.storage.FileOutput;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
@@ -29,20 +29,20 @@ public final class IpcWriter extends StreamOutput {
     private final VectorSchemaRoot root;
     private final ArrowWriter writer;
 
-    private IpcWriter(Path target, List<Field> fields, MemoryReservation owner) {
+    private IpcWriter(FileOutput target, List<Field> fields, MemoryReservation owner) {
         super(target, Compression.NONE);
         memory = owner.sibling();
         export = new BatchExport(fields, memory);
         allocator = ChargedAllocators.create(memory);
         root = VectorSchemaRoot.create(export.schema(), allocator);
         WritableByteChannel channel = Channels.newChannel(out());
-        writer = target.toString().endsWith(".arrows")
+        writer = target.location().endsWith(".arrows")
                 ? new ArrowStreamWriter(root, null, channel)
                 : new ArrowFileWriter(root, null, channel);
     }
 
     public static BatchWriter create(
-            Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         ReadOptions.ofWriter("Arrow", options, List.of());
         return new IpcWriter(target, fields, memory);
     }

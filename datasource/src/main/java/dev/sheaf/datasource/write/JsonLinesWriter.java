@@ -9,8 +9,8 @@ import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.builder.SessionZone;
+import dev.sheaf.storage.FileOutput;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.JsonGenerator;
@@ -30,7 +30,7 @@ public final class JsonLinesWriter extends StreamOutput {
     private final List<Field> fields;
     private final JsonRowWriter rows;
 
-    private JsonLinesWriter(Path target, Compression compression, List<Field> fields) {
+    private JsonLinesWriter(FileOutput target, Compression compression, List<Field> fields) {
         super(target, compression);
         this.fields = fields;
         TimeZone zone = SessionZone.current();
@@ -38,7 +38,7 @@ public final class JsonLinesWriter extends StreamOutput {
                 fields.stream().map(Field::name).toList(), zone, value -> TextForms.format(value, zone));
     }
 
-    public static BatchWriter create(Path target, List<Field> fields, Map<String, String> given) {
+    public static BatchWriter create(FileOutput target, List<Field> fields, Map<String, String> given) {
         ReadOptions options = ReadOptions.ofWriter("JSON", given, List.of(Compression.OPTION));
         return new JsonLinesWriter(target, Compression.ofOutput(target, options), fields);
     }

@@ -16,9 +16,9 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.storage.PendingFolder;
+import dev.sheaf.storage.FileOutput;
+import dev.sheaf.storage.FolderOutput;
 import dev.sheaf.storage.WriteMode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -50,10 +51,9 @@ public final class PartitionedWriter implements BatchWriter {
     private final List<Integer> stored;
     private final Map<String, String> fileOptions;
     private final String extension;
-    private final Path target;
     private final WriteMode mode;
     private final MemoryReservation memory;
-    private final PendingFolder folder;
+    private final FolderOutput folder;
     private final Map<List<Scalar>, Partition> waiting = new LinkedHashMap<>();
     private final Selection run = new Selection();
     private long waitingBytes;
@@ -62,7 +62,11 @@ public final class PartitionedWriter implements BatchWriter {
     private record Partition(List<Scalar> key, RowBuffer rows, MemoryReservation memory) {}
 
     public PartitionedWriter(
-            FileFormat format, Path target, List<Field> fields, Map<String, String> given, MemoryReservation owner) {
+            FileFormat format,
+            Function<WriteMode, FolderOutput> target,
+            List<Field> fields,
+            Map<String, String> given,
+            MemoryReservation owner) {
         ReadOptions options = ReadOptions.ofText(given, List.of());
         this.format = format;
         this.fields = fields;
@@ -78,9 +82,8 @@ public final class PartitionedWriter implements BatchWriter {
                 .keySet()
                 .removeIf(name -> name.equals(PARTITION_BY) || name.equals(KEEP_COLUMNS) || MODES.containsKey(name));
         extension = extension(format, options);
-        this.target = target;
         mode = mode(options);
-        folder = new PendingFolder(target, mode);
+        folder = target.apply(mode);
         memory = owner.sibling();
     }
 
@@ -172,7 +175,7 @@ public final class PartitionedWriter implements BatchWriter {
         partition.memory().close();
     }
 
-    private Path newFile(List<Scalar> key) {
+    private FileOutput newFile(List<Scalar> key) {
         List<String> folders = IntStream.range(0, keys.size())
                 .mapToObj(i -> PartitionNames.folder(fields.get(keys.get(i)).name(), key.get(i)))
                 .toList();
@@ -188,13 +191,13 @@ public final class PartitionedWriter implements BatchWriter {
     }
 
     /** A table whose files have different keys has no partition columns, so their values would be lost to readers. */
-    private void requireSameKeys(Path existingFile) {
+    private void requireSameKeys(String existingFile) {
         Set<String> existing = HiveFolders.of(existingFile).keySet();
         List<String> written = keys.stream().map(key -> fields.get(key).name()).toList();
         if (existing.size() != written.size() || !existing.containsAll(written)) {
             throw new SheafException(
                     ErrorKind.INVALID,
-                    "Cannot write " + target + ": it is partitioned by " + existing + ", not by " + written);
+                    "Cannot write " + folder.location() + ": it is partitioned by " + existing + ", not by " + written);
         }
     }
 

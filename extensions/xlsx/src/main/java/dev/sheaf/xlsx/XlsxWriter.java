@@ -13,9 +13,9 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.builder.SessionZone;
+import dev.sheaf.storage.FileOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -38,14 +38,14 @@ final class XlsxWriter extends StreamOutput {
     private static final String DATE_FORMAT = "yyyy-mm-dd";
     private static final String TIME_FORMAT = "hh:mm:ss";
 
-    private final Path target;
+    private final FileOutput target;
     private final List<Field> fields;
     private final TimeZone zone = SessionZone.current();
     private final Workbook workbook;
     private final Worksheet sheet;
     private int rows;
 
-    private XlsxWriter(Path target, List<Field> fields, String sheetName, boolean header) {
+    private XlsxWriter(FileOutput target, List<Field> fields, String sheetName, boolean header) {
         super(target, Compression.NONE);
         this.target = target;
         this.fields = fields;
@@ -68,7 +68,7 @@ final class XlsxWriter extends StreamOutput {
         rows = header ? 1 : 0;
     }
 
-    static XlsxWriter create(Path target, List<Field> fields, Map<String, String> given) {
+    static XlsxWriter create(FileOutput target, List<Field> fields, Map<String, String> given) {
         ReadOptions options = ReadOptions.ofWriter("XLSX", given, List.of("header", "sheet"));
         String name = options.text("sheet").orElse("Sheet1");
         if (!SHEET_NAME.matcher(name).matches()) {
@@ -167,7 +167,7 @@ final class XlsxWriter extends StreamOutput {
         }
     }
 
-    private static void requireFit(Path target, String text, String what) {
+    private static void requireFit(FileOutput target, String text, String what) {
         if (text.length() > MAX_CELL_CHARACTERS) {
             throw tooLarge(
                     target,
@@ -176,8 +176,8 @@ final class XlsxWriter extends StreamOutput {
         }
     }
 
-    private static SheafException tooLarge(Path target, String limit) {
-        return new SheafException(ErrorKind.RESOURCE, "Cannot write " + target + ": " + limit);
+    private static SheafException tooLarge(FileOutput target, String limit) {
+        return new SheafException(ErrorKind.RESOURCE, "Cannot write " + target.location() + ": " + limit);
     }
 
     @Override

@@ -2,18 +2,12 @@ package dev.sheaf.physical.spill;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.TempFolder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +19,10 @@ final class SpillFile implements AutoCloseable {
     /** The JDK copies each transfer through a native buffer of its size, which the thread then keeps. */
     private static final int MAX_TRANSFER_BYTES = 128 << 10;
 
-    private static final Set<StandardOpenOption> OPTIONS = Set.of(
-            StandardOpenOption.CREATE_NEW,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
-
     private final SpillSpace space;
     private final String owner;
     private final FreeRanges holes = new FreeRanges();
-    private @Nullable Path directory;
+    private @Nullable TempFolder directory;
     private @Nullable FileChannel channel;
     private long size;
     private boolean closed;
@@ -109,20 +97,10 @@ final class SpillFile implements AutoCloseable {
             throw new IllegalStateException("The spill file of " + owner + " is closed");
         }
         if (channel == null) {
-            Path path = space.newPath().toAbsolutePath();
-            directory = Objects.requireNonNull(path.getParent());
-            Files.createDirectories(directory);
-            channel = FileChannel.open(path, OPTIONS, ownerOnly(path));
+            directory = space.directory();
+            channel = directory.openSpillFile();
         }
         return channel;
-    }
-
-    private static FileAttribute<?>[] ownerOnly(Path path) {
-        return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
-                }
-                : new FileAttribute<?>[0];
     }
 
     @Override

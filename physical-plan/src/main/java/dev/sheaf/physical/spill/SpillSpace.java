@@ -3,30 +3,22 @@ package dev.sheaf.physical.spill;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.physical.metrics.Metrics;
-import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.UUID;
+import dev.sheaf.storage.TempFolder;
 
 /** The disk that the queries of one session may fill together. Thread-safe. */
 public final class SpillSpace {
-    private static final String PREFIX = "sheaf-";
-    private static final String SUFFIX = ".spill";
-
-    private Path directory;
+    private TempFolder directory;
     private long limit;
     private long used;
     private boolean swept;
 
-    public SpillSpace(Path directory, long limit) {
+    public SpillSpace(TempFolder directory, long limit) {
         this.directory = directory;
         this.limit = limit;
     }
 
     /** Files that exist stay where they are. */
-    public synchronized void configure(Path newDirectory, long newLimit) {
+    public synchronized void configure(TempFolder newDirectory, long newLimit) {
         swept &= newDirectory.equals(directory);
         directory = newDirectory;
         limit = newLimit;
@@ -42,34 +34,13 @@ public final class SpillSpace {
         return new Spiller(new SpillFile(this, owner), metrics);
     }
 
-    /** A name that nobody can guess, in a folder that may not exist yet. */
-    synchronized Path newPath() {
+    /** Where the next file is to go. */
+    synchronized TempFolder directory() {
         if (!swept) {
             swept = true;
-            removeLeftovers(directory);
+            directory.removeLeftovers();
         }
-        return directory.resolve(PREFIX + UUID.randomUUID() + SUFFIX);
-    }
-
-    /**
-     * A spill file loses its name as soon as it is open, so one that has a name belongs to a process that was killed in
-     * between, or that no longer needs the name.
-     */
-    private static void removeLeftovers(Path folder) {
-        String name = PREFIX + "????????-????-????-????-????????????" + SUFFIX;
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, name)) {
-            files.forEach(SpillSpace::removeIfPossible);
-        } catch (IOException | DirectoryIteratorException _) {
-            // If the folder is unusable, creating the file says so.
-        }
-    }
-
-    private static void removeIfPossible(Path file) {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException _) {
-            // It is another user's.
-        }
+        return directory;
     }
 
     synchronized void take(long bytes, String owner) {

@@ -6,6 +6,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.physical.Numbers;
 import dev.sheaf.physical.PlanFixture;
+import dev.sheaf.storage.TempFolder;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -53,7 +54,7 @@ class ResultQueueTest extends PlanFixture {
 
     @Test
     void withoutDiskTheWorkerWaitsInstead() {
-        disk.configure(spills, 1);
+        disk.configure(new TempFolder(spills), 1);
         var table = new Numbers(400, 400);
         Execution execution = start(separate(List.of(table.scan())));
         eventually("it has tried to finish its morsel", () -> table.decodes.get() > 150 && !execution.isRunnable());
@@ -94,7 +95,7 @@ class ResultQueueTest extends PlanFixture {
     @Test
     void aClientWhoseRowsFindNoRoomCatchesUpAlone() {
         budget.setLimit(4 << 20);
-        disk.configure(spills, 1);
+        disk.configure(new TempFolder(spills), 1);
         var table = new Numbers(600, 4);
         Execution batch = start(shared(table, List.of(Query.allRows(), Query.of(input -> consuming(input, 0)))));
         assertThat(readFrom(0, batch.result(1))).isEqualTo(1);
@@ -149,7 +150,7 @@ class ResultQueueTest extends PlanFixture {
     @Test
     void anAttachedClientThatLagsTooFarRunsAlone() {
         budget.setLimit(8 << 20);
-        disk.configure(spills, 1);
+        disk.configure(new TempFolder(spills), 1);
         var table = new Numbers(600, 4);
         Execution execution = start(separate(List.of(inAnyOrder(table.scan()))));
         ResultStream stalled = execution.attach(0);

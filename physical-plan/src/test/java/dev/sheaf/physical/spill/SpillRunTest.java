@@ -17,6 +17,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.physical.metrics.Metrics;
+import dev.sheaf.storage.TempFolder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ class SpillRunTest {
 
     @BeforeEach
     void open() {
-        space = new SpillSpace(folder, 64 << 20);
+        space = new SpillSpace(new TempFolder(folder), 64 << 20);
         spiller = space.spiller("TestExec", metrics);
     }
 
@@ -131,7 +132,7 @@ class SpillRunTest {
 
     @Test
     void theDiskLimitNamesTheOperatorAndTheSetting() {
-        space.configure(folder, 10_000);
+        space.configure(new TempFolder(folder), 10_000);
         assertThatThrownBy(() -> runOf(40))
                 .isInstanceOf(SheafException.class)
                 .hasMessageContainingAll("TestExec", "max_temp_directory_size of 10000");

@@ -2,16 +2,16 @@ package dev.sheaf.substrait.mapping;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.StringValue;
+import dev.sheaf.storage.LocalPaths;
+import dev.sheaf.storage.Url;
 import dev.sheaf.substrait.wire.PlanErrors;
 import io.substrait.proto.ReadRel.LocalFiles.FileOrFiles;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
-/** Local paths and globs as {@code file:} URIs, in both directions. */
+/** Local paths and globs as {@code file:} URIs, in both directions. A URL stays as it is. */
 public final class FileLocations {
     /** The format of files that are read as {@code FROM 'file'} reads them: by their extension and their content. */
     public static final Any FORMAT_BY_NAME = Any.pack(StringValue.of("dev.sheaf:format=by_file_name"));
@@ -21,18 +21,21 @@ public final class FileLocations {
     private FileLocations() {}
 
     public static FileOrFiles.Builder write(String location) {
-        Path path = Path.of(location).toAbsolutePath();
+        FileOrFiles.Builder item = FileOrFiles.newBuilder();
+        if (Url.isUrl(location)) {
+            return item.setUriPathGlob(location);
+        }
+        String path = LocalPaths.absolute(location).replaceFirst("(?<=.)/+$", "");
         String uri;
         try {
-            uri = new URI(SCHEME, "", path.toString(), null, null).toASCIIString();
+            uri = new URI(SCHEME, "", path, null, null).toASCIIString();
         } catch (URISyntaxException _) {
             throw PlanErrors.unwritable("the path " + path);
         }
-        FileOrFiles.Builder item = FileOrFiles.newBuilder();
-        if (Files.isDirectory(path)) {
+        if (LocalPaths.isFolder(path)) {
             return item.setUriFolder(uri);
         }
-        return Files.exists(path) ? item.setUriFile(uri) : item.setUriPathGlob(uri);
+        return LocalPaths.exists(path) ? item.setUriFile(uri) : item.setUriPathGlob(uri);
     }
 
     /** Some producers write a bare path, or leave a URI's spaces and wildcards unescaped. */
@@ -45,9 +48,6 @@ public final class FileLocations {
             case PATHTYPE_NOT_SET -> throw PlanErrors.invalid("an item of local_files has no path");
         };
         if (!uri.startsWith(SCHEME + ":")) {
-            if (uri.matches("\\w+://.*")) {
-                throw PlanErrors.unsupported("location " + uri + ", which is not local,");
-            }
             return uri;
         }
         String path = uri.replaceFirst("^file:(//(localhost(?=/))?)?", "");

@@ -19,6 +19,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.storage.Url;
 import dev.sheaf.substrait.mapping.ColumnCast;
 import dev.sheaf.substrait.mapping.FileLocations;
 import dev.sheaf.substrait.mapping.ProtoTypes;
@@ -189,7 +190,8 @@ final class TableReader {
         String location = FileLocations.read(item);
         // Opened first, since the size of a file that the session may not read must not show in the error.
         Table table = open(item, location);
-        if (item.getStart() != 0 || (item.getLength() != 0 && item.getLength() < new File(location).length())) {
+        if (item.getStart() != 0
+                || (item.getLength() != 0 && (Url.isUrl(location) || item.getLength() < new File(location).length()))) {
             throw PlanErrors.unsupported("read of a byte range of " + location);
         }
         return table;

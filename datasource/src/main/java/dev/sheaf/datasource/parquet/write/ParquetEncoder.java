@@ -160,11 +160,16 @@ public final class ParquetEncoder implements AutoCloseable {
         return output.getPos();
     }
 
-    /** Writes the footer, and closes the stream. */
-    public EncodedFile finish() throws IOException {
+    /** Writes the last row group. */
+    void endRows() throws IOException {
         if (rowGroup != null) {
             endRowGroup(rowGroup);
         }
+    }
+
+    /** Writes the footer, and closes the stream. */
+    public EncodedFile finish() throws IOException {
+        endRows();
         file.end(Map.of());
         return EncodedFile.of(file.getFooter(), output.getPos());
     }

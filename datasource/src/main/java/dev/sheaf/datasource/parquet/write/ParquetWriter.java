@@ -7,10 +7,8 @@ import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.stop.TaskRunner;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.storage.PendingFile;
+import dev.sheaf.storage.FileOutput;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -22,21 +20,21 @@ import java.util.Set;
  * closing without it leaves nothing behind, and an older file of that name untouched. For one thread at a time.
  *
  * {@snippet :
- * try (var writer = ParquetWriter.create(path, fields, Map.of("compression", "zstd"), memory)) {
+ * try (var writer = ParquetWriter.create(target, fields, Map.of("compression", "zstd"), memory)) {
  *     batches.forEach(writer::write);
  *     long rows = writer.finish();
  * }
  * }
  */
 public final class ParquetWriter implements BatchWriter {
-    private final PendingFile pending;
-    private final OutputStream draft;
+    private final FileOutput pending;
+    private final IntervalAnnotations draft;
     private final ParquetEncoder encoder;
 
-    private ParquetWriter(PendingFile pending, List<Field> fields, WriteOptions options, MemoryReservation memory)
+    private ParquetWriter(FileOutput pending, List<Field> fields, WriteOptions options, MemoryReservation memory)
             throws IOException {
         this.pending = pending;
-        this.draft = pending.create();
+        this.draft = new IntervalAnnotations(pending.create());
         this.encoder = new ParquetEncoder(
                 draft, fields.stream().map(FileField::of).toList(), options, memory, TaskRunner.HERE);
     }
@@ -50,13 +48,12 @@ public final class ParquetWriter implements BatchWriter {
      * @param memory whose owner pays for the row group that is being filled, until the writer closes
      */
     public static ParquetWriter create(
-            Path target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
+            FileOutput target, List<Field> fields, Map<String, String> options, MemoryReservation memory) {
         requireDistinctNames(fields);
-        var pending = new PendingFile(target);
         try {
-            return new ParquetWriter(pending, fields, WriteOptions.parse(options, fields), memory);
+            return new ParquetWriter(target, fields, WriteOptions.parse(options, fields), memory);
         } catch (IOException cause) {
-            throw pending.failure(cause);
+            throw target.failure(cause);
         }
     }
 
@@ -82,10 +79,11 @@ public final class ParquetWriter implements BatchWriter {
     @Override
     public long finish() {
         try {
-            long rows = encoder.finish().rows();
+            encoder.endRows();
             if (encoder.hasIntervals()) {
-                IntervalAnnotations.repair(pending.draft());
+                draft.holdFooter();
             }
+            long rows = encoder.finish().rows();
             pending.publish();
             return rows;
         } catch (IOException cause) {

@@ -15,6 +15,7 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.storage.PendingFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -214,16 +215,18 @@ class ParquetWriterTest {
     @Test
     void badTargetsAreNamed() {
         MemoryReservation memory = budget.reservation("COPY");
-        assertThatThrownBy(() -> ParquetWriter.create(folder.resolve("no/f.parquet"), NUMBERS, Map.of(), memory))
+        assertThatThrownBy(() -> ParquetWriter.create(
+                        new PendingFile(folder.resolve("no/f.parquet")), NUMBERS, Map.of(), memory))
                 .hasMessageContaining("f.parquet: its folder does not exist");
-        assertThatThrownBy(() -> ParquetWriter.create(folder, NUMBERS, Map.of(), memory))
+        assertThatThrownBy(() -> ParquetWriter.create(new PendingFile(folder), NUMBERS, Map.of(), memory))
                 .hasMessageContaining("it is a folder");
         assertThatThrownBy(() -> create(List.of(NUMBERS.getFirst(), NUMBERS.getFirst()), Map.of()))
                 .hasMessageContaining("two columns named n");
     }
 
     private ParquetWriter create(List<Field> fields, Map<String, String> options) {
-        return ParquetWriter.create(folder.resolve("out.parquet"), fields, options, budget.reservation("COPY"));
+        return ParquetWriter.create(
+                new PendingFile(folder.resolve("out.parquet")), fields, options, budget.reservation("COPY"));
     }
 
     private void writeNumbers(int count, Map<String, String> options) {

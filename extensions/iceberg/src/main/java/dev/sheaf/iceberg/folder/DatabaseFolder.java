@@ -53,12 +53,12 @@ final class DatabaseFolder implements DurableCatalog {
         this.root = root;
         this.file = file;
         this.turns = new Turns(root);
-        this.locations = new Locations(root);
+        this.locations = new Locations(root, host.dataLocation());
         this.counters = new Counters(file.counters());
         this.codec = new DefinitionCodec(counters);
         this.warehouse = new Warehouse(
                 host,
-                new IcebergReader(host.formats().listedTables(), locations::resolve),
+                new IcebergReader(host.formats().storedTables(), locations::resolve),
                 new Drafts(storage, host.budget().reclaimer()),
                 uuid -> CatalogCommit.archiveOf(file.reader(), uuid));
     }

@@ -6,6 +6,7 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.LocalStorage;
 import dev.sheaf.storage.WriteOnceFolder;
+import dev.sheaf.storage.WriteOnceObjects;
 import dev.sheaf.storage.WriteOnceStorage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,8 +21,11 @@ public final class FolderProvider implements DurableCatalog.Provider {
     private static final Set<String> LITTER = Set.of("lost+found", ".DS_Store");
 
     @Override
-    public DurableCatalog open(Path folder, DurableCatalog.Host host) {
-        return open(folder, host, UnaryOperator.identity());
+    public DurableCatalog open(String folder, DurableCatalog.Host host) {
+        return open(
+                Path.of(folder),
+                host,
+                files -> new WriteOnceObjects(files, host.formats().storage(), host.budget()));
     }
 
     /** {@code wrapper} may put itself between the tables and the disk. */

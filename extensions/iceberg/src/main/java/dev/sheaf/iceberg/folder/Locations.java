@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -17,11 +18,13 @@ final class Locations {
     private static final int LONGEST_LABEL = 40;
 
     private final String root;
+    private final Supplier<String> dataLocation;
 
     /** The longest first, since one may lie within another. */
     private volatile List<String> places = List.of();
 
-    Locations(Path root) {
+    Locations(Path root, Supplier<String> dataLocation) {
+        this.dataLocation = dataLocation;
         this.root = root.toString();
     }
 
@@ -64,7 +67,8 @@ final class Locations {
     String newTable(String name) {
         String label =
                 name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceFirst("^_", "");
-        return root + "/tables/"
+        String store = dataLocation.get().replaceFirst("/+$", "");
+        return (store.isEmpty() ? root : store) + "/tables/"
                 + (label.isEmpty() ? "table" : label.substring(0, Math.min(label.length(), LONGEST_LABEL))) + "-"
                 + UUID.randomUUID();
     }
