@@ -34,6 +34,7 @@
     <module>extensions/iceberg</module>
     <module>extensions/delta</module>
     <module>extensions/xlsx</module>
+    <module>extensions/server</module>
     <module>cli</module>
     <module>sql-tests</module>
     <module>tpch</module>
@@ -152,6 +153,22 @@
         <groupId>dev.sheaf</groupId>
         <artifactId>sheaf-xlsx</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <!-- These two are as new as gRPC needs them. Other libraries ask for older ones. -->
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.14.0</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>

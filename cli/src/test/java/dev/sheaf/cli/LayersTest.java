@@ -32,7 +32,7 @@ class LayersTest {
             Set.of("streams"),
             Set.of("database"),
             Set.of("engine"),
-            Set.of("substrait", "tpch", "iceberg", "delta", "xlsx", "s3"),
+            Set.of("substrait", "tpch", "iceberg", "delta", "xlsx", "server", "s3"),
             Set.of("cli", "benchmarks"));
 
     /** The public packages, which are not named after their modules. */

@@ -115,6 +115,14 @@ public final class ClientContext implements AutoCloseable {
         binders.files().readInPlaceOf(mapping);
     }
 
+    /**
+     * From now on, {@code check} may refuse each statement but a query by throwing, once it is bound and before it runs. It
+     * sees an INSERT into an external table also as the COPY that it is. This cannot be undone.
+     */
+    public void restrict(Consumer<Statement> check) {
+        commands.restrict(check);
+    }
+
     public <T> T setting(Setting<T> setting) {
         return runner.setting(setting);
     }

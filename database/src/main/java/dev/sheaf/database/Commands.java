@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Binds and carries out one statement of a session. A statement that changes something does so wholly or not at all. */
@@ -47,6 +48,7 @@ final class Commands {
     private final SessionQueries queries;
     private final StandingWork workload;
     private final PreparedStatements prepared = new PreparedStatements();
+    private volatile Consumer<Statement> rights = _ -> {};
 
     Commands(
             SessionCatalog catalog,
@@ -63,6 +65,10 @@ final class Commands {
         this.workload = workload;
     }
 
+    synchronized void restrict(Consumer<Statement> check) {
+        rights = rights.andThen(check);
+    }
+
     /** {@code source} may be asked more than once. */
     Outcome run(Function<Binder, Statement> source, Cancellation cancellation) {
         try (Reclaimer.Guard tables = runner.guardTables()) {
@@ -73,7 +79,9 @@ final class Commands {
 
     private Outcome run(Function<Binder, Statement> source, SessionCatalog.View view, Cancellation cancellation) {
         Binder binder = binders.of(view);
-        return switch (source.apply(binder)) {
+        Statement bound = source.apply(binder);
+        rights.accept(bound);
+        return switch (bound) {
             case Statement.Query(Plan plan) ->
                 queries.start(List.of(_ -> plan), binder, cancellation).getFirst();
             case Statement.Explain(Plan plan, boolean analyze) ->
@@ -270,8 +278,10 @@ final class Commands {
                     ErrorKind.UNSUPPORTED,
                     "INSERT into an external table is not supported in a transaction, which could not take its file back");
         }
-        return copy(
-                new ExternalTables(binders.files()).append(Objects.requireNonNull(table.folder()), rows), cancellation);
+        Statement.CopyTo copy =
+                new ExternalTables(binders.files()).append(Objects.requireNonNull(table.folder()), rows);
+        rights.accept(copy);
+        return copy(copy, cancellation);
     }
 
     private long copy(Statement.CopyTo copy, Cancellation cancellation) {

@@ -1,0 +1,7 @@
+package dev.sheaf.server.access;
+
+/** What a token lets its bearer do. */
+public enum Role {
+    READER,
+    WRITER
+}

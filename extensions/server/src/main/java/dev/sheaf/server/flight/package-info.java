@@ -1,0 +1,5 @@
+/** Arrow Flight SQL. */
+@NullMarked
+package dev.sheaf.server.flight;
+
+import org.jspecify.annotations.NullMarked;
