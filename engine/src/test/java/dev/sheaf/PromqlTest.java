@@ -88,8 +88,13 @@ class PromqlTest extends SessionFixture {
             rate(m[1m] anchored)             | UNSUPPORTED | the modifier anchored
             m + fill(0) m                    | UNSUPPORTED | the modifier fill
             m </ 1                           | UNSUPPORTED | the operator </
-            rate(m[1m * 2])                  | UNSUPPORTED | arithmetic in a duration
-            m offset step()                  | UNSUPPORTED | arithmetic in a duration
+            rate(m[1m - 2m])                 | INVALID     | must be at least 1ms, but is -60000ms
+            rate(m[step()])                  | INVALID     | must be at least 1ms, but is 0ms
+            m[min_of(1m / 0, 1m)]            | INVALID     | division by zero in a duration
+            m[1m:1y * 1000]                  | INVALID     | a duration is out of range
+            m offset time()                  | INVALID     | a duration may have only numbers
+            m offset (1 > bool 0)            | INVALID     | a duration may have only numbers
+            m[m]                             | INVALID     | a duration may have only numbers
             m + on(zone) m                   | DATA        | duplicate series for a match group on the right side
             m + on(zone) sum by (zone) (m)   | DATA        | many-to-one matching must be explicit, with group_left or group_right: {zone="x"}
             label_join(m, "job", "", "zone") | DATA        | the same labelset

@@ -20,12 +20,10 @@ import dev.sheaf.promql.kernel.SampleFunctions;
 import dev.sheaf.promql.syntax.InfixOperator;
 import dev.sheaf.promql.syntax.PromqlErrors;
 import dev.sheaf.promql.syntax.PromqlTree;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -110,7 +108,7 @@ final class Aggregations {
 
     /** Applies {@code function} to each group's pairs of {@code key} and value. */
     static InstantVector quantile(ScalarFunction function, StepScalar quantile, InstantVector groups, Expr key) {
-        AggregateCall pairs = Formulas.aggregate(CollectSamples.PAIRS, key, groups.value());
+        AggregateCall pairs = Formulas.aggregate(new CollectSamples(), key, groups.value());
         InstantVector rows =
                 quantile.joinedTo(groups.merged(List.of(pairs), pairs.column().ref()));
         return rows.withValue(Formulas.call(function, pairs.column().ref(), quantile.at(rows)));
@@ -138,11 +136,7 @@ final class Aggregations {
     private static InstantVector share(CallArguments arguments) {
         StepScalar parameter = arguments.expect(2).scalar(0);
         InstantVector vector = withParameter(arguments, parameter);
-        var parts = new ArrayList<>(List.of(Formulas.text("")));
-        new TreeMap<>(vector.labels())
-                .forEach((name, label) ->
-                        parts.add(Formulas.BUILT_IN.scalar("||", Formulas.text("," + name + "="), label)));
-        Expr hash = Formulas.call(LabelFunctions.HASH, Formulas.BUILT_IN.scalar("concat", parts));
+        Expr hash = Formulas.call(LabelFunctions.HASH, Formulas.labelText(vector.labels()));
         Expr ratio = parameter.at(vector);
         return vector.filter(Exprs.or(List.of(
                 Formulas.holds(InfixOperator.LESS, hash, ratio),

@@ -17,8 +17,10 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.optimizer.simplify.Simplifier;
 import dev.sheaf.promql.kernel.FloatFunctions;
+import dev.sheaf.promql.kernel.LabelSets;
 import dev.sheaf.promql.syntax.InfixOperator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Builds the calls in a PromQL plan. Their arguments already have the right types. */
@@ -47,6 +49,16 @@ final class Formulas {
     /** The empty text is no label. */
     static Expr label(Expr text) {
         return folded(Exprs.when(Exprs.compare(Comparison.NOT_EQUAL, text, text("")), text));
+    }
+
+    /** The labels as a JSON object. */
+    static Expr labelSet(Map<String, Expr> labels) {
+        return call(new LabelSets.Assemble(List.copyOf(labels.keySet())), List.copyOf(labels.values()));
+    }
+
+    /** A text that is equal for equal labels, and sorts by them in the order of their names. */
+    static Expr labelText(Map<String, Expr> labels) {
+        return Exprs.cast(labelSet(labels), DataType.VARCHAR);
     }
 
     static Expr call(ScalarFunction function, Expr... arguments) {

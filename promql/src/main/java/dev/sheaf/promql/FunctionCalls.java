@@ -39,7 +39,7 @@ final class FunctionCalls {
             "info",
             "start_timestamp");
 
-    private static final String BUCKET_LABEL = "le";
+    static final String BUCKET_LABEL = "le";
     private static final Map<String, Function<CallArguments, BoundValue>> FUNCTIONS = functions();
 
     private FunctionCalls() {}
@@ -159,7 +159,7 @@ final class FunctionCalls {
 
     /** Only a selector's samples have times of their own. Any other value is as old as its step. */
     private static InstantVector timestamp(CallArguments call) {
-        if (call.expect(1).syntax(0) instanceof PromqlTree.Selector selector && selector.range() == 0) {
+        if (call.expect(1).syntax(0) instanceof PromqlTree.Selector selector && selector.range() == null) {
             return call.binder()
                     .lookBack(selector, call.steps())
                     .latest(RangeFunction.TS_OF_LAST_OVER_TIME)

@@ -17,10 +17,10 @@ import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.logical.plan.SortKey;
 import dev.sheaf.logical.plan.WindowCall;
 import dev.sheaf.promql.kernel.FloatFunctions;
+import dev.sheaf.promql.kernel.LabelSets;
 import dev.sheaf.promql.kernel.Requirement;
 import dev.sheaf.promql.kernel.Steps;
 import dev.sheaf.promql.syntax.LabelMatcher;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,8 @@ import java.util.stream.Stream;
 /**
  * A row for each series and step that has a value. The node may have further columns, which the optimizer prunes.
  *
- * @param labels each a literal or a column. An absent label is NULL, and never empty
+ * @param labels each a literal or a column. An absent label is NULL, and never empty. The labels of a map that the query
+ *     does not name travel together as one, {@link LabelSets#OTHERS}
  * @param order what {@code sort} or {@code topk} asked for. It matters only to the result of an instant query
  */
 record InstantVector(PlanNode node, Map<String, Expr> labels, Column time, Expr value, List<SortKey> order)
@@ -57,31 +58,13 @@ record InstantVector(PlanNode node, Map<String, Expr> labels, Column time, Expr 
         return new InstantVector(scan, Map.of(), time, Formulas.number(1));
     }
 
-    /** The rows of all, with the labels of any. */
-    static InstantVector union(List<InstantVector> parts) {
-        if (parts.size() < 2) {
-            return parts.isEmpty() ? empty() : parts.getFirst();
-        }
-        var labels = new LinkedHashMap<String, Expr>();
-        var columns = new ArrayList<>(
-                List.of(Column.fresh("ts", DataType.TIMESTAMP), Column.fresh("value", DataType.DOUBLE)));
-        for (String name : labelNames(parts)) {
-            columns.add(Column.fresh(name, DataType.VARCHAR));
-            labels.put(name, columns.getLast().ref());
-        }
-        var inputs = new ArrayList<PlanNode>();
-        for (InstantVector part : parts) {
-            var projection = new Projection();
-            projection.add("ts", part.time.ref());
-            projection.add("value", part.value);
-            labels.keySet().forEach(name -> projection.add(name, part.label(name)));
-            inputs.add(projection.over(part.node));
-        }
+    /** The rows of both, with the labels of either. */
+    InstantVector plus(InstantVector other) {
+        LabeledUnion union = LabeledUnion.of(Stream.of(this, other)
+                .map(part -> new LabeledUnion.Input(part.node, part.labels, List.of(part.time.ref(), part.value)))
+                .toList());
         return new InstantVector(
-                new PlanNode.Union(List.copyOf(inputs), List.copyOf(columns)),
-                labels,
-                columns.get(0),
-                columns.get(1).ref());
+                union.node(), union.labels(), union.values().get(0), union.values().get(1).ref());
     }
 
     static List<String> labelNames(List<InstantVector> vectors) {
@@ -97,10 +80,7 @@ record InstantVector(PlanNode node, Map<String, Expr> labels, Column time, Expr 
 
     /** The columns that tell its series apart. */
     List<Column> seriesKeys() {
-        return labels.values().stream()
-                .flatMap(label -> Exprs.columns(label).stream())
-                .distinct()
-                .toList();
+        return Series.keys(labels);
     }
 
     /** The columns that tell its rows apart. */

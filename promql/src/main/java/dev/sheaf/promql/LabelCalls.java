@@ -3,11 +3,13 @@ package dev.sheaf.promql;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.promql.kernel.LabelFunctions;
+import dev.sheaf.promql.kernel.LabelSets;
 import dev.sheaf.promql.syntax.LabelMatcher;
 import dev.sheaf.promql.syntax.PromqlTree;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -52,8 +54,35 @@ final class LabelCalls {
         for (int index = 1; index < call.count(); index++) {
             keys.add(Formulas.call(LabelFunctions.NATURAL_ORDER, vector.label(call.text(index))));
         }
-        keys.addAll(new TreeMap<>(vector.labels()).values());
+        if (vector.labels().containsKey(LabelSets.OTHERS)) {
+            keys.add(Formulas.labelText(vector.labels()));
+        } else {
+            keys.addAll(new TreeMap<>(vector.labels()).values());
+        }
         return vector.sortedBy(keys, descending);
+    }
+
+    /** The labels that a function or an aggregation reads or writes by name. */
+    static List<String> namedBy(PromqlTree.Application call) {
+        var names = new ArrayList<String>();
+        if (call.grouping() instanceof PromqlTree.LabelChoice grouping) {
+            names.addAll(grouping.names());
+        }
+        if (call.name().equals("histogram_quantile")) {
+            names.add(FunctionCalls.BUCKET_LABEL);
+        }
+        for (int index = 0; index < call.arguments().size(); index++) {
+            PromqlTree argument = call.arguments().get(index);
+            // The template and the pattern of label_replace, and the separator of label_join.
+            boolean isPlainText =
+                    call.name().equals("label_replace") ? index % 2 == 0 : call.name().equals("label_join") && index == 2;
+            if (argument instanceof PromqlTree.StringLiteral(String name) && !isPlainText && !name.isEmpty()) {
+                names.add(name);
+            } else if (call.name().startsWith("absent")) {
+                names.addAll(fixedBy(argument).keySet());
+            }
+        }
+        return names;
     }
 
     /** The labels of {@code absent}: if its argument is a selector, those whose one matcher is an equality. */

@@ -5,8 +5,8 @@ import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.logical.builder.Conversions;
-import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.promql.kernel.LabelFunctions;
@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A column that tells a metric's series apart. Whatever its type, its label is text. */
-record LabelColumn(Column column) {
+/** A column, or a key of one, that tells a metric's series apart. Whatever its type, its label is text. */
+record LabelColumn(Expr column) {
     /** The labels of histograms and summaries, which a CSV file gives as fractions. */
     private static final Set<String> FRACTIONAL = Set.of("le", "quantile");
     /** A regular expression that only lists words. */
@@ -25,7 +25,8 @@ record LabelColumn(Column column) {
 
     /** Other fractions are measurements, and a date mostly follows the sample's time: both would cut a series apart. */
     static boolean isLabel(String name, DataType type) {
-        return type.equals(DataType.VARCHAR)
+        return type.uncollated().equals(DataType.VARCHAR)
+                || type.kind() == TypeKind.ENUM
                 || type.equals(DataType.UUID)
                 || type.equals(DataType.BOOLEAN)
                 || isWhole(type)
@@ -42,14 +43,14 @@ record LabelColumn(Column column) {
 
     Expr text() {
         return isFractional()
-                ? Formulas.call(LabelFunctions.OF_VALUE, Exprs.cast(column.ref(), DataType.DOUBLE))
-                : Exprs.cast(column.ref(), DataType.VARCHAR);
+                ? Formulas.call(LabelFunctions.OF_VALUE, Exprs.cast(column, DataType.DOUBLE))
+                : Exprs.cast(column, DataType.VARCHAR);
     }
 
     Expr condition(LabelMatcher matcher) {
         Expr test = equalsOrMatches(matcher);
         Expr condition = matcher.negated() ? Exprs.not(test) : test;
-        return matcher.accepts("") ? Exprs.or(List.of(Exprs.isNull(column.ref()), condition)) : condition;
+        return matcher.accepts("") ? Exprs.or(List.of(Exprs.isNull(column), condition)) : condition;
     }
 
     private Expr equalsOrMatches(LabelMatcher matcher) {
@@ -68,8 +69,8 @@ record LabelColumn(Column column) {
 
     /** Compares in the column's own type where that means the same, so that statistics can prune. */
     private Expr isAmong(List<Scalar> words) {
-        boolean areValues = words.stream().allMatch(this::spellsValue);
-        Expr operand = areValues ? column.ref() : text();
+        boolean areValues = column.type().portable().equals(column.type()) && words.stream().allMatch(this::spellsValue);
+        Expr operand = areValues ? column : text();
         List<Scalar> values =
                 words.stream().map(word -> cast(word, operand.type())).toList();
         return values.size() == 1

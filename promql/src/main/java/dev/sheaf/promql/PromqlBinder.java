@@ -8,7 +8,6 @@ import dev.sheaf.promql.kernel.RangeFunction;
 import dev.sheaf.promql.kernel.StepWindows;
 import dev.sheaf.promql.kernel.Steps;
 import dev.sheaf.promql.syntax.LabelMatcher;
-import dev.sheaf.promql.syntax.PromqlErrors;
 import dev.sheaf.promql.syntax.PromqlTree;
 import java.util.HashSet;
 import java.util.List;
@@ -20,21 +19,20 @@ final class PromqlBinder {
     /** How far back an instant selector looks for a series' latest sample. */
     private static final long LOOKBACK = 5 * 60 * 1_000_000L;
 
-    private static final int MAX_SELECTORS_AND_CALLS = 1_000;
     /** The stack that a part of the tree may add, to this recursion or to one over its plan. */
     private static final int STACK_LEVELS_PER_PART = 2;
 
     private final TableMacro.Reach reach;
     private final Selectors selectors;
     private final QueryTimes times;
+    private final Durations durations;
     private final Set<String> madeLabels = new HashSet<>();
-    private int depth;
     private int parts;
-    private int selectorsAndCalls;
 
-    PromqlBinder(TableMacro.Reach reach, QueryTimes times) {
+    PromqlBinder(TableMacro.Reach reach, PromqlTree query, QueryTimes times) {
         this.reach = reach;
-        this.selectors = new Selectors(reach);
+        this.selectors = new Selectors(reach, query);
+        this.durations = new Durations(times);
         this.times = times;
     }
 
@@ -55,15 +53,16 @@ final class PromqlBinder {
 
     /** {@code steps} are the query's own, or those of the subquery that the tree is in. */
     BoundValue bind(PromqlTree tree, Steps steps) {
-        enter(tree);
+        Checkpoint.tick();
+        DeepStack.require(STACK_LEVELS_PER_PART * ++parts);
         int metricsBefore = selectors.read().size();
         BoundValue bound = switch (tree) {
             case PromqlTree.NumberLiteral(double value) -> StepScalar.constant(value);
             case PromqlTree.StringLiteral(String value) -> new BoundValue.Text(value);
-            case PromqlTree.Selector selector
-            when selector.range() == 0 -> lookBack(selector, steps).latest(RangeFunction.LAST_OVER_TIME);
             case PromqlTree.Selector selector ->
-                selectors.select(selector.matchers(), windows(steps, selector.range(), selector.shift()));
+                selector.range() instanceof PromqlTree range
+                        ? selectors.select(selector, windows(steps, durations.span(range), selector.shift()))
+                        : lookBack(selector, steps).latest(RangeFunction.LAST_OVER_TIME);
             case PromqlTree.InnerQuery inner -> subquery(inner, steps);
             case PromqlTree.Negation(PromqlTree operand) -> Operators.negate(bind(operand, steps));
             case PromqlTree.Infix infix ->
@@ -75,7 +74,6 @@ final class PromqlBinder {
                         : FunctionCalls.apply(arguments);
             }
         };
-        depth--;
         List<Metric> metrics =
                 selectors.read().subList(metricsBefore, selectors.read().size());
         labelsNeededBy(tree)
@@ -100,31 +98,20 @@ final class PromqlBinder {
         return choice.only() ? choice.names().stream() : Stream.empty();
     }
 
-    private void enter(PromqlTree tree) {
-        Checkpoint.tick();
-        if (++depth > PromqlTree.MAX_DEPTH) {
-            throw PromqlErrors.tooDeep();
-        }
-        boolean isCounted = tree instanceof PromqlTree.Selector || tree instanceof PromqlTree.Application;
-        if (isCounted && ++selectorsAndCalls > MAX_SELECTORS_AND_CALLS) {
-            throw PromqlErrors.tooLarge(MAX_SELECTORS_AND_CALLS + " selectors and calls");
-        }
-        DeepStack.require(STACK_LEVELS_PER_PART * ++parts);
-    }
-
     /** The samples among which an instant selector finds the latest. */
     RangeVector lookBack(PromqlTree.Selector selector, Steps steps) {
-        return selectors.select(selector.matchers(), windows(steps, LOOKBACK, selector.shift()));
+        return selectors.select(selector, windows(steps, LOOKBACK, selector.shift()));
     }
 
     /** Its steps are the multiples of its interval. If no window holds one, the next stands in, which none sees. */
     private RangeVector subquery(PromqlTree.InnerQuery inner, Steps steps) {
-        StepWindows windows = windows(steps, inner.range(), inner.shift());
-        long first = (Math.floorDiv(windows.start(), inner.step()) + 1) * inner.step();
+        StepWindows windows = windows(steps, durations.span(inner.range()), inner.shift());
+        long step = durations.span(inner.step());
+        long first = (Math.floorDiv(windows.start(), step) + 1) * step;
         long last = windows.ends().last();
-        InstantVector samples = bind(inner.query(), Steps.between(first, last, inner.step()))
+        InstantVector samples = bind(inner.query(), Steps.between(first, last, step))
                 .as(InstantVector.class, "the expression of a subquery");
-        return new RangeVector(first > last ? samples.filter(Exprs.FALSE) : samples, windows);
+        return new RangeVector(Series.of(first > last ? samples.filter(Exprs.FALSE) : samples), false, windows);
     }
 
     private StepWindows windows(Steps steps, long range, PromqlTree.Shift shift) {
@@ -133,6 +120,7 @@ final class PromqlBinder {
             case PromqlTree.Pin.Fixed(long time) -> Steps.at(time);
             case PromqlTree.Pin.Edge edge -> Steps.at(edge == PromqlTree.Pin.Edge.START ? times.start() : times.end());
         };
-        return new StepWindows(steps, new Steps(ends.first() - shift.offset(), ends.interval(), ends.count()), range);
+        long offset = durations.offset(shift.offset());
+        return new StepWindows(steps, new Steps(ends.first() - offset, ends.interval(), ends.count()), range);
     }
 }

@@ -50,7 +50,7 @@ record QueryTimes(long start, long end, long step, DataType type) {
         return isInstant() ? Steps.at(start) : Steps.between(start, end, step);
     }
 
-    private static long time(Scalar value) {
+    static long time(Scalar value) {
         if (isSeconds(value)) {
             return PromqlLiterals.micros(
                     convert(value, DataType.DOUBLE).asDouble(), PromqlLiterals.MAX_TIME, "the time");

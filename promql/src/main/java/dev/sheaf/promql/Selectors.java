@@ -1,25 +1,71 @@
 package dev.sheaf.promql;
 
-import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.builder.TableMacro;
+import dev.sheaf.promql.kernel.LabelSets;
 import dev.sheaf.promql.kernel.StepWindows;
-import dev.sheaf.promql.syntax.LabelMatcher;
 import dev.sheaf.promql.syntax.PromqlErrors;
+import dev.sheaf.promql.syntax.PromqlTree;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** Finds the metrics that the selectors of one query read. */
+/**
+ * Reads the selectors of one query.
+ *
+ * <p>Which labels a map holds is not known until it is read. But a query treats all labels alike that it does not name,
+ * so those can stay together as one, {@link LabelSets#OTHERS}. Each named label becomes a column, and so does each that
+ * another of the query's tables has as a column, which it must match.
+ */
 final class Selectors {
-    private final TableMacro.Reach reach;
-    private final List<Metric> read = new ArrayList<>();
+    private static final int MAX_SELECTORS_AND_CALLS = 1_000;
 
-    Selectors(TableMacro.Reach reach) {
-        this.reach = reach;
+    private final MetricFinder finder;
+    private final IdentityHashMap<PromqlTree.Selector, List<MetricFinder.Source>> sources = new IdentityHashMap<>();
+    private final Set<String> named = new LinkedHashSet<>();
+    private final List<Metric> read = new ArrayList<>();
+    private int selectorsAndCalls;
+
+    /** Fails if the query is too deep or too large to bind. */
+    Selectors(TableMacro.Reach reach, PromqlTree query) {
+        finder = new MetricFinder(reach);
+        survey(query, 1);
+    }
+
+    private void survey(PromqlTree tree, int depth) {
+        Checkpoint.tick();
+        if (depth > PromqlTree.MAX_DEPTH) {
+            throw PromqlErrors.tooDeep();
+        }
+        boolean isCounted = tree instanceof PromqlTree.Selector || tree instanceof PromqlTree.Application;
+        if (isCounted && ++selectorsAndCalls > MAX_SELECTORS_AND_CALLS) {
+            throw PromqlErrors.tooLarge(MAX_SELECTORS_AND_CALLS + " selectors and calls");
+        }
+        switch (tree) {
+            case PromqlTree.Selector selector -> {
+                List<MetricFinder.Source> found = finder.find(selector.matchers());
+                found.forEach(source -> named.addAll(source.metric().labels().keySet()));
+                sources.put(selector, found);
+            }
+            case PromqlTree.InnerQuery inner -> survey(inner.query(), depth + 1);
+            case PromqlTree.Negation(PromqlTree operand) -> survey(operand, depth + 1);
+            case PromqlTree.Infix infix -> {
+                survey(infix.left(), depth + 1);
+                survey(infix.right(), depth + 1);
+                if (infix.matching() instanceof PromqlTree.Matching matching) {
+                    named.addAll(matching.labels().names());
+                    named.addAll(matching.copied());
+                }
+            }
+            case PromqlTree.Application call -> {
+                call.arguments().forEach(argument -> survey(argument, depth + 1));
+                named.addAll(LabelCalls.namedBy(call));
+            }
+            case PromqlTree.NumberLiteral _, PromqlTree.StringLiteral _ -> {}
+        }
     }
 
     /** The metrics of all selectors so far, in their order. */
@@ -27,36 +73,14 @@ final class Selectors {
         return read;
     }
 
-    RangeVector select(List<LabelMatcher> matchers, StepWindows windows) {
-        Map<Boolean, List<LabelMatcher>> byName = matchers.stream()
-                .collect(Collectors.partitioningBy(matcher -> matcher.label().equals(LabelMatcher.METRIC_NAME)));
-        List<LabelMatcher> onName = Objects.requireNonNull(byName.get(true));
-        List<LabelMatcher> onLabels = Objects.requireNonNull(byName.get(false));
-        List<Metric> metrics = metrics(onName).toList();
-        read.addAll(metrics);
-        List<InstantVector> parts =
-                metrics.stream().map(metric -> metric.select(onLabels, windows)).toList();
-        return new RangeVector(InstantVector.union(parts), windows);
-    }
-
-    /** A fixed name matches in any case, as in SQL. As in Prometheus, a metric that does not exist has no series. */
-    private Stream<Metric> metrics(List<LabelMatcher> onName) {
-        var names = new TreeSet<String>(String.CASE_INSENSITIVE_ORDER);
-        names.addAll(reach.names());
-        Stream<String> matching = names.stream()
-                .filter(name -> onName.stream()
-                        .allMatch(matcher ->
-                                matcher.isEquality() ? matcher.value().equalsIgnoreCase(name) : matcher.accepts(name)));
-        if (onName.stream().anyMatch(LabelMatcher::isEquality)) {
-            return matching.map(name -> Metric.of(name, reach.read(name)).orElseThrow(() -> notAMetric(name)));
-        }
-        return matching.filter(name -> !reach.encloses(name))
-                .flatMap(name -> Metric.of(name, reach.read(name)).stream());
-    }
-
-    private static SheafException notAMetric(String name) {
-        return PromqlErrors.invalid(
-                "the table \"" + name + "\" is not a metric, which needs a numeric column named value and"
-                        + " one timestamp column, or among several one named ts");
+    /** Each of the query's selectors can be read once. */
+    RangeVector select(PromqlTree.Selector selector, StepWindows windows) {
+        List<MetricFinder.Source> found = Objects.requireNonNull(sources.remove(selector));
+        found.forEach(source -> read.add(source.metric()));
+        List<Series> parts = found.stream()
+                .map(source -> source.metric().select(source.matchers(), windows, named))
+                .toList();
+        return new RangeVector(
+                Series.union(parts), found.stream().anyMatch(source -> source.metric().mayConfuseSeries()), windows);
     }
 }

@@ -137,6 +137,8 @@ record Evaluation(String query, long start, long end, long step, boolean fails, 
                 for (int i = 0; i < columns.size() - 2; i++) {
                     if (row.get(i) instanceof String value) {
                         labels.put(columns.get(i).name().replaceFirst("^label_(?=value$|ts$)", ""), value);
+                    } else if (row.get(i) instanceof Map<?, ?> map) {
+                        map.forEach((name, value) -> labels.put((String) name, (String) value));
                     }
                 }
                 Double earlier = series.computeIfAbsent(labels, _ -> new TreeMap<>())

@@ -2,6 +2,8 @@ package dev.sheaf.prometheus;
 
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
+import dev.sheaf.exec.json.JsonWriter;
+import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.promql.syntax.PromqlTree;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.RootAllocator;
@@ -19,8 +22,17 @@ import org.apache.arrow.vector.TimeStampMilliVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** The series that a test file has loaded, as a table for each metric. Native histograms are left out, and noted. */
+/** The series that a test file has loaded. Native histograms are left out, and noted. */
 final class LoadedSeries {
+    /** How the series are stored. Every query must give the same in each. */
+    enum Layout {
+        TABLE_FOR_EACH_METRIC,
+        ONE_TABLE_OF_COLUMNS,
+        ONE_TABLE_OF_JSON,
+        /** The metrics take turns at a table of their own and at one that they share, whose labels are a map. */
+        MIXED
+    }
+
     private final Map<SortedMap<String, String>, SortedMap<Long, Double>> series = new LinkedHashMap<>();
     private final List<Map<String, String>> withHistograms = new ArrayList<>();
 
@@ -60,32 +72,64 @@ final class LoadedSeries {
         };
     }
 
-    Session openSession() {
+    Session openSession(Layout layout) {
         Session session = Sheaf.open();
-        series.keySet().stream()
+        var together = new ArrayList<SortedMap<String, String>>();
+        int turn = 0;
+        for (var metric : series.keySet().stream()
                 .collect(Collectors.groupingBy(labels -> labels.get("__name__")))
-                .forEach((name, members) -> register(session, name, members));
+                .entrySet()) {
+            if (layout == Layout.TABLE_FOR_EACH_METRIC || (layout == Layout.MIXED && turn++ % 2 == 1)) {
+                register(session, metric.getKey(), metric.getValue(), LoadedSeries::withoutName);
+            } else {
+                together.addAll(metric.getValue());
+            }
+        }
+        if (layout == Layout.ONE_TABLE_OF_COLUMNS && !together.isEmpty()) {
+            register(session, "all samples", together, labels -> labels);
+        } else if (!together.isEmpty()) {
+            register(session, "as text", together, labels -> Map.of("name", labels.get("__name__"), "text", json(labels)));
+            session.execute("""
+                    CREATE TABLE "all samples" AS SELECT name AS __name__, text::JSON::%s AS labels, ts, value FROM "as text";
+                    DROP TABLE "as text\"""".formatted(layout == Layout.MIXED ? "MAP(VARCHAR, VARCHAR)" : "JSON"));
+        }
         return session;
     }
 
-    private void register(Session session, String name, List<SortedMap<String, String>> members) {
+    private static Map<String, String> withoutName(Map<String, String> labels) {
+        var others = new TreeMap<>(labels);
+        others.remove("__name__");
+        return others;
+    }
+
+    private static String json(Map<String, String> labels) {
+        JsonWriter writer = new JsonWriter(MemoryReservation.unbudgeted()).open('{');
+        withoutName(labels).forEach((name, value) -> writer.key(name).string(value));
+        return new String(writer.close('}').finish(), StandardCharsets.UTF_8);
+    }
+
+    private void register(
+            Session session,
+            String name,
+            List<SortedMap<String, String>> members,
+            UnaryOperator<Map<String, String>> columns) {
         try (var allocator = new RootAllocator()) {
             var times = new TimeStampMilliVector("ts", allocator);
             var values = new Float8Vector("value", allocator);
             List<VarCharVector> labels = members.stream()
-                    .flatMap(member -> member.keySet().stream())
+                    .flatMap(member -> columns.apply(member).keySet().stream())
                     .distinct()
-                    .filter(label -> !label.equals("__name__"))
                     .map(label -> new VarCharVector(label, allocator))
                     .toList();
             int row = 0;
             for (SortedMap<String, String> member : members) {
+                Map<String, String> texts = columns.apply(member);
                 for (Map.Entry<Long, Double> sample : series.get(member).entrySet()) {
                     times.setSafe(row, sample.getKey());
                     values.setSafe(row, sample.getValue());
                     for (VarCharVector label : labels) {
-                        if (member.containsKey(label.getName())) {
-                            label.setSafe(row, member.get(label.getName()).getBytes(StandardCharsets.UTF_8));
+                        if (texts.containsKey(label.getName())) {
+                            label.setSafe(row, texts.get(label.getName()).getBytes(StandardCharsets.UTF_8));
                         }
                     }
                     row++;

@@ -56,15 +56,17 @@ class PrometheusFilesTest {
                     .toList();
             assertThat(files).as("the .test files in %s", folder).isNotEmpty();
             return files.stream()
-                    .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> check.accept(run(file))));
+                    .flatMap(file -> Stream.of(LoadedSeries.Layout.values())
+                            .map(layout -> DynamicTest.dynamicTest(
+                                    file.getFileName() + " " + layout, () -> check.accept(run(file, layout)))));
         }
     }
 
-    private static Map<Verdict, Integer> run(Path file) throws IOException {
+    private static Map<Verdict, Integer> run(Path file, LoadedSeries.Layout layout) throws IOException {
         var verdicts = new EnumMap<Verdict, Integer>(Verdict.class);
         var failures = new ArrayList<String>();
         var loaded = new LoadedSeries();
-        Session session = loaded.openSession();
+        Session session = loaded.openSession(layout);
         try {
             for (List<String> command : commands(file)) {
                 String head = command.getFirst();
@@ -85,12 +87,12 @@ class PrometheusFilesTest {
                             body.stream().map(SeriesNotation::parse).toList(), step, head.startsWith("load_with_nhcb"));
                 }
                 session.close();
-                session = loaded.openSession();
+                session = loaded.openSession(layout);
             }
         } finally {
             session.close();
         }
-        System.out.println(file.getFileName() + ": " + verdicts + ", failed " + failures.size());
+        System.out.println(file.getFileName() + " " + layout + ": " + verdicts + ", failed " + failures.size());
         assertThat(failures).withFailMessage(() -> String.join("\n", failures)).isEmpty();
         return verdicts;
     }

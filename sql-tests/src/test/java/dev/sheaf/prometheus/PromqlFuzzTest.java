@@ -54,7 +54,7 @@ class PromqlFuzzTest {
 
     @Test
     void whatParsesRunsOrExplains() {
-        try (Session session = series.openSession()) {
+        try (Session session = series.openSession(LoadedSeries.Layout.MIXED)) {
             Fuzzer.run(400, this::mutant, query -> {
                 Instant end = Instant.ofEpochSecond(50);
                 DataFrame frame = query.length() % 2 == 0

@@ -254,7 +254,10 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Optional<Macro> macro(String name) {
-        return name.equalsIgnoreCase(PromqlMacro.NAME) ? Optional.of(new PromqlMacro()) : Optional.empty();
+        return Arrays.stream(PromqlMacro.values())
+                .filter(macro -> macro.functionName().equalsIgnoreCase(name))
+                .findFirst()
+                .map(Macro.class::cast);
     }
 
     @Override
@@ -268,7 +271,7 @@ public final class StatementCatalog implements Catalog {
                         Arrays.stream(GenerateSeries.values()).map(GenerateSeries::functionName),
                         files.readFunctionNames().stream(),
                         FileListings.names(),
-                        Stream.of(PromqlMacro.NAME),
+                        Arrays.stream(PromqlMacro.values()).map(PromqlMacro::functionName),
                         systemFunctions.keySet().stream())
                 .flatMap(names -> names)
                 .toList();

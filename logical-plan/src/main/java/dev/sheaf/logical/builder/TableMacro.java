@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,8 +21,11 @@ public interface TableMacro extends Catalog.Macro {
         /** Whether the call is part of this view, so that reading it would be a cycle. */
         boolean encloses(String name);
 
-        /** All its rows, under fresh columns. */
+        /** All its rows, under fresh columns. The statement may go on after a failure. */
         Plan.Root read(String name);
+
+        /** What a reference among those rows reads. */
+        PlanNode subtree(PlanNode.Reference reference);
 
         /** One of the catalog's table functions. */
         Optional<TableFunction> tableFunction(String name);

@@ -30,12 +30,11 @@ matchers: OPEN_BRACE (matcher (COMMA matcher)* COMMA?)? CLOSE_BRACE;
 matcher: label operator=(IS | NOT_EQUAL | MATCHES | DOES_NOT_MATCH) STRING | STRING;
 
 suffix
-    : OPEN_BRACKET range=span (COLON step=span?)? CLOSE_BRACKET                         # rangeSuffix
-    | OFFSET (signed | (PLUS | MINUS)? IDENTIFIER? OPEN (expression (COMMA expression)*)? CLOSE)  # offsetSuffix
+    : OPEN_BRACKET range=expression (COLON step=expression?)? CLOSE_BRACKET             # rangeSuffix
+    | OFFSET (PLUS | MINUS)? primary                                                    # offsetSuffix
     | AT (signed | IDENTIFIER OPEN CLOSE)                                               # atSuffix
     | (ANCHORED | SMOOTHED)                                                             # edgeSuffix
     ;
-span: (DURATION | NUMBER | DURATION_ARITHMETIC)+;
 signed: (PLUS | MINUS)? number;
 number: NUMBER | DURATION | NOT_FINITE;
 

@@ -44,19 +44,17 @@ public record Requirement(String problem, List<String> labels) implements Scalar
     public Kernel kernel(CallSite call, MemoryReservation memory) {
         return Kernels.longPerRow((arguments, row) -> {
             if (arguments[0].isNull(row) || Kernels.longs(arguments[0])[row] == 0) {
-                throw KernelErrors.data(problem + describe(arguments, row));
+                throw KernelErrors.data(problem + describe(arguments, row, memory));
             }
             return 1;
         });
     }
 
-    private String describe(FlatVector[] arguments, int row) {
+    private String describe(FlatVector[] arguments, int row, MemoryReservation memory) {
+        var series = new LabelSets.Builder(memory);
+        series.addNamed(labels, arguments, 1, row);
         var text = new StringJoiner(", ", ": {", "}").setEmptyValue("");
-        for (int i = 0; i < labels.size(); i++) {
-            if (!arguments[i + 1].isNull(row)) {
-                text.add(labels.get(i) + "=\"" + Kernels.textAt(arguments[i + 1], row) + "\"");
-            }
-        }
+        series.labels.forEach((name, value) -> text.add(name + "=\"" + value + "\""));
         return text.toString();
     }
 }

@@ -11,19 +11,12 @@ import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.NestedWriter;
+import dev.sheaf.exec.vector.ListVector;
 
 /** The functions that read {@link Samples} and their times. */
 public final class SampleFunctions {
     public static final Overload TIMES = column("times", TIMESTAMP, Samples::time);
-    /** Lists store {@code -0.0} as {@code 0.0}, so values travel through them as their bits. */
-    public static final Overload BITS = column("value_bits", BIGINT, Samples::bits);
-
-    public static final Overload FROM_BITS = function("from_bits", "The double of these bits.")
-            .takes(BIGINT)
-            .returns(DOUBLE)
-            .neverFails()
-            .kernel(Kernels::copy);
+    public static final Overload VALUES = column("values", DOUBLE, Samples::bits);
 
     public static final Overload SECONDS = function("epoch_seconds", "The seconds since 1970.")
             .takes(TIMESTAMP)
@@ -69,15 +62,16 @@ public final class SampleFunctions {
                 .takes(BLOB)
                 .returns(DataType.list(type))
                 .neverFails()
-                .kernelWith((_, memory) -> {
+                .kernelFor(_ -> {
                     var samples = new Samples();
-                    var writer = new NestedWriter(memory);
                     return Kernels.perRow((arguments, row, result) -> {
-                        samples.open(arguments[0], row);
+                        var lists = (ListVector) result;
+                        int first = lists.allocate(
+                                row, samples.open(arguments[0], row).size());
+                        long[] words = Kernels.longs(lists.elements());
                         for (int i = 0; i < samples.size(); i++) {
-                            writer.addLong(word.of(samples, i));
+                            words[first + i] = word.of(samples, i);
                         }
-                        writer.finish(result, row);
                     });
                 });
     }

@@ -7,12 +7,16 @@ import dev.sheaf.exec.stop.Checkpoint;
 final class SampleSorter {
     private SampleSorter() {}
 
-    /** A sorted copy of the first {@code length} bytes. */
+    /** The first {@code length} bytes in order: {@code data} itself if they are so already, and otherwise a copy. */
     static byte[] sorted(byte[] data, int length, MemoryReservation scratch) {
+        Samples samples = new Samples().open(data, 0, length);
+        if (endOfRun(samples, 0) == samples.size()) {
+            return data;
+        }
         byte[] source = scratch.bytes(length);
         byte[] target = scratch.bytes(length);
         System.arraycopy(data, 0, source, 0, length);
-        Samples samples = new Samples().open(source, 0, length);
+        samples.open(source, 0, length);
         while (endOfRun(samples, 0) < samples.size()) {
             int from = 0;
             while (from < samples.size()) {

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 
 /**
  * A reusable view of a BLOB that holds pairs of little-endian 64-bit words: a time in microseconds, and the bits of a
- * double. A list would lose those bits that tell a staleness marker from any other NaN.
+ * double.
  */
 final class Samples {
     static final int BYTES = 2 * Long.BYTES;

@@ -62,7 +62,11 @@ public final class PromqlParsing {
         if (token.getType() == PromqlLexer.UNEXPECTED && "\"'`".contains(text)) {
             return PromqlErrors.syntax(token, "a string is not closed");
         }
+        String shown = "'" + text.substring(0, Math.min(text.length(), MAX_SHOWN_LENGTH)) + "'";
         return PromqlErrors.syntax(
-                token, "unexpected '" + text.substring(0, Math.min(text.length(), MAX_SHOWN_LENGTH)) + "'");
+                token,
+                token.getType() == PromqlLexer.BAD_DURATION
+                        ? shown + " is not a duration, such as 90s or 1h30m"
+                        : "unexpected " + shown);
     }
 }

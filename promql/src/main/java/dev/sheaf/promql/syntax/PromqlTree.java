@@ -4,8 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed expression, whose types are not yet checked. Times and durations are microseconds. A chain of operators may
- * be of any height, so whoever recurses over a tree must stop at {@link #MAX_DEPTH}.
+ * A parsed expression, whose types are not yet checked. Times are microseconds, and a duration is an expression
+ * in seconds. A chain of operators may be of any height, so whoever recurses over a tree must stop at
+ * {@link #MAX_DEPTH}.
  */
 public sealed interface PromqlTree {
     int MAX_DEPTH = 100;
@@ -17,11 +18,11 @@ public sealed interface PromqlTree {
     /**
      * A metric's name is among the matchers.
      *
-     * @param range zero in an instant selector
+     * @param range null in an instant selector
      */
-    record Selector(List<LabelMatcher> matchers, long range, Shift shift) implements PromqlTree {}
+    record Selector(List<LabelMatcher> matchers, @Nullable PromqlTree range, Shift shift) implements PromqlTree {}
 
-    record InnerQuery(PromqlTree query, long range, long step, Shift shift) implements PromqlTree {}
+    record InnerQuery(PromqlTree query, PromqlTree range, PromqlTree step, Shift shift) implements PromqlTree {}
 
     record Negation(PromqlTree operand) implements PromqlTree {}
 
@@ -40,8 +41,8 @@ public sealed interface PromqlTree {
             @Nullable LabelChoice grouping) implements PromqlTree {}
 
     /** The modifiers {@code offset} and {@code @}. */
-    record Shift(long offset, @Nullable Pin pin) {
-        static final Shift NONE = new Shift(0, null);
+    record Shift(PromqlTree offset, @Nullable Pin pin) {
+        public static final Shift NONE = new Shift(new NumberLiteral(0), null);
     }
 
     /** The operand of {@code @}. */

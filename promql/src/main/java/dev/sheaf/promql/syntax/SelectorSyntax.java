@@ -1,6 +1,5 @@
 package dev.sheaf.promql.syntax;
 
-import dev.sheaf.error.SheafException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,9 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Builds selectors and subqueries, with the ranges and modifiers that follow them. */
 final class SelectorSyntax {
     /** That of a subquery that names none: Prometheus's default evaluation interval. */
-    private static final long DEFAULT_STEP = 60_000_000;
+    private static final PromqlTree DEFAULT_STEP = new PromqlTree.NumberLiteral(60);
 
-    private SelectorSyntax() {}
+    private final TreeBuilder builder;
+
+    SelectorSyntax(TreeBuilder builder) {
+        this.builder = builder;
+    }
 
     static PromqlTree selector(PromqlParser.SelectorContext syntax) {
         var matchers = new ArrayList<LabelMatcher>();
@@ -29,7 +32,7 @@ final class SelectorSyntax {
             throw PromqlErrors.syntax(
                     syntax.start, "a selector needs a name, or a matcher that rejects the empty string");
         }
-        return new PromqlTree.Selector(List.copyOf(matchers), 0, PromqlTree.Shift.NONE);
+        return new PromqlTree.Selector(List.copyOf(matchers), null, PromqlTree.Shift.NONE);
     }
 
     private static LabelMatcher named(String metric) {
@@ -58,14 +61,14 @@ final class SelectorSyntax {
     }
 
     /** {@code primary} is what the operand has before its suffixes. */
-    static PromqlTree withSuffixes(PromqlTree primary, PromqlParser.OperandContext operand) {
+    PromqlTree withSuffixes(PromqlTree primary, PromqlParser.OperandContext operand) {
         PromqlTree tree = primary;
         boolean isParenthesized = operand.primary() instanceof PromqlParser.ParenthesizedContext;
         // The kinds of suffix since the last subquery, to which modifiers then belong.
         var seen = new HashSet<Integer>();
         for (PromqlParser.SuffixContext suffix : operand.suffix()) {
             if (suffix instanceof PromqlParser.RangeSuffixContext range && range.COLON() != null) {
-                long step = range.step == null ? DEFAULT_STEP : span(range.step);
+                PromqlTree step = range.step == null ? DEFAULT_STEP : span(range.step);
                 tree = new PromqlTree.InnerQuery(tree, span(range.range), step, PromqlTree.Shift.NONE);
                 isParenthesized = false;
                 seen.clear();
@@ -88,7 +91,7 @@ final class SelectorSyntax {
         return tree;
     }
 
-    private static PromqlTree modified(@Nullable PromqlTree tree, PromqlParser.SuffixContext modifier) {
+    private PromqlTree modified(@Nullable PromqlTree tree, PromqlParser.SuffixContext modifier) {
         return switch (tree) {
             case PromqlTree.Selector selector ->
                 new PromqlTree.Selector(selector.matchers(), selector.range(), shifted(selector.shift(), modifier));
@@ -100,14 +103,13 @@ final class SelectorSyntax {
         };
     }
 
-    private static PromqlTree.Shift shifted(PromqlTree.Shift shift, PromqlParser.SuffixContext modifier) {
+    private PromqlTree.Shift shifted(PromqlTree.Shift shift, PromqlParser.SuffixContext modifier) {
         return switch (modifier) {
-            case PromqlParser.OffsetSuffixContext offset
-            when offset.signed() != null ->
-                new PromqlTree.Shift(
-                        PromqlLiterals.micros(signed(offset.signed()), PromqlLiterals.MAX_DURATION, "an offset"),
-                        shift.pin());
-            case PromqlParser.OffsetSuffixContext _ -> throw durationArithmetic();
+            case PromqlParser.OffsetSuffixContext offset -> {
+                PromqlTree length = builder.primary(offset.primary());
+                yield new PromqlTree.Shift(
+                        offset.MINUS() == null ? length : new PromqlTree.Negation(length), shift.pin());
+            }
             case PromqlParser.AtSuffixContext at -> new PromqlTree.Shift(shift.offset(), pin(at));
             default -> throw PromqlErrors.unsupported("the modifier " + modifier.getText());
         };
@@ -130,24 +132,12 @@ final class SelectorSyntax {
         return syntax.MINUS() == null ? value : -value;
     }
 
-    private static long span(PromqlParser.SpanContext syntax) {
-        String text = syntax.getText();
-        boolean hasOperator = text.chars().anyMatch(character -> "+-*/%^(".indexOf(character) >= 0);
-        if (syntax.getChildCount() > 1 && hasOperator) {
-            throw durationArithmetic();
-        }
-        if (syntax.getChildCount() > 1 || !syntax.DURATION_ARITHMETIC().isEmpty()) {
-            throw PromqlErrors.syntax(syntax.start, "'" + text + "' is not a duration, such as 90s or 1h30m");
-        }
-        long micros =
-                PromqlLiterals.micros(PromqlLiterals.number(syntax.start), PromqlLiterals.MAX_DURATION, "a duration");
-        if (micros == 0) {
+    private PromqlTree span(PromqlParser.ExpressionContext syntax) {
+        PromqlTree span = builder.expression(syntax);
+        if (span instanceof PromqlTree.NumberLiteral(double seconds)
+                && PromqlLiterals.micros(seconds, PromqlLiterals.MAX_DURATION, "a duration") == 0) {
             throw PromqlErrors.syntax(syntax.start, "a range or a step must be at least 1ms");
         }
-        return micros;
-    }
-
-    private static SheafException durationArithmetic() {
-        return PromqlErrors.unsupported("arithmetic in a duration");
+        return span;
     }
 }

@@ -44,7 +44,7 @@ final class TreeBuilder {
         /** Only {@code ^} binds tighter than a sign. */
         private PromqlTree signedPower() {
             PromqlParser.OperandContext operand = operands.get(position);
-            PromqlTree tree = SelectorSyntax.withSuffixes(primary(operand.primary()), operand);
+            PromqlTree tree = new SelectorSyntax(TreeBuilder.this).withSuffixes(primary(operand.primary()), operand);
             if (position < infixes.size() && operator() == InfixOperator.POWER) {
                 tree = extend(tree);
             }
@@ -86,7 +86,7 @@ final class TreeBuilder {
         return new PromqlTree.Matching(matched, many, copied);
     }
 
-    private PromqlTree primary(PromqlParser.PrimaryContext syntax) {
+    PromqlTree primary(PromqlParser.PrimaryContext syntax) {
         return switch (syntax) {
             case PromqlParser.NumberLiteralContext number ->
                 new PromqlTree.NumberLiteral(PromqlLiterals.number(number.start));

@@ -35,9 +35,11 @@ final class Limits {
     <T> T nested(int levels, Supplier<T> binding) {
         reach(levels);
         depth += levels;
-        T bound = binding.get();
-        depth -= levels;
-        return bound;
+        try {
+            return binding.get();
+        } finally {
+            depth -= levels;
+        }
     }
 
     <T> T underNodes(int count, Supplier<T> binding) {
@@ -46,9 +48,11 @@ final class Limits {
 
     <T> T query(Supplier<T> binding) {
         int before = stacked;
-        T bound = nested(QUERY_LEVELS, binding);
-        stacked = before;
-        return bound;
+        try {
+            return nested(QUERY_LEVELS, binding);
+        } finally {
+            stacked = before;
+        }
     }
 
     /** Counts one node until the end of the current query. */

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.TableMacro;
 import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,8 +37,19 @@ record MacroCall(Environment environment) implements TableMacro.Reach {
 
     @Override
     public Plan.Root read(String name) {
-        FromItem source = new TableBinder(environment).named(new Name(name, true));
-        return new Plan.Root(source.node(), source.namespace().columnNames());
+        List<Binding.Expansion> expansions = environment.binding().expansions();
+        int open = expansions.size();
+        try {
+            FromItem source = new TableBinder(environment).named(new Name(name, true));
+            return new Plan.Root(source.node(), source.namespace().columnNames());
+        } finally {
+            expansions.subList(open, expansions.size()).clear();
+        }
+    }
+
+    @Override
+    public PlanNode subtree(PlanNode.Reference reference) {
+        return environment.binding().subtrees().get(reference.ordinal()).node();
     }
 
     @Override
