@@ -30,7 +30,7 @@ record Durations(QueryTimes times) {
         double seconds = seconds(tree, 1);
         long rounded = PromqlLiterals.micros(seconds, PromqlLiterals.MAX_DURATION, role);
         PromqlTree unsigned = tree instanceof PromqlTree.Negation(PromqlTree operand) ? operand : tree;
-        return unsigned instanceof PromqlTree.NumberLiteral ? rounded : (long) (seconds * 1000) * 1000;
+        return unsigned instanceof PromqlTree.NumberLiteral ? rounded : 1000 * (long) (seconds * 1000);
     }
 
     private double seconds(PromqlTree tree, int depth) {

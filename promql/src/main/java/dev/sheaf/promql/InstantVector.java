@@ -64,7 +64,10 @@ record InstantVector(PlanNode node, Map<String, Expr> labels, Column time, Expr 
                 .map(part -> new LabeledUnion.Input(part.node, part.labels, List.of(part.time.ref(), part.value)))
                 .toList());
         return new InstantVector(
-                union.node(), union.labels(), union.values().get(0), union.values().get(1).ref());
+                union.node(),
+                union.labels(),
+                union.values().get(0),
+                union.values().get(1).ref());
     }
 
     static List<String> labelNames(List<InstantVector> vectors) {

@@ -65,8 +65,8 @@ final class LabelCalls {
     /** The labels that a function or an aggregation reads or writes by name. */
     static List<String> namedBy(PromqlTree.Application call) {
         var names = new ArrayList<String>();
-        if (call.grouping() instanceof PromqlTree.LabelChoice grouping) {
-            names.addAll(grouping.names());
+        if (call.grouping() != null) {
+            names.addAll(call.grouping().names());
         }
         if (call.name().equals("histogram_quantile")) {
             names.add(FunctionCalls.BUCKET_LABEL);
@@ -74,8 +74,9 @@ final class LabelCalls {
         for (int index = 0; index < call.arguments().size(); index++) {
             PromqlTree argument = call.arguments().get(index);
             // The template and the pattern of label_replace, and the separator of label_join.
-            boolean isPlainText =
-                    call.name().equals("label_replace") ? index % 2 == 0 : call.name().equals("label_join") && index == 2;
+            boolean isPlainText = call.name().equals("label_replace")
+                    ? index % 2 == 0
+                    : call.name().equals("label_join") && index == 2;
             if (argument instanceof PromqlTree.StringLiteral(String name) && !isPlainText && !name.isEmpty()) {
                 names.add(name);
             } else if (call.name().startsWith("absent")) {

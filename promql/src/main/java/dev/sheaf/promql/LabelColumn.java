@@ -69,7 +69,8 @@ record LabelColumn(Expr column) {
 
     /** Compares in the column's own type where that means the same, so that statistics can prune. */
     private Expr isAmong(List<Scalar> words) {
-        boolean areValues = column.type().portable().equals(column.type()) && words.stream().allMatch(this::spellsValue);
+        boolean areValues =
+                column.type().portable().equals(column.type()) && words.stream().allMatch(this::spellsValue);
         Expr operand = areValues ? column : text();
         List<Scalar> values =
                 words.stream().map(word -> cast(word, operand.type())).toList();

@@ -19,14 +19,18 @@ record LabeledUnion(PlanNode node, Map<String, Expr> labels, List<Column> values
     /** The inputs are one or more, and their values match by position and type. */
     static LabeledUnion of(List<Input> inputs) {
         List<Column> values = inputs.getFirst().values.stream()
-                .map(value -> Column.fresh(value instanceof Expr.ColumnRef(Column from) ? from.name() : "value", value.type()))
+                .map(value -> Column.fresh(
+                        value instanceof Expr.ColumnRef(Column from) ? from.name() : "value", value.type()))
                 .toList();
         var columns = new ArrayList<>(values);
         var labels = new LinkedHashMap<String, Expr>();
-        inputs.stream().flatMap(input -> input.labels.keySet().stream()).distinct().forEach(name -> {
-            columns.add(Column.fresh(name, DataType.VARCHAR));
-            labels.put(name, columns.getLast().ref());
-        });
+        inputs.stream()
+                .flatMap(input -> input.labels.keySet().stream())
+                .distinct()
+                .forEach(name -> {
+                    columns.add(Column.fresh(name, DataType.VARCHAR));
+                    labels.put(name, columns.getLast().ref());
+                });
         var nodes = new ArrayList<PlanNode>();
         for (Input input : inputs) {
             var projection = new Projection();

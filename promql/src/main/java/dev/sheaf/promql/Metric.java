@@ -62,7 +62,9 @@ record Metric(
         for (int i = 0; i < relation.names().size(); i++) {
             String field = relation.names().get(i);
             Column column = relation.node().columns().get(i);
-            if (value == null && field.equalsIgnoreCase("value") && column.type().isNumeric()) {
+            if (value == null
+                    && field.equalsIgnoreCase("value")
+                    && column.type().isNumeric()) {
                 value = column;
             } else if (TIME_TYPES.contains(column.type())) {
                 times.put(field, column);

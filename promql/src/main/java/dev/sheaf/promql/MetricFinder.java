@@ -94,8 +94,7 @@ final class MetricFinder {
                 .flatMap(name -> read(name).stream())
                 .map(metric -> new Source(metric, matchers))
                 .toList();
-        if (table.isPresent()
-                && sources.stream().noneMatch(source -> source.metric.hasNameColumn())) {
+        if (table.isPresent() && sources.stream().noneMatch(source -> source.metric.hasNameColumn())) {
             throw notAMetric(table.get());
         }
         if (sources.isEmpty() && obstacle != null) {
@@ -170,10 +169,10 @@ final class MetricFinder {
             }
             return metric.filter(Metric::mayHoldMany).isPresent() && !runsPromql(relation.node());
         } catch (SheafException e) {
-            switch (e.kind()) {
-                case FILE, NAME, INVALID, UNSUPPORTED, DATA -> obstacle = e.equals(runsPromql) ? obstacle : e;
+            obstacle = switch (e.kind()) {
+                case FILE, NAME, INVALID, UNSUPPORTED, DATA -> e.equals(runsPromql) ? obstacle : e;
                 default -> throw e;
-            }
+            };
             return false;
         }
     }

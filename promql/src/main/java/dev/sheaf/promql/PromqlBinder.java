@@ -60,8 +60,8 @@ final class PromqlBinder {
             case PromqlTree.NumberLiteral(double value) -> StepScalar.constant(value);
             case PromqlTree.StringLiteral(String value) -> new BoundValue.Text(value);
             case PromqlTree.Selector selector ->
-                selector.range() instanceof PromqlTree range
-                        ? selectors.select(selector, windows(steps, durations.span(range), selector.shift()))
+                selector.range() != null
+                        ? selectors.select(selector, windows(steps, durations.span(selector.range()), selector.shift()))
                         : lookBack(selector, steps).latest(RangeFunction.LAST_OVER_TIME);
             case PromqlTree.InnerQuery inner -> subquery(inner, steps);
             case PromqlTree.Negation(PromqlTree operand) -> Operators.negate(bind(operand, steps));

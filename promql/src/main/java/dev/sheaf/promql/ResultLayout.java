@@ -48,8 +48,8 @@ record ResultLayout(DataType timeType, boolean bySeries) {
                 .map(key -> new SortKey(projection.columnFor("sort_key", key), false, true))
                 .distinct()
                 .toList();
-        Series sorted = all.over(
-                new PlanNode.Sort(projection.over(all.withoutEmpty().node()), keys));
+        Series sorted =
+                all.over(new PlanNode.Sort(projection.over(all.withoutEmpty().node()), keys));
         if (bySeries) {
             return root(sorted.node(), columns, Exprs.cast(sorted.times(), DataType.list(timeType)), sorted.values());
         }
@@ -84,8 +84,7 @@ record ResultLayout(DataType timeType, boolean bySeries) {
             var unnamed = new LinkedHashMap<>(labels);
             unnamed.remove(LabelMatcher.METRIC_NAME);
             columns.remove(LabelSets.OTHERS);
-            columns.put(
-                    MAP, Exprs.cast(Formulas.labelSet(unnamed), DataType.map(DataType.VARCHAR, DataType.VARCHAR)));
+            columns.put(MAP, Exprs.cast(Formulas.labelSet(unnamed), DataType.map(DataType.VARCHAR, DataType.VARCHAR)));
         }
         return columns;
     }

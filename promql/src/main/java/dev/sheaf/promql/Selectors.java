@@ -55,7 +55,8 @@ final class Selectors {
             case PromqlTree.Infix infix -> {
                 survey(infix.left(), depth + 1);
                 survey(infix.right(), depth + 1);
-                if (infix.matching() instanceof PromqlTree.Matching matching) {
+                PromqlTree.Matching matching = infix.matching();
+                if (matching != null) {
                     named.addAll(matching.labels().names());
                     named.addAll(matching.copied());
                 }
@@ -81,6 +82,8 @@ final class Selectors {
                 .map(source -> source.metric().select(source.matchers(), windows, named))
                 .toList();
         return new RangeVector(
-                Series.union(parts), found.stream().anyMatch(source -> source.metric().mayConfuseSeries()), windows);
+                Series.union(parts),
+                found.stream().anyMatch(source -> source.metric().mayConfuseSeries()),
+                windows);
     }
 }

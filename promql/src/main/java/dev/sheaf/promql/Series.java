@@ -25,7 +25,8 @@ import java.util.Map;
  */
 record Series(PlanNode node, Map<String, Expr> labels, Column samples) {
     static Series of(InstantVector rows) {
-        AggregateCall samples = Formulas.aggregate(new CollectSamples(), rows.time().ref(), rows.value());
+        AggregateCall samples =
+                Formulas.aggregate(new CollectSamples(), rows.time().ref(), rows.value());
         return new Series(
                 new PlanNode.Aggregate(rows.node(), rows.seriesKeys(), List.of(samples)),
                 rows.labels(),

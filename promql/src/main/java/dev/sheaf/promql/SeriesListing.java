@@ -30,8 +30,10 @@ final class SeriesListing {
 
     static Plan.Root bind(List<Scalar> arguments, TableMacro.Reach reach) {
         if (arguments.size() != 3
-                || !(arguments.getFirst().isNull() || arguments.getFirst().type().equals(DataType.VARCHAR))) {
-            throw new SheafException(ErrorKind.INVALID, "promql_labels takes the text of a selector, a start and an end");
+                || !(arguments.getFirst().isNull()
+                        || arguments.getFirst().type().equals(DataType.VARCHAR))) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "promql_labels takes the text of a selector, a start and an end");
         }
         long start = arguments.get(1).isNull() ? -PromqlLiterals.MAX_TIME : QueryTimes.time(arguments.get(1));
         long end = arguments.get(2).isNull() ? PromqlLiterals.MAX_TIME : QueryTimes.time(arguments.get(2));
@@ -62,7 +64,8 @@ final class SeriesListing {
                 && selector.shift().equals(PromqlTree.Shift.NONE)) {
             return selector.matchers();
         }
-        throw PromqlErrors.invalid("series are listed by a selector without a range or modifiers, such as up{job=\"api\"}");
+        throw PromqlErrors.invalid(
+                "series are listed by a selector without a range or modifiers, such as up{job=\"api\"}");
     }
 
     /** Nothing reads the samples, so the optimizer leaves them uncollected, unless no label tells that there are none. */
@@ -71,7 +74,8 @@ final class SeriesListing {
         Expr hasValue = Exprs.not(Exprs.isNull(metric.value().ref()));
         Series series = metric.over(Projections.filter(metric.node(), List.of(hasValue)))
                 .select(source.matchers(), window, Set.of());
-        PlanNode node = Series.keys(series.labels()).isEmpty() ? series.withoutEmpty().node() : series.node();
+        PlanNode node =
+                Series.keys(series.labels()).isEmpty() ? series.withoutEmpty().node() : series.node();
         return new LabeledUnion.Input(node, Map.of(), List.of(Formulas.labelText(series.labels())));
     }
 }

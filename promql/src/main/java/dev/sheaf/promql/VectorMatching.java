@@ -39,7 +39,8 @@ final class VectorMatching {
             return join(kind, left, right, matching.labels(), Exprs.TRUE, Exprs.TRUE);
         }
         // An anti join would read the left side a second time, and so double a chain of these at every link.
-        InstantVector both = left.withLabel(SIDE, Formulas.text("left")).plus(right.withLabel(SIDE, Formulas.text("right")));
+        InstantVector both =
+                left.withLabel(SIDE, Formulas.text("left")).plus(right.withLabel(SIDE, Formulas.text("right")));
         AggregateCall firstSide = Formulas.BUILT_IN.aggregate("min", List.of(both.label(SIDE)), false, Exprs.TRUE);
         InstantVector untagged = both.keeping(label -> !label.equals(SIDE));
         return untagged.keeping(matching.labels()::includes)

@@ -88,7 +88,11 @@ final class LoadedSeries {
         if (layout == Layout.ONE_TABLE_OF_COLUMNS && !together.isEmpty()) {
             register(session, "all samples", together, labels -> labels);
         } else if (!together.isEmpty()) {
-            register(session, "as text", together, labels -> Map.of("name", labels.get("__name__"), "text", json(labels)));
+            register(
+                    session,
+                    "as text",
+                    together,
+                    labels -> Map.of("name", labels.get("__name__"), "text", json(labels)));
             session.execute("""
                     CREATE TABLE "all samples" AS SELECT name AS __name__, text::JSON::%s AS labels, ts, value FROM "as text";
                     DROP TABLE "as text\"""".formatted(layout == Layout.MIXED ? "MAP(VARCHAR, VARCHAR)" : "JSON"));

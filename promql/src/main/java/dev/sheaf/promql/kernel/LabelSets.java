@@ -30,7 +30,7 @@ public final class LabelSets {
 
     private LabelSets() {}
 
-    private interface LabelSetFunction extends ScalarFunction {
+    public interface LabelSetFunction extends ScalarFunction {
         @Override
         default boolean isStrict() {
             return false;
@@ -171,8 +171,9 @@ public final class LabelSets {
 
         private void require(boolean isFlatObject) {
             if (!isFlatObject) {
-                throw KernelErrors.data("A series' labels must be a JSON object without arrays or objects in it, but are "
-                        + document.excerpt(JsonDocument.ROOT));
+                throw KernelErrors.data(
+                        "A series' labels must be a JSON object without arrays or objects in it, but are "
+                                + document.excerpt(JsonDocument.ROOT));
             }
         }
 
