@@ -35,6 +35,7 @@
     <module>extensions/delta</module>
     <module>extensions/xlsx</module>
     <module>extensions/server</module>
+    <module>extensions/s3</module>
     <module>cli</module>
     <module>sql-tests</module>
     <module>tpch</module>
@@ -51,6 +52,7 @@
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.17</slf4j.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencyManagement>
@@ -169,6 +171,31 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.14.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sheaf</groupId>
+        <artifactId>sheaf-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>${aws.version}</version>
       </dependency>
       <dependency>
         <groupId>org.dhatim</groupId>

@@ -76,6 +76,14 @@ class ShellTest {
     }
 
     @Test
+    void keepsSecretsOutOfItsHistory() throws IOException {
+        run(
+                typing(
+                        "SELECT 1 AS secret;\nCREATE SECRET s (TYPE s3,\nKEY_ID 'k', SECRET 'hush');\nCRATE x (SECRET 'hush');\n"));
+        assertThat(folder.resolve("history")).content().contains("AS secret;").doesNotContain("hush");
+    }
+
+    @Test
     void listsTables() throws IOException {
         assertThat(run(typing("CREATE TABLE trips (fare INT);\n.tables\n.schema\n")))
                 .containsSubsequence("--\ntrips", "trips\n  fare INTEGER\n");

@@ -34,7 +34,6 @@ import dev.sheaf.sql.InsertBatch;
 import dev.sheaf.sql.Recipe;
 import dev.sheaf.sql.SqlScript;
 import dev.sheaf.sql.SqlStatement;
-import dev.sheaf.storage.Secrets;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,15 +91,22 @@ public final class ClientContext implements AutoCloseable {
                 database.catalog(), MemoryEntry.factory(database.resources().budget()), database.clock());
         this.runner = new QueryRunner(database.resources(), settings);
         this.queries = new SessionQueries(database, database.newSessionId(), runner);
+        var secrets = new SessionSecrets(database.formats().stores(), settings);
         this.binders = new Binders(
-                database.formats().confinedTo(runner.rights(), () -> Secrets.NONE),
+                database.formats().confinedTo(runner.rights(), secrets::own),
                 database.functions(),
                 new SessionSequences(catalog::requireWritable),
-                Map.of(QueryLog.FUNCTION, queries.logFunction()),
+                Map.of(
+                        QueryLog.FUNCTION,
+                        queries.logFunction(),
+                        SessionSecrets.FUNCTION,
+                        secrets.listing(),
+                        "duckdb_secrets",
+                        secrets.listing()),
                 settings,
                 runner::rows);
         this.workload = new StandingWork(database, catalog, binders, runner);
-        this.commands = new Commands(catalog, binders, settings, runner, queries, workload);
+        this.commands = new Commands(catalog, binders, settings, runner, queries, workload, secrets);
         database.add(this);
     }
 

@@ -47,6 +47,7 @@ final class Commands {
     private final QueryRunner runner;
     private final SessionQueries queries;
     private final StandingWork workload;
+    private final SessionSecrets secrets;
     private final PreparedStatements prepared = new PreparedStatements();
     private volatile Consumer<Statement> rights = _ -> {};
 
@@ -56,7 +57,9 @@ final class Commands {
             SessionSettings settings,
             QueryRunner runner,
             SessionQueries queries,
-            StandingWork workload) {
+            StandingWork workload,
+            SessionSecrets secrets) {
+        this.secrets = secrets;
         this.queries = queries;
         this.catalog = catalog;
         this.binders = binders;
@@ -110,6 +113,8 @@ final class Commands {
             case Statement.DropRecurringQuery drop ->
                 done(() -> workload.recurring().drop(drop));
             case Statement.Prepare prepare -> done(() -> prepared.prepare(prepare));
+            case Statement.CreateSecret create -> done(() -> secrets.create(create));
+            case Statement.DropSecret drop -> done(() -> secrets.drop(drop));
             case Statement.Deallocate(String name) -> done(() -> prepared.deallocate(name));
             case Statement.Set(String name, String value, boolean sessionOnly) ->
                 done(() -> settings.set(name, value, sessionOnly));

@@ -67,7 +67,7 @@ public abstract class FilesFixture {
         return rows(session, query);
     }
 
-    String rows(Session asked, String query) {
+    protected String rows(Session asked, String query) {
         try (Result result = asked.sql(resolve(query)).execute()) {
             return result.toList().stream().map(FilesFixture::show).collect(Collectors.joining(" / "));
         }

@@ -4,6 +4,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.sql.bind.GeneratedKeys;
 import dev.sheaf.sql.bind.Pragmas;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
+import dev.sheaf.sql.parser.SqlParser.CreateSecretContext;
 import dev.sheaf.sql.parser.SqlParser.ListingStatementContext;
 import dev.sheaf.sql.parser.SqlParser.PragmaContext;
 import dev.sheaf.sql.parser.SqlParser.QueryStatementContext;
@@ -48,9 +49,9 @@ public final class SqlStatement {
         return syntax;
     }
 
-    /** The statement as it was written, without its semicolon. */
+    /** The statement as it was written, without its semicolon, and without what a secret holds. */
     public String text() {
-        return Syntax.source(syntax);
+        return syntax instanceof CreateSecretContext ? "CREATE SECRET (...)" : Syntax.source(syntax);
     }
 
     /** Whether it binds to a {@link Statement.Query}, as SHOW and DESCRIBE do. EXPLAIN does not. */

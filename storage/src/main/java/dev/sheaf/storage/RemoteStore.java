@@ -9,6 +9,11 @@ import java.util.function.Consumer;
 
 /** A store under one set of credentials, whose requests are retried and can be stopped. */
 record RemoteStore(ObjectStore store, Stores database) {
+    static {
+        // The JDK keeps five idle connections to a host, and a scan that has dozens would shake hands for each burst.
+        System.getProperties().putIfAbsent("http.maxConnections", "128");
+    }
+
     Requests requests() {
         return database.requests();
     }

@@ -112,13 +112,18 @@ public record Requests(Duration timeout, int retries) {
     }
 
     private static void copy(InputStream body, ByteBuffer target, Progress progress) throws IOException {
-        byte[] buffer = new byte[Math.min(COPY_BYTES, target.remaining())];
+        byte[] buffer = target.hasArray() ? target.array() : new byte[Math.min(COPY_BYTES, target.remaining())];
         while (target.hasRemaining()) {
-            int count = body.read(buffer, 0, Math.min(buffer.length, target.remaining()));
+            int offset = target.hasArray() ? target.arrayOffset() + target.position() : 0;
+            int count = body.read(buffer, offset, Math.min(buffer.length, target.remaining()));
             if (count < 0) {
                 throw new EOFException("the response ended " + target.remaining() + " bytes early");
             }
-            target.put(buffer, 0, count);
+            if (target.hasArray()) {
+                target.position(target.position() + count);
+            } else {
+                target.put(buffer, 0, count);
+            }
             progress.keep();
         }
     }

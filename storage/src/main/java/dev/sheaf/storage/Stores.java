@@ -62,6 +62,9 @@ public final class Stores implements AutoCloseable {
     public static void check(Secret secret) {
         provider(secret.type(), "A secret of the type " + secret.type() + " is not supported")
                 .check(secret);
+        if (!secret.scopes().stream().allMatch(scope -> scope.startsWith(secret.type() + "://"))) {
+            throw new SheafException(ErrorKind.INVALID, "The secret's SCOPE must start with " + secret.type() + "://");
+        }
     }
 
     private static ObjectStore.Provider provider(String scheme, String what) {

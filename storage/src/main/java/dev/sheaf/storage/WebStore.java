@@ -1,6 +1,5 @@
 package dev.sheaf.storage;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code http://} and {@code https://}. It sends no credentials, and follows redirects within {@code allowed}. */
 record WebStore(AllowedPaths allowed) implements ObjectStore {
     private static final int MAX_REDIRECTS = 10;
-    private static final int RANGE_NOT_SATISFIABLE = 416;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Pattern UNESCAPED = Pattern.compile("[^\\w.~!$&'()*+,;=:@/?%-]|%(?!\\p{XDigit}{2})");
 
@@ -33,7 +31,7 @@ record WebStore(AllowedPaths allowed) implements ObjectStore {
             if (status == HttpURLConnection.HTTP_NOT_FOUND || status == HttpURLConnection.HTTP_GONE) {
                 return Optional.empty();
             }
-            if (status == RANGE_NOT_SATISFIABLE) {
+            if (status == RangeResponse.NOT_SATISFIABLE) {
                 return Optional.of(new Entry(url.key(), 0, Instant.EPOCH, "empty", true));
             }
             requireSuccess(response);
@@ -72,16 +70,15 @@ record WebStore(AllowedPaths allowed) implements ObjectStore {
         HttpURLConnection response = get(url, headers);
         try {
             int status = response.getResponseCode();
-            if (status == HttpURLConnection.HTTP_PRECON_FAILED || status == RANGE_NOT_SATISFIABLE) {
+            if (status == HttpURLConnection.HTTP_PRECON_FAILED || status == RangeResponse.NOT_SATISFIABLE) {
                 throw Refusal.changed();
             }
             requireSuccess(response);
-            InputStream body = new Body(response);
             String range = status == HttpURLConnection.HTTP_PARTIAL
                     ? String.valueOf(response.getHeaderField("Content-Range"))
                     : null;
-            RangeResponse.seek(body, version, from, version(response), range);
-            return body;
+            return new RangeResponse(response.getInputStream(), response.getContentLengthLong(), response::disconnect)
+                    .seek(version, from, version(response), range);
         } catch (IOException | RuntimeException e) {
             response.disconnect();
             throw e;
@@ -155,37 +152,6 @@ record WebStore(AllowedPaths allowed) implements ObjectStore {
             return new URI(text);
         } catch (URISyntaxException e) {
             throw new Refusal("it is, or is redirected to, an invalid URL: " + e.getReason());
-        }
-    }
-
-    /** The JDK ends a body quietly if the connection closes before the stated length. */
-    private static final class Body extends FilterInputStream {
-        private final HttpURLConnection response;
-        private long missing;
-
-        Body(HttpURLConnection response) throws IOException {
-            super(response.getInputStream());
-            this.response = response;
-            this.missing = response.getContentLengthLong();
-        }
-
-        @Override
-        public int read(byte[] target, int offset, int length) throws IOException {
-            int count = in.read(target, offset, length);
-            if (count < 0 && missing > 0) {
-                throw new IOException("the response ended " + missing + " bytes early");
-            }
-            missing -= Math.max(count, 0);
-            return count;
-        }
-
-        @Override
-        public void close() throws IOException {
-            if (missing == 0) {
-                in.close();
-            } else {
-                response.disconnect();
-            }
         }
     }
 }

@@ -1,8 +1,11 @@
 package dev.sheaf.cli.editor;
 
+import dev.sheaf.sql.parser.SecretText;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 
 /** A line editor whose entries are either one dot command, or SQL over any number of lines up to a semicolon. */
@@ -16,6 +19,14 @@ public final class SqlEditor {
                 .parser(new EntryParser())
                 .highlighter(new SqlHighlighter())
                 .completer(new SqlCompleter(names))
+                .history(new DefaultHistory() {
+                    @Override
+                    public void add(Instant time, String entry) {
+                        if (!SecretText.mayHoldSecret(entry)) {
+                            super.add(time, entry);
+                        }
+                    }
+                })
                 .variable(LineReader.HISTORY_FILE, history)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
                 // Otherwise the ! of != would recall an earlier entry.

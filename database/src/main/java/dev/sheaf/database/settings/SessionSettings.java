@@ -32,6 +32,13 @@ public final class SessionSettings {
         return (setting.scope() == Setting.Scope.DATABASE ? database.values() : own).get(setting);
     }
 
+    /** Whether it is kept from some files, or from changing its database. */
+    public boolean isConfined() {
+        return own.isLocked()
+                || database.values().isLocked()
+                || !get(Setting.ALLOWED_PATHS).covers(AllowedPaths.ANYWHERE);
+    }
+
     /** Every value as SET would take it, by the setting's name. */
     public Map<String, String> asText() {
         var texts = new LinkedHashMap<String, String>();

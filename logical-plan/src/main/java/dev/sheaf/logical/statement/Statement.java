@@ -122,6 +122,23 @@ public sealed interface Statement {
 
     record Deallocate(String name) implements Statement {}
 
+    /** The names of its options are in lower case. */
+    record CreateSecret(
+            String name,
+            String type,
+            List<String> scopes,
+            Map<String, String> options,
+            boolean temporary,
+            OnConflict onConflict)
+            implements Statement {
+        @Override
+        public String toString() {
+            return "CREATE SECRET " + name;
+        }
+    }
+
+    record DropSecret(String name, boolean ifExists) implements Statement {}
+
     /** With {@code cascade}, a schema takes its entries with it. */
     record Drop(QualifiedName target, Kind kind, boolean ifExists, boolean cascade) implements Change {}
 

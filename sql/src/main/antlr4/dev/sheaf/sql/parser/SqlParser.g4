@@ -28,6 +28,9 @@ statement
     | createPrefix SUMMARY newName EVERY width=expression
         (RETAIN retention=expression)? AS query                                         # createSummary
     | createPrefix RECURRING QUERY newName EVERY expression AS query                    # createRecurringQuery
+    | createPrefix PERSISTENT? SECRET (IF NOT EXISTS)? identifier?
+        '(' secretOption (',' secretOption)* ','? ')'                                   # createSecret
+    | DROP (TEMP | TEMPORARY)? SECRET (IF EXISTS)? identifier                           # dropSecret
     | CREATE SCHEMA newName                                                             # createSchema
     | DROP SCHEMA (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                      # dropSchema
     | DROP RECURRING QUERY (IF EXISTS)? qualifiedName                                   # dropRecurringQuery
@@ -72,6 +75,8 @@ createPrefix: CREATE (OR REPLACE)? (TEMP | TEMPORARY)?;
 newName: (IF NOT EXISTS)? qualifiedName;
 copyOption: label EQUAL? (optionValue | nameList | '*')?;
 optionValue: STRING | '-'? (INTEGER | FRACTION) | label;
+secretOption: label (secretValue | '(' secretValue (',' secretValue)* ')' | '[' secretValue (',' secretValue)* ']');
+secretValue: optionValue | PARAMETER;
 
 externalClause
     : STORED AS identifier                                                              # formatClause
@@ -398,6 +403,7 @@ word
     | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
     | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET
     | TRUNCATE | VIRTUAL | COMMENT
+    | SECRET | PERSISTENT
     | EVERY | QUERY | RECURRING | RETAIN | STREAM | SUMMARY | WORKLOAD | LAMBDA
     | ABORT | BEGIN | CASCADE | COMMIT | COMMITTED | ISOLATION | LEVEL | READ | REPEATABLE | RESTRICT | ROLLBACK
     | SCHEMA | SERIALIZABLE | START | TRANSACTION | UNCOMMITTED | USE | WORK | WRITE

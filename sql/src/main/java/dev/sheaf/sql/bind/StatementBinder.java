@@ -25,6 +25,7 @@ import dev.sheaf.sql.parser.SqlParser.CreateMacroContext;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.CreateRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSchemaContext;
+import dev.sheaf.sql.parser.SqlParser.CreateSecretContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSequenceContext;
 import dev.sheaf.sql.parser.SqlParser.CreateStreamContext;
 import dev.sheaf.sql.parser.SqlParser.CreateSummaryContext;
@@ -37,6 +38,7 @@ import dev.sheaf.sql.parser.SqlParser.DropIndexContext;
 import dev.sheaf.sql.parser.SqlParser.DropMacroContext;
 import dev.sheaf.sql.parser.SqlParser.DropRecurringQueryContext;
 import dev.sheaf.sql.parser.SqlParser.DropSchemaContext;
+import dev.sheaf.sql.parser.SqlParser.DropSecretContext;
 import dev.sheaf.sql.parser.SqlParser.DropTypeContext;
 import dev.sheaf.sql.parser.SqlParser.ExecuteContext;
 import dev.sheaf.sql.parser.SqlParser.ExplainChangeContext;
@@ -142,6 +144,8 @@ public final class StatementBinder {
                                 .map(type -> Types.of(type, binding))
                                 .toList(),
                         Syntax.source(prepare.preparable()));
+            case CreateSecretContext create -> new SecretBinder(environment).create(create);
+            case DropSecretContext drop -> SecretBinder.drop(drop);
             case ExecuteContext execute -> execute(execute);
             case DeallocateContext deallocate ->
                 new Statement.Deallocate(Name.of(deallocate.identifier()).text());

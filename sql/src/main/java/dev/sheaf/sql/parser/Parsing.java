@@ -57,7 +57,9 @@ public final class Parsing {
         if (statements.size() == 1 && statements.getFirst() instanceof QueryStatementContext statement) {
             return statement.query();
         }
-        throw new SheafException(ErrorKind.INVALID, "Expected a single query, but got: " + text);
+        throw new SheafException(
+                ErrorKind.INVALID,
+                "Expected a single query" + (SecretText.mayHoldSecret(text) ? "" : ", but got: " + text));
     }
 
     private static CommonTokenStream tokenize(String text) {

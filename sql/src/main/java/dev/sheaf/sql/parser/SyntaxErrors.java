@@ -28,13 +28,13 @@ final class SyntaxErrors {
         return UnsupportedSyntax.featureAt(tokens, offender.getTokenIndex())
                 .map(feature -> new SheafException(
                         ErrorKind.UNSUPPORTED,
-                        feature + " is not supported (" + position(offender) + ")\n" + excerpt(offender)))
+                        feature + " is not supported (" + position(offender) + ")" + excerpt(offender)))
                 .orElseGet(() -> at(offender, problem(offender, failure) + quotingHint(tokens, offender)));
     }
 
     static SheafException at(Token token, String problem) {
         return new SheafException(
-                ErrorKind.SYNTAX, "Syntax error at " + position(token) + ": " + problem + "\n" + excerpt(token));
+                ErrorKind.SYNTAX, "Syntax error at " + position(token) + ": " + problem + excerpt(token));
     }
 
     private static String problem(Token offender, RecognitionException failure) {
@@ -47,7 +47,8 @@ final class SyntaxErrors {
             case SqlLexer.STRING, SqlLexer.QUOTED_NAME -> text;
             default -> '"' + text + '"';
         };
-        return "unexpected " + found + expectation(offender, failure);
+        return "unexpected " + (offender.getType() != Token.EOF && isNearSecret(offender) ? "text" : found)
+                + expectation(offender, failure);
     }
 
     private static String expectation(Token offender, RecognitionException failure) {
@@ -90,8 +91,16 @@ final class SyntaxErrors {
         return "line " + token.getLine() + ", column " + (token.getCharPositionInLine() + 1);
     }
 
-    /** The token's line, with a caret beneath it. */
+    /** Anywhere in its script, since a missing quote leaves no telling where a statement ends. */
+    private static boolean isNearSecret(Token token) {
+        return SecretText.mayHoldSecret(token.getInputStream().toString());
+    }
+
+    /** A new line with the token's, and a caret beneath it. */
     private static String excerpt(Token token) {
+        if (isNearSecret(token)) {
+            return "";
+        }
         CharStream input = token.getInputStream();
         int shown = Math.min(token.getCharPositionInLine(), CONTEXT_WIDTH);
         int start = token.getStartIndex() - shown;
@@ -100,6 +109,6 @@ final class SyntaxErrors {
                 : "";
         String cut = shown < token.getCharPositionInLine() ? "..." : "";
         String line = text.lines().findFirst().orElse("").replace('\t', ' ');
-        return cut + line + "\n" + " ".repeat(cut.length() + shown) + "^";
+        return "\n" + cut + line + "\n" + " ".repeat(cut.length() + shown) + "^";
     }
 }

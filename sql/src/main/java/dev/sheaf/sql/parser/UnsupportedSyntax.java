@@ -42,7 +42,7 @@ final class UnsupportedSyntax {
             "CHECKPOINT");
 
     private static final List<String> OBJECTS =
-            List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW", "RECURSIVE VIEW", "SECRET", "DOMAIN");
+            List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW", "RECURSIVE VIEW", "DOMAIN");
 
     private static final List<Feature> FEATURES = List.of(
             anywhere("FOR UPDATE"),

@@ -1,0 +1,18 @@
+package dev.sheaf.sql.parser;
+
+import java.util.regex.Pattern;
+
+/** Recognizes text that must not be quoted or kept. It goes by looks, since a mistyped statement has its keys too. */
+public final class SecretText {
+    private static final Pattern SIGNS = Pattern.compile(
+            "\\bcreate\\s++(\\w++\\s++){0,3}?(?<!table\\s|view\\s)secret\\b"
+                    + "|\\b(secret|key_id|session_token)\\b\\s*+['\"$]"
+                    + "|\\(\\s*+type\\s++'?s3\\b",
+            Pattern.CASE_INSENSITIVE);
+
+    private SecretText() {}
+
+    public static boolean mayHoldSecret(String text) {
+        return SIGNS.matcher(text).find();
+    }
+}
