@@ -160,7 +160,7 @@ class CopyTest extends FilesFixture {
             loaded TO '@/out' (PARTITION_BY (id), COLOUR 'red')    │ Unknown CSV option colour
             t TO '@/out' (PARTITION_BY (id), APPEND, OVERWRITE)    │ excludes
             (SELECT '__HIVE_DEFAULT_PARTITION__' k, 1 v) TO '@/out' (PARTITION_BY k) │ would be read as NULL
-            t TO '@/t.xlsx'                                        │ add the option FORMAT
+            t TO '@/t.docx'                                        │ add the option FORMAT
             t TO '@/t.parquet.gz'                                  │ add the option FORMAT
             t TO '@/t.csv.bz2' (FORMAT csv)                        │ other than gzip
             t TO '@/absent/t.csv'                                  │ its folder does not exist

@@ -38,6 +38,7 @@ public final class EdgeValues {
         add(DataType.UUID, "00000000-0000-0000-0000-000000000000|ffffffff-0000-4000-8000-0000000000ff");
         add(DataType.list(DataType.INTEGER), "[]|[NULL]|[-1]|[3, NULL, 3]|[2147483647, 1]");
         add(DataType.list(DataType.BOOLEAN), "[]|[NULL]|[true, false, true]");
+        add(DataType.list(DataType.VARCHAR), "[]|[NULL]|[g]|[year, g]");
         add(DataType.list(DataType.list(DataType.VARCHAR)), "[]|[[], NULL]|[[a, ''], ['b,c']]");
         add(DataType.map(DataType.VARCHAR, DataType.DOUBLE), "{}|{g=NULL}|{year=nan, g=1.5}");
         add(

@@ -34,6 +34,10 @@ class FunctionContractTest {
 
     private static final DataType GRADE = DataType.enumOf(List.of("low", "high"));
 
+    private static final List<List<Argument>> CANDIDATES = candidateTypes().stream()
+            .map(types -> types.stream().map(Argument::of).toList())
+            .toList();
+
     private final Random random = new Random(1);
 
     static Stream<Overload> overloads() {
@@ -123,8 +127,15 @@ class FunctionContractTest {
                 .toList();
     }
 
-    /** Every list of up to three types that the overload takes, and some longer ones. */
     private static List<List<DataType>> acceptedTypes(Overload overload) {
+        return CANDIDATES.stream()
+                .filter(arguments -> takes(overload, arguments))
+                .map(arguments -> arguments.stream().map(Argument::type).toList())
+                .toList();
+    }
+
+    /** Every list of up to three types, and some others. */
+    private static List<List<DataType>> candidateTypes() {
         List<List<DataType>> candidates = new ArrayList<>();
         for (DataType first : EdgeValues.types()) {
             candidates.add(List.of(first));
@@ -137,13 +148,13 @@ class FunctionContractTest {
         }
         candidates.addAll(List.of(List.of(GRADE), List.of(GRADE, GRADE)));
         candidates.add(List.of(DataType.VARCHAR, DataType.TIMESTAMPTZ, DataType.TIMESTAMPTZ, DataType.VARCHAR));
-        return candidates.stream().filter(types -> takes(overload, types)).toList();
+        return candidates;
     }
 
     /** An overload that objects to the arguments, as one that needs a constant does, takes their types. */
-    private static boolean takes(Overload overload, List<DataType> types) {
+    private static boolean takes(Overload overload, List<Argument> arguments) {
         try {
-            return overload.resolve(types.stream().map(Argument::of).toList()) != null;
+            return overload.resolve(arguments) != null;
         } catch (SheafException _) {
             return true;
         }
