@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * they are, and so do the braces of structs and maps. Whatever is malformed is left for the parser to report.
  */
 final class Escapes {
+    private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$");
     /** Each level copies its text. The parser takes fewer levels than this. */
     private static final int MAX_DEPTH = 1000;
 
@@ -105,8 +106,9 @@ final class Escapes {
         char first = sql.charAt(start);
         if (first == '\'' || first == '"') {
             return after(sql, String.valueOf(first), start + 1);
-        } else if (sql.startsWith("$$", start)) {
-            return after(sql, "$$", start + 2);
+        } else if (first == '$') {
+            Matcher tag = DOLLAR_TAG.matcher(sql).region(start, sql.length());
+            return tag.lookingAt() ? after(sql, tag.group(), tag.end()) : start + 1;
         } else if (sql.regionMatches(true, start, "E'", 0, 2)) {
             return escapedStringEnd(sql, start + 2);
         } else if (sql.startsWith("/*", start)) {
@@ -114,7 +116,7 @@ final class Escapes {
         }
         int end = start + 1;
         boolean isComment = sql.startsWith("--", start);
-        boolean isName = first != '$' && Character.isJavaIdentifierStart(first);
+        boolean isName = Character.isJavaIdentifierStart(first);
         while (end < sql.length()
                 && (isComment
                         ? "\r\n".indexOf(sql.charAt(end)) < 0

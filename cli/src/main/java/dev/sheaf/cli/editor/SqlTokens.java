@@ -21,7 +21,7 @@ record SqlTokens(List<Span> tokens, boolean isOpen) {
             .mapToObj(SqlLexer.VOCABULARY::getSymbolicName)
             .toList();
 
-    private static final Pattern OPENING_QUOTE = Pattern.compile("'|\"(?!\")|\\$\\$");
+    private static final Pattern OPENING_QUOTE = Pattern.compile("'|\"(?!\")|\\$[^$\\s]*\\$");
 
     /** A token of {@link SqlLexer}, from and to positions in the Java string. */
     record Span(int type, int start, int end) {}

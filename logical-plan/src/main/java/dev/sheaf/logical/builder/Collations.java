@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes expressions heed the {@link Collation} of their operands, by comparing keys: under NOCASE, {@code a = 'X'} becomes
@@ -39,6 +40,8 @@ public final class Collations {
             "instr",
             "position");
 
+    private static final Pattern SEARCHES_LIST =
+            Pattern.compile("contains|(list|array)_(contains|has|position|indexof)");
     private static final Set<String> COUNTS = Set.of("count", "approx_distinct", "approx_count_distinct", "entropy");
     private static final Pattern BY_SECOND_ARGUMENT = Pattern.compile("arg_?(min|max).*|(min|max)_by");
     private static final Pattern COMPARES_VALUES =
@@ -113,6 +116,10 @@ public final class Collations {
         if (name.equals("greatest") || name.equals("least")) {
             return extreme(calls, name, Conversions.unify(arguments, "the arguments of " + name));
         }
+        Expr inList = listSearch(calls, name, arguments);
+        if (inList != null) {
+            return inList;
+        }
         Expr call = calls.scalar(name, plain(arguments));
         boolean searches = SEARCHES.contains(name)
                 && call instanceof Expr.Call search
@@ -132,6 +139,20 @@ public final class Collations {
                                 .map(each -> key(Conversions.cast(each, type)))
                                 .toList())
                 : Conversions.cast(call, type);
+    }
+
+    /** A list has no collation, so its texts take that of the one which is sought. Null for any other call. */
+    private static @Nullable Expr listSearch(Calls calls, String name, List<Expr> arguments) {
+        int position = name.endsWith(" any") ? 1 : 0;
+        if ((position == 0 && !SEARCHES_LIST.matcher(name).matches())
+                || arguments.size() < 2
+                || !arguments.get(position).type().equals(DataType.list(DataType.VARCHAR))) {
+            return null;
+        }
+        DataType type = arguments.get(1 - position).type();
+        var keys = new ArrayList<>(keys(arguments));
+        keys.set(position, Lambdas.each(arguments.get(position), text -> key(Conversions.cast(text, type))));
+        return calls.scalar(name, keys);
     }
 
     private static Expr extreme(Calls calls, String name, List<Expr> values) {

@@ -40,6 +40,14 @@ public final class Lambdas {
         return call(Kind.TRANSFORM, List.of(lists), parameters, body, DataType.list(body.type()));
     }
 
+    /** The list of what {@code body} makes of each element. */
+    public static Expr each(Expr list, UnaryOperator<Expr> body) {
+        return transform(
+                list,
+                new Source(
+                        List.of("x"), columns -> body.apply(columns.getFirst().ref())));
+    }
+
     /** A condition that is a number holds unless it is zero. */
     public static Expr filter(Expr list, Source lambda) {
         Expr lists = requireList("list_filter", list);

@@ -7,11 +7,13 @@ import org.jspecify.annotations.Nullable;
  * One column of a {@link TableDefinition}.
  *
  * @param id from 1. It outlasts a change of name, and no other column of the table ever gets it
+ * @param declaredType its type as it was written, if that admits fewer values than the field's, as {@code TIMESTAMP(3)} does
  * @param expression SQL for the value that a row gets if it brings none, or null for NULL
  */
 public record ColumnDefinition(
         int id,
         Field field,
+        @Nullable String declaredType,
         boolean notNull,
         Origin origin,
         @Nullable String expression,
@@ -30,7 +32,7 @@ public record ColumnDefinition(
 
     /** A column without constraints or a default. */
     public static ColumnDefinition of(int id, Field field) {
-        return new ColumnDefinition(id, field, false, Origin.GIVEN, null, null);
+        return new ColumnDefinition(id, field, null, false, Origin.GIVEN, null, null);
     }
 
     public String name() {
@@ -53,22 +55,26 @@ public record ColumnDefinition(
     }
 
     public ColumnDefinition withId(int next) {
-        return new ColumnDefinition(next, field, notNull, origin, expression, comment);
+        return new ColumnDefinition(next, field, declaredType, notNull, origin, expression, comment);
     }
 
     public ColumnDefinition withField(Field next) {
-        return new ColumnDefinition(id, next, notNull, origin, expression, comment);
+        return new ColumnDefinition(id, next, declaredType, notNull, origin, expression, comment);
+    }
+
+    public ColumnDefinition withDeclaredType(@Nullable String next) {
+        return new ColumnDefinition(id, field, next, notNull, origin, expression, comment);
     }
 
     public ColumnDefinition withNotNull(boolean next) {
-        return new ColumnDefinition(id, field, next, origin, expression, comment);
+        return new ColumnDefinition(id, field, declaredType, next, origin, expression, comment);
     }
 
     public ColumnDefinition withExpression(Origin nextOrigin, @Nullable String next) {
-        return new ColumnDefinition(id, field, notNull, nextOrigin, next, comment);
+        return new ColumnDefinition(id, field, declaredType, notNull, nextOrigin, next, comment);
     }
 
     public ColumnDefinition withComment(@Nullable String next) {
-        return new ColumnDefinition(id, field, notNull, origin, expression, next);
+        return new ColumnDefinition(id, field, declaredType, notNull, origin, expression, next);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.logical.catalog;
 
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.exec.type.Field;
 import java.util.EnumSet;
 import java.util.List;
@@ -11,12 +12,14 @@ import org.jspecify.annotations.Nullable;
  * All that is declared of a table. It is plain data, with expressions as SQL, so that it can be stored.
  *
  * @param lastColumnId the highest that a column has had, dropped ones included
+ * @param timeZone that in which its checks and computed columns are evaluated, whoever writes
  */
 public record TableDefinition(
         List<ColumnDefinition> columns,
         int lastColumnId,
         List<Index> indexes,
         List<Check> checks,
+        String timeZone,
         @Nullable String comment) {
 
     /** A key of the table, or an index that CREATE INDEX made. */
@@ -51,7 +54,7 @@ public record TableDefinition(
         List<ColumnDefinition> columns = IntStream.range(0, fields.size())
                 .mapToObj(i -> ColumnDefinition.of(i + 1, fields.get(i)))
                 .toList();
-        return new TableDefinition(columns, fields.size(), List.of(), List.of(), null);
+        return new TableDefinition(columns, fields.size(), List.of(), List.of(), TimeZone.UTC.name(), null);
     }
 
     public List<Field> fields() {
@@ -70,6 +73,12 @@ public record TableDefinition(
                 .orElse(-1);
     }
 
+    /** Whether it has a check or a computed column. */
+    public boolean evaluatesRows() {
+        return !checks.isEmpty()
+                || columns.stream().anyMatch(column -> column.origin() == ColumnDefinition.Origin.COMPUTED);
+    }
+
     public Set<ColumnConstraint> constraints(String column) {
         Set<ColumnConstraint> constraints = EnumSet.noneOf(ColumnConstraint.class);
         if (columns.stream().anyMatch(each -> each.notNull() && each.name().equals(column))) {
@@ -84,18 +93,22 @@ public record TableDefinition(
 
     public TableDefinition withColumns(List<ColumnDefinition> next) {
         int lastId = next.stream().mapToInt(ColumnDefinition::id).reduce(lastColumnId, Math::max);
-        return new TableDefinition(List.copyOf(next), lastId, indexes, checks, comment);
+        return new TableDefinition(List.copyOf(next), lastId, indexes, checks, timeZone, comment);
     }
 
     public TableDefinition withIndexes(List<Index> next) {
-        return new TableDefinition(columns, lastColumnId, List.copyOf(next), checks, comment);
+        return new TableDefinition(columns, lastColumnId, List.copyOf(next), checks, timeZone, comment);
     }
 
     public TableDefinition withChecks(List<Check> next) {
-        return new TableDefinition(columns, lastColumnId, indexes, List.copyOf(next), comment);
+        return new TableDefinition(columns, lastColumnId, indexes, List.copyOf(next), timeZone, comment);
+    }
+
+    public TableDefinition withTimeZone(String next) {
+        return new TableDefinition(columns, lastColumnId, indexes, checks, next, comment);
     }
 
     public TableDefinition withComment(@Nullable String next) {
-        return new TableDefinition(columns, lastColumnId, indexes, checks, next);
+        return new TableDefinition(columns, lastColumnId, indexes, checks, timeZone, next);
     }
 }

@@ -7,6 +7,7 @@ tokens { LAMBDA_ARROW, WITH_BEFORE_CHANGE, RETURNING_BEFORE_LIST }
 
 // Every keyword also stands in one of the name rules at the end of SqlParser, which says how reserved it is.
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; ANY: 'ANY'; AS: 'AS'; ASC: 'ASC'; ASOF: 'ASOF'; AT: 'AT';
+CHECKPOINT: 'CHECKPOINT'; FORCE: 'FORCE';
 BETWEEN: 'BETWEEN'; BOTH: 'BOTH'; BY: 'BY'; CASE: 'CASE'; CAST: 'CAST'; COPY: 'COPY'; CREATE: 'CREATE';
 CROSS: 'CROSS'; CUBE: 'CUBE'; CURRENT: 'CURRENT'; DEFAULT: 'DEFAULT'; DESC: 'DESC'; DISTINCT: 'DISTINCT'; DROP: 'DROP';
 ELSE: 'ELSE'; END: 'END'; ESCAPE: 'ESCAPE'; EXCEPT: 'EXCEPT'; EXCLUDE: 'EXCLUDE'; EXISTS: 'EXISTS';
@@ -98,6 +99,7 @@ STRING
     | '$$' .*? '$$'
     | 'N\'' (~'\'' | '\'\'')* '\''
     ;
+TAGGED_STRING: '$' LETTER (LETTER | [0-9])* '$' {TaggedStrings.finish(this);};
 HEX_STRING: 'X\'' ~'\''* '\'';
 INTEGER: DIGITS;
 FRACTION: MANTISSA ('E' [+-]? DIGITS)?;

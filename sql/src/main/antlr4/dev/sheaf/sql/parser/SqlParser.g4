@@ -1,7 +1,7 @@
 // Sheaf's SQL. Two properties keep parsing fast and safe:
 // - Nearly every decision takes one or two tokens, so SLL prediction suffices.
 // - Rules recurse only between brackets (of any shape, or CASE and END). Chains are loops, so counting brackets bounds
-//   the parser's stack.
+//   the parser's stack. The exception is a join before another's ON, which is counted as it is parsed.
 // Well-known SQL that is absent here is named by UnsupportedSyntax when it fails to parse.
 parser grammar SqlParser;
 
@@ -17,7 +17,8 @@ statement
     | EXPLAIN (ANALYZE? VERBOSE? | '(' (ANALYZE (',' VERBOSE)? | VERBOSE) ')') query    # explain
     | EXPLAIN ANALYZE? WORKLOAD                                                         # explainWorkload
     | createPrefix TABLE newName
-        (columnDefinitions fileLayout (AS query)? | nameList? fileLayout AS query)      # createTable
+        (columnDefinitions fileLayout (AS query)? | nameList? fileLayout AS query)
+        (WITH NO? DATA)?                                                                # createTable
     | createPrefix UNBOUNDED? EXTERNAL TABLE newName columnDefinitions? externalClause+ # createExternalTable
     | createPrefix (MACRO | FUNCTION) newName macroOverloads                            # createMacro
     | DROP (MACRO | FUNCTION) TABLE? (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?   # dropMacro
@@ -38,7 +39,7 @@ statement
         '(' identifier direction (',' identifier direction)* ')'                        # createIndex
     | DROP INDEX (IF EXISTS)? qualifiedName                                             # dropIndex
     | DROP kind=(TABLE | VIEW | STREAM | SUMMARY | SEQUENCE)
-        (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                                # drop
+        (IF EXISTS)? qualifiedName (',' qualifiedName)* (CASCADE | RESTRICT)?           # drop
     | change                                                                            # changeStatement
     | EXPLAIN ANALYZE? change                                                           # explainChange
     | TRUNCATE TABLE? qualifiedName                                                     # truncate
@@ -49,6 +50,7 @@ statement
     | COPY (qualifiedName nameList? (TO | FROM) | '(' (query | listing) ')' TO) STRING
         externalClause* (WITH? '(' copyOption (',' copyOption)* ','? ')')?              # copy
     | ANALYZE (qualifiedName nameList?)?                                                # analyze
+    | FORCE? CHECKPOINT                                                                 # checkpoint
     | SET VARIABLE label (EQUAL | TO) expression                                        # setVariable
     | RESET VARIABLE label                                                              # resetVariable
     | PRAGMA label ('(' expressions? ')' | EQUAL optionValue)?                          # pragma
@@ -245,7 +247,7 @@ joinedTable: table join*;
 join
     : (CROSS | POSITIONAL) JOIN table
     | NATURAL joinType JOIN table
-    | ASOF? joinType JOIN table (ON expression | USING nameList) reshaping*
+    | ASOF? joinType JOIN table ({TextLimits.nestJoin($ctx);} join)* (ON expression | USING nameList) reshaping*
     ;
 joinType: (INNER | (LEFT | RIGHT | FULL) OUTER? | (LEFT | RIGHT)? (SEMI | ANTI))?;
 table: (prefix=identifier ':')? LATERAL? tableSource (tableAlias tableVersion? | tableVersion tableAlias?)?
@@ -297,7 +299,8 @@ testTail
     ;
 comparison: membership comparisonTail?;
 comparisonTail
-    : operator=(EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') (membership | (ANY | SOME | ALL) '(' (query | expression) ')')
+    : operator=(EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=')
+      (NOT* membership | (ANY | SOME | ALL) '(' (query | expression) ')')
     ;
 membership
     : operation
@@ -350,12 +353,15 @@ primary
     ;
 call
     : (word | LEFT | RIGHT)
-      '(' ( '*'
+      '(' ( starOf? '*'
           | (DISTINCT | ALL)? expressions (',' namedArgument)* orderBy? nullTreatment?
           | namedArgument (',' namedArgument)* ','?
           )? ')'
-      withinGroup? filter? (nullTreatment? OVER (identifier | window))?
+      withinGroup? filter?
+      // Before a closing parenthesis, IGNORE NULLS belongs to the call around this one.
+      (nullTreatment? OVER (identifier | window) | {_input.LA(3) != CLOSE}? nullTreatment)?
     ;
+starOf: identifier '.';
 comprehension: FOR identifier (',' identifier)* IN list=expression (IF condition=expression)?;
 namedArgument: label NAMED expression;
 structField: (STRING | label) ':' expression;
@@ -398,7 +404,7 @@ word
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     | CALL | COLLATE | ENUM | FUNCTION | GLOBAL | MACRO | OPTIONS | OVERLAPS | PARTITIONED | PRAGMA | TYPE | UNSIGNED
-    | SORTED
+    | SORTED | CHECKPOINT | FORCE
     | VARIABLE | VERBOSE
     | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
     | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET

@@ -29,6 +29,9 @@ final class AggregateBinder {
     private static final Set<String> PERCENTILES =
             Set.of("quantile", "quantile_cont", "quantile_disc", "approx_quantile", "approx_percentile_cont");
 
+    /** These give the value of one row, and so may be told to pass over NULLs. */
+    static final Set<String> ENDS = Set.of("first", "last", "first_value", "last_value");
+
     private final Scope scope;
 
     AggregateBinder(Scope scope) {
@@ -38,7 +41,7 @@ final class AggregateBinder {
     /** The call alone, with its arguments bound in {@code scope}. */
     static AggregateCall call(String name, CallContext syntax, Scope scope) {
         var inside = new ExpressionBinder(scope);
-        if (!syntax.nullTreatment().isEmpty()) {
+        if (!syntax.nullTreatment().isEmpty() && !ENDS.contains(name)) {
             throw WindowCalls.nullsCannotBeIgnored(name);
         }
 
@@ -52,12 +55,26 @@ final class AggregateBinder {
         Expr filter = syntax.filter() == null
                 ? Exprs.TRUE
                 : inside.bind(syntax.filter().expression());
+        if (ignoresNulls(syntax) && !arguments.isEmpty()) {
+            Expr value = inside.bind(CallBinder.arguments(syntax).getFirst());
+            if (Exprs.isVolatileAnywhere(value)) {
+                throw Errors.unsupported("IGNORE NULLS on a volatile argument of an aggregate");
+            }
+            filter = Exprs.and(List.of(Conversions.condition(filter, "FILTER"), Exprs.not(Exprs.isNull(value))));
+        }
         String function = JsonBinder.isAggregate(name) ? "list" : name;
         AggregateCall call = scope.binding().calls().aggregate(function, arguments, syntax.DISTINCT() != null, filter);
         return Calls.ordered(call, orderKeys(name, syntax, inside));
     }
 
+    static boolean ignoresNulls(CallContext syntax) {
+        return syntax.nullTreatment().stream().anyMatch(treatment -> treatment.IGNORE() != null);
+    }
+
     private static List<Expr> arguments(String name, CallContext syntax, Scope scope) {
+        if (syntax.starOf() != null) {
+            return CountedTables.arguments(syntax.starOf(), scope);
+        }
         var inside = new ExpressionBinder(scope);
         if (JsonBinder.isAggregate(name)) {
             return List.of(new JsonBinder(scope).collected(name, inside.bindAll(CallBinder.arguments(syntax))));

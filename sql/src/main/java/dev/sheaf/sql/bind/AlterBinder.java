@@ -2,7 +2,6 @@ package dev.sheaf.sql.bind;
 
 import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Conversions;
@@ -34,6 +33,7 @@ import dev.sheaf.sql.parser.SqlParser.DropColumnContext;
 import dev.sheaf.sql.parser.SqlParser.DropConstraintContext;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import dev.sheaf.sql.parser.SqlParser.RenameColumnContext;
+import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -259,8 +259,7 @@ final class AlterBinder {
 
     private void alterColumn(ColumnDefinition column, AlterColumnContext syntax) {
         if (syntax.type() != null) {
-            retype(column, Types.of(syntax.type(), environment.binding()), syntax.expression());
-            draft.limitUnsigned(column.name(), syntax.type());
+            retype(column, syntax.type(), syntax.expression());
         } else if (syntax.DEFAULT() != null) {
             if (column.origin() != Origin.GIVEN) {
                 throw Errors.invalid(
@@ -281,7 +280,7 @@ final class AlterBinder {
         }
     }
 
-    private void retype(ColumnDefinition column, DataType type, @Nullable ExpressionContext using) {
+    private void retype(ColumnDefinition column, TypeContext type, @Nullable ExpressionContext using) {
         TableDefinition table = draft.definition();
         if (using != null && column.origin() == Origin.COMPUTED) {
             throw Errors.invalid("The column " + Errors.quote(column.name()) + " is generated, so it takes no USING");
@@ -291,10 +290,13 @@ final class AlterBinder {
         if (Subqueries.occurIn(value)) {
             throw Errors.invalid("A subquery is not allowed in " + scope.clause());
         }
-        setValue(column, Conversions.cast(value, type));
-        draft.replace(column.withField(new Field(column.name(), type)));
+        ColumnDefinition retyped = column.withField(new Field(column.name(), Types.of(type, environment.binding())))
+                .withDeclaredType(TypeLimits.textOf(type));
+        setValue(column, draft.expressions().stored(value, retyped));
+        draft.replace(retyped);
         checksRows = true;
         rewritesRows |= using != null
+                || retyped.declaredType() != null
                 || added.containsKey(column.id())
                 || table.columns().stream().anyMatch(each -> each.origin() == Origin.COMPUTED);
     }

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class BuiltInMacros {
     private static final Map<String, SqlMacro> BY_NAME = Map.of(
             "repeat", macro("(repeat, count) AS TABLE SELECT repeat FROM range(count)"),
+            "read_json_objects", jsonObjects("auto"),
+            "read_ndjson_objects", jsonObjects("newline_delimited"),
             "duckdb_schemas", macro("""
 () AS TABLE SELECT catalog_name AS database_name, schema_name,
     schema_name IN ('main', 'temp', 'information_schema') AS internal
@@ -32,6 +34,12 @@ FROM information_schema.columns"""),
             "duckdb_settings", macro("() AS TABLE SELECT name, setting AS value FROM (SHOW ALL)"));
 
     private BuiltInMacros() {}
+
+    private static SqlMacro jsonObjects(String format) {
+        return macro("(path, format := '" + format
+                + "', ignore_errors := false) AS TABLE FROM read_json(path, format = format,"
+                + " ignore_errors = ignore_errors, records = false, columns = {json: 'JSON'})");
+    }
 
     private static SqlMacro macro(String sql) {
         return new SqlMacro(sql, List.of());

@@ -81,7 +81,7 @@ final class CallBinder {
         if (Windows.isWindowFunction(name) && syntax.orderBy() == null) {
             throw Errors.invalid("The window function " + name + " needs an OVER clause");
         }
-        if (!syntax.nullTreatment().isEmpty()) {
+        if (!syntax.nullTreatment().isEmpty() && !AggregateBinder.ENDS.contains(name)) {
             throw WindowCalls.nullsCannotBeIgnored(name);
         }
         Calls calls = scope.binding().calls();
@@ -132,6 +132,9 @@ final class CallBinder {
     }
 
     private SheafException unknown(String name) {
+        if (name.equals("setval")) {
+            return Errors.unsupported("Setting a sequence with setval");
+        }
         var names = new DefinedNames(scope.binding());
         if (names.find(null, name, QualifiedName.Space.TABLE_MACRO) != null) {
             return Errors.invalid(name + " is a table macro, so it belongs in FROM");
@@ -178,6 +181,10 @@ final class CallBinder {
         if (choice == null && !scope.binding().calls().isScalar(name)) {
             throw unknown(name);
         }
-        return choice == null ? scope.binding().calls().scalar(name, expressions.bindAll(arguments)) : choice;
+        return choice == null
+                ? scope.binding()
+                        .calls()
+                        .scalar(name, new ListSorts(scope).complete(name, expressions.bindAll(arguments)))
+                : choice;
     }
 }

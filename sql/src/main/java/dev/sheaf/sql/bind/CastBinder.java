@@ -7,7 +7,6 @@ import dev.sheaf.logical.builder.Collations;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.plan.Expr;
-import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.CallContext;
 import dev.sheaf.sql.parser.SqlParser.CollationContext;
 import dev.sheaf.sql.parser.SqlParser.MacroOverloadContext;
@@ -23,15 +22,8 @@ record CastBinder(Scope scope) {
         if (type.equals(operand.type().uncollated()) && operand.type().collation() != null) {
             return operand;
         }
-        Expr value = Conversions.rounded(
-                lenient ? Conversions.tryCast(operand, type) : convert(operand, type, syntax),
-                Types.secondDigits(syntax));
-        int bits = Types.unsignedBits(syntax);
-        if (bits == 0) {
-            return value;
-        }
-        Expr checked = scope.binding().calls().scalar("check_unsigned", value, Exprs.bigint(bits));
-        return lenient ? SpecialCalls.attempt(checked) : checked;
+        Expr value = lenient ? Conversions.tryCast(operand, type) : convert(operand, type, syntax);
+        return new TypeLimits(scope.binding().calls(), lenient).apply(value, syntax);
     }
 
     /** Bad constant text fails at once, except under TRY, or in a macro, which may test its argument before it casts it. */

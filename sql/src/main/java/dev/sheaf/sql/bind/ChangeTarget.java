@@ -7,7 +7,6 @@ import dev.sheaf.exec.function.cast.Casts;
 import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -236,6 +235,6 @@ final class ChangeTarget {
             throw Errors.invalid("Cannot insert a value of type " + value.type() + " into the " + type + " column "
                     + Errors.quote(column.name()));
         }
-        return Conversions.cast(value, type);
+        return expressions.stored(value, column);
     }
 }

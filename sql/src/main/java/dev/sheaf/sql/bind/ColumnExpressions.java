@@ -1,8 +1,10 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.exec.time.ZoneNames;
 import dev.sheaf.logical.builder.Choices;
 import dev.sheaf.logical.builder.Conversions;
 import dev.sheaf.logical.builder.Projection;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.builder.Subqueries;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -22,6 +24,7 @@ import dev.sheaf.sql.parser.SqlParser.ListValueContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.TextLiteralContext;
+import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -39,6 +43,7 @@ import org.antlr.v4.runtime.Token;
  */
 record ColumnExpressions(Binding binding, QualifiedName table) {
     private static final Map<String, ExpressionContext> PARSED = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<String, TypeContext> PARSED_TYPES = Collections.synchronizedMap(new WeakHashMap<>());
 
     private static ExpressionContext parse(String sql) {
         ExpressionContext syntax = PARSED.computeIfAbsent(sql, Parsing::expression);
@@ -55,9 +60,21 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
         String sql = column.defaultValue();
         return sql == null
                 ? Exprs.nullOf(column.field().type())
-                : Conversions.cast(
-                        bind(sql, Namespace.EMPTY, Clause.DEFAULT),
-                        column.field().type());
+                : stored(bind(sql, Namespace.EMPTY, Clause.DEFAULT), column);
+    }
+
+    /** The value as the column holds it. */
+    Expr stored(Expr value, ColumnDefinition column) {
+        Expr converted = Conversions.cast(value, column.field().type());
+        String declared = column.declaredType();
+        return declared == null
+                ? converted
+                : new TypeLimits(binding.calls(), false)
+                        .apply(converted, PARSED_TYPES.computeIfAbsent(declared, Parsing::type));
+    }
+
+    private static <T> T inZoneOf(TableDefinition definition, Supplier<T> work) {
+        return SessionZone.within(ZoneNames.named(definition.timeZone()), work);
     }
 
     /** Works out the computed columns of {@code row}, whose namespace has the table's. Each can read those before it. */
@@ -68,13 +85,10 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
             ColumnDefinition column = definition.columns().get(i);
             if (column.origin() == ColumnDefinition.Origin.COMPUTED) {
                 Namespace namespace = Namespace.of("", definition.columnNames(), values);
-                Expr value = bind(Objects.requireNonNull(column.expression()), namespace, Clause.GENERATED);
+                String sql = Objects.requireNonNull(column.expression());
+                Expr value = inZoneOf(definition, () -> stored(bind(sql, namespace, Clause.GENERATED), column));
                 Projection projection = Projection.keeping(node.columns());
-                values.set(
-                        i,
-                        projection.add(
-                                column.name(),
-                                Conversions.cast(value, column.field().type())));
+                values.set(i, projection.add(column.name(), value));
                 node = projection.over(node);
             }
         }
@@ -86,7 +100,8 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
         return definition.checks().stream()
                 .map(check -> new Choices.Branch(
                         Exprs.not(Conversions.condition(
-                                bind(check.condition(), row, Clause.CHECK), "The argument of CHECK")),
+                                inZoneOf(definition, () -> bind(check.condition(), row, Clause.CHECK)),
+                                "The argument of CHECK")),
                         Literals.text("A row of " + table + " violates the CHECK constraint "
                                 + Errors.quote(check.name()) + " (" + check.condition() + ")")))
                 .toList();

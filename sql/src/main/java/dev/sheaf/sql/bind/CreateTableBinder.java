@@ -31,7 +31,8 @@ record CreateTableBinder(Environment environment) {
                     ? null
                     : InsertBinder.fill(new ChangeTarget(environment, name, draft.definition()), syntax.query());
             FileLayout layout = new FileLayoutBinder(draft).bind(syntax.fileLayout());
-            steps.add(new Statement.CreateTable(name, draft.definition(), layout, rows, onConflict));
+            steps.add(new Statement.CreateTable(
+                    name, draft.definition(), layout, syntax.NO() == null ? rows : null, onConflict));
             if (onConflict != Statement.OnConflict.IGNORE || !binding.catalog().contains(name)) {
                 steps.addAll(draft.sequences());
             }
@@ -56,7 +57,7 @@ record CreateTableBinder(Environment environment) {
         TableDefinition definition = TableDefinition.of(rows.fields());
         FileLayout layout =
                 new FileLayoutBinder(new TableDraft(environment, name, definition)).bind(syntax.fileLayout());
-        return new Statement.CreateTable(name, definition, layout, insert, onConflict);
+        return new Statement.CreateTable(name, definition, layout, syntax.NO() == null ? insert : null, onConflict);
     }
 
     /** A column of bare NULLs, or of empty lists, needs a type that can hold something. */

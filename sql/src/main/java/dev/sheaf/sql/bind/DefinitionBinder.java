@@ -108,6 +108,10 @@ record DefinitionBinder(Environment environment) {
             throw Errors.name("The type " + Errors.quote(name) + " already exists: it is built in");
         }
         if (syntax.type() != null) {
+            if (TypeLimits.occurIn(syntax.type())) {
+                throw Errors.unsupported(
+                        "A named type with an unsigned integer, a list's length or a time's precision");
+            }
             return new Statement.CreateType(name, Types.of(syntax.type(), binding()), onConflict);
         }
         Plan.Root labels = new QueryBinder(environment).bind(syntax.query());

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 
@@ -31,26 +32,38 @@ record DropBinder(Environment environment) {
         Binding binding = environment.binding();
         var kind = Statement.Kind.valueOf(syntax.kind.getText().toUpperCase(Locale.ROOT));
         boolean cascade = syntax.CASCADE() != null;
-        QualifiedName name = kind == Statement.Kind.SEQUENCE
-                ? SequenceCall.resolve(syntax.qualifiedName(), binding.searchPath(), binding.catalog())
-                : new TableNames(binding).resolve(syntax.qualifiedName());
-        var steps = new ArrayList<Statement.Change>();
-        steps.add(new Statement.Drop(name, kind, syntax.IF() != null, false));
-        if (!binding.catalog().contains(name)) {
-            return steps.getFirst();
+        Set<QualifiedName> named = syntax.qualifiedName().stream()
+                .map(name -> kind == Statement.Kind.SEQUENCE
+                        ? SequenceCall.resolve(name, binding.searchPath(), binding.catalog())
+                        : new TableNames(binding).resolve(name))
+                .collect(Collectors.toCollection(TreeSet::new));
+        List<QualifiedName> missing =
+                named.stream().filter(name -> !binding.catalog().contains(name)).toList();
+        List<QualifiedName> dropped =
+                named.stream().filter(name -> !missing.contains(name)).toList();
+        if (dropped.isEmpty() || (!missing.isEmpty() && syntax.IF() == null)) {
+            return new Statement.Drop(missing.getFirst(), kind, syntax.IF() != null, false);
         }
+        if (dropped.stream().map(QualifiedName::isTemporary).distinct().count() > 1) {
+            throw Errors.unsupported("Dropping temporary objects together with others");
+        }
+        var steps = new ArrayList<Statement.Change>();
+        dropped.forEach(name -> steps.add(new Statement.Drop(name, kind, syntax.IF() != null, false)));
         if (kind == Statement.Kind.SEQUENCE) {
-            relations().forEach(table -> dropDefaults(table, name, cascade).ifPresent(steps::add));
+            relations().forEach(table -> dropDefaults(table, dropped, cascade).ifPresent(steps::add));
         } else {
-            binding.catalog()
-                    .definition(name)
-                    .ifPresent(table ->
-                            steps.addAll(new ColumnExpressions(binding, name).dropIdentities(table.columns())));
+            for (QualifiedName name : dropped) {
+                binding.catalog()
+                        .definition(name)
+                        .ifPresent(table ->
+                                steps.addAll(new ColumnExpressions(binding, name).dropIdentities(table.columns())));
+            }
             if (cascade) {
-                viewsOver(name).forEach(view -> steps.add(new Statement.Drop(view, Statement.Kind.VIEW, false, false)));
+                viewsOver(dropped)
+                        .forEach(view -> steps.add(new Statement.Drop(view, Statement.Kind.VIEW, false, false)));
             }
         }
-        return Statement.Steps.of(name, steps);
+        return Statement.Steps.of(dropped.getFirst(), steps);
     }
 
     private List<QualifiedName> relations() {
@@ -60,16 +73,21 @@ record DropBinder(Environment environment) {
                 .toList();
     }
 
-    /** The statement that frees a table of a sequence, if its defaults use that. */
-    private Optional<Statement.Change> dropDefaults(QualifiedName table, QualifiedName sequence, boolean cascade) {
+    /** The statement that frees a table of sequences, if its defaults use any. */
+    private Optional<Statement.Change> dropDefaults(
+            QualifiedName table, List<QualifiedName> sequences, boolean cascade) {
         var expressions = new ColumnExpressions(environment.binding(), table);
+        Function<ColumnDefinition, Optional<QualifiedName>> used = column -> sequences.stream()
+                .filter(sequence -> expressions.sequencesOf(column).stream().anyMatch(sequence::matches))
+                .findFirst();
         List<ColumnDefinition> users = environment.binding().catalog().definition(table).stream()
                 .flatMap(definition -> definition.columns().stream())
-                .filter(column -> expressions.sequencesOf(column).stream().anyMatch(sequence::matches))
+                .filter(column -> used.apply(column).isPresent())
                 .toList();
         if (users.isEmpty()) {
             return Optional.empty();
         }
+        QualifiedName sequence = used.apply(users.getFirst()).orElseThrow();
         // A statement changes the temporary objects or the others, and never both.
         boolean canCascade = table.isTemporary() == sequence.isTemporary();
         if (!cascade || !canCascade) {
@@ -82,15 +100,15 @@ record DropBinder(Environment environment) {
         return Optional.of(new AlterBinder(environment, table).dropDefaults(users));
     }
 
-    /** The views that read it, also through others. */
-    private Set<QualifiedName> viewsOver(QualifiedName dropped) {
+    /** The views that read them, also through others. */
+    private Set<QualifiedName> viewsOver(List<QualifiedName> dropped) {
         var inputs = new TreeMap<QualifiedName, Set<QualifiedName>>();
         for (QualifiedName name : relations()) {
-            if (name.isTemporary() == dropped.isTemporary()) {
+            if (name.isTemporary() == dropped.getFirst().isTemporary()) {
                 environment.binding().catalog().view(name).ifPresent(view -> inputs.put(name, inputsOf(name, view)));
             }
         }
-        var found = new TreeSet<>(List.of(dropped));
+        var found = new TreeSet<>(dropped);
         for (var pending = new ArrayDeque<>(found); !pending.isEmpty(); ) {
             QualifiedName gone = pending.remove();
             inputs.forEach((view, read) -> {
@@ -99,7 +117,7 @@ record DropBinder(Environment environment) {
                 }
             });
         }
-        found.remove(dropped);
+        dropped.forEach(found::remove);
         return found;
     }
 

@@ -66,17 +66,29 @@ final class FromBinder {
 
     /** {@code leftRows} are lent by the joins on whose right side it stands. */
     private FromItem joinedTable(JoinedTableContext syntax, List<Correlation> leftRows) {
-        FromItem result = table(syntax.table(), leftRows);
-        for (JoinContext join : syntax.join()) {
-            result = reshaped(join(result, join, leftRows), join.reshaping());
+        return joined(syntax.table(), syntax.join(), leftRows);
+    }
+
+    private FromItem joined(TableContext first, List<JoinContext> joins, List<Correlation> leftRows) {
+        FromItem result = table(first, leftRows);
+        for (JoinContext join : joins) {
+            result = reshaped(join(CountedTables.marked(result, join), join, leftRows), join.reshaping());
         }
         return result;
     }
 
     private FromItem join(FromItem left, JoinContext syntax, List<Correlation> leftRows) {
         Correlation row = lend(left);
-        FromItem right = table(
-                syntax.table(), Stream.concat(leftRows.stream(), Stream.of(row)).toList());
+        List<Correlation> rows =
+                Stream.concat(leftRows.stream(), Stream.of(row)).toList();
+        FromItem right = CountedTables.marked(
+                syntax.join().isEmpty()
+                        ? table(syntax.table(), rows)
+                        : environment
+                                .binding()
+                                .limits()
+                                .underNodes(syntax.join().size(), () -> joined(syntax.table(), syntax.join(), rows)),
+                syntax);
         var binder = new JoinBinder(syntax, left, row, right);
         if (syntax.ON() != null) {
             Namespace both = left.namespace().beside(right.namespace());

@@ -19,19 +19,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
 
 /** A sort key that is still an expression. */
 record Ordering(Expr value, boolean descending, boolean nullsFirst) {
     static Ordering of(Expr value, DirectionContext direction, Binding binding) {
         boolean descending = direction.DESC() != null;
-        DefaultNullOrder chosen =
-                DefaultNullOrder.parse(binding.catalog().settings().getOrDefault(DefaultNullOrder.SETTING, ""));
+        DefaultNullOrder chosen = chosen(binding);
         return new Ordering(
                 value,
                 descending,
                 (chosen == null || direction.NULLS() != null)
                         ? putsNullsFirst(direction)
                         : chosen.putsNullsFirst(descending));
+    }
+
+    static @Nullable DefaultNullOrder chosen(Binding binding) {
+        return DefaultNullOrder.parse(binding.catalog().settings().getOrDefault(DefaultNullOrder.SETTING, ""));
     }
 
     /** Whatever the session has chosen. */

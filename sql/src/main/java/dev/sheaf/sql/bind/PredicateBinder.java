@@ -90,7 +90,27 @@ final class PredicateBinder {
         if (tail.expression() != null) {
             return overList(left, comparison, tail);
         }
-        return rows.compare(comparison, left, tail.membership());
+        if (tail.NOT().isEmpty()) {
+            return rows.compare(comparison, left, tail.membership());
+        }
+        requireLast(tail);
+        Expr right = expressions.bind(tail.membership());
+        for (int i = tail.NOT().size(); i > 0; i--) {
+            right = Predicates.not(right);
+        }
+        Expr negated = right;
+        return Predicates.compareRows(comparison, left, List.of(() -> negated));
+    }
+
+    /** NOT binds more loosely than IS, so it would take in a test that the grammar puts outside it. */
+    private static void requireLast(ComparisonTailContext tail) {
+        ParserRuleContext test = tail;
+        while (!(test instanceof TestContext)) {
+            test = test.getParent();
+        }
+        if (!test.stop.equals(tail.stop)) {
+            throw Errors.unsupported("Without parentheses, IS after a comparison with NOT");
+        }
     }
 
     /** ALL is the negation of ANY with the opposite comparison. */

@@ -3,12 +3,14 @@ package dev.sheaf.sql.bind;
 import dev.sheaf.exec.expr.Operation;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.logical.builder.Choices;
+import dev.sheaf.logical.builder.NestedValues;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.Parsing;
 import dev.sheaf.sql.parser.SqlParser.ExpressionContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds what is written as a call, but needs more than its arguments' values: their types, their failures or the session. */
@@ -49,6 +51,12 @@ record SpecialCalls(Scope scope) {
             case "arrow_typeof" ->
                 Literals.text(ArrowTypeNames.of(only(name, arguments).type()));
             case "arrow_cast" -> arrowCast(exactly(2, name, arguments));
+            case "struct" -> {
+                List<Expr> fields = new ExpressionBinder(scope).bindAll(arguments);
+                List<String> names =
+                        IntStream.range(0, fields.size()).mapToObj(i -> "c" + i).toList();
+                yield new NestedValues(scope.binding().calls()).struct(names, fields);
+            }
             case "try" -> attempt(only(name, arguments));
             case "nvl2" -> {
                 List<Expr> values = exactly(3, name, arguments);

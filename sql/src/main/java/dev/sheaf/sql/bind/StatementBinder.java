@@ -16,6 +16,7 @@ import dev.sheaf.sql.parser.SqlParser.AnalyzeContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ChangeStatementContext;
+import dev.sheaf.sql.parser.SqlParser.CheckpointContext;
 import dev.sheaf.sql.parser.SqlParser.CommentContext;
 import dev.sheaf.sql.parser.SqlParser.CommitContext;
 import dev.sheaf.sql.parser.SqlParser.CopyContext;
@@ -156,6 +157,8 @@ public final class StatementBinder {
             case SetVariableContext set -> new DefinitionBinder(environment).setVariable(set);
             case ResetVariableContext reset ->
                 new Statement.SetVariable(Name.of(reset.label()).text(), null);
+            // A commit is durable when it returns, so nothing is left to write.
+            case CheckpointContext _ -> new Statement.Hint();
             case AnalyzeContext analyze -> new Pragmas(environment).bind(analyze);
             case PragmaContext pragma -> new Pragmas(environment).bind(pragma);
             case CallStatementContext call -> new Statement.Query(binding.plan(call(call.tableSource())));

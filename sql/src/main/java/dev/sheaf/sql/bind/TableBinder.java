@@ -105,9 +105,15 @@ final class TableBinder {
                         environment.visibleCommonTables().map(Environment.CommonTable::name),
                         catalog.relationNames(isSearched ? binding.searchPath() : List.of(name.schema())).stream())
                 .toList();
+        String reader = binding.expansions().stream()
+                .map(Binding.Expansion::name)
+                .filter(outer -> catalog.view(outer).isPresent())
+                .reduce((_, inner) -> inner)
+                .map(view -> ", which the view " + Errors.quote(view) + " reads")
+                .orElse("");
         return Errors.name(
                 SqlState.UNKNOWN_TABLE,
-                "Unknown table " + Errors.quote(name) + Suggestions.hint(name.name(), candidates));
+                "Unknown table " + Errors.quote(name) + reader + Suggestions.hint(name.name(), candidates));
     }
 
     private Plan.Root reference(Environment.CommonTable table) {

@@ -5,6 +5,7 @@ import dev.sheaf.exec.limit.ColumnCount;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.Relations;
+import dev.sheaf.logical.builder.SessionZone;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.ColumnDefinition.Origin;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -25,7 +26,6 @@ import dev.sheaf.sql.parser.SqlParser.IdentifierContext;
 import dev.sheaf.sql.parser.SqlParser.KeyContext;
 import dev.sheaf.sql.parser.SqlParser.SequenceOptionContext;
 import dev.sheaf.sql.parser.SqlParser.TableConstraintContext;
-import dev.sheaf.sql.parser.SqlParser.TypeContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The definition of a table while CREATE TABLE or ALTER TABLE gives it columns and constraints. */
 final class TableDraft {
-    private static final String UNSIGNED = "_unsigned";
     private static final Map<String, DataType> SERIAL_TYPES =
             Map.of("smallserial", DataType.SMALLINT, "serial", DataType.INTEGER, "bigserial", DataType.BIGINT);
 
@@ -52,7 +51,9 @@ final class TableDraft {
         this.environment = environment;
         this.name = name;
         this.expressions = new ColumnExpressions(environment.binding(), name);
-        this.definition = start;
+        this.definition = start.evaluatesRows()
+                ? start
+                : start.withTimeZone(SessionZone.current().name());
     }
 
     static TableDraft of(Environment environment, QualifiedName name, ColumnDefinitionsContext syntax) {
@@ -72,14 +73,12 @@ final class TableDraft {
         if (!table.indexes().isEmpty()) {
             throw Errors.unsupported("A PRIMARY KEY or UNIQUE constraint on " + owner);
         }
-        long unsigned = syntax.columnDefinition().stream()
-                .filter(column -> column.type() != null && Types.unsignedBits(column.type()) > 0)
-                .count();
-        if (table.checks().size() > unsigned
-                || table.columns().stream().anyMatch(column -> column.expression() != null)) {
+        if (!table.checks().isEmpty() || table.columns().stream().anyMatch(column -> column.expression() != null)) {
             throw Errors.unsupported("A DEFAULT, a CHECK or a generated column on " + owner);
         }
-        return table.columns();
+        return table.columns().stream()
+                .map(column -> column.withDeclaredType(null))
+                .toList();
     }
 
     TableDefinition definition() {
@@ -121,30 +120,14 @@ final class TableDraft {
                     ? DataType.NULL
                     : serialType(column).orElseGet(() -> Types.ofColumn(column, environment.binding()));
             int id = definition.lastColumnId() + columns.size() - first + 1;
-            columns.add(ColumnDefinition.of(id, new Field(Name.of(column).text(), type)));
+            columns.add(ColumnDefinition.of(id, new Field(Name.of(column).text(), type))
+                    .withDeclaredType(TypeLimits.textOf(column.type())));
         }
         ColumnCount.check(columns.size());
         definition = definition.withColumns(columns);
         Relations.requireDistinct(definition.columnNames());
         for (int i = 0; i < added.size(); i++) {
             constrain(first + i, added.get(i));
-            limitUnsigned(Name.of(added.get(i)).text(), added.get(i).type());
-        }
-    }
-
-    /** An unsigned column has a wider signed type, so a CHECK keeps its range. It takes the place of that of an earlier type. */
-    void limitUnsigned(String column, @Nullable TypeContext type) {
-        String quoted = ColumnExpressions.quoted(column);
-        definition = definition.withChecks(definition.checks().stream()
-                .filter(check ->
-                        !(check.name().endsWith(UNSIGNED) && check.condition().startsWith(quoted + " ")))
-                .toList());
-        int bits = type == null ? 0 : Types.unsignedBits(type);
-        if (bits > 0) {
-            String condition = bits > Long.SIZE
-                    ? quoted + " >= 0"
-                    : quoted + " BETWEEN 0 AND " + Long.toUnsignedString(-1L >>> (Long.SIZE - bits));
-            addCheck(new Check(constraintName(null, column + UNSIGNED), condition));
         }
     }
 
@@ -250,11 +233,8 @@ final class TableDraft {
     private void addCheck(@Nullable IdentifierContext written, CheckContext syntax) {
         String condition = expressions.textOf(syntax.expression(), definition.columnNames(), Clause.CHECK);
         List<String> read = ColumnExpressions.columnsIn(condition, definition.columnNames());
-        addCheck(
-                new Check(constraintName(written, read.size() == 1 ? read.getFirst() + "_check" : "check"), condition));
-    }
-
-    private void addCheck(Check check) {
+        var check =
+                new Check(constraintName(written, read.size() == 1 ? read.getFirst() + "_check" : "check"), condition);
         definition = definition.withChecks(
                 Stream.concat(definition.checks().stream(), Stream.of(check)).toList());
     }

@@ -42,8 +42,8 @@ final class Types {
     private static final int MICROSECOND_DIGITS = 6;
     private static final int NANOSECOND_DIGITS = 9;
 
-    private static final Set<String> UNSUPPORTED =
-            Set.of("bignum", "varint", "geometry", "bitstring", "jsonb", "bit", "timetz", "serial", "bigserial");
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "bignum", "varint", "geometry", "bitstring", "jsonb", "bit", "timetz", "variant", "serial", "bigserial");
 
     private Types() {}
 
@@ -125,9 +125,8 @@ final class Types {
     }
 
     /** How many bits the type has if it is an unsigned integer, and otherwise zero. */
-    static int unsignedBits(TypeContext syntax) {
-        String name =
-                syntax.scalarType() == null || !syntax.listSuffix().isEmpty() ? "" : spelling(syntax.scalarType());
+    static int unsignedBits(ScalarTypeContext syntax) {
+        String name = spelling(syntax);
         return Arrays.stream(UnsignedType.values())
                 .filter(type -> type.names().contains(name))
                 .mapToInt(UnsignedType::bits)
@@ -186,11 +185,8 @@ final class Types {
     }
 
     /** The digits after the second, if the type is a time or a timestamp whose spelling limits them. */
-    static OptionalInt secondDigits(TypeContext syntax) {
-        ScalarTypeContext scalar = syntax.scalarType();
-        return scalar == null || !syntax.listSuffix().isEmpty()
-                ? OptionalInt.empty()
-                : secondDigits(Name.of(scalar.name).lowerCase(), scalar.INTEGER());
+    static OptionalInt secondDigits(ScalarTypeContext syntax) {
+        return secondDigits(Name.of(syntax.name).lowerCase(), syntax.INTEGER());
     }
 
     static OptionalInt secondDigits(TypedLiteralContext syntax) {
@@ -256,7 +252,7 @@ final class Types {
                 : new DefinedNames(binding).unknown("type", name, QualifiedName.Space.TYPE, BY_NAME.keySet());
     }
 
-    private static int parameter(TerminalNode digits) {
+    static int parameter(TerminalNode digits) {
         var value = new BigInteger(digits.getText().replace("_", ""));
         return value.min(BigInteger.valueOf(Integer.MAX_VALUE)).intValue();
     }

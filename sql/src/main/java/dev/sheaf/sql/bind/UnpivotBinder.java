@@ -65,7 +65,10 @@ final class UnpivotBinder {
         List<Group> groups = columns.selectItem().stream()
                 .flatMap(item -> groupsOf(item).stream())
                 .toList();
-        PlanNode.Unnest unnest = Unnests.over(source.node(), lists(groups, valueColumns.size()));
+        List<List<Expr>> lists = lists(groups, valueColumns.size());
+        var nested = new NestedValues(scope.binding().calls());
+        PlanNode.Unnest unnest =
+                Unnests.over(source.node(), lists.stream().map(nested::list).toList());
         List<Column> added = unnest.elements().stream().map(Assignment::column).toList();
         List<Expr> present = added.stream()
                 .skip(1)
@@ -80,7 +83,12 @@ final class UnpivotBinder {
                 names.add(entry.name());
             }
         }
-        added.forEach(column -> projection.add(column.name(), column.ref()));
+        for (int i = 0; i < added.size(); i++) {
+            // The list has dropped any collation.
+            projection.add(
+                    added.get(i).name(),
+                    Conversions.cast(added.get(i).ref(), lists.get(i).getFirst().type()));
+        }
         names.add(nameColumn);
         names.addAll(valueColumns);
         return new Plan.Root(
@@ -89,7 +97,7 @@ final class UnpivotBinder {
     }
 
     /** That of the names, and then one for each column of values. */
-    private List<Expr> lists(List<Group> groups, int width) {
+    private static List<List<Expr>> lists(List<Group> groups, int width) {
         if (groups.isEmpty()) {
             throw Errors.invalid("UNPIVOT has no columns: EXCLUDE removes them all");
         }
@@ -100,14 +108,12 @@ final class UnpivotBinder {
                         + group.values().size());
             }
         }
-        var nested = new NestedValues(scope.binding().calls());
-        var lists = new ArrayList<Expr>();
-        lists.add(nested.list(
-                groups.stream().map(group -> Literals.text(group.name())).toList()));
+        var lists = new ArrayList<List<Expr>>();
+        lists.add(groups.stream().map(group -> Literals.text(group.name())).toList());
         for (int i = 0; i < width; i++) {
             int position = i;
-            lists.add(nested.list(Conversions.unify(
-                    groups.stream().map(group -> group.values().get(position)).toList(), "the columns of UNPIVOT")));
+            lists.add(Conversions.unify(
+                    groups.stream().map(group -> group.values().get(position)).toList(), "the columns of UNPIVOT"));
         }
         return lists;
     }

@@ -98,7 +98,8 @@ final class Windows {
     private static WindowCall call(String name, CallContext syntax, WindowFrame frame, Scope scope) {
         String modifier = CallBinder.aggregateModifier(syntax);
         boolean isPlainEnd = modifier == null && (name.equals("first") || name.equals("last"));
-        if (!isWindowFunction(name) && !isPlainEnd) {
+        boolean isOrderedEnd = syntax.orderBy() != null && AggregateBinder.ENDS.contains(name);
+        if (isOrderedEnd || (!isWindowFunction(name) && !isPlainEnd)) {
             return WindowCalls.aggregate(AggregateBinder.call(name, syntax, scope), frame);
         }
         if (modifier != null) {
@@ -108,7 +109,7 @@ final class Windows {
         return WindowCalls.of(
                 isPlainEnd ? name + "_value" : name,
                 new ExpressionBinder(scope).bindAll(CallBinder.arguments(syntax)),
-                syntax.nullTreatment().stream().anyMatch(treatment -> treatment.IGNORE() != null),
+                AggregateBinder.ignoresNulls(syntax),
                 frame);
     }
 

@@ -82,7 +82,10 @@ public final class Syntax {
         return switch (text.charAt(0)) {
             case '\'' -> text.substring(1, text.length() - 1).replace("''", "'");
             case 'N', 'n' -> text.substring(2, text.length() - 1).replace("''", "'");
-            case '$' -> text.substring(2, text.length() - 2);
+            case '$' -> {
+                int tag = text.indexOf('$', 1) + 1;
+                yield text.substring(tag, text.length() - tag);
+            }
             default -> StringEscapes.decode(text.substring(2, text.length() - 1), token.getSymbol());
         };
     }

@@ -39,6 +39,9 @@ final class SyntaxErrors {
 
     private static String problem(Token offender, RecognitionException failure) {
         String text = offender.getText().lines().findFirst().orElse("");
+        if (offender.getType() == SqlLexer.UNRECOGNIZED && text.startsWith("$") && text.length() > 1) {
+            return "the string is not closed";
+        }
         if (text.equals("'") || text.equals("\"")) {
             return text.equals("'") ? "the string is not closed" : "the quoted name is empty or not closed";
         }

@@ -4,13 +4,17 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.limit.DeepStack;
 import dev.sheaf.exec.limit.TextLength;
+import dev.sheaf.sql.parser.SqlParser.JoinContext;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** Refuses SQL that is too long or too deep, as its tokens are read and before any of it is parsed. */
 final class TextLimits {
     private static final int MAX_CHARACTERS = 64 << 20;
 
-    /** How deep brackets and CASE may nest. The grammar recurses nowhere else, so this bounds the stack. */
+    /** How deep brackets and CASE may nest. The grammar recurses nowhere else but in joins, so this bounds the stack. */
     private static final int MAX_BRACKET_DEPTH = 200;
 
     /** A bracket passes through every precedence level of the grammar. */
@@ -55,6 +59,19 @@ final class TextLimits {
                     "The SQL is too long: half of this JVM's heap holds only its first " + tokens
                             + " tokens. Run it in parts, load the data from a file, or raise -Xmx");
         }
+    }
+
+    /** The parser calls it before it enters a join that stands within {@code outer} without parentheses. */
+    static void nestJoin(ParserRuleContext outer) {
+        long joins = Stream.iterate(outer, Objects::nonNull, ParserRuleContext::getParent)
+                .filter(JoinContext.class::isInstance)
+                .count();
+        if (joins > MAX_BRACKET_DEPTH) {
+            throw new SheafException(
+                    ErrorKind.RESOURCE,
+                    "The joins are nested too deeply: the limit is " + MAX_BRACKET_DEPTH + " levels");
+        }
+        DeepStack.require((int) joins);
     }
 
     private static void checkDigits(Token token) {

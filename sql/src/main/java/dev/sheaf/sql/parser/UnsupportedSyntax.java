@@ -38,8 +38,7 @@ final class UnsupportedSyntax {
             "EXPORT DATABASE",
             "IMPORT DATABASE",
             "SET LOCAL",
-            "DEALLOCATE ALL",
-            "CHECKPOINT");
+            "DEALLOCATE ALL");
 
     private static final List<String> OBJECTS =
             List.of("DATABASE", "PROCEDURE", "TRIGGER", "MATERIALIZED VIEW", "RECURSIVE VIEW", "DOMAIN");
@@ -54,15 +53,19 @@ final class UnsupportedSyntax {
             anywhere("An empty IN list", "IN ( )"),
             anywhere("BETWEEN ASYMMETRIC (write BETWEEN)", "BETWEEN ASYMMETRIC"),
             anywhere("LATERAL VIEW"),
+            anywhere("WITH ROLLUP or WITH CUBE (write GROUP BY ROLLUP (...))", "WITH ROLLUP", "WITH CUBE"),
+            anywhere("A type in angle brackets (write INTEGER[] or STRUCT(a INTEGER))", "ARRAY <", "STRUCT <"),
+            anywhere("SIMILAR TO with ESCAPE", "SIMILAR TO ' ESCAPE"),
+            anywhere("The operator XOR, DIV or RLIKE (write xor(a, b), // or regexp_matches)", "XOR", "DIV", "RLIKE"),
+            anywhere("The pipe operator |>", "| >"),
+            within("CREATE TABLE", "A table without columns", "( )"),
             within("SELECT", "NOT NULL without IS", "NOT NULL"),
             within("SELECT", "SELECT TOP (write LIMIT)", "SELECT TOP"),
-            within("CREATE", "WITH NO DATA", "WITH NO DATA"),
             within("CREATE", "CREATE TABLE ... LIKE", "( LIKE"),
             within("CREATE", "ON COMMIT", "ON COMMIT"),
             within("CREATE", "DELIMITER or COMPRESSION TYPE outside OPTIONS", "DELIMITER '", "COMPRESSION TYPE"),
             within("CREATE INDEX", "An index on an expression, or a partial one", "(", "WHERE"),
             within("CREATE UNIQUE INDEX", "An index on an expression, or a partial one", "(", "WHERE"),
-            within("DROP", "DROP of several objects", ","),
             within("COPY", "COPY with STDIN or STDOUT", "STDIN", "STDOUT"),
             within("SELECT", "SELECT INTO", "INTO"),
             anywhere("A star as a value", ". *"),
@@ -74,7 +77,7 @@ final class UnsupportedSyntax {
             anywhere("OWNED BY"),
             within("INSERT", "ON CONFLICT with a partial index", ") WHERE"),
             anywhere("A change inside a query", "( INSERT INTO", "( DELETE FROM", "( UPDATE", "( MERGE INTO"),
-            within("DROP", "DROP of several objects", ","),
+            within("DROP", "DROP of several objects of this kind", ","),
             within("TRUNCATE", "TRUNCATE of several tables or with options", ",", "RESTART", "CONTINUE", "CASCADE"),
             within(
                     "ALTER",

@@ -22,6 +22,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone in which a TIMESTAMPTZ is written as text or as a wall clock, and read from those
  */
 record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
+    private static final Pattern INFINITY = Pattern.compile("(?i) *[+-]?inf(inity)? *");
     private static final int MAX_QUOTED_LENGTH = 200;
 
     @Override
@@ -132,6 +134,12 @@ record CastFunction(boolean lenient, TimeZone zone) implements ScalarFunction {
         if (value.type().isBytes() || value.type().kind() == TypeKind.ENUM) {
             String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
             boolean isTime = to.isLocalTime() || to.equals(DataType.TIMESTAMPTZ) || to.equals(DataType.TIME);
+            if (isTime && INFINITY.matcher(text).matches()) {
+                return new SheafException(
+                        SqlState.INVALID_DATETIME_TEXT,
+                        "Cannot convert '" + shown + "' to " + to
+                                + ": infinite dates and timestamps are not supported");
+            }
             return new SheafException(
                     isTime ? SqlState.INVALID_DATETIME_TEXT : SqlState.INVALID_TEXT,
                     "Cannot convert '" + shown.replace("\n", "\\n") + "' to "

@@ -3,6 +3,7 @@ package dev.sheaf.iceberg.commit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sheaf.exec.time.TimeZone;
 import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.ColumnDefinition.Origin;
 import dev.sheaf.logical.catalog.TableDefinition;
@@ -27,6 +28,7 @@ final class DefinitionProperty {
     static String write(TableDefinition definition, List<Integer> ids) {
         ObjectNode json = JsonUtil.mapper().createObjectNode();
         ObjectNode columns = json.putObject("columns");
+        ObjectNode types = json.putObject("types");
         for (int i = 0; i < ids.size(); i++) {
             ColumnDefinition column = definition.columns().get(i);
             if (column.expression() != null) {
@@ -34,6 +36,12 @@ final class DefinitionProperty {
                         .put("origin", column.origin().name())
                         .put("expression", column.expression());
             }
+            if (column.declaredType() != null) {
+                types.put(ids.get(i).toString(), column.declaredType());
+            }
+        }
+        if (definition.evaluatesRows()) {
+            json.put("time_zone", definition.timeZone());
         }
         ArrayNode indexes = json.putArray("indexes");
         for (Index index : definition.indexes()) {
@@ -59,10 +67,12 @@ final class DefinitionProperty {
         for (ColumnDefinition column : plain) {
             names.put(column.id(), column.name());
             JsonNode more = json.path("columns").get(String.valueOf(column.id()));
+            ColumnDefinition typed = column.withDeclaredType(
+                    json.path("types").path(String.valueOf(column.id())).textValue());
             columns.add(
                     more == null
-                            ? column
-                            : column.withExpression(
+                            ? typed
+                            : typed.withExpression(
                                     Origin.valueOf(JsonUtil.getString("origin", more)),
                                     JsonUtil.getString("expression", more)));
         }
@@ -81,6 +91,12 @@ final class DefinitionProperty {
         for (JsonNode check : json.path("checks")) {
             checks.add(new Check(JsonUtil.getString("name", check), JsonUtil.getString("condition", check)));
         }
-        return new TableDefinition(List.copyOf(columns), lastColumnId, List.copyOf(indexes), List.copyOf(checks), null);
+        return new TableDefinition(
+                List.copyOf(columns),
+                lastColumnId,
+                List.copyOf(indexes),
+                List.copyOf(checks),
+                json.path("time_zone").asText(TimeZone.UTC.name()),
+                null);
     }
 }

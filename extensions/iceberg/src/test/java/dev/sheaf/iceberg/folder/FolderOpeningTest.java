@@ -45,6 +45,15 @@ class FolderOpeningTest extends FolderFixture {
     }
 
     @Test
+    void declaredTypesAndTheZoneOfGeneratedColumnsLast() {
+        run("SET TimeZone = 'Asia/Tokyo'; CREATE TABLE t (at TIMESTAMPTZ(0), v FLOAT[2], day DATE AS (at))");
+        reopen();
+        run("SET TimeZone = 'UTC'; INSERT INTO t VALUES ('2024-01-01 14:59:59.7+00', [1, 2])");
+        assertThat(rows("SELECT hour(at), day FROM t")).isEqualTo("15|2024-01-02");
+        assertFails("UPDATE t SET v = [1]").hasMessageContaining("a list of length 1");
+    }
+
+    @Test
     void whatWouldNotLastIsRefused() {
         assertFails("CREATE STREAM s (ts TIMESTAMP)").hasMessageContaining("CREATE TEMP STREAM");
         assertFails("CREATE RECURRING QUERY q EVERY INTERVAL '1 hour' AS SELECT 1")
