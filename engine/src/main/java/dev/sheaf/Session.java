@@ -11,6 +11,7 @@ import dev.sheaf.database.table.ProvidedTable;
 import dev.sheaf.database.table.TableCopy;
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.extension.CustomTable;
+import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.sql.SqlScript;
@@ -166,9 +167,18 @@ public final class Session implements AutoCloseable {
 
     /** The same as {@code USE schema}, except that it begins no transaction. */
     public void use(String schema) {
+        use(new Statement.Use(null, schema));
+    }
+
+    /** The same as {@code USE catalog}, except that it begins no transaction. */
+    public void useCatalog(String catalog) {
+        use(new Statement.Use(catalog.equalsIgnoreCase(QualifiedName.CATALOG) ? QualifiedName.CATALOG : catalog, null));
+    }
+
+    private void use(Statement.Use choice) {
         boolean hadBegun = database.catalog().hasBegun();
         try {
-            database.run(new Statement.Use(schema));
+            database.run(choice);
         } finally {
             if (!hadBegun && !isAutoCommit()) {
                 rollback();
@@ -177,7 +187,12 @@ public final class Session implements AutoCloseable {
     }
 
     public String currentSchema() {
-        return database.catalog().currentSchema();
+        return QualifiedName.local(database.catalog().currentSchema());
+    }
+
+    /** It is {@code sheaf}, unless {@code USE} has chosen an attached one. */
+    public String currentCatalog() {
+        return QualifiedName.catalogOf(database.catalog().currentSchema());
     }
 
     /** One query, checked now and run when it is executed. */

@@ -65,6 +65,11 @@ public final class CatalogStore implements AutoCloseable {
         return durable != null;
     }
 
+    @Nullable
+    DurableCatalog durable() {
+        return durable;
+    }
+
     public Snapshot latest() {
         return (durable == null ? layers : refresh()).both;
     }
@@ -142,7 +147,7 @@ public final class CatalogStore implements AutoCloseable {
     /** A transaction of several statements. The tables of its snapshot stay charged until it ends. */
     synchronized Transaction begin() {
         Snapshot latest = latest();
-        List<MemoryTable> held = latest.entries().stream()
+        List<MemoryTable> held = layers.inMemory.entries().stream()
                 .filter(MemoryEntry.class::isInstance)
                 .map(entry -> ((MemoryEntry) entry).rows().retain())
                 .toList();
@@ -230,7 +235,8 @@ public final class CatalogStore implements AutoCloseable {
             }
         } else if (entry != null && change.rows() == null) {
             if (next.get(QualifiedName.ofSchema(name.schema())) == null) {
-                throw Transaction.conflict("another transaction has dropped the schema \"" + name.schema() + "\"");
+                throw Transaction.conflict(
+                        "another transaction has dropped the schema \"" + QualifiedName.ofSchema(name.schema()) + "\"");
             }
             if (!entry.indexes().isEmpty()) {
                 requireDistinctIndexes(next.entriesIn(name.schema()));

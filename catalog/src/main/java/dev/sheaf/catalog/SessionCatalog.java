@@ -5,25 +5,32 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.storage.AllowedPaths;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog as one session has it: the database's schemas, a temporary one of its own, and its transaction.
+ * The catalog as one session has it: the schemas of the database and of what is attached to it, a temporary one of its own, and its transaction.
  * Thread-safe. Outside a transaction each statement commits by itself; inside one, the session's writers take turns.
  */
 public final class SessionCatalog implements AutoCloseable {
     private static final long CHECKPOINT_MILLIS = 20;
 
-    private final CatalogStore shared;
+    private final Catalogs catalogs;
+    private final Supplier<AllowedPaths> rights;
     private final CatalogStore temporary;
     private final InstantSource clock;
 
@@ -37,43 +44,57 @@ public final class SessionCatalog implements AutoCloseable {
     /** From BEGIN to the end of the transaction, which takes its snapshot only with its first statement. */
     private @Nullable Access begun;
 
-    private @Nullable Open open;
+    private @Nullable SessionTransaction open;
 
     private enum Access {
         READ_ONLY,
         READ_WRITE
     }
 
-    private record Open(Transaction shared, Transaction temporary, Instant began) {}
-
     /**
      * What one statement or one batch sees.
      *
+     * @param catalogs by their names, in any case
      * @param began when its transaction did, or else the moment itself
      */
-    public record View(Snapshot shared, Snapshot temporary, String currentSchema, Instant began, Instant now) {
+    public record View(
+            Map<String, Snapshot> catalogs, Snapshot temporary, String currentSchema, Instant began, Instant now) {
         /** The snapshot that has this schema, if any has. */
         public Snapshot of(String schema) {
-            return schema.equalsIgnoreCase(QualifiedName.TEMP) ? temporary : shared;
+            return schema.equalsIgnoreCase(QualifiedName.TEMP) ? temporary : ofCatalog(QualifiedName.catalogOf(schema));
+        }
+
+        /** Throws if there is none, as after another session has detached the current one. */
+        public Snapshot ofCatalog(String name) {
+            Snapshot snapshot = catalogs.get(name);
+            if (snapshot == null) {
+                throw unknownCatalog(name);
+            }
+            return snapshot;
         }
 
         public @Nullable CatalogEntry get(QualifiedName name) {
-            return of(name.isSchema() ? name.name() : name.schema()).get(name);
+            return of(name.home()).get(name);
         }
 
-        /** The schemas, and then their entries. */
-        public Collection<CatalogEntry> entries() {
-            return shared.plus(temporary).entries();
+        /** The schemas of one catalog, and then their entries. */
+        public Collection<CatalogEntry> entries(String catalog) {
+            return ofCatalog(catalog)
+                    .plus(catalog.equals(QualifiedName.CATALOG) ? temporary : Snapshot.EMPTY)
+                    .entries();
         }
 
         /** Whether nothing has been written between the two. */
         public boolean hasSameEntriesAs(View other) {
-            return shared.equals(other.shared) && temporary.equals(other.temporary);
+            return catalogs.equals(other.catalogs) && temporary.equals(other.temporary);
         }
     }
 
-    public SessionCatalog(CatalogStore shared, TableEntry.Factory temporaryTables, InstantSource clock) {
-        this.shared = shared;
+    /** It has the attached catalogs that its {@code rights} cover at the time. */
+    public SessionCatalog(
+            Catalogs catalogs, Supplier<AllowedPaths> rights, TableEntry.Factory temporaryTables, InstantSource clock) {
+        this.catalogs = catalogs;
+        this.rights = rights;
         this.temporary = new CatalogStore(QualifiedName.TEMP, temporaryTables);
         this.clock = clock;
     }
@@ -81,25 +102,29 @@ public final class SessionCatalog implements AutoCloseable {
     /** For a statement of the session. In a transaction, the first call fixes the snapshot. */
     public View view() {
         Instant now = clock.instant();
-        Open transaction = transaction(now);
-        return transaction == null
-                ? committed(now)
-                : new View(
-                        transaction.shared.snapshot(),
-                        transaction.temporary.snapshot(),
-                        currentSchema,
-                        transaction.began,
-                        now);
+        SessionTransaction transaction = transaction(now);
+        if (transaction == null) {
+            return committed(now);
+        }
+        var snapshots = new TreeMap<String, Snapshot>(String.CASE_INSENSITIVE_ORDER);
+        transaction.addTo(snapshots);
+        return new View(snapshots, transaction.temporary().snapshot(), currentSchema, transaction.began(), now);
     }
 
     /** For work beside the session's statements, which is no part of their transaction. */
     public View committed(Instant now) {
-        return new View(shared.latest(), temporary.latest(), currentSchema, now, now);
+        var snapshots = new TreeMap<String, Snapshot>(String.CASE_INSENSITIVE_ORDER);
+        catalogs.forEach(
+                rights.get(), hold -> snapshots.put(hold.name(), hold.store().latest()));
+        return new View(snapshots, temporary.latest(), currentSchema, now, now);
     }
 
-    private synchronized @Nullable Open transaction(Instant now) {
+    private synchronized @Nullable SessionTransaction transaction(Instant now) {
         if (open == null && isInTransaction()) {
-            open = new Open(shared.begin(), temporary.begin(), now);
+            open = new SessionTransaction(temporary.begin(), now);
+        }
+        if (open != null) {
+            open.join(catalogs, rights.get());
         }
         return open;
     }
@@ -116,7 +141,7 @@ public final class SessionCatalog implements AutoCloseable {
     /** Does the {@code work} of a statement that changes {@code name}. {@link #view} then gives what that must start from. */
     public <T extends @Nullable Object> T write(QualifiedName name, KeyCheck keys, Function<Transaction, T> work) {
         requireWritable(name);
-        boolean isTemporary = name.isTemporary();
+
         while (true) {
             boolean wasInTransaction = isInTransaction();
             Lock lock = wasInTransaction ? writers.writeLock() : writers.readLock();
@@ -125,10 +150,8 @@ public final class SessionCatalog implements AutoCloseable {
                 // The session may have closed, or another of its threads begun or ended a transaction.
                 Checkpoint.pass();
                 if (isInTransaction() == wasInTransaction) {
-                    Open transaction = transaction(clock.instant());
-                    return transaction == null
-                            ? (isTemporary ? temporary : shared).write(name, keys, work)
-                            : work.apply(isTemporary ? transaction.temporary : transaction.shared);
+                    SessionTransaction transaction = transaction(clock.instant());
+                    return transaction == null ? writeAlone(name, keys, work) : work.apply(partFor(name, transaction));
                 }
             } finally {
                 lock.unlock();
@@ -136,23 +159,102 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
+    private <T extends @Nullable Object> T writeAlone(
+            QualifiedName name, KeyCheck keys, Function<Transaction, T> work) {
+        if (name.isTemporary()) {
+            return temporary.write(name, keys, work);
+        }
+        try (Catalogs.Hold hold = hold(name)) {
+            return hold.store().write(name, keys, work);
+        }
+    }
+
+    private static Transaction partFor(QualifiedName name, SessionTransaction transaction) {
+        return found(name, name.isTemporary() ? transaction.temporary() : transaction.writing(name));
+    }
+
+    private Catalogs.Hold hold(QualifiedName name) {
+        return found(name, catalogs.hold(name.catalog(), rights.get()));
+    }
+
+    private static <T> T found(QualifiedName name, @Nullable T ofItsCatalog) {
+        if (ofItsCatalog == null) {
+            throw unknownCatalog(name.catalog());
+        }
+        return ofItsCatalog;
+    }
+
+    private static SheafException unknownCatalog(String name) {
+        return new SheafException(SqlState.UNKNOWN_CATALOG, "Unknown catalog \"" + name + "\"");
+    }
+
+    /** Tables in memory need none. Call it outside a statement's guard, whose files it would wait for. */
+    public void carryOut(Statement.Upkeep command) {
+        QualifiedName target = command.target();
+        if (!isDurable(target)) {
+            return;
+        }
+        requireNotReadOnly(target);
+        if (isInTransaction()) {
+            throw new SheafException(
+                    SqlState.TRANSACTION_IS_OPEN, "OPTIMIZE, VACUUM and ALTER DATABASE cannot run in a transaction");
+        }
+        try (Catalogs.Hold hold = found(target, catalogs.holdOpen(target.catalog(), rights.get()))) {
+            Objects.requireNonNull(hold.store().durable()).carryOut(command);
+        }
+    }
+
+    /** It is no part of a transaction. */
+    public void detach(Statement.Detach request) {
+        String name = request.name();
+        if (name.equalsIgnoreCase(QualifiedName.CATALOG)
+                || name.equalsIgnoreCase(QualifiedName.catalogOf(currentSchema))) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "Cannot detach \"" + name + "\", which is the database's own catalog or the current one");
+        }
+        betweenWrites(() -> {
+            synchronized (this) {
+                if (open != null) {
+                    open.leave(name);
+                }
+            }
+        });
+        if (!catalogs.detach(name, rights.get()) && !request.ifExists()) {
+            throw unknownCatalog(name);
+        }
+    }
+
     /** Whether what CREATE makes under this name is meant to outlast the process. */
     public boolean isDurable(QualifiedName name) {
-        return shared.isDurable() && !name.isTemporary();
+        return name.isAttached() || (catalogs.isDurable() && !name.isTemporary());
     }
 
     /** Throws if the session may not change {@code name}. As in PostgreSQL, a reader may still have temporary tables. */
-    public synchronized void requireWritable(QualifiedName name) {
+    public void requireWritable(QualifiedName name) {
+        requireNotReadOnly(name);
+        String schema = name.home();
+        boolean isBuiltIn = name.isSchema() && (schema.equals(QualifiedName.MAIN) || schema.equals(QualifiedName.TEMP));
+        if (isBuiltIn || QualifiedName.local(schema).equalsIgnoreCase(QualifiedName.INFORMATION_SCHEMA)) {
+            throw new SheafException(
+                    ErrorKind.INVALID,
+                    "Cannot change the schema \"" + QualifiedName.ofSchema(schema) + "\", which is built in");
+        }
+    }
+
+    private synchronized void requireNotReadOnly(QualifiedName name) {
         if ((isReadOnly || begun == Access.READ_ONLY) && !name.isTemporary()) {
             throw new SheafException(
                     SqlState.READ_ONLY_TRANSACTION, "Cannot change \"" + name + "\" in a read-only transaction");
         }
-        String schema = name.isSchema() ? name.name() : name.schema();
-        boolean isBuiltIn = name.isSchema() && (schema.equals(QualifiedName.MAIN) || schema.equals(QualifiedName.TEMP));
-        if (isBuiltIn || schema.equalsIgnoreCase(QualifiedName.INFORMATION_SCHEMA)) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Cannot change the schema \"" + schema + "\", which is built in");
+        if (catalogs.isReadOnly(name.catalog())) {
+            throw readOnly(name);
         }
+    }
+
+    static SheafException readOnly(QualifiedName name) {
+        return new SheafException(
+                SqlState.READ_ONLY_TRANSACTION, "Cannot change \"" + name + "\": its catalog is attached READ_ONLY");
     }
 
     public void begin(boolean readOnly) {
@@ -169,22 +271,17 @@ public final class SessionCatalog implements AutoCloseable {
 
     /** Ends the transaction, if there is one. If this throws, it was rolled back. */
     public void commit(KeyCheck keys) {
-        end(transaction -> {
-            transaction.shared.commit(keys);
-            transaction.temporary.commit(keys);
-        });
+        end(transaction -> transaction.commit(keys));
     }
 
     public void rollback() {
         end(_ -> {});
     }
 
-    private void end(Consumer<Open> lastStep) {
+    private void end(Consumer<SessionTransaction> lastStep) {
         betweenWrites(() -> {
-            Open ending = takeTransaction();
-            if (ending != null) {
-                try (Transaction _ = ending.shared;
-                        Transaction _ = ending.temporary) {
+            try (SessionTransaction ending = takeTransaction()) {
+                if (ending != null) {
                     lastStep.accept(ending);
                 }
             }
@@ -201,8 +298,8 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
-    private synchronized @Nullable Open takeTransaction() {
-        Open taken = open;
+    private synchronized @Nullable SessionTransaction takeTransaction() {
+        SessionTransaction taken = open;
         open = null;
         begun = null;
         return taken;

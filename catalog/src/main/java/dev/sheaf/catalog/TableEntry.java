@@ -53,7 +53,7 @@ public interface TableEntry extends CatalogEntry {
 
     @Override
     default @Nullable String comment() {
-        return definition().comment();
+        return readableDefinition().map(TableDefinition::comment).orElse(null);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.sheaf.logical.statement.Statement.OnConflict;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -230,6 +231,7 @@ public final class Transaction implements AutoCloseable {
             List<CatalogEntry> published = null;
             while (published == null) {
                 Snapshot latest = store.latest();
+                List.copyOf(changes.keySet()).forEach(name -> followUpkeep(name, latest.get(name)));
                 for (QualifiedName name : List.copyOf(changes.keySet())) {
                     rebase(name, latest.get(name), keys);
                 }
@@ -244,6 +246,25 @@ public final class Transaction implements AutoCloseable {
 
     Set<QualifiedName> changedNames() {
         return changes.keySet();
+    }
+
+    /** Background work commits too, and must not conflict with a table's being dropped, renamed or redefined. */
+    @SuppressWarnings("ReferenceEquality") // An equal entry may be a later one.
+    private void followUpkeep(QualifiedName name, @Nullable CatalogEntry latest) {
+        if (Objects.requireNonNull(changes.get(name)).rows() == null
+                && base.get(name) instanceof DurableTable before
+                && latest instanceof DurableTable now
+                && now != before
+                && now.isUpkeepOf(before)) {
+            for (Map.Entry<QualifiedName, EntryChange> change : changes.entrySet()) {
+                if (change.getValue().entry() instanceof DurableTable ours) {
+                    ours.restartedFrom(now)
+                            .ifPresent(next ->
+                                    change.setValue(new EntryChange(next, null)).release());
+                }
+            }
+            base = base.with(Map.of(name, now));
+        }
     }
 
     /** Makes the change to a name one that applies to what is committed {@code now}. */

@@ -18,6 +18,7 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.logical.statement.Statement.OnConflict;
+import dev.sheaf.storage.AllowedPaths;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -41,7 +42,11 @@ class RowMergeTest {
     private record Row(long id, long value) {}
 
     private final class Client {
-        final SessionCatalog session = new SessionCatalog(store, MemoryEntry.factory(budget), InstantSource.system());
+        final SessionCatalog session = new SessionCatalog(
+                new Catalogs(store, budget.reclaimer()),
+                () -> AllowedPaths.ANYWHERE,
+                MemoryEntry.factory(budget),
+                InstantSource.system());
         List<Row> base;
         List<Row> rows;
 

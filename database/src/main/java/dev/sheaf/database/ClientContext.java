@@ -87,9 +87,12 @@ public final class ClientContext implements AutoCloseable {
         var settings = new SessionSettings(database.settings());
         this.database = database;
         this.isPrivate = isPrivate;
-        this.catalog = new SessionCatalog(
-                database.catalog(), MemoryEntry.factory(database.resources().budget()), database.clock());
         this.runner = new QueryRunner(database.resources(), settings);
+        this.catalog = new SessionCatalog(
+                database.catalogs(),
+                runner.rights(),
+                MemoryEntry.factory(database.resources().budget()),
+                database.clock());
         this.queries = new SessionQueries(database, database.newSessionId(), runner);
         var secrets = new SessionSecrets(database.formats().stores(), settings);
         this.binders = new Binders(
@@ -106,7 +109,7 @@ public final class ClientContext implements AutoCloseable {
                 settings,
                 runner::rows);
         this.workload = new StandingWork(database, catalog, binders, runner);
-        this.commands = new Commands(catalog, binders, settings, runner, queries, workload, secrets);
+        this.commands = new Commands(database, catalog, binders, settings, runner, queries, workload, secrets);
         database.add(this);
     }
 

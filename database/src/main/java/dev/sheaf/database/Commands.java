@@ -24,6 +24,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.builder.Conversions;
+import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
@@ -41,6 +42,7 @@ import java.util.function.Function;
 final class Commands {
     private static final List<Field> PLAN_FIELDS = List.of(new Field("plan", DataType.VARCHAR));
 
+    private final DatabaseInstance database;
     private final SessionCatalog catalog;
     private final Binders binders;
     private final SessionSettings settings;
@@ -52,6 +54,7 @@ final class Commands {
     private volatile Consumer<Statement> rights = _ -> {};
 
     Commands(
+            DatabaseInstance database,
             SessionCatalog catalog,
             Binders binders,
             SessionSettings settings,
@@ -59,6 +62,7 @@ final class Commands {
             SessionQueries queries,
             StandingWork workload,
             SessionSecrets secrets) {
+        this.database = database;
         this.secrets = secrets;
         this.queries = queries;
         this.catalog = catalog;
@@ -74,16 +78,27 @@ final class Commands {
 
     /** {@code source} may be asked more than once. */
     Outcome run(Function<Binder, Statement> source, Cancellation cancellation) {
+        Statement.Upkeep upkeep;
         try (Reclaimer.Guard tables = runner.guardTables()) {
-            return QueryRunner.extend(tables, List.of(run(source, tables.cover(catalog::view), cancellation)))
-                    .getFirst();
+            SessionCatalog.View view = tables.cover(catalog::view);
+            Binder binder = binders.of(view);
+            Statement statement = source.apply(binder);
+            rights.accept(statement);
+            if (!(statement instanceof Statement.Upkeep unguarded)) {
+                return QueryRunner.extend(tables, List.of(run(statement, source, view, binder, cancellation)))
+                        .getFirst();
+            }
+            upkeep = unguarded;
         }
+        return done(() -> catalog.carryOut(upkeep));
     }
 
-    private Outcome run(Function<Binder, Statement> source, SessionCatalog.View view, Cancellation cancellation) {
-        Binder binder = binders.of(view);
-        Statement bound = source.apply(binder);
-        rights.accept(bound);
+    private Outcome run(
+            Statement bound,
+            Function<Binder, Statement> source,
+            SessionCatalog.View view,
+            Binder binder,
+            Cancellation cancellation) {
         return switch (bound) {
             case Statement.Query(Plan plan) ->
                 queries.start(List.of(_ -> plan), binder, cancellation).getFirst();
@@ -122,7 +137,11 @@ final class Commands {
                 done(() -> settings.setVariable(
                         name, value == null ? null : new DefinitionQueries(runner, cancellation).value(value)));
             case Statement.Hint _ -> UpdateCount.NONE;
-            case Statement.Use(String schema) -> done(() -> use(schema, binder));
+            case Statement.Use use -> done(() -> catalog.use(chosenSchema(use, binder.catalog())));
+            case Statement.Attach attach ->
+                done(() -> database.attach(attach, runner.rights().get()));
+            case Statement.Detach detach -> done(() -> catalog.detach(detach));
+            case Statement.Upkeep _ -> throw new IllegalStateException("Upkeep runs outside the guard");
             case Statement.Begin(boolean readOnly) -> done(() -> catalog.begin(readOnly));
             case Statement.Commit _ -> done(() -> catalog.commit(keys(cancellation)));
             case Statement.Rollback _ -> done(catalog::rollback);
@@ -233,9 +252,13 @@ final class Commands {
         return 0;
     }
 
-    /** Adds an entry of the application's to the current schema. It calls {@code definition} only if the name is free. */
+    /**
+     * Adds an entry of the application's to the current schema, or to {@code main} if that is an attached one. It calls
+     * {@code definition} only if the name is free.
+     */
     void register(String name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
-        var target = new QualifiedName(catalog.currentSchema(), name);
+        var current = new QualifiedName(catalog.currentSchema(), name);
+        QualifiedName target = current.isAttached() ? new QualifiedName(QualifiedName.MAIN, name) : current;
         catalog.write(target, keys(new Cancellation()), transaction -> transaction.register(target, kind, definition));
     }
 
@@ -266,14 +289,23 @@ final class Commands {
         }
     }
 
-    private void use(String schema, Binder binder) {
-        List<String> names = binder.catalog().schemaNames();
-        catalog.use(names.stream()
-                .filter(QualifiedName.schemaMeantBy(schema)::equalsIgnoreCase)
+    /** A catalog without {@code main} starts in its first schema. */
+    private static String chosenSchema(Statement.Use use, Catalog names) {
+        String catalogName = Objects.requireNonNullElse(use.catalog(), QualifiedName.catalogOf(names.currentSchema()));
+        String local = Objects.requireNonNullElse(use.schema(), QualifiedName.MAIN);
+        List<String> schemas = names.schemaNames(catalogName);
+        return schemas.stream()
+                .filter(QualifiedName.schemaIn(catalogName, local)::equalsIgnoreCase)
                 .findFirst()
+                .or(() -> schemas.stream().filter(_ -> use.schema() == null).findFirst())
                 .orElseThrow(() -> new SheafException(
                         SqlState.UNKNOWN_SCHEMA,
-                        "Unknown schema \"" + schema + "\"" + Suggestions.hint(schema, names))));
+                        "Unknown schema \"" + local + "\""
+                                + Suggestions.hint(
+                                        local,
+                                        schemas.stream()
+                                                .map(QualifiedName::local)
+                                                .toList())));
     }
 
     private long append(CatalogEntry.DeclaredExternal table, Plan rows, Cancellation cancellation) {

@@ -1,6 +1,7 @@
 package dev.sheaf.database;
 
 import dev.sheaf.catalog.CatalogStore;
+import dev.sheaf.catalog.Catalogs;
 import dev.sheaf.catalog.DurableCatalog;
 import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.database.admission.AdmissionQueue;
@@ -17,6 +18,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryCeiling;
 import dev.sheaf.extension.FileStore;
 import dev.sheaf.logical.catalog.QualifiedName;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.Requests;
 import dev.sheaf.storage.Stores;
@@ -37,7 +39,8 @@ public final class DatabaseInstance implements AutoCloseable {
     private final Resources resources;
     private final DatabaseSettings settings = new DatabaseSettings(this::apply);
     private final FileFormats formats;
-    private final CatalogStore catalog;
+    private final DurableCatalog.Host host;
+    private final Catalogs catalogs;
     private final UserFunctions functions = new UserFunctions();
     private final ParsedScripts scripts = new ParsedScripts();
     private final PlanCache plans = new PlanCache();
@@ -63,7 +66,10 @@ public final class DatabaseInstance implements AutoCloseable {
 
     /** Opens or creates the database in {@code folder}. */
     public DatabaseInstance(InstantSource clock, String folder) {
-        this(clock, MemoryCeiling.JVM.newBudget(), host -> open(folder, host));
+        this(
+                clock,
+                MemoryCeiling.JVM.newBudget(),
+                lender -> provider("A database folder").open(folder, lender));
     }
 
     /** Without an {@code opener}, it is in memory. */
@@ -80,22 +86,28 @@ public final class DatabaseInstance implements AutoCloseable {
         this.log = new QueryLog(clock);
         this.streamRunner = new QueryRunner(resources, new SessionSettings(settings));
         sizeColumnCache(settings.values());
-        this.catalog = opener == null
+        this.host = new DurableCatalog.Host(
+                formats,
+                budget,
+                streamRunner::runTasks,
+                streamRunner::scan,
+                clock,
+                () -> settings.values().get(Setting.DATA_LOCATION));
+        CatalogStore own = opener == null
                 ? new CatalogStore(QualifiedName.MAIN, MemoryEntry.factory(budget))
-                : new CatalogStore(opener.apply(new DurableCatalog.Host(
-                        formats,
-                        budget,
-                        streamRunner::runTasks,
-                        clock,
-                        () -> settings.values().get(Setting.DATA_LOCATION))));
+                : new CatalogStore(opener.apply(host));
+        this.catalogs = new Catalogs(own, budget.reclaimer());
     }
 
-    private static DurableCatalog open(String folder, DurableCatalog.Host host) {
+    private static DurableCatalog.Provider provider(String purpose) {
         return ServiceLoader.load(DurableCatalog.Provider.class, DatabaseInstance.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new SheafException(
-                        ErrorKind.UNSUPPORTED, "A database folder needs dev.sheaf:sheaf-iceberg on the class path"))
-                .open(folder, host);
+                        ErrorKind.UNSUPPORTED, purpose + " needs dev.sheaf:sheaf-iceberg on the class path"));
+    }
+
+    void attach(Statement.Attach request, AllowedPaths rights) {
+        catalogs.attach(request, () -> provider("ATTACH").attach(request, host.confinedTo(rights)));
     }
 
     private void apply(Settings changed) {
@@ -175,8 +187,8 @@ public final class DatabaseInstance implements AutoCloseable {
         return formats;
     }
 
-    CatalogStore catalog() {
-        return catalog;
+    Catalogs catalogs() {
+        return catalogs;
     }
 
     UserFunctions functions() {
@@ -204,6 +216,7 @@ public final class DatabaseInstance implements AutoCloseable {
             open = List.copyOf(sessions);
         }
         open.forEach(ClientContext::stop);
+        catalogs.stopUpkeep();
         admission.close();
         streamRunner.close();
         resources.close();
@@ -212,7 +225,7 @@ public final class DatabaseInstance implements AutoCloseable {
         scripts.clear();
         plans.clear();
         try (Stores _ = formats.stores();
-                catalog) {
+                catalogs) {
             release(open);
         }
     }

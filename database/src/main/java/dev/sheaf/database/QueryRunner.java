@@ -11,9 +11,13 @@ import dev.sheaf.database.settings.Setting;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.Reclaimer;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.plan.Column;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.optimizer.ExplainedPlan;
 import dev.sheaf.optimizer.PlannerOptions;
 import dev.sheaf.optimizer.QueryPlanner;
@@ -157,20 +161,41 @@ final class QueryRunner implements AutoCloseable {
     /** As {@link PlanRunner#rows}. It stops when the {@linkplain #guard guarded} work that it is part of does. */
     List<List<Scalar>> rows(Plan plan) {
         var rows = new ArrayList<List<Scalar>>();
+        List<Field> fields = plan.roots().getFirst().fields();
+        forEach(plan, batch -> {
+            for (int row = 0; row < batch.count(); row++) {
+                var values = new ArrayList<Scalar>();
+                for (int i = 0; i < batch.columns().length; i++) {
+                    values.add(batch.column(i).get(row, fields.get(i).type()));
+                }
+                rows.add(values);
+            }
+        });
+        return rows;
+    }
+
+    /** Lends all rows of a table, on the terms of {@link #rows}. */
+    void scan(Table table, Consumer<Batch> consumer) {
+        List<Field> fields = table.fields();
+        var scan = new PlanNode.Scan(
+                table,
+                IntStream.range(0, fields.size()).boxed().toList(),
+                fields.stream()
+                        .map(field -> Column.fresh(field.name(), field.type()))
+                        .toList());
+        forEach(
+                new Plan(
+                        List.of(),
+                        List.of(new Plan.Root(
+                                scan, fields.stream().map(Field::name).toList()))),
+                consumer);
+    }
+
+    private void forEach(Plan plan, Consumer<Batch> consumer) {
         try (QueryOutput output = start(plan, new Cancellation())) {
             output.control().checkWhileReading(Checkpoint.including(() -> {}));
-            for (Batch batch = output.next(); batch != null; batch = output.next()) {
-                for (int row = 0; row < batch.count(); row++) {
-                    var values = new ArrayList<Scalar>();
-                    for (int i = 0; i < batch.columns().length; i++) {
-                        values.add(
-                                batch.column(i).get(row, output.fields().get(i).type()));
-                    }
-                    rows.add(values);
-                }
-            }
+            output.forEach(consumer);
         }
-        return rows;
     }
 
     /** Runs numbered tasks on the workers. They have all stopped when it returns or throws. */

@@ -141,7 +141,9 @@ public final class StandingWork {
     }
 
     private static Stream<StreamEntry> streamsOf(SessionCatalog.View view) {
-        return view.entries().stream().filter(StreamEntry.class::isInstance).map(StreamEntry.class::cast);
+        return view.entries(QualifiedName.CATALOG).stream()
+                .filter(StreamEntry.class::isInstance)
+                .map(StreamEntry.class::cast);
     }
 
     private static SheafException unknownStream(String name, SessionCatalog.View view) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The methods that need no state: fixed answers, hints that change nothing, and what Sheaf does not support. */
 abstract class ConnectionDefaults extends JdbcObject implements Connection {
-    static final String CATALOG = "sheaf";
 
     @Override
     public @Nullable SQLWarning getWarnings() {
@@ -95,18 +94,6 @@ abstract class ConnectionDefaults extends JdbcObject implements Connection {
     @Override
     public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
         throw SqlErrors.unsupported("Connection.createStruct");
-    }
-
-    @Override
-    public String getCatalog() {
-        return CATALOG;
-    }
-
-    @Override
-    public void setCatalog(@Nullable String catalog) throws SQLException {
-        if (catalog != null && !catalog.isEmpty() && !catalog.equalsIgnoreCase(CATALOG)) {
-            throw new SQLException("Unknown catalog \"" + catalog + "\": the only one is " + CATALOG, "3D000");
-        }
     }
 
     /** There is no network to wait for. */

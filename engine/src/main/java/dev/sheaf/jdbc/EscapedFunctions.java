@@ -34,7 +34,7 @@ final class EscapedFunctions {
             case "length/1" -> "length(rtrim(" + first + "))";
             case "locate/2" -> "position((" + first + ") IN (" + last + "))";
             case "space/1" -> "repeat(' '," + first + ")";
-            case "database/0" -> "'" + ConnectionDefaults.CATALOG + "'";
+            case "database/0" -> "current_database()";
             case "curdate/0", "current_date/0" -> "current_date";
             case "curtime/0", "current_time/0" -> "current_time";
             case "current_timestamp/0" -> "now()";

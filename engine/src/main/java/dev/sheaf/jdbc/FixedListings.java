@@ -56,11 +56,6 @@ abstract class FixedListings extends DatabaseProperties {
     }
 
     @Override
-    public ResultSet getCatalogs() throws SQLException {
-        return new Listing("TABLE_CAT").add(ConnectionDefaults.CATALOG).query(getConnection());
-    }
-
-    @Override
     public ResultSet getProcedures(String catalog, String schemaPattern, String procedureNamePattern)
             throws SQLException {
         return empty("""

@@ -183,6 +183,19 @@ final class SheafConnection extends ConnectionDefaults {
         return ask(Session::isReadOnly);
     }
 
+    /** Pools set the catalog that a connection has already, which must not reset its schema. */
+    @Override
+    public void setCatalog(@Nullable String catalog) throws SQLException {
+        if (catalog != null && !catalog.isEmpty() && !catalog.equalsIgnoreCase(getCatalog())) {
+            tell(open -> open.useCatalog(catalog));
+        }
+    }
+
+    @Override
+    public String getCatalog() throws SQLException {
+        return ask(Session::currentCatalog);
+    }
+
     /** Null is the schema in which a connection starts. */
     @Override
     public void setSchema(@Nullable String schema) throws SQLException {

@@ -1,7 +1,5 @@
 package dev.sheaf.jdbc;
 
-import static dev.sheaf.jdbc.ConnectionDefaults.CATALOG;
-
 import dev.sheaf.Row;
 import dev.sheaf.Session;
 import dev.sheaf.SqlType;
@@ -22,22 +20,24 @@ final class SheafDatabaseMetaData extends FixedListings {
     private final SheafConnection connection;
 
     private record Table(
+            String tableCatalog,
             String tableSchema,
             String tableName,
             String tableType,
             @Nullable String tableComment) {}
 
     private record ColumnOptions(
+            String tableCatalog,
             String tableSchema,
             String tableName,
             String columnName,
             @Nullable String columnDefault,
             boolean isGenerated,
             @Nullable String columnComment) {
-        static final ColumnOptions NONE = new ColumnOptions("", "", "", null, false, null);
+        static final ColumnOptions NONE = new ColumnOptions("", "", "", "", null, false, null);
 
         List<String> key() {
-            return List.of(tableSchema, tableName, columnName);
+            return List.of(tableCatalog, tableSchema, tableName, columnName);
         }
 
         boolean isCounted() {
@@ -49,6 +49,7 @@ final class SheafDatabaseMetaData extends FixedListings {
     private record TableColumn(int position, String name, SqlType type, boolean isNullable) {}
 
     private record IndexColumn(
+            String tableCatalog,
             String tableSchema,
             String tableName,
             String indexName,
@@ -106,17 +107,26 @@ final class SheafDatabaseMetaData extends FixedListings {
     }
 
     @Override
+    public ResultSet getCatalogs() throws SQLException {
+        var listing = new Listing("TABLE_CAT");
+        connection
+                .ask(session -> session.execute("SHOW DATABASES").get(0).toList())
+                .forEach(row -> listing.add(row.getString(0)));
+        return listing.orderBy("TABLE_CAT").query(connection);
+    }
+
+    @Override
     public ResultSet getSchemas() throws SQLException {
         return getSchemas(null, null);
     }
 
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemaPattern) throws SQLException {
-        record Schema(String schemaName) {}
+        record Schema(String catalogName, String schemaName) {}
         var listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
         matching(Schema.class, "schemata", List.of("catalog_name", "schema_name"), scope(catalog), scope(schemaPattern))
-                .forEach(schema -> listing.add(schema.schemaName(), CATALOG));
-        return listing.orderBy("TABLE_SCHEM").query(connection);
+                .forEach(schema -> listing.add(schema.schemaName(), schema.catalogName()));
+        return listing.orderBy("TABLE_CATALOG, TABLE_SCHEM").query(connection);
     }
 
     @Override
@@ -132,10 +142,10 @@ final class SheafDatabaseMetaData extends FixedListings {
         for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
             String type = table.tableType().equals("BASE TABLE") ? "TABLE" : table.tableType();
             if (types == null || Arrays.asList(types).contains(type)) {
-                listing.add(CATALOG, table.tableSchema(), table.tableName(), type, table.tableComment());
+                listing.add(table.tableCatalog(), table.tableSchema(), table.tableName(), type, table.tableComment());
             }
         }
-        return listing.orderBy("TABLE_TYPE, TABLE_SCHEM, TABLE_NAME").query(connection);
+        return listing.orderBy("TABLE_TYPE, TABLE_CAT, TABLE_SCHEM, TABLE_NAME").query(connection);
     }
 
     @Override
@@ -154,11 +164,12 @@ final class SheafDatabaseMetaData extends FixedListings {
                 ofTables(ColumnOptions.class, "column_options", catalog, schemaPattern, tablePattern).stream()
                         .collect(Collectors.toMap(ColumnOptions::key, options -> options));
         for (Table table : ofTables(Table.class, "tables", catalog, schemaPattern, tablePattern)) {
-            for (TableColumn column : columnsOf(table.tableSchema(), table.tableName())) {
+            for (TableColumn column : columnsOf(table.tableCatalog(), table.tableSchema(), table.tableName())) {
                 JdbcType type = JdbcType.of(column.type());
                 ColumnOptions options = declared.getOrDefault(
-                        List.of(table.tableSchema(), table.tableName(), column.name()), ColumnOptions.NONE);
-                listing.add(CATALOG, table.tableSchema(), table.tableName(), column.name(), type.code())
+                        List.of(table.tableCatalog(), table.tableSchema(), table.tableName(), column.name()),
+                        ColumnOptions.NONE);
+                listing.add(table.tableCatalog(), table.tableSchema(), table.tableName(), column.name(), type.code())
                         .set("TYPE_NAME", column.type().name())
                         .set("COLUMN_SIZE", type.precision())
                         .set("DECIMAL_DIGITS", type.scale())
@@ -173,7 +184,7 @@ final class SheafDatabaseMetaData extends FixedListings {
             }
         }
         return listing.like("COLUMN_NAME", columnPattern)
-                .orderBy("TABLE_SCHEM, TABLE_NAME, ORDINAL_POSITION")
+                .orderBy("TABLE_CAT, TABLE_SCHEM, TABLE_NAME, ORDINAL_POSITION")
                 .query(connection);
     }
 
@@ -198,7 +209,7 @@ final class SheafDatabaseMetaData extends FixedListings {
         for (IndexColumn key : indexColumns(catalog, schema, table)) {
             if (key.isPrimary()) {
                 listing.add(
-                        CATALOG,
+                        key.tableCatalog(),
                         key.tableSchema(),
                         key.tableName(),
                         key.columnName(),
@@ -215,8 +226,9 @@ final class SheafDatabaseMetaData extends FixedListings {
             throws SQLException {
         var listing = new Listing(ROW_IDENTIFIERS);
         for (IndexColumn key : indexColumns(catalog, schema, table)) {
-            for (TableColumn column :
-                    key.isPrimary() ? columnsOf(key.tableSchema(), key.tableName()) : List.<TableColumn>of()) {
+            for (TableColumn column : key.isPrimary()
+                    ? columnsOf(key.tableCatalog(), key.tableSchema(), key.tableName())
+                    : List.<TableColumn>of()) {
                 if (column.name().equals(key.columnName())) {
                     JdbcType type = JdbcType.of(column.type());
                     listing.add(
@@ -246,7 +258,7 @@ final class SheafDatabaseMetaData extends FixedListings {
                 COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION""");
         for (IndexColumn column : indexColumns(catalog, schema, table)) {
             if (column.isUnique() || !unique) {
-                listing.add(CATALOG, column.tableSchema(), column.tableName(), !column.isUnique())
+                listing.add(column.tableCatalog(), column.tableSchema(), column.tableName(), !column.isUnique())
                         .set("INDEX_NAME", column.indexName())
                         .set("TYPE", tableIndexOther)
                         .set("ORDINAL_POSITION", column.ordinalPosition())
@@ -293,8 +305,8 @@ final class SheafDatabaseMetaData extends FixedListings {
      * A table whose files are gone, or a view whose table is, has no columns, and does not hide those of the others. This
      * opens one table, where {@code information_schema.columns} would open them all.
      */
-    private List<TableColumn> columnsOf(String schema, String table) throws SQLException {
-        String name = Listing.name(schema) + "." + Listing.name(table);
+    private List<TableColumn> columnsOf(String catalog, String schema, String table) throws SQLException {
+        String name = Listing.name(catalog) + "." + Listing.name(schema) + "." + Listing.name(table);
         Session session = connection.session();
         try {
             List<SqlType> types = session.sql("FROM " + name).columnTypes();

@@ -96,7 +96,7 @@ final class FakeCatalog implements Catalog {
     }
 
     @Override
-    public List<String> schemaNames() {
+    public List<String> schemaNames(String catalog) {
         return List.of(QualifiedName.MAIN, QualifiedName.TEMP);
     }
 

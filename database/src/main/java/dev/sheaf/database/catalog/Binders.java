@@ -43,7 +43,11 @@ public record Binders(
     /** For a query that the engine asks itself, of tables in {@code main}. */
     public Binder over(List<? extends CatalogEntry> tables) {
         return of(new SessionCatalog.View(
-                Snapshot.of(tables), Snapshot.of(List.of()), QualifiedName.MAIN, Instant.EPOCH, Instant.EPOCH));
+                Map.of(QualifiedName.CATALOG, Snapshot.of(tables)),
+                Snapshot.EMPTY,
+                QualifiedName.MAIN,
+                Instant.EPOCH,
+                Instant.EPOCH));
     }
 
     private Binder binder(SessionCatalog.View view, boolean withStreamRows) {

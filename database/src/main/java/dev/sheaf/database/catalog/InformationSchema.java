@@ -71,7 +71,7 @@ record InformationSchema(
                                 .filter(QualifiedName::isSchema)
                                 .map(QualifiedName::name))
                 .sorted(String.CASE_INSENSITIVE_ORDER)
-                .forEach(schema -> table.add(QualifiedName.CATALOG, schema));
+                .forEach(schema -> table.add(QualifiedName.catalogOf(schema), QualifiedName.local(schema)));
         return table;
     }
 
@@ -166,7 +166,8 @@ record InformationSchema(
     }
 
     static @Nullable Object[] after(QualifiedName name, @Nullable Object... rest) {
-        return Stream.concat(Stream.of(QualifiedName.CATALOG, name.schema(), name.name()), Arrays.stream(rest))
+        return Stream.concat(
+                        Stream.of(name.catalog(), QualifiedName.local(name.schema()), name.name()), Arrays.stream(rest))
                 .toArray();
     }
 

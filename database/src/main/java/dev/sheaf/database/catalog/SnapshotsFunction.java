@@ -40,8 +40,23 @@ record SnapshotsFunction(Catalog catalog) implements TableFunction {
         int dot = text.lastIndexOf('.');
         QualifiedName name = dot < 0
                 ? catalog.resolve(text, catalog.searchPath())
-                : new QualifiedName(text.substring(0, dot), text.substring(dot + 1));
+                : new QualifiedName(schema(text.substring(0, dot)), text.substring(dot + 1));
         Relation relation = catalog.relation(name).orElseGet(() -> new Relation.Stored(catalog.open(text)));
         return relation instanceof Relation.Stored(Table table) ? table.history() : Optional.empty();
+    }
+
+    /** A schema of the current catalog, or else a catalog with or without one of its own. */
+    private String schema(String written) {
+        String current = QualifiedName.catalogOf(catalog.currentSchema());
+        String near = QualifiedName.schemaIn(current, written);
+        if (catalog.schemaNames(current).stream().anyMatch(near::equalsIgnoreCase)) {
+            return near;
+        }
+        String[] parts = written.split("\\.", 2);
+        return catalog.catalogNames().stream()
+                .filter(parts[0]::equalsIgnoreCase)
+                .findFirst()
+                .map(name -> QualifiedName.schemaIn(name, parts.length == 1 ? QualifiedName.MAIN : parts[1]))
+                .orElse(written);
     }
 }

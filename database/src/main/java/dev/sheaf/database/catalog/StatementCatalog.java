@@ -28,6 +28,7 @@ import dev.sheaf.logical.catalog.UserDefinitions;
 import dev.sheaf.promql.PromqlMacro;
 import dev.sheaf.sql.SqlExpression;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,7 +88,8 @@ public final class StatementCatalog implements Catalog {
         this.streams = new StreamViews(withStreamRows, files.allowedPaths());
         this.systemFunctions = new TreeMap<>(systemFunctions);
         this.systemFunctions.put(
-                StreamViews.STATUS, SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries())));
+                StreamViews.STATUS,
+                SystemTable.function(StreamViews.STATUS, () -> streams.status(view.entries(QualifiedName.CATALOG))));
         this.systemFunctions.put(SnapshotsFunction.NAME, new SnapshotsFunction(this));
         this.describer = describer;
         this.definitions = definitions;
@@ -104,7 +106,7 @@ public final class StatementCatalog implements Catalog {
             return Optional.of(name.name().toLowerCase(Locale.ROOT))
                     .filter(InformationSchema.TABLES::contains)
                     .map(table -> new Relation.Stored(new InformationSchema(
-                                    view.entries(), this::fieldsOf, functions.names(), tableFunctionNames())
+                                    describedBy(name), this::fieldsOf, functions.names(), tableFunctionNames())
                             .table(table)));
         }
         return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
@@ -119,6 +121,12 @@ public final class StatementCatalog implements Catalog {
             case SummaryEntry summary -> streams.rows(summary);
             default -> throw new IllegalStateException(entry.describe() + " has no rows");
         });
+    }
+
+    /** The database's own {@code information_schema} has every catalog, and an attached one's has just that. */
+    private List<CatalogEntry> describedBy(QualifiedName table) {
+        return (table.isAttached() ? List.of(table.catalog()) : catalogNames())
+                .stream().flatMap(catalog -> view.entries(catalog).stream()).toList();
     }
 
     /** A table whose files are gone or forbidden, or a view whose table is, does not hide the columns of the others. */
@@ -140,7 +148,7 @@ public final class StatementCatalog implements Catalog {
     }
 
     private static boolean isInformation(String schema) {
-        return schema.equalsIgnoreCase(QualifiedName.INFORMATION_SCHEMA);
+        return QualifiedName.local(schema).equalsIgnoreCase(QualifiedName.INFORMATION_SCHEMA);
     }
 
     @Override
@@ -161,10 +169,18 @@ public final class StatementCatalog implements Catalog {
     }
 
     @Override
-    public List<String> schemaNames() {
-        return Stream.concat(
-                        view.shared().schemaNames().stream(),
-                        Stream.of(QualifiedName.TEMP, QualifiedName.INFORMATION_SCHEMA))
+    public List<String> catalogNames() {
+        return view.catalogs().keySet().stream()
+                .sorted(Comparator.comparing(name -> !name.equals(QualifiedName.CATALOG)))
+                .toList();
+    }
+
+    @Override
+    public List<String> schemaNames(String catalog) {
+        Stream<String> builtIn = catalog.equals(QualifiedName.CATALOG)
+                ? Stream.of(QualifiedName.TEMP, QualifiedName.INFORMATION_SCHEMA)
+                : Stream.empty();
+        return Stream.concat(view.ofCatalog(catalog).schemaNames().stream(), builtIn)
                 .sorted(String.CASE_INSENSITIVE_ORDER)
                 .toList();
     }

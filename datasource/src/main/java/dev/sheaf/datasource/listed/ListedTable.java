@@ -55,6 +55,14 @@ public final class ListedTable implements Table, ScanProvider {
         this.estimates = estimates;
     }
 
+    public static int fileOf(long rowId) {
+        return (int) (rowId >>> POSITION_BITS);
+    }
+
+    public static int positionOf(long rowId) {
+        return Math.toIntExact(rowId & ((1L << POSITION_BITS) - 1));
+    }
+
     static long firstRowId(int file) {
         return (long) file << POSITION_BITS;
     }

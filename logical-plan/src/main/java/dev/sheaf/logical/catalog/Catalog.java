@@ -23,17 +23,21 @@ public interface Catalog {
     /** The names in one schema, in alphabetical order, or none if there is no such schema. */
     List<String> relationNames(String schema);
 
-    /** In alphabetical order. */
-    List<String> schemaNames();
+    /** Those of one catalog, in alphabetical order, each as {@link QualifiedName#schemaIn} gives it. */
+    List<String> schemaNames(String catalog);
+
+    /** The database's own, and then the attached ones. */
+    default List<String> catalogNames() {
+        return List.of(QualifiedName.CATALOG);
+    }
 
     /** Where a name without a schema is created. */
     String currentSchema();
 
     /** The schemas in which a name without one is sought, in order. */
     default List<String> searchPath() {
-        return Stream.of(QualifiedName.TEMP, currentSchema(), QualifiedName.MAIN)
-                .distinct()
-                .toList();
+        String main = QualifiedName.schemaIn(QualifiedName.catalogOf(currentSchema()), QualifiedName.MAIN);
+        return Stream.of(QualifiedName.TEMP, currentSchema(), main).distinct().toList();
     }
 
     /** The name in the first of {@code schemas} that has it, or else in the current schema. */

@@ -2,7 +2,12 @@ package dev.sheaf.logical.catalog;
 
 import java.util.Comparator;
 
-/** A name within a schema. Names match in any case, so compare them by their order, or with {@link #matches}. */
+/**
+ * A name within a schema. Names match in any case, so compare them by their order, or with {@link #matches}.
+ *
+ * <p>One string stands for a schema everywhere, as in a search path. For a schema of an attached catalog, that string
+ * {@linkplain #schemaIn includes the catalog}.
+ */
 public record QualifiedName(String schema, Space space, String name) implements Comparable<QualifiedName> {
     /** The sets of names in a schema. A table, a macro and a type may all have the same name. */
     public enum Space {
@@ -13,7 +18,7 @@ public record QualifiedName(String schema, Space space, String name) implements 
         TYPE
     }
 
-    /** The name of the one catalog, which may stand before a schema's. */
+    /** The name of the database's own catalog, which may stand before a schema's. */
     public static final String CATALOG = "sheaf";
 
     /** The schema that every database has, and in which a session starts. */
@@ -23,6 +28,9 @@ public record QualifiedName(String schema, Space space, String name) implements 
     public static final String TEMP = "temp";
 
     public static final String INFORMATION_SCHEMA = "information_schema";
+
+    /** Not a dot, which a quoted name may have. */
+    private static final char AFTER_CATALOG = '\0';
 
     private static final Comparator<QualifiedName> ORDER = Comparator.comparing(
                     QualifiedName::schema, String.CASE_INSENSITIVE_ORDER)
@@ -49,6 +57,40 @@ public record QualifiedName(String schema, Space space, String name) implements 
     /** A schema's own name. Schemas are the entries of a schema without a name. */
     public static QualifiedName ofSchema(String schema) {
         return new QualifiedName("", schemaMeantBy(schema));
+    }
+
+    /** The string that stands for a schema of this catalog. */
+    public static String schemaIn(String catalog, String localSchema) {
+        return catalog.equalsIgnoreCase(CATALOG) ? schemaMeantBy(localSchema) : catalog + AFTER_CATALOG + localSchema;
+    }
+
+    public static String catalogOf(String schema) {
+        int end = schema.indexOf(AFTER_CATALOG);
+        return end < 0 ? CATALOG : schema.substring(0, end);
+    }
+
+    /** A schema's name within its catalog. */
+    public static String local(String schema) {
+        return schema.substring(schema.indexOf(AFTER_CATALOG) + 1);
+    }
+
+    /** The schema that it lies in, or that it is the name of. */
+    public String home() {
+        return isSchema() ? name : schema;
+    }
+
+    public String catalog() {
+        return catalogOf(home());
+    }
+
+    public boolean isAttached() {
+        return !catalog().equals(CATALOG);
+    }
+
+    /** The same schema and name in another catalog. */
+    public QualifiedName inCatalog(String catalog) {
+        String moved = schemaIn(catalog, local(home()));
+        return isSchema() ? ofSchema(moved) : new QualifiedName(moved, space, name);
     }
 
     public boolean isSchema() {
@@ -86,6 +128,7 @@ public record QualifiedName(String schema, Space space, String name) implements 
     /** For messages and plans, which leave {@code main} out. */
     @Override
     public String toString() {
-        return isSchema() || schema.equals(MAIN) ? name : schema + "." + name;
+        String spelled = home().replace(AFTER_CATALOG, '.');
+        return isSchema() ? spelled : schema.equals(MAIN) ? name : spelled + "." + name;
     }
 }

@@ -207,8 +207,32 @@ public sealed interface Statement {
      */
     record Set(String name, @Nullable String value, boolean sessionOnly) implements Statement {}
 
-    /** Chooses the current schema. */
-    record Use(String schema) implements Statement {}
+    /** Chooses the current schema: within the current catalog, or else the first of a catalog, where one part is null. */
+    record Use(@Nullable String catalog, @Nullable String schema) implements Statement {}
+
+    /** {@code options} are as in {@link CopyTo}. They and the location may hold secrets. */
+    record Attach(String name, String location, Map<String, String> options, boolean ifNotExists) implements Statement {
+        @Override
+        public String toString() {
+            return "ATTACH " + name;
+        }
+    }
+
+    record Detach(String name, boolean ifExists) implements Statement {}
+
+    /** Work on the files of a catalog, which changes no row. */
+    sealed interface Upkeep extends Statement {
+        /** A table, or for a whole catalog its schema {@code main}. */
+        QualifiedName target();
+    }
+
+    record Optimize(QualifiedName target) implements Upkeep {}
+
+    /** Keeps what has been current within {@code retention}. */
+    record Vacuum(QualifiedName target, Duration retention) implements Upkeep {}
+
+    /** Says how long a catalog keeps what is no longer current. */
+    record Retain(QualifiedName target, Duration retention) implements Upkeep {}
 
     record Begin(boolean readOnly) implements Statement {}
 

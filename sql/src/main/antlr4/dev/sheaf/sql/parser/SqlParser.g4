@@ -59,6 +59,7 @@ statement
     | SET SESSION? TIME ZONE optionValue                                                # setTimeZone
     | RESET (TIME ZONE | (SESSION | GLOBAL)? qualifiedName)                             # reset
     | USE qualifiedName                                                                 # use
+    | catalogCommand                                                                    # catalogStatement
     | (BEGIN (TRANSACTION | WORK)? | START TRANSACTION)
         (transactionMode (','? transactionMode)*)?                                      # beginTransaction
     | (COMMIT | END) (TRANSACTION | WORK)?                                              # commit
@@ -67,6 +68,15 @@ statement
     | PREPARE identifier ('(' type (',' type)* ')')? AS preparable                      # prepare
     | EXECUTE identifier ('(' (expressions | namedArgument (',' namedArgument)*)? ')')? # execute
     | DEALLOCATE PREPARE? identifier                                                    # deallocate
+    ;
+
+catalogCommand
+    : ATTACH DATABASE? (IF NOT EXISTS)? STRING (AS identifier)?
+        ('(' copyOption (',' copyOption)* ','? ')')?                                    # attach
+    | DETACH DATABASE? (IF EXISTS)? identifier                                          # detach
+    | OPTIMIZE TABLE? qualifiedName                                                     # optimize
+    | VACUUM FULL? ANALYZE? qualifiedName? (RETAIN expression)?                         # vacuum
+    | ALTER DATABASE identifier? RETAIN expression                                      # retain
     ;
 
 preparable: query | change;
@@ -404,7 +414,7 @@ word
     | VARYING | VIEW | WITHIN | WITHOUT | ZONE | MAP | ORDINALITY | STRUCT
     | GROUPING | IGNORE | NO | OTHERS | PLACING | RECURSIVE | RESPECT | SETS | TIES
     | CALL | COLLATE | ENUM | FUNCTION | GLOBAL | MACRO | OPTIONS | OVERLAPS | PARTITIONED | PRAGMA | TYPE | UNSIGNED
-    | SORTED | CHECKPOINT | FORCE
+    | SORTED | CHECKPOINT | FORCE | ATTACH | DATABASE | DETACH | OPTIMIZE | VACUUM
     | VARIABLE | VERBOSE
     | ADD | ALTER | ALWAYS | CACHE | CHECK | COLUMN | CONFLICT | CONSTRAINT | CYCLE | DATA | DO | ERROR | GENERATED
     | IDENTITY | INCREMENT | MATCHED | MAXVALUE | MERGE | MINVALUE | NOTHING | RETURNING | SEQUENCE | SOURCE | TARGET

@@ -185,7 +185,7 @@ final class ChangeTarget {
     /** Query builders write the table's name before a column's in SET, as they do everywhere else. */
     Name assignedColumn(QualifiedNameContext syntax) {
         List<Name> parts = Name.partsOf(syntax);
-        List<String> path = List.of(alias, name.schema(), QualifiedName.CATALOG);
+        List<String> path = List.of(alias, QualifiedName.local(name.schema()), name.catalog());
         List<Name> qualifiers = parts.reversed().subList(1, parts.size());
         for (int i = 0; i < qualifiers.size(); i++) {
             if (i >= path.size() || !qualifiers.get(i).matches(path.get(i))) {

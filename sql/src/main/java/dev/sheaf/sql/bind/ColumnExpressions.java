@@ -52,7 +52,9 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
     }
 
     private List<String> searchPath() {
-        return Stream.of(table.schema(), QualifiedName.MAIN).distinct().toList();
+        return Stream.of(table.schema(), QualifiedName.schemaIn(table.catalog(), QualifiedName.MAIN))
+                .distinct()
+                .toList();
     }
 
     /** What a row gets that brings no value. It is NULL for a computed column, until {@link #compute} fills that in. */
@@ -221,10 +223,13 @@ record ColumnExpressions(Binding binding, QualifiedName table) {
 
     /** The sequences that a column's default names outright. */
     List<QualifiedName> sequencesOf(ColumnDefinition column) {
-        return sequenceCalls(column)
+        binding.expansions().add(new Binding.Expansion(table, searchPath(), List.of()));
+        List<QualifiedName> sequences = sequenceCalls(column)
                 .flatMap(call -> Syntax.all(call, TextLiteralContext.class).stream())
-                .map(name -> SequenceCall.resolve(Syntax.string(name.STRING()), searchPath(), binding.catalog()))
+                .map(name -> SequenceCall.resolve(Syntax.string(name.STRING()), binding))
                 .toList();
+        binding.expansions().removeLast();
+        return sequences;
     }
 
     private static Stream<CallContext> sequenceCalls(ColumnDefinition column) {

@@ -46,9 +46,15 @@ record CopyBinder(Environment environment) {
         if (!clauses.partitions().isEmpty()) {
             options.put("partition_by", String.join(",", clauses.partitionNames()));
         }
-        for (CopyOptionContext option : syntax.copyOption()) {
+        return withOptions(options, syntax.copyOption(), "COPY");
+    }
+
+    /** Adds to {@code options} those in the parentheses of a statement. */
+    static Map<String, String> withOptions(
+            Map<String, String> options, List<CopyOptionContext> written, String statement) {
+        for (CopyOptionContext option : written) {
             if (options.put(Name.of(option).lowerCase(), value(option)) != null) {
-                throw Errors.invalid("The COPY option " + Name.of(option) + " is given twice");
+                throw Errors.invalid("The " + statement + " option " + Name.of(option) + " is given twice");
             }
         }
         return Collections.unmodifiableMap(options);

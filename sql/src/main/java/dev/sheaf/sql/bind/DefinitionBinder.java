@@ -90,7 +90,7 @@ record DefinitionBinder(Environment environment) {
         var names = new DefinedNames(binding());
         String name = TableNames.unqualified(syntax);
         for (Space space : spaces) {
-            QualifiedName found = names.find(TableNames.writtenSchema(syntax), name, space);
+            QualifiedName found = names.find(new TableNames(binding()).writtenSchema(syntax), name, space);
             if (found != null) {
                 return new Statement.Drop(found, kind, ifExists, false);
             }

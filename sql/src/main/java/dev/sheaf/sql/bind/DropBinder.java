@@ -34,7 +34,7 @@ record DropBinder(Environment environment) {
         boolean cascade = syntax.CASCADE() != null;
         Set<QualifiedName> named = syntax.qualifiedName().stream()
                 .map(name -> kind == Statement.Kind.SEQUENCE
-                        ? SequenceCall.resolve(name, binding.searchPath(), binding.catalog())
+                        ? SequenceCall.resolve(name, binding)
                         : new TableNames(binding).resolve(name))
                 .collect(Collectors.toCollection(TreeSet::new));
         List<QualifiedName> missing =
@@ -44,13 +44,17 @@ record DropBinder(Environment environment) {
         if (dropped.isEmpty() || (!missing.isEmpty() && syntax.IF() == null)) {
             return new Statement.Drop(missing.getFirst(), kind, syntax.IF() != null, false);
         }
+        if (dropped.stream().map(QualifiedName::catalog).distinct().count() > 1) {
+            throw Errors.unsupported("A DROP in several catalogs");
+        }
         if (dropped.stream().map(QualifiedName::isTemporary).distinct().count() > 1) {
             throw Errors.unsupported("Dropping temporary objects together with others");
         }
         var steps = new ArrayList<Statement.Change>();
         dropped.forEach(name -> steps.add(new Statement.Drop(name, kind, syntax.IF() != null, false)));
         if (kind == Statement.Kind.SEQUENCE) {
-            relations().forEach(table -> dropDefaults(table, dropped, cascade).ifPresent(steps::add));
+            relationsBeside(dropped.getFirst())
+                    .forEach(table -> dropDefaults(table, dropped, cascade).ifPresent(steps::add));
         } else {
             for (QualifiedName name : dropped) {
                 binding.catalog()
@@ -66,9 +70,10 @@ record DropBinder(Environment environment) {
         return Statement.Steps.of(dropped.getFirst(), steps);
     }
 
-    private List<QualifiedName> relations() {
+    /** Those of its catalog, since a statement changes no other. */
+    private List<QualifiedName> relationsBeside(QualifiedName dropped) {
         Catalog catalog = environment.binding().catalog();
-        return catalog.schemaNames().stream()
+        return catalog.schemaNames(dropped.catalog()).stream()
                 .flatMap(schema -> catalog.relationNames(schema).stream().map(name -> new QualifiedName(schema, name)))
                 .toList();
     }
@@ -103,7 +108,7 @@ record DropBinder(Environment environment) {
     /** The views that read them, also through others. */
     private Set<QualifiedName> viewsOver(List<QualifiedName> dropped) {
         var inputs = new TreeMap<QualifiedName, Set<QualifiedName>>();
-        for (QualifiedName name : relations()) {
+        for (QualifiedName name : relationsBeside(dropped.getFirst())) {
             if (name.isTemporary() == dropped.getFirst().isTemporary()) {
                 environment.binding().catalog().view(name).ifPresent(view -> inputs.put(name, inputsOf(name, view)));
             }

@@ -31,9 +31,10 @@ record ListingBinder(Environment environment) {
         if (syntax.qualifiedName() == null) {
             return Listings.tables(catalog.relationNames(catalog.searchPath()));
         }
-        String schema = TableNames.schema(syntax.qualifiedName()).name();
-        if (catalog.schemaNames().stream().noneMatch(schema::equalsIgnoreCase)) {
-            throw Errors.unknown("schema", schema, catalog.schemaNames());
+        var names = new TableNames(environment.binding());
+        String schema = names.schemaOrCatalog(Name.partsOf(syntax.qualifiedName()));
+        if (!names.hasSchema(schema)) {
+            throw names.unknownSchema(schema);
         }
         return Listings.tables(catalog.relationNames(schema));
     }

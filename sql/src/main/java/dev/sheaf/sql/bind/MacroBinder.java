@@ -72,10 +72,8 @@ record MacroBinder(Scope scope) {
                 ? null
                 : new TableNames(scope.binding()).schemaOfFunction(List.of(Name.of(syntax.schema)));
         if (syntax.schema != null && schema == null) {
-            throw Errors.unknown(
-                    "schema",
-                    Name.of(syntax.schema).text(),
-                    scope.binding().catalog().schemaNames());
+            throw new TableNames(scope.binding())
+                    .unknownSchema(Name.of(syntax.schema).text());
         }
         QualifiedName name = new DefinedNames(scope.binding()).find(schema, function, QualifiedName.Space.TABLE_MACRO);
         SqlMacro macro = name == null ? BuiltInMacros.named(function) : defined(name);

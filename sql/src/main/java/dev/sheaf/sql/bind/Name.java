@@ -1,6 +1,5 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.sql.parser.SqlLexer;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.NameListContext;
@@ -52,9 +51,11 @@ record Name(String text, boolean quoted) {
         if (count == 1) {
             return parts.getFirst();
         }
-        return count == 2 || (count == 3 && parts.getFirst().matches(QualifiedName.CATALOG))
-                ? new Name(Namespace.qualifier(parts.get(count - 2).text, parts.getLast().text), false)
-                : null;
+        if (count != 2 && count != 3) {
+            return null;
+        }
+        String table = Namespace.qualifier(parts.get(count - 2).text, parts.getLast().text);
+        return new Name(count == 2 ? table : parts.getFirst().text + "." + table, false);
     }
 
     /** The name that an expression consists of, or null if it is anything else. */

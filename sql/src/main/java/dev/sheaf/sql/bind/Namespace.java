@@ -51,12 +51,15 @@ record Namespace(
         return new Namespace(entries, table.isEmpty() ? List.of() : List.of(new NamedTable(table, entries)), List.of());
     }
 
-    /** Lets the columns of a namespace of one table also go by {@code schema.table.column}. */
+    /** Lets the columns of a namespace of one table also go by its schema, its catalog or both. */
     Namespace inSchemaOf(QualifiedName table) {
-        List<NamedTable> spellings = Stream.of(
-                        table.schema(), table.isTemporary() ? QualifiedName.MAIN : table.schema())
+        String local = QualifiedName.local(table.schema());
+        Stream<String> bySchema = Stream.of(local, table.isTemporary() ? QualifiedName.MAIN : local)
+                .map(schema -> qualifier(schema, table.name()))
+                .flatMap(name -> Stream.of(name, table.catalog() + "." + name));
+        List<NamedTable> spellings = Stream.concat(bySchema, Stream.of(table.catalog() + "." + table.name()))
                 .distinct()
-                .map(schema -> new NamedTable(qualifier(schema, table.name()), columns))
+                .map(name -> new NamedTable(name, columns))
                 .toList();
         return new Namespace(columns, concat(tables, spellings), synonyms);
     }

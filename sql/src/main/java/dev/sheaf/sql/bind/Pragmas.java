@@ -90,8 +90,10 @@ public final class Pragmas {
             case "show_tables" -> show.query("FROM (SHOW TABLES)");
             case "show_tables_expanded" -> show.allTables();
             case "show_databases" -> show.databases();
-            case "database_list" ->
-                show.query("SELECT 0::BIGINT AS seq, current_catalog AS name, NULL::VARCHAR AS file");
+            case "database_list" -> show.query("""
+                        SELECT row_number() OVER (ORDER BY database_name <> 'sheaf', database_name) - 1 AS seq,
+                            database_name AS name, NULL::VARCHAR AS file
+                        FROM (SHOW DATABASES) ORDER BY seq""");
             default -> show.query("SELECT pg_catalog.version() AS library_version");
         };
     }

@@ -43,7 +43,7 @@ record SequenceCall(String name, Sequence sequence) implements ScalarFunction {
         if (text.isNull()) {
             return Exprs.nullOf(DataType.BIGINT);
         }
-        QualifiedName target = resolve(text.asText(), binding.searchPath(), binding.catalog());
+        QualifiedName target = resolve(text.asText(), binding);
         Sequence sequence = binding.catalog()
                 .sequence(target)
                 .orElseThrow(() -> Errors.name(SqlState.UNKNOWN_TABLE, "Unknown sequence " + Errors.quote(target)));
@@ -51,22 +51,25 @@ record SequenceCall(String name, Sequence sequence) implements ScalarFunction {
     }
 
     /** {@code text} is a name as SQL has it, with or without a schema. One that cannot be SQL stands for itself. */
-    static QualifiedName resolve(String text, List<String> searchPath, Catalog catalog) {
+    static QualifiedName resolve(String text, Binding binding) {
         try {
             if (Syntax.unwrap(Parsing.expression(text)) instanceof ColumnNameContext name) {
-                return resolve(name.qualifiedName(), searchPath, catalog);
+                return resolve(name.qualifiedName(), binding);
             }
         } catch (SheafException e) {
             if (e.kind() != ErrorKind.SYNTAX) {
                 throw e;
             }
         }
-        return search(text, searchPath, catalog);
+        return search(text, binding.searchPath(), binding.catalog());
     }
 
-    static QualifiedName resolve(QualifiedNameContext syntax, List<String> searchPath, Catalog catalog) {
-        String schema = TableNames.writtenSchema(syntax);
-        return search(TableNames.unqualified(syntax), schema == null ? searchPath : List.of(schema), catalog);
+    static QualifiedName resolve(QualifiedNameContext syntax, Binding binding) {
+        String schema = new TableNames(binding).writtenSchema(syntax);
+        return search(
+                TableNames.unqualified(syntax),
+                schema == null ? binding.searchPath() : List.of(schema),
+                binding.catalog());
     }
 
     private static QualifiedName search(String name, List<String> schemas, Catalog catalog) {

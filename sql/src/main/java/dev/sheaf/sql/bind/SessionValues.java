@@ -39,8 +39,10 @@ final class SessionValues {
             case "localtimestamp" -> literal(DataType.TIMESTAMP, micros);
             case "current_date" -> literal(DataType.DATE, Math.floorDiv(micros, Interval.MICROS_PER_DAY));
             case "current_time", "localtime" -> literal(DataType.TIME, Math.floorMod(micros, Interval.MICROS_PER_DAY));
-            case "current_schema" -> Literals.text(binding.catalog().currentSchema());
-            case "current_catalog" -> Literals.text(QualifiedName.CATALOG);
+            case "current_schema" ->
+                Literals.text(QualifiedName.local(binding.catalog().currentSchema()));
+            case "current_catalog" ->
+                Literals.text(QualifiedName.catalogOf(binding.catalog().currentSchema()));
             default -> null;
         };
     }

@@ -86,7 +86,7 @@ final class SettingBinder {
             return new Statement.Hint();
         }
         return name.equals("schema") || name.equals("search_path")
-                ? new Statement.Use(value == null ? QualifiedName.MAIN : value)
+                ? new Statement.Use(null, value == null ? QualifiedName.MAIN : value)
                 : new Statement.Set(name, value, sessionOnly);
     }
 

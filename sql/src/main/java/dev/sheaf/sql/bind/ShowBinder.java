@@ -40,7 +40,8 @@ record ShowBinder(Environment environment) {
         return switch (name) {
             case "databases" -> databases();
             case "schemas" -> query("""
-SELECT catalog_name AS database_name, schema_name, schema_name = current_schema AS current
+SELECT catalog_name AS database_name, schema_name,
+    catalog_name = current_catalog AND schema_name = current_schema AS current
 FROM information_schema.schemata WHERE schema_name NOT IN ('information_schema', 'temp')""");
             case "functions" ->
                 query("SELECT routine_name AS function_name FROM information_schema.routines ORDER BY 1");
@@ -83,7 +84,12 @@ FROM information_schema.columns GROUP BY 1, 2, 3 ORDER BY 1, 2, 3""");
     }
 
     Plan.Root databases() {
-        return query("SELECT current_catalog AS database_name");
+        return Listings.listing(
+                List.of("database_name"),
+                binding().catalog().catalogNames().stream()
+                        .sorted(String.CASE_INSENSITIVE_ORDER)
+                        .map(name -> List.of(Literals.text(name)))
+                        .toList());
     }
 
     Plan.Root query(String sql) {

@@ -66,7 +66,7 @@ final class StandingBinder {
         return Syntax.source(syntax);
     }
 
-    private Duration interval(ExpressionContext syntax, String keyword) {
+    Duration interval(ExpressionContext syntax, String keyword) {
         Scalar value = Scope.of(environment, Namespace.EMPTY, Clause.INTERVAL).evaluate(syntax);
         if (value.isNull() || !value.type().equals(DataType.INTERVAL)) {
             throw Errors.invalid(keyword + " takes an interval, such as INTERVAL '10 seconds', not " + value);

@@ -15,6 +15,7 @@ import dev.sheaf.sql.parser.SqlParser.AlterContext;
 import dev.sheaf.sql.parser.SqlParser.AnalyzeContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
+import dev.sheaf.sql.parser.SqlParser.CatalogStatementContext;
 import dev.sheaf.sql.parser.SqlParser.ChangeStatementContext;
 import dev.sheaf.sql.parser.SqlParser.CheckpointContext;
 import dev.sheaf.sql.parser.SqlParser.CommentContext;
@@ -104,11 +105,11 @@ public final class StatementBinder {
             case DropContext drop -> new DropBinder(environment).bind(drop);
             case CreateSchemaContext create ->
                 new Statement.CreateSchema(
-                        TableNames.schema(create.newName().qualifiedName()),
+                        names.schema(create.newName().qualifiedName()),
                         create.newName().IF() == null ? Statement.OnConflict.FAIL : Statement.OnConflict.IGNORE);
             case DropSchemaContext drop ->
                 new Statement.Drop(
-                        TableNames.schema(drop.qualifiedName()),
+                        names.schema(drop.qualifiedName()),
                         Statement.Kind.SCHEMA,
                         drop.IF() != null,
                         drop.CASCADE() != null);
@@ -121,7 +122,7 @@ public final class StatementBinder {
             case CreateIndexContext create -> new CreateTableBinder(environment).index(create);
             case DropIndexContext drop ->
                 new Statement.DropIndex(
-                        TableNames.writtenSchema(drop.qualifiedName()),
+                        names.writtenSchema(drop.qualifiedName()),
                         TableNames.unqualified(drop.qualifiedName()),
                         drop.IF() != null);
             case ChangeStatementContext change -> new ChangeBinder(environment).statement(change.change());
@@ -131,8 +132,8 @@ public final class StatementBinder {
             case SetContext set -> SettingBinder.set(set);
             case SetTimeZoneContext set -> SettingBinder.set(set);
             case ResetContext reset -> SettingBinder.reset(reset);
-            case UseContext use ->
-                new Statement.Use(TableNames.schema(use.qualifiedName()).name());
+            case UseContext use -> new CatalogBinder(environment).use(use);
+            case CatalogStatementContext statement -> new CatalogBinder(environment).bind(statement.catalogCommand());
             case BeginTransactionContext begin -> begin(begin);
             case CommitContext _ -> new Statement.Commit();
             case RollbackContext _ -> new Statement.Rollback();

@@ -98,8 +98,9 @@ final class TableBinder {
     private SheafException unknown(QualifiedName name) {
         Catalog catalog = binding.catalog();
         boolean isSearched = binding.searchPath().stream().anyMatch(name.schema()::equalsIgnoreCase);
-        if (!isSearched && catalog.schemaNames().stream().noneMatch(name.schema()::equalsIgnoreCase)) {
-            return Errors.unknown("schema", name.schema(), catalog.schemaNames());
+        var names = new TableNames(binding);
+        if (!isSearched && !names.hasSchema(name.schema())) {
+            return names.unknownSchema(name.schema());
         }
         List<String> candidates = Stream.concat(
                         environment.visibleCommonTables().map(Environment.CommonTable::name),

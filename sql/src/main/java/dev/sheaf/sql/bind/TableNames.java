@@ -1,14 +1,17 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.error.SheafException;
+import dev.sheaf.error.SqlState;
+import dev.sheaf.exec.name.Suggestions;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.sql.parser.SqlParser.CreatePrefixContext;
 import dev.sheaf.sql.parser.SqlParser.NewNameContext;
 import dev.sheaf.sql.parser.SqlParser.QualifiedNameContext;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the schema of a table's name. */
@@ -16,7 +19,8 @@ record TableNames(Binding binding) {
     /** Before the name of a function or a type, it passes over whatever a user has defined. */
     static final String BUILT_IN = "pg_catalog";
 
-    private static final Pattern NAME_IN_TEXT = Pattern.compile("(\"[^\"]+\"|[^\".]+)(?:\\.(\"[^\"]+\"|[^\".]+))?");
+    private static final Pattern PART_IN_TEXT = Pattern.compile("\"[^\"]+\"|[^\".]+");
+    private static final Pattern NAME_IN_TEXT = Pattern.compile("(%1$s)(\\.(%1$s)){0,2}".formatted(PART_IN_TEXT));
 
     /** Whether or not there is such a table, so that whoever needs one can say what is missing. */
     QualifiedName resolve(QualifiedNameContext syntax) {
@@ -24,11 +28,11 @@ record TableNames(Binding binding) {
     }
 
     QualifiedName resolve(List<Name> written) {
-        List<Name> parts = withoutCatalog(written, 2);
-        if (parts.size() == 1) {
-            return resolve(parts.getFirst());
+        String schema = schemaBefore(written);
+        if (schema == null) {
+            return resolve(written.getFirst());
         }
-        var name = new QualifiedName(parts.getFirst().text(), parts.getLast().text());
+        var name = new QualifiedName(schema, written.getLast().text());
         // As in DuckDB, a temporary table also answers to main, which query builders put before every name.
         var temporary = new QualifiedName(QualifiedName.TEMP, name.name());
         return name.schema().equals(QualifiedName.MAIN) && !exists(name) && exists(temporary) ? temporary : name;
@@ -40,14 +44,14 @@ record TableNames(Binding binding) {
 
     /** The table that a text names, with or without a schema and double quotes. It is never parsed as SQL. */
     QualifiedName resolve(String text) {
-        Matcher parts = NAME_IN_TEXT.matcher(text);
-        if (!parts.matches()) {
+        if (!NAME_IN_TEXT.matcher(text).matches()) {
             return resolve(new Name(text, true));
         }
-        String first = parts.group(1).replace("\"", "");
-        return parts.group(2) == null
-                ? resolve(new Name(first, true))
-                : new QualifiedName(first, parts.group(2).replace("\"", ""));
+        return resolve(PART_IN_TEXT
+                .matcher(text)
+                .results()
+                .map(part -> new Name(part.group().replace("\"", ""), true))
+                .toList());
     }
 
     private boolean exists(QualifiedName name) {
@@ -56,22 +60,31 @@ record TableNames(Binding binding) {
 
     /** The name of what a CREATE makes. */
     QualifiedName created(CreatePrefixContext prefix, NewNameContext syntax) {
-        List<Name> parts = parts(syntax.qualifiedName());
+        String schema = writtenSchema(syntax.qualifiedName());
         boolean isTemporary = prefix.TEMP() != null || prefix.TEMPORARY() != null;
         var name = new QualifiedName(
-                parts.size() > 1 ? parts.getFirst().text() : binding.catalog().currentSchema(),
-                parts.getLast().text());
+                schema == null ? binding.catalog().currentSchema() : schema, unqualified(syntax.qualifiedName()));
         if (!isTemporary) {
             return name;
         }
-        if (parts.size() > 1 && !name.isTemporary() && !name.schema().equals(QualifiedName.MAIN)) {
-            throw Errors.invalid("A temporary object cannot be in the schema " + parts.getFirst());
+        if (schema != null && !name.isTemporary() && !name.schema().equals(QualifiedName.MAIN)) {
+            throw Errors.invalid(
+                    "A temporary object cannot be in the schema \"" + QualifiedName.ofSchema(schema) + "\"");
         }
         return new QualifiedName(QualifiedName.TEMP, name.name());
     }
 
-    /** Where a new view or macro seeks its own names. No session's temporary object may take the place of a shared one. */
+    /**
+     * Where a new view or macro seeks its own names. No session's temporary object may take the place of a shared one,
+     * and nothing of another catalog that of one of its own.
+     */
     List<String> searchPathOf(QualifiedName definition) {
+        if (!definition.isTemporary() && !definition.catalog().equalsIgnoreCase(currentCatalog())) {
+            String main = QualifiedName.schemaIn(definition.catalog(), QualifiedName.MAIN);
+            return Stream.of(definition.schema(), main, QualifiedName.TEMP)
+                    .distinct()
+                    .toList();
+        }
         return binding.searchPath().stream()
                 .sorted(Comparator.comparing(schema -> !definition.isTemporary() && schema.equals(QualifiedName.TEMP)))
                 .toList();
@@ -84,43 +97,101 @@ record TableNames(Binding binding) {
         if (path.equals(BUILT_IN) || path.equals("system") || path.equals("system.main")) {
             return BUILT_IN;
         }
-        boolean mayBeSchema =
-                parts.size() == 1 || (parts.size() == 2 && parts.getFirst().matches(QualifiedName.CATALOG));
-        String schema = QualifiedName.schemaMeantBy(parts.getLast().text());
-        return mayBeSchema && binding.catalog().schemaNames().stream().anyMatch(schema::equalsIgnoreCase)
-                ? schema
-                : null;
+        if (parts.size() > 2 || (parts.size() == 2 && catalogNamed(parts.getFirst()) == null)) {
+            return null;
+        }
+        String schema = schemaOrCatalog(parts);
+        return hasSchema(schema) ? schema : null;
     }
 
     /** The last part of the name of something that schemas do not hold, or that goes with a table. */
     static String unqualified(QualifiedNameContext syntax) {
-        return parts(syntax).getLast().text();
+        return Name.partsOf(syntax).getLast().text();
     }
 
     /** The schema that is written before a name, if any. */
-    static @Nullable String writtenSchema(QualifiedNameContext syntax) {
-        List<Name> parts = parts(syntax);
-        return parts.size() > 1 ? QualifiedName.schemaMeantBy(parts.getFirst().text()) : null;
+    @Nullable
+    String writtenSchema(QualifiedNameContext syntax) {
+        return schemaBefore(Name.partsOf(syntax));
     }
 
-    /** The name of a schema, which may follow the catalog's. */
-    static QualifiedName schema(QualifiedNameContext syntax) {
-        return QualifiedName.ofSchema(
-                withoutCatalog(Name.partsOf(syntax), 1).getFirst().text());
+    private @Nullable String schemaBefore(List<Name> parts) {
+        requireAtMost(3, parts);
+        return parts.size() == 1 ? null : schemaOrCatalog(parts.subList(0, parts.size() - 1));
     }
 
-    private static List<Name> parts(QualifiedNameContext syntax) {
-        return withoutCatalog(Name.partsOf(syntax), 2);
+    /** The name of a schema, which may follow its catalog's. */
+    QualifiedName schema(QualifiedNameContext syntax) {
+        return QualifiedName.ofSchema(schema(Name.partsOf(syntax)));
     }
 
-    private static List<Name> withoutCatalog(List<Name> parts, int most) {
-        if (parts.size() > most + 1) {
+    /** A lone name that is no schema's may be a catalog's, and then stands for its {@code main}. */
+    String schemaOrCatalog(List<Name> parts) {
+        String schema = schema(parts);
+        String catalog = parts.size() == 1 ? catalogNamed(parts.getFirst()) : null;
+        return catalog == null || hasSchema(schema) ? schema : QualifiedName.schemaIn(catalog, QualifiedName.MAIN);
+    }
+
+    private String schema(List<Name> parts) {
+        requireAtMost(2, parts);
+        Name schema = parts.getLast();
+        if (parts.size() == 2) {
+            return QualifiedName.schemaIn(catalog(parts.getFirst()), schema.text());
+        }
+        boolean isEverywhere = schema.matches(QualifiedName.TEMP) || schema.matches(QualifiedName.INFORMATION_SCHEMA);
+        return QualifiedName.schemaIn(isEverywhere ? QualifiedName.CATALOG : currentCatalog(), schema.text());
+    }
+
+    /** Another session may have detached the current catalog. */
+    boolean hasSchema(String schema) {
+        String catalog = QualifiedName.catalogOf(schema);
+        return binding.catalog().catalogNames().stream().anyMatch(catalog::equalsIgnoreCase)
+                && binding.catalog().schemaNames(catalog).stream().anyMatch(schema::equalsIgnoreCase);
+    }
+
+    SheafException unknownSchema(String schema) {
+        List<String> known = binding.catalog().schemaNames(QualifiedName.catalogOf(schema)).stream()
+                .map(each -> QualifiedName.ofSchema(each).toString())
+                .toList();
+        return Errors.unknown("schema", QualifiedName.ofSchema(schema).toString(), known);
+    }
+
+    /** Within a view or a macro, that is up to it. */
+    String currentCatalog() {
+        return binding.searchPath().stream()
+                .filter(schema -> !schema.equals(QualifiedName.TEMP))
+                .findFirst()
+                .map(QualifiedName::catalogOf)
+                .orElse(QualifiedName.CATALOG);
+    }
+
+    String catalog(Name name) {
+        String catalog = catalogNamed(name);
+        if (catalog == null) {
+            throw Errors.name(
+                    SqlState.UNKNOWN_CATALOG,
+                    "Unknown catalog " + name
+                            + Suggestions.hint(name.text(), binding.catalog().catalogNames()));
+        }
+        return catalog;
+    }
+
+    /** A definition in an attached folder calls that folder {@code sheaf}, as it does when the folder is opened. */
+    @Nullable
+    String catalogNamed(Name name) {
+        if (name.matches(QualifiedName.CATALOG) && !binding.expansions().isEmpty()) {
+            return binding.expansions().getLast().name().catalog();
+        }
+        return binding.catalog().catalogNames().stream()
+                .filter(name.text()::equalsIgnoreCase)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static void requireAtMost(int most, List<Name> parts) {
+        if (parts.size() > most) {
             throw Errors.name("The name " + parts.stream().map(Name::text).collect(Collectors.joining("."))
                     + " has too many parts");
         }
-        if (parts.size() > most && !parts.getFirst().matches(QualifiedName.CATALOG)) {
-            throw Errors.name("Unknown catalog " + parts.getFirst() + ": the only one is " + QualifiedName.CATALOG);
-        }
-        return parts.subList(Math.max(parts.size() - most, 0), parts.size());
     }
 }

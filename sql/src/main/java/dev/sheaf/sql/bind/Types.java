@@ -115,8 +115,10 @@ final class Types {
 
     private static DataType of(ScalarTypeContext syntax, @Nullable Binding binding) {
         String name = spelling(syntax);
-        DataType type =
-                named(syntax.schema == null ? null : Name.of(syntax.schema).text(), name, binding);
+        String schema = syntax.schema == null || binding == null
+                ? null
+                : new TableNames(binding).schemaOrCatalog(List.of(Name.of(syntax.schema)));
+        DataType type = named(schema, name, binding);
         return withParameters(name, type, syntax.INTEGER(), syntax);
     }
 

@@ -7,6 +7,8 @@ public final class SecretText {
     private static final Pattern SIGNS = Pattern.compile(
             "\\bcreate\\s++(\\w++\\s++){0,3}?(?<!table\\s|view\\s)secret\\b"
                     + "|\\b(secret|key_id|session_token)\\b\\s*+['\"$]"
+                    + "|\\battach\\b[^;]{0,40}?(jdbc:|://)"
+                    + "|[(,]\\s*+(token|client_secret|password)\\b\\s*+['\"$]"
                     + "|\\(\\s*+type\\s++'?s3\\b",
             Pattern.CASE_INSENSITIVE);
 

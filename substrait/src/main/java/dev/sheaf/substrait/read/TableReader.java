@@ -91,7 +91,7 @@ final class TableReader {
         QualifiedName name = catalog.resolve(whole, catalog.searchPath());
         if (parts.size() > 1 && !catalog.contains(name)) {
             String schema = parts.get(parts.size() - 2);
-            name = catalog.schemaNames().stream().anyMatch(schema::equalsIgnoreCase)
+            name = catalog.schemaNames(QualifiedName.CATALOG).stream().anyMatch(schema::equalsIgnoreCase)
                     ? new QualifiedName(schema, parts.getLast())
                     : catalog.resolve(parts.getLast(), catalog.searchPath());
         }

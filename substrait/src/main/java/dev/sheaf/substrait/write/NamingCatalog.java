@@ -29,6 +29,10 @@ public final class NamingCatalog implements Catalog {
 
     @Override
     public Optional<Relation> relation(QualifiedName name) {
+        if (name.isAttached()) {
+            throw new SheafException(
+                    ErrorKind.UNSUPPORTED, "\"" + name + "\", of an attached catalog, cannot be written as Substrait");
+        }
         return catalog.relation(name).map(relation -> {
             Optional<List<Field>> fields = relation instanceof Relation.Stored(Table table)
                     ? Optional.of(table.fields())
@@ -50,8 +54,13 @@ public final class NamingCatalog implements Catalog {
     }
 
     @Override
-    public List<String> schemaNames() {
-        return catalog.schemaNames();
+    public List<String> schemaNames(String name) {
+        return catalog.schemaNames(name);
+    }
+
+    @Override
+    public List<String> catalogNames() {
+        return catalog.catalogNames();
     }
 
     @Override

@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param added its own data files, each with the rows of it that it has deleted again
  * @param cuts by the locations of the snapshot's files from which it has deleted rows
+ * @param isMerge whether the added files have just the rows of the cut ones, which are all gone
  */
-record FileChanges(List<IcebergFile> added, Map<String, Cut> cuts) {
+record FileChanges(List<IcebergFile> added, Map<String, Cut> cuts, boolean isMerge) {
     static final FileChanges NONE = new FileChanges(List.of(), Map.of());
+
+    FileChanges(List<IcebergFile> added, Map<String, Cut> cuts) {
+        this(added, cuts, false);
+    }
 
     /**
      * @param before the file as the snapshot has it

@@ -94,6 +94,15 @@ final class StoredDefinitions {
         return redefine(table, next, Map.of());
     }
 
+    /** Gives {@code table} the definition of {@code model}, which is another version of it. */
+    static TableMetadata redefineAs(TableMetadata model, TableMetadata table) {
+        TableMetadata.Builder builder = TableMetadata.buildFrom(table)
+                .setCurrentSchema(model.schema(), model.lastColumnId())
+                .setDefaultSortOrder(model.sortOrder())
+                .setProperties(model.properties());
+        return (model.properties().containsKey(COMMENT) ? builder : builder.removeProperties(Set.of(COMMENT))).build();
+    }
+
     /** Whether the schema, which is JSON, can give it to the rows from before its column. */
     private static boolean canBeInitial(Scalar value, TableMetadata table) {
         DataType type = value.type();

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class StoredEdit implements TableEdit {
     private static final int FEW_ROWS = 1024;
     private static final long FEW_BYTES = 1 << 17;
-    private static final long POSITION_MASK = (1L << ListedTable.POSITION_BITS) - 1;
 
     private final StoredTable table;
     private final Warehouse warehouse;
@@ -88,7 +87,8 @@ final class StoredEdit implements TableEdit {
         if (writer == null) {
             DurableCatalog.Host host = warehouse.host();
             MemoryReservation memory = host.budget().reservation("Writing " + table.name());
-            writer = new DataWriter(metadata, table.definition().fields(), files, memory, host.workers());
+            writer = new DataWriter(
+                    metadata, metadata.schema(), table.definition().fields(), files, memory, host.workers());
             if (few != null) {
                 writer.write(few);
                 few = null;
@@ -106,8 +106,7 @@ final class StoredEdit implements TableEdit {
     @Override
     public void delete(long[] ids) {
         for (long id : ids) {
-            deleted.computeIfAbsent((int) (id >>> ListedTable.POSITION_BITS), _ -> new BitSet())
-                    .set(Math.toIntExact(id & POSITION_MASK));
+            deleted.computeIfAbsent(ListedTable.fileOf(id), _ -> new BitSet()).set(ListedTable.positionOf(id));
         }
     }
 

@@ -14,7 +14,7 @@ import org.apache.iceberg.TableMetadata;
 
 /** The snapshots of a stored table up to those of {@code metadata}, the archived ones included. */
 record StoredHistory(Warehouse warehouse, String name, TableMetadata metadata) implements TableHistory {
-    private Stream<Snapshot> snapshots() {
+    Stream<Snapshot> snapshots() {
         Stream<Snapshot> archived = warehouse.archive().apply(metadata.uuid()).stream()
                 .filter(snapshot -> snapshot.sequenceNumber() <= metadata.lastSequenceNumber()
                         && metadata.snapshot(snapshot.snapshotId()) == null);

@@ -7,10 +7,10 @@ import dev.sheaf.catalog.Transaction;
 import dev.sheaf.datasource.listed.ListedTable;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.iceberg.commit.FileChanges.Cut;
 import dev.sheaf.iceberg.commit.FileChanges.Deletion;
 import dev.sheaf.iceberg.read.IcebergFile;
 import dev.sheaf.iceberg.read.IcebergReader;
+import dev.sheaf.iceberg.read.IcebergTypes;
 import dev.sheaf.iceberg.write.DeleteWriter;
 import dev.sheaf.iceberg.write.NewFiles;
 import dev.sheaf.logical.catalog.FileLayout;
@@ -18,8 +18,6 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +25,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +78,12 @@ public final class StoredTable implements DurableTable {
     /** A new table, whose files are to lie in {@code location}. */
     public static StoredTable create(
             Warehouse warehouse, QualifiedName name, TableDefinition definition, FileLayout layout, String location) {
-        var state = new State(null, StoredDefinitions.create(definition, layout, location));
+        return uncommitted(warehouse, name, StoredDefinitions.create(definition, layout, location));
+    }
+
+    /** A new table, as a catalog has prepared it. */
+    public static StoredTable uncommitted(Warehouse warehouse, QualifiedName name, TableMetadata metadata) {
+        var state = new State(null, metadata);
         return new StoredTable(warehouse, name, new Lazy<>(() -> state), FileChanges.NONE, null);
     }
 
@@ -149,6 +153,15 @@ public final class StoredTable implements DurableTable {
                 .table(name.toString(), metadata().schema(), definition().fields(), files);
     }
 
+    /** The same for these columns, in the types that the files have. */
+    ListedTable storedRowsOf(org.apache.iceberg.Schema columns, List<IcebergFile> files) {
+        return warehouse.reader().table(name.toString(), columns, IcebergTypes.fields(columns), files);
+    }
+
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
     @Override
     public TableEdit edit() {
         return new StoredEdit(this, warehouse);
@@ -183,30 +196,55 @@ public final class StoredTable implements DurableTable {
         if (!(latest instanceof StoredTable theirs && hasDefinitionOf(theirs))) {
             throw Transaction.conflict("another transaction has changed \"" + name + "\"");
         }
-        Map<String, IcebergFile> theirFiles = new HashMap<>();
-        if (!changes.cuts().isEmpty()) {
-            theirs.files().forEach(file -> theirFiles.put(FileChanges.locationOf(file), file));
-        }
-        Map<String, Cut> unaffected = new HashMap<>();
-        List<Deletion> toRepeat = new ArrayList<>();
-        changes.cuts().forEach((location, cut) -> {
-            IcebergFile now = theirFiles.get(location);
-            if (now != null && now.deletedRows().equals(cut.before().deletedRows())) {
-                unaffected.put(location, new Cut(now, cut.after()));
-                return;
-            }
-            BitSet ours = cut.deletedRows();
-            if (now == null || ours.intersects(now.deletedRows())) {
-                throw Transaction.conflict("another transaction has changed the same row of \"" + name + "\"");
-            }
-            toRepeat.add(new Deletion(now, ours));
-        });
         try (NewFiles files = warehouse.newFiles(metadata())) {
-            var writer = new DeleteWriter(theirs.metadata(), files);
-            StoredTable merged =
-                    theirs.with(new FileChanges(changes.added(), unaffected).deleting(toRepeat, writer), null);
+            StoredTable merged = theirs.with(new Rebase(warehouse, this, theirs).changes(files), null);
             return new Merged(merged, merged.rowsOf(changes.added()));
         }
+    }
+
+    @Override
+    public boolean isUpkeepOf(DurableTable earlier) {
+        return earlier instanceof StoredTable other
+                && hasDefinitionOf(other)
+                && metadata().properties().equals(other.metadata().properties())
+                && metadata().defaultSpecId() == other.metadata().defaultSpecId()
+                && TableCommit.lastChangeOfRows(metadata()) == TableCommit.lastChangeOfRows(other.metadata());
+    }
+
+    @Override
+    public Optional<TableEntry> restartedFrom(DurableTable now) {
+        if (!(now instanceof StoredTable theirs
+                && metadata().uuid().equals(theirs.metadata().uuid()))) {
+            return Optional.empty();
+        }
+        try (NewFiles files = warehouse.newFiles(metadata())) {
+            TableMetadata redefined = StoredDefinitions.redefineAs(metadata(), theirs.metadata());
+            return Optional.of(theirs.with(name, redefined, new Rebase(warehouse, this, theirs).changes(files)));
+        }
+    }
+
+    /** Whether it differs from the committed version in nothing but, perhaps, its name. */
+    public boolean isUnchanged() {
+        TableMetadata committed = state.get().committed;
+        return committed != null
+                && changes.isEmpty()
+                && metadata().currentSchemaId() == committed.currentSchemaId()
+                && definition().equals(StoredDefinitions.read(committed));
+    }
+
+    /** The oldest first, the archived ones included. */
+    public List<Snapshot> snapshots() {
+        return new StoredHistory(warehouse, name.toString(), metadata())
+                .snapshots()
+                .toList();
+    }
+
+    /** With metadata that lacks these. */
+    public StoredTable withoutSnapshots(List<Snapshot> expired) {
+        return with(
+                name,
+                TableMetadata.buildFrom(metadata()).removeSnapshots(expired).build(),
+                changes);
     }
 
     private boolean hasDefinitionOf(StoredTable other) {

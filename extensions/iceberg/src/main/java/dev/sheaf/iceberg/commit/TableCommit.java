@@ -11,19 +11,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.LocationProviders;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.relocated.com.google.common.util.concurrent.MoreExecutors;
 import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +37,11 @@ import org.jspecify.annotations.Nullable;
  * pointer. Closing deletes the manifests and metadata, unless it was told to {@link #keep} them. For one thread.
  */
 public final class TableCommit implements AutoCloseable {
+    /** In the summary of a merge's snapshot. */
+    private static final String SAME_ROWS_AS = "sheaf.same-rows-as";
+
+    private static final Pattern METADATA_NUMBER = Pattern.compile("/(\\d{1,18})-[^/]*$");
+
     private final Warehouse warehouse;
     private final QualifiedName name;
     private final @Nullable TableMetadata base;
@@ -63,6 +74,10 @@ public final class TableCommit implements AutoCloseable {
     /** Conflicts have been ruled out already, so the library is asked to look for none. */
     private void addSnapshot() {
         Table table = new BaseTable(new Staging(), name.toString(), _ -> {});
+        if (changes.isMerge()) {
+            addMerge(table);
+            return;
+        }
         if (changes.cuts().isEmpty() && changes.deleteFiles().isEmpty()) {
             AppendFiles append = table.newAppend();
             changes.added().forEach(file -> append.appendFile(file.dataFile()));
@@ -84,6 +99,43 @@ public final class TableCommit implements AutoCloseable {
             delta.validateFromSnapshot(next.currentSnapshot().snapshotId());
         }
         commit(delta);
+    }
+
+    /**
+     * The new files take the sequence number of the newest that they replace, and go into one manifest with all others.
+     * Readers sort a manifest by that number, so the rows keep their place in the table.
+     */
+    private void addMerge(Table table) {
+        TableMetadata before = next;
+        // The library reads this property only when an update starts.
+        next = TableMetadata.buildFrom(before)
+                .setProperties(Map.of(TableProperties.MANIFEST_MIN_MERGE_COUNT, "2"))
+                .build();
+        RewriteFiles rewrite = table.newRewrite();
+        next = before;
+        long newest = 0;
+        for (Cut cut : changes.cuts().values()) {
+            rewrite.deleteFile(cut.before().dataFile());
+            cut.before().deleteFiles().stream()
+                    .filter(ContentFileUtil::isFileScoped)
+                    .forEach(rewrite::deleteFile);
+            newest = Math.max(newest, cut.before().dataFile().dataSequenceNumber());
+        }
+        changes.added().forEach(file -> rewrite.addFile(file.dataFile()));
+        commit(rewrite.dataSequenceNumber(newest)
+                .validateFromSnapshot(before.currentSnapshot().snapshotId())
+                .set(SAME_ROWS_AS, String.valueOf(lastChangeOfRows(before))));
+    }
+
+    /** The id of the newest snapshot that was no merge, or 0 if there has been none. */
+    static long lastChangeOfRows(TableMetadata table) {
+        Snapshot current = table.currentSnapshot();
+        if (current == null) {
+            return 0;
+        }
+        return current.summary() == null
+                ? current.snapshotId()
+                : PropertyUtil.propertyAsLong(current.summary(), SAME_ROWS_AS, current.snapshotId());
     }
 
     private static void commit(SnapshotUpdate<?> update) {
@@ -122,13 +174,18 @@ public final class TableCommit implements AutoCloseable {
 
     /** Writes a metadata file, for a catalog that does not write its own. Gives the same metadata with its location. */
     public TableMetadata write(TableMetadata metadata) {
-        String location = files.metadataLocation(
-                "%05d-%s.metadata.json".formatted(metadata.lastSequenceNumber(), UUID.randomUUID()));
+        String location = files.metadataLocation("%05d-%s.metadata.json".formatted(nextNumber(), UUID.randomUUID()));
         writing(() -> TableMetadataParser.write(metadata, files.newOutputFile(location)));
         return TableMetadata.buildFrom(metadata)
                 .discardChanges()
                 .withMetadataLocation(location)
                 .build();
+    }
+
+    /** Whoever reads the table's folder without the catalog takes the metadata file with the highest number. */
+    private long nextNumber() {
+        Matcher last = METADATA_NUMBER.matcher(base == null ? "" : base.metadataFileLocation());
+        return last.find() ? Long.parseLong(last.group(1)) + 1 : next.lastSequenceNumber();
     }
 
     /** Puts the data on the disk, and then the metadata. */

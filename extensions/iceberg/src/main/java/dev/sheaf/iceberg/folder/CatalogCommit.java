@@ -1,6 +1,8 @@
 package dev.sheaf.iceberg.folder;
 
 import dev.sheaf.catalog.CatalogEntry;
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.iceberg.commit.StoredTable;
 import dev.sheaf.iceberg.commit.TableCommit;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -44,12 +46,16 @@ final class CatalogCommit implements AutoCloseable {
     }
 
     void add(QualifiedName name, @Nullable CatalogEntry entry) {
+        if (entry != null && !CatalogRow.isUsable(QualifiedName.local(name.home()))) {
+            throw new SheafException(ErrorKind.NAME, "A database folder cannot have the schema \"" + name + "\"");
+        }
         rows.put(
-                name,
+                name.inCatalog(QualifiedName.CATALOG),
                 switch (entry) {
                     case null -> null;
                     case CatalogEntry.Schema schema ->
-                        new CatalogRow.Namespace(schema.name().name());
+                        new CatalogRow.Namespace(
+                                QualifiedName.local(schema.name().name()));
                     case StoredTable table -> write(table);
                     default -> codec.encode(entry);
                 });
@@ -71,7 +77,7 @@ final class CatalogCommit implements AutoCloseable {
                             .toList());
         }
         return new CatalogRow.Table(
-                table.name().schema(),
+                QualifiedName.local(table.name().schema()),
                 table.name().name(),
                 metadata.metadataFileLocation(),
                 base == null || locations.hasMoved(base.location()) ? null : base.metadataFileLocation());

@@ -2,6 +2,7 @@ package dev.sheaf.iceberg.folder;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -15,6 +16,7 @@ record CatalogFile(Sqlite reader, Sqlite writer, Sqlite counters) implements Aut
     static final String NAME = "catalog.db";
 
     private static final int FORMAT_VERSION = 1;
+    private static final Duration RETENTION = Duration.ofDays(1);
 
     private static final List<String> TABLES = List.of(
             """
@@ -38,7 +40,10 @@ record CatalogFile(Sqlite reader, Sqlite writer, Sqlite counters) implements Aut
             CREATE TABLE sheaf_snapshots (
               table_uuid TEXT NOT NULL, snapshot_id INTEGER NOT NULL, timestamp_ms INTEGER NOT NULL, snapshot TEXT NOT NULL,
               PRIMARY KEY (table_uuid, snapshot_id))""",
-            "CREATE TABLE sheaf_dropped (metadata_location TEXT PRIMARY KEY, timestamp_ms INTEGER NOT NULL)");
+            "CREATE TABLE sheaf_dropped (metadata_location TEXT PRIMARY KEY, timestamp_ms INTEGER NOT NULL)",
+            """
+            CREATE TABLE sheaf_upkeep (
+              mark TEXT NOT NULL, epoch INTEGER NOT NULL, retention_ms INTEGER NOT NULL, next_sweep_ms INTEGER NOT NULL)""");
 
     /** Whether it is the name of the file, or of one that SQLite keeps beside it. */
     static boolean isPartOfIt(String name) {
@@ -80,6 +85,10 @@ record CatalogFile(Sqlite reader, Sqlite writer, Sqlite counters) implements Aut
     private static boolean create(Sqlite catalog, Path folder) {
         TABLES.forEach(catalog::execute);
         catalog.execute("INSERT INTO sheaf_database VALUES (?, ?)", FORMAT_VERSION, folder.toString());
+        catalog.execute(
+                "INSERT INTO sheaf_upkeep VALUES ('sheaf' || lower(hex(randomblob(4))), 0, ?, ?)",
+                RETENTION.toMillis(),
+                System.currentTimeMillis() + Upkeep.BETWEEN_SWEEPS.toMillis());
         CatalogRow.MAIN.insert(catalog);
         return true;
     }

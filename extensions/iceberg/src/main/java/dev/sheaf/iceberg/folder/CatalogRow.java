@@ -42,7 +42,7 @@ sealed interface CatalogRow {
 
     String namespace();
 
-    private static boolean isUsable(String namespace) {
+    static boolean isUsable(String namespace) {
         return QualifiedName.schemaMeantBy(namespace).equals(namespace)
                 && !namespace.isEmpty()
                 && !namespace.equals(QualifiedName.TEMP)

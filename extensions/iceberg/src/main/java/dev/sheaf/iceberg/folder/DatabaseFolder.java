@@ -14,6 +14,7 @@ import dev.sheaf.iceberg.write.Drafts;
 import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.TableDefinition;
+import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.storage.WriteOnceStorage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +32,11 @@ import org.jspecify.annotations.Nullable;
 final class DatabaseFolder implements DurableCatalog {
     private final Path root;
     private final CatalogFile file;
+    private final String catalogName;
+    private final LockFile locks;
     private final Turns turns;
+    private final Pins pins;
+    private final Upkeep upkeep;
     private final Locations locations;
     private final Counters counters;
     private final DefinitionCodec codec;
@@ -39,6 +44,9 @@ final class DatabaseFolder implements DurableCatalog {
 
     /** The metadata of the last commit, which need not be read back. */
     private final Map<String, TableMetadata> justWritten = new ConcurrentHashMap<>();
+
+    /** The last that this process has seen. */
+    private volatile long epoch;
 
     private Contents contents = new Contents(-1, Map.of(), Map.of(), Snapshot.EMPTY);
 
@@ -49,28 +57,42 @@ final class DatabaseFolder implements DurableCatalog {
             Map<CatalogRow, CatalogEntry> entries,
             Snapshot snapshot) {}
 
-    private DatabaseFolder(Path root, CatalogFile file, WriteOnceStorage storage, Host host) throws IOException {
+    private DatabaseFolder(Path root, CatalogFile file, WriteOnceStorage storage, Host host, String catalogName)
+            throws IOException {
+        String mark = file.reader()
+                .query("SELECT mark FROM sheaf_upkeep", row -> row.getString(1))
+                .getFirst();
         this.root = root;
+        this.catalogName = catalogName;
         this.file = file;
-        this.turns = new Turns(root);
+        this.locks = LockFile.open(root);
+        this.turns = new Turns(locks);
+        this.pins = new Pins(locks);
         this.locations = new Locations(root, host.dataLocation());
         this.counters = new Counters(file.counters());
-        this.codec = new DefinitionCodec(counters);
+        this.codec = new DefinitionCodec(counters, catalogName);
         this.warehouse = new Warehouse(
                 host,
-                new IcebergReader(host.formats().storedTables(), locations::resolve),
+                new IcebergReader(host.tables(), locations::resolve),
                 new Drafts(storage, host.budget().reclaimer()),
+                mark,
                 uuid -> CatalogCommit.archiveOf(file.reader(), uuid));
+        this.upkeep = new Upkeep(this);
     }
 
     /** Takes over {@code file}. Tables' files go to {@code storage}. */
-    static DatabaseFolder open(Path root, CatalogFile file, WriteOnceStorage storage, Host host) throws IOException {
+    static DatabaseFolder open(
+            Path root, CatalogFile file, WriteOnceStorage storage, Host host, FolderProvider.Purpose purpose)
+            throws IOException {
         DatabaseFolder folder = null;
         try {
-            folder = new DatabaseFolder(root, file, storage, host);
-            folder.locations.register(file.writer());
+            folder = new DatabaseFolder(root, file, storage, host, purpose.catalogName());
             var _ = folder.latest();
-            Relocation.settle(folder, folder.locations, file.writer());
+            if (!purpose.isReadOnly()) {
+                folder.locations.register(file.writer());
+                Relocation.settle(folder, folder.locations, file.writer());
+                folder.upkeep.start();
+            }
             return folder;
         } catch (IOException | RuntimeException e) {
             if (folder == null) {
@@ -95,6 +117,8 @@ final class DatabaseFolder implements DurableCatalog {
             Map<QualifiedName, CatalogRow> rows = catalog.reading(() -> {
                 CatalogFile.requireFormat(catalog, root);
                 locations.reload(catalog);
+                epoch = catalog.query("SELECT epoch FROM sheaf_upkeep", row -> row.getLong(1))
+                        .getFirst();
                 return CatalogRow.readAll(catalog);
             });
             var entries = new HashMap<CatalogRow, CatalogEntry>();
@@ -109,12 +133,13 @@ final class DatabaseFolder implements DurableCatalog {
     }
 
     private CatalogEntry entryOf(CatalogRow row) {
+        QualifiedName name = row.name().inCatalog(catalogName);
         return switch (row) {
-            case CatalogRow.Namespace namespace -> new CatalogEntry.Schema(namespace.name());
+            case CatalogRow.Namespace _ -> new CatalogEntry.Schema(name);
             case CatalogRow.Definition definition -> codec.decode(definition);
             case CatalogRow.Table table -> {
                 TableMetadata known = justWritten.get(table.metadataLocation());
-                yield StoredTable.committed(warehouse, table.name(), () -> known == null ? load(table) : known);
+                yield StoredTable.committed(warehouse, name, () -> known == null ? load(table) : known);
             }
         };
     }
@@ -126,7 +151,12 @@ final class DatabaseFolder implements DurableCatalog {
 
     @Override
     public TableEntry create(QualifiedName name, TableDefinition definition, FileLayout layout) {
-        return StoredTable.create(warehouse, name, definition, layout, locations.newTable(name.toString()));
+        return StoredTable.create(
+                warehouse,
+                name,
+                definition,
+                layout,
+                locations.newTable(name.inCatalog(QualifiedName.CATALOG).toString()));
     }
 
     @Override
@@ -136,7 +166,11 @@ final class DatabaseFolder implements DurableCatalog {
 
     @Override
     public <T extends @Nullable Object> T inTurn(Collection<QualifiedName> names, Supplier<T> work) {
-        return turns.holding(names, work);
+        return turns.holding(
+                names.stream()
+                        .map(name -> name.inCatalog(QualifiedName.CATALOG))
+                        .toList(),
+                work);
     }
 
     @Override
@@ -164,6 +198,7 @@ final class DatabaseFolder implements DurableCatalog {
             } finally {
                 if (isSent.get()) {
                     commit.keep();
+                    upkeep.noteCommit(changes.keySet());
                 }
             }
             return isSent.get();
@@ -171,8 +206,49 @@ final class DatabaseFolder implements DurableCatalog {
     }
 
     @Override
+    public Runnable pin() {
+        return pins.pin(epoch);
+    }
+
+    /** See {@link Pins}. */
+    long startEpoch() {
+        epoch = file.writer()
+                .query("UPDATE sheaf_upkeep SET epoch = epoch + 1 RETURNING epoch", row -> row.getLong(1))
+                .getFirst();
+        return epoch;
+    }
+
+    Pins pins() {
+        return pins;
+    }
+
+    CatalogFile file() {
+        return file;
+    }
+
+    Locations locations() {
+        return locations;
+    }
+
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
+    @Override
+    public void carryOut(Statement.Upkeep command) {
+        upkeep.carryOut(command);
+    }
+
+    @Override
+    public void stopUpkeep() {
+        upkeep.stop();
+    }
+
+    @Override
     public void close() {
-        try (turns;
+        upkeep.stop();
+        try (locks;
+                pins;
                 file) {
             counters.close();
         }

@@ -18,8 +18,12 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.util.JsonUtil;
 
-/** The entries that are neither schemas nor tables, as JSON. Its kinds and keys are part of the folder's format. */
-record DefinitionCodec(Counters counters) {
+/**
+ * The entries that are neither schemas nor tables, as JSON. Its kinds and keys are part of the folder's format.
+ *
+ * @param catalog the name under which the folder is open, which is not stored
+ */
+record DefinitionCodec(Counters counters, String catalog) {
     private static final String VIEW = "view";
     private static final String EXTERNAL_TABLE = "external table";
     private static final String SEQUENCE = "sequence";
@@ -63,7 +67,7 @@ record DefinitionCodec(Counters counters) {
                 yield SEQUENCE;
             }
             case CatalogEntry.Macro(QualifiedName name, SqlMacro macro) -> {
-                putStrings("search_path", macro.searchPath(), json.put("sql", macro.sql()));
+                putSearchPath(macro.searchPath(), json.put("sql", macro.sql()));
                 yield name.space() == Space.TABLE_MACRO ? TABLE_MACRO : MACRO;
             }
             case CatalogEntry.Type named -> {
@@ -75,7 +79,7 @@ record DefinitionCodec(Counters counters) {
                         ErrorKind.UNSUPPORTED, entry.describe() + " cannot be kept in a database folder");
         };
         var row = new CatalogRow.Definition(
-                entry.name().schema(), kind, entry.name().name(), json.toString());
+                QualifiedName.local(entry.name().schema()), kind, entry.name().name(), json.toString());
         // A row that could not be read back would close the whole folder.
         var _ = decode(row);
         return row;
@@ -84,7 +88,11 @@ record DefinitionCodec(Counters counters) {
     private static void putQuery(Relation.View query, ObjectNode json) {
         json.put("sql", query.sql());
         putStrings("columns", query.columnNames(), json);
-        putStrings("search_path", query.searchPath(), json);
+        putSearchPath(query.searchPath(), json);
+    }
+
+    private static void putSearchPath(List<String> schemas, ObjectNode json) {
+        putStrings("search_path", schemas.stream().map(QualifiedName::local).toList(), json);
     }
 
     private static void putFolder(ExternalFiles folder, ObjectNode json) {
@@ -104,7 +112,8 @@ record DefinitionCodec(Counters counters) {
 
     CatalogEntry decode(CatalogRow.Definition row) {
         try {
-            return JsonUtil.parse(row.json(), json -> decode(row.kind(), row.name(), json));
+            return JsonUtil.parse(
+                    row.json(), json -> decode(row.kind(), row.name().inCatalog(catalog), json));
         } catch (RuntimeException e) {
             throw new SheafException(
                     ErrorKind.FILE,
@@ -134,9 +143,7 @@ record DefinitionCodec(Counters counters) {
                                 JsonUtil.getBool("cycles", json)),
                         counters.get(JsonUtil.getString("counter", json)));
             case MACRO, TABLE_MACRO ->
-                new CatalogEntry.Macro(
-                        name,
-                        new SqlMacro(JsonUtil.getString("sql", json), JsonUtil.getStringList("search_path", json)));
+                new CatalogEntry.Macro(name, new SqlMacro(JsonUtil.getString("sql", json), searchPath(json)));
             case TYPE -> new CatalogEntry.Type(name, SqlExpression.type(JsonUtil.getString("type", json)));
             default -> throw new IllegalArgumentException("this Sheaf has no such kind of entry");
         };
@@ -157,10 +164,14 @@ record DefinitionCodec(Counters counters) {
                 .toList();
     }
 
-    private static Relation.View query(JsonNode json) {
+    private List<String> searchPath(JsonNode json) {
+        return JsonUtil.getStringList("search_path", json).stream()
+                .map(schema -> schema.equals(QualifiedName.TEMP) ? schema : QualifiedName.schemaIn(catalog, schema))
+                .toList();
+    }
+
+    private Relation.View query(JsonNode json) {
         return new Relation.View(
-                JsonUtil.getString("sql", json),
-                JsonUtil.getStringList("columns", json),
-                JsonUtil.getStringList("search_path", json));
+                JsonUtil.getString("sql", json), JsonUtil.getStringList("columns", json), searchPath(json));
     }
 }

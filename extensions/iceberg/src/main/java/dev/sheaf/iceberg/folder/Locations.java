@@ -1,12 +1,19 @@
 package dev.sheaf.iceberg.folder;
 
 import dev.sheaf.datasource.listed.LogFormat;
+import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.iceberg.write.NewFiles;
+import dev.sheaf.storage.FileErrors;
+import dev.sheaf.storage.Url;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -15,7 +22,9 @@ import java.util.stream.Stream;
  * Thread-safe.
  */
 final class Locations {
-    private static final int LONGEST_LABEL = 40;
+    private static final String TABLES = "/tables/";
+    private static final String UUID_TEXT = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+    private static final Pattern TABLE_FOLDER = Pattern.compile("[a-z0-9_]+-" + UUID_TEXT);
 
     private final String root;
     private final Supplier<String> dataLocation;
@@ -63,13 +72,56 @@ final class Locations {
         return !resolve(recorded).equals(LogFormat.withoutFileScheme(recorded));
     }
 
-    /** The folder for a new table. What is safe of its name on any system is there only for people to read. */
     String newTable(String name) {
-        String label =
-                name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceFirst("^_", "");
         String store = dataLocation.get().replaceFirst("/+$", "");
-        return (store.isEmpty() ? root : store) + "/tables/"
-                + (label.isEmpty() ? "table" : label.substring(0, Math.min(label.length(), LONGEST_LABEL))) + "-"
-                + UUID.randomUUID();
+        return (store.isEmpty() ? root : store) + TABLES + NewFiles.folderName(name);
+    }
+
+    /** Whether {@link #newTable} has given this location. */
+    boolean isOwnTable(String recorded) {
+        String path = resolve(recorded);
+        int start = path.lastIndexOf(TABLES);
+        return start >= 0
+                && (Url.isUrl(path) || path.substring(0, start).equals(root))
+                && TABLE_FOLDER.matcher(path.substring(start + TABLES.length())).matches();
+    }
+
+    /** The last name of the table's folder, for a file in its {@code data} or {@code metadata}. */
+    static String tableFolderOf(String file) {
+        String[] names = file.split("[/\\\\]", -1);
+        return names[Math.max(names.length - 3, 0)];
+    }
+
+    /**
+     * The files that lie where the database puts its own, under just such names as it gives. It follows no link,
+     * and leaves out the stores, whose objects a copy of the folder shares with its original.
+     */
+    List<Path> ownFiles(String mark) {
+        Pattern name = Pattern.compile("(snap-\\d+-\\d+-|\\d+-)?" + UUID_TEXT + "(-m\\d+)?\\." + Pattern.quote(mark)
+                + "\\.(parquet|puffin|avro|metadata\\.json)");
+        return Stream.of(Path.of(root + TABLES))
+                .flatMap(tables -> children(tables, TABLE_FOLDER))
+                .flatMap(table -> Stream.of(table.resolve("data"), table.resolve("metadata"))
+                        .filter(_ -> !Files.isSymbolicLink(table)))
+                .flatMap(files -> children(files, name))
+                .toList();
+    }
+
+    private static Stream<Path> children(Path folder, Pattern name) {
+        Checkpoint.pass();
+        if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+            return Stream.empty();
+        }
+        try (Stream<Path> all = Files.list(folder)) {
+            return all
+                    .filter(path ->
+                            name.matcher(String.valueOf(path.getFileName())).matches())
+                    .toList()
+                    .stream();
+        } catch (NoSuchFileException _) {
+            return Stream.empty();
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot list " + folder, e);
+        }
     }
 }

@@ -28,7 +28,8 @@ final class Relocation {
         boolean isWhole = true;
         for (CatalogEntry entry : folder.latest().entries()) {
             try {
-                isWhole &= folder.inTurn(List.of(entry.name()), () -> settle(folder, locations, entry.name()));
+                isWhole &= folder.inTurn(
+                        List.of(entry.name()), () -> folder.pinned(() -> settle(folder, locations, entry.name())));
             } catch (SheafException _) {
                 isWhole = false;
             }

@@ -1,40 +1,29 @@
 package dev.sheaf.iceberg.folder;
 
-import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.logical.catalog.QualifiedName;
-import dev.sheaf.storage.FileErrors;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the processes that commit to a name take turns, so that none writes metadata in vain or is overtaken for ever.
- * Each name has a byte of an empty file, whose lock the system frees if its holder dies. Thread-safe.
+ * Each name has a byte of the {@link LockFile}. Thread-safe.
  */
-final class Turns implements AutoCloseable {
-    private static final String NAME = "catalog.lock";
-    private static final long PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+final class Turns {
+    /** The bytes from here on are not its own. */
+    static final long END = 1L << Integer.SIZE;
 
-    private final Path path;
-    private final FileChannel file;
+    private final LockFile file;
     private final Map<Long, Thread> holders = new ConcurrentHashMap<>();
 
-    Turns(Path folder) throws IOException {
-        path = folder.resolve(NAME);
-        file = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    Turns(LockFile file) {
+        this.file = file;
     }
 
     /** The bytes are taken in their order, so that no two holders deadlock. */
@@ -56,38 +45,13 @@ final class Turns implements AutoCloseable {
     }
 
     private FileLock take(long position) {
-        while (true) {
-            try {
-                FileLock lock = file.tryLock(position, 1, false);
-                if (lock != null) {
-                    holders.put(position, Thread.currentThread());
-                    return lock;
-                }
-            } catch (OverlappingFileLockException _) {
-                // Another thread of this JVM has it.
-            } catch (IOException e) {
-                throw FileErrors.of("Cannot lock " + path, e);
-            }
-            Checkpoint.pass();
-            LockSupport.parkNanos(PAUSE_NANOS);
-        }
+        FileLock lock = file.lock(() -> position);
+        holders.put(position, Thread.currentThread());
+        return lock;
     }
 
     private void release(FileLock lock) {
         holders.remove(lock.position());
-        try {
-            lock.release();
-        } catch (IOException _) {
-            // The database has closed, which freed it. A commit that is done must not seem to have failed.
-        }
-    }
-
-    @Override
-    public void close() {
-        try {
-            file.close();
-        } catch (IOException e) {
-            throw FileErrors.of("Cannot close " + path, e);
-        }
+        LockFile.release(lock);
     }
 }

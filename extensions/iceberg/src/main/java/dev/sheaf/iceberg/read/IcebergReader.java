@@ -7,6 +7,7 @@ import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.storage.StoredFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
@@ -14,6 +15,10 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -93,6 +98,20 @@ public final class IcebergReader {
                 : snapshotFiles(metadata, snapshot).dataManifests().stream()
                         .flatMap(manifest -> manifest.files().stream())
                         .toList();
+    }
+
+    /** The locations of the live data or delete files in a manifest. It needs no table, and caches nothing. */
+    public List<String> pathsIn(ManifestFile manifest) {
+        return parse(manifest.path(), () -> {
+            var paths = new ArrayList<String>();
+            try (ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
+                    ? ManifestFiles.read(manifest, io, null)
+                    : ManifestFiles.readDeleteManifest(manifest, io, null)) {
+                files.select(List.of(DataFile.FILE_PATH.name())).forEach(file -> paths.add(file.location()));
+            }
+            SnapshotFiles.requireWhole(manifest, paths.size());
+            return paths;
+        });
     }
 
     /** A file that is in no manifest yet. */

@@ -136,16 +136,21 @@ final class SnapshotFiles {
             try (ManifestReader<F> live = opener.get()) {
                 live.forEach(files::add);
             }
-            Integer added = manifest.addedFilesCount();
-            Integer existing = manifest.existingFilesCount();
-            if (added != null && existing != null && files.size() != added + existing) {
-                throw new IOException("it has " + files.size() + " files, but should have " + (added + existing));
-            }
+            requireWhole(manifest, files.size());
             // A merged manifest has the newest first, too.
             files.sort(Comparator.comparing(ContentFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare)));
             return List.copyOf(files);
         };
         return reader.tables().cached(key(manifest), () -> reader.parse(manifest.path(), parser), SnapshotFiles::bytes);
+    }
+
+    /** Avro ends quietly where a file was cut short. */
+    static void requireWhole(ManifestFile manifest, int files) throws IOException {
+        Integer added = manifest.addedFilesCount();
+        Integer existing = manifest.existingFilesCount();
+        if (added != null && existing != null && files != added + existing) {
+            throw new IOException("it has " + files + " files, but should have " + (added + existing));
+        }
     }
 
     private static long bytes(List<? extends ContentFile<?>> files) {

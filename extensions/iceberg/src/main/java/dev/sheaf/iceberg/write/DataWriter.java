@@ -47,6 +47,7 @@ public final class DataWriter implements AutoCloseable {
     private static final int WAITING_SHARE_OF_BUDGET = 8;
 
     private final TableMetadata table;
+    private final Schema schema;
     private final NewFiles files;
     private final TaskRunner workers;
     private final MemoryReservation memory;
@@ -64,20 +65,27 @@ public final class DataWriter implements AutoCloseable {
     private @Nullable StructLike openPartition;
 
     /**
-     * @param declared the types in which the table's columns arrive
+     * @param schema the table's, or that with further columns at its end
+     * @param declared the types in which those columns arrive
      * @param memory is closed with it
      */
     public DataWriter(
-            TableMetadata table, List<Field> declared, NewFiles files, MemoryReservation memory, TaskRunner workers) {
-        requireWritable(table.schema());
+            TableMetadata table,
+            Schema schema,
+            List<Field> declared,
+            NewFiles files,
+            MemoryReservation memory,
+            TaskRunner workers) {
+        requireWritable(schema);
         this.table = table;
+        this.schema = schema;
         this.files = files;
         this.workers = workers;
         this.memory = memory;
         this.waitingMemory = memory.child();
-        this.stored = IcebergTypes.fields(table.schema());
-        this.partitions = new Partitions(table.spec(), table.schema(), stored);
-        this.order = order(table.sortOrder(), table.schema(), stored);
+        this.stored = IcebergTypes.fields(schema);
+        this.partitions = new Partitions(table.spec(), schema, stored);
+        this.order = order(table.sortOrder(), schema, stored);
         this.casts = new StoredRows(declared, stored, memory);
     }
 
@@ -176,7 +184,7 @@ public final class DataWriter implements AutoCloseable {
 
     private void append(Batch batch) {
         if (open == null) {
-            open = new ParquetFile(files, table.schema(), memory, workers);
+            open = new ParquetFile(files, schema, memory, workers);
         }
         open.write(batch);
         if (open.isFull()) {
@@ -196,7 +204,7 @@ public final class DataWriter implements AutoCloseable {
                     .withFormat(FileFormat.PARQUET)
                     .withPartition(openPartition)
                     .withFileSizeInBytes(encoded.bytes())
-                    .withMetrics(FileMetrics.of(encoded, table.schema()))
+                    .withMetrics(FileMetrics.of(encoded, schema))
                     .withSplitOffsets(encoded.rowGroupOffsets())
                     .withSortOrder(order.isEmpty() ? SortOrder.unsorted() : table.sortOrder())
                     .build());

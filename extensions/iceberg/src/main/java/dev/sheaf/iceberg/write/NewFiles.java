@@ -5,17 +5,15 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.error.SqlState;
 import dev.sheaf.storage.FileErrors;
 import dev.sheaf.storage.WriteOnceStorage;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.io.PositionOutputStream;
 
 /**
  * The files that one statement or one commit adds to a table's folder, also through Iceberg's library. They are drafts,
@@ -23,17 +21,30 @@ import org.apache.iceberg.io.PositionOutputStream;
  */
 @SuppressWarnings("serial") // The interface is serializable for engines that ship it to other processes.
 public final class NewFiles implements FileIO {
+    private static final int LONGEST_LABEL = 40;
+
     private final String tableFolder;
+    private final String mark;
     private final FileIO reader;
     private final WriteOnceStorage storage;
     private final Drafts drafts;
     private final List<String> created = new CopyOnWriteArrayList<>();
 
-    public NewFiles(String tableFolder, FileIO reader, Drafts drafts) {
+    /** {@code mark} stands in each name before the extension, and tells who wrote the file. */
+    public NewFiles(String tableFolder, String mark, FileIO reader, Drafts drafts) {
+        this.mark = mark;
         this.tableFolder = tableFolder;
         this.reader = reader;
         this.storage = drafts.storage();
         this.drafts = drafts;
+    }
+
+    /** For a new table's folder. What is safe of its name on any system is there only for people to read. */
+    public static String folderName(String table) {
+        String label =
+                table.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceFirst("^_", "");
+        return (label.isEmpty() ? "table" : label.substring(0, Math.min(label.length(), LONGEST_LABEL))) + "-"
+                + UUID.randomUUID();
     }
 
     public String tableFolder() {
@@ -42,11 +53,11 @@ public final class NewFiles implements FileIO {
 
     /** A new location. Neither a name nor a value of the user's is part of it. */
     String dataLocation(String extension) {
-        return tableFolder + "/data/" + UUID.randomUUID() + "." + extension;
+        return tableFolder + "/data/" + UUID.randomUUID() + "." + mark + "." + extension;
     }
 
     public String metadataLocation(String name) {
-        return tableFolder + "/metadata/" + name;
+        return tableFolder + "/metadata/" + name.replaceFirst("\\.", "." + mark + ".");
     }
 
     public List<String> created() {
@@ -77,31 +88,7 @@ public final class NewFiles implements FileIO {
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return new OutputFile() {
-            @Override
-            public PositionOutputStream create() {
-                try {
-                    return new Counted(new BufferedOutputStream(NewFiles.this.create(location)));
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            }
-
-            @Override
-            public PositionOutputStream createOrOverwrite() {
-                return create();
-            }
-
-            @Override
-            public String location() {
-                return location;
-            }
-
-            @Override
-            public InputFile toInputFile() {
-                return newInputFile(location);
-            }
-        };
+        return new StorageOutput(location, this::create, reader);
     }
 
     /** Only ever one of its own. */
@@ -116,36 +103,5 @@ public final class NewFiles implements FileIO {
     public void close() {
         drafts.release(created);
         created.clear();
-    }
-
-    private static final class Counted extends PositionOutputStream {
-        private final OutputStream out;
-        private long position;
-
-        Counted(OutputStream out) {
-            this.out = out;
-        }
-
-        @Override
-        public long getPos() {
-            return position;
-        }
-
-        @Override
-        public void write(int next) throws IOException {
-            out.write(next);
-            position++;
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-            position += length;
-        }
-
-        @Override
-        public void close() throws IOException {
-            out.close();
-        }
     }
 }

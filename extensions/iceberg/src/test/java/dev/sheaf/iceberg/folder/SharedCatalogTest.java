@@ -32,4 +32,23 @@ class SharedCatalogTest extends FolderFixture {
                     print(sorted(catalog.load_table(name).scan().to_arrow()['i'].to_pylist()))""");
         assertThat(read.lines()).containsExactly("[2, 3, 4]", "[4, 9]");
     }
+
+    @Test
+    void itReadsWhatIsLeftAfterSchemaChangesMergesAndVacuum() throws IOException, InterruptedException {
+        Tool python = Tool.require("pyiceberg", "python");
+        run("""
+                CREATE TABLE t PARTITIONED BY (bucket(2, i)) AS SELECT i, 'a' || i AS s, i AS gone FROM range(4) r(i);
+                ALTER TABLE t DROP COLUMN gone; ALTER TABLE t RENAME COLUMN s TO label; ALTER TABLE t ADD COLUMN n INTEGER DEFAULT 7;
+                INSERT INTO t VALUES (4, 'b', 8); DELETE FROM t WHERE i = 0; OPTIMIZE t; UPDATE t SET n = 9 WHERE i = 2;
+                ALTER TABLE t ADD COLUMN late DATE; VACUUM""");
+        String read = python.run(folder, "-c", CATALOG + """
+                print(sorted(tuple(row.values()) for row in catalog.load_table('main.t').scan().to_arrow().to_pylist()))
+                rows = pyarrow.table({'i': [1, 2]})
+                catalog.create_table('main.theirs', rows.schema).append(rows)""");
+        assertThat(read.strip())
+                .isEqualTo("[(1, 'a1', 7, None), (2, 'a2', 9, None), (3, 'a3', 7, None), (4, 'b', 8, None)]");
+        run("INSERT INTO theirs VALUES (3); OPTIMIZE theirs; VACUUM");
+        assertThat(rows("SELECT sum(i), (SELECT count(*) FROM snapshots('theirs')) FROM theirs"))
+                .isEqualTo("6|3");
+    }
 }

@@ -116,8 +116,8 @@ class StoredTablesTest extends FolderFixture {
         assertThat(rows("FROM t"))
                 .isEqualTo(
                         IntStream.rangeClosed(1, 45).mapToObj(String::valueOf).collect(Collectors.joining(" / ")));
-        assertThat(rows("SELECT count(*), min(version), max(version) FROM snapshots('t')"))
-                .isEqualTo("45|1|45");
+        assertThat(rows("SELECT count(*), min(version) FROM snapshots('t') WHERE operation = 'append'"))
+                .isEqualTo("45|1");
         assertThat(rows("SELECT sum(i) FROM t AT (VERSION => 3)")).isEqualTo("6");
     }
 

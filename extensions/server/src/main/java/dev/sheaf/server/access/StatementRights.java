@@ -43,6 +43,8 @@ record StatementRights(Role role, boolean isDatabaseConfined) implements Consume
                     Statement.CreateSummary _,
                     Statement.CreateRecurringQuery _,
                     Statement.DropRecurringQuery _,
+                    Statement.Optimize _,
+                    Statement.Vacuum _,
                     Statement.DropIndex _ -> requireWriter();
             case Statement.Change change -> {
                 if (!change.target().isTemporary()) {
