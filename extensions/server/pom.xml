@@ -34,6 +34,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only the command, which brings it, reads the options' annotations. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-iceberg</artifactId>

@@ -1,6 +1,7 @@
 package dev.sheaf.cli;
 
 import dev.sheaf.Session;
+import dev.sheaf.database.catalog.SqlText;
 import dev.sheaf.datasource.format.Compression;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.FileErrors;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
@@ -22,11 +24,28 @@ final class DataFolder {
         folders.forEach(folder -> register(folder, session, messages));
     }
 
-    /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
+    /** For a database with many clients, any of which may replace one with a view of its own. */
+    void registerAsViewsIn(Session session, PrintWriter messages) {
+        for (Path folder : folders) {
+            forEachTable(
+                    folder,
+                    messages,
+                    (name, entry) -> session.register(
+                            name,
+                            session.sql("FROM "
+                                    + SqlText.string(entry.toAbsolutePath().toString()))));
+        }
+    }
+
     static void register(Path folder, Session session, PrintWriter messages) {
+        forEachTable(folder, messages, session::register);
+    }
+
+    /** An entry that is no table, such as a README, gets a warning and does not keep the others from being used. */
+    private static void forEachTable(Path folder, PrintWriter messages, BiConsumer<String, Path> register) {
         for (Path entry : visibleEntries(folder)) {
             try {
-                session.register(tableName(entry), entry);
+                register.accept(tableName(entry), entry);
             } catch (SheafException e) {
                 messages.println("Warning: skipped " + entry.getFileName() + ". "
                         + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));

@@ -55,6 +55,7 @@ public final class Main {
     private static CommandLine withSubcommands(Terminal terminal) {
         CommandLine command = new CommandLine(new SheafCommand(terminal))
                 .addSubcommand(new PromqlCommand(terminal))
+                .addSubcommand(ServeCommand.withServerOptions(terminal))
                 .addSubcommand(new TpchCommand(terminal))
                 .addSubcommand(new WatchCommand(terminal))
                 .addSubcommand(SubstraitCommand.withSubcommands(terminal));

@@ -4,6 +4,7 @@ import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.MemoryEntry;
 import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.database.admission.QueryLog;
+import dev.sheaf.database.admission.QueryTotals;
 import dev.sheaf.database.arrow.ArrowMemory;
 import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.catalog.ExternalTables;
@@ -350,6 +351,17 @@ public final class ClientContext implements AutoCloseable {
         register(name, Statement.Kind.TABLE, qualified -> MemoryEntry.of(qualified, rows.get()));
     }
 
+    /** As {@link #registerRows}, in the schema {@code temp}. */
+    public void registerTemporaryRows(String name, Supplier<MemoryTable> rows) {
+        runner.guard(new Cancellation(), () -> {
+            commands.register(
+                    new QualifiedName(QualifiedName.TEMP, name),
+                    Statement.Kind.TABLE,
+                    qualified -> MemoryEntry.of(qualified, rows.get()));
+            return null;
+        });
+    }
+
     /** Runs numbered tasks on the workers, and waits for them. */
     public void runTasks(int count, IntConsumer task) {
         runner.runTasks(count, task);
@@ -391,6 +403,11 @@ public final class ClientContext implements AutoCloseable {
 
     public OptionalDouble progress() {
         return runner.progress();
+    }
+
+    /** Those of its whole database. */
+    public QueryTotals totals() {
+        return database.log().totals();
     }
 
     public MemoryBudget budget() {

@@ -258,7 +258,10 @@ final class Commands {
      */
     void register(String name, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
         var current = new QualifiedName(catalog.currentSchema(), name);
-        QualifiedName target = current.isAttached() ? new QualifiedName(QualifiedName.MAIN, name) : current;
+        register(current.isAttached() ? new QualifiedName(QualifiedName.MAIN, name) : current, kind, definition);
+    }
+
+    void register(QualifiedName target, Statement.Kind kind, Function<QualifiedName, CatalogEntry> definition) {
         catalog.write(target, keys(new Cancellation()), transaction -> transaction.register(target, kind, definition));
     }
 

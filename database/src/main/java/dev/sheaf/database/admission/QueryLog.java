@@ -19,6 +19,7 @@ public final class QueryLog {
 
     private final InstantSource clock;
     private final Deque<QueryRecord> records = new ArrayDeque<>();
+    private final QueryTotals totals = new QueryTotals();
     private long count;
 
     public QueryLog(InstantSource clock) {
@@ -32,8 +33,16 @@ public final class QueryLog {
         }
         count++;
         records.add(new QueryRecord(
-                count, session, clock.instant().truncatedTo(ChronoUnit.MICROS), text == null ? null : shorten(text)));
+                count,
+                session,
+                clock.instant().truncatedTo(ChronoUnit.MICROS),
+                text == null ? null : shorten(text),
+                totals));
         return records.getLast();
+    }
+
+    public QueryTotals totals() {
+        return totals;
     }
 
     static String shorten(String text) {

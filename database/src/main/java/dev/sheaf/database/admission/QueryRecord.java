@@ -1,5 +1,6 @@
 package dev.sheaf.database.admission;
 
+import dev.sheaf.database.admission.QueryTotals.Figure;
 import dev.sheaf.database.catalog.SystemTable;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
@@ -22,6 +23,7 @@ public final class QueryRecord {
     private final long session;
     private final Instant arrived;
     private final @Nullable String text;
+    private final QueryTotals totals;
     private final long arrivedAt = System.nanoTime();
     private Status status = Status.QUEUED;
     private @Nullable Start start;
@@ -30,6 +32,7 @@ public final class QueryRecord {
     private long rows;
     private long ownBytes;
     private long sharedBytes;
+    private long savedBytes;
     private long cacheHits;
     private long rowsSkipped;
     private @Nullable String error;
@@ -44,7 +47,8 @@ public final class QueryRecord {
 
     private record Start(long at, long batch, int batchSize, int root, boolean isAttached) {}
 
-    QueryRecord(long id, long session, Instant arrived, @Nullable String text) {
+    QueryRecord(long id, long session, Instant arrived, @Nullable String text, QueryTotals totals) {
+        this.totals = totals;
         this.id = id;
         this.session = session;
         this.arrived = arrived;
@@ -92,7 +96,19 @@ public final class QueryRecord {
             measure();
             status = outcome;
             execution = null;
+            addToTotals();
         }
+    }
+
+    private void addToTotals() {
+        totals.add(Figure.QUERIES, 1);
+        totals.add(Figure.FAILED, status == Status.FAILED ? 1 : 0);
+        totals.add(Figure.CANCELLED, status == Status.CANCELLED ? 1 : 0);
+        totals.add(Figure.BATCHED, start != null && start.batchSize > 1 ? 1 : 0);
+        totals.add(Figure.ATTACHED, start != null && start.isAttached ? 1 : 0);
+        totals.add(Figure.BYTES_READ, ownBytes + sharedBytes - savedBytes);
+        totals.add(Figure.BYTES_SAVED, savedBytes);
+        totals.add(Figure.CACHE_HITS, cacheHits);
     }
 
     /** Its time ends with its last row, however slow the client is to read that. */
@@ -103,6 +119,7 @@ public final class QueryRecord {
             ScanTotal bytes = execution.scanTotal(start.root, "bytes_read");
             ownBytes = start.isAttached ? 0 : bytes.own();
             sharedBytes = whole(bytes) - ownBytes;
+            savedBytes = start.isAttached ? whole(bytes) : bytes.repeated();
             cacheHits = whole(execution.scanTotal(start.root, "cache_hits"));
             rowsSkipped = whole(execution.scanTotal(start.root, "rows_skipped"));
         }

@@ -1,6 +1,8 @@
 package dev.sheaf.server;
 
 import dev.sheaf.Database;
+import dev.sheaf.Session;
+import dev.sheaf.database.ClientContext;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.server.access.Clients;
@@ -8,10 +10,10 @@ import dev.sheaf.server.access.Limits;
 import dev.sheaf.server.access.Role;
 import dev.sheaf.server.access.Tls;
 import dev.sheaf.server.access.Tokens;
+import dev.sheaf.server.flight.FlightListener;
 import dev.sheaf.server.http.HttpListener;
 import dev.sheaf.server.http.MetricsPage;
 import dev.sheaf.server.http.Route;
-import dev.sheaf.storage.FileErrors;
 import io.netty.handler.ssl.JdkSslContext;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -42,17 +45,27 @@ public final class SheafServer implements AutoCloseable {
 
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
             1, Thread.ofPlatform().name("sheaf-server-timer").daemon().factory());
-    private final InetAddress address;
-    private final boolean hasTls;
     private final Clients clients;
+    private final FlightListener flight;
     private final HttpListener http;
+    private final URI flightUri;
+    private final URI httpUri;
 
     private SheafServer(Builder options, Tokens tokens, Clients clients) {
         JdkSslContext tls = options.tls == null ? null : options.tls.load();
-        this.address = options.address;
-        this.hasTls = tls != null;
+        InetAddress address = options.address;
         this.clients = clients;
         timer.setRemoveOnCancelPolicy(true);
+        // A folder that is missing must fail now, and not each client.
+        Session first = clients.connect(Role.READER);
+        ClientContext context = Clients.contextOf(first);
+        clients.release(first);
+        try {
+            flight = new FlightListener(
+                    new InetSocketAddress(address, options.flightPort), tls, tokens, clients, timer, context.budget());
+        } catch (IOException e) {
+            throw cannotListen("Flight SQL", options.flightPort, e);
+        }
         try {
             http = new HttpListener(
                     new InetSocketAddress(address, options.httpPort),
@@ -60,14 +73,34 @@ public final class SheafServer implements AutoCloseable {
                     tokens,
                     clients,
                     timer,
-                    routes());
+                    routes(metrics(context)));
         } catch (IOException e) {
-            throw FileErrors.of("Cannot listen for HTTP on port " + options.httpPort, e);
+            timer.shutdownNow();
+            flight.close();
+            throw cannotListen("HTTP", options.httpPort, e);
         }
+        flightUri = uri(tls == null ? "grpc+tcp" : "grpc+tls", address, flight.port());
+        httpUri = uri(tls == null ? "http" : "https", address, http.port());
     }
 
-    private Map<String, Route> routes() {
-        var metrics = new MetricsPage().gauge("sheaf_sessions", "The clients' open sessions.", clients::count);
+    private static SheafException cannotListen(String protocol, int port, IOException failure) {
+        Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+        return new SheafException(
+                ErrorKind.RESOURCE,
+                "Cannot listen for " + protocol + " on port " + port + ": " + cause.getMessage(),
+                failure);
+    }
+
+    private MetricsPage metrics(ClientContext database) {
+        return MetricsPage.of(database.totals(), database.budget())
+                .gauge("sheaf_sessions", "The clients' open sessions.", clients::count)
+                .gauge(
+                        "sheaf_open_results",
+                        "Flight results that have not been read to their end.",
+                        flight::openResults);
+    }
+
+    private Map<String, Route> routes(MetricsPage metrics) {
         var routes = new HashMap<String, Route>();
         routes.put("/metrics", metrics);
         return routes;
@@ -78,12 +111,17 @@ public final class SheafServer implements AutoCloseable {
         return new Builder(database, token);
     }
 
-    /** Such as {@code http://127.0.0.1:9490}. */
-    public URI httpUri() {
-        return uri(hasTls ? "https" : "http", http.port());
+    /** Such as {@code grpc+tcp://127.0.0.1:32010}. */
+    public URI flightUri() {
+        return flightUri;
     }
 
-    private URI uri(String scheme, int port) {
+    /** Such as {@code http://127.0.0.1:9490}. */
+    public URI httpUri() {
+        return httpUri;
+    }
+
+    private static URI uri(String scheme, InetAddress address, int port) {
         try {
             return new URI(scheme, null, address.getHostAddress(), port, null, null, null);
         } catch (URISyntaxException e) {
@@ -95,9 +133,13 @@ public final class SheafServer implements AutoCloseable {
     @Override
     public synchronized void close() {
         http.stopAccepting();
+        flight.stopAccepting();
+        long start = System.nanoTime();
         try (http;
-                clients) {
-            http.awaitRequests(clients.limits().shutdownTime());
+                clients;
+                flight) {
+            flight.awaitCalls(clients.limits().shutdownTime());
+            http.awaitRequests(clients.limits().shutdownTime().minusNanos(System.nanoTime() - start));
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         } finally {
@@ -116,6 +158,7 @@ public final class SheafServer implements AutoCloseable {
         private final List<Path> data = new ArrayList<>();
         private @Nullable String readToken;
         private InetAddress address = InetAddress.ofLiteral("127.0.0.1");
+        private int flightPort = DEFAULT_FLIGHT_PORT;
         private int httpPort = DEFAULT_HTTP_PORT;
         private @Nullable Tls tls;
         private boolean allowsPlaintext;
@@ -145,6 +188,12 @@ public final class SheafServer implements AutoCloseable {
         /** Any but a loopback address needs {@link #tls} or {@link #allowPlaintext}. */
         public Builder address(InetAddress value) {
             address = value;
+            return this;
+        }
+
+        /** Zero takes any free port. */
+        public Builder flightPort(int port) {
+            flightPort = within("A port", port, 0, HIGHEST_PORT);
             return this;
         }
 
@@ -218,8 +267,6 @@ public final class SheafServer implements AutoCloseable {
             var tokens = new Tokens(token, readToken);
             var clients = new Clients(
                     database, data, new Limits(requestBytes, sessions, openResults, idleTime, shutdownTime));
-            // A folder that is missing must fail now, and not each client.
-            clients.release(clients.connect(Role.READER));
             if (tls != null) {
                 Clients.requireOutOfReach(tls.key(), data);
             }

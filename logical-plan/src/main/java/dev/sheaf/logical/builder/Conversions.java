@@ -56,6 +56,7 @@ public final class Conversions {
             return cast;
         }
         if (value.isNull()) {
+            ParameterProbe.noteConversion(value, type);
             return Exprs.nullOf(type);
         }
         try {

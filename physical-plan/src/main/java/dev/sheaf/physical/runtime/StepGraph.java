@@ -94,14 +94,17 @@ final class StepGraph {
     /** The sum of a counter over the scans that feed {@code query}. */
     ScanTotal scanTotal(int query, String counter) {
         // A scan with one reader has the same metrics in two steps.
-        var isSharedByScan = new HashMap<Metrics, Boolean>();
+        var stepByScan = new HashMap<Metrics, Step>();
         for (Step step : steps) {
             if (users(step).get(query)) {
-                step.scans().forEach(scan -> isSharedByScan.put(scan, isShared(step)));
+                step.scans().forEach(scan -> stepByScan.put(scan, step));
             }
         }
-        return isSharedByScan.entrySet().stream()
-                .map(scan -> ScanTotal.of(scan.getKey().total(counter), scan.getValue()))
+        return stepByScan.entrySet().stream()
+                .map(scan -> ScanTotal.of(
+                        scan.getKey().total(counter),
+                        isShared(scan.getValue()),
+                        users(scan.getValue()).nextSetBit(0) < query))
                 .reduce(ScanTotal.ZERO, ScanTotal::plus);
     }
 }

@@ -188,8 +188,8 @@ class SchedulerTest extends PlanFixture {
         eventually(
                 "both finish unread",
                 () -> batch.finishedAt(0).isPresent() && batch.finishedAt(1).isPresent());
-        assertThat(batch.scanTotal(0, "batches_read")).isEqualTo(new ScanTotal(0, 40));
-        assertThat(batch.scanTotal(1, "batches_read")).isEqualTo(new ScanTotal(3, 40));
-        assertThat(batch.scanTotal(1, "unknown")).isEqualTo(new ScanTotal(0, 0));
+        assertThat(batch.scanTotal(0, "batches_read")).isEqualTo(new ScanTotal(0, 40, 0));
+        assertThat(batch.scanTotal(1, "batches_read")).isEqualTo(new ScanTotal(3, 40, 40));
+        assertThat(batch.scanTotal(1, "unknown")).isEqualTo(new ScanTotal(0, 0, 0));
     }
 }
