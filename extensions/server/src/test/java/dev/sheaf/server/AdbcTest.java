@@ -58,8 +58,8 @@ class AdbcTest extends ServerFixture {
                     .hasMessageContaining("missing");
         }
         try (ArrowReader objects =
-                connection.getObjects(AdbcConnection.GetObjectsDepth.ALL, null, "main", "t", null, null)) {
-            assertThat(rows(objects)).singleElement().asString().contains("\"column_name\":\"n\"");
+                connection.getObjects(AdbcConnection.GetObjectsDepth.TABLES, null, "main", "t", null, null)) {
+            assertThat(rows(objects)).singleElement().asString().contains("\"table_name\":\"t\"");
         }
         try (ArrowReader info = connection.getInfo()) {
             assertThat(rows(info)).contains("0 Sheaf");

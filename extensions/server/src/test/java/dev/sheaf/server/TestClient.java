@@ -81,6 +81,8 @@ final class TestClient implements AutoCloseable {
     static void abandon(FlightStream stream) {
         try {
             stream.close();
+        } catch (FlightRuntimeException _) {
+            // Closing reads on, and so reports a dropped connection, but has freed the stream.
         } catch (Exception e) {
             throw new AssertionError(e);
         }

@@ -27,7 +27,8 @@ final class Listing {
             int count = 0;
             for (Map<String, Object> row : rows) {
                 for (FieldVector column : root.getFieldVectors()) {
-                    if (row.get(column.getName()) instanceof Object value) {
+                    Object value = row.get(column.getName());
+                    if (value != null) {
                         set(column, count, value);
                     }
                 }

@@ -86,7 +86,8 @@ abstract class MetadataProducer implements FlightSqlProducer {
     private static Map<String, Object> byName(Row row, List<String> names) {
         var values = new HashMap<String, Object>();
         for (int i = 0; i < names.size(); i++) {
-            if (row.get(i) instanceof Object value) {
+            Object value = row.get(i);
+            if (value != null) {
                 values.put(names.get(i), value);
             }
         }

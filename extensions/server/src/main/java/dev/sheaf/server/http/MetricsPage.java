@@ -41,7 +41,7 @@ public final class MetricsPage implements Route {
                             "sheaf_column_cache_hits_total", "Chunks that queries got from the column cache.", sum);
             }
         }
-        return page.gauge("sheaf_memory_used_bytes", "What counts against the memory limit.", memory::used)
+        return page.gauge("sheaf_memory_used_bytes", "Memory of tables and queries, without the caches.", memory::used)
                 .gauge("sheaf_memory_limit_bytes", "The setting memory_limit.", memory::limit);
     }
 
