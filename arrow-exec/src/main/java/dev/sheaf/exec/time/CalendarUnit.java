@@ -21,8 +21,8 @@ public enum CalendarUnit {
     HOUR(0, 0, Timeline.MICROS_PER_HOUR, "hours", "hr", "hrs", "h"),
     MINUTE(0, 0, Timeline.MICROS_PER_MINUTE, "minutes", "min", "mins", "m"),
     SECOND(0, 0, Timeline.MICROS_PER_SECOND, "seconds", "sec", "secs", "s"),
-    MILLISECOND(0, 0, 1000, "milliseconds", "msec", "msecs", "ms"),
-    MICROSECOND(0, 0, 1, "microseconds", "usec", "usecs", "us");
+    MILLISECOND(0, 0, 1000, "milliseconds", "msec", "msecs", "msecond", "mseconds", "ms"),
+    MICROSECOND(0, 0, 1, "microseconds", "usec", "usecs", "usecond", "useconds", "us");
 
     private final int months;
     private final int days;

@@ -7,11 +7,15 @@ import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.sql.parser.SqlParser.FromContext;
 import dev.sheaf.sql.parser.SqlParser.JoinContext;
 import dev.sheaf.sql.parser.SqlParser.JoinTypeContext;
+import dev.sheaf.sql.parser.SqlParser.PivotClauseContext;
+import dev.sheaf.sql.parser.SqlParser.PivotContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.StarOfContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +70,11 @@ final class CountedTables {
 
     /** The arguments of {@code count}. */
     static List<Expr> arguments(StarOfContext syntax, Scope scope) {
-        if (around(syntax, QueryContext.class) == null) {
-            throw Errors.unsupported("count(table.*) outside the text of a query");
+        boolean isInSelect = Stream.<ParserRuleContext>iterate(syntax, Objects::nonNull, ParserRuleContext::getParent)
+                .takeWhile(node -> !(node instanceof PivotContext || node instanceof PivotClauseContext))
+                .anyMatch(QueryContext.class::isInstance);
+        if (!isInSelect) {
+            throw Errors.unsupported("count(table.*) in PIVOT, or outside the text of a query,");
         }
         Name table = Name.of(syntax);
         if (scope.namespace().columnsOf(table).isEmpty()) {

@@ -23,6 +23,8 @@ public final class Pragmas {
             "(en|dis)able_(verification|optimizer|object_cache|(print_)?progress_bar)",
             "(disable_)?verify_(external|fetch_row|parallelism|serializer)",
             "preserve_insertion_order|explain_output|disabled_optimizers|debug_(window_mode|force_external)",
+            "debug_asof_iejoin|prefer_range_joins|(asof_loop|nested_loop|merge)_join_threshold|perfect_ht_threshold",
+            "force_(checkpoint|compression)|(en|dis)able_checkpoint_on_shutdown|wal_autocheckpoint|checkpoint_threshold",
             "datafusion\\.(explain\\.\\w+|optimizer\\.\\w+|catalog\\.information_schema)",
             "datafusion\\.execution\\.(batch_size|coalesce_batches|collect_statistics|target_partitions)",
             "datafusion\\.execution\\.parquet\\.(pushdown_filters|reorder_filters|pruning|enable_page_index)"));

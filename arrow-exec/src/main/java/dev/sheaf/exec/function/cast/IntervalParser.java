@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads amounts with units, and perhaps a clock time, as in {@code 1 year -2.5 days 04:05:06 ago} or {@code 1h30m}. A
- * last amount without a unit is seconds.
+ * last amount without a unit is seconds. PostgreSQL may write an at sign first.
  */
 final class IntervalParser implements RowCast {
     private static final Pattern PART = Pattern.compile("\\s*(?<sign>[+-]?)\\s*(?:"
@@ -45,7 +45,7 @@ final class IntervalParser implements RowCast {
         }
         boolean isAgo = text.endsWith(AGO);
         int end = text.length() - (isAgo ? AGO.length() : 0);
-        Matcher matcher = PART.matcher(text).region(0, end);
+        Matcher matcher = PART.matcher(text).region(text.startsWith("@") ? 1 : 0, end);
         FractionalInterval total = FractionalInterval.ZERO;
         do {
             FractionalInterval part = matcher.lookingAt() ? unsignedPart(matcher) : null;

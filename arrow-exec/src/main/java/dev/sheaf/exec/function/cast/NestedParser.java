@@ -29,6 +29,9 @@ final class NestedParser {
     /** The value of {@code type}, whose children are all VARCHAR, or null if the text is malformed. */
     static @Nullable Scalar parse(String padded, DataType type) {
         String text = padded.strip();
+        if (type.kind() == TypeKind.STRUCT && text.startsWith("(") && text.endsWith(")")) {
+            return new NestedParser(text).row(type);
+        }
         boolean isBracketed = (text.startsWith("{") && text.endsWith("}"))
                 || (type.kind() == TypeKind.LIST && text.startsWith("[") && text.endsWith("]"));
         return isBracketed ? new NestedParser(text).value(type) : null;
@@ -54,6 +57,22 @@ final class NestedParser {
             }
         }
         return isMalformed ? null : NestedWriter.scalar(type, elements);
+    }
+
+    /** It has a value for each field, and perhaps a last comma. PostgreSQL writes nothing for NULL. */
+    private @Nullable Scalar row(DataType type) {
+        var fields = new ArrayList<Scalar>();
+        while (fields.size() < type.children().size() && position <= end && !isMalformed) {
+            int start = position;
+            Scalar field = part(',');
+            fields.add(
+                    text.substring(start, Math.min(position - 1, end)).isBlank()
+                            ? Scalar.nullOf(DataType.VARCHAR)
+                            : field);
+        }
+        boolean isWhole = fields.size() == type.children().size()
+                && text.substring(Math.min(position, end), end).isBlank();
+        return isWhole && !isMalformed ? NestedWriter.scalar(type, fields) : null;
     }
 
     /** Reads up to a separator that is outside all quotes and brackets, or to the end, and moves past it. */

@@ -9,7 +9,7 @@ import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.exec.type.TypeKind;
 import java.util.stream.Collectors;
 
-/** Lists, structs and maps as text: {@code [1, NULL]}, {@code {'city': Oslo}} and {@code {tea=2, jam=5}}. */
+/** Lists, rows, structs and maps as text: {@code [1, NULL]}, {@code (1, Oslo)}, {@code {'city': Oslo}} and {@code {tea=2, jam=5}}. */
 final class NestedText {
     private static final String PUNCTUATION = "[]{}(),:='\"";
 
@@ -17,8 +17,9 @@ final class NestedText {
 
     static String format(Scalar value, TimeZone zone) {
         DataType type = value.type();
-        boolean isList = type.kind() == TypeKind.LIST;
-        var text = new StringBuilder(isList ? "[" : "{");
+        boolean isRow = NestedTypes.isRow(type);
+        String brackets = isRow ? "()" : type.kind() == TypeKind.LIST ? "[]" : "{}";
+        var text = new StringBuilder().append(brackets.charAt(0));
         NestedReader elements = new NestedReader().open(value.bytes(), 0, value.bytes().length);
         for (int i = 0; elements.next(); i++) {
             Checkpoint.at(i);
@@ -27,7 +28,9 @@ final class NestedText {
             text.append(i == 0 ? "" : ", ")
                     .append(
                             switch (type.kind()) {
-                                case STRUCT -> quoted(type.children().get(i).name()) + ": " + element(element, zone);
+                                case STRUCT ->
+                                    (isRow ? "" : quoted(type.children().get(i).name()) + ": ")
+                                            + element(element, zone);
                                 case MAP ->
                                     element.elements().stream()
                                             .map(part -> element(part, zone))
@@ -35,7 +38,9 @@ final class NestedText {
                                 default -> element(element, zone);
                             });
         }
-        return text.append(isList ? "]" : "}").toString();
+        return text.append(isRow && type.children().size() == 1 ? "," : "")
+                .append(brackets.charAt(1))
+                .toString();
     }
 
     private static String element(Scalar value, TimeZone zone) {

@@ -26,7 +26,7 @@ final class NestedTypes {
         return isByPosition ? IntStream.range(0, byName.length).toArray() : byName;
     }
 
-    private static boolean isRow(DataType type) {
+    static boolean isRow(DataType type) {
         return type.kind() == TypeKind.STRUCT
                 && type.equals(
                         DataType.row(type.children().stream().map(Field::type).toList()));

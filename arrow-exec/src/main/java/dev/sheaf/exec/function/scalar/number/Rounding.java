@@ -41,6 +41,7 @@ public final class Rounding {
                         .failsIf(call -> call.result().isInteger())
                         .kernelFor(Signs::abs),
                 function("sign", "-1, 0 or 1.")
+                        .alias("signum")
                         .takes(NUMBER)
                         .returns(DataType.INTEGER)
                         .neverFails()

@@ -28,7 +28,7 @@ public final class Splitting {
     public static List<Overload> functions() {
         return List.of(
                 function("string_split", "The parts between separators. An empty separator gives the characters.")
-                        .alias("string_to_array", "str_split", "split")
+                        .alias("string_to_array", "string_to_list", "str_split", "split")
                         .takes(VARCHAR, VARCHAR)
                         .returns(TEXTS)
                         .neverFails()
