@@ -40,6 +40,7 @@ final class Teller implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xshare:auto",
+                "-Xlog:disable",
                 "-Xmx256m",
                 "--enable-native-access=ALL-UNNAMED",
                 // A process that is killed leaves the native libraries that it has unpacked.
