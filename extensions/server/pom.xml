@@ -41,6 +41,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor-v3</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.sheaf</groupId>
       <artifactId>sheaf-iceberg</artifactId>
       <scope>test</scope>
@@ -65,4 +77,28 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- One class comes from the engine's tests as a source: a test jar would break builds that skip tests. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../../engine/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>dev/sheaf/server/**/*.java</include>
+                <include>dev/sheaf/tools/Tool.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

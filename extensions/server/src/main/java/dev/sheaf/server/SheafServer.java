@@ -14,6 +14,8 @@ import dev.sheaf.server.flight.FlightListener;
 import dev.sheaf.server.http.HttpListener;
 import dev.sheaf.server.http.MetricsPage;
 import dev.sheaf.server.http.Route;
+import dev.sheaf.server.prometheus.PrometheusApi;
+import dev.sheaf.server.prometheus.RemoteWrite;
 import io.netty.handler.ssl.JdkSslContext;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -103,6 +105,8 @@ public final class SheafServer implements AutoCloseable {
     private Map<String, Route> routes(MetricsPage metrics) {
         var routes = new HashMap<String, Route>();
         routes.put("/metrics", metrics);
+        routes.put(PrometheusApi.PATH, new PrometheusApi());
+        routes.put(RemoteWrite.PATH, new RemoteWrite());
         return routes;
     }
 
