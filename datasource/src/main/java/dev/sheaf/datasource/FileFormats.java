@@ -71,7 +71,7 @@ public final class FileFormats {
     private volatile UnaryOperator<String> standIns = UnaryOperator.identity();
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
-        stores = new Stores();
+        stores = new Stores(budget);
         rights = stores.rights(allowed, () -> Secrets.NONE);
         storage = new RoutingStorage(stores, rights);
         columnCache = new ColumnCache(budget);

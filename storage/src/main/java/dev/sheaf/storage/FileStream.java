@@ -9,7 +9,7 @@ public final class FileStream extends InputStream {
     private long position;
 
     public FileStream(FileInput input) {
-        this.input = input;
+        this.input = SequentialInput.of(input);
     }
 
     @Override

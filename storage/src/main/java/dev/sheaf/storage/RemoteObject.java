@@ -1,5 +1,6 @@
 package dev.sheaf.storage;
 
+import dev.sheaf.exec.stop.Network;
 import dev.sheaf.error.ErrorKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -58,6 +59,11 @@ public final class RemoteObject {
             if (position < 0 || target.remaining() > file.size() - position) {
                 throw file.error(target.remaining() + " bytes at offset " + position + " lie outside the file");
             }
+            Network.client().count(target.remaining());
+            Network.client().await(() -> request(position, target));
+        }
+
+        private void request(long position, ByteBuffer target) {
             try {
                 object.store.requests().read(object.store.store(), object.url, object.entry, position, target);
             } catch (IOException e) {

@@ -25,6 +25,11 @@ public record StoredFile(
         return remote != null;
     }
 
+    /** Whether it is remote, and is not downloaded whole for want of a server that sends ranges. */
+    public boolean isReadByRequests() {
+        return remote != null && remote.entry().hasRanges();
+    }
+
     /** The error for a file that cannot be read, because of {@code reason}. */
     public SheafException error(ErrorKind kind, String reason, @Nullable Throwable cause) {
         return new SheafException(kind, "Cannot read '" + path + "': " + reason, cause);

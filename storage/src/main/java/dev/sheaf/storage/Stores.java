@@ -1,5 +1,6 @@
 package dev.sheaf.storage;
 
+import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Stores implements AutoCloseable {
 
     private final AtomicReference<Secrets> secrets = new AtomicReference<>(Secrets.NONE);
     private final Downloads downloads = new Downloads();
+    private final Fetches fetches;
     private volatile Requests requests = Requests.DEFAULT;
 
     private record Login(String scheme, Optional<Secret> secret) {}
@@ -32,6 +34,11 @@ public final class Stores implements AutoCloseable {
                 ServiceLoader.load(ObjectStore.Provider.class, Stores.class.getClassLoader()).stream()
                         .map(ServiceLoader.Provider::get)
                         .toList();
+    }
+
+    /** {@code budget} pays for what is read ahead. */
+    public Stores(MemoryBudget budget) {
+        fetches = new Fetches(budget);
     }
 
     public void register(String scheme, ObjectStore store) {
@@ -92,6 +99,10 @@ public final class Stores implements AutoCloseable {
 
     Requests requests() {
         return requests;
+    }
+
+    Fetches fetches() {
+        return fetches;
     }
 
     Downloads downloads() {

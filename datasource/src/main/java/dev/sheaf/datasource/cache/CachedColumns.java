@@ -29,6 +29,13 @@ public final class CachedColumns {
     /** Any read of a chunk counts as at least this many rows, since it decompresses a page. */
     private static final int PAGE_ROWS = 16 << 10;
 
+    /** How much of a chunk has been fetched from a remote store. A fill should cost no request, and waste none. */
+    public enum Fetched {
+        AS_NEEDED,
+        WHOLE,
+        IN_PART
+    }
+
     /** A row group in its file. */
     public interface Source {
         long rowCount();
@@ -39,6 +46,10 @@ public final class CachedColumns {
 
         /** About what the field's chunk would take in the cache. */
         long bytes(int field);
+
+        default Fetched fetched(int field) {
+            return Fetched.AS_NEEDED;
+        }
 
         /** Position {@code p} is row {@code firstRow + p}, which comes after all that were decoded before. */
         Vector decode(int field, long firstRow, Selection rows);
@@ -112,7 +123,7 @@ public final class CachedColumns {
         Miss miss = misses[field];
         if (miss != null) {
             if (miss.rowsTouched == 0) {
-                miss.fill = scan.miss(part, field, miss.key, new ChunkSize(source.rowCount(), source.bytes(field)));
+                startFill(field, miss);
             }
             miss.rowsTouched += size;
             Vector whole = fillUpTo(field, miss, firstRow, size);
@@ -123,13 +134,21 @@ public final class CachedColumns {
         return source.decode(field, firstRow, rows);
     }
 
+    private void startFill(int field, Miss miss) {
+        miss.fill = scan.miss(part, field, miss.key, new ChunkSize(source.rowCount(), source.bytes(field)));
+        if (miss.fill != null && source.fetched(field) == Fetched.IN_PART) {
+            miss.fill.close();
+            miss.fill = null;
+        }
+    }
+
     /** Feeds the fill all rows before {@code firstRow}, and then {@code size} more, which it returns if it got to them. */
     private @Nullable Vector fillUpTo(int field, Miss miss, long firstRow, int size) {
         ChunkFill fill = miss.fill;
         if (fill == null) {
             return null;
         }
-        boolean goesOn = fill.isOverdue() || firstRow + size <= 2 * miss.rowsTouched + SPARE_ROWS;
+        boolean goesOn = fill.isOverdue() || source.fetched(field) == Fetched.WHOLE || firstRow + size <= 2 * miss.rowsTouched + SPARE_ROWS;
         Vector batch = null;
         try {
             while (goesOn && fill.rows() < firstRow) {
@@ -163,6 +182,10 @@ public final class CachedColumns {
         long rows = source.rowCount();
         for (int field = 0; field < misses.length; field++) {
             Miss miss = misses[field];
+            if (miss != null && miss.rowsTouched == 0 && !wasStopped && source.fetched(field) == Fetched.WHOLE) {
+                startFill(field, miss);
+                miss.rowsTouched = rows;
+            }
             if (miss != null && miss.fill != null) {
                 ChunkFill fill = miss.fill;
                 if (!wasStopped) {

@@ -59,6 +59,21 @@ public final class CachedScan implements AutoCloseable {
         return isOn;
     }
 
+    /** Whether all that the pass reads would fit. */
+    public boolean hasRoomForAll() {
+        return isOn && fits;
+    }
+
+    /** Whether the chunk is there now. That does not count as a use. */
+    public boolean holds(ChunkKey key) {
+        return isOn && cache.contains(key);
+    }
+
+    /** Whether reads of parts of a chunk of so many rows have together cost as much as caching it would. */
+    public boolean isOverdue(ChunkKey key, long rows) {
+        return hasRoomForAll() && cache.isOverdue(key, rows);
+    }
+
     BitSet fields() {
         return fields;
     }
@@ -80,7 +95,8 @@ public final class CachedScan implements AutoCloseable {
 
     /** Notes that a chunk is about to be decoded. If that gives a fill, the caller feeds it every row, or closes it. */
     public @Nullable ChunkFill miss(int part, int field, ChunkKey key, ChunkSize size) {
-        ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits), isPopular);
+        boolean isDear = fits && key.file().isRemote();
+        ChunkFill fill = cache.miss(key, size, fits, route.isAwaited(part, field, !fits), isPopular || isDear);
         route.noteMiss(part, fill != null);
         return fill;
     }

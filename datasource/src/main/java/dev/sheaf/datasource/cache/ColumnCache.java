@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * chunk that cannot be cached is simply read from its file.
  *
  * <p>A chunk is admitted when it is asked for a second time, when another running scan is about to read it, or when
- * several queries share its scan in a database of many clients. So a file that one query reads once costs nothing
- * more. An evicted chunk is freed, and stops counting, when its last reader leaves.
+ * several queries share its scan in a database of many clients. So a local file that one query reads once costs nothing
+ * more, while a chunk that took a request is admitted at once. An evicted chunk is freed, and stops counting, when its last reader leaves.
  */
 public final class ColumnCache {
     /** Remembered misses take at most one part in this many of the capacity, on top of it. */
@@ -129,6 +129,16 @@ public final class ColumnCache {
             fill = new ChunkFill(this, key, size, claim, history);
         }
         return fill;
+    }
+
+    synchronized boolean contains(ChunkKey key) {
+        return residents.contains(key);
+    }
+
+    /** See {@link ChunkFill#isOverdue}. */
+    synchronized boolean isOverdue(ChunkKey key, long rows) {
+        History history = misses.find(key);
+        return history != null && history.rowsDecoded >= rows;
     }
 
     /** Notes the cost of a read that did not fill the chunk. */

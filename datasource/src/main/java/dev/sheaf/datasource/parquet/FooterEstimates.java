@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import org.apache.parquet.format.Type;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.Thrift;
@@ -42,6 +43,7 @@ final class FooterEstimates {
     private static final int SAMPLED_COLUMNS = 64;
 
     private static final int DICTIONARY_HEADER_BYTES = 128;
+    private static final int USUAL_HEADER_BYTES = 16;
 
     /** Where a chunk is. Only the few that are sampled are parsed a second time. */
     private record Place(Footer footer, int group, LeafColumn column) {
@@ -245,7 +247,7 @@ final class FooterEstimates {
             return (double) chunk.statistics().getDistinct_count();
         }
         if (usesDictionary(chunk.metadata) && !hasPlainPages(chunk.metadata)) {
-            return dictionarySize(chunk);
+            return chunk.footer.file().isReadByRequests() ? guessDictionarySize(chunk) : dictionarySize(chunk);
         }
         // A writer that uses dictionaries does without one where the values hardly repeat.
         boolean writerUsesDictionaries = chunk.footer
@@ -268,6 +270,27 @@ final class FooterEstimates {
 
     private static boolean isDictionary(@Nullable Encoding encoding) {
         return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+    }
+
+    /**
+     * Spares a request. The dictionary is the part of the chunk that its ids do not take, and those hardly compress. Its
+     * entries are taken to be as long as the bounds.
+     */
+    private static double guessDictionarySize(Chunk chunk) {
+        ColumnMetaData metadata = chunk.metadata;
+        long stored = metadata.getData_page_offset() - Footer.startOf(metadata);
+        long plain = metadata.getTotal_uncompressed_size() - (metadata.getTotal_compressed_size() - stored);
+        ByteBuffer low = chunk.statistics().bufferForMin_value();
+        ByteBuffer high = chunk.statistics().bufferForMax_value();
+        if (stored <= 0 || low == null || high == null) {
+            return Double.NaN;
+        }
+        double entryBytes =
+                (low.remaining() + high.remaining()) / 2.0 + (metadata.getType() == Type.BYTE_ARRAY ? Integer.BYTES : 0);
+        double entries = (double) (Math.max(plain, stored) - USUAL_HEADER_BYTES) / Math.max(entryBytes, 1);
+        // Ids that do compress make the dictionary seem larger, but they are only as wide as it needs.
+        double idBits = (double) Byte.SIZE * (double) metadata.getTotal_uncompressed_size() / (double) chunk.values();
+        return Math.clamp(entries, 1, Math.min((double) chunk.values(), Math.max(Math.pow(2, idBits + 1), (double) stored)));
     }
 
     private double dictionarySize(Chunk chunk) {

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** The one file that a worker has open, however many its table has. It counts the bytes that are read. */
+/** The one file that a worker has open, however many its table has. It counts the bytes that no request does. */
 final class OpenFile implements AutoCloseable {
     private final Storage storage;
     private final LongAdder bytesRead;
@@ -22,7 +22,8 @@ final class OpenFile implements AutoCloseable {
     FileInput of(StoredFile file) {
         if (current == null || !current.file().equals(file)) {
             close();
-            current = new Counting(storage.open(file), bytesRead);
+            FileInput input = storage.open(file);
+            current = file.isReadByRequests() ? input : new Counting(input, bytesRead);
         }
         return current;
     }

@@ -27,6 +27,9 @@ import java.util.Map;
 
 /** Opens the Parquet tables of one session, and keeps what they share: footers, estimates and buffers. */
 public final class ParquetFormat implements FileFormat {
+    /** What a key, an entry and an array header add to a cached index. */
+    private static final long INDEX_ENTRY_BYTES = 100;
+
     private final FooterCache footers;
     private final ParquetTable.Shared shared;
     private final SizedCache<Request, Opened> tables;
@@ -41,7 +44,8 @@ public final class ParquetFormat implements FileFormat {
                 storage,
                 new BufferPool(budget),
                 columns,
-                new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes));
+                new SizedCache<>(budget, MetadataSize.CACHE_BYTES, FieldBounds::heapBytes),
+                new SizedCache<>(budget, MetadataSize.CACHE_BYTES, index -> INDEX_ENTRY_BYTES + index.length));
         tables = new SizedCache<>(budget, MetadataSize.CACHE_BYTES, Opened::heapBytes);
     }
 
@@ -107,6 +111,7 @@ public final class ParquetFormat implements FileFormat {
         footers.resize(share);
         tables.resize(share);
         shared.bounds().resize(share);
+        shared.indexes().resize(share);
         shared.buffers().resize(share);
     }
 }

@@ -27,6 +27,11 @@ public final class ParquetScanExec implements ScanExec {
     }
 
     @Override
+    public boolean startsEarly() {
+        return table.isRemote();
+    }
+
+    @Override
     public FileMorsels start(ScanContext context) {
         return new ParquetPass(table, request, context);
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.storage.ByteRange;
 import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.StructParts;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
@@ -35,6 +36,7 @@ public final class ParquetTable implements Table, PrunedScans {
     private final StructParts parts;
     private final Shared shared;
     private final List<StoredFile> versions;
+    private final @Nullable StoredFile remoteFile;
     private final int hash;
     private final long rowCount;
     private final RowGroups rowGroups;
@@ -43,7 +45,8 @@ public final class ParquetTable implements Table, PrunedScans {
 
     /** What the tables of one format share. */
     record Shared(
-            Storage storage, BufferPool buffers, ColumnCache columns, SizedCache<RowGroups.Key, FieldBounds> bounds) {}
+            Storage storage, BufferPool buffers, ColumnCache columns, SizedCache<RowGroups.Key, FieldBounds> bounds,
+            SizedCache<ByteRange, byte[]> indexes) {}
 
     ParquetTable(String name, TableLayout layout, Shared shared) {
         this(name, new StructFields(layout, StructParts.none(layout.fields())), shared);
@@ -55,6 +58,7 @@ public final class ParquetTable implements Table, PrunedScans {
         this.parts = fields.parts();
         this.shared = shared;
         versions = footers().map(Footer::file).toList();
+        remoteFile = versions.stream().filter(StoredFile::isReadByRequests).findAny().orElse(null);
         hash = versions.hashCode();
         rowGroups = new RowGroups(layout, shared.bounds());
         rowCount = layout.files().stream()
@@ -93,6 +97,11 @@ public final class ParquetTable implements Table, PrunedScans {
     @Override
     public boolean skipsPages() {
         return true;
+    }
+
+    @Override
+    public boolean isRemote() {
+        return remoteFile != null;
     }
 
     @Override
@@ -143,6 +152,17 @@ public final class ParquetTable implements Table, PrunedScans {
 
     ColumnCache columnCache() {
         return shared.columns();
+    }
+
+    /** The bloom filters and page indexes of remote files. */
+    SizedCache<ByteRange, byte[]> indexes() {
+        return shared.indexes();
+    }
+
+    /** One of its files that are read by requests, if it has any. */
+    @Nullable
+    StoredFile remoteFile() {
+        return remoteFile;
     }
 
     BufferPool buffers() {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * rows is first asked for.
  */
 final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
+    private final ParquetPass pass;
     private final List<Field> fields;
     private final MemoryReservation memory;
     private final OpenFile input;
@@ -35,18 +36,24 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
     private final BitSet started = new BitSet();
 
     private @Nullable TableRowGroup group;
+    private int morsel;
+    private @Nullable FetchedGroup fetched;
     private boolean usesOffsetIndexes;
 
-    RowGroupReader(ParquetTable table, LongAdder bytesRead, MemoryReservation memory) {
+    RowGroupReader(ParquetPass pass, MemoryReservation memory) {
+        this.pass = pass;
         this.memory = memory;
-        fields = table.fields();
-        input = new OpenFile(table.storage(), bytesRead);
-        workspace = new DecodeSpace(table.buffers(), memory);
+        fields = pass.table.fields();
+        input = new OpenFile(pass.table.storage(), pass.bytesRead);
+        workspace = new DecodeSpace(pass.table.buffers(), memory);
         readers = new FieldReader[fields.size()];
     }
 
-    void moveTo(TableRowGroup next) {
+    /** {@code planned} is null unless the row group is read ahead. */
+    void moveTo(int nextMorsel, TableRowGroup next, @Nullable FetchedGroup planned) {
+        morsel = nextMorsel;
         group = next;
+        fetched = planned;
         usesOffsetIndexes = false;
         started.clear();
     }
@@ -57,7 +64,15 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
     }
 
     FileInput input() {
-        return input.of(file().footer().file());
+        FileInput file = input.of(file().footer().file());
+        return fetched == null || pass.remote == null
+                ? file
+                : new IndexedInput(fetched.indexes(), pass.remote.ahead().input(morsel, file));
+    }
+
+    /** The fields that have been read from the file in this row group. */
+    BitSet usedFields() {
+        return started;
     }
 
     /** The dictionary of a field's chunk, in the file's type, or null if it has none. */
@@ -78,14 +93,17 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
 
     @Override
     public @Nullable ChunkKey key(int field) {
-        FileColumn column = file().stored(field);
-        return !(column instanceof LeafColumn || column instanceof NestedColumn)
-                ? null
-                : new ChunkKey(
-                        file().footer().file(),
-                        group().index(),
-                        column,
-                        fields.get(field).type());
+        return pass.key(group(), field);
+    }
+
+    @Override
+    public CachedColumns.Fetched fetched(int field) {
+        if (fetched != null && fetched.whole().get(field)) {
+            return CachedColumns.Fetched.WHOLE;
+        }
+        return fetched != null && fetched.partial().get(field)
+                ? CachedColumns.Fetched.IN_PART
+                : CachedColumns.Fetched.AS_NEEDED;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.datasource.format.RemoteScan;
+import org.jspecify.annotations.Nullable;
 import dev.sheaf.datasource.cache.CachedColumns;
 import dev.sheaf.datasource.held.BlockZones;
 import dev.sheaf.datasource.held.HeldChunk;
@@ -44,7 +46,7 @@ final class RowGroupVisitor implements Morsels.Reader {
         this.pass = pass;
         this.output = output;
         choice = pass.choice;
-        reader = new RowGroupReader(pass.table, pass.bytesRead, memory);
+        reader = new RowGroupReader(pass, memory);
         columns = new CachedColumns(pass.cache, reader, memory);
         batches = new RowGroupBatches(pass.table.fields(), reader, columns, memory);
         for (int i = 0; pass.request.pruning() && i < pass.request.readers().size(); i++) {
@@ -59,31 +61,59 @@ final class RowGroupVisitor implements Morsels.Reader {
 
     @Override
     public void read(int morsel) {
-        int zone = pass.cache.part(morsel);
-        choice.visit(zone, output, admissions -> {
-            reader.moveTo(pass.groups.get(zone));
-            try {
-                columns.enter(zone);
-                boolean anyEmitted = visit(zone, admissions);
-                columns.finish(IntStream.range(0, admissions.size()).noneMatch(output::isAttached));
-                return anyEmitted;
-            } finally {
-                columns.leave();
+        ParquetPass.Remote remote = pass.remote;
+        if (remote == null) {
+            choice.visit(pass.cache.part(morsel), output, admissions -> read(morsel, admissions, null));
+            return;
+        }
+        try {
+            if (remote.planner().isWanted(morsel)) {
+                RemoteScan.awaitDue(remote.ahead(), morsel, output);
             }
-        });
+            choice.visit(pass.cache.part(morsel), output, admissions -> {
+                remote.ahead().enter(morsel);
+                return read(morsel, admissions, remote.planner().take(morsel));
+            });
+        } finally {
+            remote.planner().take(morsel);
+            remote.ahead().leave(morsel);
+        }
+    }
+
+    private boolean read(int morsel, List<Admission> admissions, @Nullable FetchedGroup fetched) {
+        int zone = pass.cache.part(morsel);
+        reader.moveTo(morsel, pass.groups.get(zone), fetched);
+        try {
+            columns.enter(zone);
+            boolean anyEmitted = visit(zone, admissions, fetched);
+            if (fetched != null && pass.remote != null) {
+                pass.remote.planner().noteUse(fetched, reader.usedFields());
+            }
+            columns.finish(IntStream.range(0, admissions.size()).noneMatch(output::isAttached));
+            return anyEmitted;
+        } finally {
+            columns.leave();
+        }
     }
 
     /** Returns false if no row was left to emit. */
-    private boolean visit(int zone, List<Admission> admissions) {
+    private boolean visit(int zone, List<Admission> admissions, @Nullable FetchedGroup fetched) {
         TableRowGroup group = pass.groups.get(zone);
-        consultBloomFilters(zone, admissions);
+        if (fetched == null) {
+            consultBloomFilters(zone, admissions);
+        } else {
+            fetched.narrow(admissions);
+        }
         BitSet undecided = choice.undecidedFields(admissions);
         BitSet indexed = new BitSet();
         undecided.stream().filter(field -> PageZones.hasIndex(group, field)).forEach(indexed::set);
-        boolean byPages = indexed.stream().anyMatch(field -> columns.chunk(field) == null);
+        // Indexes that were not fetched ahead are not worth a request, and those that were may have left pages behind.
+        boolean mayUseIndexes = fetched == null || fetched.hasPageIndexes();
+        boolean lacksPages = fetched != null && !fetched.partial().isEmpty();
+        boolean byPages = lacksPages || (mayUseIndexes && indexed.stream().anyMatch(field -> columns.chunk(field) == null));
         var blocks = new BlockZones(group.rowCount(), columns::chunk);
-        boolean byRanges = (byPages || blocks.tellApart(undecided)) && choice.areRangesWorthTrying();
-        if (byRanges) {
+        boolean byRanges = lacksPages || ((byPages || blocks.tellApart(undecided)) && choice.areRangesWorthTrying());
+        if (byRanges && mayUseIndexes) {
             // Before a dictionary starts the reader of its column.
             reader.useOffsetIndexes();
         }
@@ -105,7 +135,7 @@ final class RowGroupVisitor implements Morsels.Reader {
                 || !pass.bloomFilters.isWorthTrying()) {
             return;
         }
-        List<Admission> narrowed = choice.narrow(admissions, new BloomZone(pass.groups, zone, reader::input));
+        List<Admission> narrowed = choice.narrow(admissions, new BloomZone(pass.groups, zone, reader::input, BloomZone.MAX_LOOKUPS));
         if (!narrowed.equals(admissions)) {
             pass.bloomFilters.succeeded();
             Collections.copy(admissions, narrowed);

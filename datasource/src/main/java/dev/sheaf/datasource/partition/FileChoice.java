@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.partition;
 
+import dev.sheaf.physical.dynamic.SharedBound;
+import java.util.function.Consumer;
 import dev.sheaf.datasource.prune.ZoneFilter;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.ScanContext;
@@ -43,14 +45,23 @@ final class FileChoice {
 
     /** The readers that want the file now. */
     BitSet admit(int zone) {
+        BitSet readers = admit(zone, bound -> bound.rowGroupsSkipped().increment());
+        countIfSkipped(zone, readers);
+        return readers;
+    }
+
+    /** The same, for one who looks ahead. It counts nothing. */
+    BitSet peek(StoredFile file) {
+        return admit(zoneOf(file), _ -> {});
+    }
+
+    private BitSet admit(int zone, Consumer<SharedBound> onSkip) {
         BitSet readers = admitStatically(zone);
         if (!readers.isEmpty()) {
-            List<Admission> admissions =
-                    dynamicFilters.admit(zone, bound -> bound.rowGroupsSkipped().increment());
+            List<Admission> admissions = dynamicFilters.admit(zone, onSkip);
             for (int reader = 0; reader < admissions.size(); reader++) {
                 readers.set(reader, readers.get(reader) && admissions.get(reader) instanceof Admission.Read);
             }
-            countIfSkipped(zone, readers);
         }
         return readers;
     }

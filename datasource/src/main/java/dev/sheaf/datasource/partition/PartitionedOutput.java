@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.partition;
 
+import java.util.function.BooleanSupplier;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -60,6 +61,11 @@ final class PartitionedOutput implements ScanOutput {
         var valid = new BitSet();
         proven.stream().filter(filter -> !zones.readsPath(filters.get(filter))).forEach(valid::set);
         return new Admission.Read(valid);
+    }
+
+    @Override
+    public void awaitEarlierMorsels(BooleanSupplier isEnough) {
+        output.awaitEarlierMorsels(isEnough);
     }
 
     @Override

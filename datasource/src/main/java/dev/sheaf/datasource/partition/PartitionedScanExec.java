@@ -15,11 +15,27 @@ record PartitionedScanExec(ScanExec stored, FileZones zones, ScanRequest request
         return stored.describe();
     }
 
+    /** A join's filter on the paths may rule out any file. */
+    @Override
+    public boolean startsEarly() {
+        return stored.startsEarly()
+                && request.readers().stream()
+                        .flatMap(reader -> reader.dynamicFilters().stream())
+                        .flatMap(target -> target.terms().stream())
+                        .noneMatch(zones::readsPath);
+    }
+
     @Override
     public Morsels start(ScanContext context) {
         var choice = new FileChoice(zones, request, context);
         var morsels = (FileMorsels) stored.start(context);
+        morsels.restrictTo(choice::peek);
         return new Morsels() {
+            @Override
+            public void prefetch() {
+                morsels.prefetch();
+            }
+
             @Override
             public int count() {
                 return morsels.count();

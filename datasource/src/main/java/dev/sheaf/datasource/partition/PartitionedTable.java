@@ -91,6 +91,11 @@ final class PartitionedTable implements Table, ScanProvider {
     }
 
     @Override
+    public boolean isRemote() {
+        return stored.isRemote();
+    }
+
+    @Override
     public OptionalLong metadataBytes() {
         return stored.metadataBytes();
     }
@@ -164,7 +169,8 @@ final class PartitionedTable implements Table, ScanProvider {
                         .toList(),
                 reader.dynamicFilters().stream()
                         .filter(target -> target.terms().stream().noneMatch(zones::readsPath))
-                        .toList());
+                        .toList(),
+                reader.limit());
     }
 
     @Override

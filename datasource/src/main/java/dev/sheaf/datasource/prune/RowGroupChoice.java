@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.prune;
 
+import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.scan.Admission;
@@ -86,9 +88,42 @@ public final class RowGroupChoice {
         }
     }
 
+    /** What each of {@code readers} now wants of a row group, for one who looks ahead. It counts nothing. */
+    public List<Admission> peek(int zone, BitSet readers) {
+        List<Admission> admissions = filter.admit(zone, _ -> {});
+        for (int i = readers.nextClearBit(0); i < admissions.size(); i = readers.nextClearBit(i + 1)) {
+            admissions.set(i, Admission.SKIP);
+        }
+        return admissions;
+    }
+
+    /** Whether a join's filter, once it is known, could rule out some of the row groups and leave others. */
+    public boolean mayJoinsChoose() {
+        return IntStream.range(0, filter.readerCount())
+                .boxed()
+                .flatMap(reader -> filter.dynamicFilters(reader).stream())
+                .filter(dynamic -> !VisitOrder.hasPreference(dynamic.filter()))
+                .anyMatch(dynamic -> order.length < 2 || dynamic.bounds().tellApart(order[0], order[order.length - 1]));
+    }
+
     /** What is left of {@code admissions} by more that is known of their row group, which is the only zone. */
     public List<Admission> narrow(List<Admission> admissions, Zones rowGroup) {
-        return new ZoneFilter(request, admissions, rowGroup, context).admit(0, RowGroupChoice::countRowGroup);
+        return narrow(admissions, rowGroup, RowGroupChoice::countRowGroup);
+    }
+
+    /** @param onSkip see {@link ZoneFilter#admit} */
+    public List<Admission> narrow(List<Admission> admissions, Zones rowGroup, Consumer<SharedBound> onSkip) {
+        return new ZoneFilter(request, admissions, rowGroup, context).admit(0, onSkip);
+    }
+
+    /** The ranges of a row group that some reader now wants. It counts nothing. */
+    public BitSet wantedRanges(RowRanges zones, List<Admission> ofRowGroup) {
+        var finer = new ZoneFilter(request, ofRowGroup, zones, context);
+        var wanted = new BitSet();
+        for (int zone = 0; zone < zones.count(); zone++) {
+            wanted.set(zone, ZoneFilter.isRead(finer.admit(zone, _ -> {})));
+        }
+        return wanted;
     }
 
     /** The fields whose finer statistics could still spare an admitted reader some rows. */

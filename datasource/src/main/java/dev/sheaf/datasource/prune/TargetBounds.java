@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.prune;
 
+import java.util.Arrays;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.physical.dynamic.Domain;
 import dev.sheaf.physical.scan.FilterTarget;
@@ -40,6 +41,17 @@ public final class TargetBounds {
         }
         return keys.stream()
                 .anyMatch(key -> bounds.mayBe(key) && lookups.get(term).mayContain(zone, key));
+    }
+
+    /** Whether some term's values in one zone lie apart from those in the other. */
+    boolean tellApart(int one, int other) {
+        return Arrays.stream(terms)
+                .anyMatch(term -> !mayStartIn(term[one], term[other]) && !mayStartIn(term[other], term[one]));
+    }
+
+    private static boolean mayStartIn(Bounds bounds, Bounds other) {
+        Scalar least = bounds.hasValues() ? bounds.ranges().getFirst().min() : null;
+        return least == null || other.mayBe(least);
     }
 
     Bounds[] term(int term) {

@@ -47,6 +47,11 @@ public interface Table {
         return false;
     }
 
+    /** Whether a scan makes requests over the network. */
+    default boolean isRemote() {
+        return false;
+    }
+
     /** If it is no more than a description of versions of files, and so may outlive its statement: its size on the heap. */
     default OptionalLong metadataBytes() {
         return OptionalLong.empty();

@@ -84,6 +84,11 @@ final class NestedRun implements Supervisor {
     }
 
     @Override
+    public void awaitStore(Step step, Runnable wait) {
+        outer.awaitStore(enclosing, wait);
+    }
+
+    @Override
     public MemoryAccount account() {
         return outer.account();
     }

@@ -111,6 +111,11 @@ final class Scheduler implements Supervisor {
         tasks.yieldSlot(step.number(), other -> goesBefore(nodes[other].step, step), mayHoldLock);
     }
 
+    @Override
+    public void awaitStore(Step step, Runnable wait) {
+        tasks.awaitStore(step.number(), wait);
+    }
+
     /**
      * Within the wave, a worker makes way for a stopped step, whose end frees memory, and for a query whose client is
      * waiting. So many clients take turns, while a script runs in the order in which it is read.

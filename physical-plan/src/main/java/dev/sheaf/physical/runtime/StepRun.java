@@ -1,5 +1,6 @@
 package dev.sheaf.physical.runtime;
 
+import dev.sheaf.exec.stop.Network;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.physical.pipeline.Step;
@@ -96,7 +97,7 @@ final class StepRun {
             return;
         }
         Work work = Objects.requireNonNull(step.work());
-        Checkpoint.during(context::check, () -> {
+        Network.during(context, () -> Checkpoint.during(context::check, () -> {
             if (isFirst) {
                 morsels = morsels < 0 ? work.begin() : morsels;
                 vacancies.set(Math.min(morsels - nextMorsel.get(), step.isSerial() ? 1 : supervisor.threads()) - 1);
@@ -104,7 +105,7 @@ final class StepRun {
             }
             takeMorsels(work, context, worker);
             return worker;
-        });
+        }));
         context.settleTime();
     }
 

@@ -19,6 +19,9 @@ interface Supervisor {
     /** Lets others have the calling worker's slot for a while, if any are waiting. */
     void yieldSlot(Step step, boolean mayHoldLock);
 
+    /** Runs a wait on the network without the calling worker's slot. */
+    void awaitStore(Step step, Runnable wait);
+
     /** Reports that the last worker has left {@code step}. */
     void end(Step step);
 

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.runtime;
 
+import dev.sheaf.exec.stop.Network;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryAccount;
@@ -8,7 +9,7 @@ import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.pipeline.Step;
 
 /** What a thread knows during one task: its morsel, its time slice, and whose time it is spending. */
-final class WorkerContext {
+final class WorkerContext implements Network.Client {
     /** How long a worker keeps its slot while another query waits for one. */
     private static final long TIME_SLICE_NANOS = 2_000_000;
 
@@ -20,6 +21,7 @@ final class WorkerContext {
     private long clientSince = System.nanoTime();
     private long sliceStart = clientSince;
     private int morsel;
+    private boolean isAwaitingStore;
 
     /** Whether the task should end with the morsel in hand, if the step is still ahead of the application then. */
     boolean isLeaving;
@@ -53,11 +55,36 @@ final class WorkerContext {
     void check() {
         long now = System.nanoTime();
         account.noteProgress(now);
-        if (now - sliceStart > TIME_SLICE_NANOS) {
+        if (!isAwaitingStore && now - sliceStart > TIME_SLICE_NANOS) {
             uncounted(() -> supervisor.yieldSlot(run.step(), true));
         }
         if (!serving.isWanted()) {
             throw new SheafException(ErrorKind.CANCELLED, "The query was stopped");
+        }
+    }
+
+    @Override
+    public void count(long bytes) {
+        Metrics scan = run.step().metrics();
+        scan.counter("bytes_read").add(bytes);
+        scan.counter("requests").increment();
+    }
+
+    /** The wait has this worker's own checkpoints, even amid work that has turned them off to keep its slot. */
+    @Override
+    public void await(Runnable wait) {
+        if (isAwaitingStore) {
+            wait.run();
+            return;
+        }
+        isAwaitingStore = true;
+        try {
+            uncounted(() -> supervisor.awaitStore(run.step(), () -> Checkpoint.during(this::check, () -> {
+                wait.run();
+                return this;
+            })));
+        } finally {
+            isAwaitingStore = false;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.physical.runtime;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.ArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
@@ -42,6 +43,10 @@ public final class WorkerPool implements AutoCloseable {
 
     private volatile int slots;
     private volatile int taken;
+
+    /** The workers that wait for a remote store. They hold no slot, but will want one again in a moment. */
+    private final AtomicInteger awaitingStores = new AtomicInteger();
+
     private volatile Runnable idleListener = () -> {};
     private long longestWaiterServedAt = System.nanoTime();
 
@@ -91,9 +96,9 @@ public final class WorkerPool implements AutoCloseable {
         announceIfIdle();
     }
 
-    /** Whether a new execution would start at once. It takes no lock. */
+    /** Whether a new execution would start at once, and compete with none for a remote store. It takes no lock. */
     public boolean hasIdleWorker() {
-        return taken < slots;
+        return taken < slots && awaitingStores.get() == 0;
     }
 
     /**
@@ -236,16 +241,34 @@ public final class WorkerPool implements AutoCloseable {
         /** Runs {@code wait} without a slot, and returns with one. */
         void withoutSlot(int step, Runnable wait) {
             var parked = new Parked(step);
-            synchronized (WorkerPool.this) {
-                countSlots(-1);
-                dispatch();
-            }
+            giveUpSlot();
             try {
                 announceIfIdle();
                 wait.run();
             } finally {
                 requestAgain(parked);
                 parked.permit.acquireUninterruptibly();
+            }
+        }
+
+        /** As {@link #withoutSlot}, for a wait on the network, in the midst of work that may hold a lock. */
+        void awaitStore(int step, Runnable wait) {
+            var parked = new Parked(step);
+            awaitingStores.incrementAndGet();
+            giveUpSlot();
+            try {
+                wait.run();
+            } finally {
+                requestAgain(parked);
+                awaitingStores.decrementAndGet();
+                awaitOrTake(parked);
+            }
+        }
+
+        private void giveUpSlot() {
+            synchronized (WorkerPool.this) {
+                countSlots(-1);
+                dispatch();
             }
         }
 
@@ -270,9 +293,15 @@ public final class WorkerPool implements AutoCloseable {
             if (parked == null) {
                 return;
             }
-            if (!mayHoldLock) {
+            if (mayHoldLock) {
+                awaitOrTake(parked);
+            } else {
                 parked.permit.acquireUninterruptibly();
-            } else if (!awaitBriefly(parked)) {
+            }
+        }
+
+        private void awaitOrTake(Parked parked) {
+            if (!awaitBriefly(parked)) {
                 synchronized (WorkerPool.this) {
                     if (requests.contains(parked)) {
                         grant(parked);

@@ -14,6 +14,9 @@ public interface Morsels extends AutoCloseable {
         return false;
     }
 
+    /** Requests what the pass is likely to need first, although it may have to wait for a join. It does not block. */
+    default void prefetch() {}
+
     /** Opens the reader of one worker. The engine closes {@code memory} after the reader. */
     Reader open(ScanOutput output, MemoryReservation memory);
 

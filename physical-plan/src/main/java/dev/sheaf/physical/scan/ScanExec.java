@@ -12,6 +12,11 @@ public interface ScanExec {
         return true;
     }
 
-    /** Begins one pass. Every join filter that will come in time is already published. */
+    /** Whether its pass should be started with the execution, for {@link Morsels#prefetch}. */
+    default boolean startsEarly() {
+        return false;
+    }
+
+    /** Begins one pass. Unless it {@link #startsEarly}, every join filter that will come in time is already published. */
     Morsels start(ScanContext context);
 }

@@ -49,7 +49,11 @@ public record TableScanExec(ScanExec scan) implements Exec {
     Spool spool(PipelineGraph graph) {
         var spool = new Spool(graph, scan.request().readers(), name());
         var pass = new Pass(scan, spool, graph.metrics(this), graph);
+        Step early = scan.startsEarly() ? graph.step(this, Work.serial(pass::startEarly)) : null;
         Step step = graph.step(this, pass);
+        if (early != null) {
+            step.needs(early);
+        }
         step.onEnd(pass::close);
         spool.setProducers(List.of(step));
         return spool;
@@ -94,9 +98,14 @@ public record TableScanExec(ScanExec scan) implements Exec {
             return spool.isOrderFree();
         }
 
+        void startEarly() {
+            morsels = scan.start(this);
+            morsels.prefetch();
+        }
+
         @Override
         public int begin() {
-            morsels = scan.start(this);
+            morsels = morsels != null ? morsels : scan.start(this);
             return morsels.count();
         }
 

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.FileInput;
@@ -115,7 +116,7 @@ final class ChunkMetadata {
             chunks.add(parseWithin(bytes, group, leaf));
         }
         if (chunks.size() < groups.size()) {
-            try (FileInput input = storage.open(file)) {
+            try (FileInput input = SequentialInput.upTo(storage.open(file), file.size())) {
                 for (FooterParser.Group group : groups.subList(chunks.size(), groups.size())) {
                     int[] offsets = group.offsets();
                     byte[] bytes = input.read(footerStart + offsets[leaf], offsets[leaf + 1] - offsets[leaf]);

@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.parquet.meta;
 
+import dev.sheaf.storage.Concurrently;
+import java.util.function.Consumer;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.stop.Checkpoint;
@@ -31,6 +33,12 @@ public final class FooterCache {
     /** Not the number of processors, because a read from slow storage mostly waits. */
     private static final int CONCURRENT_READS = 16;
 
+    /** A remote file's first request is for one part in this many of it, within these bounds. Few footers are longer. */
+    private static final int TAIL_PARTS = 256;
+
+    private static final int LEAST_REMOTE_TAIL_BYTES = 64 << 10;
+    private static final int MOST_REMOTE_TAIL_BYTES = 1 << 20;
+
     /** @param bytes includes the schema only for the first footer that has it */
     private record Entry(Footer footer, long bytes) {}
 
@@ -50,7 +58,7 @@ public final class FooterCache {
         if (known != null) {
             return known;
         }
-        try (FileInput input = storage.open(file)) {
+        try (FileInput input = openTail(storage, file)) {
             return read(input, readLength(input));
         }
     }
@@ -59,13 +67,20 @@ public final class FooterCache {
     record Whole(FileMetaData metadata, int length) {}
 
     static Whole readWhole(Storage storage, StoredFile file) {
-        try (FileInput input = storage.open(file)) {
+        try (FileInput input = openTail(storage, file)) {
             int length = readLength(input);
             byte[] bytes = input.read(file.size() - TAIL_BYTES - length, length);
             return new Whole(Thrift.read(new FileMetaData(), new ByteArrayInputStream(bytes), length), length);
         } catch (IOException e) {
             throw file.error(ErrorKind.FILE, "the footer is corrupt", e);
         }
+    }
+
+    private static FileInput openTail(Storage storage, StoredFile file) {
+        FileInput input = storage.open(file);
+        return file.isReadByRequests()
+                ? new TailInput(input, Math.clamp(file.size() / TAIL_PARTS, LEAST_REMOTE_TAIL_BYTES, MOST_REMOTE_TAIL_BYTES))
+                : input;
     }
 
     private @Nullable Footer known(StoredFile file) {
@@ -77,7 +92,7 @@ public final class FooterCache {
     public List<Footer> get(List<StoredFile> files, ByteArrays byteArrays, MetadataSize.OfTable size) {
         var marked = new IdentityHashMap<FileSchema, FileSchema>();
         var footers = new ArrayList<Footer>();
-        readAhead(files).forEachOrdered(ahead -> {
+        readAhead(files, ahead -> {
             Checkpoint.tick();
             StoredFile file = files.get(footers.size());
             Footer footer = ahead.orElseGet(() -> get(file));
@@ -88,19 +103,22 @@ public final class FooterCache {
         return footers;
     }
 
-    /** For each file in order, its footer, unless that is left for the caller to read. */
-    private Stream<Optional<Footer>> readAhead(List<StoredFile> files) {
-        return files.stream().filter(file -> known(file) == null).count() > 1
-                ? files.stream().gather(Gatherers.mapConcurrent(CONCURRENT_READS, this::readIfSmall))
-                : files.stream().map(_ -> Optional.empty());
+    /** Gives for each file in order its footer, unless that is left for the consumer to read. */
+    private void readAhead(List<StoredFile> files, Consumer<Optional<Footer>> consumer) {
+        if (files.stream().filter(file -> known(file) == null).count() <= 1) {
+            files.forEach(_ -> consumer.accept(Optional.empty()));
+            return;
+        }
+        int atOnce = files.getFirst().isRemote() ? Concurrently.REQUESTS : CONCURRENT_READS;
+        Concurrently.map(files, atOnce, file -> readIfSmall(file, atOnce), consumer);
     }
 
     /** All the footers that are read at once stay within the limit for one. */
-    private Optional<Footer> readIfSmall(StoredFile file) {
+    private Optional<Footer> readIfSmall(StoredFile file, int atOnce) {
         return Optional.ofNullable(known(file)).or(() -> {
-            try (FileInput input = storage.open(file)) {
+            try (FileInput input = openTail(storage, file)) {
                 int length = readLength(input);
-                return length > MetadataSize.MAX_BYTES / CONCURRENT_READS
+                return length > MetadataSize.MAX_BYTES / atOnce
                         ? Optional.empty()
                         : Optional.of(read(input, length));
             }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet.prune;
 
+import java.util.BitSet;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.prune.Bounds;
 import dev.sheaf.datasource.prune.Zones;
@@ -15,18 +16,36 @@ import org.apache.parquet.format.ColumnChunk;
 /** One row group as a zone that answers lookups from its bloom filters. It reads nothing until one is asked for. */
 public final class BloomZone implements Zones {
     /** Beyond this many reads, decoding the column is no dearer, and a false positive is likely anyway. */
-    private static final int MAX_LOOKUPS = 256;
+    public static final int MAX_LOOKUPS = 256;
 
     private final RowGroups groups;
     private final int zone;
     private final Supplier<FileInput> input;
     private final Map<Integer, Optional<ChunkBloomFilter>> filters = new HashMap<>();
-    private int lookups;
+    private final BitSet lookedUp = new BitSet();
+    private int lookupsLeft;
 
-    public BloomZone(RowGroups groups, int zone, Supplier<FileInput> input) {
+    public BloomZone(RowGroups groups, int zone, Supplier<FileInput> input, int mostLookups) {
         this.groups = groups;
         this.zone = zone;
         this.input = input;
+        lookupsLeft = mostLookups;
+    }
+
+    /** It rules nothing out, and only notes what is {@link #lookedUp}. */
+    public static BloomZone withoutReading(RowGroups groups, int zone) {
+        return new BloomZone(
+                groups,
+                zone,
+                () -> {
+                    throw new IllegalStateException("It makes no lookups");
+                },
+                0);
+    }
+
+    /** The fields whose bloom filters were wanted so far. */
+    public BitSet lookedUp() {
+        return lookedUp;
     }
 
     public static boolean hasFilter(TableRowGroup group, int field) {
@@ -51,8 +70,11 @@ public final class BloomZone implements Zones {
         // A table whose type has fewer places than the file's rounds, so many stored values equal one of its own.
         if (column == null
                 || !hasFilter(group, field)
-                || groups.type(field).scale() < column.type().scale()
-                || ++lookups > MAX_LOOKUPS) {
+                || groups.type(field).scale() < column.type().scale()) {
+            return true;
+        }
+        lookedUp.set(field);
+        if (--lookupsLeft < 0) {
             return true;
         }
         List<byte[]> encodings = StoredValues.encodings(value, column);

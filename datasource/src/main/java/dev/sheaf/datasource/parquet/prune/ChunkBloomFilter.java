@@ -30,7 +30,9 @@ record ChunkBloomFilter(FileInput input, long start, int blocks) {
     static @Nullable ChunkBloomFilter open(FileInput input, ColumnMetaData chunk) {
         long offset = chunk.getBloom_filter_offset();
         long available = input.file().size() - offset;
-        Header header = Indexes.read(input, offset, Math.clamp(available, 0, MAX_HEADER_BYTES), Header::parse);
+        long stated = chunk.getBloom_filter_length() > 0 ? chunk.getBloom_filter_length() : available;
+        Header header = Indexes.read(
+                input, offset, Math.clamp(Math.min(available, stated), 0, MAX_HEADER_BYTES), Header::parse);
         if (header == null) {
             return null;
         }
