@@ -11,10 +11,13 @@ import java.util.Map;
 public final class SmallRanges {
     private SmallRanges() {}
 
-    /** Leaves out those that are local or long, or for which there is no memory. */
+    /** Leaves out those that are local, long or not within their files, or for which there is no memory. */
     public static Map<ByteRange, byte[]> fetch(Collection<ByteRange> ranges) {
         List<ByteRange> remote =
-                ranges.stream().filter(range -> range.file().isReadByRequests()).toList();
+                ranges.stream()
+                        .filter(range -> range.file().isReadByRequests())
+                        .filter(range -> range.equals(ByteRange.within(range.file(), range.start(), range.length())))
+                        .toList();
         if (remote.isEmpty()) {
             return Map.of();
         }

@@ -15,7 +15,7 @@ public final class QueryRecord {
     static final String COLUMNS = """
             id BIGINT, session BIGINT, arrived TIMESTAMPTZ, query, status, wait_ms DOUBLE, time_ms DOUBLE, rows BIGINT,
             batch BIGINT, batch_size INTEGER, attached BOOLEAN, bytes_read BIGINT, shared_bytes_read BIGINT,
-            cache_hits BIGINT, rows_skipped BIGINT, error""";
+            requests BIGINT, shared_requests BIGINT, cache_hits BIGINT, rows_skipped BIGINT, error""";
 
     private static final double NANOS_PER_MILLI = 1e6;
 
@@ -33,6 +33,8 @@ public final class QueryRecord {
     private long ownBytes;
     private long sharedBytes;
     private long savedBytes;
+    private long ownRequests;
+    private long sharedRequests;
     private long cacheHits;
     private long rowsSkipped;
     private @Nullable String error;
@@ -120,6 +122,9 @@ public final class QueryRecord {
             ownBytes = start.isAttached ? 0 : bytes.own();
             sharedBytes = whole(bytes) - ownBytes;
             savedBytes = start.isAttached ? whole(bytes) : bytes.repeated();
+            ScanTotal requests = execution.scanTotal(start.root, "requests");
+            ownRequests = start.isAttached ? 0 : requests.own();
+            sharedRequests = whole(requests) - ownRequests;
             cacheHits = whole(execution.scanTotal(start.root, "cache_hits"));
             rowsSkipped = whole(execution.scanTotal(start.root, "rows_skipped"));
         }
@@ -156,6 +161,8 @@ public final class QueryRecord {
                 start != null && start.isAttached,
                 ownBytes,
                 sharedBytes,
+                ownRequests,
+                sharedRequests,
                 cacheHits,
                 rowsSkipped,
                 error);

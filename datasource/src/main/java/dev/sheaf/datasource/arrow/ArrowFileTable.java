@@ -119,6 +119,11 @@ public record ArrowFileTable(String name, List<Field> fields, List<Member> membe
     }
 
     @Override
+    public boolean isRemote() {
+        return members.stream().anyMatch(member -> member.source().file().isReadByRequests());
+    }
+
+    @Override
     public ScanExec scan(ScanRequest request) {
         var wanted = new BitSet();
         request.readers().forEach(reader -> wanted.or(reader.fields()));

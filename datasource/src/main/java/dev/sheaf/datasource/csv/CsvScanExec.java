@@ -23,6 +23,11 @@ record CsvScanExec(CsvTable table, ScanRequest request) implements ScanExec {
     }
 
     @Override
+    public boolean startsEarly() {
+        return table.isRemote();
+    }
+
+    @Override
     public Morsels start(ScanContext context) {
         List<ChunkSource> sources = table.files().stream()
                 .map(file -> new ChunkSource(file.text(), file.spans()))

@@ -67,6 +67,11 @@ final class CsvTable implements Table, ScanProvider {
 
     /** An ambiguous column fails only the queries that read it, and those before they return a row. */
     @Override
+    public boolean isRemote() {
+        return files.stream().anyMatch(file -> file.text().file().isReadByRequests());
+    }
+
+    @Override
     public ScanExec scan(ScanRequest request) {
         request.readers().stream()
                 .flatMapToInt(reader -> reader.fields().stream())

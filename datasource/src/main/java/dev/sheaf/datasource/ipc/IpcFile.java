@@ -1,5 +1,7 @@
 package dev.sheaf.datasource.ipc;
 
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.storage.MetadataSize;
@@ -14,10 +16,11 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * An indexed file or stream.
  *
  * @param messages for each section, the offsets of the dictionaries that it starts with, and of its own messages
+ * @param ends for each section, where its last message ends
  */
-record IpcFile(Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages)
+record IpcFile(Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages, List<Long> ends)
         implements ArrowFile {
-    private static final long SECTION_BYTES = 80;
+    private static final long SECTION_BYTES = 110;
     private static final long OFFSET_BYTES = 32;
 
     @Override
@@ -45,6 +48,7 @@ record IpcFile(Storage storage, StoredFile file, ArrowFileSchema schema, long ro
 
     @Override
     public ArrowReader open(int section, List<Integer> wanted, BufferAllocator allocator) {
-        return new IpcReader(storage.open(file), schema.stored(), wanted, messages.get(section), allocator);
+        FileInput input = SequentialInput.upTo(storage.open(file), ends.get(section));
+        return new IpcReader(input, schema.stored(), wanted, messages.get(section), allocator);
     }
 }

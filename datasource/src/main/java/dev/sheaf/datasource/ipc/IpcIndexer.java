@@ -1,5 +1,11 @@
 package dev.sheaf.datasource.ipc;
 
+import dev.sheaf.storage.PartlyFetchedInput;
+import dev.sheaf.storage.SmallRanges;
+import dev.sheaf.storage.ByteRange;
+import dev.sheaf.storage.SequentialInput;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.error.ErrorKind;
@@ -35,6 +41,9 @@ final class IpcIndexer {
     private static final int END_MARKER_BYTES = 2 * Integer.BYTES;
     private static final int SECTION_ROWS = 1 << 17;
 
+    /** So many of a remote file's message headers come in one round trip. */
+    private static final int HEADERS_AT_ONCE = 256;
+
     private final FileInput input;
     private final StoredFile file;
 
@@ -42,6 +51,7 @@ final class IpcIndexer {
     private final Map<Long, List<Long>> dictionaries = new LinkedHashMap<>();
 
     private final List<List<Long>> sections = new ArrayList<>();
+    private final List<Long> ends = new ArrayList<>();
     private long rows;
     private long sectionEnd;
 
@@ -51,7 +61,7 @@ final class IpcIndexer {
     }
 
     static IpcFile index(Storage storage, StoredFile file) {
-        try (FileInput input = storage.open(file)) {
+        try (FileInput input = SequentialInput.of(storage.open(file))) {
             var indexer = new IpcIndexer(input);
             Schema stored = indexer.has(MAGIC, 0) ? indexer.walkFile() : indexer.walkStream();
             if (stored.endianness() != Endianness.Little) {
@@ -60,7 +70,7 @@ final class IpcIndexer {
             SchemaCheck.check(stored);
             List<Field> fields = StoredFields.of(stored);
             return new IpcFile(
-                    storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections);
+                    storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections, indexer.ends);
         } catch (RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }
@@ -74,18 +84,23 @@ final class IpcIndexer {
         long end = magic - Integer.BYTES;
         int length = IpcMessage.bytes(input, end, Integer.BYTES).getInt();
         Footer footer = Footer.getRootAsFooter(IpcMessage.bytes(input, end - length, length));
-        for (int i = 0; i < footer.dictionariesLength(); i++) {
-            addListed(footer.dictionaries(i).offset());
-        }
-        for (int i = 0; i < footer.recordBatchesLength(); i++) {
-            addListed(footer.recordBatches(i).offset());
+        List<ByteRange> headers = Stream.concat(
+                        IntStream.range(0, footer.dictionariesLength()).mapToObj(footer::dictionaries),
+                        IntStream.range(0, footer.recordBatchesLength()).mapToObj(footer::recordBatches))
+                .map(block -> new ByteRange(file, block.offset(), block.offset() + block.metaDataLength()))
+                .toList();
+        for (int from = 0; from < headers.size(); from += HEADERS_AT_ONCE) {
+            addListed(headers.subList(from, Math.min(from + HEADERS_AT_ONCE, headers.size())));
         }
         return footer.schema();
     }
 
-    private void addListed(long offset) {
-        if (add(offset) < 0) {
-            throw file.error("the Arrow footer is corrupt: there is no message at offset " + offset);
+    private void addListed(List<ByteRange> headers) {
+        FileInput fetched = new PartlyFetchedInput(SmallRanges.fetch(headers), input);
+        for (ByteRange header : headers) {
+            if (add(fetched, header.start()) < 0) {
+                throw file.error("the Arrow footer is corrupt: there is no message at offset " + header.start());
+            }
         }
     }
 
@@ -100,7 +115,7 @@ final class IpcIndexer {
         }
         long offset = first.end();
         while (offset < file.size()) {
-            long end = add(offset);
+            long end = add(input, offset);
             if (end < 0) {
                 refuseSecondStream(offset + END_MARKER_BYTES);
                 break;
@@ -122,8 +137,8 @@ final class IpcIndexer {
     }
 
     /** Returns where the message ends, or -1 for the end marker. */
-    private long add(long offset) {
-        IpcMessage message = IpcMessage.read(input, offset);
+    private long add(FileInput source, long offset) {
+        IpcMessage message = IpcMessage.read(source, offset);
         if (message == null) {
             return -1;
         }
@@ -136,12 +151,14 @@ final class IpcIndexer {
             parts.add(offset);
         } else if (rows >= sectionEnd) {
             sectionEnd = rows + SECTION_ROWS;
+            ends.add(offset);
             sections.add(dictionaries.values().stream()
                     .flatMap(List::stream)
                     .collect(Collectors.toCollection(ArrayList::new)));
         }
         if (rows < sectionEnd) {
             sections.getLast().add(offset);
+            ends.set(ends.size() - 1, message.end());
         }
         rows += dictionary == null ? message.batch().length() : 0;
         return message.end();

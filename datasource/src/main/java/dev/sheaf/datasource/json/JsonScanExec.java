@@ -22,6 +22,11 @@ record JsonScanExec(JsonTable table, ScanRequest request) implements ScanExec {
     }
 
     @Override
+    public boolean startsEarly() {
+        return table.isRemote();
+    }
+
+    @Override
     public Morsels start(ScanContext context) {
         LongAdder skipped =
                 table.options().ignoreErrors() ? context.metrics().counter("rows_skipped") : new LongAdder();

@@ -89,6 +89,11 @@ record JsonTable(
     }
 
     @Override
+    public boolean isRemote() {
+        return files.stream().anyMatch(file -> file.text().file().isReadByRequests());
+    }
+
+    @Override
     public ScanExec scan(ScanRequest request) {
         return new JsonScanExec(this, request);
     }

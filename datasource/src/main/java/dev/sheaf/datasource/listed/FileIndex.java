@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.listed;
 
+import dev.sheaf.storage.Concurrently;
 import dev.sheaf.datasource.prune.ZoneChoice;
 import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.expr.BoundExpr;
@@ -78,9 +79,7 @@ final class FileIndex {
                         !loaded.containsKey(group) && !groups.get(group).isAtHand())
                 .toList();
         if (far.size() > 1) {
-            far.stream()
-                    .gather(Gatherers.mapConcurrent(CONCURRENT_READS, this::entries))
-                    .forEach(_ -> Checkpoint.tick());
+            Concurrently.map(far, CONCURRENT_READS, this::entries, _ -> Checkpoint.tick());
         }
         return wanted.stream().map(this::entries).flatMap(List::stream).toList();
     }

@@ -66,6 +66,10 @@ final class ListedEstimates {
         return Optional.ofNullable(sampled.size() == files.count() ? sample : null);
     }
 
+    boolean isRemote() {
+        return sample != null && sample.isRemote();
+    }
+
     OptionalDouble rowCount() {
         if (sample == null) {
             return OptionalDouble.empty();

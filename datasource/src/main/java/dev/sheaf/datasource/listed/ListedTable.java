@@ -130,6 +130,11 @@ public final class ListedTable implements Table, ScanProvider {
     }
 
     @Override
+    public boolean isRemote() {
+        return estimates != null && estimates.isRemote();
+    }
+
+    @Override
     public OptionalLong metadataBytes() {
         long perFile =
                 MetadataSize.FILE_BYTES + BOUNDS_BYTES * columns.columns().size();
@@ -190,7 +195,10 @@ public final class ListedTable implements Table, ScanProvider {
 
     @Override
     public ScanExec scan(ScanRequest request) {
-        return new ListedScanExec(version, columns, request);
+        // A join's filter may spare footers that have not been read yet.
+        boolean awaitsJoins = seenWhole().isEmpty()
+                && request.readers().stream().anyMatch(reader -> !reader.dynamicFilters().isEmpty());
+        return new ListedScanExec(version, columns, request, isRemote() && !awaitsJoins);
     }
 
     @Override

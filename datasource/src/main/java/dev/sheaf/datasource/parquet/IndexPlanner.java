@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.parquet.prune.BloomZone;
 import dev.sheaf.datasource.parquet.prune.ChunkRanges;
 import dev.sheaf.datasource.parquet.prune.PageZones;
@@ -152,7 +153,7 @@ final class IndexPlanner {
     private boolean consult(Indexed group, int mostLookups) {
         List<Admission> before = group.admissions;
         try (FileInput file = pass.table.storage().open(pass.groups.get(group.zone).file().footer().file())) {
-            var input = new IndexedInput(group.indexes, file);
+            var input = new PartlyFetchedInput(group.indexes, file);
             group.admissions =
                     pass.choice.narrow(before, new BloomZone(pass.groups, group.zone, () -> input, mostLookups));
         }

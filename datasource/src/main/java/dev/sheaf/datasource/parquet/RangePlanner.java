@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.parquet.IndexPlanner.Indexed;
 import dev.sheaf.datasource.parquet.prune.ChunkRanges;
 import dev.sheaf.datasource.parquet.prune.PageZones;
@@ -88,7 +89,7 @@ final class RangePlanner implements ReadAhead.Plan {
             return pages;
         }
         try (FileInput file = pass.table.storage().open(ranges.group().file().footer().file())) {
-            var input = new IndexedInput(indexed.indexes, file);
+            var input = new PartlyFetchedInput(indexed.indexes, file);
             var zones = new PageZones(pass.groups, indexed.zone, indexed.pagedFields, input);
             BitSet wanted = pass.choice.wantedRanges(zones, indexed.admissions);
             fields.stream()

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.parquet;
 
+import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.cache.CachedColumns;
 import dev.sheaf.datasource.cache.ChunkKey;
 import dev.sheaf.datasource.parquet.decode.DecodeSpace;
@@ -67,7 +68,7 @@ final class RowGroupReader implements CachedColumns.Source, AutoCloseable {
         FileInput file = input.of(file().footer().file());
         return fetched == null || pass.remote == null
                 ? file
-                : new IndexedInput(fetched.indexes(), pass.remote.ahead().input(morsel, file));
+                : new PartlyFetchedInput(fetched.indexes(), pass.remote.ahead().input(morsel, file));
     }
 
     /** The fields that have been read from the file in this row group. */

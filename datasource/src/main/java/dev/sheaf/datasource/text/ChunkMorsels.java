@@ -1,5 +1,11 @@
 package dev.sheaf.datasource.text;
 
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.ByteRange;
+import dev.sheaf.storage.ReadAhead;
+import dev.sheaf.datasource.format.RemoteScan;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import dev.sheaf.datasource.cache.CachedRows;
 import dev.sheaf.datasource.cache.CachedScan;
 import dev.sheaf.datasource.cache.ChunkKey;
@@ -30,6 +36,9 @@ public final class ChunkMorsels implements FileMorsels {
     private final List<Field> fields;
     private final double rowsPerByte;
     private final CachedScan cache;
+    private final RemoteScan remote;
+    private final ReadAhead.Plan plan = new Plan();
+    private final @Nullable ReadAhead ahead;
 
     /** Which chunk of which file. */
     public record Place(int file, int span) {}
@@ -71,6 +80,60 @@ public final class ChunkMorsels implements FileMorsels {
                 sizeOfColumn(bytes).bytes() * wanted.cardinality(),
                 request.readers().size());
         cache = new CachedScan(columns, extent, context.metrics());
+        remote = new RemoteScan(request, context);
+        ahead = sources.stream()
+                .filter(ChunkSource::isReadAhead)
+                .findAny()
+                .map(source -> remote.readAhead(source.file(), plan, places.size()))
+                .orElse(null);
+    }
+
+    /** A chunk is fetched unless the cache has all its wanted columns. */
+    private final class Plan implements ReadAhead.Plan {
+        @Override
+        public boolean isWanted(int morsel) {
+            return !remote.readersOf(file(morsel)).isEmpty();
+        }
+
+        @Override
+        public ReadAhead.Ranges ranges(int morsel, int end) {
+            Place place = places.get(cache.part(morsel));
+            ChunkSource source = sources.get(place.file());
+            BitSet wanted = request.fields();
+            boolean isCached = !wanted.isEmpty()
+                    && wanted.stream()
+                            .mapToObj(field -> key(place, field))
+                            .allMatch(key -> key != null && cache.holds(key));
+            if (isCached || !source.isReadAhead()) {
+                return ReadAhead.Ranges.NONE;
+            }
+            Span span = source.span(place.span());
+            return new ReadAhead.Ranges(List.of(ByteRange.within(source.file(), span.offset(), span.length())), List.of());
+        }
+    }
+
+    private @Nullable ChunkKey key(Place place, int field) {
+        ChunkSource source = sources.get(place.file());
+        Object reading = decoder.reading(place.file(), field);
+        return reading == null
+                ? null
+                : new ChunkKey(
+                        source.file(),
+                        place.span(),
+                        List.of(source.span(place.span()), reading),
+                        fields.get(field).type());
+    }
+
+    @Override
+    public void restrictTo(Function<StoredFile, BitSet> readers) {
+        remote.restrictTo(readers);
+    }
+
+    @Override
+    public void prefetch() {
+        if (ahead != null) {
+            ahead.start(ReadAhead.ALL_PARTS);
+        }
     }
 
     /** A column takes about half its share of the text, once numbers are binary and repeated strings are indices. */
@@ -95,7 +158,19 @@ public final class ChunkMorsels implements FileMorsels {
         return morsel -> {
             int part = cache.part(morsel);
             Place place = places.get(part);
-            rows.read(part, new Part(place, memory));
+            if (ahead == null) {
+                rows.read(part, new Part(place, UnaryOperator.identity(), memory));
+            } else {
+                try {
+                    if (plan.isWanted(morsel)) {
+                        RemoteScan.awaitDue(ahead, morsel, output);
+                        ahead.enter(morsel);
+                    }
+                    rows.read(part, new Part(place, file -> ahead.input(morsel, file), memory));
+                } finally {
+                    ahead.leave(morsel);
+                }
+            }
             sources.get(place.file()).forget(place.span());
         };
     }
@@ -103,9 +178,11 @@ public final class ChunkMorsels implements FileMorsels {
     private final class Part implements CachedRows.Source {
         private final Place place;
         private final ChunkSource source;
+        private final UnaryOperator<FileInput> fetched;
         private final MemoryReservation memory;
 
-        Part(Place place, MemoryReservation memory) {
+        Part(Place place, UnaryOperator<FileInput> fetched, MemoryReservation memory) {
+            this.fetched = fetched;
             this.place = place;
             this.source = sources.get(place.file());
             this.memory = memory;
@@ -113,14 +190,7 @@ public final class ChunkMorsels implements FileMorsels {
 
         @Override
         public @Nullable ChunkKey key(int field) {
-            Object reading = decoder.reading(place.file(), field);
-            return reading == null
-                    ? null
-                    : new ChunkKey(
-                            source.file(),
-                            place.span(),
-                            List.of(source.span(place.span()), reading),
-                            fields.get(field).type());
+            return ChunkMorsels.this.key(place, field);
         }
 
         @Override
@@ -131,13 +201,16 @@ public final class ChunkMorsels implements FileMorsels {
         @Override
         public void parse(BitSet wanted, ScanOutput output) {
             try (MemoryReservation chunkMemory = memory.child()) {
-                decoder.emit(place, source.read(place.span(), chunkMemory), wanted, output, chunkMemory);
+                decoder.emit(place, source.read(place.span(), fetched, chunkMemory), wanted, output, chunkMemory);
             }
         }
     }
 
     @Override
     public void close() {
+        if (ahead != null) {
+            ahead.close();
+        }
         cache.close();
         sources.forEach(ChunkSource::close);
     }

@@ -1,5 +1,6 @@
 package dev.sheaf.datasource.text;
 
+import java.util.function.UnaryOperator;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.StoredFile;
@@ -56,20 +57,25 @@ public final class ChunkSource implements AutoCloseable {
         passed.remove(index);
     }
 
-    /** Each chunk can be read once. */
-    TextChunk read(int index, MemoryReservation memory) {
+    /** Whether its chunks can be requested before they are read. A stream reads ahead by itself. */
+    boolean isReadAhead() {
+        return text.isSeekable() && file().isReadByRequests();
+    }
+
+    /** Each chunk can be read once. One that is read alone comes through the view that {@code fetched} gives of its file. */
+    TextChunk read(int index, UnaryOperator<FileInput> fetched, MemoryReservation memory) {
         Span span = spans.get(index);
         memory.reserve(span.length());
         try {
-            return new TextChunk(span.offset(), text.isSeekable() ? readAlone(span) : readInTurn(index), span.length());
+            return new TextChunk(span.offset(), text.isSeekable() ? readAlone(span, fetched) : readInTurn(index), span.length());
         } catch (IOException e) {
             throw text.error(e);
         }
     }
 
-    private byte[] readAlone(Span span) {
+    private byte[] readAlone(Span span, UnaryOperator<FileInput> fetched) {
         try (FileInput input = text.storage().open(text.file())) {
-            return input.read(span.offset(), span.length());
+            return fetched.apply(input).read(span.offset(), span.length());
         }
     }
 

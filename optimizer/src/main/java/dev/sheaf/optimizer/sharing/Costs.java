@@ -8,6 +8,15 @@ final class Costs {
     /** Reading and decompressing one byte of a page. */
     static final double PAGE_BYTE = 0.7;
 
+    /** What a byte adds if it comes over the network: receiving and copying it, and its share of a link that all workers use. */
+    static final double REMOTE_BYTE = 5;
+
+    /** Signing and sending a request, and its share of a latency of 30 ms when 64 are in flight. */
+    static final double REQUEST = 1_000_000;
+
+    /** The latency of a scan's first requests, which nothing hides. */
+    static final double ROUND_TRIP = 30_000_000;
+
     static final double DECODE_VALUE = 0.8;
     /** One conjunct, or one operation of an expression, on one row. */
     static final double EVALUATE = 1.9;

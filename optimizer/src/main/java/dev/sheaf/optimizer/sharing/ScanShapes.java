@@ -27,6 +27,11 @@ final class ScanShapes {
     /** A limit costs one part at least, or this many rows of a larger part. */
     private static final double LEAST_ROWS_READ = 100_000;
 
+    /** The chore of asking a remote store for a table's parts. Near chunks share a request, so fields add few. */
+    private static final Object REQUESTS = "requests";
+
+    private static final int REQUESTS_PER_PART = 2;
+
     private final BaseColumns base;
     private final boolean pruning;
     private final IdentityHashMap<PlanNode, Map<EarlyStop, ScanShape>> shapes = new IdentityHashMap<>();
@@ -73,20 +78,23 @@ final class ScanShapes {
         };
         return new ScanShape(
                 conjuncts,
-                chores(scan, conjuncts),
+                chores(scan, conjuncts, left.count()),
                 left,
                 visit,
                 rowsRead,
                 Costs.buffer(rowsOut, leaf.access().outputs()));
     }
 
-    private static Map<Object, Double> chores(PlanNode.Scan scan, List<Expr> conjuncts) {
+    private static Map<Object, Double> chores(PlanNode.Scan scan, List<Expr> conjuncts, int parts) {
         Table table = scan.table();
         var chores = new LinkedHashMap<Object, Double>();
+        double perByte = Costs.PAGE_BYTE + (table.isRemote() ? Costs.REMOTE_BYTE : 0);
         for (int field : scan.fields()) {
             chores.put(
-                    field,
-                    table.rowCount() * (table.statistics(field).bytesPerRow() * Costs.PAGE_BYTE + Costs.DECODE_VALUE));
+                    field, table.rowCount() * (table.statistics(field).bytesPerRow() * perByte + Costs.DECODE_VALUE));
+        }
+        if (table.isRemote() && !scan.fields().isEmpty()) {
+            chores.put(REQUESTS, Costs.ROUND_TRIP + parts * REQUESTS_PER_PART * Costs.REQUEST);
         }
         conjuncts.forEach(conjunct -> chores.put(conjunct, table.rowCount() * Costs.EVALUATE));
         return chores;
