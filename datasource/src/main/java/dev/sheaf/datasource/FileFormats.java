@@ -192,6 +192,11 @@ public final class FileFormats {
         FileFormat stated = format == null ? null : named(format);
         FileSet files = FileSet.list(storage, locations);
         FileFormat chosen = stated != null ? stated : formatOf(files, options);
+        if (chosen.equals(parquet) && options.values().containsKey(PathColumns.COLUMNS)) {
+            return new LocatedTable(
+                    () -> PathColumns.declared(listedTables(), files.shortName(parquet), files, options),
+                    _ -> Optional.empty());
+        }
         return new LocatedTable(
                 () -> stated != null ? PathColumns.open(stated, files, options) : openDetected(chosen, files, options),
                 columns -> chosen.equals(parquet)

@@ -1,5 +1,6 @@
 package dev.sheaf.database.catalog;
 
+import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.FileFormat;
@@ -48,14 +49,20 @@ public record ExternalTables(FileFormats formats) {
         ExternalFiles files = settled(written);
         boolean isNew = !files.fields().isEmpty() && files.format() != null && isNewFolder(files.location());
         List<Field> found = isNew || files.fields().isEmpty() ? stored(files) : found(files, binder);
+        boolean takesFiles = takesFiles(files, found);
+        Map<String, String> options = readOptions(files, found, isNew);
+        if (takesFiles && isPlainPartitionedParquet(files)) {
+            // Its files hold just what is declared, so a query need not open those of other partitions to find out.
+            putTypes(options, PathColumns.COLUMNS, stored(files));
+        }
         var view = new Relation.View(
-                query(files, readOptions(files, found, isNew)),
+                query(files, options),
                 files.fields().stream().map(Field::name).toList(),
                 List.of());
         if (!isNew) {
             bind(view.sql(), binder);
         }
-        return new CatalogEntry.DeclaredExternal(name, view, takesFiles(files, found) ? forWriting(files) : null);
+        return new CatalogEntry.DeclaredExternal(name, view, takesFiles ? forWriting(files) : null);
     }
 
     /** With an absolute location, and the usual name of its format if that can be told. */
@@ -201,6 +208,12 @@ public record ExternalTables(FileFormats formats) {
 
     private static boolean isCsv(ExternalFiles files) {
         return "csv".equals(files.format());
+    }
+
+    private static boolean isPlainPartitionedParquet(ExternalFiles files) {
+        return "parquet".equals(files.format())
+                && !files.partitions().isEmpty()
+                && FOR_WRITING_BINARY_FILES.containsAll(files.options().keySet());
     }
 
     private static boolean isText(ExternalFiles files) {

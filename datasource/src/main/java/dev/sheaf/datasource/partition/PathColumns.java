@@ -31,6 +31,8 @@ import java.util.stream.Stream;
 
 /** Adds to a table of files the columns that their paths give: {@code filename}, and then the hive partitions. */
 public final class PathColumns {
+    public static final String COLUMNS = "columns";
+
     private static final String FILENAME = "filename";
     private static final String HIVE_PARTITIONING = "hive_partitioning";
     private static final String HIVE_TYPES = "hive_types";
@@ -92,6 +94,29 @@ public final class PathColumns {
                         partitions.stream().map(column -> column.field().name()).toList())) {
             return Optional.empty();
         }
+        return Optional.of(listed(tables, name, set, List.of(), partitions));
+    }
+
+    /**
+     * A table of Parquet files whose stored columns the option {@link #COLUMNS} declares. No file has a say in them, so a
+     * scan reads only the footers of the files that their paths leave.
+     */
+    public static Table declared(ListedTables tables, String name, FileSet set, ReadOptions options) {
+        for (String other : options.values().keySet()) {
+            if (!other.equals(COLUMNS) && !HIVE_OPTIONS.contains(other)) {
+                throw ReadOptions.invalid(COLUMNS, "cannot be combined with " + other + " for Parquet");
+            }
+        }
+        List<PathColumn> partitions = new PathColumns(set, options).partitions();
+        Set<String> keys = names(partitions.stream().map(PathColumn::field).toList());
+        List<Field> stored = options.columns(COLUMNS).stream()
+                .filter(field -> !keys.contains(field.name().toLowerCase(Locale.ROOT)))
+                .toList();
+        return listed(tables, name, set, stored, partitions);
+    }
+
+    private static Table listed(
+            ListedTables tables, String name, FileSet set, List<Field> stored, List<PathColumn> partitions) {
         List<BareFile> files = IntStream.range(0, set.files().size())
                 .mapToObj(file -> new BareFile(
                         set.files().get(file),
@@ -100,11 +125,19 @@ public final class PathColumns {
                                         column -> column.field().name(),
                                         column -> column.values().get(file)))))
                 .toList();
-        List<ListedField> fields = partitions.stream()
-                .map(PathColumn::field)
-                .map(field -> ListedField.of(field.name(), field.type(), ListedField.NO_ID, List.of(), List.of()))
+        List<ListedField> fields = Stream.concat(stored.stream(), partitions.stream().map(PathColumn::field))
+                .map(PathColumns::foundByName)
                 .toList();
-        return Optional.of(tables.table(name, files, fields, List.of(FileGroup.of(files))));
+        return tables.table(name, files, fields, List.of(FileGroup.of(files)));
+    }
+
+    private static ListedField foundByName(Field field) {
+        return ListedField.of(
+                field.name(),
+                field.type(),
+                ListedField.NO_ID,
+                List.of(field.name()),
+                field.type().children().stream().map(PathColumns::foundByName).toList());
     }
 
     private Table open(FileFormat format, FileSet set) {

@@ -1,5 +1,7 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.sql.parser.SqlParser.TableContext;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
@@ -37,8 +39,16 @@ record Binding(
         List<Plan.Subtree> subtrees,
         List<Expansion> expansions) {
 
-    /** Its text can name its own {@code arguments}, and those of no other. */
-    record Expansion(QualifiedName name, List<String> searchPath, List<MacroArgument> arguments) {}
+    /** Its text can name its own {@code arguments}, and those of no other. See {@link LoneTableColumns#behind}. */
+    record Expansion(
+            QualifiedName name,
+            List<String> searchPath,
+            List<MacroArgument> arguments,
+            Map<TableContext, NamedColumns> passedOn) {
+        Expansion(QualifiedName name, List<String> searchPath, List<MacroArgument> arguments) {
+            this(name, searchPath, arguments, Map.of());
+        }
+    }
 
     Binding(
             Catalog catalog,
@@ -73,6 +83,12 @@ record Binding(
                 ? List.of()
                 : name.select(expansions.getLast().arguments(), MacroArgument::name);
         return found.isEmpty() ? null : found.getFirst();
+    }
+
+    /** All that can be named in a table of a FROM, by its own SELECT or through the view that this is the body of. */
+    NamedColumns namedIn(TableContext table) {
+        NamedColumns passedOn = expansions.isEmpty() ? null : expansions.getLast().passedOn().get(table);
+        return passedOn != null ? passedOn : LoneTableColumns.of(table);
     }
 
     boolean isWithin(QualifiedName view) {

@@ -124,11 +124,11 @@ final class FromBinder {
                 syntax.LATERAL() != null ? environment.withOuter(leftRows) : environment.withNeighbours(leftRows);
         FromItem source = switch (syntax.tableSource()) {
             case NamedTableContext table ->
-                new TableBinder(environment, LoneTableColumns.of(syntax)).named(table.qualifiedName());
+                new TableBinder(environment, environment.binding().namedIn(syntax)).named(table.qualifiedName());
             case FileTableContext file ->
-                new TableBinder(environment, LoneTableColumns.of(syntax)).file(Syntax.string(file.STRING()));
+                new TableBinder(environment, environment.binding().namedIn(syntax)).file(Syntax.string(file.STRING()));
             case FunctionTableContext function ->
-                new TableBinder(inside, LoneTableColumns.of(syntax)).function(function);
+                new TableBinder(inside, environment.binding().namedIn(syntax)).function(function);
             case DerivedTableContext derived -> FromItem.of("", new QueryBinder(inside).bind(derived.query()));
             case ValuesTableContext values -> FromItem.of("", new QueryBinder(inside).values(values.valuesRow()));
             case ListingTableContext listing -> FromItem.of("", new ListingBinder(inside).bind(listing.listing()));

@@ -1,5 +1,8 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.sql.parser.SqlParser.SelectListContext;
+import java.util.Set;
+import java.util.Map;
 import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
@@ -24,10 +27,8 @@ final class LoneTableColumns {
     static NamedColumns of(TableContext table) {
         if (!(table.getParent().getParent() instanceof FromContext from)
                 || !(from.getParent() instanceof SelectContext select)
-                || FromBinder.joinCount(from) > 0
                 || select.selectList() == null
-                || !table.reshaping().isEmpty()
-                || (table.tableAlias() != null && table.tableAlias().nameList() != null)) {
+                || !keepsItsNames(table, from)) {
             return NamedColumns.ANY;
         }
         var ahead = new ArrayDeque<>(select.getRuleContexts(ParserRuleContext.class));
@@ -39,7 +40,38 @@ final class LoneTableColumns {
         if (outer instanceof QueryContext query && query.orderBy() != null) {
             ahead.add(query.orderBy());
         }
-        var names = new HashSet<String>();
+        return namedBy(ahead, Set.of());
+    }
+
+    /**
+     * If a view is {@code SELECT * FROM table}, perhaps with a WHERE: its table, and all that a query which has {@code named}
+     * of the view can name in that. Otherwise nothing.
+     */
+    static Map<TableContext, NamedColumns> behind(QueryContext view, NamedColumns named) {
+        ParserRuleContext part = view;
+        while (!(part instanceof SelectContext) && part.getChildCount() == 1 && part.getChild(0) instanceof ParserRuleContext only) {
+            part = only;
+        }
+        if (named.names() == null || !(part instanceof SelectContext select) || select.from() == null) {
+            return Map.of();
+        }
+        var rest = new ArrayDeque<>(select.getRuleContexts(ParserRuleContext.class));
+        rest.remove(select.from());
+        rest.removeIf(clause -> clause instanceof SelectListContext && clause.getText().equalsIgnoreCase("SELECT*"));
+        TableContext table = select.from().joinedTable(0).table();
+        return keepsItsNames(table, select.from()) && rest.stream().allMatch(clause -> clause.equals(select.where))
+                ? Map.of(table, namedBy(rest, named.names()))
+                : Map.of();
+    }
+
+    private static boolean keepsItsNames(TableContext table, FromContext from) {
+        return FromBinder.joinCount(from) == 0
+                && table.reshaping().isEmpty()
+                && (table.tableAlias() == null || table.tableAlias().nameList() == null);
+    }
+
+    private static NamedColumns namedBy(ArrayDeque<ParserRuleContext> ahead, Set<String> others) {
+        var names = new HashSet<>(others);
         while (!ahead.isEmpty()) {
             ParserRuleContext part = ahead.removeFirst();
             if (mayReachAnyColumn(part)) {

@@ -131,7 +131,8 @@ final class TableBinder {
     Plan.Root expand(QualifiedName name, Relation.View view) {
         QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
         binding.limits().repeat(query);
-        binding.expansions().add(new Binding.Expansion(name, view.searchPath(), List.of()));
+        NamedColumns named = view.columnNames().isEmpty() ? wanted : NamedColumns.ANY;
+        binding.expansions().add(new Binding.Expansion(name, view.searchPath(), List.of(), LoneTableColumns.behind(query, named)));
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
         binding.expansions().removeLast();
         return new Plan.Root(bound.node(), FromItem.rename(bound.names(), view.columnNames(), name.name()));
