@@ -44,6 +44,10 @@ final class IpcIndexer {
     /** So many of a remote file's message headers come in one round trip. */
     private static final int HEADERS_AT_ONCE = 256;
 
+    /** The headers of smaller messages cost less in large ranges, bodies and all, than in a request each. */
+    private static final long SMALL_MESSAGE_BYTES = 256 << 10;
+
+    private final Storage storage;
     private final FileInput input;
     private final StoredFile file;
 
@@ -55,14 +59,15 @@ final class IpcIndexer {
     private long rows;
     private long sectionEnd;
 
-    private IpcIndexer(FileInput input) {
+    private IpcIndexer(Storage storage, FileInput input) {
+        this.storage = storage;
         this.input = input;
         file = input.file();
     }
 
     static IpcFile index(Storage storage, StoredFile file) {
         try (FileInput input = SequentialInput.of(storage.open(file))) {
-            var indexer = new IpcIndexer(input);
+            var indexer = new IpcIndexer(storage, input);
             Schema stored = indexer.has(MAGIC, 0) ? indexer.walkFile() : indexer.walkStream();
             if (stored.endianness() != Endianness.Little) {
                 throw new SheafException(ErrorKind.UNSUPPORTED, "big-endian Arrow data is not supported");
@@ -89,14 +94,20 @@ final class IpcIndexer {
                         IntStream.range(0, footer.recordBatchesLength()).mapToObj(footer::recordBatches))
                 .map(block -> new ByteRange(file, block.offset(), block.offset() + block.metaDataLength()))
                 .toList();
-        for (int from = 0; from < headers.size(); from += HEADERS_AT_ONCE) {
-            addListed(headers.subList(from, Math.min(from + HEADERS_AT_ONCE, headers.size())));
+        if (file.size() < headers.size() * SMALL_MESSAGE_BYTES) {
+            try (FileInput whole = SequentialInput.upTo(storage.open(file), end)) {
+                addListed(whole, headers);
+            }
+        } else {
+            for (int from = 0; from < headers.size(); from += HEADERS_AT_ONCE) {
+                List<ByteRange> some = headers.subList(from, Math.min(from + HEADERS_AT_ONCE, headers.size()));
+                addListed(new PartlyFetchedInput(SmallRanges.fetch(some), input), some);
+            }
         }
         return footer.schema();
     }
 
-    private void addListed(List<ByteRange> headers) {
-        FileInput fetched = new PartlyFetchedInput(SmallRanges.fetch(headers), input);
+    private void addListed(FileInput fetched, List<ByteRange> headers) {
         for (ByteRange header : headers) {
             if (add(fetched, header.start()) < 0) {
                 throw file.error("the Arrow footer is corrupt: there is no message at offset " + header.start());
