@@ -42,7 +42,10 @@ final class FolderStore implements FileStore {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
                 String path = BUCKET + folder.relativize(file).toString().replace('\\', '/');
                 if (path.startsWith(prefix)) {
-                    versions.add(new Version(path, Files.size(file), Files.getLastModifiedTime(file).toString()));
+                    versions.add(new Version(
+                            path,
+                            Files.size(file),
+                            Files.getLastModifiedTime(file).toString()));
                 }
             }
         }

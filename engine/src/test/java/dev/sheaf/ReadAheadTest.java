@@ -118,7 +118,8 @@ class ReadAheadTest {
 
     @Test
     void nearChunksShareARequestAndFarOnesAreLeftOut() throws IOException {
-        List<Read> all = readsOf("SELECT sum(id), sum(noise), max(reverse(text)), sum(kind), sum(pair[2]) FROM '@groups.parquet'");
+        List<Read> all = readsOf(
+                "SELECT sum(id), sum(noise), max(reverse(text)), sum(kind), sum(pair[2]) FROM '@groups.parquet'");
         assertThat(all).hasSizeLessThan(ROW_GROUPS / 2);
         assertThat(bytes(all)).isLessThan(size("groups.parquet"));
         assertThat(bytes(readsOf("SELECT sum(noise) FROM '@groups.parquet'"))).isLessThan(size("groups.parquet") / 4);
@@ -132,7 +133,10 @@ class ReadAheadTest {
         CompletableFuture<List<String>> waiting = CompletableFuture.supplyAsync(() -> remotely(sql));
         eventually(() -> store.held() == ROW_GROUPS);
         try (Session other = database.connect()) {
-            assertThat(run(other, "SELECT count(*) FROM range(100000) t(i) WHERE i % 2 = 0")).singleElement().asString().contains("50000");
+            assertThat(run(other, "SELECT count(*) FROM range(100000) t(i) WHERE i % 2 = 0"))
+                    .singleElement()
+                    .asString()
+                    .contains("50000");
         }
         store.release();
         assertThat(waiting.get()).isEqualTo(locally(sql));
@@ -143,7 +147,8 @@ class ReadAheadTest {
         remotely("SELECT count(*) FROM '@groups.parquet'");
         store.hold(_ -> true);
         assertThatThrownBy(() -> {
-                    try (Results results = session.execute("SELECT sum(noise) FROM 'far://data/groups.parquet'", Duration.ofMillis(200))) {
+                    try (Results results = session.execute(
+                            "SELECT sum(noise) FROM 'far://data/groups.parquet'", Duration.ofMillis(200))) {
                         results.forEach(result -> result.rows().forEach(_ -> {}));
                     }
                 })
@@ -186,7 +191,8 @@ class ReadAheadTest {
     @Test
     void cachedChunksAreNotFetched() {
         database.set("column_cache", "64MB");
-        String sql = "SELECT kind, sum(noise), max(text) FROM '@groups.parquet' WHERE noise % 50000 = 1 GROUP BY kind ORDER BY kind";
+        String sql =
+                "SELECT kind, sum(noise), max(text) FROM '@groups.parquet' WHERE noise % 50000 = 1 GROUP BY kind ORDER BY kind";
         assertThat(readsOf(sql)).isNotEmpty();
         assertThat(readsOf(sql)).isEmpty();
         assertThat(readsOf("SELECT sum(noise) FROM '@t.csv'")).isNotEmpty();
@@ -225,9 +231,12 @@ class ReadAheadTest {
     void theLogAndThePlanShowRequestsAndBytes() {
         String sql = "SELECT sum(noise) FROM '@groups.parquet'";
         List<Read> reads = readsOf(sql);
-        assertThat(remotely("SELECT requests = %d AND bytes_read = %d FROM query_log() WHERE query LIKE 'SELECT sum(noise) FROM _far%%'"
-                        .formatted(reads.size(), bytes(reads))))
-                .singleElement().asString().contains("true");
+        assertThat(remotely(
+                        "SELECT requests = %d AND bytes_read = %d FROM query_log() WHERE query LIKE 'SELECT sum(noise) FROM _far%%'"
+                                .formatted(reads.size(), bytes(reads))))
+                .singleElement()
+                .asString()
+                .contains("true");
         assertThat(String.join("\n", remotely("EXPLAIN ANALYZE " + sql)))
                 .contains("requests=" + reads.size(), "bytes_read=" + bytes(reads));
     }
@@ -258,14 +267,23 @@ class ReadAheadTest {
 
     @Test
     void aViewThatDependsOnStoredColumnsKeepsThem() {
-        locally("CREATE VIEW distinct_rows AS SELECT DISTINCT * FROM '@hive'; CREATE VIEW few AS FROM '@hive' WHERE id < 14");
-        assertThat(locally("SELECT count(*) FROM distinct_rows WHERE kind = 3")).singleElement().asString().contains("100");
-        assertThat(locally("SELECT count(*) FROM few WHERE kind = 3")).singleElement().asString().contains("2");
+        locally(
+                "CREATE VIEW distinct_rows AS SELECT DISTINCT * FROM '@hive'; CREATE VIEW few AS FROM '@hive' WHERE id < 14");
+        assertThat(locally("SELECT count(*) FROM distinct_rows WHERE kind = 3"))
+                .singleElement()
+                .asString()
+                .contains("100");
+        assertThat(locally("SELECT count(*) FROM few WHERE kind = 3"))
+                .singleElement()
+                .asString()
+                .contains("2");
     }
 
     private static void touchAll(String name) {
         try (var files = Files.walk(folder.resolve(name))) {
-            files.map(Path::toFile).forEach(file -> assertThat(file.setLastModified(file.lastModified() - 1000)).isTrue());
+            files.map(Path::toFile)
+                    .forEach(file -> assertThat(file.setLastModified(file.lastModified() - 1000))
+                            .isTrue());
         } catch (IOException e) {
             throw new AssertionError(e);
         }

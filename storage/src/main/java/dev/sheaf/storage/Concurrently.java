@@ -16,7 +16,7 @@ public final class Concurrently {
 
     /** Gives {@code consumer} the results in the items' order. A failure is that of the first item that fails. */
     public static <A, T> void map(List<A> items, int atOnce, Function<A, T> step, Consumer<T> consumer) {
-        Network.Client counting = Network.client()::count;
+        Network.Client counting = Network.client().forOtherThread();
         Network.client().await(() -> {
             Runnable check = Checkpoint.including(() -> {});
             Function<A, T> carried =

@@ -48,7 +48,9 @@ final class Piece<U> {
                         .thenComparingLong(each -> each.range.start()))
                 .forEachOrdered(each -> {
                     Piece<U> last = pieces.isEmpty() ? null : pieces.getLast();
-                    if (last != null && last.ordinal == 0 && last.next == null
+                    if (last != null
+                            && last.ordinal == 0
+                            && last.next == null
                             && last.range.mergesWith(each.range, mostBytes)) {
                         last.range = last.range.through(each.range);
                         last.users.add(each.user);

@@ -1,7 +1,7 @@
 package dev.sheaf.storage;
 
-import dev.sheaf.exec.stop.Network;
 import dev.sheaf.error.ErrorKind;
+import dev.sheaf.exec.stop.Network;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;

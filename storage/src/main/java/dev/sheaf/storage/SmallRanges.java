@@ -13,11 +13,10 @@ public final class SmallRanges {
 
     /** Leaves out those that are local, long or not within their files, or for which there is no memory. */
     public static Map<ByteRange, byte[]> fetch(Collection<ByteRange> ranges) {
-        List<ByteRange> remote =
-                ranges.stream()
-                        .filter(range -> range.file().isReadByRequests())
-                        .filter(range -> range.equals(ByteRange.within(range.file(), range.start(), range.length())))
-                        .toList();
+        List<ByteRange> remote = ranges.stream()
+                .filter(range -> range.file().isReadByRequests())
+                .filter(range -> range.equals(ByteRange.within(range.file(), range.start(), range.length())))
+                .toList();
         if (remote.isEmpty()) {
             return Map.of();
         }
@@ -45,8 +44,8 @@ public final class SmallRanges {
                 byte[] bytes = started.get(i).await();
                 long start = pieces.get(i).range.start();
                 for (ByteRange range : bytes == null ? List.<ByteRange>of() : pieces.get(i).users) {
-                    found.put(
-                            range, Arrays.copyOfRange(bytes, (int) (range.start() - start), (int) (range.end() - start)));
+                    found.put(range, Arrays.copyOfRange(bytes, (int) (range.start() - start), (int)
+                            (range.end() - start)));
                 }
             }
             return found;

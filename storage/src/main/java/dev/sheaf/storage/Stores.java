@@ -1,8 +1,8 @@
 package dev.sheaf.storage;
 
-import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -21,6 +21,11 @@ public final class Network {
         default void await(Runnable wait) {
             wait.run();
         }
+
+        /** It counts for this one, but has no slot to leave. */
+        default Client forOtherThread() {
+            return bytes -> count(bytes);
+        }
     }
 
     private Network() {}
@@ -35,7 +40,7 @@ public final class Network {
 
     /** {@code work} for another thread, whose requests then count as this one's. */
     public static Runnable carried(Runnable work) {
-        Client counting = client()::count;
+        Client counting = client().forOtherThread();
         return () -> ScopedValue.where(CURRENT, counting).run(work);
     }
 }

@@ -1,10 +1,10 @@
 package dev.sheaf.database.catalog;
 
-import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.datasource.FileFormats;
 import dev.sheaf.datasource.format.FileFormat;
 import dev.sheaf.datasource.format.ReadOptions;
+import dev.sheaf.datasource.partition.PathColumns;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -56,9 +56,7 @@ public record ExternalTables(FileFormats formats) {
             putTypes(options, PathColumns.COLUMNS, stored(files));
         }
         var view = new Relation.View(
-                query(files, options),
-                files.fields().stream().map(Field::name).toList(),
-                List.of());
+                query(files, options), files.fields().stream().map(Field::name).toList(), List.of());
         if (!isNew) {
             bind(view.sql(), binder);
         }

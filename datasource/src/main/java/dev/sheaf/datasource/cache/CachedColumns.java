@@ -148,7 +148,9 @@ public final class CachedColumns {
         if (fill == null) {
             return null;
         }
-        boolean goesOn = fill.isOverdue() || source.fetched(field) == Fetched.WHOLE || firstRow + size <= 2 * miss.rowsTouched + SPARE_ROWS;
+        boolean goesOn = fill.isOverdue()
+                || source.fetched(field) == Fetched.WHOLE
+                || firstRow + size <= 2 * miss.rowsTouched + SPARE_ROWS;
         Vector batch = null;
         try {
             while (goesOn && fill.rows() < firstRow) {

@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.format;
 
-import java.util.function.Function;
-import java.util.BitSet;
 import dev.sheaf.physical.scan.Morsels;
 import dev.sheaf.storage.StoredFile;
+import java.util.BitSet;
+import java.util.function.Function;
 
 /** The morsels of a table of files. None spans two files, so its rows can be given the columns of its file's path. */
 public interface FileMorsels extends Morsels {

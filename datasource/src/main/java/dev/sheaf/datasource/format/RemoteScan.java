@@ -45,7 +45,10 @@ public final class RemoteScan {
 
     /** {@code file} is one of those that are read by requests. */
     public ReadAhead readAhead(StoredFile file, ReadAhead.Plan plan, int morsels) {
-        int firstParts = request.readers().stream().mapToInt(RemoteScan::firstParts).max().orElse(1);
+        int firstParts = request.readers().stream()
+                .mapToInt(RemoteScan::firstParts)
+                .max()
+                .orElse(1);
         return new ReadAhead(file, plan, morsels, firstParts);
     }
 

@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.storage.FileInput;
-import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileSchema;
+import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.util.List;
@@ -18,7 +18,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * @param messages for each section, the offsets of the dictionaries that it starts with, and of its own messages
  * @param ends for each section, where its last message ends
  */
-record IpcFile(Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages, List<Long> ends)
+record IpcFile(
+        Storage storage, StoredFile file, ArrowFileSchema schema, long rows, List<List<Long>> messages, List<Long> ends)
         implements ArrowFile {
     private static final long SECTION_BYTES = 110;
     private static final long OFFSET_BYTES = 32;

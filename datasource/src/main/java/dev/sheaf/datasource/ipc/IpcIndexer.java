@@ -1,16 +1,14 @@
 package dev.sheaf.datasource.ipc;
 
-import dev.sheaf.storage.PartlyFetchedInput;
-import dev.sheaf.storage.SmallRanges;
-import dev.sheaf.storage.ByteRange;
-import dev.sheaf.storage.SequentialInput;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import dev.sheaf.datasource.arrow.ArrowFile;
 import dev.sheaf.datasource.arrow.ArrowFileSchema;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.ByteRange;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.PartlyFetchedInput;
+import dev.sheaf.storage.SequentialInput;
+import dev.sheaf.storage.SmallRanges;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
@@ -75,7 +75,12 @@ final class IpcIndexer {
             SchemaCheck.check(stored);
             List<Field> fields = StoredFields.of(stored);
             return new IpcFile(
-                    storage, file, ArrowFileSchema.of(fields, columns(fields)), indexer.rows, indexer.sections, indexer.ends);
+                    storage,
+                    file,
+                    ArrowFileSchema.of(fields, columns(fields)),
+                    indexer.rows,
+                    indexer.sections,
+                    indexer.ends);
         } catch (RuntimeException e) {
             throw ArrowFile.explain(file, e);
         }

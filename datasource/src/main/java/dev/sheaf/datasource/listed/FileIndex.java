@@ -1,15 +1,14 @@
 package dev.sheaf.datasource.listed;
 
-import dev.sheaf.storage.Concurrently;
 import dev.sheaf.datasource.prune.ZoneChoice;
 import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.storage.Concurrently;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /** The files of one version of a table, numbered in the order of their groups. Thread-safe. */

@@ -21,7 +21,8 @@ record FirstFiles(ListedVersion version, ListedColumns columns, List<FileIndex.E
                         || !(request.pruning() || reader.filters().isEmpty()))) {
             return files;
         }
-        return files.subList(0, request.readers().stream().mapToInt(this::countFor).max().orElse(0));
+        return files.subList(
+                0, request.readers().stream().mapToInt(this::countFor).max().orElse(0));
     }
 
     private int countFor(ScanReader reader) {
@@ -36,7 +37,9 @@ record FirstFiles(ListedVersion version, ListedColumns columns, List<FileIndex.E
                 if (file.rowCount() != ListedRows.UNCOUNTED) {
                     rows += file.rowCount() - file.deletedRows().cardinality();
                 } else if (opened++ < MOST_OPENED) {
-                    rows += version.open(List.of(files.get(count)), columns).exactRowCount().orElse(0);
+                    rows += version.open(List.of(files.get(count)), columns)
+                            .exactRowCount()
+                            .orElse(0);
                 }
             }
         }

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Chooses the files of a listed table when a pass starts, and so with its join filters too, and scans them as Parquet. */
-record ListedScanExec(ListedVersion version, ListedColumns columns, ScanRequest request, boolean startsEarly) implements ScanExec {
+record ListedScanExec(ListedVersion version, ListedColumns columns, ScanRequest request, boolean startsEarly)
+        implements ScanExec {
     @Override
     public String describe() {
         int files = version.files().count();

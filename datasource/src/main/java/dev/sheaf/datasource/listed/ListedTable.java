@@ -197,7 +197,8 @@ public final class ListedTable implements Table, ScanProvider {
     public ScanExec scan(ScanRequest request) {
         // A join's filter may spare footers that have not been read yet.
         boolean awaitsJoins = seenWhole().isEmpty()
-                && request.readers().stream().anyMatch(reader -> !reader.dynamicFilters().isEmpty());
+                && request.readers().stream()
+                        .anyMatch(reader -> !reader.dynamicFilters().isEmpty());
         return new ListedScanExec(version, columns, request, isRemote() && !awaitsJoins);
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet;
 
-import org.apache.parquet.format.Type;
 import dev.sheaf.datasource.parquet.meta.Footer;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.parquet.meta.Thrift;
@@ -27,6 +26,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates one field of a table from its chunks. These steer plans only, so any statistic will do, sound or not. */
@@ -285,12 +285,13 @@ final class FooterEstimates {
         if (stored <= 0 || low == null || high == null) {
             return Double.NaN;
         }
-        double entryBytes =
-                (low.remaining() + high.remaining()) / 2.0 + (metadata.getType() == Type.BYTE_ARRAY ? Integer.BYTES : 0);
+        double entryBytes = (low.remaining() + high.remaining()) / 2.0
+                + (metadata.getType() == Type.BYTE_ARRAY ? Integer.BYTES : 0);
         double entries = (double) (Math.max(plain, stored) - USUAL_HEADER_BYTES) / Math.max(entryBytes, 1);
         // Ids that do compress make the dictionary seem larger, but they are only as wide as it needs.
         double idBits = (double) Byte.SIZE * (double) metadata.getTotal_uncompressed_size() / (double) chunk.values();
-        return Math.clamp(entries, 1, Math.min((double) chunk.values(), Math.max(Math.pow(2, idBits + 1), (double) stored)));
+        return Math.clamp(entries, 1, Math.min((double) chunk.values(), Math.max(Math.pow(2, idBits + 1), (double)
+                stored)));
     }
 
     private double dictionarySize(Chunk chunk) {

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.parquet.prune.BloomZone;
 import dev.sheaf.datasource.parquet.prune.ChunkRanges;
 import dev.sheaf.datasource.parquet.prune.PageZones;
@@ -10,6 +9,7 @@ import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.storage.ByteRange;
 import dev.sheaf.storage.Concurrently;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.SmallRanges;
 import java.util.ArrayList;
@@ -84,7 +84,9 @@ final class IndexPlanner {
         Map<ByteRange, byte[]> fetched = SmallRanges.fetch(missing);
         fetched.forEach(cache::put);
         for (Indexed group : run) {
-            wanted(group).stream().filter(fetched::containsKey).forEach(range -> group.indexes.put(range, fetched.get(range)));
+            wanted(group).stream()
+                    .filter(fetched::containsKey)
+                    .forEach(range -> group.indexes.put(range, fetched.get(range)));
             if (!group.indexes.keySet().containsAll(group.pageIndexes)) {
                 group.pagedFields.clear();
             }
@@ -125,7 +127,8 @@ final class IndexPlanner {
         }
         undecided.stream().filter(field -> PageZones.hasIndex(group, field)).forEach(chosen.pagedFields::set);
         if (!chosen.pagedFields.isEmpty()) {
-            chosen.pagedFields.stream().forEach(field -> ranges.columnIndex(field).ifPresent(chosen.pageIndexes::add));
+            chosen.pagedFields.stream()
+                    .forEach(field -> ranges.columnIndex(field).ifPresent(chosen.pageIndexes::add));
             fields.stream().forEach(field -> ranges.offsetIndex(field).ifPresent(chosen.pageIndexes::add));
         }
     }
@@ -152,7 +155,9 @@ final class IndexPlanner {
     /** Returns whether that ruled out a reader. */
     private boolean consult(Indexed group, int mostLookups) {
         List<Admission> before = group.admissions;
-        try (FileInput file = pass.table.storage().open(pass.groups.get(group.zone).file().footer().file())) {
+        try (FileInput file = pass.table
+                .storage()
+                .open(pass.groups.get(group.zone).file().footer().file())) {
             var input = new PartlyFetchedInput(group.indexes, file);
             group.admissions =
                     pass.choice.narrow(before, new BloomZone(pass.groups, group.zone, () -> input, mostLookups));

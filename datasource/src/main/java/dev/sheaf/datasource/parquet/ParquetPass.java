@@ -1,30 +1,30 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.datasource.parquet.meta.NestedColumn;
-import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.parquet.meta.FileColumn;
-import dev.sheaf.datasource.cache.ChunkKey;
-import dev.sheaf.datasource.format.RemoteScan;
-import dev.sheaf.physical.scan.Admission;
-import dev.sheaf.storage.ReadAhead;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.sheaf.datasource.cache.CachedScan;
+import dev.sheaf.datasource.cache.ChunkKey;
 import dev.sheaf.datasource.format.FileMorsels;
+import dev.sheaf.datasource.format.RemoteScan;
+import dev.sheaf.datasource.parquet.meta.FileColumn;
+import dev.sheaf.datasource.parquet.meta.LeafColumn;
+import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.prune.RowGroups;
 import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.datasource.prune.Payoff;
 import dev.sheaf.datasource.prune.RowGroupChoice;
 import dev.sheaf.exec.memory.MemoryReservation;
+import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.ReadAhead;
 import dev.sheaf.storage.StoredFile;
 import java.io.Reader;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the workers of one pass share, with what it has learned about the ways of pruning that cost a read. */
 final class ParquetPass implements FileMorsels {
@@ -114,7 +114,8 @@ final class ParquetPass implements FileMorsels {
 
     @Override
     public void prefetch() {
-        boolean isFiltered = request.readers().stream().anyMatch(reader -> !reader.dynamicFilters().isEmpty());
+        boolean isFiltered = request.readers().stream()
+                .anyMatch(reader -> !reader.dynamicFilters().isEmpty());
         if (remote != null && (decodedBytes <= TRIFLING_BYTES || !choice.mayJoinsChoose())) {
             remote.ahead().start(isFiltered ? EARLY_ROW_GROUPS : ReadAhead.ALL_PARTS);
         }
@@ -141,7 +142,11 @@ final class ParquetPass implements FileMorsels {
     ChunkKey key(TableRowGroup group, int field) {
         FileColumn column = group.file().stored(field);
         return column instanceof LeafColumn || column instanceof NestedColumn
-                ? new ChunkKey(group.file().footer().file(), group.index(), column, table.fields().get(field).type())
+                ? new ChunkKey(
+                        group.file().footer().file(),
+                        group.index(),
+                        column,
+                        table.fields().get(field).type())
                 : null;
     }
 

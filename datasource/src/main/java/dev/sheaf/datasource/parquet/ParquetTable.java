@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.storage.ByteRange;
 import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.StructParts;
 import dev.sheaf.datasource.parquet.decode.BufferPool;
@@ -18,6 +17,7 @@ import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.physical.scan.ScanExec;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.ByteRange;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;
@@ -45,7 +45,10 @@ public final class ParquetTable implements Table, PrunedScans {
 
     /** What the tables of one format share. */
     record Shared(
-            Storage storage, BufferPool buffers, ColumnCache columns, SizedCache<RowGroups.Key, FieldBounds> bounds,
+            Storage storage,
+            BufferPool buffers,
+            ColumnCache columns,
+            SizedCache<RowGroups.Key, FieldBounds> bounds,
             SizedCache<ByteRange, byte[]> indexes) {}
 
     ParquetTable(String name, TableLayout layout, Shared shared) {
@@ -58,7 +61,8 @@ public final class ParquetTable implements Table, PrunedScans {
         this.parts = fields.parts();
         this.shared = shared;
         versions = footers().map(Footer::file).toList();
-        remoteFile = versions.stream().filter(StoredFile::isReadByRequests).findAny().orElse(null);
+        remoteFile =
+                versions.stream().filter(StoredFile::isReadByRequests).findAny().orElse(null);
         hash = versions.hashCode();
         rowGroups = new RowGroups(layout, shared.bounds());
         rowCount = layout.files().stream()

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.parquet.IndexPlanner.Indexed;
 import dev.sheaf.datasource.parquet.prune.ChunkRanges;
 import dev.sheaf.datasource.parquet.prune.PageZones;
@@ -8,6 +7,7 @@ import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.datasource.prune.ZoneFilter;
 import dev.sheaf.storage.ByteRange;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.storage.ReadAhead;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -88,7 +88,8 @@ final class RangePlanner implements ReadAhead.Plan {
         if (indexed.pagedFields.isEmpty() || fields.isEmpty()) {
             return pages;
         }
-        try (FileInput file = pass.table.storage().open(ranges.group().file().footer().file())) {
+        try (FileInput file =
+                pass.table.storage().open(ranges.group().file().footer().file())) {
             var input = new PartlyFetchedInput(indexed.indexes, file);
             var zones = new PageZones(pass.groups, indexed.zone, indexed.pagedFields, input);
             BitSet wanted = pass.choice.wantedRanges(zones, indexed.admissions);

@@ -1,12 +1,9 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.storage.PartlyFetchedInput;
 import dev.sheaf.datasource.cache.CachedColumns;
 import dev.sheaf.datasource.cache.ChunkKey;
 import dev.sheaf.datasource.parquet.decode.DecodeSpace;
 import dev.sheaf.datasource.parquet.meta.FileColumn;
-import dev.sheaf.datasource.parquet.meta.LeafColumn;
-import dev.sheaf.datasource.parquet.meta.NestedColumn;
 import dev.sheaf.datasource.parquet.meta.TableFile;
 import dev.sheaf.datasource.parquet.prune.TableRowGroup;
 import dev.sheaf.exec.memory.MemoryReservation;
@@ -15,10 +12,10 @@ import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.PartlyFetchedInput;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,7 @@
 package dev.sheaf.datasource.parquet;
 
-import dev.sheaf.datasource.format.RemoteScan;
-import org.jspecify.annotations.Nullable;
 import dev.sheaf.datasource.cache.CachedColumns;
+import dev.sheaf.datasource.format.RemoteScan;
 import dev.sheaf.datasource.held.BlockZones;
 import dev.sheaf.datasource.held.HeldChunk;
 import dev.sheaf.datasource.parquet.prune.BloomZone;
@@ -23,6 +22,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker of a scan. It narrows what each reader wants of a row group by ever dearer means (the footer's statistics
@@ -110,7 +110,8 @@ final class RowGroupVisitor implements Morsels.Reader {
         // Indexes that were not fetched ahead are not worth a request, and those that were may have left pages behind.
         boolean mayUseIndexes = fetched == null || fetched.hasPageIndexes();
         boolean lacksPages = fetched != null && !fetched.partial().isEmpty();
-        boolean byPages = lacksPages || (mayUseIndexes && indexed.stream().anyMatch(field -> columns.chunk(field) == null));
+        boolean byPages =
+                lacksPages || (mayUseIndexes && indexed.stream().anyMatch(field -> columns.chunk(field) == null));
         var blocks = new BlockZones(group.rowCount(), columns::chunk);
         boolean byRanges = lacksPages || ((byPages || blocks.tellApart(undecided)) && choice.areRangesWorthTrying());
         if (byRanges && mayUseIndexes) {
@@ -135,7 +136,8 @@ final class RowGroupVisitor implements Morsels.Reader {
                 || !pass.bloomFilters.isWorthTrying()) {
             return;
         }
-        List<Admission> narrowed = choice.narrow(admissions, new BloomZone(pass.groups, zone, reader::input, BloomZone.MAX_LOOKUPS));
+        List<Admission> narrowed =
+                choice.narrow(admissions, new BloomZone(pass.groups, zone, reader::input, BloomZone.MAX_LOOKUPS));
         if (!narrowed.equals(admissions)) {
             pass.bloomFilters.succeeded();
             Collections.copy(admissions, narrowed);

@@ -1,8 +1,7 @@
 package dev.sheaf.datasource.partition;
 
-import dev.sheaf.physical.dynamic.SharedBound;
-import java.util.function.Consumer;
 import dev.sheaf.datasource.prune.ZoneFilter;
+import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.scan.Admission;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanRequest;
@@ -16,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 
 /** Which readers of one pass want each file, going by its path alone. The pass's workers share it. */
 final class FileChoice {

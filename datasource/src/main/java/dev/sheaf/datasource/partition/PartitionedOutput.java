@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.partition;
 
-import java.util.function.BooleanSupplier;
 import dev.sheaf.exec.expr.BoundExpr;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -10,6 +9,7 @@ import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -125,7 +125,8 @@ public final class PathColumns {
                                         column -> column.field().name(),
                                         column -> column.values().get(file)))))
                 .toList();
-        List<ListedField> fields = Stream.concat(stored.stream(), partitions.stream().map(PathColumn::field))
+        List<ListedField> fields = Stream.concat(
+                        stored.stream(), partitions.stream().map(PathColumn::field))
                 .map(PathColumns::foundByName)
                 .toList();
         return tables.table(name, files, fields, List.of(FileGroup.of(files)));

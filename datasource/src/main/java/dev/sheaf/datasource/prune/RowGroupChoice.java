@@ -1,7 +1,5 @@
 package dev.sheaf.datasource.prune;
 
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.physical.dynamic.SharedBound;
 import dev.sheaf.physical.scan.Admission;
@@ -15,7 +13,9 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Which row groups one pass visits, in what order, and which of their rows it emits. Its workers share it. */
 public final class RowGroupChoice {

@@ -1,9 +1,9 @@
 package dev.sheaf.datasource.prune;
 
-import java.util.Arrays;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.physical.dynamic.Domain;
 import dev.sheaf.physical.scan.FilterTarget;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,28 +1,28 @@
 package dev.sheaf.datasource.text;
 
-import dev.sheaf.storage.FileInput;
-import dev.sheaf.storage.ByteRange;
-import dev.sheaf.storage.ReadAhead;
-import dev.sheaf.datasource.format.RemoteScan;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import dev.sheaf.datasource.cache.CachedRows;
 import dev.sheaf.datasource.cache.CachedScan;
 import dev.sheaf.datasource.cache.ChunkKey;
 import dev.sheaf.datasource.cache.ChunkSize;
 import dev.sheaf.datasource.cache.ColumnCache;
 import dev.sheaf.datasource.format.FileMorsels;
+import dev.sheaf.datasource.format.RemoteScan;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.physical.scan.ScanContext;
 import dev.sheaf.physical.scan.ScanOutput;
 import dev.sheaf.physical.scan.ScanRequest;
+import dev.sheaf.storage.ByteRange;
+import dev.sheaf.storage.FileInput;
+import dev.sheaf.storage.ReadAhead;
 import dev.sheaf.storage.StoredFile;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +108,8 @@ public final class ChunkMorsels implements FileMorsels {
                 return ReadAhead.Ranges.NONE;
             }
             Span span = source.span(place.span());
-            return new ReadAhead.Ranges(List.of(ByteRange.within(source.file(), span.offset(), span.length())), List.of());
+            return new ReadAhead.Ranges(
+                    List.of(ByteRange.within(source.file(), span.offset(), span.length())), List.of());
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.sheaf.datasource.text;
 
-import java.util.function.UnaryOperator;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.StoredFile;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +67,8 @@ public final class ChunkSource implements AutoCloseable {
         Span span = spans.get(index);
         memory.reserve(span.length());
         try {
-            return new TextChunk(span.offset(), text.isSeekable() ? readAlone(span, fetched) : readInTurn(index), span.length());
+            return new TextChunk(
+                    span.offset(), text.isSeekable() ? readAlone(span, fetched) : readInTurn(index), span.length());
         } catch (IOException e) {
             throw text.error(e);
         }

@@ -1,7 +1,7 @@
 package dev.sheaf.physical.runtime;
 
-import dev.sheaf.exec.stop.Network;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.stop.Network;
 import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.physical.pipeline.Step;
 import dev.sheaf.physical.pipeline.Work;
@@ -97,15 +97,18 @@ final class StepRun {
             return;
         }
         Work work = Objects.requireNonNull(step.work());
-        Network.during(context, () -> Checkpoint.during(context::check, () -> {
-            if (isFirst) {
-                morsels = morsels < 0 ? work.begin() : morsels;
-                vacancies.set(Math.min(morsels - nextMorsel.get(), step.isSerial() ? 1 : supervisor.threads()) - 1);
-                callForHelp();
-            }
-            takeMorsels(work, context, worker);
-            return worker;
-        }));
+        Network.during(
+                context,
+                () -> Checkpoint.during(context::check, () -> {
+                    if (isFirst) {
+                        morsels = morsels < 0 ? work.begin() : morsels;
+                        vacancies.set(
+                                Math.min(morsels - nextMorsel.get(), step.isSerial() ? 1 : supervisor.threads()) - 1);
+                        callForHelp();
+                    }
+                    takeMorsels(work, context, worker);
+                    return worker;
+                }));
         context.settleTime();
     }
 

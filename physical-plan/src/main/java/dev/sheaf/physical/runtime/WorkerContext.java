@@ -1,10 +1,10 @@
 package dev.sheaf.physical.runtime;
 
-import dev.sheaf.exec.stop.Network;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryAccount;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.exec.stop.Network;
 import dev.sheaf.physical.metrics.Metrics;
 import dev.sheaf.physical.pipeline.Step;
 
@@ -79,10 +79,12 @@ final class WorkerContext implements Network.Client {
         }
         isAwaitingStore = true;
         try {
-            uncounted(() -> supervisor.awaitStore(run.step(), () -> Checkpoint.during(this::check, () -> {
-                wait.run();
-                return this;
-            })));
+            uncounted(() -> supervisor.awaitStore(
+                    run.step(),
+                    () -> Checkpoint.during(this::check, () -> {
+                        wait.run();
+                        return this;
+                    })));
         } finally {
             isAwaitingStore = false;
         }

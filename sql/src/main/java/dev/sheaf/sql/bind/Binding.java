@@ -1,16 +1,16 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.sql.parser.SqlParser.TableContext;
-import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.logical.builder.Calls;
 import dev.sheaf.logical.builder.ParameterInstants;
 import dev.sheaf.logical.catalog.Catalog;
+import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanRunner;
+import dev.sheaf.sql.parser.SqlParser.TableContext;
 import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,7 +87,8 @@ record Binding(
 
     /** All that can be named in a table of a FROM, by its own SELECT or through the view that this is the body of. */
     NamedColumns namedIn(TableContext table) {
-        NamedColumns passedOn = expansions.isEmpty() ? null : expansions.getLast().passedOn().get(table);
+        NamedColumns passedOn =
+                expansions.isEmpty() ? null : expansions.getLast().passedOn().get(table);
         return passedOn != null ? passedOn : LoneTableColumns.of(table);
     }
 

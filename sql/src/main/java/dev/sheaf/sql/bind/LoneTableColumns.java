@@ -1,8 +1,5 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.sql.parser.SqlParser.SelectListContext;
-import java.util.Set;
-import java.util.Map;
 import dev.sheaf.logical.catalog.NamedColumns;
 import dev.sheaf.sql.parser.SqlParser.ColumnNameContext;
 import dev.sheaf.sql.parser.SqlParser.ColumnPositionContext;
@@ -11,10 +8,13 @@ import dev.sheaf.sql.parser.SqlParser.FromContext;
 import dev.sheaf.sql.parser.SqlParser.QueryContext;
 import dev.sheaf.sql.parser.SqlParser.SelectContext;
 import dev.sheaf.sql.parser.SqlParser.SelectItemContext;
+import dev.sheaf.sql.parser.SqlParser.SelectListContext;
 import dev.sheaf.sql.parser.SqlParser.StarContext;
 import dev.sheaf.sql.parser.SqlParser.TableContext;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
@@ -49,7 +49,9 @@ final class LoneTableColumns {
      */
     static Map<TableContext, NamedColumns> behind(QueryContext view, NamedColumns named) {
         ParserRuleContext part = view;
-        while (!(part instanceof SelectContext) && part.getChildCount() == 1 && part.getChild(0) instanceof ParserRuleContext only) {
+        while (!(part instanceof SelectContext)
+                && part.getChildCount() == 1
+                && part.getChild(0) instanceof ParserRuleContext only) {
             part = only;
         }
         if (named.names() == null || !(part instanceof SelectContext select) || select.from() == null) {
@@ -57,7 +59,8 @@ final class LoneTableColumns {
         }
         var rest = new ArrayDeque<>(select.getRuleContexts(ParserRuleContext.class));
         rest.remove(select.from());
-        rest.removeIf(clause -> clause instanceof SelectListContext && clause.getText().equalsIgnoreCase("SELECT*"));
+        rest.removeIf(clause ->
+                clause instanceof SelectListContext && clause.getText().equalsIgnoreCase("SELECT*"));
         TableContext table = select.from().joinedTable(0).table();
         return keepsItsNames(table, select.from()) && rest.stream().allMatch(clause -> clause.equals(select.where))
                 ? Map.of(table, namedBy(rest, named.names()))

@@ -132,7 +132,8 @@ final class TableBinder {
         QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
         binding.limits().repeat(query);
         NamedColumns named = view.columnNames().isEmpty() ? wanted : NamedColumns.ANY;
-        binding.expansions().add(new Binding.Expansion(name, view.searchPath(), List.of(), LoneTableColumns.behind(query, named)));
+        binding.expansions()
+                .add(new Binding.Expansion(name, view.searchPath(), List.of(), LoneTableColumns.behind(query, named)));
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
         binding.expansions().removeLast();
         return new Plan.Root(bound.node(), FromItem.rename(bound.names(), view.columnNames(), name.name()));

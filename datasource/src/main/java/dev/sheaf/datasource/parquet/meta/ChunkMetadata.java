@@ -1,10 +1,10 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.MetadataSize;
+import dev.sheaf.storage.SequentialInput;
 import dev.sheaf.storage.SizedCache;
 import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.StoredFile;

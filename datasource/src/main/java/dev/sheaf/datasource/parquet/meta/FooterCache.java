@@ -1,10 +1,9 @@
 package dev.sheaf.datasource.parquet.meta;
 
-import dev.sheaf.storage.Concurrently;
-import java.util.function.Consumer;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.stop.Checkpoint;
+import dev.sheaf.storage.Concurrently;
 import dev.sheaf.storage.FileInput;
 import dev.sheaf.storage.Interner;
 import dev.sheaf.storage.MetadataSize;
@@ -18,8 +17,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Gatherers;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.parquet.format.FileMetaData;
 import org.jspecify.annotations.Nullable;
 import shaded.parquet.org.apache.thrift.TException;
@@ -79,7 +77,8 @@ public final class FooterCache {
     private static FileInput openTail(Storage storage, StoredFile file) {
         FileInput input = storage.open(file);
         return file.isReadByRequests()
-                ? new TailInput(input, Math.clamp(file.size() / TAIL_PARTS, LEAST_REMOTE_TAIL_BYTES, MOST_REMOTE_TAIL_BYTES))
+                ? new TailInput(
+                        input, Math.clamp(file.size() / TAIL_PARTS, LEAST_REMOTE_TAIL_BYTES, MOST_REMOTE_TAIL_BYTES))
                 : input;
     }
 
@@ -118,9 +117,7 @@ public final class FooterCache {
         return Optional.ofNullable(known(file)).or(() -> {
             try (FileInput input = openTail(storage, file)) {
                 int length = readLength(input);
-                return length > MetadataSize.MAX_BYTES / atOnce
-                        ? Optional.empty()
-                        : Optional.of(read(input, length));
+                return length > MetadataSize.MAX_BYTES / atOnce ? Optional.empty() : Optional.of(read(input, length));
             }
         });
     }

@@ -1,11 +1,11 @@
 package dev.sheaf.datasource.parquet.prune;
 
-import java.util.BitSet;
 import dev.sheaf.datasource.parquet.meta.LeafColumn;
 import dev.sheaf.datasource.prune.Bounds;
 import dev.sheaf.datasource.prune.Zones;
 import dev.sheaf.exec.type.Scalar;
 import dev.sheaf.storage.FileInput;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
