@@ -111,7 +111,7 @@ public final class RowGroupChoice {
         return narrow(admissions, rowGroup, RowGroupChoice::countRowGroup);
     }
 
-    /** @param onSkip see {@link ZoneFilter#admit} */
+    /** The same, with {@code onSkip} as in {@link ZoneFilter#admit}. */
     public List<Admission> narrow(List<Admission> admissions, Zones rowGroup, Consumer<SharedBound> onSkip) {
         return new ZoneFilter(request, admissions, rowGroup, context).admit(0, onSkip);
     }
