@@ -101,13 +101,13 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Adds the rows of batches of one schema to a stream, all or none, and returns their number. Columns match by name, and are cast as by INSERT. The batches stay the application's.
+     * Adds the rows of batches of one schema to a stream, all or none, and returns their number. Columns match by name, and are cast as by INSERT. The batches stay the application's. In a database folder it returns when the rows are on the disk, and concurrent calls share a commit.
      */
     public long append(String stream, VectorSchemaRoot... batches) {
         return database.workload().append(stream, List.of(batches));
     }
 
-    /** Sets who gets the results of recurring queries, which run only once there is a listener. */
+    /** Sets who gets the results of recurring queries, which run only once there is a listener, unless they insert. Of those it gets only the failures. */
     public void listen(RecurringListener listener) {
         database.workload()
                 .recurring()
@@ -115,10 +115,10 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Returns when the listener has had the result of every recurring query that is due. A thread of the session does the same by itself, so this is for an application that moves the clock. It throws what the listener throws.
+     * Returns when the listener has had the result of every recurring query that is due, and those that insert have run. A thread of the session does the same by itself, so this is for an application that moves the clock. It throws what the listener throws.
      */
     public void runDueQueries() {
-        database.workload().recurring().runDue();
+        database.workload().runDue();
     }
 
     /** The same as {@code SET name = 'value'}. */

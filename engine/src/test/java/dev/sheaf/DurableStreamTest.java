@@ -8,8 +8,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -200,8 +202,8 @@ class DurableStreamTest extends StreamFixture {
         Files.writeString(folder().resolve("bad.parquet"), "PAR1 and no more");
         insert(1, 11);
         assertFails(ErrorKind.FILE, "cannot take the file '" + folder().resolve("bad.parquet"), () -> query("FROM a"));
-        drop("bad.parquet", "SELECT ts, series FROM (" + rows(12, 21) + ")");
-        assertFails(ErrorKind.INVALID, "lack the column \"value\"", () -> query("FROM a"));
+        drop("bad.parquet", "SELECT series, value FROM (" + rows(12, 21) + ")");
+        assertFails(ErrorKind.INVALID, "lack the column \"ts\"", () -> query("FROM a"));
         drop("bad.parquet", rows(12, 21) + " UNION ALL SELECT NULL, 1, 1");
         assertFails(ErrorKind.DATA, "needs a time", () -> query("FROM m"));
         drop("bad.parquet", rows(12, 21));
@@ -236,6 +238,21 @@ class DurableStreamTest extends StreamFixture {
                        (TIMESTAMP '2026-01-01 00:00:02', NULL, 'nan'::DOUBLE, NULL, NULL, NULL),
                        (TIMESTAMP '2026-01-01 00:00:11', 3, -0.25, '', -7, [])"""));
         assertThat(number("SELECT n FROM s")).isEqualTo(2);
+    }
+
+    @Test
+    void openingRemovesDraftsThatNobodyStillWrites() throws IOException {
+        Files.createDirectories(folder());
+        List<Path> files = Stream.of(
+                        ".sheaf-" + new UUID(0, 1) + ".tmp", ".sheaf-notes.tmp", ".sheaf-" + new UUID(0, 2) + ".tmp")
+                .map(folder()::resolve)
+                .toList();
+        for (Path file : files) {
+            Files.setLastModifiedTime(Files.createFile(file), FileTime.fromMillis(0));
+        }
+        Files.writeString(files.getLast(), "PAR1");
+        session.execute(script());
+        assertThat(files).extracting(Files::exists).containsExactly(false, true, true);
     }
 
     @Test

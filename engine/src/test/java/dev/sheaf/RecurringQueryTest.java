@@ -68,6 +68,20 @@ class RecurringQueryTest {
     }
 
     @Test
+    void anInsertRunsBeforeItsBatchAndOutsideTheTransactionAndIsHeardOnlyIfItFails() {
+        session.execute("CREATE STREAM m (ts TIMESTAMP, v INT); CREATE TABLE log (v INT CHECK (v < 2))");
+        create("total", 10, "SELECT count(*) FROM m");
+        create("tick", 10, "INSERT INTO m VALUES (now(), 1)");
+        create("tally", 10, "INSERT INTO log WITH c AS (FROM m) SELECT sum(v) FROM c");
+        session.execute("BEGIN; FROM log");
+        assertThat(at(10)).containsExactly("total@10=1");
+        session.execute("ROLLBACK");
+        assertThat(at(20)).containsExactly("tally failed: DATA", "total@20=2");
+        assertThat(session.sql("FROM log").execute().toList()).hasSize(1);
+        assertThat(workload()).contains("Insert tally every=10s failed: ");
+    }
+
+    @Test
     void queriesRunAtTheMultiplesOfTheirPeriodsWithThatInstantAsNow() {
         seconds.set(3);
         create("fast", 10, "SELECT epoch(now())");

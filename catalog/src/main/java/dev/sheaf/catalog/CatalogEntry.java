@@ -9,8 +9,11 @@ import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition.Index;
 import dev.sheaf.logical.statement.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +47,7 @@ public interface CatalogEntry {
 
     /** For the start of a message, as in {@code Table "orders"}. */
     default String describe() {
-        String kind = kind().name();
+        String kind = kind().name().replace('_', ' ');
         return kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + " \"" + name() + "\"";
     }
 
@@ -89,6 +92,34 @@ public interface CatalogEntry {
         @Override
         public Statement.Kind kind() {
             return Statement.Kind.TYPE;
+        }
+    }
+
+    /**
+     * A recurring query of a database folder.
+     *
+     * @param id stays the same from turn to turn
+     * @param schema the current one when it was created
+     * @param settings those of its creator that it runs under, as SET takes them
+     * @param lastTurn the latest for which it has inserted, or else when it was created
+     */
+    record Recurring(
+            QualifiedName name,
+            String id,
+            Duration period,
+            String sql,
+            boolean inserts,
+            String schema,
+            Map<String, String> settings,
+            Instant lastTurn)
+            implements CatalogEntry {
+        public Recurring after(Instant turn) {
+            return new Recurring(name, id, period, sql, inserts, schema, settings, turn);
+        }
+
+        @Override
+        public Statement.Kind kind() {
+            return Statement.Kind.RECURRING_QUERY;
         }
     }
 

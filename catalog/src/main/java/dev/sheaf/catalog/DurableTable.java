@@ -1,7 +1,12 @@
 package dev.sheaf.catalog;
 
 import dev.sheaf.logical.catalog.Table;
+import dev.sheaf.logical.catalog.TableFiles;
+import dev.sheaf.logical.catalog.TableRole;
+import dev.sheaf.logical.statement.Statement;
+import java.util.Collection;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table of a {@link DurableCatalog}. Its changes may meet those of another process, so it merges them itself. */
 public interface DurableTable extends TableEntry {
@@ -28,4 +33,30 @@ public interface DurableTable extends TableEntry {
      * any name. The caller holds it. Empty if this is a version of another table.
      */
     Optional<TableEntry> restartedFrom(DurableTable now);
+
+    /** Null for an ordinary table, and for one that cannot be read. */
+    @Nullable
+    TableRole role();
+
+    /** The role of any entry. */
+    static @Nullable TableRole roleOf(@Nullable CatalogEntry entry) {
+        return entry instanceof DurableTable table ? table.role() : null;
+    }
+
+    @Override
+    default Statement.Kind kind() {
+        return switch (role()) {
+            case null -> Statement.Kind.TABLE;
+            case TableRole.StreamRole _ -> Statement.Kind.STREAM;
+            case TableRole.SummaryRole _ -> Statement.Kind.SUMMARY;
+        };
+    }
+
+    /** The caller holds it. */
+    DurableTable withRole(TableRole next);
+
+    TableFiles dataFiles();
+
+    /** Without the {@link #dataFiles} of these keys. The caller holds it. */
+    DurableTable without(Collection<String> keys);
 }

@@ -159,6 +159,13 @@ public final class SessionCatalog implements AutoCloseable {
         }
     }
 
+    /** For work beside the session's statements: it commits by itself, and starts from {@link #committed}. */
+    public <T extends @Nullable Object> T writeBeside(
+            QualifiedName name, KeyCheck keys, Function<Transaction, T> work) {
+        requireWritable(name);
+        return writeAlone(name, keys, work);
+    }
+
     private <T extends @Nullable Object> T writeAlone(
             QualifiedName name, KeyCheck keys, Function<Transaction, T> work) {
         if (name.isTemporary()) {

@@ -108,7 +108,8 @@ public final class ClientContext implements AutoCloseable {
                         "duckdb_secrets",
                         secrets.listing()),
                 settings,
-                runner::rows);
+                runner::rows,
+                database.storedStreams());
         this.workload = new StandingWork(database, catalog, binders, runner);
         this.commands = new Commands(database, catalog, binders, settings, runner, queries, workload, secrets);
         database.add(this);

@@ -6,7 +6,7 @@ import dev.sheaf.catalog.SessionCatalog;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
 import dev.sheaf.database.catalog.ExternalTables;
-import dev.sheaf.database.catalog.StreamEntry;
+import dev.sheaf.database.catalog.StreamViews;
 import dev.sheaf.database.result.BufferedStream;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.Outcome;
@@ -116,8 +116,8 @@ final class Commands {
                         : run(next -> next.bind(statement), cancellation);
             }
             case Statement.ChangeRows insert
-            when view.get(insert.target()) instanceof StreamEntry stream ->
-                new UpdateCount(workload.insert(stream, insert.rows(), cancellation));
+            when insert.layout().hasValues() && StreamViews.isStream(view.get(insert.target())) ->
+                new UpdateCount(workload.streams().insert(insert.target(), insert.rows(), view, cancellation));
             case Statement.ChangeRows insert
             when view.get(insert.target()) instanceof CatalogEntry.DeclaredExternal table ->
                 new UpdateCount(binder.inZone(() -> append(table, insert.rows(), cancellation)));
@@ -125,8 +125,7 @@ final class Commands {
             case Statement.CopyTo copy -> new UpdateCount(binder.inZone(() -> copy(copy, cancellation)));
             case Statement.DropIndex drop -> done(() -> dropIndex(drop, view, binder, cancellation));
             case Statement.CreateRecurringQuery create -> done(() -> workload.create(create));
-            case Statement.DropRecurringQuery drop ->
-                done(() -> workload.recurring().drop(drop));
+            case Statement.DropRecurringQuery drop -> done(() -> workload.drop(drop));
             case Statement.Prepare prepare -> done(() -> prepared.prepare(prepare));
             case Statement.CreateSecret create -> done(() -> secrets.create(create));
             case Statement.DropSecret drop -> done(() -> secrets.drop(drop));
@@ -176,6 +175,9 @@ final class Commands {
                             : OptionalLong.empty();
                 }
             });
+            if (first instanceof Statement.Drop || first instanceof Statement.CreateStream) {
+                database.storedStreams().sweep();
+            }
             // Otherwise its name has come to mean a table of another schema, or another process has just changed it.
             return count.isPresent() ? returned.outcome(count.getAsLong()) : run(source, cancellation);
         }
@@ -189,9 +191,14 @@ final class Commands {
             ReturnedRows returned,
             Cancellation cancellation) {
         var tables = writer(transaction, cancellation);
+        StreamCommands.requireFits(change, view);
         switch (change) {
             case Statement.CreateTable create -> {
                 return tables.create(create);
+            }
+            case Statement.ChangeRows delete
+            when StreamViews.isStream(view.get(delete.target())) -> {
+                return workload.streams().delete(delete, view, tables);
             }
             case Statement.ChangeRows rows -> {
                 return tables.change(rows, returned.collect(rows));
@@ -245,9 +252,15 @@ final class Commands {
                         Statement.Kind.TABLE,
                         create.onConflict(),
                         name -> new ExternalTables(binders.files()).define(name, create.files(), binder));
-            case Statement.CreateStream create -> workload.create(create, transaction);
-            case Statement.CreateSummary create -> workload.create(create, transaction, view);
-            case Statement.Drop drop -> transaction.drop(drop);
+            case Statement.CreateStream create -> workload.streams().create(create, transaction, view);
+            case Statement.AlterStream alter -> workload.streams().alter(alter, transaction, view);
+            case Statement.CreateSummary create -> workload.streams().create(create, transaction, view);
+            case Statement.Drop drop -> {
+                if (drop.kind() == Statement.Kind.STREAM) {
+                    workload.streams().requireNoStoredSummaries(drop.target(), view);
+                }
+                transaction.drop(drop);
+            }
         }
         return 0;
     }

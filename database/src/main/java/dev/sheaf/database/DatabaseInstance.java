@@ -53,6 +53,8 @@ public final class DatabaseInstance implements AutoCloseable {
     private final QueryRunner streamRunner;
 
     private final Set<ClientContext> sessions = new LinkedHashSet<>();
+    private final StoredStreams storedStreams = new StoredStreams(this);
+    private final StoredRules storedRules;
     private boolean isClosed;
 
     /** {@code clock} gives {@code now()}, and says when recurring queries are due. */
@@ -97,6 +99,8 @@ public final class DatabaseInstance implements AutoCloseable {
                 ? new CatalogStore(QualifiedName.MAIN, MemoryEntry.factory(budget))
                 : new CatalogStore(opener.apply(host));
         this.catalogs = new Catalogs(own, budget.reclaimer());
+        this.storedRules = new StoredRules(this, own);
+        storedRules.follow();
     }
 
     private static DurableCatalog.Provider provider(String purpose) {
@@ -203,6 +207,14 @@ public final class DatabaseInstance implements AutoCloseable {
         return plans;
     }
 
+    StoredStreams storedStreams() {
+        return storedStreams;
+    }
+
+    StoredRules storedRules() {
+        return storedRules;
+    }
+
     QueryRunner streamRunner() {
         return streamRunner;
     }
@@ -215,7 +227,9 @@ public final class DatabaseInstance implements AutoCloseable {
             isClosed = true;
             open = List.copyOf(sessions);
         }
+        storedRules.close();
         open.forEach(ClientContext::stop);
+        storedStreams.close();
         catalogs.stopUpkeep();
         admission.close();
         streamRunner.close();

@@ -191,7 +191,8 @@ final class QueryRunner implements AutoCloseable {
                 consumer);
     }
 
-    private void forEach(Plan plan, Consumer<Batch> consumer) {
+    /** Lends the batches of a plan, on the terms of {@link #rows}. */
+    void forEach(Plan plan, Consumer<Batch> consumer) {
         try (QueryOutput output = start(plan, new Cancellation())) {
             output.control().checkWhileReading(Checkpoint.including(() -> {}));
             output.forEach(consumer);

@@ -1,23 +1,18 @@
 package dev.sheaf.database;
 
+import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SessionCatalog;
+import dev.sheaf.catalog.TableEntry;
 import dev.sheaf.catalog.Transaction;
 import dev.sheaf.database.catalog.Binders;
-import dev.sheaf.database.catalog.StreamEntry;
-import dev.sheaf.database.catalog.SummaryEntry;
+import dev.sheaf.database.catalog.StreamViews;
 import dev.sheaf.database.result.Cancellation;
 import dev.sheaf.database.result.QueryOutput;
-import dev.sheaf.database.table.TableCopy;
-import dev.sheaf.datasource.memory.MemoryTable;
+import dev.sheaf.database.settings.Setting;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.memory.Reclaimer;
-import dev.sheaf.exec.name.Suggestions;
-import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
-import dev.sheaf.logical.plan.Expr;
-import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.optimizer.PlannerOptions;
@@ -25,8 +20,9 @@ import dev.sheaf.optimizer.QueryPlanner;
 import dev.sheaf.optimizer.RewrittenPlan;
 import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.sql.Binder;
-import dev.sheaf.streams.LiveStream;
-import dev.sheaf.streams.StreamContext;
+import dev.sheaf.sql.SqlScript;
+import dev.sheaf.sql.SqlStatement;
+import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.streams.WorkloadText;
 import dev.sheaf.streams.recurring.BatchKind;
 import dev.sheaf.streams.recurring.RecurringQueries;
@@ -34,151 +30,150 @@ import dev.sheaf.streams.recurring.RecurringQuery;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
-/** A session's standing work: it carries out the statements on streams, summaries and recurring queries. Thread-safe. */
+/** A session's standing work: its recurring queries, and through {@link StreamCommands} its streams and summaries. Thread-safe. */
 public final class StandingWork {
-    /** Changes the date and the time of day at once. */
-    private static final Duration ANOTHER_MOMENT = Duration.ofDays(1).plusSeconds(1);
-
+    private final DatabaseInstance database;
     private final SessionCatalog catalog;
     private final Binders binders;
     private final QueryRunner runner;
-    private final StreamContext streams;
+    private final StreamCommands streams;
     private final RecurringQueries<QueryOutput> recurring;
+    private final boolean isInFolder;
 
     StandingWork(DatabaseInstance database, SessionCatalog catalog, Binders binders, QueryRunner runner) {
+        this.database = database;
         this.catalog = catalog;
         this.binders = binders;
         this.runner = runner;
-        this.streams = new SessionStreams(database, runner);
-        this.recurring = new RecurringQueries<>(database.clock(), new RecurringRunner());
+        this.streams = new StreamCommands(database, catalog, binders, runner);
+        this.isInFolder = catalog.isDurable(StoredRules.nameOf(""));
+        this.recurring = new RecurringQueries<>(
+                database.clock(),
+                new RecurringRunner(),
+                isInFolder ? () -> database.storedRules().stored(false) : null);
+        database.storedRules().follow();
     }
 
     public RecurringQueries<QueryOutput> recurring() {
         return recurring;
     }
 
-    void create(Statement.CreateStream create, Transaction transaction) {
-        requireAutoCommit("CREATE STREAM");
-        requireTransient("STREAM", create.target());
-        transaction.create(create.target(), Statement.Kind.STREAM, create.onConflict(), name -> {
-            String location = create.location();
-            if (location != null) {
-                binders.files().allowedPaths().requireFolder(location);
-            }
-            return new StreamEntry(name, new LiveStream(create, streams), location);
-        });
-    }
-
-    void create(Statement.CreateSummary create, Transaction transaction, SessionCatalog.View view) {
-        requireAutoCommit("CREATE SUMMARY");
-        requireTransient("SUMMARY", create.target());
-        transaction.create(create.target(), Statement.Kind.SUMMARY, create.onConflict(), name -> {
-            Plan query = bindDefinition(create.sql(), view.now());
-            String sourceName = LiveStream.sourceOf(create.name(), query);
-            StreamEntry source = streamsOf(view)
-                    .filter(entry -> entry.stream().name().equals(sourceName))
-                    .findFirst()
-                    .orElseThrow(() -> unknownStream(sourceName, view));
-            // A summary cannot outlast its stream.
-            if (source.name().isTemporary() && !name.isTemporary()) {
-                throw new SheafException(ErrorKind.INVALID, "A summary of a temporary stream must be temporary too");
-            }
-            return new SummaryEntry(name, source, source.stream().addSummary(create, query));
-        });
-    }
-
-    void create(Statement.CreateRecurringQuery create) {
-        if (!create.isTemporary()) {
-            requireTransient("RECURRING QUERY", new QualifiedName(QualifiedName.MAIN, create.name()));
-        }
-        recurring.create(create);
-    }
-
-    private void requireTransient(String kind, QualifiedName name) {
-        if (catalog.isDurable(name)) {
-            throw new SheafException(
-                    ErrorKind.UNSUPPORTED,
-                    "CREATE %1$s is not supported in a database folder, which would not keep it. Use CREATE TEMP %1$s"
-                            .formatted(kind));
-        }
-    }
-
-    /** What a stream has taken in cannot be rolled back. */
-    private void requireAutoCommit(String statement) {
-        if (catalog.isInTransaction()) {
-            throw new SheafException(ErrorKind.UNSUPPORTED, statement + " is not supported in a transaction");
-        }
-    }
-
-    /** Binding makes {@code now()} a literal, so it shows only as a difference between two moments. */
-    private Plan bindDefinition(String sql, Instant now) {
-        Query query = Query.parse(sql);
-        Plan plan = query.bind(binders.ofDefinitions(catalog.committed(now)));
-        Plan later = query.bind(binders.ofDefinitions(catalog.committed(now.plus(ANOTHER_MOMENT))));
-        if (!literals(plan).equals(literals(later))) {
-            throw new SheafException(
-                    ErrorKind.UNSUPPORTED,
-                    "The current time is not supported in a summary: use window_end, when reading it");
-        }
-        return plan;
-    }
-
-    private static List<Expr> literals(Plan plan) {
-        var literals = new ArrayList<Expr>();
-        var _ = Nodes.transformExpressions(plan.roots().getFirst().node(), part -> {
-            if (part instanceof Expr.Literal) {
-                literals.add(part);
-            }
-            return part;
-        });
-        return literals;
-    }
-
-    private static Stream<StreamEntry> streamsOf(SessionCatalog.View view) {
-        return view.entries(QualifiedName.CATALOG).stream()
-                .filter(StreamEntry.class::isInstance)
-                .map(StreamEntry.class::cast);
-    }
-
-    private static SheafException unknownStream(String name, SessionCatalog.View view) {
-        List<String> names = streamsOf(view).map(entry -> entry.name().name()).toList();
-        return new SheafException(ErrorKind.NAME, "Unknown stream \"" + name + "\"" + Suggestions.hint(name, names));
-    }
-
-    long insert(StreamEntry target, Plan rows, Cancellation cancellation) {
-        catalog.requireWritable(target.name());
-        requireAutoCommit("Adding rows to a stream");
-        LiveStream stream = target.streamWithin(binders.files().allowedPaths());
-        try (QueryOutput output = runner.start(rows, cancellation)) {
-            return stream.insert(output::next);
-        }
+    StreamCommands streams() {
+        return streams;
     }
 
     public long append(String name, List<VectorSchemaRoot> batches) {
-        return Failures.guard(() -> {
-            SessionCatalog.View view = catalog.view();
-            Binder binder = binders.of(view);
-            Catalog names = binder.catalog();
-            if (!(view.get(names.resolve(name, names.searchPath())) instanceof StreamEntry target)) {
-                throw unknownStream(name, view);
+        return Failures.guard(() -> streams.append(name, batches));
+    }
+
+    /** Runs the recurring queries that are due: first those of the database, and then those of the session. */
+    public void runDue() {
+        database.storedRules().schedule().runDue();
+        recurring.runDue();
+    }
+
+    void create(Statement.CreateRecurringQuery create) {
+        SqlStatement query = SqlScript.parse(create.sql()).getFirst();
+        if (!isInFolder || create.isTemporary()) {
+            requireRunnable(query, binders, catalog.view());
+            recurring.create(create);
+            return;
+        }
+        Map<String, String> settings = settingsToKeep();
+        try (OwnSession own = OwnSession.open(database, settings)) {
+            own.catalog().use(catalog.currentSchema());
+            // It will see none of this session's temporary objects.
+            requireRunnable(query, own.binders(), own.catalog().view());
+        }
+        Instant now = database.clock().instant();
+        changeStored(
+                create.name(),
+                (target, transaction) -> transaction.create(
+                        target,
+                        Statement.Kind.RECURRING_QUERY,
+                        create.onConflict(),
+                        name -> new CatalogEntry.Recurring(
+                                name,
+                                UUID.randomUUID().toString(),
+                                create.period(),
+                                create.sql(),
+                                !query.isQuery(),
+                                catalog.currentSchema(),
+                                settings,
+                                now)));
+    }
+
+    /** A stored query must neither mean something else nor reach more files than it did for its creator. */
+    private Map<String, String> settingsToKeep() {
+        var settings = new TreeMap<>(Map.of(
+                Setting.TIME_ZONE.name(), runner.setting(Setting.TIME_ZONE).name()));
+        AllowedPaths paths = runner.setting(Setting.ALLOWED_PATHS);
+        if (!paths.equals(AllowedPaths.ANYWHERE)) {
+            settings.put(Setting.ALLOWED_PATHS.name(), paths.toString());
+        }
+        return settings;
+    }
+
+    private void requireRunnable(SqlStatement query, Binders within, SessionCatalog.View view) {
+        if (within.of(view).bind(query) instanceof Statement.ChangeRows insert) {
+            catalog.requireWritable(insert.target());
+            StreamCommands.requireFits(insert, view);
+            if (!(view.get(insert.target()) instanceof TableEntry || StreamViews.isStream(view.get(insert.target())))) {
+                throw new SheafException(
+                        ErrorKind.UNSUPPORTED, "A recurring query can insert only into a table or a stream");
             }
-            if (batches.isEmpty()) {
-                return 0L;
-            }
-            MemoryTable copy =
-                    TableCopy.ofArrow(name, batches, ArrowTypes.NO_DICTIONARIES, runner.budget(), runner::runTasks);
-            try {
-                return insert(target, binder.inZone(() -> target.stream().conform(copy)), new Cancellation());
-            } finally {
-                copy.release();
-            }
+        }
+    }
+
+    void drop(Statement.DropRecurringQuery drop) {
+        if (!isInFolder || recurring.hasOwn(drop.name())) {
+            recurring.drop(drop);
+        } else {
+            changeStored(
+                    drop.name(),
+                    (target, transaction) -> transaction.drop(
+                            new Statement.Drop(target, Statement.Kind.RECURRING_QUERY, drop.ifExists(), false)));
+        }
+    }
+
+    /** Like those of the session, stored ones come and go at once, whatever becomes of its transaction. */
+    private void changeStored(String name, BiConsumer<QualifiedName, Transaction> change) {
+        QualifiedName target = StoredRules.nameOf(name);
+        catalog.writeBeside(target, (_, _) -> {}, transaction -> {
+            change.accept(target, transaction);
+            return null;
         });
+        database.storedRules().follow();
+        recurring.followStore();
+    }
+
+    /** With the current schema that the query is to have. */
+    static SessionCatalog.View viewOf(RecurringQuery query, SessionCatalog.View view) {
+        RecurringQuery.Stored stored = query.stored();
+        return stored == null
+                ? view
+                : new SessionCatalog.View(view.catalogs(), view.temporary(), stored.schema(), view.began(), view.now());
+    }
+
+    /** Queries of one schema get one binder, so that they see the same rows and can share. */
+    private Function<RecurringQuery, Plan> binding(SessionCatalog.View view) {
+        var bySchema = new HashMap<String, Binder>();
+        return query -> {
+            SessionCatalog.View own = viewOf(query, view);
+            return Query.of(query.query()).bind(bySchema.computeIfAbsent(own.currentSchema(), _ -> binders.of(own)));
+        };
     }
 
     private final class RecurringRunner implements RecurringQueries.Runner<QueryOutput> {
@@ -186,15 +181,26 @@ public final class StandingWork {
 
         @Override
         public List<QueryOutput> start(List<RecurringQuery> batch, Instant now) {
-            List<Query> queries =
-                    batch.stream().map(each -> Query.of(each.query())).toList();
             try (Reclaimer.Guard tables = runner.guardTables()) {
-                List<Supplier<Plan>> plans = Query.boundBy(tables.cover(() -> binderAt(now)), queries);
+                Function<RecurringQuery, Plan> binding = binding(tables.cover(() -> catalog.committed(now)));
+                List<Supplier<Plan>> plans = batch.stream()
+                        .<Supplier<Plan>>map(query -> () -> binding.apply(query))
+                        .toList();
                 return QueryRunner.extend(
                         tables,
                         new Batches(runner, closing)
                                 .start(plans, runner.options().recurring()));
             }
+        }
+
+        @Override
+        public Optional<SheafException> insert(RecurringQuery query, Instant now) {
+            return new RecurringInsert(streams, query, now, closing).tryRun(RecurringInsert.Claim.NONE);
+        }
+
+        @Override
+        public QueryOutput failed(SheafException cause) {
+            return new QueryOutput(cause);
         }
 
         @Override
@@ -208,30 +214,39 @@ public final class StandingWork {
         }
     }
 
-    private Binder binderAt(Instant now) {
-        return binders.of(catalog.committed(now));
-    }
-
-    /** The text of {@code EXPLAIN WORKLOAD}: each stream's scans, and then each kind of batch as it would run now. */
+    /** The text of {@code EXPLAIN WORKLOAD}: each stream's scans, each recurring INSERT, and each kind of batch as it would run now. */
     String explain(boolean analyze) {
         var lines = new ArrayList<String>();
-        SessionCatalog.View view = catalog.committed(streams.clock().instant());
-        streamsOf(view)
-                .forEach(entry -> lines.addAll(
-                        entry.streamWithin(binders.files().allowedPaths()).explain(analyze)));
-        Binder binder = binders.of(view);
-        BatchKind.of(recurring.all()).forEach(kind -> lines.addAll(explain(kind, binder)));
+        SessionCatalog.View view = catalog.committed(database.clock().instant());
+        StreamCommands.streamsOf(view)
+                .forEach(entry -> lines.addAll(binders.stream(view, entry).explain(analyze)));
+        lines.addAll(explainInserts(database.storedRules().schedule()));
+        lines.addAll(explainInserts(recurring));
+        Function<RecurringQuery, Plan> binding = binding(view);
+        BatchKind.of(recurring.all().stream().filter(query -> !query.inserts()).toList())
+                .forEach(kind -> lines.addAll(explain(kind, binding)));
         return String.join("\n", lines);
     }
 
+    private static List<String> explainInserts(RecurringQueries<?> schedule) {
+        schedule.followStore();
+        return schedule.all().stream()
+                .filter(RecurringQuery::inserts)
+                .map(query -> "Insert " + query.name() + " every=" + WorkloadText.span(query.period())
+                        + schedule.errorOf(query)
+                                .map(error -> " failed: " + error)
+                                .orElse(""))
+                .toList();
+    }
+
     /** A query that cannot be planned is named and left out, as it would be from its batch. */
-    private List<String> explain(BatchKind kind, Binder binder) {
+    private List<String> explain(BatchKind kind, Function<RecurringQuery, Plan> binding) {
         PlannerOptions options = runner.options().recurring();
         var plans = new LinkedHashMap<String, Plan>();
         var failures = new ArrayList<String>();
         for (RecurringQuery each : kind.queries()) {
             try {
-                Plan plan = Query.of(each.query()).bind(binder);
+                Plan plan = binding.apply(each);
                 var _ = QueryPlanner.plan(RewrittenPlan.of(plan, options));
                 plans.put(each.name(), plan);
             } catch (SheafException e) {

@@ -7,12 +7,17 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 
 /** A folder that gains files over time, and whose entries survive a crash. Thread-safe. */
 public final class DurableFolder {
+    /** A writer that is at work touches its draft far more often. */
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+
     private final Supplier<AllowedPaths> allowed;
     private final Path path;
 
@@ -58,6 +63,14 @@ public final class DurableFolder {
         }
     }
 
+    public String location() {
+        return path.toString();
+    }
+
+    public LocalStorage storage() {
+        return new LocalStorage(allowed);
+    }
+
     public String resolve(String name) {
         return path.resolve(name).toString();
     }
@@ -68,19 +81,16 @@ public final class DurableFolder {
             if (!Files.isDirectory(allowed.get().require(path))) {
                 throw new NoSuchFileException(path.toString());
             }
-            return new FileSearch(allowed.get())
-                    .find(path.toString()).stream()
-                            .filter(file ->
-                                    file.toString().toLowerCase(Locale.ROOT).endsWith(extension))
-                            .map(file -> version(file.toString()))
-                            .toList();
+            return storage().listIfAny(location()).stream()
+                    .filter(file -> file.path().toLowerCase(Locale.ROOT).endsWith(extension))
+                    .toList();
         } catch (IOException e) {
             throw FileErrors.of("Cannot read '" + path + "'", e);
         }
     }
 
     public StoredFile version(String file) {
-        return new LocalStorage(allowed).list(file).getFirst();
+        return storage().list(file).getFirst();
     }
 
     /** Puts on the disk that {@code file} has been moved into the folder. If that fails, it takes the file out again. */
@@ -95,6 +105,42 @@ public final class DurableFolder {
                 e.addSuppressed(other);
             }
             throw PendingFile.failure(file, e);
+        }
+    }
+
+    /** It is gone for good once the folder is {@linkplain #force forced}. */
+    public void remove(String file) {
+        try {
+            Files.deleteIfExists(allowed.get().require(Path.of(file)));
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot remove '" + file + "'", e);
+        }
+    }
+
+    /** Puts the folder's entries on the disk. */
+    public void force() {
+        try {
+            Folders.force(path);
+        } catch (IOException e) {
+            throw FileErrors.of("Cannot write '" + path + "'", e);
+        }
+    }
+
+    /**
+     * Removes what killed writers have left. Should one only have stalled, in any process, it fails to publish its draft, and so
+     * has promised nothing.
+     */
+    public void removeAbandonedDrafts() {
+        Instant limit = Instant.now().minus(ABANDONED_AFTER);
+        try {
+            for (Path entry : Folders.entries(path)) {
+                if (PendingFile.isDraft(entry)
+                        && Files.getLastModifiedTime(entry).toInstant().isBefore(limit)) {
+                    Files.deleteIfExists(entry);
+                }
+            }
+        } catch (IOException _) {
+            // Readers pass over drafts, so a folder that cannot be changed still opens.
         }
     }
 }

@@ -7,12 +7,14 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** A file that is written under a hidden name beside its target, and takes the target's place in one step. */
 public final class PendingFile implements FileOutput {
@@ -41,6 +43,11 @@ public final class PendingFile implements FileOutput {
     @Override
     public String location() {
         return target.toString();
+    }
+
+    static boolean isDraft(Path file) {
+        return Folders.name(file).matches(Pattern.quote(HIDDEN_PREFIX) + "[0-9a-f-]{36}\\.tmp")
+                && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
     }
 
     /** Creates the draft. One that is to replace a file is private until it gets that file's permissions. */

@@ -9,7 +9,6 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.logical.statement.Statement;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class Arrival implements AutoCloseable {
         Tally(StreamSummary summary, long watermark) {
             this.summary = summary;
             this.closedThrough = summary.windows().closedThrough(watermark);
-            this.expiredThrough = summary.expiredThrough(watermark);
+            this.expiredThrough = Math.min(summary.discardsThrough(watermark), closedThrough);
         }
     }
 
@@ -53,7 +52,7 @@ final class Arrival implements AutoCloseable {
         this.layout = layout;
         this.requiredFields = requiredFields;
         this.memory = budget.reservation("Stream " + layout.name());
-        this.farthest = Long.MAX_VALUE - 2 * layout.ticks(Statement.LONGEST_INTERVAL);
+        this.farthest = layout.farthestTime();
         this.now = time.now();
         this.rowTimes = new RowTimes(memory.sibling());
         long watermark = time.watermark();
@@ -101,10 +100,18 @@ final class Arrival implements AutoCloseable {
 
     /** Call it once, when the stream has taken the rows. Reports the late ones, and hands their times over. */
     RowTimes take() {
-        tallies.forEach(tally -> tally.summary.countLateRows(tally.late, tally.discarded));
+        reportLateRows();
         isTaken = true;
         rowTimes.sort();
         return rowTimes;
+    }
+
+    void reportLateRows() {
+        tallies.forEach(tally -> tally.summary.countLateRows(tally.late, tally.discarded));
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     TimeSpan span() {

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Batches that accumulate and expire. Joining small ones and trimming old ones only saves space, so where memory for
- * the copy is lacking, they stay as they are and no method fails. For one thread at a time.
+ * the copy is lacking, they stay as they are and nothing fails. For one thread at a time.
  */
 final class BatchLog {
     /** Joining stops here, so that a column of large states never nears the 2 GB that one vector can hold. */
     private static final long MOST_JOINED_BYTES = 16 << 20;
 
-    private final Layout layout;
+    private Layout layout;
     private final MemoryReservation account;
     private final List<TimedBatch> batches = new ArrayList<>();
 
@@ -93,6 +93,26 @@ final class BatchLog {
         } catch (SheafException _) {
             return null;
         }
+    }
+
+    /** Frees the rows that are later than {@code last}. If memory is lacking it throws, having freed only some of them. */
+    void dropAfter(long last) {
+        for (int i = batches.size() - 1; i >= 0; i--) {
+            TimedBatch old = batches.get(i);
+            if (old.span().earliest() > last) {
+                batches.remove(i).release();
+            } else if (old.span().latest() > last) {
+                Batch rows = old.batch();
+                Selection kept = TimeSpan.through(last, rows.column(layout.timeField()), rows.rows());
+                batches.set(i, TimedBatch.copyOf(List.of(new Batch(rows.columns(), kept)), layout, account));
+                old.release();
+            }
+        }
+    }
+
+    void widen(Layout next) {
+        layout = next;
+        batches.replaceAll(batch -> batch.widenedTo(next));
     }
 
     /** A view, which changes with the log. */

@@ -2,96 +2,80 @@ package dev.sheaf.streams;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.exec.time.Timeline;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.logical.catalog.ColumnDefinition;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.plan.Plan;
+import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.statement.Statement;
-import dev.sheaf.physical.runtime.Failures;
-import dev.sheaf.storage.StoredFile;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stream with its summaries. Thread-safe, and without a thread of its own: whoever inserts rows executes the runs that
- * they make due, and whoever reads first follows the changes in the folder and executes the runs that are behind.
+ * they make due, and whoever reads first follows the changes to its files and executes the runs that are behind.
  *
  * <p>An insert checks and writes its rows outside the lock. Once they are committed it has succeeded, whatever becomes
- * of the summaries: a summary that fails tells its readers.
+ * of the summaries: a summary that fails tells its readers. The holder of the lock never waits for a name in the catalog.
  */
 public final class LiveStream {
-    private final Layout layout;
-    private final List<Integer> requiredFields;
-    private final StreamContext context;
-    private final RawRows raw;
-    private final Traffic traffic;
+    private final StreamState state;
     private final Lock lock = new ReentrantLock();
-    private final List<StreamSummary> summaries = new CopyOnWriteArrayList<>();
-    private final StreamTime time;
-    /** Of each file in the folder, so that the time can be found again when some are gone. */
-    private final Map<Segment, RowTimes> timesOfFiles = new HashMap<>();
-    /** The stream's time as the holder of the lock sees it, which the clock does not move in the midst of its work. */
-    private long watermark = TumblingWindows.NEVER;
-
-    private @Nullable StandingPlan plan;
     private boolean isClosed;
 
-    /** The stream and all its summaries at one moment. */
-    public record Snapshot(Supplier<Plan> rows, Map<StreamSummary, StreamSummary.View> summaries) {}
+    /** The stream and all its summaries, by their ids, at one moment. */
+    public record Snapshot(Supplier<Plan> rows, Map<String, StreamSummary.View> summaries) {}
 
-    /** Takes in the files that its folder already has. Its time is its first timestamp column. */
+    /**
+     * What a stream of a database folder has to commit besides rows.
+     *
+     * @param horizon the rows up to this time are past its retention
+     */
+    public record Backlog(List<UnsavedStates> states, long horizon) {}
+
+    /** A stream that ends with its database. It takes in the files that its folder already has. */
     public LiveStream(Statement.CreateStream create, StreamContext context) {
-        List<Field> fields =
-                create.columns().stream().map(ColumnDefinition::field).toList();
-        int timeField = IntStream.range(0, fields.size())
-                .filter(field -> isTimestamp(fields.get(field).type()))
-                .findFirst()
-                .orElseThrow(() ->
-                        new SheafException(ErrorKind.INVALID, "Stream " + create.name() + " needs a TIMESTAMP column"));
-        this.layout = new Layout(create.name(), fields, timeField);
-        this.requiredFields = IntStream.range(0, fields.size())
-                .filter(field ->
-                        field == timeField || create.columns().get(field).notNull())
-                .boxed()
-                .toList();
-        this.context = context;
-        this.time = new StreamTime(layout, context.clock());
-        this.traffic = new Traffic(layout);
-        String location = create.location();
-        this.raw = location == null
-                ? new MemoryRows(layout, context.budget())
-                : new FolderRows(layout, location, context.formats(), context.budget());
+        this.state = new StreamState(create, context, null);
         try {
-            followFolder();
+            state.follow();
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
-    private static boolean isTimestamp(DataType type) {
-        return Timeline.isPoint(type) && !type.equals(DataType.DATE);
+    /** A stream of a database folder. It takes its later columns, its retention and its summaries from {@code store}. */
+    public LiveStream(Statement.CreateStream create, StreamContext context, StreamStore store) {
+        this.state = new StreamState(create, context, store);
     }
 
     public String name() {
-        return layout.name();
+        return state.layout().name();
     }
 
-    /** A stand-in for its rows, to bind an INSERT or a summary's query to. */
+    /** A stand-in for its rows, to bind an INSERT, a DELETE or a summary's query to. */
     public Table definition() {
-        return EstimatedRows.unknown(layout);
+        return EstimatedRows.unknown(state.layout());
+    }
+
+    /** The {@link #definition()} of a stream with these columns. */
+    public static Table definition(String name, List<Field> fields) {
+        return EstimatedRows.unknown(Layout.ofStream(name, fields));
+    }
+
+    /** The position of the time among a stream's columns. Throws if there is none. */
+    public static int timeField(String name, List<Field> fields) {
+        return Layout.ofStream(name, fields).timeField();
     }
 
     /** The name of the stream that a summary's query reads, by its {@link #definition}. Fails for any other query. */
@@ -99,234 +83,226 @@ public final class LiveStream {
         return new SummaryQuery(summary, query).stream().name();
     }
 
-    /** The rows of {@code table} under the stream's columns, which are found by name and cast. */
-    public Plan conform(Table table) {
+    /** The rows of {@code table} under the columns of a stream's {@link #definition}, which are found by name and cast. */
+    public static Plan conform(Table table, Table definition) {
+        Layout layout = ((EstimatedRows) definition).layout();
+        layout.requireIn(
+                table, IntStream.range(0, layout.fields().size()).boxed().toList());
         return layout.planOf(layout.read(List.of(table)));
     }
 
-    public List<DataType> types() {
-        return layout.types();
+    /** Rows from before a stream gained the last of these columns, with NULL in those. */
+    public static Batch widen(Batch rows, List<Field> fields) {
+        return new Layout("", fields, 0).widen(rows);
+    }
+
+    /** Whether its rows are those of a stored table, so that they are written through the catalog. */
+    public boolean isInTable() {
+        return state.raw() instanceof TableRows;
     }
 
     /**
-     * Adds all the rows or none, and returns their number.
+     * Adds all the rows or none, and returns their number. Not for a stream that {@link #isInTable}.
      *
      * @param batches gives borrowed batches of the stream's types, and then null
      */
     public long insert(Supplier<@Nullable Batch> batches) {
-        try (Arrival arrival = newArrival(summaries);
-                RawRows.Draft draft = raw.draft()) {
-            for (Batch batch = batches.get(); batch != null; batch = batches.get()) {
-                arrival.add(batch);
+        try (Arrival arrival = state.newArrival();
+                OwnRows.Draft draft = ((OwnRows) state.raw()).draft(arrival.layout())) {
+            for (Batch batch = next(batches, arrival); batch != null; batch = next(batches, arrival)) {
                 draft.write(batch);
             }
-            return arrival.rows() == 0
-                    ? 0
-                    : locked(() -> {
-                        var segment = new Segment(arrival.span());
-                        draft.commit(segment);
-                        if (!(raw instanceof FolderRows folder) || folder.holds(segment)) {
-                            admitNew(segment, arrival);
-                            executeDue();
-                        }
-                        return arrival.rows();
-                    });
+            if (arrival.rows() > 0) {
+                withLock(() -> {
+                    var segment = new Segment(arrival.span());
+                    if (draft.commit(segment)) {
+                        state.admit(segment, arrival);
+                        afterCommit(state::executeDue);
+                    }
+                });
+            }
+            return arrival.rows();
         }
     }
 
-    private void executeDue() {
+    /** As {@link #insert}, for a stream that {@link #isInTable}. {@code writer} commits the batches that have passed the checks. */
+    public long insertThrough(Consumer<Supplier<@Nullable Batch>> writer, Supplier<@Nullable Batch> batches) {
+        try (Arrival arrival = state.newArrival()) {
+            writer.accept(() -> next(batches, arrival));
+            if (arrival.rows() > 0) {
+                afterCommit(() -> withLock(() -> {
+                    state.followInsert(arrival);
+                    state.executeDue();
+                }));
+            }
+            return arrival.rows();
+        }
+    }
+
+    private static @Nullable Batch next(Supplier<@Nullable Batch> batches, Arrival arrival) {
+        Batch batch = batches.get();
+        if (batch == null) {
+            return null;
+        }
+        Batch widened = arrival.layout().widen(batch);
+        arrival.add(widened);
+        return widened;
+    }
+
+    private static void afterCommit(Runnable work) {
         try {
-            execute(run -> run.isDue(watermark));
-        } catch (SheafException _) {
-            // Planning was cancelled, but the insert has succeeded. The runs stay due, for the next insert or reader.
+            work.run();
+        } catch (SheafException | Stopped _) {
+            // The insert has succeeded. The work stays due, for the next insert or reader.
         }
     }
 
-    private Arrival newArrival(List<StreamSummary> countingLateRows) {
-        return new Arrival(layout, requiredFields, countingLateRows, time, context.budget());
-    }
-
-    private void admit(Segment segment, Arrival arrival) {
-        RowTimes times = arrival.take();
-        if (raw instanceof FolderRows) {
-            timesOfFiles.put(segment, times);
-        }
-        time.add(times);
-        watermark = time.watermark();
-        summaries.forEach(summary -> summary.await(segment));
-    }
-
-    private void admitNew(Segment segment, Arrival arrival) {
-        long before = watermark;
-        admit(segment, arrival);
-        if (traffic.record(arrival, before, watermark)) {
-            plan = null;
-        }
-    }
-
-    /** Each new file is read through once, so that a bad one is refused whole. It does not hold up the others. */
-    private void followFolder() {
-        if (!(raw instanceof FolderRows folder)) {
-            return;
-        }
-        FolderRows.Changes changes = folder.refresh();
-        boolean isRearranged = timesOfFiles.keySet().removeAll(changes.gone());
-        if (isRearranged) {
-            rebuild();
-        }
-        var failures = new ArrayList<SheafException>();
-        for (StoredFile file : changes.added()) {
-            try {
-                take(file, folder, isRearranged);
-            } catch (SheafException e) {
-                if (e.kind() == ErrorKind.CANCELLED) {
-                    throw e;
-                }
-                failures.add(new SheafException(
-                        e.kind(),
-                        "Stream " + name() + " cannot take the file '" + file.path() + "': " + e.getMessage(),
-                        e));
+    /**
+     * Carries out a DELETE that was bound to its {@link #definition}, and returns the number of rows. Not for a stream that
+     * {@link #isInTable}. Inserts go on meanwhile, but the caller keeps other changes out.
+     *
+     * @param runner runs a plan, and lends its batches
+     */
+    public long delete(Statement.ChangeRows delete, BiConsumer<Plan, Consumer<Batch>> runner) {
+        var held = new ArrayList<Segment>();
+        try {
+            Deletion deletion = locked(() -> {
+                state.follow();
+                state.requireAllRows();
+                held.addAll(state.raw().segments());
+                held.forEach(segment -> segment.addReaders(1));
+                return new Deletion(state.layout(), (OwnRows) state.raw(), held);
+            });
+            for (Deletion.Part part : deletion.parts()) {
+                runner.accept(
+                        deletionOver(part.rows(), delete),
+                        batch ->
+                                deletion.pick(part, batch.column(delete.layout().rowId()), batch.rows()));
             }
-        }
-        if (!failures.isEmpty()) {
-            throw failures.getFirst();
-        }
-    }
-
-    /** An aggregate cannot give rows back, so the time and the summaries start again from the files that remain. */
-    private void rebuild() {
-        time.reset(timesOfFiles.values());
-        watermark = time.watermark();
-        List<Segment> remaining = raw.segments();
-        summaries.forEach(summary -> summary.startFrom(remaining, watermark));
-        plan = null;
-    }
-
-    /** A file that comes as others go most likely holds their rows, which are neither late nor traffic. */
-    private void take(StoredFile file, FolderRows folder, boolean replacesOthers) {
-        try (Arrival arrival = newArrival(replacesOthers ? List.of() : summaries)) {
-            Table table = folder.open(List.of(file));
-            SheafException failure = context.run(List.of(new StreamContext.Job(conform(table), arrival::add)))
-                    .get(0);
-            if (failure != null) {
-                throw failure;
+            if (deletion.count() > 0) {
+                withLock(() -> state.delete(deletion.picked()));
             }
-            var segment = new Segment(arrival.span());
-            folder.add(segment, file, table);
-            if (arrival.rows() == 0) {
-                return;
+            return deletion.count();
+        } finally {
+            regardless(() -> {
+                held.forEach(segment -> segment.addReaders(-1));
+                state.raw().settle(TumblingWindows.NEVER);
+            });
+        }
+    }
+
+    /** A DELETE that was bound to its {@link #definition}, as one from its {@code table}. */
+    public Statement.ChangeRows deletionFrom(Table table, Statement.ChangeRows delete) {
+        withLock(state::follow);
+        Plan rows = deletionOver(Layout.scan(table.withRowIds().orElseThrow()), delete);
+        return new Statement.ChangeRows(delete.target(), rows, delete.layout(), delete.assigned());
+    }
+
+    private Plan deletionOver(PlanNode rows, Statement.ChangeRows delete) {
+        return Deletion.over(locked(() -> state.layout().after(state.retention().horizon(), rows)), delete.rows());
+    }
+
+    /** Not for a stream of a database folder, which is altered through the catalog. */
+    public void alter(Statement.AlterStream alter) {
+        withLock(() -> {
+            state.widen(Stream.concat(state.layout().fields().stream(), alter.added().stream())
+                    .toList());
+            if (alter.setsRetention()) {
+                state.retention().setLength(alter.retention());
             }
-            if (replacesOthers) {
-                admit(segment, arrival);
-            } else {
-                admitNew(segment, arrival);
-            }
-        }
+        });
     }
 
-    private StandingPlan plan() {
-        if (plan == null || !plan.policy().equals(context.policy())) {
-            List<StreamSummary> working =
-                    summaries.stream().filter(summary -> !summary.isBroken()).toList();
-            // Under a guard of its own, since the statement's would answer a deep plan by repeating a committed insert.
-            plan = Failures.guard(() -> new StandingPlan(layout, working, traffic, raw, context));
+    /** For a stream of a database folder that has, or has had, these columns. */
+    public void widenTo(List<Field> fields) {
+        if (fields.size() > state.layout().fields().size()) {
+            withLock(() -> state.widen(
+                    fields.size() > state.layout().fields().size()
+                            ? fields
+                            : state.layout().fields()));
         }
-        return plan;
-    }
-
-    /** Without a summary, nothing has read the rows yet, so they stay. */
-    private void execute(Predicate<Run> isWanted) {
-        List<Run> runs = plan().runs();
-        List<Run> wanted = runs.stream().filter(isWanted).toList();
-        wanted.forEach(run -> run.execute(watermark));
-        if (!wanted.isEmpty() || runs.isEmpty()) {
-            raw.settle(runs.isEmpty() || context.policy().retainRawData() ? TumblingWindows.NEVER : watermark);
-        }
-        if (wanted.stream().flatMap(run -> run.members().stream()).anyMatch(StreamSummary::isBroken)) {
-            plan = null;
-        }
-    }
-
-    private void catchUp() {
-        followFolder();
-        execute(run -> run.isDue(watermark) || run.isBehind(watermark));
     }
 
     public Snapshot snapshot() {
         return locked(() -> {
-            catchUp();
-            var views = new HashMap<StreamSummary, StreamSummary.View>();
-            summaries.forEach(summary -> views.put(summary, summary.view(watermark)));
-            return new Snapshot(rows(), views);
+            state.catchUp();
+            return state.snapshot();
         });
-    }
-
-    /** A statement that reads only summaries should not pay for opening every file, so that waits until it is asked. */
-    private Supplier<Plan> rows() {
-        Supplier<List<Table>> tables = raw.snapshot();
-        return () -> layout.planOf(layout.read(tables.get()));
     }
 
     /** Builds the summary from the rows so far, or else fails and changes nothing. */
     public StreamSummary addSummary(Statement.CreateSummary create, Plan query) {
-        var summary = new StreamSummary(
-                new SummaryQuery(create.name(), query), create.width(), create.retention(), context.budget());
-        if (!summary.query().stream().equals(layout)) {
-            throw new SheafException(
-                    ErrorKind.INVALID, "Stream \"" + name() + "\" was replaced while the summary was being created");
-        }
         return locked(() -> {
-            followFolder();
-            TimeSpan dropped = raw.dropped();
-            if (!dropped.isEmpty() && dropped.latest() > summary.expiredThrough(watermark)) {
-                throw TimedTable.droppedRows("Summary " + create.name(), layout, dropped);
-            }
-            summary.startFrom(raw.segments(), watermark);
-            new Run(summary.windows(), List.of(summary), raw, context).execute(watermark);
-            SheafException failure = summary.failure(watermark);
-            if (failure != null) {
-                summary.release();
-                throw failure;
-            }
-            summaries.add(summary);
-            plan = null;
+            StreamSummary summary = state.build(create, query);
+            state.add(summary);
             return summary;
         });
     }
 
+    /** The first states of a summary that is to be created in a database folder. The stream will find it there. */
+    public UnsavedStates firstStates(Statement.CreateSummary create, Plan query) {
+        return locked(() -> {
+            StreamSummary summary = state.build(create, query);
+            try {
+                return state.stored().unsaved(summary, null, TumblingWindows.NEVER);
+            } finally {
+                summary.release();
+            }
+        });
+    }
+
+    /** Whether, since this last said so, enough rows have expired to be worth removing. For a stream that {@link #isInTable}. */
+    public boolean hasRowsToRemove() {
+        return locked(() -> state.retention().takeStep());
+    }
+
+    /** Ask again only when what this gave has been committed or given up. */
+    public Backlog backlog() {
+        return locked(() -> {
+            state.catchUp();
+            return new Backlog(state.stored().unsaved(), state.retention().horizon());
+        });
+    }
+
     public void dropSummary(StreamSummary summary) {
-        lock.lock();
-        try {
-            summaries.remove(summary);
-            summary.release();
-            plan = null;
-        } finally {
-            lock.unlock();
-        }
+        regardless(() -> state.drop(summary));
     }
 
     public List<String> summaryNames() {
-        return summaries.stream().map(StreamSummary::name).toList();
+        return state.summaries().stream().map(StreamSummary::name).toList();
     }
 
     /** The lines of {@code EXPLAIN WORKLOAD}. */
     public List<String> explain(boolean analyze) {
         return locked(() -> {
-            catchUp();
-            return plan().explain(analyze);
+            state.catchUp();
+            return state.plan().explain(analyze);
         });
     }
 
-    /** Frees its rows in memory. The files of its folder stay. */
+    /** Frees what it has in memory. Files stay. */
     public void close() {
+        regardless(() -> {
+            isClosed = true;
+            state.release();
+        });
+    }
+
+    /** Holds the lock for work that neither an interrupt nor the stream's end may prevent. */
+    private void regardless(Runnable work) {
         lock.lock();
         try {
-            isClosed = true;
-            raw.release();
-            time.reset(List.of());
+            work.run();
         } finally {
             lock.unlock();
         }
+    }
+
+    private void withLock(Runnable work) {
+        var _ = locked(() -> {
+            work.run();
+            return work;
+        });
     }
 
     private <T> T locked(Supplier<T> work) {
@@ -338,13 +314,16 @@ public final class LiveStream {
         }
         try {
             if (isClosed) {
-                throw new SheafException(
-                        ErrorKind.NAME, "Stream \"" + name() + "\" was dropped while the statement ran");
+                throw dropped(name());
             }
-            watermark = time.watermark();
+            state.readClock();
             return work.get();
         } finally {
             lock.unlock();
         }
+    }
+
+    public static SheafException dropped(String name) {
+        return new SheafException(ErrorKind.NAME, "Stream \"" + name + "\" was dropped while the statement ran");
     }
 }

@@ -22,6 +22,13 @@ final class RowTimes {
         this.memory = memory;
     }
 
+    /** For rows whose latest time the clock has reached. */
+    static RowTimes reaching(long latest) {
+        var times = new RowTimes(MemoryReservation.unbudgeted());
+        times.reached = latest;
+        return times;
+    }
+
     /** {@code span} is that of the rows, and {@code now} the clock's time. */
     void add(Vector times, Selection rows, TimeSpan span, long now) {
         if (span.latest() <= now) {

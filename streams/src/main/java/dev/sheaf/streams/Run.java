@@ -49,8 +49,9 @@ final class Run {
     /** Whether a closed window lacks rows: late ones, or those of a width that the cadence does not divide. */
     boolean isBehind(long watermark) {
         return members.stream()
-                .anyMatch(member -> !member.unreadThrough(member.windows().closedThrough(watermark))
-                        .isEmpty());
+                .anyMatch(member -> member.mustRecompute(watermark)
+                        || !member.unreadThrough(member.windows().closedThrough(watermark))
+                                .isEmpty());
     }
 
     /** Reads every unread segment that reaches into a closed window. A member's failure is recorded, and never thrown. */
@@ -59,13 +60,35 @@ final class Run {
         long through = members.stream()
                 .mapToLong(member -> member.windows().closedThrough(watermark))
                 .reduce(doneThrough, Math::max);
+        members.stream()
+                .filter(member -> member.mustRecompute(watermark))
+                .forEach(member -> recompute(member, watermark));
         // Members differ in what they have read only after a change of plan, or a failure.
         var alike = new LinkedHashMap<List<Segment>, List<StreamSummary>>();
-        members.forEach(member -> alike.computeIfAbsent(member.unreadThrough(through), _ -> new ArrayList<>())
-                .add(member));
+        members.stream()
+                .filter(member -> !member.isStale(watermark))
+                .forEach(member -> alike.computeIfAbsent(member.unreadThrough(through), _ -> new ArrayList<>())
+                        .add(member));
         alike.remove(List.<Segment>of());
         alike.forEach((segments, readers) -> scan(segments, readers, watermark));
         members.forEach(member -> member.expire(watermark));
+    }
+
+    private void recompute(StreamSummary member, long watermark) {
+        try {
+            StreamSummary.Update update = member.dropStale(raw.segments(), watermark);
+            SheafException failure = update.segments().isEmpty()
+                    ? null
+                    : attempt(update.segments(), List.of(member), List.of(update))
+                            .get(0);
+            if (failure != null) {
+                update.abandon();
+                throw failure;
+            }
+            update.commit();
+        } catch (SheafException e) {
+            member.fail(e);
+        }
     }
 
     /** Shared work may fail through any one reader's fault, so each reader that failed with others tries alone. */
@@ -93,7 +116,6 @@ final class Run {
     private Map<Integer, SheafException> attempt(
             List<Segment> segments, List<StreamSummary> readers, List<StreamSummary.Update> updates) {
         executions++;
-        Layout stream = readers.getFirst().query().stream();
         TumblingWindows finest = Collections.min(readers, Comparator.comparing(StreamSummary::width))
                 .windows();
         try {
@@ -101,8 +123,9 @@ final class Run {
                 List<RunInput> inputs = raw.tables(segments).stream()
                         .map(table -> new RunInput(table, rowsScanned))
                         .toList();
-                return updates.stream()
-                        .map(update -> update.job(stream.read(inputs), finest))
+                return IntStream.range(0, readers.size())
+                        .mapToObj(i -> updates.get(i)
+                                .job(readers.get(i).query().stream().read(inputs), finest))
                         .toList();
             }));
         } catch (SheafException e) {

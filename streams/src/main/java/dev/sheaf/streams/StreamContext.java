@@ -29,4 +29,12 @@ public interface StreamContext {
 
     /** Runs the jobs as one batch, to their ends, and returns the failures by the positions of their jobs. */
     Map<Integer, SheafException> run(List<Job> jobs);
+
+    /** Runs one plan to its end, or throws. */
+    default void run(Plan plan, Consumer<Batch> consumer) {
+        SheafException failure = run(List.of(new Job(plan, consumer))).get(0);
+        if (failure != null) {
+            throw failure;
+        }
+    }
 }

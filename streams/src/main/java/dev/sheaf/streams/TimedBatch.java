@@ -27,6 +27,10 @@ record TimedBatch(Batch batch, TimeSpan span, MemoryReservation memory) {
         }
     }
 
+    TimedBatch widenedTo(Layout layout) {
+        return new TimedBatch(layout.widen(batch), span, memory);
+    }
+
     int count() {
         return batch.count();
     }

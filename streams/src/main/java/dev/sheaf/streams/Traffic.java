@@ -39,7 +39,7 @@ final class Traffic {
 
     /** Takes note of rows that moved the stream's time, or left it, and says whether the estimate in force changed. */
     boolean record(Arrival arrival, long before, long after) {
-        if (after == TumblingWindows.NEVER) {
+        if (after == TumblingWindows.NEVER || !arrival.layout().equals(layout)) {
             return false;
         }
         boolean isFirst = before == TumblingWindows.NEVER;

@@ -8,6 +8,7 @@ import dev.sheaf.exec.function.scalar.Parameter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.logical.catalog.TableRole;
 import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.List;
  */
 record TumblingWindows(long width) {
     /** Before every time. */
-    static final long NEVER = Long.MIN_VALUE;
+    static final long NEVER = TableRole.NEVER;
 
     /** It cannot overflow, because streams keep their times two of the longest intervals away from the limits. */
     private static final Overload END_OF_WINDOW = Definition.function("window_end", "The end of the time's window.")

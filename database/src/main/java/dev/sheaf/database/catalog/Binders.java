@@ -14,6 +14,7 @@ import dev.sheaf.logical.catalog.TableFunction;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.bind.Moment;
+import dev.sheaf.streams.LiveStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +26,21 @@ public record Binders(
         SessionSequences sequences,
         Map<String, TableFunction> systemFunctions,
         SessionSettings settings,
-        PlanRunner runner) {
+        PlanRunner runner,
+        StreamFinder storedStreams) {
     public Binder of(SessionCatalog.View view) {
         return binder(view, true).withRunner(runner);
     }
 
+    /** What runs a stream of {@code view}, if the session may use it. */
+    public LiveStream stream(SessionCatalog.View view, CatalogEntry stream) {
+        return new StreamViews(view, storedStreams, true, files.allowedPaths()).live(stream);
+    }
+
     /** For a query that may run on guessed types. */
     public Binders guessing(Guess guess) {
-        return new Binders(files.guessing(guess), functions, sequences, systemFunctions, settings, runner);
+        return new Binders(
+                files.guessing(guess), functions, sequences, systemFunctions, settings, runner, storedStreams);
     }
 
     /** For a summary's query: each stream stands for its columns alone, and no summary can be read. */
@@ -58,7 +66,7 @@ public record Binders(
                 settings,
                 registry,
                 sequences,
-                withStreamRows,
+                new StreamViews(view, storedStreams, withStreamRows, files.allowedPaths()),
                 systemFunctions,
                 new StatementDefinitions(view, settings.variables()),
                 (names, table) -> new Binder(names, registry, view.now())

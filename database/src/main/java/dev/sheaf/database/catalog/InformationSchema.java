@@ -93,7 +93,8 @@ record InformationSchema(
             table.add(row(
                     entry,
                     entry.kind() == Statement.Kind.VIEW ? "VIEW" : type,
-                    yesOrNo(entry instanceof TableEntry || entry instanceof StreamEntry),
+                    yesOrNo((entry instanceof TableEntry && entry.kind() != Statement.Kind.SUMMARY)
+                            || entry instanceof StreamEntry),
                     entry.comment()));
         }
         return table;

@@ -66,7 +66,6 @@ public final class StatementCatalog implements Catalog {
     private record Reading(String function, List<Scalar> arguments, Map<String, Scalar> options) {}
 
     /**
-     * @param withStreamRows whether a stream is more than its columns, and a summary can be read
      * @param systemFunctions further table functions, by their names in lower case
      * @param describer gives the fields of a table or a view
      */
@@ -76,7 +75,7 @@ public final class StatementCatalog implements Catalog {
             SessionSettings settings,
             FunctionRegistry functions,
             SessionSequences sequences,
-            boolean withStreamRows,
+            StreamViews streams,
             Map<String, TableFunction> systemFunctions,
             UserDefinitions definitions,
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
@@ -85,7 +84,7 @@ public final class StatementCatalog implements Catalog {
         this.settings = settings;
         this.functions = functions;
         this.sequences = sequences;
-        this.streams = new StreamViews(withStreamRows, files.allowedPaths());
+        this.streams = streams;
         this.systemFunctions = new TreeMap<>(systemFunctions);
         this.systemFunctions.put(
                 StreamViews.STATUS,
@@ -110,6 +109,7 @@ public final class StatementCatalog implements Catalog {
                             .table(table)));
         }
         return Optional.ofNullable(view.get(name)).map(entry -> switch (entry) {
+            case CatalogEntry _ when StreamViews.isStreamOrSummary(entry) -> streams.rows(entry);
             case TableEntry table -> new Relation.Stored(table.rows());
             case CatalogEntry.External external ->
                 new Relation.Stored(
@@ -117,8 +117,6 @@ public final class StatementCatalog implements Catalog {
             case CatalogEntry.DeclaredExternal declared -> new ExternalTables(files).rows(declared);
             case CatalogEntry.Provided provided -> new Relation.Stored(provided.table());
             case CatalogEntry.View query -> query.view();
-            case StreamEntry stream -> streams.rows(stream);
-            case SummaryEntry summary -> streams.rows(summary);
             default -> throw new IllegalStateException(entry.describe() + " has no rows");
         });
     }
@@ -192,9 +190,7 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Optional<Table> streamDefinition(QualifiedName name) {
-        return view.get(name) instanceof StreamEntry entry
-                ? Optional.of(entry.stream().definition())
-                : Optional.empty();
+        return Optional.ofNullable(view.get(name)).filter(StreamViews::isStream).map(StreamViews::definition);
     }
 
     @Override
@@ -212,7 +208,9 @@ public final class StatementCatalog implements Catalog {
 
     @Override
     public Optional<TableDefinition> definition(QualifiedName name) {
-        return view.get(name) instanceof TableEntry table ? table.readableDefinition() : Optional.empty();
+        return view.get(name) instanceof TableEntry table && !StreamViews.isStreamOrSummary(table)
+                ? table.readableDefinition()
+                : Optional.empty();
     }
 
     @Override

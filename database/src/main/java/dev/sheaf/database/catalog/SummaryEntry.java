@@ -5,7 +5,7 @@ import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.streams.StreamSummary;
 
-/** A summary in the catalog. */
+/** A summary that ends with its database. */
 public record SummaryEntry(QualifiedName name, StreamEntry source, StreamSummary summary) implements CatalogEntry {
     @Override
     public Statement.Kind kind() {

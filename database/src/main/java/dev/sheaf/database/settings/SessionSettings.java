@@ -79,6 +79,12 @@ public final class SessionSettings {
         });
     }
 
+    /** For a session of the database's own, which no lock covers. It too can only narrow its {@code allowed_paths}. */
+    public synchronized void adopt(String name, String text) {
+        Setting<?> setting = Setting.named(name);
+        own = own.with(setting, own.parse(setting, text));
+    }
+
     private Object value(Setting<?> setting, @Nullable String text, Settings shared) {
         if (text != null) {
             return own.parse(setting, text);

@@ -15,7 +15,8 @@ public record QualifiedName(String schema, Space space, String name) implements 
         MACRO,
         TABLE_MACRO,
         SEQUENCE,
-        TYPE
+        TYPE,
+        RECURRING_QUERY
     }
 
     /** The name of the database's own catalog, which may stand before a schema's. */

@@ -36,6 +36,7 @@ public sealed interface Statement {
         SEQUENCE,
         STREAM,
         SUMMARY,
+        RECURRING_QUERY,
         MACRO,
         TYPE
     }
@@ -142,15 +143,25 @@ public sealed interface Statement {
     /** With {@code cascade}, a schema takes its entries with it. */
     record Drop(QualifiedName target, Kind kind, boolean ifExists, boolean cascade) implements Change {}
 
+    /** Without a {@code retention}, rows are kept for good. */
     record CreateStream(
             QualifiedName target,
             List<ColumnDefinition> columns,
             @Nullable String location,
-            OnConflict onConflict) implements Change {
+            @Nullable Duration retention,
+            OnConflict onConflict)
+            implements Change {
         public String name() {
             return target.toString();
         }
     }
+
+    /** Adds columns to a stream, and with {@code setsRetention} gives it this retention, or none. */
+    record AlterStream(
+            QualifiedName target,
+            List<Field> added,
+            boolean setsRetention,
+            @Nullable Duration retention) implements Change {}
 
     /** {@code sql} is a query. Without a {@code retention}, windows are kept for good. */
     record CreateSummary(
@@ -161,7 +172,7 @@ public sealed interface Statement {
         }
     }
 
-    /** {@code sql} is a query. */
+    /** {@code sql} is a query or an INSERT. */
     record CreateRecurringQuery(String name, Duration period, String sql, OnConflict onConflict, boolean isTemporary)
             implements Statement {}
 

@@ -25,10 +25,13 @@ statement
     | createPrefix TYPE newName AS (ENUM '(' query ')' | type)                          # createType
     | DROP TYPE (IF EXISTS)? qualifiedName (CASCADE | RESTRICT)?                        # dropType
     | createPrefix VIEW newName nameList? AS query                                      # createView
-    | createPrefix STREAM newName columnDefinitions (LOCATION STRING)?                  # createStream
+    | createPrefix STREAM newName columnDefinitions (LOCATION STRING)?
+        (RETAIN expression)?                                                            # createStream
+    | ALTER STREAM (IF EXISTS)? qualifiedName
+        (SET RETAIN expression | DROP RETAIN | alteration (',' alteration)*)            # alterStream
     | createPrefix SUMMARY newName EVERY width=expression
         (RETAIN retention=expression)? AS query                                         # createSummary
-    | createPrefix RECURRING QUERY newName EVERY expression AS query                    # createRecurringQuery
+    | createPrefix RECURRING QUERY newName EVERY expression AS (query | change)         # createRecurringQuery
     | createPrefix PERSISTENT? SECRET (IF NOT EXISTS)? identifier?
         '(' secretOption (',' secretOption)* ','? ')'                                   # createSecret
     | DROP (TEMP | TEMPORARY)? SECRET (IF EXISTS)? identifier                           # dropSecret

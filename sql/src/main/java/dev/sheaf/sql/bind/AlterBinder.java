@@ -83,6 +83,11 @@ final class AlterBinder {
         if (syntax.IF() != null && !environment.binding().catalog().contains(name)) {
             return Statement.Steps.of(name, List.of());
         }
+        if (syntax.identifier() == null
+                && syntax.VIEW() == null
+                && environment.binding().catalog().streamDefinition(name).isPresent()) {
+            return new StandingBinder(environment).addColumns(name, syntax.alteration());
+        }
         if (syntax.identifier() != null) {
             return new Statement.Rename(
                     name, syntax.VIEW() != null, Name.of(syntax.identifier()).text());

@@ -90,7 +90,8 @@ record CatalogBinder(Environment environment) {
 
     private QualifiedName table(QualifiedNameContext syntax) {
         QualifiedName name = names().resolve(syntax);
-        if (environment.binding().catalog().definition(name).isEmpty()) {
+        if (environment.binding().catalog().definition(name).isEmpty()
+                && environment.binding().catalog().streamDefinition(name).isEmpty()) {
             // Throws if there is no such name, or if the table is damaged.
             var _ = new TableBinder(environment).relation(name);
             throw Errors.invalid(Errors.quote(name) + " is not a table whose rows the database keeps");

@@ -30,7 +30,7 @@ record ChangeBinder(Environment environment) {
         ChangePlan plan = syntax.update() != null
                 ? binder.update(syntax.update())
                 : syntax.delete() != null
-                        ? binder.delete(syntax.delete())
+                        ? binder.delete(syntax.delete(), returning)
                         : new MergeBinder(inside, syntax.merge()).bind();
         return plan.bind(returning);
     }
@@ -47,6 +47,14 @@ record ChangeBinder(Environment environment) {
 
     Statement explain(ExplainChangeContext syntax) {
         Statement.ChangeRows change = bind(syntax.change());
+        if (syntax.change().delete() != null
+                && environment
+                        .binding()
+                        .catalog()
+                        .streamDefinition(change.target())
+                        .isPresent()) {
+            throw Errors.unsupported("EXPLAIN of a DELETE from a stream");
+        }
         return syntax.ANALYZE() == null
                 ? new Statement.Explain(change.rows(), false)
                 : new Statement.AnalyzeChange(change);
@@ -54,6 +62,9 @@ record ChangeBinder(Environment environment) {
 
     Statement truncate(QualifiedNameContext table) {
         var target = new ChangeTarget(environment, table, null);
+        if (target.isStream()) {
+            return deleting(target, List.of(), null).bind(null);
+        }
         // This refuses what has no rows of its own.
         var _ = target.rows();
         return new Statement.Truncate(target.name());
@@ -67,12 +78,17 @@ record ChangeBinder(Environment environment) {
                 (target, scope) -> RowAction.update(Exprs.TRUE, syntax.assignments(), target, scope.in(Clause.SET)));
     }
 
-    private ChangePlan delete(DeleteContext syntax) {
-        return matching(
-                ChangeTarget.of(environment, syntax.target()),
-                syntax.joinedTable(),
-                syntax.where,
-                (_, _) -> RowAction.of(Exprs.TRUE, RowAction.Verb.DELETE));
+    private ChangePlan delete(DeleteContext syntax, @Nullable ReturningContext returning) {
+        ChangeTarget target = ChangeTarget.of(environment, syntax.target());
+        if (target.isStream() && returning != null) {
+            throw Errors.unsupported("RETURNING from a stream");
+        }
+        return deleting(target, syntax.joinedTable(), syntax.where);
+    }
+
+    private ChangePlan deleting(
+            ChangeTarget target, List<JoinedTableContext> tables, @Nullable ExpressionContext where) {
+        return matching(target.forDeletion(), tables, where, (_, _) -> RowAction.of(Exprs.TRUE, RowAction.Verb.DELETE));
     }
 
     /** A row that matches several of the other tables' is changed once, by any one of them. */

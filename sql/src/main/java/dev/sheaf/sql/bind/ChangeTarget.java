@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
-/** The table whose rows a statement changes, or the stream that it inserts into. */
+/** The table whose rows a statement changes, or the stream that it inserts into or deletes from. */
 final class ChangeTarget {
     private final Environment environment;
     private final QualifiedName name;
@@ -44,6 +44,7 @@ final class ChangeTarget {
     private final TableDefinition definition;
     private final ColumnExpressions expressions;
     private @Nullable FromItem rows;
+    private boolean onlyDeletes;
 
     ChangeTarget(Environment environment, QualifiedNameContext syntax, @Nullable ParserRuleContext alias) {
         Catalog catalog = environment.binding().catalog();
@@ -99,6 +100,16 @@ final class ChangeTarget {
         return appendOnly;
     }
 
+    boolean isStream() {
+        return appendOnly != null && table != null;
+    }
+
+    /** For a statement that does nothing but delete rows, which a stream allows. */
+    ChangeTarget forDeletion() {
+        onlyDeletes = true;
+        return this;
+    }
+
     TableDefinition definition() {
         return definition;
     }
@@ -122,7 +133,7 @@ final class ChangeTarget {
 
     /** A further scan of the same rows. */
     PlanNode scan() {
-        if (appendOnly != null) {
+        if (appendOnly != null && !(onlyDeletes && isStream())) {
             throw Errors.invalid("Cannot change the rows of " + Errors.quote(name) + ", which is " + appendOnly);
         }
         Table identified = Objects.requireNonNull(table)

@@ -12,6 +12,7 @@ import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.parser.SqlParser.AlterContext;
+import dev.sheaf.sql.parser.SqlParser.AlterStreamContext;
 import dev.sheaf.sql.parser.SqlParser.AnalyzeContext;
 import dev.sheaf.sql.parser.SqlParser.BeginTransactionContext;
 import dev.sheaf.sql.parser.SqlParser.CallStatementContext;
@@ -114,6 +115,7 @@ public final class StatementBinder {
                         drop.IF() != null,
                         drop.CASCADE() != null);
             case CreateStreamContext create -> new StandingBinder(environment).stream(create);
+            case AlterStreamContext alter -> new StandingBinder(environment).alter(alter);
             case CreateSummaryContext create -> new StandingBinder(environment).summary(create);
             case CreateRecurringQueryContext create -> new StandingBinder(environment).recurringQuery(create);
             case DropRecurringQueryContext drop ->

@@ -17,16 +17,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's recurring queries, and the thread that runs them. Thread-safe. Those that fell due at one instant run as
+ * The recurring queries of a session or of a database folder, and the thread that runs them. Thread-safe. Those that fell due at one instant run as
  * one batch, with that instant as {@code now()}. A query that has missed several turns runs once, for the latest.
+ * Those that insert run before their batch, one by one, so each sees the rows of those before it.
  *
  * @param <R> the result of one query
  */
@@ -36,11 +40,14 @@ public final class RecurringQueries<R> implements AutoCloseable {
 
     private final InstantSource clock;
     private final Runner<R> runner;
+    private final @Nullable Supplier<List<RecurringQuery.Stored>> store;
 
     /** Held while results are delivered, which keeps them in order. It is taken before the monitor, never under it. */
     private final ReentrantLock delivery = new ReentrantLock();
 
     private final Map<String, RecurringQuery> queries = new LinkedHashMap<>();
+    private final Map<String, RecurringQuery> storedById = new LinkedHashMap<>();
+    private final Map<RecurringQuery, String> insertErrors = new HashMap<>();
     private final Map<RecurringQuery, Instant> lastTurns = new HashMap<>();
     private final OwnedThreads threads = new OwnedThreads(Thread.ofPlatform().name("sheaf-recurring"));
     private @Nullable Listener<R> listener;
@@ -51,6 +58,12 @@ public final class RecurringQueries<R> implements AutoCloseable {
     public interface Runner<R> {
         /** Starts them as one batch, and gives a result for each. */
         List<R> start(List<RecurringQuery> batch, Instant now);
+
+        /** Runs one that inserts, to its end. Empty if it succeeds. */
+        Optional<SheafException> insert(RecurringQuery query, Instant now);
+
+        /** A result that throws when it is read. */
+        R failed(SheafException cause);
 
         /** A second call does nothing. */
         void close(R result);
@@ -65,7 +78,10 @@ public final class RecurringQueries<R> implements AutoCloseable {
         void accept(String name, Instant time, R rows);
     }
 
-    public RecurringQueries(InstantSource clock, Runner<R> runner) {
+    /** {@code store} gives the queries of a database folder that are to run here too. It is asked before each turn. */
+    public RecurringQueries(
+            InstantSource clock, Runner<R> runner, @Nullable Supplier<List<RecurringQuery.Stored>> store) {
+        this.store = store;
         this.clock = clock;
         this.runner = runner;
     }
@@ -79,8 +95,9 @@ public final class RecurringQueries<R> implements AutoCloseable {
             var query = new RecurringQuery(
                     create.name(),
                     create.period(),
-                    SqlScript.parse(create.sql()).getFirst());
-            lastTurns.remove(queries.put(key(create.name()), query));
+                    SqlScript.parse(create.sql()).getFirst(),
+                    null);
+            forget(queries.put(key(create.name()), query));
             lastTurns.put(query, query.lastDue(clock.instant()));
             wakeTimer();
         }
@@ -93,27 +110,76 @@ public final class RecurringQueries<R> implements AutoCloseable {
                     drop.name(), all().stream().map(RecurringQuery::name).toList());
             throw new SheafException(ErrorKind.NAME, "Unknown recurring query \"" + drop.name() + "\"" + hint);
         }
-        lastTurns.remove(old);
+        forget(old);
+    }
+
+    /** Whether it has one of this name that is not stored. */
+    public synchronized boolean hasOwn(String name) {
+        return queries.containsKey(key(name));
+    }
+
+    private void forget(@Nullable RecurringQuery query) {
+        lastTurns.remove(query);
+        insertErrors.remove(query);
+    }
+
+    /** Looks for stored queries that have come or gone. */
+    public synchronized void followStore() {
+        if (store == null || isClosed) {
+            return;
+        }
+        var former = new HashMap<>(storedById);
+        var current = new LinkedHashMap<String, RecurringQuery>();
+        for (RecurringQuery.Stored stored : store.get()) {
+            RecurringQuery query = former.remove(stored.id());
+            if (query == null) {
+                query = new RecurringQuery(
+                        stored.name(),
+                        stored.period(),
+                        SqlScript.parse(stored.sql()).getFirst(),
+                        stored);
+                lastTurns.put(query, query.lastDue(stored.lastTurn()));
+            }
+            current.put(stored.id(), query);
+        }
+        former.values().forEach(this::forget);
+        storedById.clear();
+        storedById.putAll(current);
+        if (timer == null) {
+            wakeTimer();
+        }
+    }
+
+    /** Why an INSERT failed at its last turn here, if it did. */
+    public synchronized Optional<String> errorOf(RecurringQuery insert) {
+        return Optional.ofNullable(insertErrors.get(insert));
     }
 
     private static String key(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    /** In the order of their creation. */
+    /** The stored ones, and then the others in the order of their creation. */
     public synchronized List<RecurringQuery> all() {
-        return List.copyOf(queries.values());
+        return Stream.concat(storedById.values().stream(), queries.values().stream())
+                .toList();
+    }
+
+    private boolean canRun(RecurringQuery query) {
+        return listener != null || query.inserts();
     }
 
     public synchronized void listen(Listener<R> next) {
         listener = next;
+        followStore();
         wakeTimer();
     }
 
     private void wakeTimer() {
         if (timer != null) {
             LockSupport.unpark(timer);
-        } else if (listener != null && !queries.isEmpty() && !isClosed) {
+        } else if (!isClosed
+                && ((listener != null && store != null) || all().stream().anyMatch(this::canRun))) {
             timer = threads.newThread(this::keepRunning);
             timer.start();
         }
@@ -139,6 +205,7 @@ public final class RecurringQueries<R> implements AutoCloseable {
     private synchronized Duration untilNextTurn() {
         Instant now = clock.instant();
         return lastTurns.entrySet().stream()
+                .filter(turn -> canRun(turn.getKey()))
                 .map(turn ->
                         Duration.between(now, turn.getValue().plus(turn.getKey().period())))
                 .map(wait -> wait.isNegative() ? Duration.ZERO : wait)
@@ -158,7 +225,7 @@ public final class RecurringQueries<R> implements AutoCloseable {
             throw Failures.cancelled("The query was cancelled");
         }
         try {
-            takeTurns().forEach((time, batch) -> deliver(time, batch, failures));
+            takeTurns().forEach((time, batch) -> run(time, batch, failures));
         } finally {
             delivery.unlock();
         }
@@ -170,7 +237,8 @@ public final class RecurringQueries<R> implements AutoCloseable {
     private synchronized SortedMap<Instant, List<RecurringQuery>> takeTurns() {
         var batches = new TreeMap<Instant, List<RecurringQuery>>();
         Instant now = clock.instant();
-        for (RecurringQuery query : listener == null ? List.<RecurringQuery>of() : queries.values()) {
+        followStore();
+        for (RecurringQuery query : all().stream().filter(this::canRun).toList()) {
             Instant due = query.lastDue(now);
             if (due.isAfter(lastTurns.getOrDefault(query, due))) {
                 lastTurns.put(query, due);
@@ -180,8 +248,28 @@ public final class RecurringQueries<R> implements AutoCloseable {
         return batches;
     }
 
-    private void deliver(Instant time, List<RecurringQuery> batch, List<RuntimeException> failures) {
-        List<R> outputs = runner.start(batch, time);
+    private void run(Instant time, List<RecurringQuery> due, List<RuntimeException> failures) {
+        for (RecurringQuery query : due.stream().filter(RecurringQuery::inserts).toList()) {
+            Optional<SheafException> failure = isWanted(query) ? runner.insert(query, time) : Optional.empty();
+            record(query, failure.map(SheafException::getMessage).orElse(null));
+            failure.ifPresent(cause -> deliver(time, List.of(query), List.of(runner.failed(cause)), failures));
+        }
+        List<RecurringQuery> batch =
+                due.stream().filter(query -> !query.inserts()).toList();
+        if (!batch.isEmpty()) {
+            deliver(time, batch, runner.start(batch, time), failures);
+        }
+    }
+
+    private synchronized void record(RecurringQuery insert, @Nullable String error) {
+        insertErrors.compute(insert, (_, _) -> isWanted(insert) ? error : null);
+    }
+
+    private synchronized boolean isWanted(RecurringQuery query) {
+        return !isClosed && lastTurns.containsKey(query);
+    }
+
+    private void deliver(Instant time, List<RecurringQuery> batch, List<R> outputs, List<RuntimeException> failures) {
         try {
             for (int i = 0; i < batch.size(); i++) {
                 Listener<R> receiver = receiverOf(batch.get(i));
@@ -202,7 +290,7 @@ public final class RecurringQueries<R> implements AutoCloseable {
 
     /** Null if the query has been dropped since it fell due. */
     private synchronized @Nullable Listener<R> receiverOf(RecurringQuery query) {
-        return isClosed || !lastTurns.containsKey(query) ? null : listener;
+        return isWanted(query) ? listener : null;
     }
 
     /** Cancels the running batch, and waits for the thread to end, unless it is that thread's listener that closes. */

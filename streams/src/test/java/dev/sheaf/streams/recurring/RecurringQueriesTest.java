@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.statement.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -20,7 +22,7 @@ class RecurringQueriesTest {
     private final List<String> batches = new CopyOnWriteArrayList<>();
     private final List<String> closed = new CopyOnWriteArrayList<>();
     private final List<String> delivered = new CopyOnWriteArrayList<>();
-    private final RecurringQueries<String> queries = new RecurringQueries<>(now::get, new NamingRunner());
+    private final RecurringQueries<String> queries = new RecurringQueries<>(now::get, new NamingRunner(), null);
 
     private final class NamingRunner implements RecurringQueries.Runner<String> {
         @Override
@@ -28,6 +30,17 @@ class RecurringQueriesTest {
             List<String> names = batch.stream().map(RecurringQuery::name).toList();
             batches.add(names + " at " + time.getEpochSecond());
             return names;
+        }
+
+        @Override
+        public Optional<SheafException> insert(RecurringQuery query, Instant time) {
+            batches.add(query.name() + " inserts at " + time.getEpochSecond());
+            return Optional.empty();
+        }
+
+        @Override
+        public String failed(SheafException cause) {
+            return cause.getMessage();
         }
 
         @Override
@@ -56,10 +69,12 @@ class RecurringQueriesTest {
     }
 
     @Test
-    void nothingRunsWithoutAListener() {
+    void onlyInsertsRunWithoutAListener() {
         create("q", 10);
+        queries.create(new Statement.CreateRecurringQuery(
+                "rule", Duration.ofSeconds(10), "INSERT INTO t VALUES (1)", Statement.OnConflict.FAIL, false));
         advanceTo(10);
-        assertThat(batches).isEmpty();
+        assertThat(batches).containsExactly("rule inserts at 10");
     }
 
     @Test

@@ -17,7 +17,10 @@ import dev.sheaf.logical.catalog.FileLayout;
 import dev.sheaf.logical.catalog.QualifiedName;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableDefinition;
+import dev.sheaf.logical.catalog.TableFiles;
+import dev.sheaf.logical.catalog.TableRole;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,14 +44,19 @@ public final class StoredTable implements DurableTable {
     private final FileChanges changes;
     private final StoredEdit.@Nullable Tail tail;
     private final Lazy<ListedTable> rows = new Lazy<>(this::readRows);
+    private final Lazy<KeyedFiles> dataFiles = new Lazy<>(() -> new KeyedFiles(this));
 
     /**
      * @param committed null for a new table
      * @param metadata the same, with any change of definition
      */
-    private record State(@Nullable TableMetadata committed, TableMetadata metadata, TableDefinition definition) {
+    private record State(
+            @Nullable TableMetadata committed,
+            TableMetadata metadata,
+            TableDefinition definition,
+            Optional<TableRole> role) {
         State(@Nullable TableMetadata committed, TableMetadata metadata) {
-            this(committed, metadata, StoredDefinitions.read(metadata));
+            this(committed, metadata, StoredDefinitions.read(metadata), RoleProperty.read(metadata.properties()));
         }
     }
 
@@ -106,6 +114,38 @@ public final class StoredTable implements DurableTable {
                 case FILE, UNSUPPORTED -> Optional.empty();
                 default -> throw e;
             };
+        }
+    }
+
+    @Override
+    public @Nullable TableRole role() {
+        return readableDefinition().flatMap(_ -> state.get().role).orElse(null);
+    }
+
+    @Override
+    public DurableTable withRole(TableRole next) {
+        return with(
+                name,
+                TableMetadata.buildFrom(metadata())
+                        .setProperties(Map.of(RoleProperty.NAME, RoleProperty.write(next)))
+                        .build(),
+                changes);
+    }
+
+    @Override
+    public TableFiles dataFiles() {
+        return dataFiles.get();
+    }
+
+    @Override
+    public DurableTable without(Collection<String> keys) {
+        return with(changesWithout(dataFiles.get().filesOf(keys)), null);
+    }
+
+    private FileChanges changesWithout(List<IcebergFile> gone) {
+        try (NewFiles files = warehouse.newFiles(metadata())) {
+            return changes.deleting(
+                    gone.stream().map(file -> new Deletion(file, null)).toList(), new DeleteWriter(metadata(), files));
         }
     }
 
@@ -178,12 +218,7 @@ public final class StoredTable implements DurableTable {
 
     @Override
     public TableEntry emptied(TableDefinition next) {
-        List<Deletion> all =
-                files().stream().map(file -> new Deletion(file, null)).toList();
-        try (NewFiles files = warehouse.newFiles(metadata())) {
-            FileChanges none = changes.deleting(all, new DeleteWriter(metadata(), files));
-            return with(name, StoredDefinitions.evolveEmpty(metadata(), next), none);
-        }
+        return with(name, StoredDefinitions.evolveEmpty(metadata(), next), changesWithout(files()));
     }
 
     private StoredTable with(QualifiedName nextName, TableMetadata metadata, FileChanges next) {

@@ -14,6 +14,8 @@ import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.logical.catalog.SequenceDefinition;
 import dev.sheaf.logical.catalog.SqlMacro;
 import dev.sheaf.sql.SqlExpression;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.util.JsonUtil;
@@ -30,6 +32,7 @@ record DefinitionCodec(Counters counters, String catalog) {
     private static final String MACRO = "macro";
     private static final String TABLE_MACRO = "table macro";
     private static final String TYPE = "type";
+    private static final String RECURRING_QUERY = "recurring query";
 
     static Space spaceOf(String kind) {
         return switch (kind) {
@@ -37,6 +40,7 @@ record DefinitionCodec(Counters counters, String catalog) {
             case MACRO -> Space.MACRO;
             case TABLE_MACRO -> Space.TABLE_MACRO;
             case TYPE -> Space.TYPE;
+            case RECURRING_QUERY -> Space.RECURRING_QUERY;
             default -> Space.RELATION;
         };
     }
@@ -69,6 +73,16 @@ record DefinitionCodec(Counters counters, String catalog) {
             case CatalogEntry.Macro(QualifiedName name, SqlMacro macro) -> {
                 putSearchPath(macro.searchPath(), json.put("sql", macro.sql()));
                 yield name.space() == Space.TABLE_MACRO ? TABLE_MACRO : MACRO;
+            }
+            case CatalogEntry.Recurring query -> {
+                json.put("id", query.id())
+                        .put("period", query.period().toString())
+                        .put("sql", query.sql())
+                        .put("inserts", query.inserts())
+                        .put("schema", query.schema())
+                        .put("last_turn", query.lastTurn().toString());
+                query.settings().forEach(json.putObject("settings")::put);
+                yield RECURRING_QUERY;
             }
             case CatalogEntry.Type named -> {
                 json.put("type", named.type().toString());
@@ -144,6 +158,16 @@ record DefinitionCodec(Counters counters, String catalog) {
                         counters.get(JsonUtil.getString("counter", json)));
             case MACRO, TABLE_MACRO ->
                 new CatalogEntry.Macro(name, new SqlMacro(JsonUtil.getString("sql", json), searchPath(json)));
+            case RECURRING_QUERY ->
+                new CatalogEntry.Recurring(
+                        name,
+                        JsonUtil.getString("id", json),
+                        Duration.parse(JsonUtil.getString("period", json)),
+                        JsonUtil.getString("sql", json),
+                        JsonUtil.getBool("inserts", json),
+                        JsonUtil.getString("schema", json),
+                        JsonUtil.getStringMap("settings", json),
+                        Instant.parse(JsonUtil.getString("last_turn", json)));
             case TYPE -> new CatalogEntry.Type(name, SqlExpression.type(JsonUtil.getString("type", json)));
             default -> throw new IllegalArgumentException("this Sheaf has no such kind of entry");
         };

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,8 +53,12 @@ abstract class FolderFixture {
     }
 
     Session connect(Path path) {
-        open.add(Sheaf.database(path));
+        open.add(Sheaf.database(path, clock()));
         return open.getLast().connect();
+    }
+
+    InstantSource clock() {
+        return InstantSource.system();
     }
 
     void reopen() {

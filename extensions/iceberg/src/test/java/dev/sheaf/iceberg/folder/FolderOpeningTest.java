@@ -54,14 +54,6 @@ class FolderOpeningTest extends FolderFixture {
     }
 
     @Test
-    void whatWouldNotLastIsRefused() {
-        assertFails("CREATE STREAM s (ts TIMESTAMP)").hasMessageContaining("CREATE TEMP STREAM");
-        assertFails("CREATE RECURRING QUERY q EVERY INTERVAL '1 hour' AS SELECT 1")
-                .hasMessageContaining("CREATE TEMP RECURRING QUERY");
-        run("CREATE TEMP STREAM s (ts TIMESTAMP); CREATE TEMP RECURRING QUERY q EVERY INTERVAL '1 hour' AS SELECT 1");
-    }
-
-    @Test
     void whatTheApplicationRegistersStaysInMemory() throws IOException {
         Path csv = Files.writeString(scratch.resolve("a.csv"), "n\n7\n");
         for (int opening = 0; opening < 2; opening++) {

@@ -2,13 +2,36 @@ package dev.sheaf.iceberg.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.Database;
+import dev.sheaf.Session;
+import dev.sheaf.Sheaf;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
 import org.junit.jupiter.api.Test;
 
-/** A folder that an earlier release wrote, which every later one must open. {@code made-by.sql} says what it holds. */
+/** Folders that an earlier release wrote, which every later one must open. The scripts beside them say what they hold. */
 class FormatVersion1Test extends FolderFixture {
+    @Test
+    void streamsSummariesAndRulesComeBack() throws IOException, URISyntaxException {
+        folder = scratch.resolve("monitor");
+        copy(Path.of(getClass().getResource("/format-1/monitor").toURI()), folder);
+        try (Database database = Sheaf.database(folder, InstantSource.fixed(Instant.parse("2040-01-01T00:00:00Z")))) {
+            Session later = database.connect();
+            later.runDueQueries();
+            assertThat(rows(later, "SELECT v, host, n FROM m, counts ORDER BY v"))
+                    .isEqualTo("10|a|2 / 30|a|2");
+            run(later, "INSERT INTO m VALUES ('2026-01-06 12:00', 1, 'c')");
+            assertThat(rows(later, """
+                    SELECT day(window_end), odd, n, total, mean, round(spread, 2), top, middle, kinds, sketch_quantile(k, 1), round(sketch_quantile(d, 1))
+                    FROM daily ORDER BY 1, 2"""))
+                    .isEqualTo("2|0|3|12|4.0|2.67|6|4.0|3|6.0|6.0 / 2|1|3|9|3.0|2.67|5|3.0|3|5.0|5.0"
+                            + " / 5|0|1|10|10.0|0.0|10|10.0|1|10.0|10.0 / 6|0|1|30|30.0|0.0|30|30.0|1|30.0|30.0");
+        }
+    }
+
     @Test
     void opensWholeAndTakesChanges() throws IOException, URISyntaxException {
         folder = scratch.resolve("shop");
