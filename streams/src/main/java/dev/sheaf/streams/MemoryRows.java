@@ -4,6 +4,7 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.logical.catalog.Table;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -22,6 +23,9 @@ final class MemoryRows implements OwnRows {
     private final BatchLog settled;
     private TimeSpan dropped = TimeSpan.EMPTY;
     private long expiredThrough = TumblingWindows.NEVER;
+
+    /** Statements share a scan only if they get the same table. It is weak so as not to keep rows that have gone. */
+    private WeakReference<TimedTable> lastSnapshot = new WeakReference<>(null);
 
     MemoryRows(Layout layout, MemoryBudget budget) {
         this.layout = layout;
@@ -56,7 +60,12 @@ final class MemoryRows implements OwnRows {
     public Supplier<List<Table>> snapshot() {
         var all = new ArrayList<>(settled.batches());
         awaited.values().forEach(all::addAll);
-        List<Table> tables = List.of(new TimedTable(layout, all, dropped));
+        TimedTable table = lastSnapshot.get();
+        if (table == null || !table.hasJust(layout, all, dropped)) {
+            table = new TimedTable(layout, all, dropped);
+            lastSnapshot = new WeakReference<>(table);
+        }
+        List<Table> tables = List.of(table);
         return () -> tables;
     }
 

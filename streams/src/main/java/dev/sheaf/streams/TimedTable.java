@@ -46,6 +46,10 @@ final class TimedTable implements Table, ScanProvider {
         this.rows = batches.stream().mapToLong(TimedBatch::count).sum();
     }
 
+    boolean hasJust(Layout columns, List<TimedBatch> all, TimeSpan gap) {
+        return layout.equals(columns) && batches.equals(all) && dropped.equals(gap);
+    }
+
     @Override
     public String name() {
         return layout.name();
