@@ -99,8 +99,8 @@ record SummaryTable(DurableTable table, SummaryRole role) {
     void save(UnsavedStates states, Transaction transaction, QueryRunner runner) {
         if (transaction.existing(table.name()) instanceof DurableTable now
                 && now.role() instanceof SummaryRole current
-                && current.saved() instanceof SavedStates saved
-                && saved.id().equals(states.baseId())) {
+                && current.saved() != null
+                && current.saved().id().equals(states.baseId())) {
             transaction.redefine(new SummaryTable(now, current).with(states, runner));
         }
     }
