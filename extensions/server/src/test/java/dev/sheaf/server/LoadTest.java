@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.Sheaf;
 import dev.sheaf.server.LoadedServer.Footprint;
+import dev.sheaf.server.prometheus.ApiClient;
+import dev.sheaf.server.prometheus.WriteMessage;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
@@ -38,6 +40,7 @@ class LoadTest {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
     private static final int EVENTS = 200_000;
     private static final int KINDS = 100;
+    private static final int SERIES = 20;
 
     /** The caches of parsed scripts and of plans may still be filling, and the JVM adds compiler and collector threads. */
     private static final long HEAP_SLACK = 32 << 20;
@@ -51,6 +54,7 @@ class LoadTest {
     private Process server;
     private BufferedReader reports;
     private URI address;
+    private URI httpAddress;
 
     @Test
     void answersStayRightAndNothingGrows() throws Exception {
@@ -102,6 +106,7 @@ class LoadTest {
                     "COPY (SELECT i, i %% %d AS kind FROM range(%d) t(i)) TO '%s'".formatted(KINDS, EVENTS, events));
         }
         address = URI.create(reports.readLine());
+        httpAddress = URI.create(reports.readLine());
         try (var client = new TestClient(address, ServerFixture.TOKEN)) {
             client.sql.executeUpdate("CREATE VIEW events AS FROM '" + events + "'");
             client.sql.executeUpdate(
@@ -110,19 +115,22 @@ class LoadTest {
     }
 
     /** Gives the sorted times of the calls that ran to their end. */
-    private static long[] run(List<Viewer> viewers, Duration duration) throws Exception {
+    private long[] run(List<Viewer> viewers, Duration duration) throws Exception {
         long end = System.nanoTime() + duration.toNanos();
         ExecutorService threads =
                 Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
-        try {
+        try (var prometheus = new ApiClient(httpAddress, ServerFixture.TOKEN);
+                var owner = new TestClient(address, ServerFixture.TOKEN)) {
             var times = LongStream.builder();
             List<Callable<List<Long>>> tasks = viewers.stream()
-                    .<Callable<List<Long>>>map(viewer -> () -> viewer.runUntil(end))
+                    .<Callable<List<Long>>>map(viewer -> () -> viewer.runUntil(end, prometheus))
                     .toList();
             for (Future<List<Long>> done :
                     threads.invokeAll(tasks, duration.plus(LONGEST_WAIT).toSeconds(), TimeUnit.SECONDS)) {
                 done.get().forEach(times::add);
             }
+            // Its samples are growth that was asked for.
+            owner.sql.executeUpdate("DROP STREAM IF EXISTS metrics");
             return times.build().sorted().toArray();
         } finally {
             threads.shutdownNow();
@@ -155,6 +163,10 @@ class LoadTest {
         return Footprint.parse(reports.readLine());
     }
 
+    private interface Step {
+        void run() throws Exception;
+    }
+
     /** One client, which knows every answer by arithmetic. */
     private final class Viewer {
         private final int number;
@@ -162,34 +174,39 @@ class LoadTest {
         private final List<Long> times = new ArrayList<>();
         private TestClient client;
         private long acknowledgedWrites;
+        private int acknowledgedScrapes;
 
         Viewer(int number) {
             this.number = number;
             this.random = new SplittableRandom(number);
         }
 
-        List<Long> runUntil(long end) {
+        List<Long> runUntil(long end, ApiClient prometheus) throws Exception {
             times.clear();
+            acknowledgedScrapes = 0;
             client = new TestClient(address, ServerFixture.TOKEN);
             try {
                 do {
-                    switch (random.nextInt(20)) {
+                    switch (random.nextInt(24)) {
                         case 0 -> cancel();
                         case 1 -> vanish();
                         case 2 -> timed(this::download);
                         case 3, 4, 5 -> timed(this::write);
                         case 6 -> timed(this::checkWrites);
+                        case 7, 8 -> timed(() -> sendScrape(prometheus));
+                        case 9, 10 -> timed(() -> checkScrapes(prometheus));
                         default -> timed(this::panel);
                     }
                 } while (System.nanoTime() < end);
                 checkWrites();
+                checkScrapes(prometheus);
             } finally {
                 client.close();
             }
             return times;
         }
 
-        private void timed(Runnable call) {
+        private void timed(Step call) throws Exception {
             long start = System.nanoTime();
             call.run();
             times.add(System.nanoTime() - start);
@@ -230,6 +247,24 @@ class LoadTest {
         private void checkWrites() {
             assertThat(client.rows("SELECT n FROM tally WHERE viewer = " + number))
                     .containsExactly(String.valueOf(acknowledgedWrites));
+        }
+
+        private void sendScrape(ApiClient prometheus) throws Exception {
+            var scrape = new WriteMessage();
+            for (int series = 0; series < SERIES; series++) {
+                scrape.series("__name__", "work", "viewer", "v" + number, "part", "p" + series)
+                        .sample(acknowledgedScrapes * 1_000L, 1);
+            }
+            assertThat(prometheus.write(scrape)).isEqualTo(new ApiClient.Reply(204, ""));
+            acknowledgedScrapes++;
+        }
+
+        private void checkScrapes(ApiClient prometheus) throws Exception {
+            String query = "sum(sum_over_time(work{viewer='v" + number + "'}[30d])) or vector(0)";
+            assertThat(prometheus
+                            .post("query", "query", query, "time", "1000000")
+                            .data())
+                    .endsWith("[1000000,'" + acknowledgedScrapes * SERIES + "']}]}");
         }
 
         private void cancel() {

@@ -19,7 +19,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
-/** The load test's server, in a JVM of its own. It prints its address, and then its {@link Footprint} for each line of input. */
+/** The load test's server, in a JVM of its own. It prints its addresses, and then its {@link Footprint} for each line of input. */
 final class LoadedServer {
     private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
 
@@ -51,6 +51,7 @@ final class LoadedServer {
                         .start()) {
             database.set("temp_directory", folder.toString());
             System.out.println(server.flightUri());
+            System.out.println(server.httpUri());
             var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
             while (input.readLine() != null) {
                 System.out.println(measure(Clients.contextOf(owner).budget(), folder));

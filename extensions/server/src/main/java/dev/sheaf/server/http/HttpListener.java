@@ -52,6 +52,7 @@ public final class HttpListener implements AutoCloseable {
     private final Tokens tokens;
     private final Clients clients;
     private final Map<String, Route> routes;
+    private final Departures departures;
 
     /** A route whose path ends in a slash also gets the paths below it. */
     public HttpListener(
@@ -67,6 +68,7 @@ public final class HttpListener implements AutoCloseable {
         this.timer = timer;
         this.routes = Map.copyOf(routes);
         server = tls == null ? HttpServer.create(address, BACKLOG) : HttpsServer.create(address, BACKLOG);
+        departures = new Departures(server.getAddress().getPort(), timer);
         if (server instanceof HttpsServer secure) {
             secure.setHttpsConfigurator(new HttpsConfigurator(tls));
         }
@@ -100,7 +102,7 @@ public final class HttpListener implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         WAIT_FOR_HEAD.get().close();
         Optional<Role> role = tokens.roleOf(exchange.getRequestHeaders().getFirst("Authorization"));
-        try (var request = new Request(exchange, role.orElse(Role.READER), clients, this::waitForClient)) {
+        try (var request = new Request(exchange, role.orElse(Role.READER), clients, this::waitForClient, departures)) {
             try {
                 route(request, role.isPresent()).handle(request);
             } catch (RuntimeException e) {

@@ -6,6 +6,7 @@ import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.sheaf.CancelToken;
 import dev.sheaf.Session;
 import dev.sheaf.server.access.ClientWait;
 import dev.sheaf.server.access.Clients;
@@ -28,13 +29,16 @@ public final class Request implements AutoCloseable {
     private final Role role;
     private final Clients clients;
     private final Supplier<ClientWait> waits;
+    private final Departures departures;
     private @Nullable Session session;
+    private Departures.@Nullable Watch watch;
 
-    Request(HttpExchange exchange, Role role, Clients clients, Supplier<ClientWait> waits) {
+    Request(HttpExchange exchange, Role role, Clients clients, Supplier<ClientWait> waits, Departures departures) {
         this.exchange = exchange;
         this.role = role;
         this.clients = clients;
         this.waits = waits;
+        this.departures = departures;
     }
 
     public String method() {
@@ -94,6 +98,11 @@ public final class Request implements AutoCloseable {
         return session;
     }
 
+    /** Cancels the token if the client is seen to leave before the route returns. A route calls it at most once. */
+    public void cancelOnDeparture(CancelToken token) {
+        watch = departures.watch(exchange.getRemoteAddress().getPort(), token::cancel);
+    }
+
     public void setHeader(String name, String value) {
         exchange.getResponseHeaders().set(name, value);
     }
@@ -121,6 +130,9 @@ public final class Request implements AutoCloseable {
 
     @Override
     public void close() {
+        if (watch != null) {
+            watch.close();
+        }
         if (session != null) {
             clients.release(session);
         }

@@ -11,14 +11,14 @@ final class Call {
     private final Parameters parameters;
     private final Session session;
     private final JsonGenerator json;
-    private final CancelToken timeout;
+    private final CancelToken token;
     private boolean isTruncated;
 
-    Call(Parameters parameters, Session session, JsonGenerator json) {
+    Call(Parameters parameters, Session session, CancelToken token, JsonGenerator json) {
         this.parameters = parameters;
         this.session = session;
         this.json = json;
-        this.timeout = CancelToken.after(parameters.timeout());
+        this.token = token;
     }
 
     Parameters parameters() {
@@ -35,7 +35,7 @@ final class Call {
 
     /** Starts a query, which meets those of other calls in the database's admission queue. */
     Result run(String sql, @Nullable Object... values) {
-        return session.parse(sql).with(values).execute(timeout).get(0);
+        return session.parse(sql).with(values).execute(token).get(0);
     }
 
     /** Notes that {@code limit} has left something out. */

@@ -2,6 +2,7 @@ package dev.sheaf.server.prometheus;
 
 import static java.net.HttpURLConnection.HTTP_OK;
 
+import dev.sheaf.CancelToken;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.server.access.Clients;
@@ -75,11 +76,13 @@ public final class PrometheusApi implements Route {
 
     private static void answer(Request request, Endpoint endpoint) throws IOException {
         Parameters parameters = Parameters.of(request);
+        CancelToken token = CancelToken.after(parameters.timeout());
+        request.cancelOnDeparture(token);
         try (MemoryReservation memory =
                 Clients.contextOf(request.session()).budget().reservation("An HTTP response")) {
             var body = new ResponseBuffer(memory);
             try (JsonGenerator json = Json.to(body)) {
-                var call = new Call(parameters, request.session(), json);
+                var call = new Call(parameters, request.session(), token, json);
                 json.writeStartObject().writeStringProperty("status", "success").writeName("data");
                 endpoint.answer(call);
                 if (call.isTruncated()) {

@@ -1,15 +1,22 @@
 package dev.sheaf.server.prometheus;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.Sheaf;
 import dev.sheaf.server.prometheus.ApiClient.Reply;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Instant;
 import java.time.InstantSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +24,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class QueryApiTest {
     private static final String ODD = "it's \"odd\"'); DROP STREAM metrics; -- \\ é 😀";
     private static final String TRUNCATED = ",'warnings':['results truncated due to limit']";
+    private static final String ENDLESS =
+            "CREATE VIEW endless AS SELECT make_timestamp(i) AS ts, 1 AS value FROM range(1000000000000) t(i) WHERE hash(i) = 1";
+    private static final String RUNNING =
+            "SELECT count(*) FROM query_log() WHERE status = 'running' AND query LIKE 'FROM promql%'";
     private static Served served;
     private static ApiClient api;
 
@@ -200,9 +211,8 @@ class QueryApiTest {
     @Test
     void aQueryEndsAtItsTimeoutOrAtTheLimitOnPoints() throws Exception {
         try (var own = new Served(Sheaf.database())) {
-            own.execute("""
-                    CREATE VIEW endless AS SELECT make_timestamp(i) AS ts, 1 AS value FROM range(1000000000000) t(i) WHERE hash(i) = 0;
-                    CREATE VIEW wide AS SELECT make_timestamp(0) AS ts, i AS id, 1 AS value FROM range(460) t(i)""");
+            own.execute(ENDLESS);
+            own.execute("CREATE VIEW wide AS SELECT make_timestamp(0) AS ts, i AS id, 1 AS value FROM range(460) t(i)");
             assertRefused(
                     own.reader.get("query", "query", "endless", "time", "9", "timeout", "50ms"),
                     503,
@@ -213,9 +223,41 @@ class QueryApiTest {
                     422,
                     "execution",
                     "5000000 points");
-            assertThat(own.rows(
-                            "SELECT count(*) FROM query_log() WHERE status = 'running' AND query LIKE 'FROM promql%'"))
-                    .containsExactly("(0)");
+            assertThat(own.rows(RUNNING)).containsExactly("(0)");
+        }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    @Timeout(60)
+    void aClientThatLeavesFreesItsQueryAndOneThatWaitsKeepsIt() throws Exception {
+        try (var own = new Served(Sheaf.database())) {
+            own.execute(ENDLESS);
+            URI address = own.server.httpUri();
+            try (var waiting = new Socket(address.getHost(), address.getPort())) {
+                try (var leaving = new Socket(address.getHost(), address.getPort())) {
+                    askForEndless(waiting, 8);
+                    askForEndless(leaving, 9);
+                    awaitRunning(own, 2);
+                }
+                awaitRunning(own, 1);
+                assertThat(waiting.getInputStream().available()).isZero();
+                // This one goes with a reset.
+                waiting.setSoLinger(true, 0);
+            }
+            awaitRunning(own, 0);
+        }
+    }
+
+    private static void askForEndless(Socket client, int time) throws IOException {
+        String request = "GET /api/v1/query?query=endless&time=" + time + " HTTP/1.1\r\nAuthorization: Bearer "
+                + Served.READ_TOKEN + "\r\n\r\n";
+        client.getOutputStream().write(request.getBytes(UTF_8));
+    }
+
+    private static void awaitRunning(Served own, int queries) throws InterruptedException {
+        while (!own.rows(RUNNING).contains("(" + queries + ")")) {
+            Thread.sleep(50);
         }
     }
 
