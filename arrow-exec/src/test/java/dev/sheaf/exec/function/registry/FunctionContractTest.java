@@ -91,6 +91,10 @@ class FunctionContractTest {
         List<Argument> coerced =
                 new ArrayList<>(rows.getFirst().stream().map(Argument::of).toList());
         coerced.set(varied, Argument.of(signature.parameters().get(varied)));
+        if (resolve(overload, coerced) == null) {
+            // The lenient cast has put a NULL into a constant list that may have none.
+            return false;
+        }
         check(new KernelRun(overload, new CallSite(coerced, signature.result())), rows, varied);
         return true;
     }
