@@ -11,6 +11,10 @@ import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -224,6 +228,39 @@ class QueryApiTest {
                     "execution",
                     "5000000 points");
             assertThat(own.rows(RUNNING)).containsExactly("(0)");
+        }
+    }
+
+    @Test
+    void panelsThatArriveTogetherShareWork() throws Exception {
+        try (var own = new Served(Sheaf.database());
+                var viewers = Executors.newVirtualThreadPerTaskExecutor()) {
+            own.database.set("threads", "1");
+            own.execute("""
+                    CREATE STREAM metrics (__name__ VARCHAR, labels JSON, ts TIMESTAMP, value DOUBLE);
+                    INSERT INTO metrics
+                    SELECT 'work', '{"id":"' || i % 100 || '"}', make_timestamp(i // 100 * 1000000), i // 100 FROM range(300000) t(i)""");
+            List<Callable<Reply>> panels = IntStream.range(0, 16)
+                    .<Callable<Reply>>mapToObj(panel -> () -> own.reader.post(
+                            "query_range",
+                            "query",
+                            "sum(rate(work[1m])) * " + (panel % 4 + 1),
+                            "start",
+                            "60",
+                            "end",
+                            "2900",
+                            "step",
+                            "20"))
+                    .toList();
+            String shared = "SELECT count(*) > 0 FROM query_log() WHERE batch_size > 1 OR attached";
+            // Whether they meet is a matter of timing.
+            for (int round = 0; round < 5 && own.rows(shared).contains("(false)"); round++) {
+                var replies = viewers.invokeAll(panels);
+                for (int panel = 0; panel < replies.size(); panel++) {
+                    assertThat(replies.get(panel).get().body()).contains("[2900,\"" + (panel % 4 + 1) * 100 + "\"]");
+                }
+            }
+            assertThat(own.rows(shared)).containsExactly("(true)");
         }
     }
 

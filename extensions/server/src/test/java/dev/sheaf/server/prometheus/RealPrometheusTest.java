@@ -40,7 +40,7 @@ class RealPrometheusTest {
         Tool prometheus = Tool.require("prometheus", "prometheus");
         Tool promtool = Tool.require("prometheus", "promtool");
         URI original = freeAddress();
-        try (var served = new Served(Sheaf.database());
+        try (var served = new Served(Sheaf.database(folder.resolve("database")));
                 var theirs = new ApiClient(original, "unused")) {
             URI sheaf = served.server.httpUri();
             Files.writeString(folder.resolve("prometheus.yml"), configuration(sheaf, original));

@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.Sheaf;
 import dev.sheaf.server.prometheus.ApiClient.Reply;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RemoteWriteTest {
     private static final String PROTOBUF = "application/x-protobuf";
+    private static final double STALE = Double.longBitsToDouble(0x7ff0000000000002L);
     private static final Reply STORED = new Reply(204, "");
 
     private final Served served = new Served(Sheaf.database());
@@ -42,6 +48,52 @@ class RemoteWriteTest {
         assertThat(api.write(up())).isEqualTo(STORED);
         assertThat(api.data("query", "query", "count_over_time(up[1m])", "time", "2"))
                 .contains("[2,'1']");
+    }
+
+    @Test
+    void firstWritersCreateEverythingTogether(@TempDir Path folder) throws Exception {
+        try (var stored = new Served(Sheaf.database(folder));
+                var senders = Executors.newVirtualThreadPerTaskExecutor()) {
+            var writes = IntStream.range(0, 8)
+                    .<Callable<Reply>>mapToObj(
+                            _ -> () -> stored.writer.write(up().exemplar(1, 1).metadata(2, "up", "Up.")))
+                    .toList();
+            assertThat(senders.invokeAll(writes)).map(Future::resultNow).containsOnly(STORED);
+            assertThat(stored.rows("SELECT count(*) FROM metrics")).containsExactly("(8)");
+        }
+    }
+
+    @Test
+    void markersExemplarsAndMetadataOutlastARestart(@TempDir Path folder) throws Exception {
+        try (var first = new Served(Sheaf.database(folder))) {
+            var message = up().sample(2_000, Double.NaN)
+                    .sample(3_000, STALE)
+                    .exemplar(1_500, 0.25, "trace_id", "a1")
+                    .series("__name__", "other")
+                    .exemplar(1_500, 1)
+                    .metadata(2, "up", "It's up.")
+                    .metadata(2, "up", "Reachable.")
+                    .metadata(1, "other", "");
+            assertThat(first.writer.write(message)).isEqualTo(STORED);
+            assertThat(first.writer.write(message)).isEqualTo(STORED);
+        }
+        try (var second = new Served(Sheaf.database(folder))) {
+            ApiClient reader = second.reader;
+            assertThat(reader.data("query", "query", "up", "time", "2")).contains("[2,'NaN']");
+            assertThat(reader.data("query", "query", "up", "time", "3")).endsWith("'result':[]}");
+            assertThat(reader.data(
+                            "query_exemplars", "query", "1 + rate(up{job=~'a.*'}[1m])", "start", "1", "end", "2"))
+                    .isEqualTo("[{'seriesLabels':{'__name__':'up','job':'api'},"
+                            + "'exemplars':[{'labels':{'trace_id':'a1'},'value':'0.25','timestamp':1.500}]}]");
+            assertThat(reader.data("query_exemplars", "query", "up", "start", "2"))
+                    .isEqualTo("[]");
+            assertThat(second.rows("SELECT count(*) FROM metrics_metadata")).containsExactly("(3)");
+            assertThat(reader.data("metadata", "limit", "1"))
+                    .isEqualTo("{'other':[{'type':'counter','help':'','unit':''}]}");
+            assertThat(reader.data("metadata", "metric", "up", "limit_per_metric", "1"))
+                    .isEqualTo("{'up':[{'type':'gauge','help':'It's up.','unit':''}]}");
+            assertThat(reader.data("label/__name__/values")).isEqualTo("['up']");
+        }
     }
 
     @Test
