@@ -7,7 +7,7 @@ import dev.sheaf.error.SqlState;
 import java.util.List;
 import java.util.Locale;
 
-/** What remote write fills. Each is created on first use, and may have further columns if the user has created it. */
+/** What remote write fills. Each is created on first use, and the user may give it further columns. */
 enum Destination {
     METRICS("STREAM", "__name__ VARCHAR, labels JSON, ts TIMESTAMP, value DOUBLE"),
     /** It has no column {@code value}, so that PromQL does not take it for samples. */

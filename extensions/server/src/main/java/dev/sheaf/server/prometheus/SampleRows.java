@@ -1,5 +1,6 @@
 package dev.sheaf.server.prometheus;
 
+import dev.sheaf.Column;
 import dev.sheaf.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.NullVector;
 import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -17,7 +19,7 @@ final class SampleRows implements AutoCloseable {
     private final TimeStampMicroVector times;
     private final Float8Vector values;
     private final List<VarCharVector> texts;
-    private final VectorSchemaRoot batch;
+    private final List<FieldVector> columns;
     private int count;
 
     SampleRows(Destination stream, BufferAllocator allocator, String valueColumn, String... textColumns) {
@@ -27,9 +29,8 @@ final class SampleRows implements AutoCloseable {
         texts = Stream.of(textColumns)
                 .map(name -> new VarCharVector(name, allocator))
                 .toList();
-        var columns = new ArrayList<FieldVector>(List.of(times, values));
+        columns = new ArrayList<>(List.of(times, values));
         columns.addAll(texts);
-        batch = new VectorSchemaRoot(columns);
     }
 
     /** The value keeps its bits, by which a staleness marker differs from other NaNs. */
@@ -46,6 +47,14 @@ final class SampleRows implements AutoCloseable {
     void store(Session session) {
         if (count > 0) {
             stream.createIfAbsent(session);
+            var all = new ArrayList<>(columns);
+            // Appending wants every column, also those that the user has added.
+            for (Column column : session.table(stream.tableName()).columns()) {
+                if (columns.stream().noneMatch(own -> own.getName().equalsIgnoreCase(column.name()))) {
+                    all.add(new NullVector(column.name()));
+                }
+            }
+            var batch = new VectorSchemaRoot(all);
             batch.setRowCount(count);
             session.append(stream.tableName(), batch);
         }
@@ -53,6 +62,6 @@ final class SampleRows implements AutoCloseable {
 
     @Override
     public void close() {
-        batch.close();
+        columns.forEach(FieldVector::close);
     }
 }

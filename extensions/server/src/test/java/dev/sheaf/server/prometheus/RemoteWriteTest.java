@@ -51,6 +51,14 @@ class RemoteWriteTest {
     }
 
     @Test
+    void writingGoesOnWhenTheStreamGainsAColumn() throws Exception {
+        assertThat(api.write(up())).isEqualTo(STORED);
+        served.execute("ALTER STREAM metrics ADD COLUMN zone VARCHAR");
+        assertThat(api.write(up().sample(2_000, 1))).isEqualTo(STORED);
+        assertThat(served.rows("SELECT count(*), count(zone) FROM metrics")).containsExactly("(3, 0)");
+    }
+
+    @Test
     void firstWritersCreateEverythingTogether(@TempDir Path folder) throws Exception {
         try (var stored = new Served(Sheaf.database(folder));
                 var senders = Executors.newVirtualThreadPerTaskExecutor()) {
