@@ -32,3 +32,4 @@ CREATE MACRO scaled(x, factor := 2) AS x * factor;
 CREATE MACRO dear(least) AS TABLE SELECT id FROM sale WHERE amount >= least;
 CREATE EXTERNAL TABLE plain LOCATION '/tmp/outside/a.csv';
 CREATE EXTERNAL TABLE typed (n SMALLINT) STORED AS CSV PARTITIONED BY (p INTEGER) LOCATION '/tmp/outside/typed/';
+ALTER DATABASE RETAIN INTERVAL 3660 DAY;

@@ -152,6 +152,15 @@ class LocationsTest extends StoreFixture {
     }
 
     @Test
+    void anAttachedCatalogHasItsWarehouseInAStore() {
+        run("ATTACH 'jdbc:sqlite:" + folder.resolve("lake.db")
+                + "' AS lake (WAREHOUSE '~/house'); CREATE SCHEMA lake.s;"
+                + " CREATE TABLE lake.s.t AS FROM range(4) r(i); DELETE FROM lake.s.t WHERE i = 1; OPTIMIZE lake.s.t");
+        assertThat(rows("SELECT sum(i) FROM lake.s.t")).isEqualTo("5");
+        assertThat(store.keys(prefix)).anyMatch(key -> key.endsWith(".metadata.json"));
+    }
+
+    @Test
     void aDatabaseKeepsItsTablesInAStoreAsIcebergTables() {
         try (Database database = Sheaf.database(folder.resolve("shop"));
                 Session shop = database.connect()) {

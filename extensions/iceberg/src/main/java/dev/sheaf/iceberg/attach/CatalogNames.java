@@ -1,10 +1,9 @@
 package dev.sheaf.iceberg.attach;
 
 import dev.sheaf.logical.catalog.QualifiedName;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -20,7 +19,7 @@ final class CatalogNames {
     private final CatalogClient client;
 
     /** As they were last listed, which spares listing them for each statement. */
-    private final Map<String, Namespace> namespaces = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private volatile List<Namespace> namespaces = List.of();
 
     CatalogNames(CatalogClient client) {
         this.client = client;
@@ -36,8 +35,7 @@ final class CatalogNames {
 
     List<Namespace> listNamespaces() {
         List<Namespace> all = within(Namespace.empty()).toList();
-        all.forEach(namespace -> namespaces.put(namespace.toString(), namespace));
-        namespaces.values().retainAll(Set.copyOf(all));
+        namespaces = all;
         return all;
     }
 
@@ -54,12 +52,20 @@ final class CatalogNames {
     /** Null if there is none. */
     @Nullable
     Namespace namespace(String schema) {
-        Namespace known = namespaces.get(QualifiedName.local(schema));
+        Namespace known = among(namespaces, schema);
         if (known != null && client.call(() -> client.namespaces().namespaceExists(known))) {
             return known;
         }
-        var _ = listNamespaces();
-        return namespaces.get(QualifiedName.local(schema));
+        return among(listNamespaces(), schema);
+    }
+
+    /** The exact spelling wins, since a catalog may have names that differ only in case. */
+    private static @Nullable Namespace among(List<Namespace> namespaces, String schema) {
+        String local = QualifiedName.local(schema);
+        return namespaces.stream()
+                .filter(namespace -> namespace.toString().equalsIgnoreCase(local))
+                .min(Comparator.comparing(namespace -> !namespace.toString().equals(local)))
+                .orElse(null);
     }
 
     List<TableIdentifier> listTables(String schema) {
@@ -69,8 +75,9 @@ final class CatalogNames {
 
     /** As it is spelled, but for a namespace that is known in another case. */
     Namespace spelled(String schema) {
-        String local = QualifiedName.local(schema);
-        return namespaces.getOrDefault(local, Namespace.of(local.split("\\.", -1)));
+        return Objects.requireNonNullElse(
+                among(namespaces, schema),
+                Namespace.of(QualifiedName.local(schema).split("\\.", -1)));
     }
 
     TableIdentifier spelled(QualifiedName table) {

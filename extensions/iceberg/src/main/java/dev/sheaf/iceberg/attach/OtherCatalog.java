@@ -20,9 +20,12 @@ import dev.sheaf.storage.WarehouseStorage;
 import dev.sheaf.storage.WriteOnceStorage;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
@@ -80,11 +83,28 @@ public final class OtherCatalog implements DurableCatalog {
 
     private final class Moment implements Snapshot.Source {
         private final Map<QualifiedName, Optional<CatalogEntry>> found = new TreeMap<>();
+        private final Set<QualifiedName> spellings = new HashSet<>();
         private final Map<String, List<CatalogEntry>> listed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
         @Override
         public synchronized @Nullable CatalogEntry get(QualifiedName name) {
-            return found.computeIfAbsent(name, OtherCatalog.this::fetch).orElse(null);
+            boolean isNewSpelling = spellings.add(name);
+            Optional<CatalogEntry> known = found.get(name);
+            if (known == null) {
+                known = fetch(name);
+                found.put(name, known);
+            } else if (isNewSpelling && known.isPresent() && !known.get().name().equals(name)) {
+                requireNoNamesake(known.get().name(), name);
+            }
+            return known.orElse(null);
+        }
+
+        /** To Sheaf they would be one table. */
+        private void requireNoNamesake(QualifiedName known, QualifiedName asked) {
+            if (!fetch(asked).map(CatalogEntry::name).orElse(known).equals(known)) {
+                throw commits.unsupported("have both \"" + known + "\" and \"" + asked
+                        + "\" used in one transaction, since they differ only in case");
+            }
         }
 
         /** A table that is only listed is not loaded. */
@@ -122,7 +142,7 @@ public final class OtherCatalog implements DurableCatalog {
         Optional<CatalogEntry> table = table(names.spelled(name))
                 .or(() -> names.listTables(name.schema()).stream()
                         .filter(other -> other.name().equalsIgnoreCase(name.name()))
-                        .findFirst()
+                        .min(Comparator.comparing(other -> !other.name().equals(name.name())))
                         .flatMap(this::table));
         if (table.isEmpty()) {
             lastSeen.remove(name);

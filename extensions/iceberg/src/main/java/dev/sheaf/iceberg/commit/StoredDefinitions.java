@@ -38,10 +38,17 @@ final class StoredDefinitions {
     private static final int FORMAT_VERSION = 3;
     private static final String COMMENT = "comment";
 
-    /** Metadata and manifest lists are written whole in each commit, so what they list must not grow with age. */
+    /**
+     * Metadata and manifest lists are written whole in each commit, so what they list must not grow with age. Nor must the
+     * newest manifest, which is written again with every few commits.
+     */
     private static final Map<String, String> NEW_TABLE_PROPERTIES = Map.of(
-            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "10",
-            TableProperties.MANIFEST_MIN_MERGE_COUNT, "16");
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+            "10",
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            "16",
+            TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+            String.valueOf(512 << 10));
 
     private StoredDefinitions() {}
 

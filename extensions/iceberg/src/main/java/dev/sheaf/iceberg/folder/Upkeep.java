@@ -66,8 +66,9 @@ final class Upkeep {
         thread.start();
     }
 
+    /** What the opening itself commits does not count, so that a look at a folder expires nothing. */
     void noteCommit(Collection<QualifiedName> names) {
-        if (!Thread.currentThread().equals(thread) && written.addAll(names)) {
+        if (thread.isAlive() && !Thread.currentThread().equals(thread) && written.addAll(names)) {
             wakeUps.release();
         }
     }

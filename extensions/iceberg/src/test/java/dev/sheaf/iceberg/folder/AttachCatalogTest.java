@@ -8,11 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.jdbc.JdbcCatalog;
+import org.apache.iceberg.types.Types;
 import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +115,18 @@ class AttachCatalogTest extends FolderFixture {
         assertFails("BEGIN; INSERT INTO far.sales.t VALUES (1, 2); COMMENT ON TABLE far.sales.t IS 'x'; COMMIT")
                 .hasMessageContaining("timed out");
         assertThat(rows("FROM near.sales.t")).isEqualTo("1|2");
+    }
+
+    @Test
+    void namesThatDifferOnlyInCaseAreNeverMixedUp() {
+        for (String name : List.of("t", "T")) {
+            var columns = new Schema(
+                    Types.NestedField.optional(1, name.equals("t") ? "small" : "large", Types.LongType.get()));
+            catalog.createTable(TableIdentifier.of("Sales", name), columns);
+        }
+        run("INSERT INTO far.sales.t (small) VALUES (1); INSERT INTO far.sales.T (large) VALUES (2)");
+        assertThat(rows("FROM near.sales.t")).isEqualTo("1");
+        assertFails("FROM far.sales.t a, far.sales.T b").hasMessageContaining("differ only in case");
     }
 
     @Test
