@@ -14,6 +14,7 @@ import org.apache.arrow.adbc.core.AdbcStatement;
 import org.apache.arrow.adbc.driver.flightsql.FlightSqlDriver;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
 
@@ -21,8 +22,9 @@ import org.junit.jupiter.api.Test;
 class AdbcTest extends ServerFixture {
     private static List<String> rows(ArrowReader reader) throws IOException {
         var rows = new ArrayList<String>();
+        VectorSchemaRoot root = reader.getVectorSchemaRoot();
         while (reader.loadNextBatch()) {
-            rows.addAll(TestClient.rowsOf(reader.getVectorSchemaRoot()));
+            rows.addAll(TestClient.rowsOf(root));
         }
         return rows;
     }

@@ -39,6 +39,7 @@ class ConfinementTest extends ServerFixture {
                 "DELETE FROM t RETURNING n",
                 "EXPLAIN ANALYZE DELETE FROM t",
                 "TRUNCATE t",
+                "OPTIMIZE t",
                 "DROP TABLE t",
                 "DROP INDEX by_n",
                 "ALTER TABLE t ADD COLUMN m INTEGER",
@@ -75,7 +76,7 @@ class ConfinementTest extends ServerFixture {
             assertFails(INVALID_ARGUMENT, "allowed_paths", () -> writer.rows("FROM '" + path + "'"));
         }
         assertThatThrownBy(() -> writer.rows("FROM '" + server.httpUri() + "/a.csv'"))
-                .hasMessageMatching(".*(allowed_paths|only local).*");
+                .hasMessageContaining("allowed_paths");
 
         writer.sql.executeUpdate("CREATE EXTERNAL TABLE e (n BIGINT) STORED AS CSV LOCATION '" + parts + "'");
         assertDenied(writer, "INSERT INTO e VALUES (3)");
@@ -91,6 +92,8 @@ class ConfinementTest extends ServerFixture {
         serve();
         TestClient writer = client(TOKEN);
         for (String sql : List.of(
+                "ATTACH '" + data + "' AS other",
+                "CREATE SECRET mine (TYPE s3, KEY_ID 'a', SECRET 'b')",
                 "SET threads = 1",
                 "SET GLOBAL Memory_Limit = '1GB'",
                 "PRAGMA threads = 1",

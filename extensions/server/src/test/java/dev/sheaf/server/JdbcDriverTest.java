@@ -12,10 +12,17 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -106,6 +113,25 @@ class JdbcDriverTest extends ServerFixture {
         try (PreparedStatement echo = connection.prepareStatement("SELECT ?")) {
             echo.setString(1, "'; DROP TABLE item; --");
             assertThat(rows(echo.executeQuery())).containsExactly("'; DROP TABLE item; --");
+        }
+    }
+
+    @Test
+    void timesKeepTheirValuesBothWays() throws SQLException {
+        statement.execute("CREATE TABLE times (moment TIMESTAMP, instant TIMESTAMPTZ, clock TIME)");
+        var moment = Timestamp.from(Instant.parse("2024-02-29T10:11:12.345Z"));
+        Calendar utc = Calendar.getInstance(TimeZone.getTimeZone(ZoneOffset.UTC));
+        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO times VALUES (?, ?, ?)")) {
+            insert.setTimestamp(1, moment, utc);
+            insert.setTimestamp(2, moment, utc);
+            insert.setTime(3, new Time(Duration.ofMinutes(90).toMillis()), utc);
+            insert.executeUpdate();
+        }
+        assertThat(valueOf("SELECT concat_ws(' ', moment, instant::TIMESTAMP, clock) FROM times"))
+                .isEqualTo("2024-02-29 10:11:12.345 2024-02-29 10:11:12.345 01:30:00");
+        try (ResultSet result = statement.executeQuery("FROM times")) {
+            assertThat(result.next()).isTrue();
+            assertThat(result.getTimestamp(1, utc)).isEqualTo(moment);
         }
     }
 

@@ -13,6 +13,7 @@ import dev.sheaf.sql.SqlStatement;
 import dev.sheaf.sql.SqlTemplate;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL of one command. A command has one result, so of several statements only the last may be a query. */
@@ -39,8 +40,13 @@ final class ClientScript {
         return template.parameterCount();
     }
 
+    /** A driver is bound by the parameters' types, so those are never guessed. */
     Signature signature() {
-        return Signature.of(template, context);
+        return Signature.of(template, context, parameterCount() == 0);
+    }
+
+    Schema columns() {
+        return Signature.of(template, context, false).columns();
     }
 
     /** Runs it, and gives the rows of its last statement, if that has any. */

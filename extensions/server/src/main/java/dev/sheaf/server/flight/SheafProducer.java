@@ -186,14 +186,13 @@ final class SheafProducer extends MetadataProducer {
     public SchemaResult getSchemaStatement(
             CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
         var script = new ClientScript(callWithin(command.getTransactionId()), command.getQuery());
-        return new SchemaResult(script.signature().columns());
+        return new SchemaResult(script.columns());
     }
 
     @Override
     public SchemaResult getSchemaPreparedStatement(
             CommandPreparedStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-        return new SchemaResult(
-                prepared(command.getPreparedStatementHandle()).signature().columns());
+        return new SchemaResult(prepared(command.getPreparedStatementHandle()).columns());
     }
 
     @Override

@@ -9,9 +9,11 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.logical.builder.ParameterProbe;
 import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
+import dev.sheaf.sql.Binder;
 import dev.sheaf.sql.SqlStatement;
 import dev.sheaf.sql.SqlTemplate;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -27,21 +29,23 @@ record Signature(Schema columns, Schema parameters) {
 
     private static final List<Field> PLAN = List.of(new Field("plan", DataType.VARCHAR));
 
-    static Signature of(SqlTemplate template, ClientContext context) {
+    /** {@code mayGuess} spares a large file of text its survey, at the risk that a column's type turns out otherwise. */
+    static Signature of(SqlTemplate template, ClientContext context, boolean mayGuess) {
         var probe = new ParameterProbe(template.parameterCount());
         List<SqlStatement> statements = template.with(probe.values());
         List<Field> columns = List.of();
         for (SqlStatement statement : statements) {
+            var guess = new Guess();
+            Function<Binder, Statement> binding = binder ->
+                    probe.watch(() -> binder.withRunner(PlanRunner.NONE).bind(statement));
             try {
-                columns = context.bind(
-                        new Guess(),
-                        binder -> columnsOf(probe.watch(
-                                () -> binder.withRunner(PlanRunner.NONE).bind(statement))));
+                columns = columnsOf(mayGuess ? context.bind(guess, binding) : context.bind(binding));
             } catch (SheafException e) {
-                // Running may succeed: with values, with rows to look at, or after the statements before it.
+                // Running may succeed: with values, with rows to look at, with the true types, or after the statements
+                // before it.
                 boolean isCertain =
                         template.parameterCount() == 0 ? e.kind() != ErrorKind.UNSUPPORTED : e.kind() == ErrorKind.NAME;
-                if (isCertain && statements.size() == 1) {
+                if (isCertain && statements.size() == 1 && guess.table() == null) {
                     throw e;
                 }
                 columns = statement.isQuery() ? UNKNOWN : List.of();
@@ -51,7 +55,7 @@ record Signature(Schema columns, Schema parameters) {
         List<Field> parameters = IntStream.range(0, template.parameterCount())
                 .mapToObj(i -> new Field("$" + (i + 1), probe.typeOf(i).orElse(DataType.VARCHAR)))
                 .toList();
-        return new Signature(ResultSchemas.of(columns), ResultSchemas.of(parameters));
+        return new Signature(ResultSchemas.of(columns), ResultSchemas.ofParameters(parameters));
     }
 
     private static List<Field> columnsOf(Statement statement) {
