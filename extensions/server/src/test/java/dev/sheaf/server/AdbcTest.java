@@ -63,8 +63,5 @@ class AdbcTest extends ServerFixture {
                 connection.getObjects(AdbcConnection.GetObjectsDepth.TABLES, null, "main", "t", null, null)) {
             assertThat(rows(objects)).singleElement().asString().contains("\"table_name\":\"t\"");
         }
-        try (ArrowReader info = connection.getInfo()) {
-            assertThat(rows(info)).contains("0 Sheaf");
-        }
     }
 }

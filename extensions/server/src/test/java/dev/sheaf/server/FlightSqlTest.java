@@ -189,6 +189,15 @@ class FlightSqlTest extends ServerFixture {
     }
 
     @Test
+    void factsThatTheServerLacksAreLeftOut() {
+        assertThat(client.rows(client.sql.getSqlInfo(IntStream.range(0, 1000).toArray())))
+                .isNotEmpty()
+                .hasSameSizeAs(client.rows(client.sql.getSqlInfo(new int[0])));
+        assertThat(client.rows(client.sql.getSqlInfo(new int[] {0, 99_999}))).containsExactly("0 Sheaf");
+        assertThat(client.rows(client.sql.getSqlInfo(new int[] {99_999}))).isEmpty();
+    }
+
+    @Test
     void sessionOptionsAreThoseOfSet() {
         var options = new SetSessionOptionsRequest(Map.of(
                 "catalog", makeSessionOptionValue(valueOf("SELECT current_database()")),

@@ -125,7 +125,15 @@ abstract class MetadataProducer implements FlightSqlProducer {
 
     @Override
     public void getStreamSqlInfo(CommandGetSqlInfo command, CallContext context, ServerStreamListener listener) {
-        ServerInfo.facts(Call.current().client().role()).send(command.getInfoList(), listener);
+        List<Integer> known = command.getInfoList().stream()
+                .filter(ServerInfo::knows)
+                .distinct()
+                .toList();
+        if (known.isEmpty() && command.getInfoCount() > 0) {
+            send(Schemas.GET_SQL_INFO_SCHEMA, Stream.empty(), listener);
+        } else {
+            ServerInfo.facts(Call.current().client().role()).send(known, listener);
+        }
     }
 
     @Override

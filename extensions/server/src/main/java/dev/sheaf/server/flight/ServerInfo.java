@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.sql.SqlInfoBuilder;
+import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlNullOrdering;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlOuterJoinsSupportLevel;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedCaseSensitivity;
@@ -71,6 +72,12 @@ final class ServerInfo {
         return row;
     }
 
+    /** Whether {@link #facts} has this one, without which it fails. Arrow's builder cannot hold those of concurrency. */
+    static boolean knows(int code) {
+        SqlInfo fact = SqlInfo.forNumber(code);
+        return fact != null && !fact.name().startsWith("SQL_SUPPORTED_CONCURRENCIES");
+    }
+
     static SqlInfoBuilder facts(Role role) {
         SqlInfoBuilder server = new SqlInfoBuilder()
                 .withFlightSqlServerName("Sheaf")
@@ -79,6 +86,10 @@ final class ServerInfo {
                 .withFlightSqlServerReadOnly(role == Role.READER)
                 .withFlightSqlServerSql(true)
                 .withFlightSqlServerSubstrait(false)
+                .withFlightSqlServerSubstraitMinVersion("")
+                .withFlightSqlServerSubstraitMaxVersion("")
+                .withFlightSqlServerStatementTimeout(NO_LIMIT)
+                .withFlightSqlServerTransactionTimeout(NO_LIMIT)
                 .withFlightSqlServerTransaction(SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_TRANSACTION)
                 .withFlightSqlServerCancel(true)
                 .withFlightSqlServerBulkIngestion(true)
