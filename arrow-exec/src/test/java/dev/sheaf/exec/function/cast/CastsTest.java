@@ -8,7 +8,9 @@ import dev.sheaf.exec.function.KernelRun;
 import dev.sheaf.exec.function.Monotonicity;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.type.TypeKind;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +35,8 @@ class CastsTest {
                 .rows(values.stream().map(List::of).toList(), 2);
         for (int i = 0; i < values.size(); i++) {
             Scalar result = results.get(i);
-            assertThat(strict.attempt(List.of(values.get(i)))).isEqualTo(result.isNull() ? null : result);
+            assertThat(strict.attempt(List.of(values.get(i))))
+                    .isEqualTo(hasFailed(values.get(i), result) ? null : result);
             if (Casts.keepsBits(from, to)) {
                 assertThat(result.low()).isEqualTo(values.get(i).low());
             }
@@ -49,6 +52,18 @@ class CastsTest {
             assertThat(results.stream().filter(result -> !result.isNull()).toList())
                     .isSorted();
         }
+    }
+
+    /** TRY_CAST of a list makes NULL only the elements that fail. */
+    private static boolean hasFailed(Scalar value, Scalar result) {
+        if (value.isNull() || result.isNull()) {
+            return !value.isNull();
+        }
+        return value.type().kind() == TypeKind.LIST
+                && result.type().kind() == TypeKind.LIST
+                && IntStream.range(0, value.elements().size())
+                        .anyMatch(i -> hasFailed(
+                                value.elements().get(i), result.elements().get(i)));
     }
 
     @Test
