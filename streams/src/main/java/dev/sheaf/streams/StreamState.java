@@ -187,12 +187,12 @@ final class StreamState {
     private void lose(Collection<Segment> gone, Collection<RowTimes> remaining) {
         time.reset(remaining);
         watermark = time.watermark();
-        if (summaries.stream().anyMatch(StreamSummary::isBroken)) {
+        summaries.forEach(summary -> gone.forEach(summary::lose));
+        // A merge of files mends nothing, and would have a broken summary read the whole stream again each time.
+        boolean isMerge = raw instanceof TableRows table && !table.mayHaveLostRows();
+        if (!isMerge && summaries.stream().anyMatch(StreamSummary::isBroken)) {
+            summaries.forEach(summary -> summary.revive(raw.expiredThrough()));
             plan = null;
-        }
-        for (StreamSummary summary : summaries) {
-            gone.forEach(summary::lose);
-            summary.revive(raw.expiredThrough());
         }
     }
 

@@ -17,13 +17,21 @@ final class TableRows implements FileRows {
     private Layout layout;
     private StreamStore.@Nullable Version version;
 
+    private boolean mayHaveLostRows;
+
     TableRows(Layout layout) {
         this.layout = layout;
     }
 
     /** Call {@link #refresh} next. */
     void moveTo(StreamStore.Version next) {
+        mayHaveLostRows = version == null || next.files().mayLackRowsOf(version.files());
         version = next;
+    }
+
+    /** By the last {@link #moveTo}. */
+    boolean mayHaveLostRows() {
+        return mayHaveLostRows;
     }
 
     private StreamStore.Version version() {

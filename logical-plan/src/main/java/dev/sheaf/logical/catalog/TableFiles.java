@@ -21,5 +21,8 @@ public interface TableFiles {
     /** With the bounds of {@code timeField}, which is a timestamp. */
     List<File> list(int timeField);
 
+    /** False only if it is certain that nothing but appends and merges have led here from an earlier version. */
+    boolean mayLackRowsOf(TableFiles earlier);
+
     Table rowsOf(Collection<String> keys);
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,17 @@ final class KeyedFiles implements TableFiles {
     /** A timestamp's bound is stored as a long's is. */
     private static @Nullable Long bound(@Nullable Map<Integer, ByteBuffer> bounds, int id) {
         return bounds == null ? null : Conversions.fromByteBuffer(Types.LongType.get(), bounds.get(id));
+    }
+
+    @Override
+    public boolean mayLackRowsOf(TableFiles earlier) {
+        long from = ((KeyedFiles) earlier).table.metadata().lastSequenceNumber();
+        long harmless = table.metadata().snapshots().stream()
+                .filter(snapshot -> snapshot.sequenceNumber() > from)
+                .filter(snapshot -> DataOperations.APPEND.equals(snapshot.operation())
+                        || DataOperations.REPLACE.equals(snapshot.operation()))
+                .count();
+        return harmless != table.metadata().lastSequenceNumber() - from;
     }
 
     @Override

@@ -116,6 +116,17 @@ class StoredStreamsTest extends FolderFixture {
     }
 
     @Test
+    void aFailedSummaryKeepsItsRowsUntilADeleteMendsIt() {
+        run("CREATE STREAM m (ts TIMESTAMP, v INT) RETAIN INTERVAL '25 seconds';"
+                + "CREATE SUMMARY s EVERY INTERVAL '10 seconds' AS SELECT count(1 / (v - 55)) AS n FROM m");
+        IntStream.range(0, 7).forEach(i -> run(insert(10 * i + 1, 10 * i + 10)));
+        run("OPTIMIZE m");
+        assertFails("FROM s").hasMessageContaining("Division by zero");
+        run("DELETE FROM m WHERE v = 55;" + insert(71, 200));
+        assertThat(rows("SELECT sum(n) FROM s")).isEqualTo("189");
+    }
+
+    @Test
     void concurrentInsertsShareCommitsAndABadOneFailsAlone() throws Exception {
         run(STREAM);
         try (ExecutorService threads = Executors.newFixedThreadPool(16)) {
