@@ -23,7 +23,6 @@ import dev.sheaf.physical.runtime.Failures;
 import dev.sheaf.streams.LiveStream;
 import dev.sheaf.streams.StreamStore;
 import dev.sheaf.streams.UnsavedStates;
-import io.substrait.proto.Version;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
