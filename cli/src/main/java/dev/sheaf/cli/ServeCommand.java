@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -73,7 +72,11 @@ final class ServeCommand implements Callable<Integer> {
                 stopping.complete(true);
                 stopped.join();
             }));
-            server.serve(database, data.folders, new PrintWriter(terminal.results()), stopping::join);
+            server.serve(
+                    database,
+                    data.folders.stream().map(Path::toString).toList(),
+                    new PrintWriter(terminal.results()),
+                    stopping::join);
         } finally {
             stopped.complete(true);
         }
@@ -82,14 +85,6 @@ final class ServeCommand implements Callable<Integer> {
 
     private void prepare(Database database) {
         settings.settings.forEach(database::set);
-        if (!settings.settings.containsKey("allowed_paths") && !settings.settings.containsKey("lock_configuration")) {
-            // What clients leave running, such as a recurring query, then reaches no more than they do.
-            database.set(
-                    "allowed_paths",
-                    data.folders.stream()
-                            .map(path -> path.toAbsolutePath().toString())
-                            .collect(Collectors.joining(",")));
-        }
         try (Session session = database.connect()) {
             data.registerAsViewsIn(session, terminal.messages());
         }

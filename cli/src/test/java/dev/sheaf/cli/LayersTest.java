@@ -55,6 +55,9 @@ class LayersTest {
                         "dev.sheaf",
                         "dev.sheaf.jdbc",
                         "dev.sheaf.cli..",
+                        "dev.sheaf.server",
+                        "dev.sheaf.server.access",
+                        "dev.sheaf.server.command",
                         "dev.sheaf.tpch..",
                         "dev.sheaf.benchmarks..",
                         "dev.sheaf.iceberg.folder")

@@ -1,7 +1,6 @@
 package dev.sheaf.database;
 
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -11,8 +10,8 @@ import java.util.List;
  */
 public interface ServerLauncher<D> {
     /**
-     * Serves {@code database} and the files in {@code data}. Once it is ready, it writes how to connect to {@code out}, and runs
+     * Serves {@code database} and the local folders {@code data}. Once it is ready, it writes how to connect to {@code out}, and runs
      * {@code waitForEnd}. It closes the server when that returns.
      */
-    void serve(D database, List<Path> data, PrintWriter out, Runnable waitForEnd);
+    void serve(D database, List<String> data, PrintWriter out, Runnable waitForEnd);
 }

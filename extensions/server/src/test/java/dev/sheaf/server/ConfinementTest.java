@@ -82,7 +82,9 @@ class ConfinementTest extends ServerFixture {
         assertDenied(writer, "INSERT INTO e VALUES (3)");
         assertDenied(writer, "COPY (SELECT 3) TO '" + parts + "/a.csv'");
         assertDenied(writer, "CREATE STREAM s (ts TIMESTAMP) LOCATION '" + parts + "/s'");
-        assertDenied(writer, "CREATE RECURRING QUERY q EVERY INTERVAL 1 SECOND AS SELECT 1");
+        assertThatThrownBy(() ->
+                        writer.rows("CREATE RECURRING QUERY q EVERY INTERVAL 1 SECOND AS INSERT INTO e VALUES (3)"))
+                .hasMessageContaining("only into a table or a stream");
         assertThat(parts.toFile().list()).containsExactly("a.csv");
         assertThat(parts.resolve("a.csv")).hasContent("n\n1\n");
     }

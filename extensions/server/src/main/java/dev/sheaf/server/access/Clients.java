@@ -7,7 +7,6 @@ import dev.sheaf.database.ClientContext;
 import dev.sheaf.database.settings.Setting;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
-import dev.sheaf.storage.AllowedPaths;
 import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,12 +84,9 @@ public final class Clients implements AutoCloseable {
     }
 
     private void confine(Session session, Role role) {
-        ClientContext context = contextOf(session);
-        AllowedPaths ofDatabase = context.setting(Setting.ALLOWED_PATHS);
         session.set(Setting.ALLOWED_PATHS.name(), allowedPaths);
         session.setReadOnly(role == Role.READER);
-        context.restrict(
-                new StatementRights(role, context.setting(Setting.ALLOWED_PATHS).covers(ofDatabase)));
+        contextOf(session).restrict(new StatementRights(role));
     }
 
     /** Closes the session, which cancels what it runs. */

@@ -11,10 +11,8 @@ import java.util.function.Consumer;
  * Throws for each statement that a client may not run. It lists what is allowed, so a new kind of statement is refused until
  * it is named here. The session's {@code allowed_paths} bounds what a query reads, and a reader's session is read-only, which
  * stops {@code nextval}.
- *
- * @param isDatabaseConfined whether the database's own work, which outlives the session, reaches no more files than a client
  */
-record StatementRights(Role role, boolean isDatabaseConfined) implements Consumer<Statement> {
+record StatementRights(Role role) implements Consumer<Statement> {
     @Override
     public void accept(Statement statement) {
         switch (statement) {
@@ -35,10 +33,6 @@ record StatementRights(Role role, boolean isDatabaseConfined) implements Consume
             case Statement.CreateStream create
             when create.location() != null ->
                 throw denied("A client of the server cannot write files, so its streams take no LOCATION");
-            case Statement.CreateRecurringQuery _
-            when !isDatabaseConfined ->
-                throw denied(
-                        "A client can create a recurring query only if the database's allowed_paths are the server's data");
             case Statement.CreateStream _,
                     Statement.CreateSummary _,
                     Statement.CreateRecurringQuery _,

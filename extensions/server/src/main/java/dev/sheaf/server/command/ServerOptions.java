@@ -83,7 +83,8 @@ public final class ServerOptions implements ServerLauncher<Database> {
     private record Token(String value, String source) {}
 
     @Override
-    public void serve(Database database, List<Path> data, PrintWriter out, Runnable waitForEnd) {
+    public void serve(Database database, List<String> folders, PrintWriter out, Runnable waitForEnd) {
+        List<Path> data = folders.stream().map(Path::of).toList();
         Optional<Token> given = fromEnvironment(TOKEN);
         Token token = given.orElseGet(() -> fromFile("token", data));
         // Whoever supplies the token must not find that a file from an earlier run still lets readers in.
