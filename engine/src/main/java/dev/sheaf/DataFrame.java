@@ -279,7 +279,12 @@ public final class DataFrame {
 
     /** As {@link #write(Path)}, with the options of {@code COPY}, such as {@code compression}. */
     public long write(Path location, Map<String, String> options) {
-        return database.copy(frame, location.toAbsolutePath().toString(), options);
+        return write(location.toAbsolutePath().toString(), options);
+    }
+
+    /** As {@link #write(Path, Map)}, for a location as SQL has it, such as {@code s3://shop/sales.parquet}. */
+    public long write(String location, Map<String, String> options) {
+        return database.copy(frame, location, options);
     }
 
     /** The plan that would run, as text for people. Its layout may change between releases. */

@@ -51,6 +51,11 @@ public final class Session implements AutoCloseable {
         database.register(name, location.toAbsolutePath().toString());
     }
 
+    /** As {@link #register(String, Path)}, for a location as SQL has it, such as {@code s3://shop/sales}. */
+    public void register(String name, String location) {
+        database.register(name, location);
+    }
+
     /** Copies the records into a table in memory, with a column for each component. */
     public <R extends Record> void register(String name, Class<R> type, Iterable<? extends R> records) {
         database.registerRows(name, () -> TableCopy.ofRecords(name, type, records, database.budget()));

@@ -1,5 +1,6 @@
 package dev.sheaf.storage;
 
+import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -60,6 +61,7 @@ final class ObjectSearch {
 
     /** Whether the names from {@code name} on match the segments from {@code segment} on, or lie below what does. */
     private boolean matches(List<String> names, int name, int segment) {
+        Checkpoint.tick();
         if (name == names.size()) {
             return segments.stream().skip(segment).allMatch(ANY_FOLDERS::equals);
         }

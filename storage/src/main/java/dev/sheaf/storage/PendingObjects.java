@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Partitioned output in a store. Every upload stays open until all have their bytes. Then they are completed, and last
@@ -183,28 +184,29 @@ final class PendingObjects implements FolderOutput {
         if (isDecided) {
             return;
         }
-        try {
-            Optional<IOException> failure = Background.regardless(() -> Background.forAll(files, this::undo)).stream()
-                    .flatMap(Optional::stream)
-                    .findFirst();
-            if (failure.isPresent()) {
-                throw failure.get();
+        // If the store is down, waiting for each file in turn would take hours. The rest go on unattended.
+        var firstFailure = new CompletableFuture<Optional<IOException>>();
+        var _ = new Background<>(() -> {
+            try {
+                return Background.forAll(files, file -> undo(file, firstFailure));
+            } finally {
+                firstFailure.complete(Optional.empty());
             }
-        } catch (IOException e) {
-            throw FileErrors.of("Cannot remove the unfinished files in " + table, e);
-        }
+        });
+        firstFailure.join().ifPresent(failure -> {
+            throw FileErrors.of("Cannot remove the unfinished files in " + table, failure);
+        });
     }
 
-    /** One that fails is no reason to leave the others. */
-    private Optional<IOException> undo(PendingObject file) {
+    private PendingObject undo(PendingObject file, CompletableFuture<Optional<IOException>> firstFailure) {
         try {
             file.discard();
             if (file.isPublished()) {
-                store.delete(file.url());
+                Background.cleaning(() -> store.delete(file.url()));
             }
-            return Optional.empty();
         } catch (IOException e) {
-            return Optional.of(e);
+            firstFailure.complete(Optional.of(e));
         }
+        return file;
     }
 }

@@ -90,11 +90,14 @@ public final class Stores implements AutoCloseable {
         if (store == null) {
             ObjectStore.Provider provider =
                     provider(url.scheme(), "Cannot use '" + url + "', since " + url.scheme() + ":// is not supported");
-            store = clients.get(
-                    new Login(url.scheme(), Secrets.choose(rights.own(), rights.shared(), url)),
-                    login -> provider.open(login.secret().orElse(null)));
+            store = client(provider, new Login(url.scheme(), Secrets.choose(rights.own(), rights.shared(), url)));
         }
         return new RemoteStore(store, this);
+    }
+
+    /** Sessions that start together must get the same one, or their files would not be equal. */
+    private synchronized ObjectStore client(ObjectStore.Provider provider, Login login) {
+        return clients.get(login, _ -> provider.open(login.secret().orElse(null)));
     }
 
     Requests requests() {

@@ -28,6 +28,12 @@ public record Url(String scheme, String authority, String key, String query) {
         return SCHEME.matcher(location).lookingAt();
     }
 
+    /** Whether it is on a web server, which can list nothing. */
+    public static boolean isOnWeb(String location) {
+        Matcher start = SCHEME.matcher(location);
+        return start.lookingAt() && isWeb(start.group(1));
+    }
+
     /** The location as messages and plans may show it, without user info and query. It need not be valid, or a URL. */
     public static String shown(String location) {
         Matcher start = SCHEME.matcher(location);

@@ -20,6 +20,7 @@ import dev.sheaf.storage.FileStream;
 import dev.sheaf.storage.MetadataSize;
 import dev.sheaf.storage.StoredFile;
 import dev.sheaf.storage.TableLog;
+import dev.sheaf.storage.Url;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -56,7 +57,9 @@ record DeltaFolder(ListedTables tables, String location) {
     String resolve(String base, String uri) {
         try {
             // A plus sign is a space only in a form.
-            String path = URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
+            String path = Url.isOnWeb(ABSOLUTE.matcher(uri).lookingAt() ? uri : base)
+                    ? uri
+                    : URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
             return ABSOLUTE.matcher(uri).lookingAt()
                     ? LogFormat.withoutFileScheme(path)
                     : base + (base.endsWith("/") ? "" : "/") + path;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.logical.catalog.TableHistory;
 import dev.sheaf.storage.StoredFile;
+import dev.sheaf.storage.Url;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 
 /**
  * The versions that a table's log holds at one moment. A version is its newest whole checkpoint, and the commits after it.
- * The log is listed whole, so {@code _last_checkpoint}, which is only a hint, is not needed.
+ * Where the log can be listed, {@code _last_checkpoint}, which is only a hint, is not needed.
  */
 final class DeltaHistory implements TableHistory {
     private static final Pattern COMMIT = Pattern.compile("00(\\d{18})\\.json");
@@ -36,7 +37,10 @@ final class DeltaHistory implements TableHistory {
     DeltaHistory(DeltaFolder folder) {
         this.folder = folder;
         var unfinished = new HashMap<List<Long>, List<String>>();
-        for (String name : folder.tables().storage().names(folder.log())) {
+        List<String> names = Url.isOnWeb(folder.log())
+                ? WebLog.names(folder)
+                : folder.tables().storage().names(folder.log());
+        for (String name : names) {
             Matcher commit = COMMIT.matcher(name);
             Matcher checkpoint = CHECKPOINT.matcher(name);
             if (commit.matches()) {

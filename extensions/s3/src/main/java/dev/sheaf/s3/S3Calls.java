@@ -1,5 +1,7 @@
 package dev.sheaf.s3;
 
+import dev.sheaf.error.ErrorKind;
+import dev.sheaf.error.SheafException;
 import dev.sheaf.storage.RangeResponse;
 import dev.sheaf.storage.Refusal;
 import dev.sheaf.storage.Secret;
@@ -30,7 +32,12 @@ final class S3Calls {
 
     S3Calls(Secret secret) {
         this.secret = secret;
-        this.client = S3Clients.create(new S3Options(secret.options()));
+        try {
+            this.client = S3Clients.create(new S3Options(secret.options()));
+        } catch (SdkException | IllegalArgumentException e) {
+            throw new SheafException(
+                    ErrorKind.INVALID, "Cannot set up the S3 client: " + secret.redact(String.valueOf(e.getMessage())));
+        }
     }
 
     <T> T call(Function<S3Client, T> request) throws IOException {

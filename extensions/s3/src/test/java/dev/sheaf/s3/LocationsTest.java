@@ -10,6 +10,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -158,6 +161,56 @@ class LocationsTest extends StoreFixture {
                 + " CREATE TABLE lake.s.t AS FROM range(4) r(i); DELETE FROM lake.s.t WHERE i = 1; OPTIMIZE lake.s.t");
         assertThat(rows("SELECT sum(i) FROM lake.s.t")).isEqualTo("5");
         assertThat(store.keys(prefix)).anyMatch(key -> key.endsWith(".metadata.json"));
+    }
+
+    @Test
+    void theApiTakesUrls() {
+        session.sql("FROM " + PARTS).write(lake + "p", Map.of("partition_by", "k", "format", "parquet"));
+        session.register("p", lake + "p");
+        assertThat(rows("SELECT sum(i) FROM p WHERE k = 2")).isEqualTo("15");
+    }
+
+    @Test
+    void aDeltaLogOnTheWebIsFollowedWithoutAListing() {
+        String table = "s3://public/" + prefix + "d/";
+        run("COPY (SELECT 1::BIGINT AS i) TO '%1$sa.parquet'; COPY (SELECT 2::BIGINT AS i) TO '%1$sb%%3A.parquet'"
+                .formatted(table));
+        publish("d/_delta_log/00000000000000000000.json", deltaLog("a.parquet"));
+        publish("d/_delta_log/00000000000000000001.json", deltaLog("b%253A.parquet"));
+        assertThat(rows("SELECT sum(i) FROM delta_scan('^/d')")).isEqualTo("3");
+
+        // A checkpoint stands for the commits up to its own.
+        String checkpoint = "00000000000000000005.checkpoint." + UUID.randomUUID() + ".json";
+        publish("d/_delta_log/" + checkpoint, deltaLog("b%253A.parquet"));
+        publish("d/_delta_log/_last_checkpoint", "{\"version\":5,\"v2Checkpoint\":{\"path\":\"" + checkpoint + "\"}}");
+        assertThat(rows("SELECT sum(i) FROM delta_scan('^/d')")).isEqualTo("2");
+
+        proxy.inject("", FaultProxy.ALWAYS, exchange -> exchange.answer(HttpMessage.response(200, "<html>")));
+        assertFails("FROM delta_scan('^/d')").hasMessageContaining("answers for any name");
+    }
+
+    @Test
+    void anIcebergTableOnTheWebIsFoundFromItsHint() throws IOException {
+        try (Database database = Sheaf.database(folder);
+                Session shop = database.connect()) {
+            shop.execute("CREATE TABLE t AS SELECT 1 AS i; INSERT INTO t VALUES (2)");
+        }
+        try (Stream<Path> files = Files.walk(folder.resolve("tables"))) {
+            List<Path> versions = files.filter(file -> file.toString().endsWith(".metadata.json"))
+                    .sorted()
+                    .toList();
+            store.putAll(
+                    SeaweedFs.PUBLIC,
+                    prefix + "t/",
+                    versions.getFirst().getParent().getParent());
+            for (int i = 0; i < versions.size(); i++) {
+                publish("t/metadata/v" + (i + 1) + ".metadata.json", Files.readString(versions.get(i)));
+            }
+        }
+        assertFails("FROM iceberg_scan('^/t')").hasMessageContaining("Name the current one");
+        publish("t/metadata/version-hint.text", "1");
+        run("SET allowed_paths = '^/t'");
+        assertThat(rows("SELECT sum(i) FROM iceberg_scan('^/t')")).isEqualTo("3");
     }
 
     @Test

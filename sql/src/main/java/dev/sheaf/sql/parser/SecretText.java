@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public final class SecretText {
     private static final Pattern SIGNS = Pattern.compile(
             "\\bcreate\\s++(\\w++\\s++){0,3}?(?<!table\\s|view\\s)secret\\b"
-                    + "|\\b(secret|key_id|session_token)\\b\\s*+['\"$]"
+                    + "|[(,]\\s*+(secret|key_id|session_token)\\s*+['\"$]"
                     + "|\\battach\\b[^;]{0,40}?(jdbc:|://)"
                     + "|[(,]\\s*+(token|client_secret|password)\\b\\s*+['\"$]"
                     + "|\\(\\s*+type\\s++'?s3\\b",

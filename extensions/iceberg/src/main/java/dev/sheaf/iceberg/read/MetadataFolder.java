@@ -2,15 +2,20 @@ package dev.sheaf.iceberg.read;
 
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
+import dev.sheaf.storage.Storage;
 import dev.sheaf.storage.TableLog;
+import dev.sheaf.storage.Url;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds a table's current metadata file without its catalog: the one that {@code version-hint.text} names, or else the
@@ -31,7 +36,7 @@ final class MetadataFolder {
         this.reader = reader;
         this.table = table;
         folder = TableLog.ICEBERG.folderIn(table) + "/";
-        names = reader.tables().storage().names(folder);
+        names = Url.isOnWeb(table) ? namesFromHint() : reader.tables().storage().names(folder);
         for (String name : names) {
             Matcher numbered = NUMBERED.matcher(name);
             if (numbered.matches()) {
@@ -39,6 +44,25 @@ final class MetadataFolder {
                 byNumber.computeIfAbsent(number, _ -> new ArrayList<>()).add(name);
             }
         }
+    }
+
+    /** A web server lists nothing. The hint may be a commit or a few behind. */
+    private List<String> namesFromHint() {
+        Storage storage = reader.tables().storage();
+        String hint = storage.find(folder + HINT)
+                .map(file -> new String(reader.tables().read(file), StandardCharsets.UTF_8).strip())
+                .filter(text -> text.matches("\\d{1,9}"))
+                .orElseThrow(() -> failure("a web server cannot list its metadata files, and no " + HINT
+                        + " gives a number. Name the current one, as in iceberg_scan('" + folder
+                        + "NAME.metadata.json')"));
+        return IntStream.iterate(Integer.parseInt(hint), number -> number + 1)
+                .mapToObj(number -> Stream.of(".metadata.json", ".gz.metadata.json")
+                        .map(extension -> "v" + number + extension)
+                        .filter(name -> storage.find(folder + name).isPresent())
+                        .findFirst())
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .toList();
     }
 
     String current() {
