@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,21 +55,20 @@ record UserStore(FileStore store) implements ObjectStore {
         return new Upload() {
             private FileStore.@Nullable Upload started;
 
-            private FileStore.Upload upload() throws IOException {
-                if (started == null) {
-                    started = store.upload(path(url));
-                }
-                return started;
+            @Override
+            public void start() throws IOException {
+                started = store.upload(path(url));
             }
 
             @Override
             public void send(int part, byte[] bytes, int length) throws IOException {
-                upload().send(part, ByteBuffer.wrap(bytes, 0, length).asReadOnlyBuffer());
+                Objects.requireNonNull(started)
+                        .send(part, ByteBuffer.wrap(bytes, 0, length).asReadOnlyBuffer());
             }
 
             @Override
             public void complete() throws IOException {
-                upload().complete();
+                Objects.requireNonNull(started).complete();
             }
 
             @Override

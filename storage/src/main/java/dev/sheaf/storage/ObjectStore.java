@@ -41,6 +41,8 @@ public interface ObjectStore {
 
     /** An object that nobody sees until it is complete. Its calls come one after another. */
     interface Upload {
+        void start() throws IOException;
+
         /** Parts are numbered from 1, and all but the last have at least 5 MiB. One that is repeated replaces itself. */
         void send(int part, byte[] bytes, int length) throws IOException;
 

@@ -5,6 +5,8 @@ import dev.sheaf.exec.stop.Checkpoint;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ final class PendingObject implements FileOutput {
     /** The part that is filled, the one that is sent, and the client's copy of that. */
     private static final int BUFFERS = 3;
 
+    private static final int START_GRACE_SECONDS = 2;
+
+    private final CompletableFuture<Boolean> startEnded = new CompletableFuture<>();
     private final RemoteStore store;
     private final Url url;
     private final ObjectStore.Upload upload;
@@ -113,10 +118,26 @@ final class PendingObject implements FileOutput {
         int length = filled;
         buffer = new byte[0];
         filled = 0;
-        sending = new Background<>(() -> store.requests().call(length, _ -> {
-            upload.send(part, bytes, length);
-            return part;
-        }));
+        sending = new Background<>(() -> {
+            if (part == 1) {
+                start();
+            }
+            return store.requests().call(length, _ -> {
+                upload.send(part, bytes, length);
+                return part;
+            });
+        });
+    }
+
+    private void start() throws IOException {
+        try {
+            store.requests().call(_ -> {
+                upload.start();
+                return true;
+            });
+        } finally {
+            startEnded.complete(true);
+        }
     }
 
     private void awaitPart() throws IOException {
@@ -169,6 +190,10 @@ final class PendingObject implements FileOutput {
     public void discard() throws IOException {
         isClosed = true;
         if (sending != null) {
+            // A start that is cut off could reach the store after the abort, and stay open.
+            startEnded
+                    .completeOnTimeout(false, START_GRACE_SECONDS, TimeUnit.SECONDS)
+                    .join();
             sending.close();
         }
         releaseMemory();

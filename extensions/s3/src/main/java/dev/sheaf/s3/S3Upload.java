@@ -38,9 +38,6 @@ final class S3Upload implements ObjectStore.Upload {
 
     @Override
     public void send(int part, byte[] bytes, int length) throws IOException {
-        if (id == null) {
-            start();
-        }
         RequestBody body =
                 RequestBody.fromContentProvider(() -> new ByteArrayInputStream(bytes, 0, length), length, CONTENT_TYPE);
         String tag = calls.call(s3 -> s3.uploadPart(
@@ -49,7 +46,8 @@ final class S3Upload implements ObjectStore.Upload {
         parts.put(part, CompletedPart.builder().partNumber(part).eTag(tag).build());
     }
 
-    private void start() throws IOException {
+    @Override
+    public void start() throws IOException {
         abortStrays();
         mayHaveStray = true;
         try {
