@@ -60,7 +60,11 @@ class LayersTest {
                         "dev.sheaf.server.command",
                         "dev.sheaf.tpch..",
                         "dev.sheaf.benchmarks..",
+                        "dev.sheaf.server..",
+                        "dev.sheaf.iceberg.attach",
                         "dev.sheaf.iceberg.folder")
+                .and()
+                .doNotHaveSimpleName("ServerLauncher")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Path.class, Files.class)

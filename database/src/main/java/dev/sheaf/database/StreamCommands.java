@@ -1,5 +1,6 @@
 package dev.sheaf.database;
 
+import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.DurableTable;
 import dev.sheaf.catalog.SessionCatalog;
@@ -86,7 +87,7 @@ record StreamCommands(DatabaseInstance database, SessionCatalog catalog, Binders
         if (location != null) {
             // Its files are checked now, and it will be found again from any working directory.
             new LiveStream(create, new SessionStreams(database, runner)).close();
-            location = Path.of(location).toAbsolutePath().toString();
+            location = LocalPaths.absolute(location);
         }
         var empty =
                 (DurableTable) tables.create(name, TableDefinition.of(List.of()).withColumns(columns), byDay);

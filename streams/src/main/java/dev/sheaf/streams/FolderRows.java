@@ -1,5 +1,6 @@
 package dev.sheaf.streams;
 
+import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -165,7 +166,7 @@ final class FolderRows implements OwnRows, FileRows {
 
     private static boolean isOfInsert(StoredFile file) {
         return NAME_OF_INSERT
-                .matcher(String.valueOf(Path.of(file.path()).getFileName()))
+                .matcher(List.of(LocalPaths.names(file.path())).getLast())
                 .matches();
     }
 
