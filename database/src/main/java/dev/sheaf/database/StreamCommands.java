@@ -1,6 +1,5 @@
 package dev.sheaf.database;
 
-import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.DurableTable;
 import dev.sheaf.catalog.SessionCatalog;
@@ -35,8 +34,8 @@ import dev.sheaf.logical.plan.Nodes;
 import dev.sheaf.logical.plan.Plan;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.Binder;
+import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.streams.LiveStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

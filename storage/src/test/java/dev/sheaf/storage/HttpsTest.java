@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.sheaf.exec.memory.MemoryBudget;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ class HttpsTest {
             }
         });
         server.start();
-        try (var stores = new Stores()) {
+        try (var stores = new Stores(new MemoryBudget(1 << 30))) {
             var storage = new RoutingStorage(stores, stores.rights(() -> AllowedPaths.ANYWHERE, () -> Secrets.NONE));
             assertThatThrownBy(() -> storage.list("https://" + host + "/a.csv"))
                     .hasMessageContainingAll(host, "certifica")

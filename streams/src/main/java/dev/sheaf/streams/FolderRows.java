@@ -1,6 +1,5 @@
 package dev.sheaf.streams;
 
-import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.datasource.format.BatchWriter;
 import dev.sheaf.datasource.format.FileSet;
 import dev.sheaf.datasource.format.ReadOptions;
@@ -13,8 +12,8 @@ import dev.sheaf.exec.vector.RowBuffer;
 import dev.sheaf.logical.catalog.ExactSummary;
 import dev.sheaf.logical.catalog.Table;
 import dev.sheaf.storage.DurableFolder;
+import dev.sheaf.storage.LocalPaths;
 import dev.sheaf.storage.StoredFile;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
