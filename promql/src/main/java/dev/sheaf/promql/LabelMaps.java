@@ -9,6 +9,7 @@ import dev.sheaf.promql.kernel.LabelSets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The columns of a metric that each hold any number of labels. Of two labels with one name, the first counts. */
 record LabelMaps(List<Column> columns) {
@@ -29,6 +30,19 @@ record LabelMaps(List<Column> columns) {
 
     boolean isEmpty() {
         return columns.isEmpty();
+    }
+
+    boolean areJson() {
+        return !isEmpty() && columns.stream().allMatch(column -> column.type().equals(DataType.JSON));
+    }
+
+    /** Of JSON, without parsing it: false only if no label has this value. An escape may spell anything. */
+    Expr mayHold(String value) {
+        return Exprs.or(columns.stream()
+                .map(column -> Exprs.cast(column.ref(), DataType.VARCHAR))
+                .flatMap(text -> Stream.of(value, "\\")
+                        .map(part -> Formulas.BUILT_IN.scalar("contains", text, Formulas.text(part))))
+                .toList());
     }
 
     /** NULL if no map has it. */

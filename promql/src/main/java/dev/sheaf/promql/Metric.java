@@ -164,21 +164,37 @@ record Metric(
         if (windows.hasGaps()) {
             conjuncts.add(isInWindow(micros, windows));
         }
-        matchers.forEach(matcher -> conjuncts.add(condition(matcher)));
+        var onSeries = new ArrayList<Expr>();
+        for (LabelMatcher matcher : matchers) {
+            boolean readsJson = !labels.containsKey(matcher.label()) && maps.areJson();
+            (readsJson ? onSeries : conjuncts).add(condition(matcher));
+            if (readsJson && !matcher.accepts("") && matcher.isEquality() && !matcher.label().equals(NAME)) {
+                conjuncts.add(maps.mayHold(matcher.value()));
+            }
+        }
+        Map<String, Expr> texts = normalizedLabels(named);
         var stored = new ArrayList<>(labels.values());
         stored.addAll(maps.columns());
+        // With a name that is known, dropping it cannot make two series alike, which then needs no check at each step.
+        matchers.stream()
+                .filter(matcher -> matcher.label().equals(NAME) && matcher.isEquality())
+                .forEach(fixed -> {
+                    texts.put(NAME, Formulas.label(Formulas.text(fixed.value())));
+                    stored.remove(labels.get(NAME));
+                });
         AggregateCall samples =
                 Formulas.aggregate(new CollectSamples(), micros, Exprs.cast(value.ref(), DataType.DOUBLE));
         var projection = new Projection();
         Column packed = projection.add("samples", samples.column().ref());
         var normalized = new LinkedHashMap<String, Expr>();
-        normalizedLabels(named)
-                .forEach((label, text) -> normalized.put(
-                        label,
-                        text instanceof Expr.Literal
-                                ? text
-                                : projection.add(label, text).ref()));
-        var bySeries = new PlanNode.Aggregate(Projections.filter(node, conjuncts), stored, List.of(samples));
+        texts.forEach((label, text) -> normalized.put(
+                label,
+                text instanceof Expr.Literal ? text : projection.add(label, text).ref()));
+        PlanNode bySeries = new PlanNode.Aggregate(Projections.filter(node, conjuncts), stored, List.of(samples));
+        if (!onSeries.isEmpty()) {
+            // The limit keeps the optimizer from moving the filter down, where it would parse the JSON of each sample.
+            bySeries = Projections.filter(new PlanNode.Limit(bySeries, 0, PlanNode.Limit.ALL), onSeries);
+        }
         return new Series(projection.over(bySeries), normalized, packed);
     }
 

@@ -13,6 +13,7 @@ import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.promql.kernel.CollectSamples;
 import dev.sheaf.promql.kernel.MergeSamples;
 import dev.sheaf.promql.kernel.SampleFunctions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -81,12 +82,13 @@ record Series(PlanNode node, Map<String, Expr> labels, Column samples) {
         return Formulas.call(SampleFunctions.VALUES, samples.ref());
     }
 
-    /** A row for each sample, in the order of the series and then of time. */
-    InstantVector unnested() {
+    /** A row for each sample, in the order of the series and then of time. Further lists run in step. */
+    InstantVector unnested(Assignment... further) {
         Column time = Column.fresh("ts", DataType.TIMESTAMP);
         Column value = Column.fresh("value", DataType.DOUBLE);
-        PlanNode rows =
-                RangeVector.unnest(node, List.of(new Assignment(time, times()), new Assignment(value, values())));
+        var lists = new ArrayList<>(List.of(new Assignment(time, times()), new Assignment(value, values())));
+        lists.addAll(List.of(further));
+        PlanNode rows = RangeVector.unnest(node, List.copyOf(lists));
         return new InstantVector(rows, labels, time, value.ref());
     }
 }

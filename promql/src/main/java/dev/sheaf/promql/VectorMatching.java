@@ -3,6 +3,7 @@ package dev.sheaf.promql;
 import dev.sheaf.exec.expr.Comparison;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.logical.builder.Projection;
 import dev.sheaf.logical.plan.AggregateCall;
 import dev.sheaf.logical.plan.Assignment;
 import dev.sheaf.logical.plan.Column;
@@ -10,6 +11,7 @@ import dev.sheaf.logical.plan.Expr;
 import dev.sheaf.logical.plan.Exprs;
 import dev.sheaf.logical.plan.JoinKind;
 import dev.sheaf.logical.plan.PlanNode;
+import dev.sheaf.promql.kernel.SampleFunctions;
 import dev.sheaf.promql.syntax.InfixOperator;
 import dev.sheaf.promql.syntax.LabelMatcher;
 import dev.sheaf.promql.syntax.PromqlErrors;
@@ -17,6 +19,7 @@ import dev.sheaf.promql.syntax.PromqlTree;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Joins two vectors on the step and on the labels that match. */
 final class VectorMatching {
@@ -55,7 +58,10 @@ final class VectorMatching {
         InstantVector many = manyOnRight ? right : left;
         InstantVector one = manyOnRight ? left : right;
         PromqlTree.LabelChoice choice = matching.labels();
-        InstantVector joined = joinToOne(many, one, choice, manyOnRight ? "left" : "right");
+        Pairs matches = many.order().isEmpty() && one.keeping(choice::includes).tellsApart(one)
+                ? joinSeries(many, one, choice)
+                : new Pairs(joinToOne(many, one, choice, manyOnRight ? "left" : "right"), many.value(), one.value());
+        InstantVector joined = matches.rows();
         var labels = new LinkedHashMap<>(many.labels());
         if (!keepsName) {
             labels.remove(LabelMatcher.METRIC_NAME);
@@ -74,7 +80,25 @@ final class VectorMatching {
             rows = joined.withLabels(labels)
                     .stillUnique(many, "Several matches of group_left or group_right have the same labelset");
         }
-        return new Pairs(rows, left.value(), right.value());
+        return manyOnRight
+                ? new Pairs(rows, matches.right(), matches.left())
+                : new Pairs(rows, matches.left(), matches.right());
+    }
+
+    /** Compares labels once for two series, and not at each step. No two series of {@code one} may match alike. */
+    private static Pairs joinSeries(InstantVector many, InstantVector one, PromqlTree.LabelChoice choice) {
+        Series left = Series.of(many);
+        Series right = Series.of(one);
+        Expr sameLabels = Exprs.and(sameLabels(many, one, choice, Exprs.TRUE, Exprs.TRUE));
+        Projection projection = Projection.keeping(
+                Stream.concat(many.seriesKeys().stream(), one.seriesKeys().stream()).toList());
+        Column own = projection.add("left", Formulas.call(SampleFunctions.COMMON, left.samples().ref(), right.samples().ref()));
+        Column other = projection.add("right", Formulas.call(SampleFunctions.COMMON, right.samples().ref(), left.samples().ref()));
+        PlanNode pairs = projection.over(new PlanNode.Join(JoinKind.Plain.INNER, left.node(), right.node(), sameLabels));
+        Column otherValue = Column.fresh("value", DataType.DOUBLE);
+        InstantVector rows = new Series(pairs, many.labels(), own)
+                .unnested(new Assignment(otherValue, Formulas.call(SampleFunctions.VALUES, other.ref())));
+        return new Pairs(rows, rows.value(), otherValue.ref());
     }
 
     /**
@@ -113,14 +137,22 @@ final class VectorMatching {
         conjuncts.add(
                 Exprs.compare(Comparison.EQUAL, left.time().ref(), right.time().ref()));
         conjuncts.add(Exprs.compare(Comparison.EQUAL, leftByLabels, rightByLabels));
-        for (String label : InstantVector.labelNames(List.of(left, right))) {
-            if (choice.includes(label)) {
-                conjuncts.add(Exprs.compare(
+        conjuncts.addAll(sameLabels(left, right, choice, leftByLabels, rightByLabels));
+        return left.over(new PlanNode.Join(kind, left.node(), right.node(), Exprs.and(conjuncts)));
+    }
+
+    private static List<Expr> sameLabels(
+            InstantVector left,
+            InstantVector right,
+            PromqlTree.LabelChoice choice,
+            Expr leftByLabels,
+            Expr rightByLabels) {
+        return InstantVector.labelNames(List.of(left, right)).stream()
+                .filter(choice::includes)
+                .map(label -> Exprs.compare(
                         Comparison.NOT_DISTINCT,
                         Exprs.when(leftByLabels, left.label(label)),
-                        Exprs.when(rightByLabels, right.label(label))));
-            }
-        }
-        return left.over(new PlanNode.Join(kind, left.node(), right.node(), Exprs.and(conjuncts)));
+                        Exprs.when(rightByLabels, right.label(label))))
+                .toList();
     }
 }

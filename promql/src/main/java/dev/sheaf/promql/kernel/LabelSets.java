@@ -46,7 +46,7 @@ public final class LabelSets {
         return new Signature(arguments.stream().map(Argument::type).toList(), result);
     }
 
-    /** One label of a set, or NULL. It never fails, so that a matcher is decided once for each entry of a dictionary. */
+    /** One label of a set, or NULL. It leaves it to {@link Others} to refuse what is no set. */
     public record Member(String label) implements LabelSetFunction {
         @Override
         public String name() {

@@ -10,6 +10,7 @@ import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -51,8 +52,9 @@ public record MergeSamples(boolean keepsMarkers, boolean refusesConflicts) imple
                     int length = bytes.length(groups[i]);
                     try (MemoryReservation scratch = memory.sibling()) {
                         byte[] sorted = SampleSorter.sorted(bytes.data(groups[i]), length, scratch);
-                        byte[] kept = scratch.bytes(length);
-                        results.set(i, kept, 0, choose(new Samples().open(sorted, 0, length), kept));
+                        var blobs = (BytesVector) results;
+                        int start = blobs.allocate(i, length);
+                        blobs.lengths()[i] = choose(new Samples().open(sorted, 0, length), blobs.data(), start);
                     }
                 }
             }
@@ -60,7 +62,7 @@ public record MergeSamples(boolean keepsMarkers, boolean refusesConflicts) imple
     }
 
     /** Writes a sample for each time, and returns their length in bytes. */
-    private int choose(Samples sorted, byte[] kept) {
+    private int choose(Samples sorted, byte[] kept, int start) {
         int length = 0;
         for (int next = 0; next < sorted.size(); ) {
             long time = sorted.time(next);
@@ -69,7 +71,7 @@ public record MergeSamples(boolean keepsMarkers, boolean refusesConflicts) imple
                 bits = winner(time, bits, sorted.bits(next++));
             }
             if (keepsMarkers || bits != Samples.STALE) {
-                Samples.write(kept, length, time, bits);
+                Samples.write(kept, start + length, time, bits);
                 length += Samples.BYTES;
             }
         }

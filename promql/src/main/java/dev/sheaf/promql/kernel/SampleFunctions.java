@@ -10,6 +10,7 @@ import static dev.sheaf.exec.type.DataType.TIMESTAMP_NS;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.function.scalar.Overload;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.ListVector;
 
@@ -17,6 +18,12 @@ import dev.sheaf.exec.vector.ListVector;
 public final class SampleFunctions {
     public static final Overload TIMES = column("times", TIMESTAMP, Samples::time);
     public static final Overload VALUES = column("values", DOUBLE, Samples::bits);
+
+    public static final Overload COMMON = function("common", "The samples of one series at times that another has too.")
+            .takes(BLOB, BLOB)
+            .returns(BLOB)
+            .neverFails()
+            .kernel(Kernels.perRow(SampleFunctions::common));
 
     public static final Overload SECONDS = function("epoch_seconds", "The seconds since 1970.")
             .takes(TIMESTAMP)
@@ -87,6 +94,26 @@ public final class SampleFunctions {
                     return Kernels.longPerRow((arguments, row) -> Double.doubleToLongBits(picker.pick(
                             quantiles, samples.open(arguments[0], row), Kernels.doubleAt(arguments[1], row))));
                 });
+    }
+
+    private static void common(FlatVector[] arguments, int row, FlatVector result) {
+        Samples own = new Samples().open(arguments[0], row);
+        Samples other = new Samples().open(arguments[1], row);
+        var blobs = (BytesVector) result;
+        int start = blobs.allocate(row, Math.min(own.size(), other.size()) * Samples.BYTES);
+        byte[] data = blobs.data();
+        int length = 0;
+        for (int left = 0, right = 0; left < own.size() && right < other.size(); ) {
+            long time = own.time(left);
+            long otherTime = other.time(right);
+            if (time == otherTime) {
+                Samples.write(data, start + length, time, own.bits(left));
+                length += Samples.BYTES;
+            }
+            left += time <= otherTime ? 1 : 0;
+            right += otherTime <= time ? 1 : 0;
+        }
+        blobs.lengths()[row] = length;
     }
 
     private static long edgesBefore(FlatVector[] arguments, int row) {

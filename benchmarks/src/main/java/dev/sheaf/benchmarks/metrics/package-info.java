@@ -1,0 +1,5 @@
+/** Measures PromQL beside Prometheus. */
+@NullMarked
+package dev.sheaf.benchmarks.metrics;
+
+import org.jspecify.annotations.NullMarked;
