@@ -11,6 +11,9 @@ import java.util.Arrays;
  * and a row then costs one byte's lookup, or nothing if all entries agree.
  */
 final class CachedVerdicts implements RowFilter {
+    /** Where at most one in this many entries passes, most groups of eight rows have none that does. */
+    private static final int RARE = 32;
+
     private final RowFilter direct;
     private final DictionaryTracker tracker;
     private final MemoryReservation memory;
@@ -43,6 +46,9 @@ final class CachedVerdicts implements RowFilter {
         if (acceptedEntries == 0) {
             return output.setCount(0);
         }
+        if (rows.isDense() && acceptedEntries * RARE <= dictionary.size()) {
+            return output.setCount(selectRare(verdicts, dictionary.ids(), rows.count(), output.rows()));
+        }
         return output.setCount(
                 rows.isDense()
                         ? selectDense(verdicts, dictionary.ids(), rows.count(), output.rows())
@@ -64,6 +70,24 @@ final class CachedVerdicts implements RowFilter {
             kept += verdicts[ids[row]];
         }
         return kept;
+    }
+
+    private static int selectRare(byte[] verdicts, int[] ids, int count, int[] output) {
+        int kept = 0;
+        for (int first = 0; first < count; first += 8) {
+            int end = Math.min(first + 8, count);
+            if (end - first < 8 || (anyOfFour(verdicts, ids, first) | anyOfFour(verdicts, ids, first + 4)) != 0) {
+                for (int row = first; row < end; row++) {
+                    output[kept] = row;
+                    kept += verdicts[ids[row]];
+                }
+            }
+        }
+        return kept;
+    }
+
+    private static int anyOfFour(byte[] verdicts, int[] ids, int row) {
+        return verdicts[ids[row]] | verdicts[ids[row + 1]] | verdicts[ids[row + 2]] | verdicts[ids[row + 3]];
     }
 
     private static int selectSparse(byte[] verdicts, int[] ids, int[] rows, int count, int[] output) {

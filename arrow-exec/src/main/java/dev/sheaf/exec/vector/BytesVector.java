@@ -118,7 +118,8 @@ public final class BytesVector extends FlatVector {
         return used;
     }
 
-    void reserveBytes(long length) {
+    /** Makes room for values of this total length, so that adding them does not grow the array step by step. */
+    public void reserveBytes(long length) {
         if (length > owned.length - used) {
             if (quota != null) {
                 quota.check(used + length);

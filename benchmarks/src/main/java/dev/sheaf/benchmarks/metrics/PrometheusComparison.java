@@ -6,6 +6,7 @@ import dev.sheaf.Results;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,11 +57,11 @@ final class PrometheusComparison implements Callable<Integer> {
     @Option(names = "--hosts", description = "Each has 208 series, of 1,440 samples.")
     private int hosts = 10;
 
-    @Option(names = "--warmups", description = "Passes before the measured ones.")
-    private int warmups = 10;
+    @Option(names = "--warmup", description = "Seconds in which Sheaf answers before it is measured, as a server has.")
+    private int warmup = 45;
 
     @Option(names = "--rounds", description = "Measured passes.")
-    private int rounds = 5;
+    private int rounds = 10;
 
     @Option(names = "--set", description = "One of Sheaf's settings.")
     private Map<String, String> settings = new LinkedHashMap<>();
@@ -104,12 +105,13 @@ final class PrometheusComparison implements Callable<Integer> {
 
     /** A process's time counts all its threads: the collector's, and in Sheaf the compiler's too. */
     private void measure(Session session, Prometheus prometheus) throws IOException, InterruptedException {
-        for (int pass = 0; pass < warmups; pass++) {
+        for (Instant warm = Instant.now().plusSeconds(warmup); Instant.now().isBefore(warm); ) {
             for (String panel : PANELS) {
                 answer(session, panel);
             }
             answerTogether(session);
         }
+        long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
         var own = new double[PANELS.size()];
         var other = new double[PANELS.size()];
         System.out.println("| Processor time, ms | Sheaf | Prometheus | Ratio |\n|---|---|---|---|");
@@ -122,6 +124,9 @@ final class PrometheusComparison implements Callable<Integer> {
         double total = Arrays.stream(other).sum();
         print("All, one by one", Arrays.stream(own).sum(), total);
         print("All, sent together", millis(ProcessHandle.current(), () -> answerTogether(session)), total);
+        System.out.printf(
+                "%nIn each round, the JIT compiler was at work for %d ms, which Sheaf's times include.%n",
+                (ManagementFactory.getCompilationMXBean().getTotalCompilationTime() - compiling) / rounds);
     }
 
     private double millis(ProcessHandle process, Work work) throws IOException, InterruptedException {

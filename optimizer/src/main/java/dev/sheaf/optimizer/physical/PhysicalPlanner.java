@@ -42,6 +42,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,7 @@ public final class PhysicalPlanner {
             case PlanNode.Sort sort -> planSort(sort, PendingFilter.finalOnes(filters), 0);
             case PlanNode.Limit limit -> planLimit(limit);
             case PlanNode.Window window -> planWindow(window, null);
-            case PlanNode.Unnest unnest -> planUnnest(unnest, filters);
+            case PlanNode.Unnest unnest -> planUnnest(unnest, filters, _ -> true);
             case PlanNode.Transform transform -> planTransform(transform);
             case PlanNode.Union union -> planUnion(union, filters);
             case PlanNode.Recursion recursion -> planRecursion(recursion);
@@ -133,6 +134,11 @@ public final class PhysicalPlanner {
     private Planned planProject(PlanNode.Project project, List<PendingFilter> filters) {
         List<PendingFilter> below = PendingFilter.past(
                 PendingFilter.substitute(filters, Definitions.of(project)), Nodes.expressions(project));
+        if (project.input() instanceof PlanNode.Unnest unnest) {
+            var read = new HashSet<Column>();
+            Nodes.expressions(project).forEach(expr -> read.addAll(Exprs.columns(expr)));
+            return planUnnest(unnest, below, read::contains).project(project.assignments());
+        }
         return plan(project.input(), below).project(project.assignments());
     }
 
@@ -234,13 +240,15 @@ public final class PhysicalPlanner {
                 new TopKExec(input.exec(), bind(sort.keys(), input), ranking.rows(), filter), input.layout());
     }
 
-    private Planned planUnnest(PlanNode.Unnest unnest, List<PendingFilter> filters) {
+    private Planned planUnnest(PlanNode.Unnest unnest, List<PendingFilter> filters, Predicate<Column> isRead) {
         List<Expr> lists = Nodes.expressions(unnest);
         List<PendingFilter> below = PendingFilter.within(filters, unnest.input().columns());
         Planned input = plan(unnest.input(), PendingFilter.past(below, lists));
+        List<Column> repeated = input.columns().stream().filter(isRead).toList();
+        List<Integer> positions = repeated.stream().map(input.columns()::indexOf).toList();
         return new Planned(
-                new UnnestExec(input.exec(), input.layout().bind(lists), unnest.padsEmpty()),
-                Stream.concat(input.columns().stream(), unnest.added().stream()).toList());
+                new UnnestExec(input.exec(), positions, input.layout().bind(lists), unnest.padsEmpty()),
+                Stream.concat(repeated.stream(), unnest.added().stream()).toList());
     }
 
     private Planned planTransform(PlanNode.Transform transform) {

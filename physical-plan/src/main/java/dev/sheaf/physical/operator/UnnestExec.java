@@ -21,15 +21,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Repeats each row for the elements of its lists, which run in step. After the input's columns come one element of each
+ * Repeats each row for the elements of its lists, which run in step. After the repeated columns come one element of each
  * list and the position. It puts out a batch at a time however long a list is, and copies neither a repeated column nor, unless it must pad them, the elements.
  *
+ * @param repeated the positions of the input's columns to keep. A long value, such as the list itself, would count for each
+ *     of its rows against the size of a batch
  * @param padsEmpty whether a row without elements is kept, with NULLs
  */
-public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) implements Exec {
+public record UnnestExec(Exec input, List<Integer> repeated, List<BoundExpr> lists, boolean padsEmpty) implements Exec {
     @Override
     public List<DataType> types() {
-        var types = new ArrayList<>(input.types());
+        var types = new ArrayList<>(repeated.stream().map(input.types()::get).toList());
         types.addAll(addedTypes());
         return types;
     }
@@ -57,6 +59,7 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
 
     private static final class Unnester implements BatchConsumer {
         private final boolean padsEmpty;
+        private final List<Integer> repeated;
         private final BatchConsumer output;
         private final Projector projector;
         private final FixedVector positions;
@@ -76,12 +79,13 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
         Unnester(UnnestExec exec, MemoryReservation memory, BatchConsumer output) {
             this.output = output;
             padsEmpty = exec.padsEmpty;
+            repeated = exec.repeated;
             projector = Projector.compile(exec.lists, memory);
             positions = new FixedVector(Batch.CAPACITY, memory);
             picks = exec.lists.stream().map(_ -> memory.ints(Batch.CAPACITY)).toArray(int[][]::new);
             padded = FlatVector.allocate(exec.addedTypes().subList(0, picks.length), memory);
             sources = memory.ints(Batch.CAPACITY);
-            ids = exec.input.types().stream()
+            ids = repeated.stream()
                     .map(_ -> memory.ints(Batch.CAPACITY))
                     .toArray(int[][]::new);
         }
@@ -137,7 +141,7 @@ public record UnnestExec(Exec input, List<BoundExpr> lists, boolean padsEmpty) i
         private boolean flush(Batch batch, Batch lists) {
             Vector[] columns = new Vector[ids.length + picks.length + 1];
             for (int column = 0; column < ids.length; column++) {
-                columns[column] = repeat(batch.column(column), ids[column]);
+                columns[column] = repeat(batch.column(repeated.get(column)), ids[column]);
             }
             for (int list = 0; list < picks.length; list++) {
                 columns[ids.length + list] =

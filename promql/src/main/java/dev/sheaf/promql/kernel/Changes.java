@@ -18,7 +18,7 @@ final class Changes {
         Samples samples = window.samples;
         double first = samples.value(0);
         double change = samples.lastValue() - first;
-        for (int i = 1; isCounter && i < samples.size(); i++) {
+        for (int i = 1; window.falls && i < samples.size(); i++) {
             if (samples.value(i) < samples.value(i - 1)) {
                 change += samples.value(i - 1);
             }

@@ -4,12 +4,10 @@ import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.aggregate.BytesAccumulator;
 import dev.sheaf.exec.function.aggregate.CollectingFunction;
 import dev.sheaf.exec.function.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
@@ -31,9 +29,8 @@ public record CollectSamples() implements CollectingFunction {
 
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
-        return new BytesAccumulator(memory) {
+        return new SamplesAccumulator(memory) {
             private final Selection present = new Selection();
-            private final byte[] sample = new byte[Samples.BYTES];
 
             @Override
             public void add(int[] groups, Vector[] arguments, Selection selection) {
@@ -46,18 +43,8 @@ public record CollectSamples() implements CollectingFunction {
                 int[] rows = valued.rows();
                 for (int i = 0; i < valued.count(); i++) {
                     int row = rows[i];
-                    Samples.write(sample, 0, times[timeIds[row]], values[valueIds[row]]);
-                    bytes.append(groups[row], sample, 0, sample.length);
-                }
-            }
-
-            @Override
-            public void writeResults(int[] groups, int count, FlatVector results) {
-                for (int i = 0; i < count; i++) {
-                    int length = bytes.length(groups[i]);
-                    try (MemoryReservation scratch = memory.sibling()) {
-                        results.set(i, SampleSorter.sorted(bytes.data(groups[i]), length, scratch), 0, length);
-                    }
+                    int at = bytes.extend(groups[row], Samples.BYTES);
+                    Samples.write(bytes.data(groups[row]), at, times[timeIds[row]], values[valueIds[row]]);
                 }
             }
         };

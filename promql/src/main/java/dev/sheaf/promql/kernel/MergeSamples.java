@@ -4,14 +4,11 @@ import dev.sheaf.exec.function.Accumulator;
 import dev.sheaf.exec.function.Argument;
 import dev.sheaf.exec.function.CallSite;
 import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.function.aggregate.BytesAccumulator;
 import dev.sheaf.exec.function.aggregate.CollectingFunction;
 import dev.sheaf.exec.function.kernel.KernelErrors;
 import dev.sheaf.exec.memory.MemoryReservation;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Scalar;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
@@ -40,30 +37,22 @@ public record MergeSamples(boolean keepsMarkers, boolean refusesConflicts) imple
 
     @Override
     public Accumulator accumulator(CallSite call, MemoryReservation memory) {
-        return new BytesAccumulator(memory) {
+        return new SamplesAccumulator(memory) {
             @Override
             public void add(int[] groups, Vector[] arguments, Selection selection) {
                 merge(groups, arguments, selection);
             }
 
             @Override
-            public void writeResults(int[] groups, int count, FlatVector results) {
-                for (int i = 0; i < count; i++) {
-                    int length = bytes.length(groups[i]);
-                    try (MemoryReservation scratch = memory.sibling()) {
-                        byte[] sorted = SampleSorter.sorted(bytes.data(groups[i]), length, scratch);
-                        var blobs = (BytesVector) results;
-                        int start = blobs.allocate(i, length);
-                        blobs.lengths()[i] = choose(new Samples().open(sorted, 0, length), blobs.data(), start);
-                    }
-                }
+            int keep(Samples sorted, byte[] data, int start) {
+                return choose(sorted, data, start);
             }
         };
     }
 
-    /** Writes a sample for each time, and returns their length in bytes. */
-    private int choose(Samples sorted, byte[] kept, int start) {
-        int length = 0;
+    /** Leaves one sample for each time. */
+    private int choose(Samples sorted, byte[] data, int start) {
+        int kept = 0;
         for (int next = 0; next < sorted.size(); ) {
             long time = sorted.time(next);
             long bits = sorted.bits(next++);
@@ -71,11 +60,10 @@ public record MergeSamples(boolean keepsMarkers, boolean refusesConflicts) imple
                 bits = winner(time, bits, sorted.bits(next++));
             }
             if (keepsMarkers || bits != Samples.STALE) {
-                Samples.write(kept, start + length, time, bits);
-                length += Samples.BYTES;
+                Samples.write(data, start + kept++ * Samples.BYTES, time, bits);
             }
         }
-        return length;
+        return kept;
     }
 
     private long winner(long time, long first, long second) {

@@ -48,6 +48,11 @@ public enum RangeFunction {
         return minimumSamples;
     }
 
+    /** Whether it needs {@link SampleWindow#falls}. */
+    boolean readsCounter() {
+        return this == RATE || this == INCREASE;
+    }
+
     double apply(SampleWindow window) {
         return formula.applyAsDouble(window);
     }

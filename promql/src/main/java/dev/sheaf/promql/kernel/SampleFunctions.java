@@ -16,8 +16,8 @@ import dev.sheaf.exec.vector.ListVector;
 
 /** The functions that read {@link Samples} and their times. */
 public final class SampleFunctions {
-    public static final Overload TIMES = column("times", TIMESTAMP, Samples::time);
-    public static final Overload VALUES = column("values", DOUBLE, Samples::bits);
+    public static final Overload TIMES = column("times", TIMESTAMP, 0);
+    public static final Overload VALUES = column("values", DOUBLE, 1);
 
     public static final Overload COMMON = function("common", "The samples of one series at times that another has too.")
             .takes(BLOB, BLOB)
@@ -56,30 +56,30 @@ public final class SampleFunctions {
 
     private SampleFunctions() {}
 
-    private interface Word {
-        long of(Samples samples, int index);
-    }
-
     private interface Picker {
         double pick(Quantiles quantiles, Samples samples, double quantile);
     }
 
-    private static Overload column(String name, DataType type, Word word) {
+    private static Overload column(String name, DataType type, int word) {
         return function(name, "One word of each sample, as a list.")
                 .takes(BLOB)
                 .returns(DataType.list(type))
                 .neverFails()
-                .kernelFor(_ -> {
+                .kernel((arguments, selection, result) -> {
                     var samples = new Samples();
-                    return Kernels.perRow((arguments, row, result) -> {
-                        var lists = (ListVector) result;
-                        int first = lists.allocate(
-                                row, samples.open(arguments[0], row).size());
-                        long[] words = Kernels.longs(lists.elements());
-                        for (int i = 0; i < samples.size(); i++) {
-                            words[first + i] = word.of(samples, i);
-                        }
-                    });
+                    var lists = (ListVector) result;
+                    int[] rows = selection.rows();
+                    int total = 0;
+                    for (int i = 0; i < selection.count(); i++) {
+                        total = Math.addExact(total, samples.open(arguments[0], rows[i]).size());
+                    }
+                    int at = lists.allocateStretch(total);
+                    for (int i = 0; i < selection.count(); i++) {
+                        lists.starts()[rows[i]] = at;
+                        lists.lengths()[rows[i]] = samples.open(arguments[0], rows[i]).size();
+                        samples.copyWords(word, Kernels.longs(lists.elements()), at);
+                        at += samples.size();
+                    }
                 });
     }
 

@@ -5,32 +5,34 @@ import dev.sheaf.exec.stop.Checkpoint;
 
 /** Sorts {@link Samples} by time. They arrive as a few long runs, one for each morsel, so it merges the runs it finds. */
 final class SampleSorter {
-    private SampleSorter() {}
+    private final MemoryReservation memory;
+    private final Samples samples = new Samples();
+    private byte[] scratch = {};
 
-    /** The first {@code length} bytes in order: {@code data} itself if they are so already, and otherwise a copy. */
-    static byte[] sorted(byte[] data, int length, MemoryReservation scratch) {
-        Samples samples = new Samples().open(data, 0, length);
-        if (endOfRun(samples, 0) == samples.size()) {
-            return data;
-        }
-        byte[] source = scratch.bytes(length);
-        byte[] target = scratch.bytes(length);
-        System.arraycopy(data, 0, source, 0, length);
+    SampleSorter(MemoryReservation memory) {
+        this.memory = memory;
+    }
+
+    /** Writes the first {@code length} bytes of {@code source} in order, from {@code target[start]} on. */
+    void sort(byte[] source, int length, byte[] target, int start) {
         samples.open(source, 0, length);
-        while (endOfRun(samples, 0) < samples.size()) {
-            int from = 0;
-            while (from < samples.size()) {
-                int middle = endOfRun(samples, from);
-                int to = endOfRun(samples, middle);
-                merge(samples, from, middle, to, target);
-                from = to;
-            }
-            byte[] merged = target;
-            target = source;
-            source = merged;
-            samples.open(source, 0, length);
+        while (mergePairs(target, start) > 1) {
+            scratch = memory.grow(scratch, length);
+            System.arraycopy(target, start, scratch, 0, length);
+            samples.open(scratch, 0, length);
         }
-        return source;
+    }
+
+    /** Returns how many runs it has written. */
+    private int mergePairs(byte[] target, int start) {
+        int runs = 0;
+        for (int from = 0; from < samples.size(); runs++) {
+            int middle = endOfRun(samples, from);
+            int to = endOfRun(samples, middle);
+            merge(from, middle, to, target, start);
+            from = to;
+        }
+        return runs;
     }
 
     private static int endOfRun(Samples samples, int from) {
@@ -41,13 +43,15 @@ final class SampleSorter {
         return end;
     }
 
-    private static void merge(Samples samples, int from, int middle, int to, byte[] target) {
+    private void merge(int from, int middle, int to, byte[] target, int start) {
         int left = from;
         int right = middle;
-        for (int place = from; place < to; place++) {
-            Checkpoint.at(place);
-            int next = right == to || (left < middle && samples.time(left) <= samples.time(right)) ? left++ : right++;
-            Samples.write(target, place * Samples.BYTES, samples.time(next), samples.bits(next));
+        int at = start + from * Samples.BYTES;
+        for (; left < middle && right < to; at += Samples.BYTES) {
+            Checkpoint.at(left + right);
+            int next = samples.time(left) <= samples.time(right) ? left++ : right++;
+            Samples.write(target, at, samples.time(next), samples.bits(next));
         }
+        samples.copy(left < middle ? left : right, left < middle ? middle : to, target, at);
     }
 }

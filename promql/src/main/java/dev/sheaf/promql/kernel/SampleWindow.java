@@ -12,6 +12,9 @@ final class SampleWindow {
 
     final Quantiles quantiles;
     private final double[] state = new double[Reduction.MAX_WIDTH];
+    /** Whether a counter was reset among the samples. Knowing it spares most windows a pass over them. */
+    boolean falls;
+
     long start;
     long end;
     /** The step's own time, which differs from the end under {@code offset} and {@code @}. */

@@ -42,6 +42,17 @@ final class Samples {
         return open(all.data, all.offset + from * BYTES, (to - from) * BYTES);
     }
 
+    void copy(int from, int to, byte[] target, int at) {
+        System.arraycopy(data, offset + from * BYTES, target, at, (to - from) * BYTES);
+    }
+
+    /** Of each sample, its time if {@code word} is 0, and its bits if it is 1. */
+    void copyWords(int word, long[] target, int at) {
+        for (int i = 0; i < size; i++) {
+            target[at + i] = (long) WORD.get(data, offset + i * BYTES + word * Long.BYTES);
+        }
+    }
+
     int size() {
         return size;
     }
@@ -64,6 +75,15 @@ final class Samples {
 
     long lastTime() {
         return time(size - 1);
+    }
+
+    /** The last index in a range, which starts after 0, whose value is below the one before it. */
+    int lastFall(int from, int to, int otherwise) {
+        int last = otherwise;
+        for (int i = from; i < to; i++) {
+            last = value(i) < value(i - 1) ? i : last;
+        }
+        return last;
     }
 
     /** Of samples in time order, how many are no later than {@code time}. At least {@code known} are. */

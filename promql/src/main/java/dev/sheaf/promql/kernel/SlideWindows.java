@@ -71,6 +71,8 @@ public record SlideWindows(RangeFunction function, StepWindows windows) implemen
             int length = 0;
             int from = 0;
             int to = 0;
+            int searched = 0;
+            int lastFall = 0;
             double value = 0;
             for (int step = firstStep; step < endStep; step++) {
                 window.time = windows.steps().time(step);
@@ -83,6 +85,11 @@ public record SlideWindows(RangeFunction function, StepWindows windows) implemen
                 }
                 if (!repeats || length == 0) {
                     window.samples.openSlice(series, from, to);
+                    if (function.readsCounter()) {
+                        lastFall = series.lastFall(Math.max(searched, from + 1), to, lastFall);
+                        searched = to;
+                        window.falls = lastFall > from;
+                    }
                     readParameters(arguments, row, step);
                     value = evaluate();
                 }

@@ -49,10 +49,20 @@ public final class GroupBytes {
     }
 
     public void append(int group, byte[] source, int offset, int count) {
-        data[group] = memory.grow(data[group], (long) lengths[group] + count);
-        System.arraycopy(source, offset, data[group], lengths[group], count);
-        lengths[group] += count;
+        int start = extend(group, count);
+        System.arraycopy(source, offset, data[group], start, count);
+    }
+
+    /** Makes room for {@code count} more bytes, and returns where in {@link #data} to write them. */
+    public int extend(int group, int count) {
+        int start = lengths[group];
+        // Storing a reference costs the collector's barrier, even if it is the same.
+        if (count > data[group].length - start) {
+            data[group] = memory.grow(data[group], (long) start + count);
+        }
+        lengths[group] = start + count;
         started[group] = true;
+        return start;
     }
 
     /** Appends what the writer holds, and clears it. */
