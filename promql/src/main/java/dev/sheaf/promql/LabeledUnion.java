@@ -29,15 +29,18 @@ record LabeledUnion(PlanNode node, Map<String, Expr> labels, List<Column> values
                 .flatMap(input -> input.labels.keySet().stream())
                 .distinct()
                 .forEach(name -> {
-                    List<Expr> sources = inputs.stream().map(input -> input.label(name)).distinct().toList();
-            if (sources.size() == 1 && sources.getFirst() instanceof Expr.Literal same) {
-                labels.put(name, same);
-            } else {
-                varying.add(name);
-                columns.add(Column.fresh(name, DataType.VARCHAR));
-                labels.put(name, columns.getLast().ref());
-            }
-        });
+                    List<Expr> sources = inputs.stream()
+                            .map(input -> input.label(name))
+                            .distinct()
+                            .toList();
+                    if (sources.size() == 1 && sources.getFirst() instanceof Expr.Literal same) {
+                        labels.put(name, same);
+                    } else {
+                        varying.add(name);
+                        columns.add(Column.fresh(name, DataType.VARCHAR));
+                        labels.put(name, columns.getLast().ref());
+                    }
+                });
         var nodes = new ArrayList<PlanNode>();
         for (Input input : inputs) {
             var projection = new Projection();
@@ -49,6 +52,8 @@ record LabeledUnion(PlanNode node, Map<String, Expr> labels, List<Column> values
     }
 
     record Input(PlanNode node, Map<String, Expr> labels, List<Expr> values) {
- Expr label(String name) { return labels.getOrDefault(name, Formulas.NO_LABEL); }
-}
+        Expr label(String name) {
+            return labels.getOrDefault(name, Formulas.NO_LABEL);
+        }
+    }
 }

@@ -168,7 +168,10 @@ record Metric(
         for (LabelMatcher matcher : matchers) {
             boolean readsJson = !labels.containsKey(matcher.label()) && maps.areJson();
             (readsJson ? onSeries : conjuncts).add(condition(matcher));
-            if (readsJson && !matcher.accepts("") && matcher.isEquality() && !matcher.label().equals(NAME)) {
+            if (readsJson
+                    && !matcher.accepts("")
+                    && matcher.isEquality()
+                    && !matcher.label().equals(NAME)) {
                 conjuncts.add(maps.mayHold(matcher.value()));
             }
         }
@@ -189,7 +192,9 @@ record Metric(
         var normalized = new LinkedHashMap<String, Expr>();
         texts.forEach((label, text) -> normalized.put(
                 label,
-                text instanceof Expr.Literal ? text : projection.add(label, text).ref()));
+                text instanceof Expr.Literal
+                        ? text
+                        : projection.add(label, text).ref()));
         PlanNode bySeries = new PlanNode.Aggregate(Projections.filter(node, conjuncts), stored, List.of(samples));
         if (!onSeries.isEmpty()) {
             // The limit keeps the optimizer from moving the filter down, where it would parse the JSON of each sample.

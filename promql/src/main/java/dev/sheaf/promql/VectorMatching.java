@@ -90,11 +90,22 @@ final class VectorMatching {
         Series left = Series.of(many);
         Series right = Series.of(one);
         Expr sameLabels = Exprs.and(sameLabels(many, one, choice, Exprs.TRUE, Exprs.TRUE));
-        Projection projection = Projection.keeping(
-                Stream.concat(many.seriesKeys().stream(), one.seriesKeys().stream()).toList());
-        Column own = projection.add("left", Formulas.call(SampleFunctions.COMMON, left.samples().ref(), right.samples().ref()));
-        Column other = projection.add("right", Formulas.call(SampleFunctions.COMMON, right.samples().ref(), left.samples().ref()));
-        PlanNode pairs = projection.over(new PlanNode.Join(JoinKind.Plain.INNER, left.node(), right.node(), sameLabels));
+        Projection projection = Projection.keeping(Stream.concat(many.seriesKeys().stream(), one.seriesKeys().stream())
+                .toList());
+        Column own = projection.add(
+                "left",
+                Formulas.call(
+                        SampleFunctions.COMMON,
+                        left.samples().ref(),
+                        right.samples().ref()));
+        Column other = projection.add(
+                "right",
+                Formulas.call(
+                        SampleFunctions.COMMON,
+                        right.samples().ref(),
+                        left.samples().ref()));
+        PlanNode pairs =
+                projection.over(new PlanNode.Join(JoinKind.Plain.INNER, left.node(), right.node(), sameLabels));
         Column otherValue = Column.fresh("value", DataType.DOUBLE);
         InstantVector rows = new Series(pairs, many.labels(), own)
                 .unnested(new Assignment(otherValue, Formulas.call(SampleFunctions.VALUES, other.ref())));

@@ -57,7 +57,7 @@ class PrometheusFilesTest {
             assertThat(files).as("the .test files in %s", folder).isNotEmpty();
             return files.stream()
                     .flatMap(file -> Stream.of(LoadedSeries.Layout.values())
-.filter(layout -> layout.name().matches(System.getProperty("promql.layout", ".*")))
+                            .filter(layout -> layout.name().matches(System.getProperty("promql.layout", ".*")))
                             .map(layout -> DynamicTest.dynamicTest(
                                     file.getFileName() + " " + layout, () -> check.accept(run(file, layout)))));
         }

@@ -28,7 +28,9 @@ final class Matrices {
             for (String comma = ""; reader.loadNextBatch(); ) {
                 VectorSchemaRoot batch = reader.getVectorSchemaRoot();
                 for (int row = 0; row < batch.getRowCount(); row++, comma = ",") {
-                    json.append(comma).append("{\"metric\":").append(batch.getVector(0).getObject(row));
+                    json.append(comma)
+                            .append("{\"metric\":")
+                            .append(batch.getVector(0).getObject(row));
                     writeValues((ListVector) batch.getVector(1), (ListVector) batch.getVector(2), row, json);
                 }
             }
@@ -78,7 +80,8 @@ final class Matrices {
             int pairs = member(json, series, "values");
             for (int pair = json.first(pairs); pair != JsonDocument.ABSENT; pair = json.next(pairs, pair)) {
                 samples.put(
-                        prefix + json.string(json.element(pair, 0)), Double.valueOf(json.string(json.element(pair, 1))));
+                        prefix + json.string(json.element(pair, 0)),
+                        Double.valueOf(json.string(json.element(pair, 1))));
             }
         }
         return samples;

@@ -36,10 +36,13 @@ final class NodeSamples {
             add(host, "node_load1 node_load5 node_load15 node_procs_running node_procs_blocked", List.of(Map.of()));
             add(host, "node_context_switches_total node_intr_total node_forks_total", List.of(Map.of()));
             add(host, "node_filefd_allocated node_filefd_maximum up", List.of(Map.of()));
-            for (String part : "MemTotal MemFree MemAvailable Buffers Cached SwapTotal SwapFree Dirty Slab".split(" ", -1)) {
+            for (String part :
+                    "MemTotal MemFree MemAvailable Buffers Cached SwapTotal SwapFree Dirty Slab".split(" ", -1)) {
                 add(host, "node_memory_" + part + "_bytes", List.of(Map.of()));
             }
-            for (String part : "read_bytes written_bytes reads_completed writes_completed io_time_seconds read_time_seconds write_time_seconds".split(" ", -1)) {
+            for (String part :
+                    "read_bytes written_bytes reads_completed writes_completed io_time_seconds read_time_seconds write_time_seconds"
+                            .split(" ", -1)) {
                 add(host, "node_disk_" + part + "_total", each("device", "nvme", 4, Map.of()));
             }
             for (String part : "bytes packets errs drop".split(" ", -1)) {

@@ -90,7 +90,8 @@ final class PrometheusComparison implements Callable<Integer> {
                 for (String panel : PANELS) {
                     Matrices.requireSame(panel, answer(session, panel), answer(prometheus, panel));
                 }
-                System.out.printf("%d panels on %,d samples give the same answers.%n%n", PANELS.size(), samples.count());
+                System.out.printf(
+                        "%d panels on %,d samples give the same answers.%n%n", PANELS.size(), samples.count());
                 measure(session, prometheus);
             }
         } finally {
@@ -134,7 +135,12 @@ final class PrometheusComparison implements Callable<Integer> {
         for (int round = 0; round < rounds; round++) {
             work.run();
         }
-        return (double) process.info().totalCpuDuration().orElseThrow().minus(before).toMillis() / rounds;
+        return (double) process.info()
+                        .totalCpuDuration()
+                        .orElseThrow()
+                        .minus(before)
+                        .toMillis()
+                / rounds;
     }
 
     private static void print(String title, double own, double other) {

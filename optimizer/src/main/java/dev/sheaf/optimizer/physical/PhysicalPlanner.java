@@ -245,7 +245,8 @@ public final class PhysicalPlanner {
         List<PendingFilter> below = PendingFilter.within(filters, unnest.input().columns());
         Planned input = plan(unnest.input(), PendingFilter.past(below, lists));
         List<Column> repeated = input.columns().stream().filter(isRead).toList();
-        List<Integer> positions = repeated.stream().map(input.columns()::indexOf).toList();
+        List<Integer> positions =
+                repeated.stream().map(input.columns()::indexOf).toList();
         return new Planned(
                 new UnnestExec(input.exec(), positions, input.layout().bind(lists), unnest.padsEmpty()),
                 Stream.concat(repeated.stream(), unnest.added().stream()).toList());

@@ -85,9 +85,7 @@ public record UnnestExec(Exec input, List<Integer> repeated, List<BoundExpr> lis
             picks = exec.lists.stream().map(_ -> memory.ints(Batch.CAPACITY)).toArray(int[][]::new);
             padded = FlatVector.allocate(exec.addedTypes().subList(0, picks.length), memory);
             sources = memory.ints(Batch.CAPACITY);
-            ids = repeated.stream()
-                    .map(_ -> memory.ints(Batch.CAPACITY))
-                    .toArray(int[][]::new);
+            ids = repeated.stream().map(_ -> memory.ints(Batch.CAPACITY)).toArray(int[][]::new);
         }
 
         @Override

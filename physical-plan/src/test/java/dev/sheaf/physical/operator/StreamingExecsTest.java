@@ -55,7 +55,8 @@ class StreamingExecsTest extends OperatorFixture {
 
     @Test
     void unnestingSpansBatchesAndPadsEmptyLists() {
-        var unnest = new UnnestExec(table(List.of(row(3_000L), row(0L))), List.of(0), List.of(call("range", column(0))), true);
+        var unnest = new UnnestExec(
+                table(List.of(row(3_000L), row(0L))), List.of(0), List.of(call("range", column(0))), true);
         assertThat(rowsOf(unnest)).isEqualTo(rows(3_001, i -> i < 3_000 ? row(3_000L, i, i + 1) : row(0L, null, null)));
     }
 

@@ -71,12 +71,14 @@ public final class SampleFunctions {
                     int[] rows = selection.rows();
                     int total = 0;
                     for (int i = 0; i < selection.count(); i++) {
-                        total = Math.addExact(total, samples.open(arguments[0], rows[i]).size());
+                        total = Math.addExact(
+                                total, samples.open(arguments[0], rows[i]).size());
                     }
                     int at = lists.allocateStretch(total);
                     for (int i = 0; i < selection.count(); i++) {
                         lists.starts()[rows[i]] = at;
-                        lists.lengths()[rows[i]] = samples.open(arguments[0], rows[i]).size();
+                        lists.lengths()[rows[i]] =
+                                samples.open(arguments[0], rows[i]).size();
                         samples.copyWords(word, Kernels.longs(lists.elements()), at);
                         at += samples.size();
                     }
