@@ -15,6 +15,7 @@ import dev.sheaf.logical.plan.PlanNode;
 import dev.sheaf.logical.plan.Projections;
 import dev.sheaf.promql.kernel.CollectSamples;
 import dev.sheaf.promql.kernel.LabelSets;
+import dev.sheaf.promql.kernel.MergeSamples;
 import dev.sheaf.promql.kernel.SampleFunctions;
 import dev.sheaf.promql.kernel.StepWindows;
 import dev.sheaf.promql.syntax.LabelMatcher;
@@ -71,7 +72,9 @@ record Metric(
             } else if (LabelMaps.isMap(field, column.type())) {
                 maps.add(column);
             } else if (!LabelColumn.isLabel(field, column.type())) {
-                ignored.put(field, column.type());
+                if (!isLabelStruct(field, column.type())) {
+                    ignored.put(field, column.type());
+                }
             } else if (!field.isEmpty()) {
                 labels.putIfAbsent(field.equalsIgnoreCase(NAME) ? NAME : field, column);
             }
@@ -96,7 +99,7 @@ record Metric(
         var names = new ArrayList<>(relation.names());
         for (int i = 0; i < relation.names().size(); i++) {
             Column column = relation.node().columns().get(i);
-            if (column.type().kind() == TypeKind.STRUCT && LabelMaps.isNamedSo(names.get(i))) {
+            if (isLabelStruct(names.get(i), column.type())) {
                 for (Field field : column.type().children()) {
                     names.add(field.name());
                     projection.add(
@@ -106,6 +109,10 @@ record Metric(
             }
         }
         return new Plan.Root(projection.over(relation.node()), names);
+    }
+
+    private static boolean isLabelStruct(String name, DataType type) {
+        return type.kind() == TypeKind.STRUCT && LabelMaps.isNamedSo(name);
     }
 
     boolean hasNameColumn() {
@@ -125,9 +132,14 @@ record Metric(
         return new Metric(name, node, time, value, kept, maps, passedOver);
     }
 
-    /** Whether two samples that conflict may really be of two series. A date or a time only follows the sample's own. */
-    boolean mayConfuseSeries() {
-        return ignored.values().stream().anyMatch(type -> !TIME_TYPES.contains(type) && !type.equals(DataType.DATE));
+    /**
+     * Fails at samples that conflict if an ignored column might tell their series apart. A date or a time only follows the
+     * sample's own.
+     */
+    Series checked(Series selected) {
+        boolean mayBeTwoSeries =
+                ignored.values().stream().anyMatch(type -> !TIME_TYPES.contains(type) && !type.equals(DataType.DATE));
+        return mayBeTwoSeries ? selected.merged(new MergeSamples(true, true)) : selected;
     }
 
     /** {@code above} passes the node's columns through. */

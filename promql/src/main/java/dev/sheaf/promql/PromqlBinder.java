@@ -111,7 +111,7 @@ final class PromqlBinder {
         long last = windows.ends().last();
         InstantVector samples = bind(inner.query(), Steps.between(first, last, step))
                 .as(InstantVector.class, "the expression of a subquery");
-        return new RangeVector(Series.of(first > last ? samples.filter(Exprs.FALSE) : samples), false, windows);
+        return new RangeVector(Series.of(first > last ? samples.filter(Exprs.FALSE) : samples), windows);
     }
 
     private StepWindows windows(Steps steps, long range, PromqlTree.Shift shift) {

@@ -28,10 +28,8 @@ import java.util.stream.Stream;
  *     Unnest     repeats a series, without a copy, for each 256 steps
  *       Aggregate  merges the rows of each series
  * </pre>
- *
- * @param refusesConflicts see {@link MergeSamples}
  */
-record RangeVector(Series series, boolean refusesConflicts, StepWindows windows) implements BoundValue {
+record RangeVector(Series series, StepWindows windows) implements BoundValue {
     /** The function's results, under the series' own labels. */
     InstantVector apply(RangeFunction function) {
         return slide(listed(), function, List.of());
@@ -55,12 +53,12 @@ record RangeVector(Series series, boolean refusesConflicts, StepWindows windows)
 
     /** As an instant selector sees them: a series whose latest sample is a staleness marker has ended. */
     InstantVector latest(RangeFunction function) {
-        return slide(series.merged(new MergeSamples(true, refusesConflicts)), function, List.of());
+        return slide(series.merged(new MergeSamples(true, false)), function, List.of());
     }
 
     /** The samples themselves, without staleness markers. */
     Series listed() {
-        return series.merged(new MergeSamples(false, refusesConflicts));
+        return series.merged(new MergeSamples(false, false));
     }
 
     private InstantVector slide(Series merged, RangeFunction function, List<Expr> parameterValues) {

@@ -79,11 +79,8 @@ final class Selectors {
         List<MetricFinder.Source> found = Objects.requireNonNull(sources.remove(selector));
         found.forEach(source -> read.add(source.metric()));
         List<Series> parts = found.stream()
-                .map(source -> source.metric().select(source.matchers(), windows, named))
+                .map(source -> source.metric().checked(source.metric().select(source.matchers(), windows, named)))
                 .toList();
-        return new RangeVector(
-                Series.union(parts),
-                found.stream().anyMatch(source -> source.metric().mayConfuseSeries()),
-                windows);
+        return new RangeVector(Series.union(parts), windows);
     }
 }
