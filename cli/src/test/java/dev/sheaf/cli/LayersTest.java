@@ -61,7 +61,6 @@ class LayersTest {
                         "dev.sheaf.tpch..",
                         "dev.sheaf.benchmarks..",
                         "dev.sheaf.server..",
-                        "dev.sheaf.iceberg.attach",
                         "dev.sheaf.iceberg.folder")
                 .and()
                 .doNotHaveSimpleName("ServerLauncher")

@@ -169,6 +169,13 @@ public final class AllowedPaths {
         }
     }
 
+    /** As {@link #require(Path)}, for a local location. What it gives is absolute. */
+    public String requireLocal(String location) throws IOException {
+        return require(LocalPaths.parse(location, "Cannot use "))
+                .toAbsolutePath()
+                .toString();
+    }
+
     /** Throws unless a folder, which need not exist, and all that it directly holds may be used. */
     public void requireFolder(String location) {
         if (roots == null) {

@@ -8,8 +8,6 @@ import dev.sheaf.storage.FileErrors;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -111,17 +109,16 @@ public final class AttachRequest {
         };
     }
 
-    public Path allowedPath(String path, AllowedPaths rights) {
+    /** It is absolute. */
+    public String allowedPath(String path, AllowedPaths rights) {
         if (path.isEmpty() || path.equals(":memory:") || path.contains("://")) {
             throw failure(
                     ErrorKind.UNSUPPORTED, "it must be a folder, a JDBC URL, or the HTTP address of a REST catalog");
         }
         try {
-            return rights.require(Path.of(path));
+            return rights.requireLocal(path);
         } catch (IOException e) {
             throw failure(ErrorKind.FILE, FileErrors.reason(e));
-        } catch (InvalidPathException e) {
-            throw invalid(e.getReason());
         }
     }
 

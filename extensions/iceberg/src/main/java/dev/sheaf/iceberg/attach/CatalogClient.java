@@ -5,9 +5,9 @@ import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.stop.Checkpoint;
 import dev.sheaf.exec.stop.Stopped;
 import dev.sheaf.storage.AllowedPaths;
+import dev.sheaf.storage.LocalPaths;
 import java.io.Closeable;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.File;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -77,7 +77,7 @@ record CatalogClient(
                 Objects.requireNonNullElse(request.option("catalog_name"), request.name()),
                 Map.of(CatalogProperties.URI, "jdbc:", CatalogProperties.WAREHOUSE_LOCATION, "none"));
         if (warehouse != null && !warehouse.contains(":/")) {
-            warehouse = request.allowedPath(warehouse, rights).toAbsolutePath().toString();
+            warehouse = request.allowedPath(warehouse, rights);
         }
         return new CatalogClient(request, catalog, catalog, null, warehouse, catalog);
     }
@@ -89,14 +89,14 @@ record CatalogClient(
             requireAllowed(request, rights, AllowedPaths.ANYWHERE);
             return url;
         }
-        Path file = request.allowedPath(url.substring(SQLITE.length()), rights).toAbsolutePath();
+        String file = request.allowedPath(url.substring(SQLITE.length()), rights);
         for (String companion : List.of("-journal", "-wal", "-shm")) {
             var _ = request.allowedPath(file + companion, rights);
         }
-        if (request.isReadOnly() && !Files.exists(file)) {
+        if (request.isReadOnly() && !LocalPaths.exists(file)) {
             throw request.failure(ErrorKind.FILE, file + " does not exist, and READ_ONLY creates nothing");
         }
-        return SQLITE + file.toUri();
+        return SQLITE + new File(file).toURI();
     }
 
     private static void requireAllowed(AttachRequest request, AllowedPaths rights, AllowedPaths needed) {

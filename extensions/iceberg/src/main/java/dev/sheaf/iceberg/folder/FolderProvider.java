@@ -39,7 +39,7 @@ public final class FolderProvider implements DurableCatalog.Provider {
         if (request.kind() != AttachRequest.Kind.FOLDER) {
             return new DurableCatalog.Attached(OtherCatalog.open(request, host), request.isReadOnly(), rights);
         }
-        Path folder = request.allowedPath(request.location(), rights);
+        Path folder = Path.of(request.allowedPath(request.location(), rights));
         rights.requireFolder(folder.toString());
         DurableCatalog opened = open(folder, host, host::storage, new Purpose(statement.name(), request.isReadOnly()));
         // A confined session could have made its metadata lead to anything that it may read itself.
