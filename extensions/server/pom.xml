@@ -34,6 +34,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Flight excludes it, but Netty's TLS cannot start without it. It is plain Java, in the version of Flight's Netty. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-unix-common</artifactId>
+      <version>4.2.20.Final</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Only the command, which brings it, reads the options' annotations. -->
     <dependency>
       <groupId>info.picocli</groupId>

@@ -7,6 +7,7 @@ import static org.apache.arrow.flight.FlightStatusCode.RESOURCE_EXHAUSTED;
 import static org.apache.arrow.flight.FlightStatusCode.UNAUTHENTICATED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sheaf.server.access.TokenFile;
 import java.io.IOException;
@@ -186,23 +187,30 @@ class ListenersTest extends ServerFixture {
     }
 
     @Test
-    void closingFinishesWhatItCanAndCancelsTheRest() throws Exception {
-        serve(options -> options.shutdownTime(Duration.ofSeconds(3)));
+    void closingLetsRunningCallsFinish() throws Exception {
+        serve(options -> options.shutdownTime(Duration.ofMinutes(1)));
         TestClient client = client(TOKEN);
-        FlightStream finite = client.open(client.sql.execute("FROM range(1000000)"));
-        long rows = finite.next() ? finite.getRoot().getRowCount() : 0;
-        var endless = CompletableFuture.supplyAsync(() -> client.sql.executeUpdate("CREATE TABLE t AS " + ENDLESS));
-        FlightStream silent = client.open(client.sql.execute(ENDLESS));
-        assertThat(silent.getSchema().getFields()).hasSize(1);
-
+        FlightStream stream = client.open(client.sql.execute("FROM range(1000000)"));
+        long rows = stream.next() ? stream.getRoot().getRowCount() : 0;
         var closing = CompletableFuture.runAsync(server::close);
-        while (finite.next()) {
-            rows += finite.getRoot().getRowCount();
+        eventually("it takes no further call", () -> catchThrowable(() -> get("/-/ready")) != null);
+        while (stream.next()) {
+            rows += stream.getRoot().getRowCount();
         }
         assertThat(rows).isEqualTo(1_000_000);
         closing.get();
-        assertThatThrownBy(endless::get).hasCauseInstanceOf(FlightRuntimeException.class);
-        assertThatThrownBy(silent::next).isInstanceOf(FlightRuntimeException.class);
+    }
+
+    @Test
+    void closingCancelsWhatOutlastsItsTime() throws Exception {
+        serve();
+        TestClient client = client(TOKEN);
+        var change = CompletableFuture.supplyAsync(() -> client.sql.executeUpdate("CREATE TABLE t AS " + ENDLESS));
+        FlightStream query = client.open(client.sql.execute(ENDLESS));
+        assertThat(query.getSchema().getFields()).hasSize(1);
+        server.close();
+        assertThatThrownBy(change::get).hasCauseInstanceOf(FlightRuntimeException.class);
+        assertThatThrownBy(query::next).isInstanceOf(FlightRuntimeException.class);
         awaitRunning(0);
         assertThat(valueOf("SELECT count(*) FROM information_schema.tables")).isEqualTo("0");
     }
