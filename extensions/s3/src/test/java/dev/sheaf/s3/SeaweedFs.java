@@ -1,6 +1,5 @@
 package dev.sheaf.s3;
 
-import dev.sheaf.tools.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -50,25 +49,10 @@ public final class SeaweedFs implements AutoCloseable {
               {"name": "anonymous", "actions": ["Read:public"]}]}
             """.formatted(KEY_ID, SECRET, GUEST_KEY_ID, GUEST_SECRET);
 
-    private static SeaweedFs shared;
-
     private final Path folder;
     private final Process process;
     private final int port;
     private final S3Client client;
-
-    /** The one of this JVM. Without the program, the calling test is skipped. */
-    public static synchronized SeaweedFs shared() {
-        if (shared == null) {
-            try {
-                shared = new SeaweedFs(Tool.require("seaweedfs", "weed").program());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
-        }
-        return shared;
-    }
 
     public SeaweedFs(Path weed) throws IOException {
         folder = Files.createTempDirectory("sheaf-seaweed");

@@ -1,5 +1,7 @@
 package dev.sheaf.s3;
 
+import java.io.UncheckedIOException;
+import dev.sheaf.tools.Tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +27,9 @@ abstract class StoreFixture extends FilesFixture {
     static final String NUMBERS = "(SELECT i, md5(i::VARCHAR) AS note FROM range(20000) t(i))";
     static final String TOTAL = "199990000|20000";
 
-    final SeaweedFs store = SeaweedFs.shared();
+    private static SeaweedFs shared;
+
+    final SeaweedFs store = sharedStore();
     final FaultProxy proxy = new FaultProxy(store.port());
     final String prefix = UUID.randomUUID() + "/";
     final String lake = "s3://" + SeaweedFs.BUCKET + "/" + prefix;
@@ -95,5 +99,18 @@ abstract class StoreFixture extends FilesFixture {
                 .isInstanceOfSatisfying(
                         SheafException.class, e -> assertThat(e.kind()).isEqualTo(ErrorKind.CANCELLED));
         await(() -> proxy.stalled() == 0);
+    }
+
+    /** The one of this JVM. Without the program, the calling test is skipped. */
+    private static synchronized SeaweedFs sharedStore() {
+        if (shared == null) {
+            try {
+                shared = new SeaweedFs(Tool.require("seaweedfs", "weed").program());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
     }
 }
