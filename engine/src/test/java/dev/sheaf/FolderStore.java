@@ -31,12 +31,17 @@ final class FolderStore implements FileStore {
     private volatile Predicate<Read> isHeld = _ -> false;
     private volatile Predicate<Read> isRefused = _ -> false;
 
+    private volatile boolean holdsListings;
+
     FolderStore(Path folder) {
         this.folder = folder;
     }
 
     @Override
     public List<Version> list(String prefix) throws IOException {
+        if (holdsListings) {
+            awaitRelease();
+        }
         var versions = new ArrayList<Version>();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
@@ -98,6 +103,11 @@ final class FolderStore implements FileStore {
     void hold(Predicate<Read> which) {
         gate = new CountDownLatch(1);
         isHeld = which;
+    }
+
+    void holdListings() {
+        gate = new CountDownLatch(1);
+        holdsListings = true;
     }
 
     int held() {

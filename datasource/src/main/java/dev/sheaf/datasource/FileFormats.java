@@ -69,6 +69,7 @@ public final class FileFormats {
     private final ListedTables listedTables;
     private final List<FileFormat> formats;
     private volatile UnaryOperator<String> standIns = UnaryOperator.identity();
+    private @Nullable Listings listings;
 
     public FileFormats(Supplier<AllowedPaths> allowed, MemoryBudget budget) {
         stores = new Stores(budget);
@@ -109,6 +110,13 @@ public final class FileFormats {
                 this,
                 rights,
                 formats.stream().map(format -> format.guessing(guess)).toList());
+    }
+
+    /** The same, for one statement on one thread. Its first remote location is listed together with those it expects. */
+    public FileFormats expecting(Supplier<List<String>> locations) {
+        var own = new FileFormats(this, rights, formats);
+        own.listings = new Listings(own.storage, () -> locations.get().stream().filter(this::namesRemoteFiles));
+        return own;
     }
 
     /** Caches shrink with the limit, so that no one of them takes the room of the others. */
@@ -190,7 +198,9 @@ public final class FileFormats {
             return new LocatedTable(() -> table, _ -> Optional.empty());
         }
         FileFormat stated = format == null ? null : named(format);
-        FileSet files = FileSet.list(storage, locations);
+        FileSet files = listings == null || locations.isEmpty()
+                ? FileSet.list(storage, locations)
+                : new FileSet(storage, locations, listings.list(locations));
         FileFormat chosen = stated != null ? stated : formatOf(files, options);
         if (chosen.equals(parquet) && options.values().containsKey(PathColumns.COLUMNS)) {
             return new LocatedTable(
@@ -206,10 +216,11 @@ public final class FileFormats {
 
     /** Looking costs requests in a store. If a folder there is named like a file after all, listing it finds the log. */
     private Optional<TableLog> logAt(String location) {
-        return Url.isUrl(location)
-                        && (location.contains("*") || byExtension(location).isPresent())
-                ? Optional.empty()
-                : TableLog.of(storage, location);
+        return namesRemoteFiles(location) ? Optional.empty() : TableLog.of(storage, location);
+    }
+
+    private boolean namesRemoteFiles(String location) {
+        return Url.isUrl(location) && (location.contains("*") || byExtension(location).isPresent());
     }
 
     private Table openDetected(FileFormat detected, FileSet files, ReadOptions options) {

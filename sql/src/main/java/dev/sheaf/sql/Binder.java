@@ -59,6 +59,7 @@ public final class Binder {
 
     public Statement bind(SqlStatement statement) {
         Syntax.requireStack(statement.syntax());
+        catalog.expect(() -> LikelyLocations.of(statement.syntax(), catalog));
         Statement bound = inZone(() -> statements(statement.parameters()).bind(statement.syntax()));
         List<Object> keyColumns = statement.keyColumns();
         return keyColumns == null ? bound : GeneratedKeys.add(bound, keyColumns, catalog);

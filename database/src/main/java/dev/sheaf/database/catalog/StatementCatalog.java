@@ -1,5 +1,6 @@
 package dev.sheaf.database.catalog;
 
+import java.util.function.Supplier;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
@@ -61,6 +62,8 @@ public final class StatementCatalog implements Catalog {
     /** A view may read {@code information_schema.columns}, which describes that view in turn. */
     private boolean isDescribing;
 
+    private Supplier<List<String>> expected = List::of;
+
     private record Opening(String location, @Nullable String format) {}
 
     private record Reading(String function, List<Scalar> arguments, Map<String, Scalar> options) {}
@@ -80,7 +83,7 @@ public final class StatementCatalog implements Catalog {
             UserDefinitions definitions,
             BiFunction<Catalog, QualifiedName, List<Field>> describer) {
         this.view = view;
-        this.files = files;
+        this.files = files.expecting(() -> expected.get());
         this.settings = settings;
         this.functions = functions;
         this.sequences = sequences;
@@ -125,6 +128,22 @@ public final class StatementCatalog implements Catalog {
     private List<CatalogEntry> describedBy(QualifiedName table) {
         return (table.isAttached() ? List.of(table.catalog()) : catalogNames())
                 .stream().flatMap(catalog -> view.entries(catalog).stream()).toList();
+    }
+
+    @Override
+    public void expect(Supplier<List<String>> locations) {
+        expected = locations;
+    }
+
+    @Override
+    public Optional<Relation.View> definition(QualifiedName name) {
+        return switch (view.get(name)) {
+            case CatalogEntry.External external ->
+                Optional.of(new Relation.View("FROM " + SqlText.string(external.location()), List.of(), List.of()));
+            case CatalogEntry.DeclaredExternal declared -> Optional.of(declared.casts());
+            case CatalogEntry.View query when query.view() instanceof Relation.View sql -> Optional.of(sql);
+            case null, default -> Optional.empty();
+        };
     }
 
     /** A table whose files are gone or forbidden, or a view whose table is, does not hide the columns of the others. */

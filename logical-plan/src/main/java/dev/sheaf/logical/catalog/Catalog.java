@@ -1,5 +1,6 @@
 package dev.sheaf.logical.catalog;
 
+import java.util.function.Supplier;
 import dev.sheaf.exec.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -121,4 +122,12 @@ public interface Catalog {
      * @param options by their names in lower case
      */
     Table open(String location, Map<String, String> options, List<Field> target);
+
+    /** Says how to find the locations that the next statement is likely to open, so that remote ones can be listed together. */
+    default void expect(Supplier<List<String>> locations) {}
+
+    /** The SQL that a view or a table of files stands for. Unlike {@link #relation}, it touches no file. */
+    default Optional<Relation.View> definition(QualifiedName name) {
+        return Optional.empty();
+    }
 }

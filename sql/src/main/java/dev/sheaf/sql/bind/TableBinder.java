@@ -129,7 +129,7 @@ final class TableBinder {
 
     /** A view sees only the catalog: neither the CTEs nor the rows around its use. */
     Plan.Root expand(QualifiedName name, Relation.View view) {
-        QueryContext query = PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
+        QueryContext query = parsed(view);
         binding.limits().repeat(query);
         NamedColumns named = view.columnNames().isEmpty() ? wanted : NamedColumns.ANY;
         binding.expansions()
@@ -137,6 +137,10 @@ final class TableBinder {
         Plan.Root bound = new QueryBinder(Environment.topLevel(binding)).bind(query);
         binding.expansions().removeLast();
         return new Plan.Root(bound.node(), FromItem.rename(bound.names(), view.columnNames(), name.name()));
+    }
+
+    static QueryContext parsed(Relation.View view) {
+        return PARSED_VIEWS.computeIfAbsent(view, _ -> Parsing.query(view.sql()));
     }
 
     /** The table goes by the file's name up to its first dot. */
