@@ -144,7 +144,8 @@ class ReadAheadTest {
 
     @Test
     void theTablesOfAStatementAreListedTogether() throws Exception {
-        remotely("CREATE VIEW v AS FROM read_parquet('@groups.parquet'); CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '@one.parquet'");
+        remotely(
+                "CREATE VIEW v AS FROM read_parquet('@groups.parquet'); CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '@one.parquet'");
         store.holdListings();
         CompletableFuture<List<String>> waiting = CompletableFuture.supplyAsync(() ->
                 remotely("SELECT count(*) FROM v JOIN e USING (id) WHERE id IN (SELECT id FROM '@kinds.parquet')"));
@@ -155,10 +156,12 @@ class ReadAheadTest {
 
     @Test
     void aLimitOpensOnlyTheFirstFilesOfAListedTable() {
-        String sql = "EXPLAIN ANALYZE SELECT id FROM read_parquet('@hive', columns = {id: 'BIGINT'}) WHERE kind > 1 LIMIT 150";
+        String sql =
+                "EXPLAIN ANALYZE SELECT id FROM read_parquet('@hive', columns = {id: 'BIGINT'}) WHERE kind > 1 LIMIT 150";
         assertThat(String.join("\n", remotely(sql))).contains("files=7, files_skipped=5");
         assertThat(remotely(sql.replace("EXPLAIN ANALYZE", ""))).hasSize(150);
-        assertThat(remotely(sql.replace("EXPLAIN ANALYZE", "").replace("kind > 1", "id % 4 = 0"))).hasSize(150);
+        assertThat(remotely(sql.replace("EXPLAIN ANALYZE", "").replace("kind > 1", "id % 4 = 0")))
+                .hasSize(150);
     }
 
     @Test

@@ -220,7 +220,8 @@ public final class FileFormats {
     }
 
     private boolean namesRemoteFiles(String location) {
-        return Url.isUrl(location) && (location.contains("*") || byExtension(location).isPresent());
+        return Url.isUrl(location)
+                && (location.contains("*") || byExtension(location).isPresent());
     }
 
     private Table openDetected(FileFormat detected, FileSet files, ReadOptions options) {

@@ -1,6 +1,5 @@
 package dev.sheaf.database.catalog;
 
-import java.util.function.Supplier;
 import dev.sheaf.catalog.CatalogEntry;
 import dev.sheaf.catalog.SequenceEntry;
 import dev.sheaf.catalog.SessionCatalog;
@@ -38,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,7 +136,7 @@ public final class StatementCatalog implements Catalog {
     }
 
     @Override
-    public Optional<Relation.View> definition(QualifiedName name) {
+    public Optional<Relation.View> asSql(QualifiedName name) {
         return switch (view.get(name)) {
             case CatalogEntry.External external ->
                 Optional.of(new Relation.View("FROM " + SqlText.string(external.location()), List.of(), List.of()));

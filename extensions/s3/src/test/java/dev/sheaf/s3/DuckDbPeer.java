@@ -35,7 +35,9 @@ final class DuckDbPeer implements StoreBenchmark.Engine {
         if (seconds == null) {
             throw new IOException("DuckDB has failed");
         }
-        return Arrays.stream(seconds.split(" ")).mapToDouble(Double::parseDouble).toArray();
+        return Arrays.stream(seconds.split(" "))
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
     @Override

@@ -208,9 +208,11 @@ final class StoreBenchmark {
         byte[] file = smallFile();
         IntStream.range(0, FILES)
                 .parallel()
-                .forEach(i -> store.put(SeaweedFs.BUCKET, "events/day=%d/%d.parquet".formatted(i % PARTITIONS, i), file));
+                .forEach(i ->
+                        store.put(SeaweedFs.BUCKET, "events/day=%d/%d.parquet".formatted(i % PARTITIONS, i), file));
         Traffic count = traffic(
-                sheaf, List.of("SELECT count(*) FROM 's3://%s/events/*/*.parquet' WHERE day = 7".formatted(SeaweedFs.BUCKET)));
+                sheaf,
+                List.of("SELECT count(*) FROM 's3://%s/events/*/*.parquet' WHERE day = 7".formatted(SeaweedFs.BUCKET)));
         long own = count.count("[^?]*day(=|%3D)7/.*");
         long others = count.count("[^?]*day(=|%3D).*") - own;
         report(

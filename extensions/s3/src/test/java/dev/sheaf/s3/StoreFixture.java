@@ -1,7 +1,5 @@
 package dev.sheaf.s3;
 
-import java.io.UncheckedIOException;
-import dev.sheaf.tools.Tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,7 +7,9 @@ import dev.sheaf.CancelToken;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.files.FilesFixture;
+import dev.sheaf.tools.Tool;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;

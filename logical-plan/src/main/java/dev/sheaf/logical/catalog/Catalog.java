@@ -1,12 +1,12 @@
 package dev.sheaf.logical.catalog;
 
-import java.util.function.Supplier;
 import dev.sheaf.exec.type.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The names that a front end can resolve. Names match in any case. */
@@ -127,7 +127,7 @@ public interface Catalog {
     default void expect(Supplier<List<String>> locations) {}
 
     /** The SQL that a view or a table of files stands for. Unlike {@link #relation}, it touches no file. */
-    default Optional<Relation.View> definition(QualifiedName name) {
+    default Optional<Relation.View> asSql(QualifiedName name) {
         return Optional.empty();
     }
 }

@@ -46,14 +46,15 @@ final class LikelyLocations {
         switch (text.syntax) {
             case FileTableContext file -> found.add(Syntax.string(file.STRING()));
             case FunctionTableContext function
-            when Name.of(function.word()).lowerCase().startsWith("read_") && !function.tableArgument().isEmpty() ->
-                addIfLiteral(function.tableArgument(0));
+            when Name.of(function.word()).lowerCase().startsWith("read_")
+                    && !function.tableArgument().isEmpty() -> addIfLiteral(function.tableArgument(0));
             case NamedTableContext table -> {
                 List<Name> parts = Name.partsOf(table.qualifiedName());
                 String name = parts.getLast().text();
-                enter(parts.size() == 1
-                        ? catalog.resolve(name, text.searchPath)
-                        : new QualifiedName(parts.get(parts.size() - 2).text(), name));
+                enter(
+                        parts.size() == 1
+                                ? catalog.resolve(name, text.searchPath)
+                                : new QualifiedName(parts.get(parts.size() - 2).text(), name));
             }
             default ->
                 text.syntax
