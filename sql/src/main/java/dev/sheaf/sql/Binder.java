@@ -1,5 +1,6 @@
 package dev.sheaf.sql;
 
+import dev.sheaf.sql.bind.LikelyLocations;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;

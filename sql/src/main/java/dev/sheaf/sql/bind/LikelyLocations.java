@@ -1,5 +1,6 @@
 package dev.sheaf.sql.bind;
 
+import dev.sheaf.sql.parser.Syntax;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
@@ -17,7 +18,7 @@ import org.antlr.v4.runtime.tree.ParseTree;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Guesses from a statement's text, and that of its views, which locations it will read. It may miss some, or add some. */
-final class LikelyLocations {
+public final class LikelyLocations {
     private record Text(ParserRuleContext syntax, List<String> searchPath) {}
 
     private final Catalog catalog;
@@ -29,7 +30,7 @@ final class LikelyLocations {
         this.catalog = catalog;
     }
 
-    static List<String> of(ParserRuleContext statement, Catalog catalog) {
+    public static List<String> of(ParserRuleContext statement, Catalog catalog) {
         var search = new LikelyLocations(catalog);
         search.ahead.add(new Text(statement, catalog.searchPath()));
         while (!search.ahead.isEmpty()) {
@@ -74,7 +75,7 @@ final class LikelyLocations {
     }
 
     private void enter(QualifiedName name) {
-        if (seen.add(name) && catalog.definition(name).orElse(null) instanceof Relation.View view) {
+        if (seen.add(name) && catalog.asSql(name).orElse(null) instanceof Relation.View view) {
             ahead.add(new Text(TableBinder.parsed(view), view.searchPath()));
         }
     }
