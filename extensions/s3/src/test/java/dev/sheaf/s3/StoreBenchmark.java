@@ -1,5 +1,6 @@
 package dev.sheaf.s3;
 
+import software.amazon.awssdk.services.s3.model.S3Exception;
 import dev.sheaf.Database;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
@@ -23,6 +24,7 @@ final class StoreBenchmark {
     private static final Duration DELAY = Duration.ofMillis(20);
     private static final int CLIENTS = 32;
     private static final int ROUNDS = 2;
+    private static final int UPLOAD_ATTEMPTS = 4;
     private static final int PARTITIONS = 100;
     private static final int FILES = 2000;
     private static final double MOST_SLOWDOWN = 1.6;
@@ -122,11 +124,26 @@ final class StoreBenchmark {
         var script = new StringBuilder("CREATE SECRET store " + SeaweedFs.secret(proxy.port()) + ";");
         for (String table : TABLES) {
             String key = "tpch/" + table + ".parquet";
-            store.put(SeaweedFs.BUCKET, key, Files.readAllBytes(data.folder().resolve(table + ".parquet")));
+            upload(key, Files.readAllBytes(data.folder().resolve(table + ".parquet")));
             script.append("CREATE VIEW %s AS FROM 's3://%s/%s';".formatted(table, SeaweedFs.BUCKET, key));
         }
         duckdb.run(script.toString());
         sheaf.run(script + "SET column_cache = 'off'");
+    }
+
+    /** The server may answer 500 while it makes room for a large file, and S3 asks clients to try again then. */
+    private void upload(String key, byte[] bytes) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                store.put(SeaweedFs.BUCKET, key, bytes);
+                return;
+            } catch (S3Exception e) {
+                if (e.statusCode() != 500 || attempt == UPLOAD_ATTEMPTS) {
+                    throw e;
+                }
+                FaultProxy.sleep(Duration.ofSeconds(attempt));
+            }
+        }
     }
 
     /** So that Sheaf has no say in how the files are laid out. */
