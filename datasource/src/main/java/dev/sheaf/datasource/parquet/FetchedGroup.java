@@ -10,7 +10,7 @@ import java.util.Map;
  * What planning the requests for a remote row group found out, so that its worker reads nothing else.
  *
  * @param admissions what its bloom filters leave
- * @param indexes its bloom filters and page indexes, as far as they were fetched
+ * @param indexes its page indexes, as far as they were fetched
  * @param whole the fields whose chunks are fetched
  * @param partial the fields of whose chunks only the wanted pages are fetched
  */

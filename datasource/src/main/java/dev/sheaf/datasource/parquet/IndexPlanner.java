@@ -92,6 +92,7 @@ final class IndexPlanner {
             }
         }
         consultBloomFilters(run);
+        run.forEach(group -> group.filters.forEach(group.indexes::remove));
         return run;
     }
 

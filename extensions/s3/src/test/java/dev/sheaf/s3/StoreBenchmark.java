@@ -131,7 +131,7 @@ final class StoreBenchmark {
         sheaf.run(script + "SET column_cache = 'off'");
     }
 
-    /** The server may answer 500 while it makes room for a large file, and S3 asks clients to try again then. */
+    /** A server that has just started may answer 500, and S3 asks clients to try again then. */
     private void upload(String key, byte[] bytes) {
         for (int attempt = 1; ; attempt++) {
             try {
