@@ -1,6 +1,5 @@
 package dev.sheaf.sql;
 
-import dev.sheaf.sql.bind.LikelyLocations;
 import dev.sheaf.error.ErrorKind;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.exec.function.registry.FunctionRegistry;
@@ -19,6 +18,7 @@ import dev.sheaf.logical.plan.PlanRunner;
 import dev.sheaf.logical.statement.Statement;
 import dev.sheaf.sql.bind.GeneratedKeys;
 import dev.sheaf.sql.bind.InsertedValues;
+import dev.sheaf.sql.bind.LikelyLocations;
 import dev.sheaf.sql.bind.Moment;
 import dev.sheaf.sql.bind.StatementBinder;
 import dev.sheaf.sql.parser.Syntax;

@@ -1,6 +1,5 @@
 package dev.sheaf.s3;
 
-import software.amazon.awssdk.services.s3.model.S3Exception;
 import dev.sheaf.Database;
 import dev.sheaf.Session;
 import dev.sheaf.Sheaf;
@@ -18,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Sheaf beside DuckDB on an S3 server whose requests are delayed. {@code benchmarks/remote} runs it. */
 final class StoreBenchmark {

@@ -1,13 +1,12 @@
 package dev.sheaf.sql.bind;
 
-import dev.sheaf.sql.parser.Syntax;
 import dev.sheaf.error.SheafException;
 import dev.sheaf.logical.catalog.Catalog;
 import dev.sheaf.logical.catalog.QualifiedName;
-import dev.sheaf.logical.catalog.Relation;
 import dev.sheaf.sql.parser.SqlParser.FileTableContext;
 import dev.sheaf.sql.parser.SqlParser.FunctionTableContext;
 import dev.sheaf.sql.parser.SqlParser.NamedTableContext;
+import dev.sheaf.sql.parser.Syntax;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -75,8 +74,8 @@ public final class LikelyLocations {
     }
 
     private void enter(QualifiedName name) {
-        if (seen.add(name) && catalog.asSql(name).orElse(null) instanceof Relation.View view) {
-            ahead.add(new Text(TableBinder.parsed(view), view.searchPath()));
+        if (seen.add(name)) {
+            catalog.asSql(name).ifPresent(view -> ahead.add(new Text(TableBinder.parsed(view), view.searchPath())));
         }
     }
 }
