@@ -141,6 +141,7 @@ class SharedDatabaseTest {
         "user password ApplicationName application_name loginTimeout readOnly charSet dbtable url driver remarks ssl"
                 .transform(keys -> List.of(keys.split(" ")))
                 .forEach(key -> properties.setProperty(key, "x"));
+        List.of("timeout", "socketTimeout", "serverTimezone", "location").forEach(key -> properties.put(key, "x"));
         properties.setProperty("lock_configuration", "on");
         properties.setProperty("allowed_paths", folder.toString());
         properties.put("threads", 1);

@@ -21,7 +21,6 @@ public final class MemoryAccount implements AutoCloseable {
     final AtomicInteger waitingThreads = new AtomicInteger();
     private final MemoryBudget budget;
     private final AtomicLong used = new AtomicLong();
-    private final AtomicLong peak = new AtomicLong();
     private final long number = OPENED.incrementAndGet();
     private volatile long lastProgress = System.nanoTime();
     private volatile boolean canRunAgain = true;
@@ -45,15 +44,8 @@ public final class MemoryAccount implements AutoCloseable {
         return used.get();
     }
 
-    public long peak() {
-        return peak.get();
-    }
-
     void add(long change) {
-        long now = used.addAndGet(change);
-        if (now > peak.get()) {
-            peak.accumulateAndGet(now, Math::max);
-        }
+        used.addAndGet(change);
     }
 
     /** Says that a worker was at work at {@code nanoTime}. Others wait for its memory only while that goes on. */

@@ -28,6 +28,13 @@ public final class Suggestions {
                 .min(Comparator.comparingInt(candidate -> distance(name, candidate)));
     }
 
+    /** Whether {@code name} is one of the candidates, but for a slip in at most a quarter of its letters. */
+    public static boolean isMisspelling(String name, Collection<String> candidates) {
+        return nearest(name, candidates)
+                .filter(nearest -> 4 * distance(name, nearest) <= Math.max(name.length(), nearest.length()))
+                .isPresent();
+    }
+
     /** The fewest insertions, deletions, replacements and swaps of neighbours that turn one name into the other. */
     private static int distance(String first, String second) {
         char[] left = first.toLowerCase(Locale.ROOT).toCharArray();

@@ -114,7 +114,6 @@ class MemoryBudgetTest {
             assertThat(budget.used()).isEqualTo(127);
             sort.close();
             assertThat(account.used()).isZero();
-            assertThat(account.peak()).isEqualTo(150);
         }
     }
 

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 /**
  * The settings among properties that also hold other programs' keys. Pools and tools hand every driver their own, such as
  * {@code user}, {@code ApplicationName} or {@code dbtable}, and no list of those is complete. So a key is taken to be meant
- * for Sheaf if it is near a setting's name, or is lower-case words with underscores, as those names are.
+ * for Sheaf if it is a misspelling of a setting's name, or is lower-case words with underscores, as those names are.
  */
 public final class SettingProperties {
     private static final String COMMON_KEY_IN_OUR_STYLE = "application_name";
@@ -34,7 +34,7 @@ public final class SettingProperties {
     }
 
     private static boolean isMeantForSheaf(String key) {
-        return Suggestions.nearest(key, NAMES).isPresent()
+        return Suggestions.isMisspelling(key, NAMES)
                 || (key.matches("[a-z]+(_[a-z]+)+") && !key.equals(COMMON_KEY_IN_OUR_STYLE));
     }
 }

@@ -118,11 +118,6 @@ public final class Execution implements AutoCloseable {
                 .reduce(ScanTotal.ZERO, ScanTotal::plus);
     }
 
-    /** The most memory that its queries have held together. */
-    public long peakMemory() {
-        return account.peak();
-    }
-
     /** From 0 to 1, for the first wave. It never falls. */
     public double progress() {
         return waves.getFirst().progress();

@@ -47,7 +47,6 @@ public final class WorkerPool implements AutoCloseable {
     /** The workers that wait for a remote store. They hold no slot, but will want one again in a moment. */
     private final AtomicInteger awaitingStores = new AtomicInteger();
 
-    private volatile Runnable idleListener = () -> {};
     private long longestWaiterServedAt = System.nanoTime();
 
     /** A request for a slot, on behalf of a step. The lowest rank of a queue goes first, and then the oldest. */
@@ -88,25 +87,14 @@ public final class WorkerPool implements AutoCloseable {
         return slots;
     }
 
-    public void setThreads(int count) {
-        synchronized (this) {
-            slots = count;
-            dispatch();
-        }
-        announceIfIdle();
+    public synchronized void setThreads(int count) {
+        slots = count;
+        dispatch();
     }
 
     /** Whether a new execution would start at once, and compete with none for a remote store. It takes no lock. */
     public boolean hasIdleWorker() {
         return taken < slots && awaitingStores.get() == 0;
-    }
-
-    /**
-     * Sets what runs whenever a slot comes free and nothing wants it. That is on the thread that gave the slot up, which
-     * may be in the middle of a query, so {@code listener} must be brief.
-     */
-    public void onIdle(Runnable listener) {
-        idleListener = listener;
     }
 
     /** Call when no execution is open. */
@@ -170,7 +158,6 @@ public final class WorkerPool implements AutoCloseable {
             // The application's code may have set the flag, which would close the next query's files.
             var _ = Thread.interrupted();
         }
-        announceIfIdle();
     }
 
     /** Goes on with the next task on the same thread if there is one, which saves waking another. */
@@ -185,18 +172,12 @@ public final class WorkerPool implements AutoCloseable {
         return next;
     }
 
-    private void announceIfIdle() {
-        if (hasIdleWorker()) {
-            runToEnd(idleListener);
-        }
-    }
-
     /** A worker has to outlive whatever it runs, or its slot would be lost. */
     private static void runToEnd(Runnable action) {
         try {
             action.run();
         } catch (Throwable _) {
-            // A task reports its own failures to its query, and a listener has nobody to report to.
+            // A task reports its own failures to its query.
         }
     }
 
@@ -243,7 +224,6 @@ public final class WorkerPool implements AutoCloseable {
             var parked = new Parked(step);
             giveUpSlot();
             try {
-                announceIfIdle();
                 wait.run();
             } finally {
                 requestAgain(parked);

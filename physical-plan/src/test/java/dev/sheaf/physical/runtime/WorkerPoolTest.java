@@ -174,7 +174,6 @@ class WorkerPoolTest {
 
     @Test
     void itIsIdleOnlyWithAFreeSlotAndNothingToRun() {
-        pool.onIdle(() -> log.add("idle"));
         WorkerPool.TaskQueue queue = pool.newQueue();
         assertThat(pool.hasIdleWorker()).isTrue();
         Semaphore gate = occupy(queue);
@@ -182,22 +181,20 @@ class WorkerPoolTest {
         assertThat(pool.hasIdleWorker()).isFalse();
         assertThat(queue.isActive()).isTrue();
         gate.release();
-        eventually("it tells", () -> log.size() == 2);
-        assertThat(log).containsExactly("queued", "idle");
+        eventually("it is idle", pool::hasIdleWorker);
+        assertThat(log).containsExactly("queued");
         assertThat(queue.isActive()).isFalse();
     }
 
     @Test
     void aWaitingWorkerLeavesThePoolIdle() {
-        var told = new Semaphore(0);
-        pool.onIdle(told::release);
         WorkerPool.TaskQueue queue = pool.newQueue();
         submit(queue, 0, () -> {
-            queue.withoutSlot(0, told::acquireUninterruptibly);
+            queue.withoutSlot(0, () -> log.add("idle meanwhile: " + pool.hasIdleWorker()));
             log.add("idle afterwards: " + pool.hasIdleWorker());
         });
-        eventually("it goes on", () -> !log.isEmpty());
-        assertThat(log).containsExactly("idle afterwards: false");
+        eventually("it goes on", () -> log.size() == 2);
+        assertThat(log).containsExactly("idle meanwhile: true", "idle afterwards: false");
     }
 
     @Test
