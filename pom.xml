@@ -30,6 +30,8 @@
     <module>streams</module>
     <module>database</module>
     <module>engine</module>
+    <!-- Early, since it takes the longest. -->
+    <module>sql-tests</module>
     <module>substrait</module>
     <module>extensions/iceberg</module>
     <module>extensions/delta</module>
@@ -37,7 +39,6 @@
     <module>extensions/server</module>
     <module>extensions/s3</module>
     <module>cli</module>
-    <module>sql-tests</module>
     <module>tpch</module>
     <module>benchmarks</module>
   </modules>
@@ -543,6 +544,34 @@
                 <phase>none</phase>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The longest searches and soaks run only with -DallTests, as in .ci/run, or when -Dtest names them. -->
+    <profile>
+      <id>quick-tests</id>
+      <activation>
+        <property>
+          <name>!allTests</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>**/*FuzzTest.java</exclude>
+                <exclude>**/CorruptFileTest.java</exclude>
+                <exclude>**/PruningPropertyTest.java</exclude>
+                <exclude>**/WriteFaultsTest.java</exclude>
+                <exclude>**/LoadTest.java</exclude>
+                <exclude>**/DuckDbComparisonTest.java</exclude>
+              </excludes>
+            </configuration>
           </plugin>
         </plugins>
       </build>
