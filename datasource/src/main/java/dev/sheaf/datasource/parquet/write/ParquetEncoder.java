@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * its own. Values are encoded here, a vector at a time; page headers, indexes and the footer are parquet-java's.
  */
 public final class ParquetEncoder implements AutoCloseable {
+    /** A chunk's first page is its trial of a dictionary, which is wasted work for a column of distinct values. */
+    private static final int MAX_FIRST_PAGE_ROWS = 10 * Batch.CAPACITY;
+
     private static final int NO_PADDING = 0;
     private static final long MAX_WAITING_BYTES = 32 << 20;
     private static final int WAITING_SHARE_OF_BUDGET = 32;
@@ -86,7 +89,9 @@ public final class ParquetEncoder implements AutoCloseable {
     public void write(Batch batch) throws IOException {
         for (int done = 0; done < batch.count(); done += slice.count()) {
             RowGroup group = rowGroup == null ? startRowGroup() : rowGroup;
-            long room = Math.min(options.pageRows() - waitingRows, options.rowGroupRows() - group.rows);
+            boolean isFirstPage = group.rows == waitingRows;
+            int pageRows = isFirstPage ? Math.min(options.pageRows(), MAX_FIRST_PAGE_ROWS) : options.pageRows();
+            long room = Math.min(pageRows - waitingRows, options.rowGroupRows() - group.rows);
             slice.setSlice(batch.rows(), done, (int) Math.min(room, batch.count() - done));
             for (int i = 0; i < columns.size(); i++) {
                 columns.get(i).add(batch.column(i), slice);

@@ -32,7 +32,10 @@ public record WriteOptions(
     private static final int DEFAULT_PAGE_ROWS = 10 * Batch.CAPACITY;
     private static final int DEFAULT_PAGE_BYTES = 1 << 20;
 
-    /** The defaults, with row groups that end early where rows are so large that they would pass {@code bytes}. */
+    /** Each page costs a scan a read and a header, and still larger ones are slower to write. */
+    private static final int TABLE_PAGE_ROWS = 25 * Batch.CAPACITY;
+
+    /** For a table's files, with row groups that end early where rows are so large that they would pass {@code bytes}. */
     public static WriteOptions within(long bytes) {
         return new WriteOptions(
                 DEFAULT_ROW_GROUP_ROWS,
@@ -40,7 +43,7 @@ public record WriteOptions(
                 CompressionCodecName.SNAPPY,
                 List.of(),
                 DEFAULT_PAGE_BYTES,
-                DEFAULT_PAGE_ROWS);
+                TABLE_PAGE_ROWS);
     }
 
     /** Reads the options of {@code COPY ... TO}, whose names are in lower case. */
